@@ -1,0 +1,1 @@
+"""Read pages into a validated knowledge graph, guided by an ontology."""

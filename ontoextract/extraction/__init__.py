@@ -1,0 +1,1 @@
+"""The five stages that turn a `Page` and a `Domain` into findings with their evidence."""

@@ -1,0 +1,1 @@
+"""Turtle, compiled into an immutable `Domain`."""

@@ -1,0 +1,1 @@
+"""A `Document` of any format becomes a `Page`: text with its layout."""

@@ -1,0 +1,107 @@
+"""The page model: one text, cut into blocks that remember their layout."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+from datetime import date
+from enum import StrEnum
+from functools import cached_property
+
+from ontoextract.text import Span, fold
+
+
+class Role(StrEnum):
+    TITLE = "title"
+    """The HTML title, or a mail's subject."""
+    HEADING = "heading"
+    """Marked as one, or a short line that the layout sets off as one (bold, underlined, capitals)."""
+    TEXT = "text"
+    ITEM = "item"
+    """An item of a list, real or made with typed bullets. The bullet is not in the text."""
+    ROW = "row"
+    """A row of a data table, its cells parted by tabs."""
+    HEADER = "header"
+    """A mail header other than the subject, without its name."""
+    MARKUP = "markup"
+    """One value of embedded JSON-LD, microdata, RDFa or a `meta` element. These follow the visible text."""
+
+
+class Region(StrEnum):
+    MAIN = "main"
+    NAVIGATION = "navigation"
+    FOOTER = "footer"
+
+
+@dataclass(frozen=True, slots=True)
+class Cell(Span):
+    column: int
+    header: Span | None
+    """The cell that heads its column, where the table has a header row."""
+
+
+@dataclass(frozen=True, slots=True)
+class Block(Span):
+    """One line of the text. Hard-wrapped lines are joined; a `br` starts a new block."""
+
+    role: Role
+    group: int
+    """Shared by the lines of one paragraph, the items of one list with its sublists, or the rows of one table."""
+    level: int = 0
+    """A heading's rank (1 to 6 where marked, 7 where only the layout says so), or an item's depth from 1."""
+    heading: int | None = None
+    """The index of the heading that it stands under. A heading's is the nearest earlier one of a higher rank."""
+    region: Region = Region.MAIN
+    emphasised: bool = False
+    """All of it is bold, large or centred."""
+    continues: bool = False
+    """A further line of the same item, heading or paragraph as the block before."""
+    ancestors: tuple[int, ...] = ()
+    """A number for each enclosing element, outermost first: blocks that share more of them lie closer."""
+    cells: tuple[Cell, ...] = ()
+    name: str = ""
+    """A header's name in lower case, or the path of a markup value, such as `Event.location.name`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Link(Span):
+    target: str
+    """Absolute where the page's address is known; otherwise as written."""
+
+
+@dataclass(frozen=True)
+class Page:
+    text: str
+    """The blocks, parted by line feeds. In NFC, with single plain spaces; a tab marks a gap between columns."""
+    blocks: tuple[Block, ...]
+    links: tuple[Link, ...] = ()
+    struck: tuple[Span, ...] = ()
+    bold: tuple[Span, ...] = ()
+    url: str | None = None
+    """Where it was fetched, or else its canonical link."""
+    language: str | None = None
+    """The ISO 639-1 code that it declares."""
+    written: date | None = None
+    """The day on which a mail was sent."""
+    is_mail: bool = False
+    """A mail, or a mailing list's archive page of one."""
+    needs_script: bool = False
+    """It is empty without JavaScript."""
+    faults: tuple[str, ...] = ()
+    """Parts that could not be read, such as a broken JSON-LD block."""
+
+    @cached_property
+    def folded(self) -> str:
+        return fold(self.text)
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [block.start for block in self.blocks]
+
+    def index_at(self, offset: int) -> int:
+        """The index of the block that holds this offset."""
+        return max(bisect_right(self._starts, offset) - 1, 0)
+
+    def block_at(self, offset: int) -> Block:
+        return self.blocks[self.index_at(offset)]
+
+    def __getitem__(self, span: Span) -> str:
+        return self.text[span.start : span.end]

@@ -1,0 +1,1 @@
+"""The named functions that find data in a page."""

@@ -1,0 +1,77 @@
+"""What a recogniser sees, and what it gives."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from operator import attrgetter
+from typing import Literal as OneOf
+from typing import Protocol
+
+from pyoxigraph import Literal, NamedNode
+
+from ontoextract.knowledge.lexicon import Lexicon
+from ontoextract.page.model import Page
+from ontoextract.text import Span
+
+Value = str | int | bool | Literal | NamedNode
+Side = OneOf["before", "after", "around"]
+_START = attrgetter("start")
+
+
+class Unanchored(Protocol):
+    """A datum whose year the page leaves out."""
+
+    def anchored(self, day: date, side: Side) -> "Datum":
+        """The datum in the year that puts it nearest to `day` on that side."""
+
+
+@dataclass(frozen=True, slots=True)
+class Datum(Span):
+    """Something that was recognised, not yet given a role."""
+
+    facets: Mapping[str, Value | tuple[Value, ...]] = field(default_factory=dict, compare=False)
+    """Its parts, which Turtle names as `facet:…`. The one called `value` stands for the whole."""
+    traits: Mapping[str, float] = field(default_factory=dict, compare=False)
+    """What speaks for or against it, each from 0 to 1, for Turtle to weigh with `ex:trait`."""
+    doubt: str | None = None
+    """Why it has no single reading. If it wins a role, this is reported and nothing is stated."""
+    unanchored: Unanchored | None = field(default=None, compare=False)
+
+
+class Scene:
+    """A page with its languages and the concepts that it mentions."""
+
+    def __init__(self, page: Page, lexicon: Lexicon) -> None:
+        self.page = page
+        self.languages = lexicon.languages_of(page.text, page.language)
+        self.index = lexicon.index(self.languages)
+        self._mentions = self.index.scan(page.text)
+        self._found: dict[NamedNode, Sequence[Datum]] = {}
+
+    def find(self, finder: NamedNode) -> Sequence[Datum]:
+        """What a concept or a data extractor finds, in the order of the text."""
+        if finder not in self._found:
+            self._found[finder] = self._recognize(finder)
+        return self._found[finder]
+
+    def within(self, finder: NamedNode, span: Span) -> Sequence[Datum]:
+        """What it finds that starts inside the span."""
+        found = self.find(finder)
+        return found[bisect_left(found, span.start, key=_START) : bisect_left(found, span.end, key=_START)]
+
+    def _recognize(self, finder: NamedNode) -> Sequence[Datum]:
+        return [
+            Datum(start, end, {"value": self.page.text[start:end] if meaning is None else meaning})
+            for start, end, meaning in self._mentions.of(finder)
+        ]
+
+
+Arguments = Mapping[str, NamedNode]
+"""The concepts or data extractors that Turtle hands to a function, by name."""
+
+Recognizer = Callable[[Scene, Arguments], Iterable[Datum]]
+"""Finds data anywhere in the page."""
+
+Completer = Callable[[Scene, Arguments, Span], Iterable[Datum]]
+"""Finds the data that a cue introduces, such as the list below it."""

@@ -1,0 +1,1 @@
+"""Files, folders, mail and the web, read into `Document`s."""

@@ -1,0 +1,42 @@
+"""Stretches of text, and the form in which words are compared."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+WORD = re.compile(r"[^\W\d_]+|\d+")
+_DASHES = "‐‑‒–—―−"
+_APOSTROPHES = "‘’ʼ´`′"
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """Offsets into a page's text, in characters; `end` is exclusive."""
+
+    start: int
+    end: int
+
+    def contains(self, other: "Span") -> bool:
+        return self.start <= other.start and other.end <= self.end
+
+    def overlaps(self, other: "Span") -> bool:
+        return self.start < other.end and other.start < self.end
+
+
+class _Folding(dict[int, str]):
+    def __missing__(self, code: int) -> str:
+        self[code] = unicodedata.normalize("NFD", chr(code).lower())[0]
+        return self[code]
+
+
+_FOLDING = _Folding({ord(dash): "-" for dash in _DASHES} | {ord(mark): "'" for mark in _APOSTROPHES})
+
+
+def fold(text: str) -> str:
+    """Lower case, no accents, one kind of dash and apostrophe. Offsets stay as they were."""
+    return text.lower() if text.isascii() else text.translate(_FOLDING)
+
+
+def words(text: str) -> list[str]:
+    """The folded runs of letters and of digits."""
+    return WORD.findall(fold(text))

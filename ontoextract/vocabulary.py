@@ -1,0 +1,48 @@
+"""The namespaces that the engine knows. A domain's own terms appear only in its Turtle."""
+
+import re
+
+from pyoxigraph import NamedNode
+
+
+class Namespace:
+    """Makes terms by attribute, `RDF.type`, or by key where the name is a Python keyword."""
+
+    def __init__(self, iri: str) -> None:
+        self._iri = iri
+
+    def __getattr__(self, name: str) -> NamedNode:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        term = self[name]
+        setattr(self, name, term)
+        return term
+
+    def __getitem__(self, name: str) -> NamedNode:
+        return NamedNode(self._iri + name)
+
+    def __contains__(self, term: object) -> bool:
+        return isinstance(term, NamedNode) and term.value.startswith(self._iri)
+
+    def __str__(self) -> str:
+        return self._iri
+
+
+def local_name(term: NamedNode | str) -> str:
+    """The part of an IRI after its namespace."""
+    return re.split(r"[#/]", term if isinstance(term, str) else term.value)[-1]
+
+
+OWL = Namespace("http://www.w3.org/2002/07/owl#")
+PROV = Namespace("http://www.w3.org/ns/prov#")
+RDF = Namespace("http://www.w3.org/1999/02/22-rdf-syntax-ns#")
+RDFS = Namespace("http://www.w3.org/2000/01/rdf-schema#")
+SCHEMA = Namespace("https://schema.org/")
+SH = Namespace("http://www.w3.org/ns/shacl#")
+SKOS = Namespace("http://www.w3.org/2004/02/skos/core#")
+XSD = Namespace("http://www.w3.org/2001/XMLSchema#")
+
+EX = Namespace("https://w3id.org/ontoextract/extraction#")
+FACET = Namespace("https://w3id.org/ontoextract/facet#")
+WEB = Namespace("https://w3id.org/ontoextract/web#")
+WORDS = Namespace("https://w3id.org/ontoextract/words#")
