@@ -1,0 +1,128 @@
+"""Times and zones that apply to a date without touching it: from its line, its column, or a general statement."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+
+from ontoextract.page.model import Page, Role
+from ontoextract.recognizers.dates.model import Clock, Reading
+from ontoextract.recognizers.dates.revisions import column_header
+from ontoextract.recognizers.scene import Arguments, Scene
+from ontoextract.text import WORD, Span
+
+_SENTENCE_END = re.compile(r"(?<![ .][^\W\d_])[.!?] (?=[A-ZÀ-Þ])")
+_REACH = 160
+_MOST_WORDS_BESIDE_LONE_CLOCK = 4
+_LONGEST_LONE_LINE = 100
+_MOST_BLOCKS_BETWEEN_DATES = 2
+"""A run of dated blocks may have labels on lines of their own."""
+
+
+def apply_distant_clocks(scene: Scene, arguments: Arguments, dates: list[Reading], clocks: list[Clock]) -> None:
+    page = scene.page
+    dates = [reading for reading in dates if page.block_at(reading.start).role not in (Role.MARKUP, Role.HEADER)]
+    if not dates:
+        return
+    starts = [reading.start for reading in dates]
+    general, undated = [], []
+    for clock in clocks:
+        if _is_cued(scene, arguments, "general", _sentence(page, clock)):
+            general.append(clock)
+        elif clock.needs_support:
+            continue
+        elif owner := _owner_in_line(page, dates, starts, clock):
+            owner.borrow_clock(clock)
+        else:
+            undated.append(clock)
+    if "general" not in arguments and "heading" not in arguments:
+        return
+    _apply_column_headers(page, dates, undated)
+    for clock in undated:
+        block = page.block_at(clock.start)
+        if clock.until is None and _is_cued(scene, arguments, "heading", _near(block, clock)):
+            general.append(clock)
+    _apply_lone_clocks(page, dates, starts, [clock for clock in undated if clock.zone and clock.until is None])
+    _apply_nearest(dates, sorted(general, key=lambda clock: clock.start))
+
+
+def _is_cued(scene: Scene, arguments: Arguments, name: str, span: Span) -> bool:
+    return name in arguments and bool(scene.within(arguments[name], span))
+
+
+def _near(block: Span, clock: Clock) -> Span:
+    return Span(max(block.start, clock.start - _REACH), min(block.end, clock.end + _REACH))
+
+
+def _sentence(page: Page, clock: Clock) -> Span:
+    near = _near(page.block_at(clock.start), clock)
+    starts = [stop.end() for stop in _SENTENCE_END.finditer(page.text, near.start, clock.start + 1)]
+    end = _SENTENCE_END.search(page.text, clock.end - 1, near.end)
+    return Span(starts[-1] if starts else near.start, end.start() if end else near.end)
+
+
+def _owner_in_line(page: Page, dates: list[Reading], starts: list[int], clock: Clock) -> Reading | None:
+    """The nearest date of the same sentence; or, for a clock that is a sentence of its own, the date before it."""
+    sentence = _sentence(page, clock)
+    index = bisect_right(starts, clock.start)
+    before = dates[index - 1] if index else None
+    after = dates[index] if index < len(dates) else None
+    if before and before.end > sentence.start:
+        is_label_of_next = after and after.start < sentence.end and after.start - clock.end < clock.start - before.end
+        return after if is_label_of_next else before
+    if after and after.start < sentence.end:
+        return after
+    is_afterthought = before and before.end > _near(page.block_at(clock.start), clock).start and clock.zone
+    return before if is_afterthought else None
+
+
+def _apply_column_headers(page: Page, dates: list[Reading], clocks: list[Clock]) -> None:
+    starts = [clock.start for clock in clocks]
+    for reading in dates if clocks else ():
+        if header := column_header(page.block_at(reading.start), reading.start):
+            for clock in clocks[bisect_left(starts, header.start) : bisect_left(starts, header.end)]:
+                reading.borrow_clock(clock)
+
+
+def _apply_lone_clocks(page: Page, dates: list[Reading], starts: list[int], clocks: list[Clock]) -> None:
+    """A clock on a line of its own serves the dated lines next to it, up to the next such clock."""
+    lone = [clock for clock in clocks if _stands_alone(page, clock)]
+    cuts = [0, *(bisect_right(starts, clock.start) for clock in lone), len(dates)]
+    for number, clock in enumerate(lone):
+        line = page.index_at(clock.start)
+        above = _run(page, line, dates[cuts[number] : cuts[number + 1]][::-1])
+        below = _run(page, line, dates[cuts[number + 1] : cuts[number + 2]])
+        is_footnote = above and page.index_at(above[0].end - 1) == line - 1
+        # Between two runs that each have such a line, it belongs to the one above.
+        for reading in above if is_footnote and page.blocks[line].role != Role.HEADING else below:
+            reading.borrow_clock(clock)
+
+
+def _stands_alone(page: Page, clock: Clock) -> bool:
+    block = page.block_at(clock.start)
+    if block.end - block.start > _LONGEST_LONE_LINE or block.name:
+        return False
+    around = page.text[block.start : clock.start] + " " + page.text[clock.end : block.end]
+    return len(WORD.findall(around)) <= _MOST_WORDS_BESIDE_LONE_CLOCK
+
+
+def _run(page: Page, line: int, dates: Sequence[Reading]) -> list[Reading]:
+    """The first of the dates, for as long as each lies close to the one before."""
+    run = []
+    for reading in dates:
+        own_line = page.index_at(reading.start)
+        if abs(own_line - line) > _MOST_BLOCKS_BETWEEN_DATES + 1:
+            break
+        run.append(reading)
+        line = own_line
+    return run
+
+
+def _apply_nearest(dates: list[Reading], clocks: list[Clock]) -> None:
+    """Zones first, so that a general hour is not given to a date in another zone."""
+    for kind in ([clock for clock in clocks if clock.zone], [clock for clock in clocks if clock.time is not None]):
+        starts = [clock.start for clock in kind]
+        for reading in dates if kind else ():
+            index = bisect_right(starts, reading.start)
+            around = kind[max(index - 1, 0) : index + 1]
+            distances = [abs(clock.start - reading.start) for clock in around]
+            reading.borrow_clock(around[distances.index(min(distances))])

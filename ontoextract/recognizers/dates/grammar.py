@@ -1,0 +1,172 @@
+"""The forms of a date, as patterns over the symbols of `tokens` and the links of `language`."""
+
+import re
+from collections.abc import Iterator
+
+from ontoextract.recognizers.dates.language import ARROW, OF, SPACE
+from ontoextract.recognizers.dates.model import END_OF_MONTH, Day, Reading
+from ontoextract.recognizers.dates.numeric import NumericOrder
+from ontoextract.recognizers.dates.tokens import DAY, MONTH, STRUCK_DAY, WEEKDAY, Token, Tokens, full_year
+
+_WEEKDAY_BEFORE = r"(?:W[ ,.o(-])?"
+_WEEKDAY_AFTER = r"(?:[ ,(-]W(?![ ,.o(-][DSMNP]))?"
+_NEXT_DAY = r"(?:(?:\(W)?[-~&>]|(?<=S)[ ,/(]|[ (](?=S))"
+_DAYS = rf"[DS](?:{_NEXT_DAY}{_WEEKDAY_BEFORE}[DS]){{0,12}}"
+# A day that a month follows belongs to that month, unless the month has a day of its own.
+_NOT_NEXT_MONTHS = r"(?![ o.]M(?![ .][DS](?![ o.]M)))"
+_YEAR = r"(?:(?:\(W)?[ ,.o/(-](?P<year>Y)|[ ,]T(?:[ ]Z)?[ ](?P<late_year>Y))"
+_FORMS = {
+    "numeric": rf"(?:(?P<days>{_DAYS})[-~&]{_WEEKDAY_BEFORE})?(?P<numeric>[NP])",
+    "year_first": rf"(?P<year>Y)[ ,./-](?P<month>M)[ ./-](?P<days>{_DAYS})(?![ ,.o]Y|[ o]M)",
+    "day_first": rf"(?P<days>{_DAYS})(?:\(W)?[ ,.o/(-](?P<month>M)(?![ .]{_DAYS}[ ,]Y)"
+    rf"(?:{_YEAR}|[ ,./-](?P<short_year>U|D(?![-~&]D|[ o.]M)))?",
+    "month_first": rf"(?P<month>M)[ ,.o/-](?P<days>[DS](?:{_NEXT_DAY}{_WEEKDAY_BEFORE}[DS]{_NOT_NEXT_MONTHS}"
+    rf"|[,/]D(?=[ ,]Y)){{0,12}})(?:{_YEAR}|[,/-](?P<short_year>U)|,(?P<padded_year>D)(?=[x.(]))?",
+    "vague": r"(?:(?P<part>V)[ o-])?(?P<month>M)(?:[ ,.o/-](?P<year>Y))?",
+}
+_PATTERNS = {name: re.compile(_WEEKDAY_BEFORE + form + _WEEKDAY_AFTER) for name, form in _FORMS.items()}
+_POSSIBLE_START = re.compile(r"[WDSYV][^x]|[MNP]")
+_ADDRESS = re.compile(r"://|www\.|\w@\w")
+_LONGEST_ADDRESS = 200
+_LONGEST_ABBREVIATION = 4
+
+
+def read_dates(tokens: Tokens) -> list[Reading]:
+    """The dates that name one month each, in order."""
+    order = NumericOrder(tokens)
+    readings: list[Reading] = []
+    position = 0
+    while start := _POSSIBLE_START.search(tokens.symbols, position):
+        position = start.start() + 2
+        for name, pattern in _PATTERNS.items():
+            if (match := pattern.match(tokens.symbols, start.start())) and (found := _read(tokens, order, name, match)):
+                if not _is_in_address(tokens.page.text, found[0].start):
+                    readings += found
+                position = match.end() + 1
+                break
+    return readings
+
+
+def _read(tokens: Tokens, order: NumericOrder, form: str, match: re.Match[str]) -> list[Reading]:
+    matched = tokens.matched(match)
+    parts = {name: tokens.matched(match, name) for name, found in match.groupdict().items() if found}
+    if form == "numeric":
+        readings = _numeric(tokens, order, matched, parts)
+    elif form == "vague":
+        readings = _vague(tokens, matched, parts)
+    elif form == "year_first" and _ends_a_name(tokens, parts["year"][0], parts["month"][0]):
+        readings = []
+    else:
+        readings = _worded(tokens, matched, parts)
+    if readings:
+        readings[0].start = matched[0].start
+        readings[-1].end = close_bracket(tokens.page.text, matched[0].start, matched[-1].end)
+        if matched[0].kind == WEEKDAY or (matched[-1].kind == WEEKDAY and not readings[0].is_range):
+            readings[0].weekday = (matched[0] if matched[0].kind == WEEKDAY else matched[-1]).value
+    return readings
+
+
+def _worded(tokens: Tokens, matched: list[Token], parts: dict[str, list[Token]]) -> list[Reading]:
+    month = parts["month"][0]
+    year = next((parts[name][0].value for name in ("year", "late_year") if name in parts), None)
+    if short := parts.get("short_year") or parts.get("padded_year"):
+        if _is_short_year(tokens, matched[matched.index(short[0]) - 1], short[0]):
+            year = full_year(short[0].value)
+        else:
+            del matched[matched.index(short[0]) :]
+    if year is None and not _is_surely_a_month(tokens, month, matched, parts["days"]):
+        return []
+    return list(_versions(tokens, parts["days"], year, month.value))
+
+
+def _versions(tokens: Tokens, days: list[Token], year: int | None, month: int) -> Iterator[Reading]:
+    """One reading, or several where a day was revised and its month was not written again."""
+    groups: list[list[Token]] = []
+    for day in days:
+        if day.kind not in (DAY, STRUCK_DAY):
+            continue
+        previous = groups[-1][-1] if groups else None
+        if previous and previous.kind == day.kind and tokens.link(previous.end, day.start) not in (SPACE, ARROW):
+            groups[-1].append(day)
+        else:
+            groups.append([day])
+    for group in groups:
+        first, last = group[0], group[-1]
+        days_meant = Day(year, month, first.value), Day(year, month, last.value)
+        yield Reading(first.start, last.end, *days_meant, is_struck=first.kind == STRUCK_DAY)
+
+
+def _numeric(tokens: Tokens, order: NumericOrder, matched: list[Token], parts: dict[str, list[Token]]) -> list[Reading]:
+    weekday = next((token.value for token in matched if token.kind == WEEKDAY), None)
+    days = parts.get("days")
+    reading = order.read(parts["numeric"][0], weekday, follows_day=bool(days))
+    if reading is None:
+        return []
+    if days:
+        if days[0].value >= reading.last.day or days[0].kind == STRUCK_DAY or not order.starts_with_day(reading):
+            return []
+        reading.first = reading.last._replace(day=days[0].value)
+    return [reading]
+
+
+def _vague(tokens: Tokens, matched: list[Token], parts: dict[str, list[Token]]) -> list[Reading]:
+    month = parts["month"][0]
+    year = parts["year"][0].value if "year" in parts else None
+    if matched[0].kind == WEEKDAY or (year is None and _is_lower_homograph(tokens, month) and "part" not in parts):
+        return []
+    first, last = (parts["part"][0].value,) * 2 if "part" in parts else (1, END_OF_MONTH)
+    reading = Reading(month.start, month.end, Day(year, month.value, first), Day(year, month.value, last))
+    reading.is_vague = True
+    reading.is_month_only = "part" not in parts
+    reading.needs_partner = reading.is_month_only and year is None
+    reading.is_struck = tokens.is_struck(month)
+    return [reading]
+
+
+def _is_short_year(tokens: Tokens, before: Token, number: Token) -> bool:
+    """Two digits after a date are its year if they are tied to it, or if nothing follows that they could count."""
+    text = tokens.page.text
+    if number.is_marked or number.end - number.start != 2:
+        return False
+    if text[before.end : number.start] in ("-", "/"):
+        return before.kind == MONTH and text[before.start - 1] == text[before.end]
+    return text[number.start] in "09" or not text[number.end : number.end + 2].strip(" .")[:1].isalnum()
+
+
+def _is_surely_a_month(tokens: Tokens, month: Token, matched: list[Token], days: list[Token]) -> bool:
+    """With no year to confirm it, a month's name may be another word, or unrelated to the number beside it."""
+    day = days[-1] if days[0].start < month.start else days[0]
+    gap = (day.end, month.start) if day.start < month.start else (month.end, day.start)
+    link = tokens.link(*gap)
+    if day.is_marked or link == OF or matched[0].kind == WEEKDAY:
+        return True
+    if link == "." and month.start < day.start and month.end - month.start > _LONGEST_ABBREVIATION:
+        return False
+    if link in ",(" and day.start < month.start:
+        return False
+    return not _is_lower_homograph(tokens, month) or not tokens.page.text[month.end + 1 : month.end + 2].isalpha()
+
+
+def _is_lower_homograph(tokens: Tokens, month: Token) -> bool:
+    return tokens.page.text[month.start : month.end] in tokens.language.homographs
+
+
+def _ends_a_name(tokens: Tokens, year: Token, month: Token) -> bool:
+    """Whether a year before a month rather belongs to the word before it."""
+    text = tokens.page.text
+    is_tied = text[year.end : month.start] in ("/", "-", ".")
+    return not is_tied and (
+        text[year.start] in "'’" or text[max(year.start - 2, 0) : year.start].strip()[-1:].isalpha()
+    )
+
+
+def _is_in_address(text: str, offset: int) -> bool:
+    if offset == 0 or text[offset - 1].isspace():
+        return False
+    return bool(_ADDRESS.search(text[max(offset - _LONGEST_ADDRESS, 0) : offset].split()[-1]))
+
+
+def close_bracket(text: str, start: int, end: int) -> int:
+    """The end of a span, moved past the bracket that closes one opened inside it."""
+    is_open = text.count("(", start, end) > text.count(")", start, end)
+    return end + 1 if is_open and text[end : end + 1] == ")" else end
