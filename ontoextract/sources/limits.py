@@ -1,0 +1,9 @@
+"""What one document may cost, wherever it comes from."""
+
+MAX_DOCUMENT_BYTES = 20 * 2**20
+"""After decompression. A mailbox may be of any size: the limit holds for each mail."""
+MAX_REDIRECTS = 10
+SILENCE_TIMEOUT_SECONDS = 15.0
+FETCH_TIMEOUT_SECONDS = 60.0
+
+TOO_LARGE = f"too large: over {MAX_DOCUMENT_BYTES // 2**20} MiB"
