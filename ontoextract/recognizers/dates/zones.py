@@ -9,8 +9,10 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from pyoxigraph import Literal
 
 from ontoextract.recognizers.dates.model import Zone
+from ontoextract.recognizers.places.gazetteer import gazetteer, key_of, zone_of
+from ontoextract.recognizers.places.surroundings import place_words
 from ontoextract.recognizers.scene import Scene
-from ontoextract.text import Span
+from ontoextract.text import WORD, Span
 from ontoextract.vocabulary import WORDS
 
 _LARGEST_OFFSET = timedelta(hours=14)
@@ -20,12 +22,15 @@ _ISO_WEST = re.compile(r"-\d\dt\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?P<zone>-[01]\d:?[0
 _DATABASE_NAME = re.compile(r"/[A-Z][A-Za-z_]+(?:/[A-Z][A-Za-z_]+)?")
 _AREA = re.compile(r"\b[A-Z][A-Za-z]+$")
 _LONGEST_AREA = 12
+_LONGEST_PLACE = 30
+_CAPITALISED_BEFORE = re.compile(r"\b[A-ZÀ-Þ][^\W\d_]+(?: [^\W\d_]+){0,2} \Z")
+_CAPITALISED_AFTER = re.compile(r" [A-ZÀ-Þ][^\W\d_]+(?: [^\W\d_]+){0,2}")
 
 
 def find_zones(scene: Scene) -> Iterator[tuple[Span, Zone]]:
     """In no order, and perhaps overlapping."""
     doubtful = {mention.start: mention.end for mention in scene.find(WORDS.doubtfulZone)}
-    for finder in (_named, _in_timestamps, _from_database):
+    for finder in (_named, _of_places, _in_timestamps, _from_database):
         for span, rules in finder(scene):
             if rules is not None:
                 yield span, Zone(scene.page[span], rules, is_doubtful=doubtful.get(span.start) == span.end)
@@ -39,6 +44,27 @@ def _named(scene: Scene) -> Iterator[tuple[Span, tzinfo | None]]:
             yield Span(mention.start, shift.end()), _rules(shift[0])
         else:
             yield Span(mention.start, mention.end), rules
+
+
+def _of_places(scene: Scene) -> Iterator[tuple[Span, tzinfo | None]]:
+    text = scene.page.text
+    for cue in scene.find(WORDS.zoneAfterPlace):
+        if before := _CAPITALISED_BEFORE.search(text, max(cue.start - _LONGEST_PLACE, 0), cue.start):
+            for word in WORD.finditer(text, *before.span()):
+                if word[0][0].isupper():
+                    yield Span(word.start(), cue.end), _rules_at(scene, text[word.start() : cue.start])
+    for cue in scene.find(WORDS.zoneBeforePlace):
+        if after := _CAPITALISED_AFTER.match(text, cue.end):
+            for word in WORD.finditer(text, *after.span()):
+                yield Span(cue.start, word.end()), _rules_at(scene, text[cue.end : word.end()])
+
+
+def _rules_at(scene: Scene, place: str) -> tzinfo | None:
+    key, known = key_of(place), place_words(scene.index)
+    if key in known.never_alone or key in known.ambiguous:
+        return None
+    name = zone_of(gazetteer(scene.languages).look_up(key))
+    return _rules(name) if name else None
 
 
 def _in_timestamps(scene: Scene) -> Iterator[tuple[Span, tzinfo | None]]:

@@ -1,0 +1,146 @@
+"""Which expressions are places, and which of its namesakes each one means."""
+
+from math import log10
+
+from pyoxigraph import NamedNode
+
+from ontoextract.recognizers.places.expressions import Expression, Expressions
+from ontoextract.recognizers.places.gazetteer import Naming, Town, gazetteer, key_of, speaks
+from ontoextract.recognizers.places.surroundings import Surroundings
+from ontoextract.recognizers.scene import Arguments, Datum, Scene, Value
+from ontoextract.text import WORD, Span
+
+_SMALLEST_ALONE = 100_000
+_SMALLEST_WITH_SUPPORT = 4_000
+_SMALLEST_IN_LONGER_NAME = 300_000
+_SHORTEST_ALONE = 3
+_LONGEST_ACRONYM = 4
+_MOST_UNLISTED = 3
+"""A page with more unlisted towns than this is rather listing people or firms with their countries."""
+_VILLAGE, _METROPOLIS = 3, 7
+"""The powers of ten between which the trait `large` grows from 0 to 1."""
+
+# How many times its population a namesake counts.
+_FAVOUR_BY_NAMING = {Naming.OWN: 1.0, Naming.VARIANT: 0.2, Naming.REMOTE: 0.01}
+_FAVOUR_FOR_NAMED_COUNTRY = 8
+_FAVOUR_FOR_LANGUAGE = 3
+
+
+def find_places(scene: Scene, arguments: Arguments) -> list[Datum]:
+    """One datum for each expression that names a place."""
+    surroundings = Surroundings(scene)
+    expressions = list(Expressions(scene, gazetteer(scene.languages), surroundings))
+    judge = _Judge(scene, surroundings, expressions)
+    places: list[Datum] = []
+    for datum in filter(None, map(judge.datum_of, expressions)):
+        while places and places[-1].end > datum.start:
+            places.pop()
+        places.append(datum)
+    return places
+
+
+class _Judge:
+    def __init__(self, scene: Scene, surroundings: Surroundings, expressions: list[Expression]) -> None:
+        self._page = scene.page
+        self._language = scene.languages[0]
+        self._around = surroundings
+        self._countries = {expression.country for expression in expressions}
+        self._located: dict[str, tuple[Town, ...]] = {}
+        self._unlisted = set()
+        for expression in expressions:
+            if expression.town and expression.country and not expression.candidates:
+                self._unlisted.add(self._key(expression.town))
+            elif expression.town and expression.country:
+                self._located.setdefault(self._key(expression.town), expression.candidates)
+
+    def _key(self, span: Span) -> str:
+        return key_of(self._page[span])
+
+    def datum_of(self, expression: Expression) -> Datum | None:
+        if expression.town is None:
+            return self._area(expression)
+        if expression.country is None:
+            return self._bare_town(expression, expression.town)
+        if expression.candidates:
+            town = self._likeliest(expression.candidates)
+            is_common = town.population < _SMALLEST_ALONE and self._around.is_in_longer_name(expression.town)
+            return self._town(expression, expression.town, town, is_common)
+        if len(self._unlisted) <= _MOST_UNLISTED or self._is_supported(expression.town):
+            return self._town(expression, expression.town, None, self._around.is_also_lower_case(expression.town))
+        area = WORD.search(self._page.text, expression.town.end, expression.end)
+        expression.start = area.start() if area else expression.start
+        return self._area(expression)
+
+    def _is_supported(self, name: Span) -> bool:
+        return self._around.follows_locative(name.start) or self._around.is_in_banner(name.start)
+
+    def _area(self, expression: Expression) -> Datum | None:
+        name = Span(expression.start, expression.end)
+        key = self._key(name)
+        if expression.country is None or key in self._around.words.never_alone:
+            return None
+        facets = {"country": expression.country, "value": expression.country}
+        return Datum(name.start, name.end, facets, self._traits(expression, name, key in self._around.words.ambiguous))
+
+    def _bare_town(self, expression: Expression, name: Span) -> Datum | None:
+        key, written = self._key(name), self._page[name]
+        is_located = key in self._located
+        candidates = self._located.get(key) or tuple(t for t in expression.candidates if t.naming != Naming.REMOTE)
+        if not candidates or len(key) < _SHORTEST_ALONE or key in self._around.words.never_alone:
+            return None
+        town = self._likeliest(candidates)
+        if is_located:
+            return self._town(expression, name, town, is_common=False)
+        if town.population < _SMALLEST_WITH_SUPPORT or (written.isupper() and len(written) <= _LONGEST_ACRONYM):
+            return None
+        is_word = key in self._around.words.ambiguous or self._around.is_also_lower_case(name)
+        is_in_body = self._around.is_in_organisation(name)
+        is_in_name = not is_in_body and self._around.is_in_longer_name(name)
+        is_sure = town.population >= (_SMALLEST_IN_LONGER_NAME if is_in_name else _SMALLEST_ALONE)
+        if not is_sure and (is_in_name or is_word or not (is_in_body or self._is_set_off(name))):
+            return None
+        return self._town(expression, name, town, is_word or is_in_name)
+
+    def _is_set_off(self, name: Span) -> bool:
+        line = self._page.block_at(name.start)
+        is_field = self._page.text[max(name.start - 2, 0) : name.start] == ": " and name.end == line.end
+        return is_field or self._is_supported(name) or (line.start, line.end) == (name.start, name.end)
+
+    def _likeliest(self, towns: tuple[Town, ...]) -> Town:
+        return max(towns, key=self._weight) if len(towns) > 1 else towns[0]
+
+    def _weight(self, town: Town) -> float:
+        weight = (town.population + 1) * _FAVOUR_BY_NAMING[town.naming]
+        weight *= _FAVOUR_FOR_NAMED_COUNTRY if town.country in self._countries else 1
+        return weight * (_FAVOUR_FOR_LANGUAGE if speaks(town.country, self._language) else 1)
+
+    def _town(self, expression: Expression, name: Span, town: Town | None, is_common: bool) -> Datum:
+        city = self._spelling(name)
+        facets: dict[str, Value] = {"city": city, "value": city}
+        traits = self._traits(expression, name, is_common) | {"city": 1.0}
+        if town is None:
+            facets["country"] = expression.country or ""
+            traits["unlisted"] = 1.0
+        else:
+            facets["country"] = town.country
+            facets["geonames"] = NamedNode(f"https://sws.geonames.org/{town.geonames_id}/")
+            size = (log10(town.population + 1) - _VILLAGE) / (_METROPOLIS - _VILLAGE)
+            traits["large"] = round(min(max(size, 0.0), 1.0), 2)
+        return Datum(expression.start, expression.end, facets, traits)
+
+    def _spelling(self, name: Span) -> str:
+        written = self._page[name]
+        if not written.isupper():
+            return written
+        first, *others = written.title().split(" ")
+        particles = self._around.words.particles
+        return " ".join([first, *(word.lower() if key_of(word) in particles else word for word in others)])
+
+    def _traits(self, expression: Expression, name: Span, is_common: bool) -> dict[str, float]:
+        holds = {
+            "countryStated": expression.is_country_stated,
+            "regionStated": expression.is_region_stated,
+            "inOrganisation": self._around.is_in_organisation(name),
+            "commonWord": is_common,
+        }
+        return {trait: 1.0 for trait, is_so in holds.items() if is_so}

@@ -1,0 +1,116 @@
+"""What the words around a name say about it."""
+
+import re
+from functools import cached_property, lru_cache
+
+from pyoxigraph import NamedNode
+
+from ontoextract.knowledge.concepts import ConceptIndex
+from ontoextract.recognizers.locales import locales_of, shipped_languages
+from ontoextract.recognizers.places.gazetteer import key_of
+from ontoextract.recognizers.scene import Scene
+from ontoextract.text import Span
+from ontoextract.vocabulary import WORDS
+
+_REACH = 60
+_MOST_WORDS_IN_TOWN = 4
+_MOST_WORDS_TO_ORGANISATION = 4
+_LONGEST_BANNER = 120
+_LETTERS = r"[^\W\d_]+(?:['’-][^\W\d_]+)*"
+# Matched against the text reversed, since `re` cannot search backwards.
+_WORDS_BACKWARDS = re.compile(rf"(?:{_LETTERS} )*(?:{_LETTERS})?")
+_WORDS_AFTER = re.compile(rf"(?:[ -]{_LETTERS}){{1,2}}")
+_INITIAL_BEFORE = re.compile(r"(?<!\w)[A-Z]\. $")
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+
+
+class PlaceWords:
+    def __init__(self, index: ConceptIndex) -> None:
+        def keys(concept: NamedNode) -> set[str]:
+            return {key_of(term) for term in index.terms(concept)}
+
+        self.never_alone = keys(WORDS.ordinaryWord)
+        self.ambiguous = keys(WORDS.ambiguousPlace)
+        self.locatives = keys(WORDS.locative)
+        self.particles = keys(WORDS.nameParticle)
+        self.articles = keys(WORDS.beforeCountry)
+        for locale in locales_of(shipped_languages()):
+            for names in (locale.months["format"]["wide"], locale.days["format"]["wide"]):
+                self.never_alone.update(map(key_of, names.values()))
+
+
+place_words = lru_cache(maxsize=64)(PlaceWords)
+
+
+class Surroundings:
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+        self._page = scene.page
+        self.words = place_words(scene.index)
+
+    def words_before(self, offset: int) -> list[str]:
+        """Those that lead up to the offset with only spaces between, nearest first."""
+        text = self._page.text[max(offset - _REACH, 0) : offset].removesuffix(" ")
+        run = _WORDS_BACKWARDS.match(text[::-1])
+        return [word[::-1] for word in run[0].split()] if run else []
+
+    def follows_locative(self, offset: int) -> bool:
+        return any(key_of(word) in self.words.locatives for word in self.words_before(offset)[:1])
+
+    def is_in_banner(self, offset: int) -> bool:
+        """Whether it shares a short line with a year, or is the value of some markup."""
+        block = self._page.block_at(offset)
+        is_short = block.end - block.start <= _LONGEST_BANNER
+        return is_short and bool(block.name or _YEAR.search(self._page.text, block.start, block.end))
+
+    def is_in_longer_name(self, name: Span) -> bool:
+        """Whether a capitalised word or an initial touches it, as in a person's name."""
+        text = self._page.text
+        if _INITIAL_BEFORE.search(text, max(name.start - 3, 0), name.start):
+            return True
+        after = _WORDS_AFTER.match(text, name.end)
+        touching = self.words_before(name.start)[:1] + (after[0][1:].split()[:1] if after else [])
+        is_shouted = text[name.start : name.end].isupper()
+        return any(
+            word[0].isupper() and word.isupper() == is_shouted and not self._is_function_word(word) for word in touching
+        )
+
+    def _is_function_word(self, word: str) -> bool:
+        return key_of(word) in self.words.locatives
+
+    def is_also_lower_case(self, name: Span) -> bool:
+        return self._page[name].lower() in self._plain_words
+
+    @cached_property
+    def _plain_words(self) -> set[str]:
+        return set(self._page.text.split())
+
+    def is_in_organisation(self, name: Span) -> bool:
+        start = name.start
+        for word in self.words_before(start)[:_MOST_WORDS_TO_ORGANISATION]:
+            if not word[0].isupper() and key_of(word) not in self.words.particles:
+                break
+            start -= len(word) + 1
+        after = _WORDS_AFTER.match(self._page.text, name.end)
+        end = after.end() if after and after[0][1].isupper() else name.end
+        return bool(self._scene.within(WORDS.organisation, Span(start, end)))
+
+    def town_ending_at(self, end: int, is_shouted: bool) -> Span | None:
+        """The capitalised words before a comma, if they could be the name of a town."""
+        taken: list[str] = []
+        for word in self.words_before(end):
+            if self._is_function_word(word) or (not word[0].isupper() and key_of(word) not in self.words.particles):
+                break
+            taken.append(word)
+        while taken and not taken[-1][0].isupper():
+            taken.pop()
+        if not 0 < len(taken) <= _MOST_WORDS_IN_TOWN or not taken[0][0].isupper():
+            return None
+        if any(key_of(word) in self.words.never_alone for word in taken[:1]):
+            return None
+        if any(not word[1:].islower() and not word.istitle() for word in taken if "-" not in word) and not is_shouted:
+            return None
+        span = Span(end - len(" ".join(taken)), end)
+        if self._scene.within(WORDS.notATown, span) or self.is_in_organisation(span) or len(taken[0]) == 1:
+            return None
+        return span
