@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from urllib.parse import urljoin
 
-from ontoextract.page.draft import Draft, DraftCell, Line
+from ontoextract.page.draft import LAYOUT_RANK, Draft, DraftCell, Line
 from ontoextract.page.model import Block, Cell, Link, Page, Region, Role
 from ontoextract.page.styled import PLAIN
 from ontoextract.text import Span
@@ -51,18 +51,18 @@ def _blocks(lines: list[Line]) -> Iterator[Block]:
     for line, heading in zip(lines, _headings(lines), strict=True):
         end = start + len(line.text)
         yield Block(
-            start,
-            end,
-            line.role,
-            line.group,
-            line.level,
-            heading,
-            line.region,
-            line.emphasised,
-            line.continues,
-            line.ancestors,
-            _cells(line, start, placed) if line.cells else (),
-            line.name,
+            start=start,
+            end=end,
+            role=line.role,
+            group=line.group,
+            level=line.level,
+            heading=heading,
+            region=line.region,
+            emphasised=line.emphasised,
+            continues=line.continues,
+            ancestors=line.ancestors,
+            cells=_cells(line, start, placed) if line.cells else (),
+            name=line.name,
         )
         start = end + 1
 
@@ -82,9 +82,11 @@ def _headings(lines: list[Line]) -> Iterator[int | None]:
         chain = open_headings[line.region]
         if index and lines[index - 1].region is not line.region and line.region is not Region.MAIN:
             chain.clear()
-        if line.role is Role.HEADING:
-            while chain and lines[chain[-1]].level >= line.level:
-                chain.pop()
+        if line.role is Role.HEADING and line.continues and line.level < LAYOUT_RANK and chain:
+            yield chain[-2] if len(chain) > 1 else None  # the heading's first line goes on standing for it
+            continue
+        while line.role is Role.HEADING and chain and lines[chain[-1]].level >= line.level:
+            chain.pop()
         yield chain[-1] if chain and line.role not in _OUTSIDE_SECTIONS else None
         if line.role is Role.HEADING:
             chain.append(index)

@@ -28,9 +28,9 @@ def read_html(html: str, draft: Draft) -> None:
         if is_archived_mail(root, html):
             draft.is_mail, draft.written = True, day_archived(html)
     lines = _read_typed_layout(_visible_lines(root, draft))
+    draft.needs_script = not draft.is_mail and _is_next_to_empty(lines) and _runs_scripts(root)
     settle_regions(lines, draft.url)
     draft.lines += lines
-    draft.needs_script = not draft.is_mail and _is_next_to_empty(lines) and _runs_scripts(root)
     read_embedded(root, html, draft)
 
 
@@ -62,7 +62,9 @@ def _visible_lines(root: Element, draft: Draft) -> list[Line]:
 
 
 def _length(lines: list[Line]) -> int:
-    return sum(len(line.text) for line in lines if line.region is Region.MAIN)
+    return sum(
+        len(line.text) for line in lines if line.region is not Region.NAVIGATION or not line.content.looks[0].link
+    )
 
 
 def _is_next_to_empty(lines: list[Line]) -> bool:

@@ -11,6 +11,7 @@ from ontoextract.page.styled import PLAIN, Look, Styled
 _TWO_WORDS = re.compile(
     r"[^\W\d]{2}[.,;:!)]?\0[A-ZÀ-Ý][a-zà-ÿ]{2}|[a-zà-ÿ]{3}[,:]?\0\d|[^\W\d]:\0\w|\d[,:)]?\0[A-ZÀ-Ý]\w|\d{4}\0\d"
 )
+_NEEDS_CLEANING = re.compile(r"[^ -~\t\n]")
 _CONTEXT = 4
 _OPENERS = "([{“‘\"'/-–"
 
@@ -35,7 +36,7 @@ class InlineText:
 
     def add(self, text: str, look: Look) -> None:
         """Add text whose white space collapses."""
-        if not text.isascii() or not text.isprintable():
+        if _NEEDS_CLEANING.search(text):
             text = clean(text)
         words = " ".join(text.split())
         if text[:1].isspace():
@@ -45,8 +46,8 @@ class InlineText:
         if self._pieces and (self._space or self._is_apart(words, look)):
             self._append(" ", self._space or PLAIN)
         elif self._pieces and unicodedata.combining(words[0]):
-            words = self._take_last_character() + words
-        self._append(unicodedata.normalize("NFC", words), look)
+            words = unicodedata.normalize("NFC", self._take_last_character() + words)
+        self._append(words, look)
         self._space = look if text[-1].isspace() else None
         self.seam = Seam.NONE
 

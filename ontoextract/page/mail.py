@@ -17,9 +17,9 @@ from ontoextract.page.styled import Styled
 from ontoextract.sources.decoding import decode
 
 _SHOWN_HEADERS = ("from", "to", "cc", "date", "reply-to", "sender", "organization", "newsgroups", "list-id")
-_TYPED_HEADER = re.compile(r"(?:[ \t]*\* )?[ \t]?([A-Za-z][\w-]*):[ \t]*(.*(?:\n[ \t]+(?![ \t]|\* ).+)*)\n")
+_TYPED_HEADER = re.compile(r"(?:[ \t]*\* )?[ \t]?([A-Za-z][\w-]*):[ \t]*+(.*+(?:\n[ \t]++(?!\* ).++)*+)(?:\n|\Z)")
 _UNSHOWN_HEADER = re.compile(r"x-|content-|mime-|message-id|received|return-path|references|in-reply-to|resent-")
-_ENVELOPE = re.compile(r"\s*(?:From \S+ .*\d\d:\d\d.*\n)?")
+_ENVELOPE = re.compile(r"\s*+(?:>?From \S++ ++(?P<stamp>.{0,40}\d\d:\d\d.{0,40})\n)?")
 _ENCODED_WORD = re.compile(r"=\?[^?\s]+\?[bq]\?[^?]*\?=", re.I)
 _BETWEEN_ENCODED_WORDS = re.compile(r"(?<=\?=)\s+(?==\?)")
 _ISO_DAY = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
@@ -90,6 +90,8 @@ def _typed_headers(text: str) -> tuple[list[tuple[str, str]], int]:
             end = position
         while text.startswith(("\n* ", "\n\n* "), position) and found[0].lstrip().startswith("*"):
             position += 1
+    if envelope and envelope["stamp"] and "date" not in dict(headers):
+        headers.append(("date", envelope["stamp"]))
     return headers, end
 
 

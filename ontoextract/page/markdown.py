@@ -2,16 +2,21 @@
 
 import re
 from functools import cache
+from itertools import pairwise
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
+from markdown_it.token import Token
 
 from ontoextract.page.characters import clean
 from ontoextract.page.draft import Draft
 from ontoextract.page.html import read_html
 from ontoextract.page.model import Role
+from ontoextract.page.wrapping import LABELLED, runs_on
 
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(?=[\w#])(.*?)\n(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.S)
 _FIELD = re.compile(r"^([\w-]+)[ \t]*[:=][ \t]*(.*)", re.M)
+_MIN_WRAPPED_CHARACTERS = 55
 _LANGUAGE_KEYS = ("lang", "language")
 
 
@@ -26,7 +31,25 @@ def read_markdown(text: str, draft: Draft) -> None:
 
 @cache
 def _renderer() -> MarkdownIt:
-    return MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    renderer = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    renderer.core.ruler.push("meant_breaks", _keep_meant_breaks)
+    return renderer
+
+
+def _keep_meant_breaks(state: StateCore) -> None:
+    """Markdown runs a paragraph's lines together, but few authors mean that of short or labelled lines."""
+    for inline in state.tokens:
+        breaks: list[Token] = []
+        lines: list[list[str]] = [[]]
+        for token in inline.children or ():
+            if token.type in ("softbreak", "hardbreak"):
+                breaks.append(token)
+                lines.append([])
+            elif token.type != "html_inline":
+                lines[-1].append(token.content)
+        for token, (line, following) in zip(breaks, pairwise(map("".join, lines)), strict=True):
+            if LABELLED.match(following) or (len(line) < _MIN_WRAPPED_CHARACTERS and not runs_on(following)):
+                token.type = "hardbreak"
 
 
 def _read_front_matter(fields: list[tuple[str, str]], draft: Draft) -> None:

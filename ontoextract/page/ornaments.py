@@ -15,7 +15,7 @@ _MIN_ONE_SIDED = 3
 _PICTURE = "[\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u27f0-\u27ff\u2900-\u297f\u2b00-\u2bff\U0001f000-\U0001faff]"
 _SYMBOL = re.compile(
     rf"(?:(?P<picture>{_PICTURE}++)|[•·‣⁃∙⋅\ue000-\uf8ff]"
-    r"|(?:[-=]{1,2}>|>{1,3}|[»›§Ø.]|\+(?! *\d)|[-–—−]{1,2}|\*{1,2})(?=\s)"
+    r"|(?:[-=]{1,2}>|>{1,3}|[»›§Ø.]|\+(?! *\d)|[-–—−]{1,3}|\*{1,2})(?=\s)"
     r"|(?:[-–—]{1,2}|[*+])(?=[^\W\d_]))\s*+(?=\S)"
 )
 _LETTER_O = re.compile(r"o(?:\s{2,}|\t| (?=[A-Z]))(?=\S)|o (?=(?P<lower>\S))")
@@ -25,6 +25,7 @@ _ORDINAL = re.compile(
 _REST_OF_A_DATE = re.compile(r"\w+\.? \d{4}\b|[-–]")
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii", "xiii", "xiv", "xv")
 _O_NEIGHBOURHOOD = 4
+_TYPED_STRIKE = re.compile(r"~~\w")
 _TYPED_STYLE = re.compile(r"(?<!~)~~(?P<struck>[^~\n]{1,200})~~(?!~)|(?<!\*)\*\*(?P<bold>\w[^*\n]{0,200})\*\*(?!\*)")
 
 
@@ -41,18 +42,14 @@ def is_rule(text: str) -> bool:
 def undecorated(content: Styled) -> tuple[Styled, int]:
     """A line without the decoration around it, and how many characters of it stood on a side."""
     text = content.text
-    if (
-        not text
-        or (text[0] not in _ORNAMENTS and text[-1] not in _ORNAMENTS)
-        or text.startswith("~~")
-        and text[2] != "~"
-    ):
+    if not text or (text[0] not in _ORNAMENTS and text[-1] not in _ORNAMENTS) or _TYPED_STRIKE.match(text):
         return content, 0
     before, after = _OPENING.match(text), _OPENING.match(text[::-1])
     left, right = before.end() if before else 0, after.end() if after else 0
     mirrored = left and right and text[0] == text[-1] and text[0] not in text[left:-right].replace("-", "")
     if not mirrored:
-        left = left if left >= _MIN_ONE_SIDED or text.startswith(("== ", "## ", "# ")) else 0
+        opens = (left >= _MIN_ONE_SIDED and not text.startswith("--- ")) or text.startswith(("== ", "## ", "# "))
+        left = left if opens else 0
         right = right if right >= _MIN_ONE_SIDED and not text.endswith(("/", ">")) else 0
     inner = content[left : len(text) - right].strip()
     return (inner, max(left, right)) if inner.text else (content, 0)

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from ontoextract.page.draft import LAYOUT_RANK, Line
 from ontoextract.page.model import Role
+from ontoextract.text import fold
 
 _MAX_HEADING_CHARACTERS = 120
 _MAX_HEADING_WORDS = 14
@@ -12,8 +14,11 @@ _MAX_LEAD_IN_WORDS = 8
 _MAX_SENTENCE_LIKE_WORDS = 4
 _MIN_CAPITALS = 5
 _MAX_LIST_DEPTH = 8
-_LABEL_AND_VALUE = re.compile(r"\w[ )*]*:\s+\S|[^\W\d]:\d|\t|://|@")
+_LABEL_AND_VALUE = re.compile(r"\w[ )*]*:\s+\S|[^\W\d]:\d|\d:\d\d|\t| \| |://|@")
 _NUMBERS_AS_IN_A_DATE = re.compile(r"(?<!\w)\d\d?(?:[^\W\d]{0,2}\b\D{1,16}\d{4}\b|[-–/.]\d\d?\b)|\d{4}-\d\d")
+_DAY_FIRST = re.compile(r"\d\d?(?:[^\W\d]{0,2}|\.) (?:\w\w )?(?P<month>\w+)\W?")
+_DAY_LAST = re.compile(r"(?:\w+, )?(?P<month>\w+)\.? \d\d?[^\W\d]{0,2}\W?")
+_MONTH_LANGUAGES = ("en", "pt", "es", "fr", "de")
 _COUNTING = re.compile(r"[1aAiI]")
 
 
@@ -25,8 +30,13 @@ def outline(lines: list[Line], numbers: Iterator[int]) -> None:
     for index, line in enumerate(lines):
         neighbours = lines[max(index - 1, 0) : index] + lines[index + 1 : index + 2]
         if _is_heading(line, neighbours):
-            line.role, line.level, line.continues, line.bullet = Role.HEADING, LAYOUT_RANK, False, ""
+            line.role, line.level, line.bullet = Role.HEADING, LAYOUT_RANK, ""
+            line.continues = line.continues and _is_open_heading(lines[index - 1])
     _nest_typed_lists(lines, numbers)
+
+
+def _is_open_heading(line: Line) -> bool:
+    return line.role is Role.HEADING and not line.text.endswith(":")
 
 
 def _stands_out(line: Line) -> bool:
@@ -57,8 +67,22 @@ def _could_head(text: str) -> bool:
         return False
     if text.endswith((".", ",", ";")) and words > _MAX_SENTENCE_LIKE_WORDS:
         return False
-    holds_a_value = _LABEL_AND_VALUE.search(text) or _NUMBERS_AS_IN_A_DATE.search(text)
+    holds_a_value = _LABEL_AND_VALUE.search(text) or _NUMBERS_AS_IN_A_DATE.search(text) or _is_a_day(text)
     return not holds_a_value and any(map(str.isalpha, text))
+
+
+def _is_a_day(text: str) -> bool:
+    """Only the word tells "March 5" from "Round 2"."""
+    found = _DAY_FIRST.fullmatch(text) or _DAY_LAST.fullmatch(text)
+    return found is not None and any(fold(found["month"]) in _months(language) for language in _MONTH_LANGUAGES)
+
+
+@cache
+def _months(language: str) -> frozenset[str]:
+    from babel import Locale  # slow to import, and seldom needed
+
+    names = Locale(language).months["format"]
+    return frozenset(fold(name).rstrip(".") for width in ("wide", "abbreviated") for name in names[width].values())
 
 
 def _in_capitals(text: str) -> bool:

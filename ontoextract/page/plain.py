@@ -12,12 +12,14 @@ from ontoextract.page.styled import Styled
 from ontoextract.page.wrapping import USUAL_WIDTH, TypedLine, runs_on, unwrap, wrap_width
 
 _QUOTE_MARKS = re.compile(r"^ ?>(?: ?>)*+ ?", re.M)
-_GAP = re.compile(r"[ \t]*+\t[ \t]*+| {3,}+")
+_GAP = re.compile(r" {0,2}\t[ \t]*+| {3}[ \t]*+")
 _WIDE_GAP = re.compile(r"\t| {5}")
 _COLUMN_GAP = re.compile(r"(?<![.!?\s])(?: ?\t|\s{3})|\.\s{5}")
-_LEADER = re.compile(r"(?:\.{4}|…{2}|\. \. \. \.|_{4}|-{4})(?:[…_-]|\.| \.)*+(?=\s*+\S)")
+_LEADER = re.compile(r"(?:\.{4}|…{2}|\. \. \. \.|_{4}|-{4})(?:[…_-]|\.| \.)*+")
 _SPACES = re.compile(r"\s{2,}+|\t")
 _SPACES_IN_A_CELL = re.compile(r" {2,}+")
+_LETTER_SPACED = re.compile(r"(?:\S ++){3,}+\S")
+_BETWEEN_LETTERS = re.compile(r"(?<! ) (?! )")
 _MIN_JUSTIFIED_GAPS = 4
 _MIN_DOUBLE_SPACED_LINES = 8
 _DOUBLE_SPACED_SHARE = 0.9
@@ -65,16 +67,25 @@ def _typed_lines(content: Styled) -> list[TypedLine]:
             spread = raw.text.expandtabs().rstrip()
             indent = len(spread) - len(spread.lstrip())
             inner, decoration = undecorated(stripped)
+            inner = _without_letter_spacing(inner)
             lines.append(TypedLine(inner, indent, len(spread), blanks, set_off=decoration > 1, after_rule=after_rule))
             blanks, after_rule = 0, False
     return lines
+
+
+def _without_letter_spacing(content: Styled) -> Styled:
+    """A heading may be typed as T O P I C S."""
+    if _LETTER_SPACED.fullmatch(content.text) and content.text[0].isupper():
+        return content.replace(_BETWEEN_LETTERS, "").replace(_SPACES, " ")
+    return content
 
 
 def _underlines(rule: str, lines: list[TypedLine]) -> bool:
     """A rule under a paragraph's last line only parts it from the next, unless it is cut to fit."""
     above = lines[-1]
     alone = len(lines) == 1 or above.blanks_before or above.after_rule
-    return len(rule) > 2 and bool(alone or abs(len(rule) - len(above.text)) <= _UNDERLINE_TOLERANCE)
+    fits = abs(len(rule) - len(above.text)) <= _UNDERLINE_TOLERANCE and not runs_on(above.text)
+    return len(rule) > 2 and bool(alone or fits)
 
 
 def _take_bullets(lines: list[TypedLine]) -> None:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from enum import StrEnum, auto
 from functools import cached_property, lru_cache
+from typing import cast
 
 from ontoextract.page.tree import Element
 
@@ -57,17 +58,18 @@ _PLACE = r"(?:(?:site|main|page|top|side|left|global|primary|header|mobile)[-_]?
 _WRAPPER = r"(?:[-_]?(?:bar|wrap|wrapper|container|area|links|list|menu|items?))?"
 _NAMES = {
     Trait.HIDDEN: r"sr-only(?:-focusable)?|visually-?hidden(?:-focusable)?|screen-reader-text|element-invisible",
-    Trait.STRUCK: r"(?:\w+-)*(?:strike|strike[-_]?(?:through|thru|out)|striked|struck|line[-_]?through|crossed(?:-out)?)",
+    Trait.STRUCK: r"(?:\w+-)*(?:strike[-_]?(?:through|thru|out|d)?|struck|line[-_]?through|crossed(?:-out)?)",
     Trait.BOLD: r"(?:fw-|font-|font-weight-|text-|has-text-weight-)?(?:semi|extra)?bold(?:er)?",
     Trait.LARGE: r"h[1-4]|display-\d|text-\dxl",
     Trait.CENTRED: r"text-center|has-text-centered|has-text-align-center|w3-center",
     Trait.BLOCK: r"d-block|block",
-    Trait.BOXED: r"badge|btn|button|tag|chip|pill|label|(?:d-)?inline-block|(?:float|pull)-\w+|[mp][lrsex]-[1-9]|col-.*",
+    Trait.BOXED: r"badge|btn|button|tag|chip|pill|label|(?:d-)?inline-block|(?:float|pull|col)-.+|[mp][lrsex]-[1-9]",
     Trait.SPREADS: r"(?:d-)?(?:inline-)?(?:flex|grid)",
     Trait.NAVIGATION: rf"{_PLACE}(?:nav|navigation|menu|breadcrumbs?|dropdown-menu){_WRAPPER}",
     Trait.FOOTER: rf"{_PLACE}(?:footer|colophon){_WRAPPER}",
 }
 _BY_NAME = re.compile("|".join(f"(?P<{trait}>{names})" for trait, names in _NAMES.items()), re.I)
+_LARGE_SIZE = r"x+-large|(?:2[2-9]|[3-9]\d)[.\d]*px|(?:1[6-9]|[2-9]\d)[.\d]*pt|(?:1\.[4-9]|[2-9])[.\d]*r?em"
 _DECLARATIONS = {
     Trait.HIDDEN: r"display:none|visibility:hidden",
     Trait.BLOCK: r"display:(?:block|list-item)",
@@ -77,7 +79,7 @@ _DECLARATIONS = {
     Trait.STRUCK: r"text-decoration(?:-line)?:[^;]{0,40}line-through",
     Trait.BOLD: r"font-weight:(?:bold|[6-9]00)",
     Trait.REGULAR: r"font-weight:(?:normal|[1-4]00)",
-    Trait.LARGE: r"font-size:(?:x+-large|(?:2[2-9]|[3-9]\d)[.\d]*px|(?:1[6-9]|[2-9]\d)[.\d]*pt|(?:1\.[4-9]|[2-9])[.\d]*r?em)",
+    Trait.LARGE: f"font-size:(?:{_LARGE_SIZE})",
     Trait.CENTRED: r"text-align:center",
     Trait.PREFORMATTED: r"white-space:pre(?:-line)?(?![\w-])",
 }
@@ -107,7 +109,7 @@ class Styles:
                 self._learn(sheet.text or "")
 
     def traits(self, element: Element, tag: str) -> Traits:
-        attributes = dict(element.items())
+        attributes = cast(dict[str, str], dict(element.items()))
         if not attributes:
             return _BY_TAG.get(tag, NO_TRAITS)
         key = (tag, attributes.get("class", ""), attributes.get("id", ""))

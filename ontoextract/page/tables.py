@@ -1,6 +1,7 @@
 """Tables: rows of data become one line each, and cells that only lay the page out stay as they are."""
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from ontoextract.page.draft import DraftCell, Line
 from ontoextract.page.model import Role
@@ -89,7 +90,7 @@ def _span(element: Element, name: str) -> int:
 
 def _between_cells(row: list[_Cell], lines: list[Line]) -> list[Line]:
     """Stray text in a row, which a browser shows above it."""
-    return [line for left, right in zip(row, row[1:], strict=False) for line in lines[left.end : right.start]]
+    return [line for left, right in pairwise(row) for line in lines[left.end : right.start]]
 
 
 def _row_lines(row: list[_Cell], group: int, headers: dict[int, DraftCell]) -> list[Line]:
@@ -97,10 +98,9 @@ def _row_lines(row: list[_Cell], group: int, headers: dict[int, DraftCell]) -> l
     lines = [line for cell in row for line in cell.lines]
     if any(line.cells or line.role is Role.ITEM or line.bullet for line in lines):
         return []
-    if len(row) == 2 and len(row[0].lines) == 1 and (bullet := symbol_bullet(f"{lines[0].text} x")):
-        if bullet.width > len(lines[0].text):
-            lines[1].bullet = bullet.kind
-            return lines[1:]
+    if len(row) == 2 and len(row[0].lines) == 1 and (kind := _lone_bullet(lines[0].text)):
+        lines[1].bullet = kind
+        return lines[1:]
     if len(row) == 1:
         is_data = len(lines) == 1 and lines[0].role is Role.TEXT and row[0].width == 1 and row[0].column > 0
         return [_joined(row, [lines[0].content], lines[0], group, headers)] if is_data else []
@@ -115,6 +115,11 @@ def _row_lines(row: list[_Cell], group: int, headers: dict[int, DraftCell]) -> l
         return []
     contents = [Styled.join(" ", (line.content for line in cell.lines)) for cell in row]
     return [_joined(row, contents, lines[0], group, headers)]
+
+
+def _lone_bullet(text: str) -> str | None:
+    bullet = symbol_bullet(f"{text} item")
+    return bullet.kind if bullet and bullet.width > len(text) else None
 
 
 def _has_heading(cell: _Cell) -> bool:

@@ -14,12 +14,13 @@ _FULL = 0.85
 """The share of the width that a wrapped line fills, with the word that did not fit."""
 _OVERLONG = 1.4
 _MIN_PROSE_WORDS = 6
+_RECENT_LINES = 4
 
 _RUNS_ON = re.compile(r"[(\"“]?[^\W\d_][^\s@/:]*(?:[\s/]|:?$)")
 _DANGLING = re.compile(r"(?: [a-zà-ú]{1,3}|[&(]|[a-z][-/])$")
 _SENTENCE_END = re.compile(r"[.!?][\"”)]?$")
 _INNER_SENTENCE_END = re.compile(r"[a-z)]{2}[.!?] +[A-Z]")
-_LABELLED = re.compile(r"[^:.]{2,50}:(?:\s|$)")
+LABELLED = re.compile(r"[^:.]{2,50}:(?:\s|$)")
 _ENDS_IN_NUMBER = re.compile(r"\d(?:st|nd|rd|th)?\)?$")
 
 
@@ -45,7 +46,7 @@ class TypedLine:
 def runs_on(text: str) -> bool:
     """It starts with a word in lower case, which an address is not."""
     first = text.lstrip('("“')[:2]
-    return first.islower() and first[0].islower() and bool(_RUNS_ON.match(text)) and not text.startswith("www.")
+    return first.islower() and first[:1].islower() and bool(_RUNS_ON.match(text)) and not text.startswith("www.")
 
 
 def wrap_width(lines: Sequence[TypedLine]) -> int:
@@ -79,11 +80,11 @@ def _joins(block: list[TypedLine], line: TypedLine, following: TypedLine | None,
         return runs_on(line.text) and full and line.indent > last.indent
     if runs_on(line.text):
         return _joins_in_lower_case(block, line, full, width)
-    return full and last.end < _OVERLONG * width and _joins_in_upper_case(block, line, following)
+    return full and last.end < _OVERLONG * width and _joins_in_upper_case(block, line, following, width)
 
 
 def _breaks_a_sentence(last: TypedLine, line: TypedLine) -> bool:
-    return runs_on(line.text) and _is_prose(last.text) and not _SENTENCE_END.search(last.text[-2:])
+    return runs_on(line.text) and _is_prose(last.text) and not _ends_sentence(last)
 
 
 def _joins_item(block: list[TypedLine], line: TypedLine, following: TypedLine | None, full: bool) -> bool:
@@ -92,7 +93,7 @@ def _joins_item(block: list[TypedLine], line: TypedLine, following: TypedLine | 
     between_items = following is not None and following.bullet == first.bullet
     if runs_on(line.text):
         return full or hangs or between_items or _dangles(last) or len(block) > 1
-    if _LABELLED.match(line.text) and not _dangles(last):
+    if LABELLED.match(line.text) and not _dangles(last):
         return False
     if hangs or between_items:
         return full or _dangles(last) or last.text.endswith(",")
@@ -101,28 +102,29 @@ def _joins_item(block: list[TypedLine], line: TypedLine, following: TypedLine | 
 
 def _joins_in_lower_case(block: list[TypedLine], line: TypedLine, full: bool, width: int) -> bool:
     first, last = block[0], block[-1]
-    if _LABELLED.match(line.text) and _LABELLED.match(last.text) and not _dangles(last):
+    if LABELLED.match(line.text) and LABELLED.match(last.text) and not _dangles(last):
         return False
     if len(block) == 1 and runs_on(first.text):  # perhaps a list in lower case, an entry a line
         return _dangles(last) or (full and (line.end > _FULL * width or line.text.endswith(".")))
     if full or _dangles(last):
         return True
     # Text that was wrapped twice has a stub between its full lines.
-    return len(block) > 1 and line.end > _FULL * width and not _SENTENCE_END.search(last.text[-2:])
+    return len(block) > 1 and line.end > _FULL * width and not _ends_sentence(last)
 
 
-def _joins_in_upper_case(block: list[TypedLine], line: TypedLine, following: TypedLine | None) -> bool:
+def _joins_in_upper_case(block: list[TypedLine], line: TypedLine, following: TypedLine | None, width: int) -> bool:
     last = block[-1]
-    if _dangles(last) and (len(block) > 1 or _is_prose(last.text) or not _LABELLED.match(line.text)):
+    if _dangles(last) and (len(block) > 1 or _is_prose(last.text) or not LABELLED.match(line.text)):
         return True
-    if _LABELLED.match(line.text) and not _is_prose(line.text.partition(":")[0]):
+    if LABELLED.match(line.text) and not _is_prose(line.text.partition(":")[0]):
         return False
-    goes_on = following is not None and not following.bullet and runs_on(following.text) and _is_prose(line.text)
-    if len(block) > 1 and any(_is_prose(earlier.text) for earlier in block[-3:]):
-        return goes_on or _is_prose(line.text) or not _SENTENCE_END.search(last.text[-2:])
-    if line.indent > last.indent + 1 or (_LABELLED.match(last.text) and _ENDS_IN_NUMBER.search(last.text[-5:])):
+    is_wrapped = line.end > _FULL * width and following is not None and not following.bullet and runs_on(following.text)
+    goes_on = is_wrapped and (_is_prose(line.text) or _INNER_SENTENCE_END.search(line.text) is not None)
+    if len(block) > 1 and any(_is_prose(earlier.text) for earlier in block[-_RECENT_LINES:]):
+        return is_wrapped or _is_prose(line.text) or not _ends_sentence(last)
+    if line.indent > last.indent + 1 or (LABELLED.match(last.text) and _ENDS_IN_NUMBER.search(last.text[-5:])):
         return False
-    closes = _SENTENCE_END.search(line.text[-2:]) or _INNER_SENTENCE_END.search(line.text)
+    closes = _ends_sentence(line) or _INNER_SENTENCE_END.search(line.text)
     return goes_on or (_is_unfinished_prose(last) and bool(closes))
 
 
@@ -131,10 +133,14 @@ def _dangles(line: TypedLine) -> bool:
     return _DANGLING.search(line.text[-6:]) is not None
 
 
+def _ends_sentence(line: TypedLine) -> bool:
+    return _SENTENCE_END.search(line.text[-2:]) is not None
+
+
 def _is_prose(text: str) -> bool:
     words = text.split()
     return len(words) >= _MIN_PROSE_WORDS and 2 * sum(word[0].islower() for word in words) >= len(words)
 
 
 def _is_unfinished_prose(line: TypedLine) -> bool:
-    return _is_prose(line.text) and not _SENTENCE_END.search(line.text[-2:])
+    return _is_prose(line.text) and not _ends_sentence(line)

@@ -48,10 +48,12 @@ def expand(sources: Iterable[str]) -> list[str]:
 def _files_under(folder: str) -> list[str]:
     """A subfolder that cannot be listed is included, so that reading it reports why."""
     found: list[str] = []
-    for parent, subfolders, names in os.walk(folder, onerror=lambda error: found.append(error.filename)):
+    failures: list[OSError] = []
+    for parent, subfolders, names in os.walk(folder, onerror=failures.append):
         subfolders[:] = [name for name in subfolders if not name.startswith(".")]
         paths = (os.path.join(parent, name) for name in names if _may_be_page(name))  # noqa: PTH118 (keeps "./")
         found += (path for path in paths if not _is_special(Path(path)))
+    found += (failure.filename for failure in failures)
     return sorted(found, key=lambda path: Path(path).parts)
 
 
