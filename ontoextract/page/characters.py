@@ -15,13 +15,14 @@ _CAPITALS_THEN_PUNCTUATION = re.compile("(?<=[A-Z]{2})Ã[\xa0”’»…–—](
 
 _INVISIBLE = "\x00-\x08\x0e-\x1f\x7f\xad\u034f\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff\ufffe\uffff"
 _ODD = re.compile(f"[{_INVISIBLE}\ud800-\udfff\x80-\xa0\r\v\f\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000ﬀ-ﬆ]")
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
 def clean(text: str) -> str:
     """NFC, with nothing invisible, and no white space but spaces, tabs and line feeds."""
     if not text.isascii():
         text = _MOJIBAKE.sub(_repaired, text)
-    text = _ODD.sub(_plain, text.replace("\r\n", "\n"))
+    text = _ODD.sub(_plain, _TERMINAL_COLOUR.sub("", text).replace("\r\n", "\n"))
     return unicodedata.normalize("NFC", text)
 
 

@@ -91,6 +91,10 @@ def test_centred_lines_are_emphasised():
     assert [block.emphasised for block in page.blocks] == [True, True, False]
 
 
+def test_terminal_colours_are_dropped():
+    assert read_plain("Due \x1b[1;32m5 March\x1b[0m").text == "Due 5 March"
+
+
 def test_typed_strikes_and_addresses():
     page = read_plain("~~5 March~~ 9 March, see <www.quill.example/call>.")
     assert texts(page, page.struck) == ["5 March"]
