@@ -37,6 +37,8 @@ class Datum(Span):
     doubt: str | None = None
     """Why it has no single reading. If it wins a role, this is reported and nothing is stated."""
     unanchored: Unanchored | None = field(default=None, compare=False)
+    parts: tuple["Datum", ...] = field(default=(), compare=False)
+    """The items of a list. The list is scored as a whole, and each item is stated."""
 
 
 class Scene:

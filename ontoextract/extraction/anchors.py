@@ -1,0 +1,29 @@
+"""A missing year, taken from the facts that a field names as its anchors."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import cast
+
+from ontoextract.extraction.candidate import as_text
+from ontoextract.extraction.comparisons import as_day
+from ontoextract.extraction.workspace import Workspace
+from ontoextract.knowledge.model import Anchor
+from ontoextract.recognizers.scene import Datum, Side
+from ontoextract.text import Span
+
+_NEIGHBOURHOOD = 600
+
+
+def anchored(datum: Datum, anchors: Sequence[Anchor], workspace: Workspace) -> Datum | None:
+    """By the first anchor that has a value; None where the year stays unknown."""
+    if datum.unanchored is None:
+        return datum
+    for anchor in anchors:
+        others = workspace.find(anchor.finder)
+        if len(others) > 1:
+            others = workspace.within(anchor.finder, Span(datum.start - _NEIGHBOURHOOD, datum.end + _NEIGHBOURHOOD))
+        for other in sorted(others, key=lambda other: abs(other.start - datum.start)):
+            if day := as_day(as_text(other.facets.get("value", ""))):
+                slack = timedelta(anchor.slack_days if anchor.side == "before" else -anchor.slack_days)
+                return datum.unanchored.anchored(day + slack, cast(Side, anchor.side))
+    return None

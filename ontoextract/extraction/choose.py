@@ -1,0 +1,163 @@
+"""Scoring a field's candidates, and choosing the best consistent set of them."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import combinations, product
+
+from ontoextract.extraction.candidate import Candidate, Scored
+from ontoextract.extraction.relate import candidates
+from ontoextract.extraction.scoring import holds, total, weigh
+from ontoextract.extraction.slots import fill
+from ontoextract.extraction.workspace import Workspace
+from ontoextract.knowledge.model import Field
+from ontoextract.knowledge.signals import Signal, Trait, flattened
+from ontoextract.text import words
+
+PEER_TRAITS = {"repeated", "commonest", "repeatedInTitle", "first", "greatest"}
+_OFTEN = 8
+_OPTIONS_PER_KEY = 3
+
+Key = tuple[str, ...]
+
+
+@dataclass
+class Choice:
+    winners: list[Scored] = field(default_factory=list)
+    losers: list[tuple[Scored, str]] = field(default_factory=list)
+    """Each with the reason why it lost."""
+
+
+def choose(field_: Field, workspace: Workspace) -> Choice:
+    choice = Choice()
+    groups = _by_key(field_, _one_role_each(score(field_, workspace), choice), workspace)
+    chosen = {key: group[0] for key, group in groups.items() if group[0].score > 0}
+    chosen |= _in_order(field_, groups)
+    for key, group in groups.items():
+        winner = chosen.get(key)
+        for scored in group:
+            if scored is not winner:
+                choice.losers.append((scored, "outscored" if scored.score > 0 else "too little evidence"))
+        if winner:
+            choice.winners += _parts(_with_replaced(winner, group, field_, workspace))
+    choice.winners.sort(key=lambda scored: scored.datum.start)
+    return choice
+
+
+def score(field_: Field, workspace: Workspace) -> list[Scored]:
+    """Every candidate, best first: by its own evidence, then by how it stands among its peers."""
+    found: list[tuple[Scored, list[Signal]]] = []
+    for extractor in field_.extractors:
+        signals = (*field_.signals, *extractor.signals)
+        own = [signal for signal in signals if not _asks_about_peers(signal)]
+        among_peers = [signal for signal in signals if _asks_about_peers(signal)]
+        for candidate in candidates(field_, extractor, workspace):
+            reasons = (("start", extractor.score), *weigh(own, candidate, workspace))
+            found.append((Scored(candidate, extractor.iri, total(reasons), reasons), among_peers))
+    if any(among_peers for _, among_peers in found):
+        for peers in _by_key(field_, [scored for scored, _ in found], workspace, whole=True).values():
+            _compare_peers(peers, workspace)
+        for scored, among_peers in found:
+            scored.reasons += weigh(among_peers, scored.candidate, workspace)
+            scored.score = total(scored.reasons)
+    return sorted((scored for scored, _ in found), key=_rank)
+
+
+def _rank(scored: Scored) -> tuple[float, int]:
+    return -scored.score, scored.datum.start
+
+
+def _asks_about_peers(signal: Signal) -> bool:
+    return any(isinstance(test, Trait) and test.name in PEER_TRAITS for test in flattened(signal.tests))
+
+
+def _compare_peers(peers: list[Scored], workspace: Workspace) -> None:
+    values = {scored: "".join(words(scored.candidate.text)) for scored in peers}
+    counts = Counter(value for value, _ in {(value, scored.datum.start) for scored, value in values.items()})
+    most = max(counts.values())
+    titles = workspace.outline.titles
+    in_title = {value for scored, value in values.items() if any(title.contains(scored.datum) for title in titles)}
+    plausible = [scored for scored in peers if scored.score > 0]
+    first = min((scored.datum.start for scored in plausible), default=None)
+    greatest = max((values[scored] for scored in plausible), default=None)
+    for scored, value in values.items():
+        scored.candidate.traits |= {
+            "repeated": min(math.log(counts[value], _OFTEN), 1),
+            "commonest": counts[value] / most,
+            "repeatedInTitle": value in in_title,
+            "first": scored.datum.start == first,
+            "greatest": value == greatest,
+        }
+
+
+def _one_role_each(ranked: list[Scored], choice: Choice) -> Iterator[Scored]:
+    taken: set[tuple[int, int]] = set()
+    for scored in ranked:
+        place = scored.datum.start, scored.datum.end
+        if place in taken:
+            choice.losers.append((scored, "it serves another role better"))
+        else:
+            taken.add(place)
+            yield scored
+
+
+def _by_key(
+    field_: Field, found: Iterable[Scored], workspace: Workspace, whole: bool = False
+) -> dict[Key, list[Scored]]:
+    """With a key, a list's items compete one by one."""
+    groups: dict[Key, list[Scored]] = defaultdict(list)
+    for scored in found:
+        for part in _parts(scored) if field_.key and scored.score > 0 and not whole else [scored]:
+            values = (fill(slot, part.candidate, workspace)[0] for slot in field_.key)
+            groups[tuple(_comparable(value[0].value) if value else "" for value in values)].append(part)
+    return groups
+
+
+def _comparable(text: str) -> str:
+    return " ".join(words(text))
+
+
+def _parts(scored: Scored) -> list[Scored]:
+    cue = scored.candidate.cue
+    return [replace(scored, candidate=Candidate(part, cue=cue)) for part in scored.datum.parts] or [scored]
+
+
+def _in_order(field_: Field, groups: dict[Key, list[Scored]]) -> dict[Key, Scored]:
+    """Among keys that differ only in their first part, the best set whose values rise in the field's order."""
+    order = [_comparable(term.value) for term in field_.order]
+    chosen: dict[Key, Scored] = {}
+    for rest in dict.fromkeys(key[1:] for key in groups if key and key[0] in order):
+        options = {
+            (first, *rest): plausible[:_OPTIONS_PER_KEY]
+            for first in order
+            if (plausible := [scored for scored in groups.get((first, *rest), ()) if scored.score > 0])
+        }
+        best = max(product(*options.values()), key=lambda picks: _joint_score(picks, field_.disorder_weight))
+        chosen |= zip(options, best, strict=True)
+    return chosen
+
+
+def _joint_score(picks: tuple[Scored, ...], disorder_weight: float) -> float:
+    disorder = sum(earlier.candidate.text > later.candidate.text for earlier, later in combinations(picks, 2))
+    return sum(scored.score for scored in picks) + disorder * disorder_weight
+
+
+def _with_replaced(winner: Scored, peers: list[Scored], field_: Field, workspace: Workspace) -> Scored:
+    """Adds to `facet:replaces` the lesser values that are struck out, or that the winner says it revises."""
+    if not field_.revises_when:
+        return winner
+    revises = any(holds(condition, winner.candidate, workspace) for condition in field_.revises_when)
+    replaced = [
+        peer.datum.facets["value"]
+        for peer in peers
+        if peer.score > 0
+        and "" < peer.candidate.text < winner.candidate.text
+        and (revises or peer.datum.traits.get("struck"))
+    ]
+    known = winner.datum.facets.get("replaces", ())
+    values = (value for group in (known, *replaced) for value in (group if isinstance(group, tuple) else (group,)))
+    winner.candidate.datum = replace(
+        winner.datum, facets={**winner.datum.facets, "replaces": tuple(dict.fromkeys(values))}
+    )
+    return winner

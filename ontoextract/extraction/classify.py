@@ -1,0 +1,38 @@
+"""The first and the last stage: what kind of page this is, before and after its facts are known."""
+
+from collections.abc import Sequence
+
+from ontoextract.extraction.candidate import Candidate
+from ontoextract.extraction.findings import Verdict
+from ontoextract.extraction.scoring import total, weigh
+from ontoextract.extraction.workspace import Workspace
+from ontoextract.knowledge.dependencies import of_signals
+from ontoextract.knowledge.model import Case
+from ontoextract.knowledge.signals import Signal
+from ontoextract.recognizers.scene import Datum
+
+
+def classify(workspace: Workspace) -> tuple[Verdict, ...]:
+    """By the page's words and layout alone."""
+    fields = workspace.domain.fields
+
+    def without_facts(case: Case) -> list[Signal]:
+        return [signal for signal in case.signals if fields.isdisjoint(of_signals([signal]))]
+
+    return _ranked([_verdict(case, without_facts(case), workspace) for case in workspace.domain.cases])
+
+
+def reclassify(workspace: Workspace) -> tuple[Verdict, ...]:
+    """Also by the facts that were found, and those that were not."""
+    return _ranked([_verdict(case, case.signals, workspace) for case in workspace.domain.cases])
+
+
+def _verdict(case: Case, signals: Sequence[Signal], workspace: Workspace) -> Verdict:
+    reasons = (("start", case.score), *weigh(signals, Candidate(Datum(0, 0)), workspace))
+    return Verdict(case.kind, round(total(reasons), 2), reasons)
+
+
+def _ranked(verdicts: list[Verdict]) -> tuple[Verdict, ...]:
+    """A kind is as good as its best case."""
+    best = {verdict.kind: verdict for verdict in sorted(verdicts, key=lambda verdict: verdict.score)}
+    return tuple(sorted(best.values(), key=lambda verdict: -verdict.score))

@@ -1,0 +1,42 @@
+"""Landmarks of a page that many signals ask about."""
+
+from itertools import accumulate
+
+from ontoextract.page.model import Block, Page, Region, Role
+from ontoextract.text import Span
+
+OPENING_LENGTH = 700
+UNSEEN_ROLES = (Role.HEADER, Role.MARKUP)
+_MAIN_HEADINGS = 3
+
+
+def _is_body(block: Block) -> bool:
+    return block.region == Region.MAIN and block.role != Role.TITLE and block.role not in UNSEEN_ROLES
+
+
+class Outline:
+    def __init__(self, page: Page) -> None:
+        body = [block for block in page.blocks if _is_body(block)]
+        self.titles = tuple(block for block in page.blocks if block.role == Role.TITLE)
+        self.headings = tuple(block for block in body if block.role == Role.HEADING)
+        self.main_headings = self.headings[:_MAIN_HEADINGS]
+        self.body = _joined(body)
+        self.menus = _joined([block for block in page.blocks if block.region == Region.NAVIGATION])
+        lengths = (block.end - block.start if _is_body(block) else 0 for block in page.blocks)
+        self.body_before = list(accumulate(lengths, initial=0))
+        """For each block, how many characters of the body come before it; the last is the body's length."""
+        self.opening = _joined(
+            [
+                Span(block.start, min(block.end, block.start + OPENING_LENGTH - before))
+                for block, before in zip(page.blocks, self.body_before, strict=False)
+                if _is_body(block) and before < OPENING_LENGTH
+            ]
+        )
+
+
+def _joined(spans: list[Span] | list[Block]) -> tuple[Span, ...]:
+    joined: list[Span] = []
+    for span in spans:
+        is_next_line = joined and joined[-1].end + 1 == span.start
+        joined.append(Span(joined.pop().start if is_next_line else span.start, span.end))
+    return tuple(joined)

@@ -1,0 +1,94 @@
+"""Signals, tried on a candidate."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from operator import attrgetter
+from typing import TYPE_CHECKING
+
+from pyoxigraph import NamedNode
+
+from ontoextract.extraction.candidate import Candidate, as_text
+from ontoextract.extraction.comparisons import COMPARISONS
+from ontoextract.extraction.findings import Reasons
+from ontoextract.extraction.scopes import NEARBY, spans_of
+from ontoextract.extraction.traits import LAYOUT_TRAITS
+from ontoextract.knowledge.signals import Comparison, Condition, InScope, Match, Negation, Signal, Test, Trait
+from ontoextract.recognizers.scene import Datum
+from ontoextract.text import Span
+
+if TYPE_CHECKING:
+    from ontoextract.extraction.workspace import Workspace
+
+_START = attrgetter("start")
+
+
+def weigh(signals: Iterable[Signal], candidate: Candidate, workspace: Workspace) -> Reasons:
+    strengths = ((signal, strength(signal.tests, candidate, workspace)) for signal in signals)
+    return tuple((signal.name, round(signal.weight * held, 2)) for signal, held in strengths if held)
+
+
+def total(reasons: Reasons) -> float:
+    return sum(weight for _, weight in reasons)
+
+
+def holds(condition: Condition, candidate: Candidate, workspace: Workspace) -> bool:
+    return strength(condition, candidate, workspace) >= 0.5
+
+
+def strength(condition: Condition, candidate: Candidate, workspace: Workspace) -> float:
+    """The product of how well each test holds."""
+    product = 1.0
+    for test in condition:
+        product *= _try(test, candidate, workspace)
+        if not product:
+            break
+    return product
+
+
+def found_in(scope: str, finder: NamedNode, candidate: Candidate, workspace: Workspace) -> Sequence[Datum]:
+    """The finder's data that touch the scope."""
+    if not (data := workspace.find(finder)):
+        return ()
+    found: list[Datum] = []
+    for span in spans_of(scope, candidate, workspace):
+        first = bisect_left(data, span.start, key=_START)
+        if first and data[first - 1].end > span.start and span.start < span.end:
+            first -= 1
+        found += data[first : bisect_left(data, span.end, first, key=_START)]
+    return found
+
+
+def _try(test: Test, candidate: Candidate, workspace: Workspace) -> float:
+    match test:
+        case InScope():
+            return _count(test, candidate, workspace)
+        case Trait(name):
+            if name in LAYOUT_TRAITS:
+                return LAYOUT_TRAITS[name](candidate.datum, workspace)
+            return candidate.traits.get(name) or candidate.datum.traits.get(name, 0)
+        case Comparison():
+            return _compare(test, candidate, workspace)
+        case Match(subject, pattern):
+            return bool(pattern.search(candidate.text if subject == "valueMatches" else workspace.page.url or ""))
+        case Negation(tests):
+            return 1 - strength(tests, candidate, workspace)
+
+
+def _count(test: InScope, candidate: Candidate, workspace: Workspace) -> float:
+    found = found_in(test.scope, test.finder, candidate, workspace)
+    count = len(found) if test.meaning is None else sum(test.meaning in datum.facets.values() for datum in found)
+    return min(count / test.up_to, 1) if count >= test.at_least else 0
+
+
+def _compare(test: Comparison, candidate: Candidate, workspace: Workspace) -> float:
+    """With a field's values wherever they stand; with other data only nearby."""
+    datum = candidate.datum
+    if test.finder not in workspace.domain.fields:
+        near = workspace.within(test.finder, Span(datum.start - NEARBY, datum.end + NEARBY // 2))
+        others: Sequence[Datum] = [other for other in near if other.start != datum.start or other.end != datum.end]
+    else:
+        others = workspace.find(test.finder)
+    compare, value = COMPARISONS[test.relation], candidate.text
+    return max((compare(value, as_text(other.facets.get("value", "")), test) for other in others), default=0)

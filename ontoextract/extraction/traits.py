@@ -1,0 +1,93 @@
+"""What the layout says of a candidate or of the whole page, each from 0 to 1."""
+
+from __future__ import annotations
+
+import math
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from operator import attrgetter
+from typing import TYPE_CHECKING
+
+from ontoextract.page.model import Region, Role
+from ontoextract.text import Span
+
+if TYPE_CHECKING:
+    from ontoextract.extraction.workspace import Workspace
+
+SHORTEST_PROSE = 140
+SHORT_PAGE = 600
+
+Measure = Callable[[Span, "Workspace"], float]
+
+
+def _role(role: Role) -> Measure:
+    return lambda span, workspace: workspace.page.block_at(span.start).role == role
+
+
+def _region(region: Region) -> Measure:
+    return lambda span, workspace: workspace.page.block_at(span.start).region == region
+
+
+def _fading(length: int) -> Measure:
+    """1 at the start of the body, and about a third after `length` characters."""
+
+    def measure(span: Span, workspace: Workspace) -> float:
+        index = workspace.page.index_at(span.start)
+        before = workspace.outline.body_before[index] + span.start - workspace.page.blocks[index].start
+        return math.exp(-before / length)
+
+    return measure
+
+
+def _is_covered(span: Span, by: Sequence[Span]) -> bool:
+    middle = (span.start + span.end) // 2
+    index = bisect_right(by, middle, key=attrgetter("start"))
+    return index > 0 and middle < by[index - 1].end
+
+
+def _top_heading(span: Span, workspace: Workspace) -> float:
+    block = workspace.page.block_at(span.start)
+    return block.role == Role.HEADING and block.level == 1
+
+
+def _prose(span: Span, workspace: Workspace) -> float:
+    block = workspace.page.block_at(span.start)
+    return block.end - block.start >= SHORTEST_PROSE and block.role in (Role.TEXT, Role.ITEM)
+
+
+def _fills_line(span: Span, workspace: Workspace) -> float:
+    start, end = workspace.page.block_at(span.start).start, workspace.page.block_at(span.end - 1).end
+    return (span.end - span.start) / max(end - start, 1)
+
+
+def _bracketed(span: Span, workspace: Workspace) -> float:
+    text = workspace.page.text
+    return "(" in text[max(span.start - 2, 0) : span.start] and ")" in text[span.end : span.end + 2]
+
+
+def _capitals(span: Span, workspace: Workspace) -> float:
+    return workspace.page[workspace.page.block_at(span.start)].isupper()
+
+
+LAYOUT_TRAITS: dict[str, Measure] = {
+    "title": _role(Role.TITLE),
+    "heading": _role(Role.HEADING),
+    "item": _role(Role.ITEM),
+    "row": _role(Role.ROW),
+    "navigation": _region(Region.NAVIGATION),
+    "footer": _region(Region.FOOTER),
+    "topHeading": _top_heading,
+    "emphasised": lambda span, workspace: workspace.page.block_at(span.start).emphasised,
+    "capitalsLine": _capitals,
+    "prose": _prose,
+    "fillsLine": _fills_line,
+    "bracketed": _bracketed,
+    "bold": lambda span, workspace: _is_covered(span, workspace.page.bold),
+    "linked": lambda span, workspace: _is_covered(span, workspace.page.links),
+    "top": _fading(400),
+    "early": _fading(2500),
+    "mail": lambda _, workspace: workspace.page.is_mail,
+    "plainText": lambda _, workspace: not any(block.ancestors for block in workspace.page.blocks[-1:]),
+    "needsScript": lambda _, workspace: workspace.page.needs_script,
+    "shortPage": lambda _, workspace: math.exp(-workspace.outline.body_before[-1] / SHORT_PAGE),
+}

@@ -1,0 +1,88 @@
+"""The second stage, recognising: all that has been found on one page, each thing when it is first asked for."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from pyoxigraph import Literal, NamedNode
+
+from ontoextract.extraction.candidate import Candidate
+from ontoextract.extraction.labels import Labels
+from ontoextract.extraction.outline import Outline
+from ontoextract.extraction.scoring import holds
+from ontoextract.knowledge.domain import Domain
+from ontoextract.knowledge.model import Call, DataExtractor, Selector
+from ontoextract.page.model import Page
+from ontoextract.page.sentences import Sentences
+from ontoextract.recognizers.registry import RECOGNIZERS
+from ontoextract.recognizers.scene import Datum, Scene, Value
+from ontoextract.recognizers.selectors import select
+
+
+class Workspace(Scene):
+    """A scene in which data extractors and filled fields are finders too."""
+
+    def __init__(self, page: Page, domain: Domain) -> None:
+        super().__init__(page, domain.lexicon)
+        self.domain = domain
+        self.sentences = Sentences(page)
+        self._labels: dict[NamedNode, Labels] = {}
+
+    @cached_property
+    def outline(self) -> Outline:
+        return Outline(self.page)
+
+    def labels(self, finder: NamedNode) -> Labels:
+        if finder not in self._labels:
+            cues = [cue for context in self.domain.contexts.get(finder, ()) for cue in self.find(context)]
+            self._labels[finder] = Labels(self.page, self.sentences, self.find(finder), cues)
+        return self._labels[finder]
+
+    def settle(self, field: NamedNode, data: Iterable[Datum]) -> bool:
+        """Make a field's values known to other extractors, and tell whether they are new."""
+        values = sorted(data, key=lambda datum: datum.start)
+        if values == list(self.find(field)):
+            return False
+        self._found[field] = values
+        for finder in self.domain.data_extractors:
+            if field in self.domain.consults[finder]:
+                self._found.pop(finder, None)
+                self._labels.pop(finder, None)
+        return True
+
+    def _recognize(self, finder: NamedNode) -> Sequence[Datum]:
+        if finder in self.domain.lexicon:
+            return super()._recognize(finder)
+        if (extractor := self.domain.data_extractors.get(finder)) is None:
+            return []  # a field that is not filled yet
+        data = (datum for datum in self._run(extractor) if holds(extractor.requirements, Candidate(datum), self))
+        if extractor.datatype:
+            data = (_typed(datum, extractor.datatype) for datum in data)
+        return sorted(data, key=lambda datum: datum.start)
+
+    def _run(self, extractor: DataExtractor) -> Iterable[Datum]:
+        match extractor.means:
+            case Call(function, arguments):
+                if function not in RECOGNIZERS:
+                    raise self.domain.triples.mistake(extractor.iri, f"calls an unknown function, '{function}'")
+                return RECOGNIZERS[function](self, arguments)
+            case Selector(css, xpath):
+                return select(self.page, css, xpath)
+            case re.Pattern() as pattern:
+                return _matches(pattern, self.page.text)
+            case finders:
+                return (datum for finder in finders for datum in self.find(finder))
+
+
+def _matches(pattern: re.Pattern[str], text: str) -> Iterator[Datum]:
+    """Named groups become facets, and also traits where they took part."""
+    for match in pattern.finditer(text):
+        groups = {name: value for name, value in match.groupdict().items() if value is not None}
+        facets: dict[str, Value] = {"value": match[0], **groups}
+        if match[0]:
+            yield Datum(match.start(), match.end(), facets, dict.fromkeys(groups, 1.0))
+
+
+def _typed(datum: Datum, datatype: NamedNode) -> Datum:
+    return replace(datum, facets={**datum.facets, "value": Literal(str(datum.facets["value"]), datatype=datatype)})

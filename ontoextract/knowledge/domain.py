@@ -1,0 +1,93 @@
+"""A domain's knowledge, compiled and checked."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+from pyoxigraph import NamedNode
+
+from ontoextract.errors import KnowledgeError
+from ontoextract.knowledge import compiler, dependencies
+from ontoextract.knowledge.folders import DEFAULT_DOMAIN, DomainFolders, locate
+from ontoextract.knowledge.lexicon import Lexicon
+from ontoextract.knowledge.model import Case, DataExtractor, Field, Labelled, Wrapper
+from ontoextract.knowledge.turtle import Triples
+from ontoextract.vocabulary import EX
+
+
+@dataclass(frozen=True, eq=False)
+class Domain:
+    folders: DomainFolders
+    triples: Triples
+    lexicon: Lexicon
+    data_extractors: Mapping[NamedNode, DataExtractor]
+    wrappers: tuple[Wrapper, ...]
+    cases: tuple[Case, ...]
+    fields: frozenset[NamedNode]
+    consults: Mapping[NamedNode, frozenset[NamedNode]]
+    """For each field and data extractor, the fields whose values it draws on."""
+    contexts: Mapping[NamedNode, tuple[NamedNode, ...]]
+    """For each finder of data, every context that may label them."""
+
+    @property
+    def name(self) -> str:
+        return self.folders.name
+
+
+def load_domain(domain: str | Path = DEFAULT_DOMAIN) -> Domain:
+    """A shipped domain by name, or a user's by its folder. Each is read once in a process."""
+    return _compile(locate(domain))
+
+
+@cache
+def _compile(folders: DomainFolders) -> Domain:
+    triples = Triples(folders.ontology_files())
+    lexicon = Lexicon(triples)
+    data = {it.iri: compiler.data_extractor(it) for it in compiler.resources(triples, EX.DataExtractor)}
+    wrappers = [compiler.wrapper(it) for it in compiler.resources(triples, EX.Wrapper)]
+    cases = tuple(compiler.case(it) for it in compiler.resources(triples, EX.Case))
+    if not wrappers or not cases:
+        raise KnowledgeError(f"{folders.ontologies}: a domain needs at least one ex:Wrapper and one ex:Case")
+    fields = {field.iri: field for wrapper in wrappers for field in wrapper.fields}
+    extractors = {extractor.iri: extractor for field in fields.values() for extractor in field.extractors}
+
+    uses = {iri: dependencies.of_data_extractor(extractor) for iri, extractor in data.items()}
+    uses |= {iri: dependencies.of_information_extractor(extractor) for iri, extractor in extractors.items()}
+    uses |= {iri: dependencies.of_field(field) for iri, field in fields.items()}
+    uses |= {case.iri: dependencies.of_signals(case.signals) for case in cases}
+    _check_references(triples, uses, known={*uses, *lexicon.concepts})
+    reached = {iri: dependencies.reached(iri, uses, stop_at=fields) for iri in (*data, *fields)}
+    for iri in data:
+        if iri in reached[iri]:
+            raise triples.mistake(iri, "is defined by itself")
+    consults = {iri: frozenset(fields.keys() & used) for iri, used in reached.items()}
+
+    ordered = (replace(it, fields=dependencies.in_working_order(it.fields, consults)) for it in wrappers)
+    return Domain(
+        folders, triples, lexicon, data, tuple(ordered), cases, frozenset(fields), consults, _contexts(fields)
+    )
+
+
+def _check_references(triples: Triples, uses: dependencies.Uses, known: set[NamedNode]) -> None:
+    for iri, used in uses.items():
+        for finder in used:
+            if finder not in known:
+                raise triples.mistake(iri, f"uses {triples.short(finder)}, which is no concept, extractor or field")
+    for class_, link, owner in (
+        (EX.InformationExtractor, "ex:fills", "ex:Field"),
+        (EX.Field, "ex:wrapper", "ex:Wrapper"),
+    ):
+        for iri in triples.instances(class_):
+            if iri not in known:
+                raise triples.mistake(iri, f"needs {link} to name an {owner}")
+
+
+def _contexts(fields: Mapping[NamedNode, Field]) -> dict[NamedNode, tuple[NamedNode, ...]]:
+    contexts: dict[NamedNode, tuple[NamedNode, ...]] = defaultdict(tuple)
+    for field in fields.values():
+        for extractor in field.extractors:
+            if isinstance(extractor.relation, Labelled):
+                contexts[extractor.relation.datum] += (extractor.relation.context, *field.label_cues)
+    return {datum: tuple(dict.fromkeys(own)) for datum, own in contexts.items()}

@@ -1,0 +1,142 @@
+"""The compiled form of the extraction ontology's classes. `ontologies/core/extraction.ttl` defines each of them."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from pyoxigraph import Literal, NamedNode
+
+from ontoextract.knowledge.signals import Condition, Signal
+
+
+@dataclass(frozen=True)
+class Call:
+    function: str
+    arguments: Mapping[str, NamedNode]
+
+
+@dataclass(frozen=True)
+class Selector:
+    css: str | None
+    xpath: str | None
+
+
+@dataclass(frozen=True)
+class DataExtractor:
+    iri: NamedNode
+    means: re.Pattern[str] | Call | Selector | tuple[NamedNode, ...]
+    """A pattern, a function, a selector, or other finders whose data it takes together."""
+    requirements: Condition
+    datatype: NamedNode | None
+
+
+@dataclass(frozen=True)
+class Alone:
+    datum: NamedNode
+
+
+@dataclass(frozen=True)
+class Labelled:
+    context: NamedNode
+    datum: NamedNode
+    distance: int
+
+
+@dataclass(frozen=True)
+class Completed:
+    context: NamedNode
+    call: Call
+
+
+@dataclass(frozen=True)
+class Between:
+    opener: NamedNode
+    closer: NamedNode
+    distance: int
+
+
+Relation = Alone | Labelled | Completed | Between
+
+
+@dataclass(frozen=True)
+class InformationExtractor:
+    iri: NamedNode
+    relation: Relation
+    score: float
+    signals: tuple[Signal, ...]
+    requirements: Condition
+    named_block: re.Pattern[str] | None
+    facet: str
+    sets: Mapping[str, NamedNode | Literal]
+
+
+@dataclass(frozen=True)
+class Facet:
+    name: str
+
+
+@dataclass(frozen=True)
+class Detail:
+    iri: NamedNode
+    finders: tuple[NamedNode, ...]
+    scopes: tuple[str, ...]
+    facet: str
+    default: NamedNode | Literal | None
+
+
+Slot = Facet | Detail
+
+
+@dataclass(frozen=True)
+class Template:
+    """The statements to make about one node. A nested template stands for a new part."""
+
+    statements: tuple[tuple[NamedNode, "Slot | Template | NamedNode | Literal"], ...]
+
+
+@dataclass(frozen=True)
+class Anchor:
+    side: str
+    finder: NamedNode
+    slack_days: int
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    iri: NamedNode
+    property: NamedNode
+    template: Template
+    extractors: tuple[InformationExtractor, ...]
+    signals: tuple[Signal, ...]
+    label_cues: tuple[NamedNode, ...]
+    anchors: tuple[Anchor, ...]
+    key: tuple[Slot, ...]
+    order: tuple[NamedNode | Literal, ...]
+    disorder_weight: float
+    revises_when: tuple[Condition, ...]
+
+
+@dataclass(frozen=True)
+class Rule:
+    iri: NamedNode
+    construct: str
+    basis: tuple[NamedNode, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Wrapper:
+    iri: NamedNode
+    class_: NamedNode
+    kinds: frozenset[NamedNode]
+    margin: float
+    fields: tuple[Field, ...]
+    """Each after those that it consults, as far as cycles allow."""
+    rules: tuple[Rule, ...]
+
+
+@dataclass(frozen=True)
+class Case:
+    iri: NamedNode
+    kind: NamedNode
+    score: float
+    signals: tuple[Signal, ...]

@@ -1,0 +1,65 @@
+"""Short names, such as `ICCV`, `EuroSys`, `ERAD-SP` or `Coordination'99`, apart from the year that they carry."""
+
+import re
+from collections.abc import Iterator
+
+from ontoextract.recognizers.scene import Arguments, Datum, Scene, Value
+from ontoextract.text import fold
+
+_TOKEN = re.compile(r"(?<![\w.])[^\W_]+(?:[-+&*][^\W_]+)*\+?(?!\w|@\w+\.|\.[a-z])")
+_OWN_YEAR = re.compile(r"(?<=[^\W\d])-?((?:19|20)\d\d|[0129]\d)$")
+_OWN_NUMBER = re.compile(r"-(?:\d\d?|[IVX]+)$")
+_YEAR_AFTER = re.compile(
+    r"(?:[ ]?[-–_][ ]?|[ ]?['’‘`´][ ]?|[ ])((?:19|20)\d\d)(?![\w])|(?:[ ]?['’‘`´][ ]?|[ ](?=[09]\d[^.:/]))(\d\d)(?!\w)"
+)
+_LOWER_CASE_WORD = re.compile(r"(?<![\w/.@=~-])[a-zß-ÿ]{2,}(?![\w/@-]|\.\w)")
+_ROMAN = re.compile(r"[IVX]+")
+_LONGEST = 20
+_LAST_YEAR_OF_THIS_CENTURY = 69
+
+
+def find_acronyms(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
+    """`except` names what is never one; where it opens a hyphenated name, the rest may be."""
+    text = scene.page.text
+    ordinary = {fold(word) for word in _LOWER_CASE_WORD.findall(text)}
+    excepted = {datum.start: datum.end for datum in scene.find(arguments["except"])}
+    for token in _TOKEN.finditer(text):
+        if token[0].islower() or token[0].isdecimal():
+            continue
+        start, end = token.span()
+        if start in excepted and text[excepted[start] : excepted[start] + 1] == "-":
+            start = excepted[start] + 1
+        name, year = text[start:end], None
+        if own := _OWN_YEAR.search(name):
+            name, year = name[: own.start()], own[1]
+        elif after := _YEAR_AFTER.match(text, end):
+            year, end = after[1] or after[2], after.end()
+        name = _OWN_NUMBER.sub("", name)
+        if excepted.get(start, 0) < start + len(name) and _could_be_one(
+            name, bool(year), text[start - 1 : start] == "("
+        ):
+            facets: dict[str, Value] = {"value": name} | ({"year": _in_full(year)} if year else {})
+            yield Datum(start, end, facets, _traits(name, year, ordinary))
+
+
+def _could_be_one(name: str, has_year: bool, opens_bracket: bool) -> bool:
+    capitals = sum(map(str.isupper, name))
+    if not 2 <= len(name) <= _LONGEST or _ROMAN.fullmatch(name):
+        return False
+    is_hyphenated_words = "-" in name and all(part.istitle() or part.islower() for part in name.split("-"))
+    is_coined = capitals > 1 or (capitals == 1 and opens_bracket and not name[0].isupper())
+    return (is_coined and not is_hyphenated_words) or (has_year and capitals > 0)
+
+
+def _in_full(year: str) -> int:
+    return int(year) if len(year) == 4 else int(year) + (2000 if int(year) <= _LAST_YEAR_OF_THIS_CENTURY else 1900)
+
+
+def _traits(name: str, year: str | None, ordinary: set[str]) -> dict[str, float]:
+    return {
+        "withYear": bool(year),
+        "plainWord": name.istitle() and name.replace("-", "").isalpha(),
+        "ordinaryWord": fold(name) in ordinary,
+        "twoLetters": len(name) == 2,
+        "longWord": len(name) > 8 and name.isalpha() and (name.isupper() or name.istitle()),
+    }

@@ -1,0 +1,23 @@
+"""The functions that Turtle may call with `ex:function`."""
+
+from ontoextract.recognizers.acronyms import find_acronyms
+from ontoextract.recognizers.dates import find_dates
+from ontoextract.recognizers.links import find_links
+from ontoextract.recognizers.names import find_headlines, find_names
+from ontoextract.recognizers.ordinals import find_ordinals
+from ontoextract.recognizers.places import find_places
+from ontoextract.recognizers.scene import Completer, Recognizer
+from ontoextract.recognizers.sent import find_day_sent
+
+RECOGNIZERS: dict[str, Recognizer] = {
+    "acronyms": find_acronyms,
+    "dates": find_dates,
+    "daySent": find_day_sent,
+    "headlines": find_headlines,
+    "links": find_links,
+    "names": find_names,
+    "ordinals": find_ordinals,
+    "places": find_places,
+}
+
+COMPLETERS: dict[str, Completer] = {}
