@@ -20,7 +20,7 @@ _MOST_BLOCKS_BETWEEN_DATES = 2
 
 def apply_distant_clocks(scene: Scene, arguments: Arguments, dates: list[Reading], clocks: list[Clock]) -> None:
     page = scene.page
-    dates = [reading for reading in dates if page.block_at(reading.start).role not in (Role.MARKUP, Role.HEADER)]
+    dates = [reading for reading in dates if not reading.is_vague and not page.block_at(reading.start).name]
     if not dates:
         return
     starts = [reading.start for reading in dates]

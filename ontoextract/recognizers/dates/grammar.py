@@ -3,32 +3,43 @@
 import re
 from collections.abc import Iterator
 
-from ontoextract.recognizers.dates.language import ARROW, OF, SPACE
+from ontoextract.recognizers.dates.language import ARROW, BRACKET, COMMA, OF, SPACE, STOP
 from ontoextract.recognizers.dates.model import END_OF_MONTH, Day, Reading
 from ontoextract.recognizers.dates.numeric import NumericOrder
 from ontoextract.recognizers.dates.tokens import DAY, MONTH, STRUCK_DAY, WEEKDAY, Token, Tokens, full_year
 
-_WEEKDAY_BEFORE = r"(?:W[ ,.o(-])?"
+_WEEKDAY_BEFORE = r"(?P<weekday>W[ ,.o(-])?"
 _WEEKDAY_AFTER = r"(?:[ ,(-]W(?![ ,.o(-][DSMNP]))?"
-_NEXT_DAY = r"(?:(?:\(W)?[-~&>]|(?<=S)[ ,/(]|[ (](?=S))"
-_DAYS = rf"[DS](?:{_NEXT_DAY}{_WEEKDAY_BEFORE}[DS]){{0,12}}"
+# A later day has a weekday only if the first has: in "Room 3 - Friday 26 May" there is no range.
+_WEEKDAY_AGAIN = r"(?(weekday)(?:W[ ,.o(-])?)"
+_TO_NEXT_DAY = rf"(?:(?:\(W)?[-~&>]|(?<=S)[ ,/(]|[ (](?=S)){_WEEKDAY_AGAIN}"
+_DAYS = rf"[DS](?:{_TO_NEXT_DAY}[DS]){{0,12}}"
 # A day that a month follows belongs to that month, unless the month has a day of its own.
-_NOT_NEXT_MONTHS = r"(?![ o.]M(?![ .][DS](?![ o.]M)))"
-_YEAR = r"(?:(?:\(W)?[ ,.o/(-](?P<year>Y)|[ ,]T(?:[ ]Z)?[ ](?P<late_year>Y))"
+_NOT_OF_NEXT_MONTH = r"(?![ o.]M(?![ .][DS](?![ o.]M)))"
+_DAYS_AFTER_MONTH = rf"[DS](?:{_TO_NEXT_DAY}[DS]{_NOT_OF_NEXT_MONTH}|[,/]D(?=[ ,]Y)){{0,12}}"
+_YEAR = r"(?:(?:\(W)?[ ,.o/(-](?P<year>Y)|[ ,@]T(?:[ (]Z)?[ ,](?P<late_year>Y))"
 _FORMS = {
-    "numeric": rf"(?:(?P<days>{_DAYS})[-~&]{_WEEKDAY_BEFORE})?(?P<numeric>[NP])",
+    # 9-12/07/2027
+    "numeric": rf"(?:(?P<days>{_DAYS})[-~&]{_WEEKDAY_AGAIN})?(?P<numeric>[NP])",
+    # 2027/July/09
     "year_first": rf"(?P<year>Y)[ ,./-](?P<month>M)[ ./-](?P<days>{_DAYS})(?![ ,.o]Y|[ o]M)",
+    # 9-12 July 2027
     "day_first": rf"(?P<days>{_DAYS})(?:\(W)?[ ,.o/(-](?P<month>M)(?![ .]{_DAYS}[ ,]Y)"
     rf"(?:{_YEAR}|[ ,./-](?P<short_year>U|D(?![-~&]D|[ o.]M)))?",
-    "month_first": rf"(?P<month>M)[ ,.o/-](?P<days>[DS](?:{_NEXT_DAY}{_WEEKDAY_BEFORE}[DS]{_NOT_NEXT_MONTHS}"
-    rf"|[,/]D(?=[ ,]Y)){{0,12}})(?:{_YEAR}|[,/-](?P<short_year>U)|,(?P<padded_year>D)(?=[x.(]))?",
-    "vague": r"(?:(?P<part>V)[ o-])?(?P<month>M)(?:[ ,.o/-](?P<year>Y))?",
+    # July 9-12, 2027
+    "month_first": rf"(?P<month>M)[ ,.o/-](?P<days>{_DAYS_AFTER_MONTH})"
+    rf"(?:{_YEAR}|(?:,|[/-](?=U))(?P<short_year>U|D(?![-~&]D|[ o.]M)))?",
+    # The same with its parts lined up in columns, or wrapped after the month.
+    "spread": rf"(?P<month>M)(?:t|n(?=D,Y))(?P<days>{_DAYS})(?![ o.]M)(?:[ ,t](?P<year>Y))?",
+    # mid-July 2027
+    "vague": r"(?:(?P<part>V)[ o-])?(?P<month>M)(?:[ ,.o/-](?P<year>Y)|[ /-](?P<short_year>U))?",
 }
 _PATTERNS = {name: re.compile(_WEEKDAY_BEFORE + form + _WEEKDAY_AFTER) for name, form in _FORMS.items()}
 _POSSIBLE_START = re.compile(r"[WDSYV][^x]|[MNP]")
 _ADDRESS = re.compile(r"://|www\.|\w@\w")
 _LONGEST_ADDRESS = 200
 _LONGEST_ABBREVIATION = 4
+_MILLENNIUM = 2000
 
 
 def read_dates(tokens: Tokens) -> list[Reading]:
@@ -69,11 +80,10 @@ def _read(tokens: Tokens, order: NumericOrder, form: str, match: re.Match[str]) 
 def _worded(tokens: Tokens, matched: list[Token], parts: dict[str, list[Token]]) -> list[Reading]:
     month = parts["month"][0]
     year = next((parts[name][0].value for name in ("year", "late_year") if name in parts), None)
-    if short := parts.get("short_year") or parts.get("padded_year"):
-        if _is_short_year(tokens, matched[matched.index(short[0]) - 1], short[0]):
-            year = full_year(short[0].value)
-        else:
-            del matched[matched.index(short[0]) :]
+    if "short_year" in parts:
+        if parts["short_year"][0].is_marked and not parts["days"][-1].is_marked:
+            return []  # in "Hall 2 May 23rd" the ordinal is the day
+        year = _short_year(tokens, matched, parts["short_year"][0])
     if year is None and not _is_surely_a_month(tokens, month, matched, parts["days"]):
         return []
     return list(_versions(tokens, parts["days"], year, month.value))
@@ -112,6 +122,8 @@ def _numeric(tokens: Tokens, order: NumericOrder, matched: list[Token], parts: d
 def _vague(tokens: Tokens, matched: list[Token], parts: dict[str, list[Token]]) -> list[Reading]:
     month = parts["month"][0]
     year = parts["year"][0].value if "year" in parts else None
+    if "short_year" in parts:
+        year = _short_year(tokens, matched, parts["short_year"][0])
     if matched[0].kind == WEEKDAY or (year is None and _is_lower_homograph(tokens, month) and "part" not in parts):
         return []
     first, last = (parts["part"][0].value,) * 2 if "part" in parts else (1, END_OF_MONTH)
@@ -123,14 +135,27 @@ def _vague(tokens: Tokens, matched: list[Token], parts: dict[str, list[Token]]) 
     return [reading]
 
 
-def _is_short_year(tokens: Tokens, before: Token, number: Token) -> bool:
-    """Two digits after a date are its year if they are tied to it, or if nothing follows that they could count."""
-    text = tokens.page.text
-    if number.is_marked or number.end - number.start != 2:
-        return False
-    if text[before.end : number.start] in ("-", "/"):
-        return before.kind == MONTH and text[before.start - 1] == text[before.end]
-    return text[number.start] in "09" or not text[number.end : number.end + 2].strip(" .")[:1].isalnum()
+def _short_year(tokens: Tokens, matched: list[Token], number: Token) -> int | None:
+    """The year that two digits after a date stand for. If they are something else, they leave the match."""
+    text, index = tokens.page.text, matched.index(number)
+    before, year = matched[index - 1], full_year(number.value)
+    mark = text[before.end : number.start]
+    is_tied = (
+        mark in ("", "-", "/")
+        and before.kind == MONTH
+        and index > 1
+        and mark == _gap(text, *matched[index - 2 : index])
+    )
+    counts_nothing = not text[number.end : number.end + 2].strip(" .")[:1].isalnum()
+    is_likely = text[number.start] in "09" or (counts_nothing and (year < _MILLENNIUM or year in tokens.years))
+    if number.end - number.start == 2 and (is_tied or is_likely):
+        return year
+    del matched[index:]
+    return None
+
+
+def _gap(text: str, one: Token, other: Token) -> str:
+    return text[one.end : other.start]
 
 
 def _is_surely_a_month(tokens: Tokens, month: Token, matched: list[Token], days: list[Token]) -> bool:
@@ -140,9 +165,9 @@ def _is_surely_a_month(tokens: Tokens, month: Token, matched: list[Token], days:
     link = tokens.link(*gap)
     if day.is_marked or link == OF or matched[0].kind == WEEKDAY:
         return True
-    if link == "." and month.start < day.start and month.end - month.start > _LONGEST_ABBREVIATION:
+    if link == STOP and month.start < day.start and month.end - month.start > _LONGEST_ABBREVIATION:
         return False
-    if link in ",(" and day.start < month.start:
+    if link in (COMMA, BRACKET) and day.start < month.start:
         return False
     return not _is_lower_homograph(tokens, month) or not tokens.page.text[month.end + 1 : month.end + 2].isalpha()
 

@@ -17,6 +17,7 @@ from ontoextract.vocabulary import WORDS
 # What stands between two tokens, as one character each, so that the grammar can be a pattern over them.
 SPACE, COMMA, STOP, SLASH, BRACKET, COLON = " ", ",", ".", "/", "(", ":"
 DASH, UNTIL, AND, OF, AT, ARROW, BREAK = "-", "~", "&", "o", "@", ">", "x"
+TAB, LINE_FEED = "t", "n"
 
 _LONGEST_LINK = 28
 _SHORTEST_MONTH = 3
@@ -26,6 +27,8 @@ _MARKS = [
     (re.compile(pattern), link)
     for pattern, link in [
         (r"", SPACE),
+        (r"[.,]?\t", TAB),
+        (r"\n", LINE_FEED),
         (r"\.?[-=]*[>→⇒➔➜➡⟶»]+", ARROW),
         (r"[.)]?,?(?:-{1,3}|~)", DASH),
         (r",?[&+]", AND),
@@ -79,6 +82,8 @@ class DateLanguage:
         mark = next((link for pattern, link in _MARKS if pattern.fullmatch(marks)), BREAK)
         if not _LINK_WORD.search(gap):
             return mark
+        if mark in (TAB, LINE_FEED):
+            return BREAK
         if meat := self._meat(gap):
             return self._phrases.get(meat, BREAK) if mark in (SPACE, COMMA, STOP, BRACKET, DASH) else BREAK
         return OF if mark in (SPACE, STOP, COMMA) else mark

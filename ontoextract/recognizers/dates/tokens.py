@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from pyoxigraph import Literal, NamedNode
 
-from ontoextract.recognizers.dates.language import AND, ARROW, BREAK, COMMA, UNTIL, date_language
+from ontoextract.recognizers.dates.language import AND, ARROW, BREAK, COMMA, SLASH, UNTIL, date_language
 from ontoextract.recognizers.dates.model import END_OF_DAY
 from ontoextract.recognizers.dates.zones import find_zones
 from ontoextract.recognizers.scene import Scene
@@ -24,10 +24,15 @@ _LONGEST_TILE = 12
 _SHORTEST_WRAPPED_LINE = 50
 _LONGEST_DATE = 36
 _LONGEST_LABEL = 14
-_GLUED_WORD_BEFORE = re.compile(r"[a-z]{3}$")
+_GLUED_WORD_BEFORE = re.compile(r"[a-z]{3}\Z")
 _GLUED_WORD_AFTER = re.compile(r"[A-Z][a-z]")
+_DIGITS = re.compile(r"\d+")
+_DAY_AHEAD = re.compile(r"\.?,?\s\d\d?(?!\d)")
+_DAY_BEHIND = re.compile(r"(?<!\d)\d\d? (?:\w\w )?\Z")
 _DOTTED_TIME = re.compile(r"([01]?\d|2[0-3])\.([0-5]\d)")
-_LAST_WORD = re.compile(r"(\w+)\.? ?$")
+_NEXT_WORD = re.compile(r" (\w+)")
+_LAST_WORD = re.compile(r"(?<!\w)(\w+)\.? ?\Z")
+# In "2, 9 and 16 May" the comma lists days too.
 _OPEN_COMMA = re.compile(r"D,(?=(?:D,){0,6}D&D)")
 
 
@@ -52,6 +57,7 @@ class Tokens:
         self._changes = [mention.end for mention in scene.find(WORDS.changedFrom)]
         self.items = self._without_overlaps([*self._worded(), *self._written()])
         self.symbols = self._symbols()
+        self.years = {token.value for token in self.items if token.kind == YEAR}
 
     def matched(self, match: re.Match[str], group: int | str = 0) -> list[Token]:
         """The tokens behind a match in the symbols."""
@@ -100,26 +106,37 @@ class Tokens:
                 yield Token(found.start, found.end, NAMED_TIME, hour, is_marked=True)
 
     def _written(self) -> Iterator[Token]:
-        language = self.language
         previous_end = -1
-        for match in language.token.finditer(self.page.folded):
+        for match in self.language.token.finditer(self.page.folded):
             start, end = match.span()
             form = match.lastgroup
             if form == "number":
                 yield self._number(match, follows_token=previous_end == start)
-            elif form == "name" and match[0] in language.months:
-                yield Token(start, end, MONTH, language.months[match[0]])
             elif form == "name":
-                yield Token(start, end, WEEKDAY, language.weekdays[match[0]])
+                yield self._name(match)
             elif form == "time":
                 yield self._time(match)
             elif form == "short_year":
                 yield Token(start, end, YEAR, full_year(int(match[form])))
             elif form == "decimal":
                 yield _decimal(match)
+            elif form == "pair" and self._is_beside_month(match):
+                yield from (self._day(part, int(part[0])) for part in _DIGITS.finditer(self.page.text, start, end))
             else:
-                yield Token(start, end, PAIR if form == "pair" else NUMERIC, re.findall(r"\d+", match[0]))
+                yield Token(start, end, PAIR if form == "pair" else NUMERIC, _DIGITS.findall(match[0]))
             previous_end = end
+
+    def _name(self, match: re.Match[str]) -> Token:
+        """Where one short name serves a month and a weekday, the weekday is the one that leads up to a day."""
+        months, weekdays, text = self.language.months, self.language.weekdays, self.page.text
+        name, (start, end) = match[0], match.span()
+        if name in months and name in weekdays and (day := _DAY_AHEAD.match(text, end)):
+            is_weekday = ("," in day[0] or text[start].islower()) and not _DAY_BEHIND.search(
+                text, max(start - 8, 0), start
+            )
+        else:
+            is_weekday = name not in months
+        return Token(start, end, WEEKDAY, weekdays[name]) if is_weekday else Token(start, end, MONTH, months[name])
 
     def _number(self, match: re.Match[str], follows_token: bool) -> Token:
         start, end = match.span()
@@ -128,17 +145,25 @@ class Tokens:
             return Token(start, match.end("digits"), YEAR, int(digits))
         if len(digits) > 2 or (not follows_token and self._belongs_to_word_before(start)) or self._starts_word(end):
             return Token(start, end, OTHER)
-        number = int(digits)
+        return self._day(match, int(digits), is_ordinal=bool(match["ordinal"]))
+
+    def _day(self, match: re.Match[str], number: int, is_ordinal: bool = False) -> Token:
         if not 1 <= number <= 31:
-            return Token(start, end, OTHER if match["ordinal"] else TWO_DIGITS, number)
-        day = Token(start, end, DAY, number, is_marked=bool(match["ordinal"]))
+            return Token(*match.span(), OTHER if is_ordinal else TWO_DIGITS, number)
+        day = Token(*match.span(), DAY, number, is_ordinal)
         return day._replace(kind=STRUCK_DAY) if self._struck and self.is_struck(day) else day
+
+    def _is_beside_month(self, pair: re.Match[str]) -> bool:
+        """Then "14/15" is two days."""
+        before = _LAST_WORD.search(self.page.folded, max(pair.start() - _LONGEST_LABEL, 0), pair.start())
+        after = _NEXT_WORD.match(self.page.folded, pair.end())
+        return "/" in pair[0] and any(word and word[1] in self.language.months for word in (before, after))
 
     def _belongs_to_word_before(self, start: int) -> bool:
         before = self.page.text[max(start - _LONGEST_LABEL, 0) : start]
         if before[-1:].isalpha():
             return not _GLUED_WORD_BEFORE.search(before)
-        word = _LAST_WORD.search(self.page.folded[max(start - _LONGEST_LABEL, 0) : start].replace("\n", "|"))
+        word = _LAST_WORD.search(self.page.folded, max(start - _LONGEST_LABEL, 0), start)
         return before[-1:] in ("#", "$", "€", "£", "§") or bool(word and word[1] in self.language.numbered)
 
     def _starts_word(self, end: int) -> bool:
@@ -166,7 +191,7 @@ class Tokens:
         symbols = []
         for token, following in zip(self.items, self.items[1:], strict=False):
             link = self.link(token.end, following.start)
-            if link == COMMA and token.kind == following.kind == DAY and following.value == token.value + 1:
+            if link in (COMMA, SLASH) and token.kind == following.kind == DAY and following.value == token.value + 1:
                 link = AND
             symbols.append(token.kind + link)
         symbols += [token.kind + BREAK for token in self.items[-1:]]

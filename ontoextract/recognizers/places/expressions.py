@@ -5,17 +5,27 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ontoextract.recognizers.places.gazetteer import Entry, Gazetteer, Naming, Region, Town, is_country, is_part_of
+from ontoextract.recognizers.places.gazetteer import (
+    Entry,
+    Gazetteer,
+    Naming,
+    Region,
+    Town,
+    is_country,
+    is_part_of,
+    key_of,
+    speaks,
+)
 from ontoextract.recognizers.places.names import Name, find_names
 from ontoextract.recognizers.places.surroundings import Surroundings
 from ontoextract.recognizers.scene import Scene
 from ontoextract.text import Span
 
-_POSTCODE = r"(?:[A-Z]{0,2}-?\d[\dA-Z-]{1,9}(?: \d[\dA-Z]{1,3})?)"
-_SEPARATOR = re.compile(rf"\.?\)?(?:,? {_POSTCODE}(?=[, ]))?(?: ?[,/(·•|–—-]{{1,2}} ?|,?\n| )(?:[a-z]{{2,3}} )?")
+_POSTCODE = r"(?:[A-Z]{0,2}-?\d[\dA-Z-]{0,9}(?: \d[\dA-Z]{1,3})?)"
+_SEPARATOR = re.compile(rf"\.?\)?(?:,? {_POSTCODE}(?=[, ]))?(?:,?\n| ?[,/(·•|–—-]{{1,2}} ?| )(?:[a-z]{{2,3}} )?")
 _ABBREVIATION = re.compile(r"(?:[A-Z]{2,3}|[A-Z]\. ?[A-Z]\.?|[A-Z][a-z]{1,4}\.)(?!\w)")
 _DISTRICT = re.compile(r"[A-ZÀ-Þ][^\W\d_]*(?:[ '’-][^\W\d_]+){0,3}(?=[,)]| [(–-])")
-_BEFORE_AREA = re.compile(r"(?: ?,| [–-]) ?$| \($")
+_BEFORE_AREA = re.compile(r"(?: ?, ?|,\n| [–-] |/| \()\Z")
 _LONGEST_ADDRESS_LINE = 40
 _LONGEST_ACRONYM = 4
 _CITY_POPULATION = 50_000
@@ -32,6 +42,9 @@ class Expression:
     country: str | None = None
     is_country_stated: bool = False
     is_region_stated: bool = False
+    is_island: bool = False
+    needs_support: bool = False
+    """Its unlisted town stands in a form that is more usual for people and firms."""
 
 
 class _Area(NamedTuple):
@@ -48,6 +61,7 @@ class Expressions:
         self._text = scene.page.text
         self._known = known
         self._surroundings = surroundings
+        self._language = scene.languages[0]
         self._names = find_names(scene, known)
 
     def __iter__(self) -> Iterator[Expression]:
@@ -67,17 +81,23 @@ class Expressions:
 
     def _located_town(self, name: Name) -> Expression | None:
         towns = name.entry.towns
-        if not towns or self._is_region_of_what_follows(name):
+        if not towns or not _SEPARATOR.match(self._text, name.end) or self._is_region_of_what_follows(name):
             return None
         for area in self._areas_after(name):
             fitting = tuple(town for town in towns if _lies_in(town, area))
             if not fitting and area.country and is_part_of(name.entry.country, area.country):
                 fitting = tuple(town for town in towns if town.country == name.entry.country)
-            if fitting:
+            if fitting and not self._ends_other_name(name):
                 town = Span(name.start, name.end)
                 stated = bool(area.country), bool(area.regions)
                 return Expression(name.start, area.end, town, fitting, fitting[0].country, *stated)
         return None
+
+    def _ends_other_name(self, name: Name) -> bool:
+        """As "University" does, which is also a town."""
+        own = Span(name.start, name.end)
+        is_word = key_of(self._page[own]) in self._surroundings.words.never_alone
+        return is_word and self._surroundings.is_in_longer_name(own)
 
     def _is_region_of_what_follows(self, name: Name) -> bool:
         """In "Texas, USA" a village that shares the region's name is not meant."""
@@ -110,12 +130,16 @@ class Expressions:
         """Whether the words between a town and its country are a district or an island, not the town that is meant."""
         if self._text[name.end : district.start].strip(" ") not in (",", "(", "-", "–"):
             return False
-        if self._surroundings.is_in_organisation(district):
+        own = Span(name.start, name.end)
+        if name.entry.country or self._page[district].isupper() != self._page[own].isupper():
+            return False
+        if _population(name.entry) < _CITY_POPULATION and self._surroundings.is_in_longer_name(own):
+            return False
+        if self._surroundings.is_no_town(district):
             return False
         other = self._names.get(district.start)
         if other is None or other.end != district.end or other.entry.regions:
             return not self._has_listed_town(district)
-        own = Span(name.start, name.end)
         if other.entry.country or self._surroundings.is_in_organisation(own):
             return False
         regions = {(town.country, town.region) for town in other.entry.towns}
@@ -161,47 +185,63 @@ class Expressions:
 
     def _area(self, name: Name, covered: int) -> Expression | None:
         """A country, or a region with or without its country, and the unlisted town before it."""
-        entry = name.entry
-        countries = [region.country for region in entry.regions]
+        expression = self._region(name) or _country(name)
+        if expression and expression.town is None:
+            self._add_unlisted_town(expression, name, covered)
+        if expression is None or expression.town:
+            return expression
+        if any(region.is_island for region in name.entry.regions):
+            expression.town, expression.is_island = Span(name.start, name.end), True
+        return None if name.is_abbreviation else expression
+
+    def _region(self, name: Name) -> Expression | None:
+        countries = [region.country for region in name.entry.regions]
         after = self._country_after(name.end) if countries else None
         if after and after.country in countries:
-            expression = Expression(name.start, after.end, None, (), after.country, True, True)
-        elif entry.country:
-            expression = Expression(name.start, name.end, None, (), entry.country, is_country_stated=True)
-            if own := tuple(town for town in entry.towns if town.country == entry.country and town.zone):
-                expression.town, expression.candidates = Span(name.start, name.end), own  # a city state
-        elif countries and not _is_city_too(entry):
-            expression = Expression(name.start, name.end, None, (), countries[0], is_region_stated=True)
-        else:
+            return Expression(
+                name.start, after.end, country=after.country, is_country_stated=True, is_region_stated=True
+            )
+        if name.is_abbreviation:
+            countries = [country for country in countries if speaks(country, self._language)]
+        if not countries or name.entry.country or _is_city_too(name.entry):
             return None
-        if expression.town is None:
-            self._add_unlisted_town(expression, covered)
-        return expression
+        needs_support = name.is_abbreviation
+        return Expression(
+            name.start, name.end, country=countries[0], is_region_stated=True, needs_support=needs_support
+        )
 
-    def _add_unlisted_town(self, expression: Expression, covered: int) -> None:
-        area = self._text[expression.start : expression.end]
-        is_shouted = area.isupper() and len(area) > _LONGEST_ACRONYM
+    def _add_unlisted_town(self, expression: Expression, name: Name, covered: int) -> None:
         separator = _BEFORE_AREA.search(self._text, max(expression.start - 3, 0), expression.start)
-        if separator is None:
+        if separator is None or (separator[0] == "/" and not expression.needs_support):
             return
-        end = separator.start()
-        last_word = "".join(self._surroundings.words_before(end)[:1])
-        regions = self._known.abbreviations.get(last_word, ())
-        if any(region.country == expression.country for region in regions):
-            expression.is_region_stated = True
-            end -= len(last_word)
-            while end and self._text[end - 1] in ", /-":
-                end -= 1
-        town = self._surroundings.town_ending_at(end, is_shouted)
+        area = Span(name.start, name.end)
+        if self._surroundings.is_followed_by_capital(area.end) and (
+            name.entry.regions or self._surroundings.is_in_organisation(area)
+        ):
+            return
+        is_shouted = self._page[area].isupper() and len(key_of(self._page[area]).split()[0]) > _LONGEST_ACRONYM
+        town = self._surroundings.town_ending_at(separator.start(), is_shouted)
         if town is None or town.start < covered:
             return
         listed = self._names.get(town.start)
         if not listed or listed.end != town.end or _population(listed.entry) < _WELL_KNOWN_POPULATION:
             expression.start, expression.town = town.start, town
+            expression.needs_support |= "(" in separator[0]
 
     @staticmethod
     def _bare_town(name: Name) -> Expression:
         return Expression(name.start, name.end, Span(name.start, name.end), name.entry.towns)
+
+
+def _country(name: Name) -> Expression | None:
+    country = name.entry.country
+    if country is None:
+        return None
+    city_state = tuple(
+        town for town in name.entry.towns if town.country == country and town.naming == Naming.OWN and town.zone
+    )
+    town = Span(name.start, name.end) if city_state else None
+    return Expression(name.start, name.end, town, city_state, country, is_country_stated=True)
 
 
 def _lies_in(town: Town, area: _Area) -> bool:

@@ -17,6 +17,7 @@ TOWNS_FILE = Path(__file__).with_name("towns.tsv.gz")
 REGIONS_FILE = Path(__file__).with_name("regions.tsv")
 _NOT_ISO_COUNTRIES = ("AC", "CP", "CQ", "DG", "EA", "IC", "TA", "ZZ")
 _SOVEREIGN_OF_CITY = {"HK": "CN", "MO": "CN"}
+_ISLAND = "island"
 _OFFICIAL = ("official", "de_facto_official")
 
 
@@ -43,8 +44,13 @@ class Region(NamedTuple):
     code: str
     """GeoNames' first-level code."""
 
+    @property
+    def is_island(self) -> bool:
+        """Events are announced as held on an island as they are in a town."""
+        return self.code == _ISLAND
+
     def holds(self, town: Town) -> bool:
-        return town.country == self.country and town.region == self.code
+        return town.country == self.country and (self.is_island or town.region == self.code)
 
 
 class Entry(NamedTuple):
@@ -57,6 +63,7 @@ class Entry(NamedTuple):
     """Longer names begin with it."""
 
 
+@lru_cache(maxsize=50_000)
 def key_of(name: str) -> str:
     return " ".join(words(name))
 

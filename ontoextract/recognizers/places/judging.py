@@ -4,6 +4,7 @@ from math import log10
 
 from pyoxigraph import NamedNode
 
+from ontoextract.knowledge.lexicon import LINGUA_FRANCA
 from ontoextract.recognizers.places.expressions import Expression, Expressions
 from ontoextract.recognizers.places.gazetteer import Naming, Town, gazetteer, key_of, speaks
 from ontoextract.recognizers.places.surroundings import Surroundings
@@ -13,6 +14,7 @@ from ontoextract.text import WORD, Span
 _SMALLEST_ALONE = 100_000
 _SMALLEST_WITH_SUPPORT = 4_000
 _SMALLEST_IN_LONGER_NAME = 300_000
+_SMALLEST_WITH_SHORT_VARIANT = 1_000_000
 _SHORTEST_ALONE = 3
 _LONGEST_ACRONYM = 4
 _MOST_UNLISTED = 3
@@ -22,7 +24,7 @@ _VILLAGE, _METROPOLIS = 3, 7
 
 # How many times its population a namesake counts.
 _FAVOUR_BY_NAMING = {Naming.OWN: 1.0, Naming.VARIANT: 0.2, Naming.REMOTE: 0.01}
-_FAVOUR_FOR_NAMED_COUNTRY = 8
+_FAVOUR_FOR_NAMED_COUNTRY = 4
 _FAVOUR_FOR_LANGUAGE = 3
 
 
@@ -39,10 +41,17 @@ def find_places(scene: Scene, arguments: Arguments) -> list[Datum]:
     return places
 
 
+def _is_acronym(written: str, town: Town) -> bool:
+    if written.isupper():
+        return len(written) <= _LONGEST_ACRONYM or town.population < _SMALLEST_ALONE
+    return len(written) <= _LONGEST_ACRONYM and not written.istitle()
+
+
 class _Judge:
     def __init__(self, scene: Scene, surroundings: Surroundings, expressions: list[Expression]) -> None:
         self._page = scene.page
         self._language = scene.languages[0]
+        self._abbreviations = gazetteer(scene.languages).abbreviations
         self._around = surroundings
         self._countries = {expression.country for expression in expressions}
         self._located: dict[str, tuple[Town, ...]] = {}
@@ -65,10 +74,12 @@ class _Judge:
             town = self._likeliest(expression.candidates)
             is_common = town.population < _SMALLEST_ALONE and self._around.is_in_longer_name(expression.town)
             return self._town(expression, expression.town, town, is_common)
-        if len(self._unlisted) <= _MOST_UNLISTED or self._is_supported(expression.town):
+        is_likely = expression.is_island or (len(self._unlisted) <= _MOST_UNLISTED and not expression.needs_support)
+        if is_likely or self._is_supported(expression.town):
             return self._town(expression, expression.town, None, self._around.is_also_lower_case(expression.town))
         area = WORD.search(self._page.text, expression.town.end, expression.end)
         expression.start = area.start() if area else expression.start
+        expression.end -= self._page.text[expression.end - 1] == ")"
         return self._area(expression)
 
     def _is_supported(self, name: Span) -> bool:
@@ -77,7 +88,8 @@ class _Judge:
     def _area(self, expression: Expression) -> Datum | None:
         name = Span(expression.start, expression.end)
         key = self._key(name)
-        if expression.country is None or key in self._around.words.never_alone:
+        is_bare_abbreviation = not expression.is_country_stated and self._page[name] in self._abbreviations
+        if expression.country is None or is_bare_abbreviation or key in self._around.words.never_alone:
             return None
         facets = {"country": expression.country, "value": expression.country}
         return Datum(name.start, name.end, facets, self._traits(expression, name, key in self._around.words.ambiguous))
@@ -91,7 +103,9 @@ class _Judge:
         town = self._likeliest(candidates)
         if is_located:
             return self._town(expression, name, town, is_common=False)
-        if town.population < _SMALLEST_WITH_SUPPORT or (written.isupper() and len(written) <= _LONGEST_ACRONYM):
+        if town.population < _SMALLEST_WITH_SUPPORT or _is_acronym(written, town):
+            return None
+        if town.naming == Naming.VARIANT and not self._is_likely_variant(name, town):
             return None
         is_word = key in self._around.words.ambiguous or self._around.is_also_lower_case(name)
         is_in_body = self._around.is_in_organisation(name)
@@ -100,6 +114,17 @@ class _Judge:
         if not is_sure and (is_in_name or is_word or not (is_in_body or self._is_set_off(name))):
             return None
         return self._town(expression, name, town, is_word or is_in_name)
+
+    def _is_likely_variant(self, name: Span, town: Town) -> bool:
+        """Among the spellings of a town in all languages are many words of the page's own."""
+        is_short = name.end - name.start <= _LONGEST_ACRONYM
+        if town.population >= (_SMALLEST_WITH_SHORT_VARIANT if is_short else _SMALLEST_IN_LONGER_NAME):
+            return True
+        return (
+            self._around.follows_locative(name.start)
+            or self._around.is_in_organisation(name)
+            or (not is_short and self._around.is_in_banner(name.start))
+        )
 
     def _is_set_off(self, name: Span) -> bool:
         line = self._page.block_at(name.start)
@@ -112,7 +137,8 @@ class _Judge:
     def _weight(self, town: Town) -> float:
         weight = (town.population + 1) * _FAVOUR_BY_NAMING[town.naming]
         weight *= _FAVOUR_FOR_NAMED_COUNTRY if town.country in self._countries else 1
-        return weight * (_FAVOUR_FOR_LANGUAGE if speaks(town.country, self._language) else 1)
+        is_at_home = self._language != LINGUA_FRANCA and speaks(town.country, self._language)
+        return weight * (_FAVOUR_FOR_LANGUAGE if is_at_home else 1)
 
     def _town(self, expression: Expression, name: Span, town: Town | None, is_common: bool) -> Datum:
         city = self._spelling(name)

@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property, lru_cache
+from itertools import product
 
 from pyoxigraph import NamedNode
 
@@ -20,7 +21,8 @@ _LETTERS = r"[^\W\d_]+(?:['’-][^\W\d_]+)*"
 # Matched against the text reversed, since `re` cannot search backwards.
 _WORDS_BACKWARDS = re.compile(rf"(?:{_LETTERS} )*(?:{_LETTERS})?")
 _WORDS_AFTER = re.compile(rf"(?:[ -]{_LETTERS}){{1,2}}")
-_INITIAL_BEFORE = re.compile(r"(?<!\w)[A-Z]\. $")
+_INITIAL_BEFORE = re.compile(r"(?<!\w)[A-Z]\. \Z")
+_ACRONYM = re.compile(r"[A-Z]{2}")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 
 
@@ -31,12 +33,13 @@ class PlaceWords:
 
         self.never_alone = keys(WORDS.ordinaryWord)
         self.ambiguous = keys(WORDS.ambiguousPlace)
+        self.not_countries = keys(WORDS.notACountry)
         self.locatives = keys(WORDS.locative)
         self.particles = keys(WORDS.nameParticle)
         self.articles = keys(WORDS.beforeCountry)
         for locale in locales_of(shipped_languages()):
-            for names in (locale.months["format"]["wide"], locale.days["format"]["wide"]):
-                self.never_alone.update(map(key_of, names.values()))
+            for names, width in product((locale.months, locale.days), ("wide", "abbreviated")):
+                self.never_alone.update(map(key_of, names["format"][width].values()))
 
 
 place_words = lru_cache(maxsize=64)(PlaceWords)
@@ -85,6 +88,13 @@ class Surroundings:
     def _plain_words(self) -> set[str]:
         return set(self._page.text.split())
 
+    def is_no_town(self, name: Span) -> bool:
+        return bool(self._scene.within(WORDS.notATown, name)) or self.is_in_organisation(name)
+
+    def is_followed_by_capital(self, offset: int) -> bool:
+        after = _WORDS_AFTER.match(self._page.text, offset)
+        return after is not None and after[0][1].isupper()
+
     def is_in_organisation(self, name: Span) -> bool:
         start = name.start
         for word in self.words_before(start)[:_MOST_WORDS_TO_ORGANISATION]:
@@ -106,11 +116,9 @@ class Surroundings:
             taken.pop()
         if not 0 < len(taken) <= _MOST_WORDS_IN_TOWN or not taken[0][0].isupper():
             return None
-        if any(key_of(word) in self.words.never_alone for word in taken[:1]):
+        if len(taken[0]) == 1 or key_of(" ".join(reversed(taken))) in self.words.never_alone:
             return None
-        if any(not word[1:].islower() and not word.istitle() for word in taken if "-" not in word) and not is_shouted:
+        if not is_shouted and any(map(_ACRONYM.search, taken)):
             return None
         span = Span(end - len(" ".join(taken)), end)
-        if self._scene.within(WORDS.notATown, span) or self.is_in_organisation(span) or len(taken[0]) == 1:
-            return None
-        return span
+        return None if self.is_no_town(span) else span
