@@ -1,0 +1,101 @@
+"""What `explain` prints."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from rich.console import RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from ontoextract.cli.tables import heading, indented, problem_line, two_columns
+from ontoextract.cli.terminal import styled
+from ontoextract.extraction.findings import Evidence, Reasons, Rival
+from ontoextract.graph.ontology import Ontology
+from ontoextract.graph.outputs import Explanation
+from ontoextract.graph.views import Entry, Shown
+from ontoextract.vocabulary import local_name
+
+
+def describe(page: Explanation, rivals_per_property: int) -> Iterator[RenderableType]:
+    yield heading(page.source, page.claims.kind_name, page.claims.language)
+    yield from _section("Kind", _verdicts(page))
+    for entries in page.records:
+        yield from _section("Record", _record(entries, page.ontology))
+    yield from _section("Rivals that lost", _rivals(page, rivals_per_property))
+    yield from _section("Withheld by SHACL", _withheld(page))
+    if page.claims.problems:
+        yield from ("", styled("Problems", "bold underline"))
+        yield from (problem_line(problem.severity, problem.message) for problem in page.claims.problems)
+    yield ""
+
+
+def _section(title: str, table: Table) -> Iterator[RenderableType]:
+    if table.row_count:
+        yield from ("", styled(title, "bold underline"), indented(table))
+
+
+def _verdicts(page: Explanation) -> Table:
+    table = two_columns()
+    for verdict in page.verdicts:
+        score = styled(f"{verdict.score:+.2f}", "bold")
+        table.add_row(styled(local_name(verdict.kind).lower()), Text("  ").join([score, _signals(verdict.reasons)]))
+    return table
+
+
+def _record(entries: tuple[Entry, ...], ontology: Ontology) -> Table:
+    table = two_columns()
+    for entry in entries:
+        for index, shown in enumerate(entry.values):
+            table.add_row(styled("" if index else entry.key), Text("\n").join(_value(shown, ontology)))
+    return table
+
+
+def _value(shown: Shown, ontology: Ontology) -> Iterator[Text]:
+    """An object's fields are grouped by the evidence that they share."""
+    groups: dict[Evidence | None, list[str]] = {} if shown.entries else {shown.evidence: [str(shown.value)]}
+    for key, part in _leaves(shown.entries):
+        groups.setdefault(part.evidence or shown.evidence, []).append(f"{key}: {part.value}")
+    for index, (evidence, values) in enumerate(groups.items()):
+        yield Text.assemble("+ " * (index > 0), styled(", ".join(values), "bold"))
+        yield from _evidence(evidence, ontology)
+
+
+def _leaves(entries: tuple[Entry, ...], prefix: str = "") -> Iterator[tuple[str, Shown]]:
+    for entry in entries:
+        for shown in entry.values:
+            key = prefix + entry.key
+            yield from _leaves(shown.entries, f"{key}.") if shown.entries else [(key, shown)]
+
+
+def _rivals(page: Explanation, most: int) -> Table:
+    by_property: dict[str, list[Rival]] = {}
+    for rival in page.rivals:
+        by_property.setdefault(page.ontology.short(rival.property), []).append(rival)
+    table = two_columns()
+    for name, rivals in by_property.items():
+        best = islice(sorted(rivals, key=lambda rival: -rival.evidence.confidence), most)
+        for index, rival in enumerate(best):
+            verdict = Text("  ").join([styled(rival.value, "bold"), styled(rival.why, "yellow")])
+            lines = [verdict, *_evidence(rival.evidence, page.ontology)]
+            table.add_row(styled("" if index else name), Text("\n").join(lines))
+    return table
+
+
+def _withheld(page: Explanation) -> Table:
+    table = two_columns()
+    for withheld in page.claims.withheld:
+        for fact in (fact for fact in withheld.facts if fact.evidence):
+            lines = [styled(page.ontology.plain(fact.value), "bold red"), *_evidence(fact.evidence, page.ontology)]
+            table.add_row(styled(page.ontology.short(fact.property)), Text("\n").join(lines))
+    return table
+
+
+def _evidence(evidence: Evidence | None, ontology: Ontology) -> Iterator[Text]:
+    if evidence:
+        yield Text.assemble("  ", styled(f'"{evidence.quote}"', "green"))
+        rule = f"{ontology.short(evidence.extractor)}, confidence {evidence.confidence:.2f}, at {evidence.start}"
+        yield Text("  ").join([Text(), styled(rule), _signals(evidence.reasons)])
+
+
+def _signals(reasons: Reasons) -> Text:
+    return styled(", ".join(f"{name} {weight:+.2g}" for name, weight in reasons), "dim")

@@ -1,0 +1,121 @@
+"""Output, diagnostics and exit statuses. Text from pages is only ever shown, never obeyed."""
+
+import io
+import json
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from functools import wraps
+from typing import TYPE_CHECKING, ParamSpec, TypeVar
+
+import typer
+
+from ontoextract.errors import OntoextractError, SourceError
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+    from rich.text import Text
+
+Arguments = ParamSpec("Arguments")
+Item = TypeVar("Item")
+
+SOME_FAILED, NOTHING_DONE, INTERRUPTED = 1, 2, 130
+_PIPE_WIDTH = 160
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def prepare_streams() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def printable(text: str) -> str:
+    """One line, with nothing that a terminal would take for a command."""
+    return _UNPRINTABLE.sub("\N{REPLACEMENT CHARACTER}", " ".join(text.split()))
+
+
+def styled(text: object, style: str = "") -> "Text":
+    """For rich, which would look for markup in a plain string."""
+    from rich.text import Text
+
+    return Text(printable(str(text)), style)
+
+
+def json_line(value: object) -> str:
+    return _UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(value, ensure_ascii=False)) + "\n"
+
+
+def show(*parts: "RenderableType") -> None:
+    """Write tables and styled text to standard output."""
+    from rich.console import Console
+
+    width = None if sys.stdout.isatty() or "COLUMNS" in os.environ else _PIPE_WIDTH
+    console = Console(markup=False, emoji=False, highlight=False, width=width)
+    with console.capture() as captured:
+        for part in parts:
+            console.print(part)
+    sys.stdout.writelines(f"{line.rstrip()}\n" for line in captured.get().splitlines())
+
+
+def note(message: str) -> None:
+    sys.stderr.write(f"{printable(message)}\n")
+
+
+def complain(error: Exception | str) -> None:
+    note(f"ontoextract: {error}")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+class Tally:
+    """Names each source that fails, and ends the command with the status that this calls for."""
+
+    def __init__(self) -> None:
+        self.done = 0
+        self.failed = 0
+
+    def successes(self, outcomes: Iterable[Item | SourceError]) -> Iterator[Item]:
+        for outcome in outcomes:
+            if isinstance(outcome, SourceError):
+                self.failed += 1
+                complain(outcome)
+            else:
+                self.done += 1
+                yield outcome
+
+    def finish(self) -> None:
+        if not self.done and not self.failed:
+            raise OntoextractError("the sources hold no page")
+        if self.failed:
+            sys.stdout.flush()
+            raise typer.Exit(SOME_FAILED if self.done else NOTHING_DONE)
+
+
+def reporting_errors(command: Callable[Arguments, None]) -> Callable[Arguments, None]:
+    @wraps(command)
+    def run(*args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
+        try:
+            command(*args, **kwargs)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            _drop_output()  # The reader has had enough, as `head` does.
+        except KeyboardInterrupt:
+            raise typer.Exit(INTERRUPTED) from None
+        except OntoextractError as error:
+            complain(error)
+            raise typer.Exit(NOTHING_DONE) from None
+        except OSError as error:
+            complain(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error)
+            _drop_output()
+            raise typer.Exit(NOTHING_DONE) from None
+
+    return run
+
+
+def _drop_output() -> None:
+    """Or Python would try to flush it again on its way out, and print a traceback."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

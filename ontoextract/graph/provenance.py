@@ -1,0 +1,88 @@
+"""A source's graph: its claims, with one flat node of evidence for each value. And the way back."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, parse
+
+from ontoextract.extraction.findings import Evidence
+from ontoextract.graph.claims import Claims
+from ontoextract.graph.facts import LOCAL, Fact, Facts, Value
+from ontoextract.vocabulary import PROV, RDF, SCHEMA, WEB, XSD
+
+Statement = tuple[NamedNode, NamedNode, Value]
+_LOCAL_START = f"<{LOCAL}"
+
+
+def source_graph(claims: Claims) -> Iterator[Statement]:
+    page = claims.graph
+    yield page, RDF.type, WEB.Page
+    yield page, WEB.domain, Literal(claims.domain)
+    yield page, WEB.kind, claims.kind
+    if claims.address:
+        yield page, SCHEMA.url, claims.address
+    yield page, SCHEMA.inLanguage, Literal(claims.language)
+    yield page, WEB.textHash, Literal(claims.text_hash)
+    yield page, PROV.generatedAtTime, Literal(claims.retrieved.isoformat(timespec="seconds"), datatype=XSD.dateTime)
+    yield from ((page, WEB.describes, record) for record in claims.records)
+    yield from (fact[:3] for fact in claims.facts)
+    for number, fact in enumerate((fact for fact in claims.facts if fact.evidence), start=1):
+        yield from _evidence(NamedNode(f"{page.value}#evidence/{number}"), fact)
+
+
+def _evidence(node: NamedNode, fact: Fact) -> Iterator[Statement]:
+    assert fact.evidence
+    yield node, RDF.type, WEB.InformationFound
+    yield node, WEB.about, fact.subject
+    yield node, WEB.property, fact.property
+    yield node, WEB.value, fact.value
+    yield node, WEB.quote, Literal(fact.evidence.quote)
+    yield node, WEB.start, Literal(fact.evidence.start)
+    yield node, WEB.end, Literal(fact.evidence.end)
+    yield node, WEB.extractor, fact.evidence.extractor
+    yield node, WEB.confidence, Literal(f"{fact.evidence.confidence:.3f}", datatype=XSD.decimal)
+
+
+def claimed_facts(quads: Iterable[Quad]) -> Facts:
+    """The facts of a source's graph, each with its evidence again."""
+    statements: list[Any] = [tuple(quad.triple) for quad in quads]
+    nodes: dict[NamedNode, dict[NamedNode, Any]] = {
+        subject: {} for subject, property_, value in statements if value == WEB.InformationFound
+    }
+    for subject, property_, value in statements:
+        if subject in nodes:
+            nodes[subject][property_] = value
+    evidence = {
+        (node[WEB.about], node[WEB.property], node[WEB.value]): Evidence(
+            quote=node[WEB.quote].value,
+            start=int(node[WEB.start].value),
+            end=int(node[WEB.end].value),
+            extractor=node[WEB.extractor],
+            confidence=float(node[WEB.confidence].value),
+        )
+        for node in nodes.values()
+    }
+    return Facts(
+        Fact(subject, property_, value, evidence.get((subject, property_, value)))
+        for subject, property_, value in statements
+        if subject not in nodes
+    )
+
+
+def relative_turtle(statements: Iterable[Statement]) -> str:
+    """One statement a line, with our own IRIs relative, so that the text can be read under any base."""
+    return "".join(f"{relative(subject)} {property_} {relative(value)} .\n" for subject, property_, value in statements)
+
+
+def relative(term: Value) -> str:
+    text = str(term)
+    return "<" + text[len(_LOCAL_START) :] if text.startswith(_LOCAL_START) else text
+
+
+def in_graph(name: NamedNode, turtle: str) -> str:
+    """Relative Turtle, as one named graph of TriG."""
+    return f"{relative(name)} {{\n{turtle}}}\n"
+
+
+def resolve(trig: str, base: str = LOCAL) -> Iterator[Quad]:
+    return parse(trig, RdfFormat.TRIG, base_iri=base)
