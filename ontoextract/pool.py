@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sqlite3
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -10,7 +11,7 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from typing import Generic, TypeVar
 
-from ontoextract.errors import KnowledgeError, SourceError
+from ontoextract.errors import OntoextractError, SourceError
 from ontoextract.sources.document import Document
 
 Made = TypeVar("Made")
@@ -43,8 +44,8 @@ def attempt(job: Callable[[Document], Made], document: Document) -> Made | Sourc
         return job(document)
     except SourceError as error:
         return error
-    except KnowledgeError:
-        raise
+    except (OntoextractError, sqlite3.OperationalError):
+        raise  # Broken knowledge or a full disk is not this page's fault.
     except Exception as error:
         if os.environ.get("ONTOEXTRACT_DEBUG"):
             raise

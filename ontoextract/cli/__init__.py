@@ -1,14 +1,23 @@
 """The command line. Each command is a function in a module of its own name, and imports its work when it runs."""
 
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
-from ontoextract.cli import explain, extract
+from ontoextract.cli import explain, export, extract, ingest, query, serve, validate
 from ontoextract.cli.terminal import prepare_streams, reporting_errors
 
-COMMANDS = (extract.extract, explain.explain)
+COMMANDS: tuple[Callable[..., None], ...] = (
+    extract.extract,
+    explain.explain,
+    ingest.ingest,
+    query.query,
+    export.export,
+    validate.validate,
+    serve.serve,
+)
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 for command in COMMANDS:

@@ -36,6 +36,11 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub("\N{REPLACEMENT CHARACTER}", " ".join(text.split()))
 
 
+def without_controls(text: str) -> str:
+    """Like `printable`, but lines and tabs stay."""
+    return _UNPRINTABLE.sub(lambda found: found[0] if found[0] in "\t\r\n" else "\N{REPLACEMENT CHARACTER}", text)
+
+
 def styled(text: object, style: str = "") -> "Text":
     """For rich, which would look for markup in a plain string."""
     from rich.text import Text
@@ -57,6 +62,23 @@ def show(*parts: "RenderableType") -> None:
         for part in parts:
             console.print(part)
     sys.stdout.writelines(f"{line.rstrip()}\n" for line in captured.get().splitlines())
+
+
+def with_progress(items: Iterable[Item], expected: int) -> Iterator[Item]:
+    """Show a bar on standard error, if that is a terminal. A mailbox makes for more items than expected."""
+    if not sys.stderr.isatty():
+        yield from items
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+    console = Console(stderr=True, markup=False, emoji=False, highlight=False)
+    columns = ("Reading", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as progress:
+        task = progress.add_task("", total=expected)
+        for done, item in enumerate(items, start=1):
+            progress.update(task, completed=done, total=max(done, expected))
+            yield item
 
 
 def note(message: str) -> None:

@@ -64,6 +64,9 @@ class Facts:
     def about(self, node: Value) -> dict[NamedNode, list[Fact]]:
         return self._about.get(node, {})
 
+    def all_about(self, node: Value) -> list[Fact]:
+        return [fact for group in self.about(node).values() for fact in group]
+
     def get(self, node: Value, property_: NamedNode) -> list[Fact]:
         return self.about(node).get(property_, [])
 
@@ -82,7 +85,7 @@ class Facts:
         waiting = list(roots)
         reached = set(waiting)
         while waiting:
-            values = {fact.value for facts in self.about(waiting.pop()).values() for fact in facts}
+            values = {fact.value for fact in self.all_about(waiting.pop())}
             waiting.extend(values - reached)
             reached |= values
         if reached.issuperset(self._about):

@@ -6,9 +6,6 @@ from typing import IO
 
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, Triple, serialize
 
-from ontoextract.vocabulary import PROV, SCHEMA, WEB, XSD
-
-_ALWAYS = {"prov": str(PROV), "schema": str(SCHEMA), "web": str(WEB), "xsd": str(XSD)}
 _STREAMED = {"ntriples": RdfFormat.N_TRIPLES, "nquads": RdfFormat.N_QUADS, "rdfxml": RdfFormat.RDF_XML}
 # In Turtle and JSON these can only stand inside a string, where an escape means the same.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
@@ -26,7 +23,7 @@ def write_rdf(quads: Iterable[Quad], format_: str, prefixes: Mapping[str, str], 
         serialize(statements, output, _STREAMED[format_])
         return
     quads = list(quads)
-    used = _used(quads, {**_ALWAYS, **prefixes})
+    used = _used(quads, prefixes)
     if format_ == "trig":
         text = (serialize(quads, format=RdfFormat.TRIG, prefixes=used) or b"").decode()
     else:

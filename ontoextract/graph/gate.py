@@ -91,7 +91,7 @@ class Gate:
         """A part has no name of its own: give its class, and the words that it came from."""
         class_ = self._ontology.most_specific(facts.classes(node))
         noun = self._ontology.label(class_) if isinstance(class_, NamedNode) else "part"
-        quotes = [fact.evidence.quote for found in facts.about(node).values() for fact in found if fact.evidence]
+        quotes = [fact.evidence.quote for fact in facts.all_about(node) if fact.evidence]
         return f'{noun} "{" ".join(max(quotes, key=len).split())}"' if quotes else noun
 
 
@@ -110,7 +110,7 @@ def _at_fault(violation: Result, facts: Facts) -> list[Fact]:
     """The values that a violation names, or else all that is said of its node."""
     faulty = _named_by(violation, facts)
     if not faulty and isinstance(violation.focus, NamedNode):
-        faulty = [fact for found in facts.about(violation.focus).values() for fact in found]
+        faulty = facts.all_about(violation.focus)
     faulty = faulty or [fact for fact in facts if fact.value == violation.focus]
     return faulty or list(facts)
 
@@ -119,7 +119,7 @@ def _with_parts(faulty: list[Fact], facts: Facts) -> list[Fact]:
     found = dict.fromkeys(faulty)
     waiting = list(faulty)
     while waiting:
-        fresh = [fact for group in facts.about(waiting.pop().value).values() for fact in group if fact not in found]
+        fresh = [fact for fact in facts.all_about(waiting.pop().value) if fact not in found]
         found.update(dict.fromkeys(fresh))
         waiting.extend(fresh)
     return list(found)

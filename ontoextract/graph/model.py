@@ -1,5 +1,6 @@
 """All that a domain declares about its graph, compiled once."""
 
+from collections.abc import Iterable
 from functools import cache
 from hashlib import sha256
 
@@ -10,6 +11,10 @@ from ontoextract.graph.shortcuts import Shortcuts
 from ontoextract.graph.views import Views
 from ontoextract.knowledge.folders import DomainFolders
 from ontoextract.knowledge.turtle import Triples
+from ontoextract.vocabulary import PROV, RDF, RDFS, SCHEMA, WEB, XSD
+
+_COMMON = {"prov": PROV, "rdf": RDF, "rdfs": RDFS, "schema": SCHEMA, "web": WEB, "xsd": XSD}
+COMMON_PREFIXES = {prefix: str(namespace) for prefix, namespace in _COMMON.items()}
 
 
 class Model:
@@ -17,7 +22,7 @@ class Model:
         self.folders = folders
         self.declarations = Triples(folders.shape_files())
         self.ontology = Ontology(Triples(folders.ontology_files()))
-        self.prefixes = self.declarations.prefixes | self.ontology.triples.prefixes
+        self.prefixes = COMMON_PREFIXES | self.declarations.prefixes | self.ontology.triples.prefixes
         self.shapes = Shapes(self.declarations, folders.shapes)
         self.gate = Gate(self.shapes, self.ontology)
         self.shortcuts = Shortcuts(self.declarations)
@@ -30,3 +35,8 @@ class Model:
 @cache
 def load_model(folders: DomainFolders) -> Model:
     return Model(folders)
+
+
+def prefixes_of(domains: Iterable[DomainFolders]) -> dict[str, str]:
+    """The prefixes of these domains' Turtle, and those that every graph uses."""
+    return COMMON_PREFIXES | {name: iri for folders in domains for name, iri in load_model(folders).prefixes.items()}

@@ -1,7 +1,7 @@
 """A source's graph: its claims, with one flat node of evidence for each value. And the way back."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, cast
 
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, parse
 
@@ -43,11 +43,18 @@ def _evidence(node: NamedNode, fact: Fact) -> Iterator[Statement]:
     yield node, WEB.confidence, Literal(f"{fact.evidence.confidence:.3f}", datatype=XSD.decimal)
 
 
+def statements_of(quads: Iterable[Quad]) -> list[Statement]:
+    """Our own graphs have neither blank nodes nor triple terms."""
+    return cast(list[Statement], [(quad.subject, quad.predicate, quad.object) for quad in quads])
+
+
 def claimed_facts(quads: Iterable[Quad]) -> Facts:
     """The facts of a source's graph, each with its evidence again."""
-    statements: list[Any] = [tuple(quad.triple) for quad in quads]
+    statements = statements_of(quads)
     nodes: dict[NamedNode, dict[NamedNode, Any]] = {
-        subject: {} for subject, property_, value in statements if value == WEB.InformationFound
+        subject: {}
+        for subject, property_, value in statements
+        if (property_, value) == (RDF.type, WEB.InformationFound)
     }
     for subject, property_, value in statements:
         if subject in nodes:

@@ -1,0 +1,44 @@
+"""What `query` prints."""
+
+import sys
+from collections.abc import Mapping
+
+from rich.text import Text
+
+from ontoextract.cli.tables import rows_table, two_columns
+from ontoextract.cli.terminal import counted, note, show, styled, without_controls
+from ontoextract.graph.formats import escape_controls, write_rdf
+from ontoextract.mediator import answers
+from ontoextract.mediator.errors import QueryError
+from ontoextract.mediator.question import Answer
+from ontoextract.mediator.stored import Query
+
+
+def write_answer(answer: Answer, format_: str, prefixes: Mapping[str, str]) -> None:
+    if answers.is_graph(answer) and format_ in ("turtle", "json"):
+        write_rdf(answers.triples_of(answer), "jsonld" if format_ == "json" else format_, prefixes, sys.stdout.buffer)
+    elif format_ == "turtle":
+        raise QueryError("--format turtle is for CONSTRUCT and DESCRIBE: use table, json, csv or tsv")
+    elif format_ == "json":
+        sys.stdout.write(escape_controls(answers.as_results_json(answer)) + "\n")
+    elif format_ == "tsv":
+        sys.stdout.write(escape_controls(answers.as_tsv(answer)))
+    elif format_ == "csv":
+        sys.stdout.write(without_controls(answers.as_csv(answer)))
+    else:
+        columns, rows = answers.rows_of(answer)
+        show(rows_table(columns, ([answers.plain(term) for term in row] for row in rows)))
+        sys.stdout.flush()
+        note(counted(len(rows), "row"))
+
+
+def list_queries(queries: Mapping[str, Query]) -> None:
+    table = two_columns()
+    for name, query in queries.items():
+        lines = [styled(query.summary)]
+        for parameter in query.parameters.values():
+            default = "" if parameter.default is None else f" [default: {parameter.default}]"
+            usage = f"--param {parameter.name}={parameter.type.upper()}: {parameter.help}{default}"
+            lines.append(Text.assemble("  ", styled(usage, "dim")))
+        table.add_row(styled(name), Text("\n").join(lines))
+    show(table)

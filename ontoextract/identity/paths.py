@@ -1,0 +1,43 @@
+"""Readable paths for new IRIs."""
+
+import re
+
+from pyoxigraph import NamedNode
+
+from ontoextract.graph.facts import Facts, Value
+from ontoextract.identity.rules import OPAQUE, RECORD, Rule, Rules, Template
+from ontoextract.text import fold
+from ontoextract.vocabulary import local_name
+
+_LONGEST_SLUG = 60
+_UNDECOMPOSED = str.maketrans({"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "'": ""})
+
+
+def propose_path(facts: Facts, node: Value, rules: Rules, record: str | None = None) -> str:
+    """The first template that the node can fill. `{opaque}` is left for whoever mints the IRI."""
+    rule = rules.of(facts, node)
+    for template in rule.paths:
+        path = _fill(template, facts, node, rule, rules)
+        if path and (record or RECORD not in path):
+            return path.replace(RECORD, record or "")
+    noun = slug(local_name(rule.class_.value)) if rule.class_ else ""
+    return f"{noun or 'thing'}/{OPAQUE}"
+
+
+def slug(text: str) -> str:
+    """ASCII words joined by hyphens, cut at a word's end if it is long."""
+    joined = "-".join(re.findall(r"[a-z0-9]+", fold(text).translate(_UNDECOMPOSED)))
+    return joined if len(joined) <= _LONGEST_SLUG else joined[: _LONGEST_SLUG + 1].rsplit("-", 1)[0]
+
+
+def _fill(template: Template, facts: Facts, node: Value, rule: Rule, rules: Rules) -> str | None:
+    path = ""
+    for piece in template:
+        if not isinstance(piece, NamedNode):
+            path += piece
+            continue
+        values = [rules.model.ontology.plain(fact.value) for fact in facts.get(node, piece)]
+        if not values or not slug(values[0]):
+            return None
+        path = path.removesuffix("-") if values[0] in rule.left_out_of_path else path + slug(values[0])
+    return path

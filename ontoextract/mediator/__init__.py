@@ -1,0 +1,1 @@
+"""How the graph is asked: stored queries, local and remote SPARQL, and the server."""

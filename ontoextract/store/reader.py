@@ -1,0 +1,67 @@
+"""Reading a store: one consistent snapshot, whatever a writer does meanwhile."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from pyoxigraph import DefaultGraph, Quad, Store
+
+from ontoextract.knowledge.folders import DomainFolders, locate
+from ontoextract.store.errors import StoreError
+from ontoextract.store.ledger import FILE_NAME, peek_format
+from ontoextract.store.locks import locked
+from ontoextract.store.snapshots import Pointer, read_pointer
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    graph: Store
+    pointer: Pointer
+
+    def default_graph(self) -> Iterator[Quad]:
+        return self.graph.quads_for_pattern(None, None, None, DefaultGraph())
+
+
+def store_domains(folder: Path, wanted: str | None = None) -> list[DomainFolders]:
+    """The domain that is wanted, which may be one of the store's by its name. Or else all the store's, if any."""
+    pointer = read_pointer(folder)
+    references = pointer.domains if pointer else {}
+    return [locate(references.get(wanted, wanted))] if wanted else list(map(locate, references.values()))
+
+
+@contextmanager
+def open_snapshot(folder: Path) -> Iterator[Snapshot]:
+    """The newest snapshot, which stays on disk until it is closed."""
+    peek_format(folder)
+    with ExitStack() as stack:
+        snapshot = _newest(folder, stack)
+        if snapshot is None:
+            _rebuild(folder)
+            snapshot = _newest(folder, stack)
+        if snapshot is None:
+            raise StoreError(f"{folder}: the store's graph cannot be opened")
+        yield snapshot
+
+
+def _newest(folder: Path, stack: ExitStack) -> Snapshot | None:
+    tried = None
+    # A writer may move the pointer on and remove the old snapshot between any two of these steps.
+    while (pointer := read_pointer(folder)) and pointer != tried:
+        with suppress(OSError, RuntimeError), ExitStack() as attempt:
+            attempt.enter_context(locked(pointer.path(folder), shared=True))
+            snapshot = Snapshot(Store.read_only(str(pointer.path(folder))), pointer)
+            stack.push(attempt.pop_all())
+            return snapshot
+        tried = pointer
+    return None
+
+
+def _rebuild(folder: Path) -> None:
+    """A ledger restored from a backup has no graph yet."""
+    if not (folder / FILE_NAME).is_file():
+        raise StoreError(f"{folder}: no store here: make one with `ontoextract ingest`, or name yours with --store")
+    from ontoextract.store.writer import open_writer
+
+    with open_writer(folder) as writer:
+        writer.publish()

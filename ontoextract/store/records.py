@@ -1,0 +1,90 @@
+"""The merged records of a snapshot, with the evidence that its sources' graphs hold."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from pyoxigraph import DefaultGraph, Literal, NamedNode, QuerySolutions, Store
+
+from ontoextract.extraction.findings import Evidence
+from ontoextract.graph.facts import Fact, Facts, Value, confidence
+from ontoextract.graph.model import Model
+from ontoextract.graph.provenance import claimed_facts, statements_of
+from ontoextract.graph.views import Json
+from ontoextract.vocabulary import PROV, WEB
+
+_SOURCES_AT_HAND = 64
+_ENTITIES = f"""
+    SELECT DISTINCT ?entity WHERE {{
+        GRAPH ?source {{ ?source {WEB.domain} %s ; {WEB.describes} ?claim }}
+        ?entity {PROV.wasDerivedFrom} ?claim
+    }} ORDER BY ?entity"""
+
+
+@dataclass(frozen=True)
+class _Source:
+    facts: Facts
+    claims_of: dict[Value, list[NamedNode]]
+    """For each published node, this source's nodes from which it was derived."""
+
+
+class Records:
+    def __init__(self, graph: Store, model: Model) -> None:
+        self._graph = graph
+        self._model = model
+        self._source = lru_cache(_SOURCES_AT_HAND)(self._read_source)
+        rows = graph.query(_ENTITIES % Literal(model.folders.name))
+        assert isinstance(rows, QuerySolutions)
+        self._entities: dict[NamedNode, None] = dict.fromkeys(row["entity"] for row in rows)
+
+    def __iter__(self) -> Iterator[Json]:
+        for entity in self._entities:
+            yield {"id": entity.value, **self._model.views.record(self._facts(entity), entity)}
+
+    def _facts(self, entity: NamedNode) -> Facts:
+        """The entity and its parts, in the order in which their pages gave them."""
+        claims = self._graph.quads_for_pattern(entity, PROV.wasDerivedFrom, None, DefaultGraph())
+        names = sorted({value.value.partition("#")[0] for _, _, value in statements_of(claims)})
+        sources = [self._source(name) for name in names]
+        found: list[Fact] = []
+        reached, seen = [entity], {entity}
+        for node in reached:
+            for _, property_, value in statements_of(self._graph.quads_for_pattern(node, None, None, DefaultGraph())):
+                if property_ == PROV.wasDerivedFrom:
+                    continue
+                found.append(Fact(node, property_, value, _evidence(node, property_, value, sources)))
+                if isinstance(value, NamedNode) and value not in seen and value not in self._entities:
+                    reached.append(value)
+                    seen.add(value)
+        facts = Facts(found)
+        found.sort(key=lambda fact: (_position(fact, facts), fact.value.value))
+        # Derived again, so that each shortcut has the evidence of the value that won.
+        return self._model.shortcuts.derive(Facts(found))
+
+    def _read_source(self, name: str) -> _Source:
+        facts = claimed_facts(self._graph.quads_for_pattern(None, None, None, NamedNode(name)))
+        claims_of: dict[Value, list[NamedNode]] = {}
+        for claim in dict.fromkeys(fact.subject for fact in facts):
+            for quad in self._graph.quads_for_pattern(None, PROV.wasDerivedFrom, claim, DefaultGraph()):
+                assert isinstance(quad.subject, NamedNode)
+                claims_of.setdefault(quad.subject, []).append(claim)
+        return _Source(facts, claims_of)
+
+
+def _evidence(node: NamedNode, property_: NamedNode, value: Value, sources: list[_Source]) -> Evidence | None:
+    """The best evidence for this value. A shared node may be published in another page's spelling."""
+    claimed = [
+        fact
+        for source in sources
+        for claim in source.claims_of.get(node, ())
+        for fact in source.facts.get(claim, property_)
+    ]
+    matching = [fact for fact in claimed if fact.value == value] or (claimed if len(claimed) == 1 else [])
+    return max(matching, key=confidence).evidence if matching else None
+
+
+def _position(fact: Fact, facts: Facts) -> int:
+    """Where a value, or the first thing said of a part, stands in its page."""
+    if fact.evidence:
+        return fact.evidence.start
+    return min((inner.evidence.start for inner in facts.all_about(fact.value) if inner.evidence), default=0)
