@@ -52,6 +52,7 @@ def test_hour_is_marked_where_it_was_inferred():
     [
         "5 March 2027, 17:00",
         "5 March 2027 in Bozeman, MT",
+        "5 March 2027 Pacific Grove",
         "5 March 2027, Reading time: short",
         "<p>Drafts: 5 March 2027<p>Our servers keep their logs in UTC for the sake of simplicity.",
         "<p>Drafts: 5 March 2027 AoE<p>Prints: 9 April 2027",

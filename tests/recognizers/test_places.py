@@ -21,6 +21,7 @@ def named(body, language="en"):
         ("San Antonio, Texas, U. S. A.", "San Antonio", "US", "city regionStated countryStated"),
         ("Paris, Texas", "Paris", "US", "city regionStated"),
         ("Udine (Italy)", "Udine", "IT", "city countryStated"),
+        ("Frankfurt/Main, Germany", "Frankfurt", "DE", "city countryStated"),
         ("RIO DE JANEIRO - BRASIL", "Rio de Janeiro", "BR", "city countryStated"),
         ("Kamakura, Kanagawa, Japan", "Kamakura", "JP", "city regionStated countryStated"),
         ("Fethiye, Mugla, Turkey", "Fethiye", "TR", "city countryStated"),

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from datetime import time
 
 from ontoextract.recognizers.dates.grammar import close_bracket
-from ontoextract.recognizers.dates.language import AT, BRACKET, COLON, COMMA, DASH, OF, SLASH, SPACE, STOP, UNTIL
+from ontoextract.recognizers.dates.language import AT, BAR, BRACKET, COLON, COMMA, DASH, OF, SLASH, SPACE, STOP, UNTIL
 from ontoextract.recognizers.dates.model import Clock, Reading, Zone
 from ontoextract.recognizers.dates.tokens import DAY, TIME, Token, Tokens
 
@@ -15,8 +15,9 @@ _CLOCK = re.compile(
     rf"(?:(?P<opening>[TFD])[-~])?(?P<time>{_TIME})(?:[ ,.(o@-](?P<zones>{_ZONES}))?"
     rf"|(?P<leading_zones>{_ZONES})(?:[ ,(@](?P<late_time>{_TIME})(?![ ,(]Z))?"
 )
-_AFTER_DATE = {SPACE, COMMA, AT, BRACKET, DASH, UNTIL, OF, COLON, SLASH}
+_AFTER_DATE = {SPACE, COMMA, AT, BRACKET, DASH, UNTIL, OF, COLON, SLASH, BAR}
 _BEFORE_DATE = {SPACE, COMMA, OF, BRACKET, DASH, AT, STOP}
+_WORD_AHEAD = re.compile(r"(?<!\))[ -][^\W\d_]")
 _FULL_TIME = re.compile(r"\d\D\d\d")
 
 
@@ -100,6 +101,8 @@ def _follows(tokens: Tokens, before: Reading, clock: Clock, after: Reading | Non
     if leads_next and clock.time is not None and (before.time is not None or link in (DASH, UNTIL)):
         return False
     if clock.time is None and clock.needs_support:
+        if _WORD_AHEAD.match(tokens.page.text, clock.end):
+            return False
         return link in (SPACE, BRACKET) or (link == COMMA and before.time is not None)
     return link in _AFTER_DATE
 

@@ -12,15 +12,15 @@ _WEEKDAY_BEFORE = r"(?P<weekday>W[ ,.o(-])?"
 _WEEKDAY_AFTER = r"(?:[ ,(-]W(?![ ,.o(-][DSMNP]))?"
 # A later day has a weekday only if the first has: in "Room 3 - Friday 26 May" there is no range.
 _WEEKDAY_AGAIN = r"(?(weekday)(?:W[ ,.o(-])?)"
-_TO_NEXT_DAY = rf"(?:(?:\(W)?[-~&>]|(?<=S)[ ,/(]|[ (](?=S)){_WEEKDAY_AGAIN}"
+_TO_NEXT_DAY = rf"(?:(?:\(W)?[-~&>]|(?<=S)[ ,/(]|(?<!S)[ (](?=S)){_WEEKDAY_AGAIN}"
 _DAYS = rf"[DS](?:{_TO_NEXT_DAY}[DS]){{0,12}}"
 # A day that a month follows belongs to that month, unless the month has a day of its own.
 _NOT_OF_NEXT_MONTH = r"(?![ o.]M(?![ .][DS](?![ o.]M)))"
 _DAYS_AFTER_MONTH = rf"[DS](?:{_TO_NEXT_DAY}[DS]{_NOT_OF_NEXT_MONTH}|[,/]D(?=[ ,]Y)){{0,12}}"
-_YEAR = r"(?:(?:\(W)?[ ,.o/(-](?P<year>Y)|[ ,@]T(?:[ (]Z)?[ ,](?P<late_year>Y))"
+_YEAR = r"(?:(?:\(W)?[ ,.o/(|-](?P<year>Y)|[ ,@]T(?:[ (]Z)?[ ,](?P<late_year>Y))"
 _FORMS = {
     # 9-12/07/2027
-    "numeric": rf"(?:(?P<days>{_DAYS})[-~&]{_WEEKDAY_AGAIN})?(?P<numeric>[NP])",
+    "numeric": rf"(?:(?P<days>{_DAYS})[-~&]{_WEEKDAY_AGAIN})?(?P<numeric>[NP])(?:(?<=P)[ ,o](?P<year>Y))?",
     # 2027/July/09
     "year_first": rf"(?P<year>Y)[ ,./-](?P<month>M)[ ./-](?P<days>{_DAYS})(?![ ,.o]Y|[ o]M)",
     # 9-12 July 2027
@@ -112,6 +112,8 @@ def _numeric(tokens: Tokens, order: NumericOrder, matched: list[Token], parts: d
     reading = order.read(parts["numeric"][0], weekday, follows_day=bool(days))
     if reading is None:
         return []
+    if "year" in parts:
+        reading.set_year(parts["year"][0].value)
     if days:
         if days[0].value >= reading.last.day or days[0].kind == STRUCK_DAY or not order.starts_with_day(reading):
             return []

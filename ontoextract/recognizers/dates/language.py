@@ -17,7 +17,7 @@ from ontoextract.vocabulary import WORDS
 # What stands between two tokens, as one character each, so that the grammar can be a pattern over them.
 SPACE, COMMA, STOP, SLASH, BRACKET, COLON = " ", ",", ".", "/", "(", ":"
 DASH, UNTIL, AND, OF, AT, ARROW, BREAK = "-", "~", "&", "o", "@", ">", "x"
-TAB, LINE_FEED = "t", "n"
+BAR, TAB, LINE_FEED = "|", "t", "n"
 
 _LONGEST_LINK = 28
 _SHORTEST_MONTH = 3
@@ -37,7 +37,8 @@ _MARKS = [
         (r"/", SLASH),
         (r"[.,]?[()\[\]]{1,2},?", BRACKET),
         (r",?@", AT),
-        (r"[:|;]", COLON),
+        (r"[:;]", COLON),
+        (r"\|", BAR),
     ]
 ]
 

@@ -155,7 +155,7 @@ class _Judge:
         return Datum(expression.start, expression.end, facets, traits)
 
     def _spelling(self, name: Span) -> str:
-        written = self._page[name]
+        written = self._page[name].partition("/")[0]  # what follows a slash is a river or a second name
         if not written.isupper():
             return written
         first, *others = written.title().split(" ")
