@@ -1,0 +1,5 @@
+"""People who hold a role, with their affiliations."""
+
+from ontoextract.recognizers.people.rosters import find_people
+
+__all__ = ["find_people"]
