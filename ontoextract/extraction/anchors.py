@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from datetime import timedelta
 from typing import cast
 
-from ontoextract.extraction.candidate import as_text
 from ontoextract.extraction.comparisons import as_day
 from ontoextract.extraction.workspace import Workspace
 from ontoextract.knowledge.model import Anchor
@@ -23,7 +22,7 @@ def anchored(datum: Datum, anchors: Sequence[Anchor], workspace: Workspace) -> D
         if len(others) > 1:
             others = workspace.within(anchor.finder, Span(datum.start - _NEIGHBOURHOOD, datum.end + _NEIGHBOURHOOD))
         for other in sorted(others, key=lambda other: abs(other.start - datum.start)):
-            if day := as_day(as_text(other.facets.get("value", ""))):
+            if day := as_day(other.text):
                 slack = timedelta(anchor.slack_days if anchor.side == "before" else -anchor.slack_days)
                 return datum.unanchored.anchored(day + slack, cast(Side, anchor.side))
     return None

@@ -4,10 +4,10 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from pyoxigraph import Literal, NamedNode
+from pyoxigraph import NamedNode
 
 from ontoextract.extraction.findings import Reasons
-from ontoextract.recognizers.scene import Datum, Value
+from ontoextract.recognizers.scene import Datum
 from ontoextract.text import Span
 
 
@@ -22,11 +22,6 @@ class Candidate:
     """Those that it has by its relation and among its peers; the datum has its own."""
     scopes: dict[str, Sequence[Span]] = field(default_factory=dict)
     """The scopes that were worked out so far."""
-
-    @property
-    def text(self) -> str:
-        """Its value, as text."""
-        return as_text(self.datum.facets.get("value", ""))
 
 
 @dataclass(eq=False)
@@ -44,9 +39,3 @@ class Scored:
     @property
     def confidence(self) -> float:
         return round((1 + math.tanh(self.score / 2)) / 2, 2)
-
-
-def as_text(value: Value | tuple[Value, ...]) -> str:
-    if isinstance(value, tuple):
-        return ", ".join(map(as_text, value))
-    return value.value if isinstance(value, Literal | NamedNode) else str(value)

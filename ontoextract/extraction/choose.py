@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations, product
 
 from ontoextract.extraction.candidate import Candidate, Scored
+from ontoextract.extraction.comparisons import letters
 from ontoextract.extraction.relate import candidates
 from ontoextract.extraction.scoring import holds, total, weigh
 from ontoextract.extraction.slots import fill
@@ -35,7 +36,7 @@ def choose(field_: Field, workspace: Workspace) -> Choice:
     chosen = {key: group[0] for key, group in groups.items() if group[0].score > 0}
     chosen |= _in_order(field_, groups)
     for key, group in groups.items():
-        winner = chosen.get(key)
+        winner = _best_informed(chosen[key], group) if key in chosen and field_.order else chosen.get(key)
         for scored in group:
             if scored is not winner:
                 choice.losers.append((scored, "outscored" if scored.score > 0 else "too little evidence"))
@@ -73,7 +74,7 @@ def _asks_about_peers(signal: Signal) -> bool:
 
 
 def _compare_peers(peers: list[Scored], workspace: Workspace) -> None:
-    values = {scored: "".join(words(scored.candidate.text)) for scored in peers}
+    values = {scored: letters(scored.datum.text) for scored in peers}
     counts = Counter(value for value, _ in {(value, scored.datum.start) for scored, value in values.items()})
     most = max(counts.values())
     titles = workspace.outline.titles
@@ -139,8 +140,14 @@ def _in_order(field_: Field, groups: dict[Key, list[Scored]]) -> dict[Key, Score
 
 
 def _joint_score(picks: tuple[Scored, ...], disorder_weight: float) -> float:
-    disorder = sum(earlier.candidate.text > later.candidate.text for earlier, later in combinations(picks, 2))
+    disorder = sum(earlier.datum.text > later.datum.text for earlier, later in combinations(picks, 2))
     return sum(scored.score for scored in picks) + disorder * disorder_weight
+
+
+def _best_informed(winner: Scored, peers: list[Scored]) -> Scored:
+    """Of the mentions of the winning value, one that says more: the same day, but with its hour."""
+    agreeing = (peer for peer in peers if peer.score > 0 and peer.datum.text == winner.datum.text)
+    return max([winner, *agreeing], key=lambda peer: len(peer.datum.facets))
 
 
 def _with_replaced(winner: Scored, peers: list[Scored], field_: Field, workspace: Workspace) -> Scored:
@@ -151,9 +158,7 @@ def _with_replaced(winner: Scored, peers: list[Scored], field_: Field, workspace
     replaced = [
         peer.datum.facets["value"]
         for peer in peers
-        if peer.score > 0
-        and "" < peer.candidate.text < winner.candidate.text
-        and (revises or peer.datum.traits.get("struck"))
+        if peer.score > 0 and "" < peer.datum.text < winner.datum.text and (revises or peer.datum.traits.get("struck"))
     ]
     known = winner.datum.facets.get("replaces", ())
     values = (value for group in (known, *replaced) for value in (group if isinstance(group, tuple) else (group,)))

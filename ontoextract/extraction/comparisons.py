@@ -39,7 +39,7 @@ def _exceeds(value: str, other: str, test: Comparison) -> float:
 
 
 @lru_cache(maxsize=4096)
-def _letters(text: str) -> str:
+def letters(text: str) -> str:
     return "".join(words(text))
 
 
@@ -59,11 +59,10 @@ def abbreviation_fit(short: str, phrase: str) -> float:
 
 
 def _is_part(part: str, whole: str) -> float:
-    return len(_letters(part)) >= _SHORTEST_PART and _letters(part) in _letters(whole)
+    return len(letters(part)) >= _SHORTEST_PART and letters(part) in letters(whole)
 
 
 COMPARISONS: dict[str, Callable[[str, str, Comparison], float]] = {
-    "equals": lambda value, other, _: _letters(value) == _letters(other),
     "exceeds": _exceeds,
     "occursIn": lambda value, other, _: _is_part(value, other),
     "holds": lambda value, other, _: _is_part(other, value),

@@ -11,7 +11,7 @@ from ontoextract.page.sentences import Sentences
 from ontoextract.text import Span
 
 LONGEST_LABEL_LINE = 160
-MOST_LETTERS_BESIDE_BARE_DATUM = 22
+MOST_LETTERS_BESIDE_BARE_DATUM = 18
 MOST_LINES_BETWEEN_ENTRIES = 3
 _AROUND_LABEL = " \t:;,.|-–—=>→·•*"
 
@@ -123,7 +123,10 @@ class Labels:
         if label and any(map(self._has_cue, label.spans)):
             return False
         is_entry = ":" in before or after.lstrip().startswith((":", "-", "–", "\t")) or "\t" in before
-        return not is_entry and sum(map(str.isalpha, before + after)) <= MOST_LETTERS_BESIDE_BARE_DATUM
+        is_banner = "," in before and before[0].isupper()  # a banner: "Porto, 5 June"
+        return (
+            not is_entry and not is_banner and sum(map(str.isalpha, before + after)) <= MOST_LETTERS_BESIDE_BARE_DATUM
+        )
 
     def _runs(self, bare: list[int]) -> Iterator[list[int]]:
         run: list[int] = []
@@ -152,7 +155,7 @@ class Labels:
 
     def _neighbour(self, index: int, step: int) -> int | None:
         """The label line on one side. In a card, the title counts rather than the description."""
-        lines = []
+        lines: list[int] = []
         for other in range(index + step, index + step * MOST_LINES_BETWEEN_ENTRIES, step):
             if not 0 <= other < len(self._page.blocks) or other in self._data:
                 break

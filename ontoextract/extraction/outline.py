@@ -1,5 +1,7 @@
 """Landmarks of a page that many signals ask about."""
 
+from collections import Counter
+from collections.abc import Iterator
 from itertools import accumulate
 
 from ontoextract.page.model import Block, Page, Region, Role
@@ -8,6 +10,7 @@ from ontoextract.text import Span
 OPENING_LENGTH = 700
 UNSEEN_ROLES = (Role.HEADER, Role.MARKUP)
 _MAIN_HEADINGS = 3
+_LONGEST_BANNER = 200
 
 
 def _is_body(block: Block) -> bool:
@@ -20,6 +23,8 @@ class Outline:
         self.titles = tuple(block for block in page.blocks if block.role == Role.TITLE)
         self.headings = tuple(block for block in body if block.role == Role.HEADING)
         self.main_headings = self.headings[:_MAIN_HEADINGS]
+        self.lead_headings = _lead_headings(page, body)
+        self.dominant_headings = _dominant_headings(page, body)
         self.body = _joined(body)
         self.menus = _joined([block for block in page.blocks if block.region == Region.NAVIGATION])
         lengths = (block.end - block.start if _is_body(block) else 0 for block in page.blocks)
@@ -32,6 +37,30 @@ class Outline:
                 if _is_body(block) and before < OPENING_LENGTH
             ]
         )
+
+
+def headings_over(page: Page, block: Block) -> Iterator[Block]:
+    """Nearest first."""
+    while block.heading is not None:
+        block = page.blocks[block.heading]
+        yield block
+
+
+def _lead_headings(page: Page, body: list[Block]) -> list[Block]:
+    """Those over the first text that is more than a banner."""
+    text = [block for block in body if block.role != Role.HEADING]
+    lengths = accumulate(block.end - block.start for block in text)
+    first = next((block for block, length in zip(text, lengths, strict=True) if length > _LONGEST_BANNER), None)
+    return list(headings_over(page, first or text[-1])) if text else []
+
+
+def _dominant_headings(page: Page, body: list[Block]) -> list[Block]:
+    lengths: Counter[int] = Counter()
+    for block in body:
+        for heading in headings_over(page, block):
+            lengths[heading.start] += block.end - block.start
+    whole = sum(block.end - block.start for block in body)
+    return [page.block_at(start) for start, length in lengths.items() if length > whole / 2]
 
 
 def _joined(spans: list[Span] | list[Block]) -> tuple[Span, ...]:

@@ -13,7 +13,6 @@ from ontoextract.recognizers.registry import COMPLETERS
 from ontoextract.recognizers.scene import Datum
 from ontoextract.text import Span
 
-_LONG_LABEL = 120
 _AROUND_REGION = " \t\n:;,.|-–—()[]\"'“”"
 
 
@@ -67,13 +66,7 @@ def _labelled(relation: Labelled, workspace: Workspace) -> Iterator[Candidate]:
         ]
         if cues and (nearest := min(cues, key=lambda pair: pair[0]))[0] <= relation.distance:
             gap, cue = nearest
-            length = sum(span.end - span.start for span in label.spans)
-            traits = {
-                f"label{label.side.title()}": 1.0,
-                "farFromCue": gap / relation.distance,
-                "longLabel": min(length / _LONG_LABEL, 1),
-            }
-            yield Candidate(datum, relation.datum, cue, traits)
+            yield Candidate(datum, relation.datum, cue, {"farFromCue": gap / relation.distance})
 
 
 def _gap(cue: Span, datum: Span, label: Span) -> int:

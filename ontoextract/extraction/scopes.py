@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice, takewhile
 from typing import TYPE_CHECKING
 
 from ontoextract.extraction.candidate import Candidate
-from ontoextract.page.model import Block, Page, Role
+from ontoextract.extraction.outline import headings_over
+from ontoextract.page.model import Role
 from ontoextract.text import Span
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 SHORTLY = 70
 NEARBY = 160
 LINES_ABOVE = 3
-LONGEST_LEAD_IN = 70
+LONGEST_LEAD_IN = 60
 MOST_ENTRIES_UNDER_LEAD_IN = 24
 _TOUCH = 8
 _UP_TO_NEXT_WORD = re.compile(r"[^\w\n]{0,8}\w?")
@@ -32,7 +33,7 @@ def spans_of(scope: str, candidate: Candidate, workspace: Workspace) -> Sequence
 
 
 def _label(candidate: Candidate, workspace: Workspace) -> Sequence[Span]:
-    label = workspace.labels(candidate.finder).of(candidate.datum) if candidate.finder else None
+    label = workspace.label_of(candidate)
     return label.spans if label else ()
 
 
@@ -88,15 +89,11 @@ def _line_below(candidate: Candidate, workspace: Workspace) -> Sequence[Span]:
     return [block for block in workspace.page.blocks[index + 1 : index + 2] if block.end - block.start <= NEARBY]
 
 
-def _headings_over(page: Page, offset: int) -> Iterator[Block]:
-    block = page.block_at(offset)
-    while block.heading is not None:
-        block = page.blocks[block.heading]
-        yield block
-
-
 def _headings(most: int | None) -> Scope:
-    return lambda candidate, workspace: list(islice(_headings_over(workspace.page, candidate.datum.start), most))
+    def scope(candidate: Candidate, workspace: Workspace) -> Sequence[Span]:
+        return list(islice(headings_over(workspace.page, workspace.page.block_at(candidate.datum.start)), most))
+
+    return scope
 
 
 def _column_header(candidate: Candidate, workspace: Workspace) -> Sequence[Span]:
@@ -141,6 +138,8 @@ SCOPES: dict[str, Scope] = {
     "inColumnHeader": _column_header,
     "inTitle": lambda _, workspace: workspace.outline.titles,
     "inMainHeading": lambda _, workspace: workspace.outline.main_headings,
+    "inLeadHeading": lambda _, workspace: workspace.outline.lead_headings,
+    "inDominantHeading": lambda _, workspace: workspace.outline.dominant_headings,
     "inAnyHeading": lambda _, workspace: workspace.outline.headings,
     "inOpening": lambda _, workspace: workspace.outline.opening,
     "inMenu": lambda _, workspace: workspace.outline.menus,

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 from pyoxigraph import NamedNode
 
-from ontoextract.extraction.candidate import Candidate, as_text
-from ontoextract.extraction.comparisons import COMPARISONS
+from ontoextract.extraction.candidate import Candidate
+from ontoextract.extraction.comparisons import COMPARISONS, letters
 from ontoextract.extraction.findings import Reasons
 from ontoextract.extraction.scopes import NEARBY, spans_of
-from ontoextract.extraction.traits import LAYOUT_TRAITS
+from ontoextract.extraction.traits import LABEL_TRAITS, LAYOUT_TRAITS
 from ontoextract.knowledge.signals import Comparison, Condition, InScope, Match, Negation, Signal, Test, Trait
 from ontoextract.recognizers.scene import Datum
 from ontoextract.text import Span
@@ -65,30 +65,40 @@ def _try(test: Test, candidate: Candidate, workspace: Workspace) -> float:
         case InScope():
             return _count(test, candidate, workspace)
         case Trait(name):
-            if name in LAYOUT_TRAITS:
-                return LAYOUT_TRAITS[name](candidate.datum, workspace)
-            return candidate.traits.get(name) or candidate.datum.traits.get(name, 0)
+            return _trait(name, candidate, workspace)
         case Comparison():
             return _compare(test, candidate, workspace)
         case Match(subject, pattern):
-            return bool(pattern.search(candidate.text if subject == "valueMatches" else workspace.page.url or ""))
+            return bool(pattern.search(candidate.datum.text if subject == "valueMatches" else workspace.page.url or ""))
         case Negation(tests):
             return 1 - strength(tests, candidate, workspace)
 
 
+def _trait(name: str, candidate: Candidate, workspace: Workspace) -> float:
+    if name in LAYOUT_TRAITS:
+        return LAYOUT_TRAITS[name](candidate.datum, workspace)
+    if name in LABEL_TRAITS:
+        label = workspace.label_of(candidate)
+        return LABEL_TRAITS[name](label) if label else 0
+    return candidate.traits.get(name) or candidate.datum.traits.get(name, 0)
+
+
 def _count(test: InScope, candidate: Candidate, workspace: Workspace) -> float:
     found = found_in(test.scope, test.finder, candidate, workspace)
-    count = len(found) if test.meaning is None else sum(test.meaning in datum.facets.values() for datum in found)
+    if test.meaning is not None:
+        found = [datum for datum in found if test.meaning in datum.facets.values()]
+    # One word said ten times is weaker evidence than ten words.
+    count = len({letters(datum.text) for datum in found}) if test.up_to > 1 else len(found)
     return min(count / test.up_to, 1) if count >= test.at_least else 0
 
 
 def _compare(test: Comparison, candidate: Candidate, workspace: Workspace) -> float:
-    """With a field's values wherever they stand; with other data only nearby."""
+    """With a field's values wherever they stand; with other data only nearby, unless it is for equality."""
     datum = candidate.datum
-    if test.finder not in workspace.domain.fields:
+    if test.relation == "equals":
+        return letters(datum.text) in workspace.values_of(test.finder)
+    others = workspace.find(test.finder)
+    if others and test.finder not in workspace.domain.fields and others[0].end:
         near = workspace.within(test.finder, Span(datum.start - NEARBY, datum.end + NEARBY // 2))
-        others: Sequence[Datum] = [other for other in near if other.start != datum.start or other.end != datum.end]
-    else:
-        others = workspace.find(test.finder)
-    compare, value = COMPARISONS[test.relation], candidate.text
-    return max((compare(value, as_text(other.facets.get("value", "")), test) for other in others), default=0)
+        others = [other for other in near if other.start != datum.start or other.end != datum.end]
+    return max((COMPARISONS[test.relation](datum.text, other.text, test) for other in others), default=0)

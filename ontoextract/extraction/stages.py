@@ -87,10 +87,10 @@ def _doubts(choices: dict[Field, Choice]) -> Iterator[Problem]:
 
 def _rivals(choices: dict[Field, Choice], workspace: Workspace) -> Iterator[Rival]:
     for field, choice in choices.items():
-        seen = {winner.candidate.text for winner in choice.winners}
+        seen = {winner.datum.text for winner in choice.winners}
         most = len(seen) + MOST_RIVALS_PER_FIELD
         for loser, why in sorted(choice.losers, key=lambda pair: -pair[0].score):
-            value = loser.candidate.text or workspace.page[loser.datum][:60]
+            value = loser.datum.text or workspace.page[loser.datum][:60]
             if value not in seen and len(seen) < most:
                 seen.add(value)
                 yield Rival(field.property, value, evidence_for(loser, workspace), why)

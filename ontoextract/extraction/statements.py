@@ -1,7 +1,7 @@
 """A chosen candidate, written out by its field's template as findings with evidence."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pyoxigraph import BlankNode, NamedNode
@@ -35,7 +35,13 @@ def evidence_for(scored: Scored, workspace: Workspace) -> Evidence:
     candidate, datum = scored.candidate, scored.datum
     label = spans_of("inLabel", candidate, workspace) if candidate.cue else ()
     cue = [candidate.cue] if candidate.cue and candidate.finder else []
-    options = ([*label, *spans_of("inSentence", candidate, workspace)], label, label[:1], cue, [])
+    options: tuple[Sequence[Span], ...] = (
+        [*label, *spans_of("inSentence", candidate, workspace)],
+        label,
+        label[:1],
+        cue,
+        [],
+    )
     quotes = (Span(min(s.start for s in [datum, *spans]), max(s.end for s in [datum, *spans])) for spans in options)
     span = next((quote for quote in quotes if quote.end - quote.start <= LONGEST_QUOTE), datum)
     return Evidence(workspace.page[span], span.start, span.end, scored.extractor, scored.confidence, scored.reasons)

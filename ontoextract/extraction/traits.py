@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
+from ontoextract.extraction.labels import Label
 from ontoextract.page.model import Region, Role
 from ontoextract.text import Span
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 SHORTEST_PROSE = 140
 SHORT_PAGE = 600
+LONG_LABEL = 120
 
 Measure = Callable[[Span, "Workspace"], float]
 
@@ -87,7 +89,20 @@ LAYOUT_TRAITS: dict[str, Measure] = {
     "top": _fading(400),
     "early": _fading(2500),
     "mail": lambda _, workspace: workspace.page.is_mail,
-    "plainText": lambda _, workspace: not any(block.ancestors for block in workspace.page.blocks[-1:]),
+    "plainText": lambda _, workspace: not workspace.page.html,
     "needsScript": lambda _, workspace: workspace.page.needs_script,
     "shortPage": lambda _, workspace: math.exp(-workspace.outline.body_before[-1] / SHORT_PAGE),
+}
+
+
+def _label_side(side: str) -> Callable[[Label], float]:
+    return lambda label: label.side == side
+
+
+LABEL_TRAITS: dict[str, Callable[[Label], float]] = {
+    "labelBefore": _label_side("before"),
+    "labelAfter": _label_side("after"),
+    "labelAbove": _label_side("above"),
+    "labelBelow": _label_side("below"),
+    "longLabel": lambda label: min(sum(span.end - span.start for span in label.spans) / LONG_LABEL, 1),
 }

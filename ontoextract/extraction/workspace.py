@@ -8,7 +8,8 @@ from functools import cached_property
 from pyoxigraph import Literal, NamedNode
 
 from ontoextract.extraction.candidate import Candidate
-from ontoextract.extraction.labels import Labels
+from ontoextract.extraction.comparisons import letters
+from ontoextract.extraction.labels import Label, Labels
 from ontoextract.extraction.outline import Outline
 from ontoextract.extraction.scoring import holds
 from ontoextract.knowledge.domain import Domain
@@ -28,6 +29,7 @@ class Workspace(Scene):
         self.domain = domain
         self.sentences = Sentences(page)
         self._labels: dict[NamedNode, Labels] = {}
+        self._values: dict[NamedNode, set[str]] = {}
 
     @cached_property
     def outline(self) -> Outline:
@@ -39,12 +41,22 @@ class Workspace(Scene):
             self._labels[finder] = Labels(self.page, self.sentences, self.find(finder), cues)
         return self._labels[finder]
 
+    def label_of(self, candidate: Candidate) -> Label | None:
+        return self.labels(candidate.finder).of(candidate.datum) if candidate.finder else None
+
+    def values_of(self, finder: NamedNode) -> set[str]:
+        """The letters and digits of each value."""
+        if finder not in self._values:
+            self._values[finder] = {letters(datum.text) for datum in self.find(finder)}
+        return self._values[finder]
+
     def settle(self, field: NamedNode, data: Iterable[Datum]) -> bool:
         """Make a field's values known to other extractors, and tell whether they are new."""
         values = sorted(data, key=lambda datum: datum.start)
         if values == list(self.find(field)):
             return False
         self._found[field] = values
+        self._values.clear()
         for finder in self.domain.data_extractors:
             if field in self.domain.consults[finder]:
                 self._found.pop(finder, None)

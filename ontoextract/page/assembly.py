@@ -34,6 +34,7 @@ def assemble(draft: Draft) -> Page:
         written=draft.written,
         is_mail=draft.is_mail,
         needs_script=draft.needs_script,
+        html=draft.html,
         faults=tuple(draft.faults),
     )
 

@@ -61,6 +61,7 @@ class Draft:
     written: date | None = None
     is_mail: bool = False
     needs_script: bool = False
+    html: str = ""
     faults: list[str] = field(default_factory=list)
 
     def add(self, role: Role, text: str, name: str = "", group: int | None = None) -> None:

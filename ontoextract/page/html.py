@@ -22,7 +22,7 @@ _SPACES = re.compile(r" {2,}")
 
 
 def read_html(html: str, draft: Draft) -> None:
-    root = parse_html(html)
+    root, draft.html = parse_html(html), html
     if not draft.is_mail:
         _read_head(root, draft)
         if is_archived_mail(root, html):

@@ -1,7 +1,7 @@
 """The page model: one text, cut into blocks that remember their layout."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
 from functools import cached_property
@@ -85,6 +85,8 @@ class Page:
     """A mail, or a mailing list's archive page of one."""
     needs_script: bool = False
     """It is empty without JavaScript."""
+    html: str = field(default="", compare=False, repr=False)
+    """The decoded source of an HTML page, for selectors."""
     faults: tuple[str, ...] = ()
     """Parts that could not be read, such as a broken JSON-LD block."""
 

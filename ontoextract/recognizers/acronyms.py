@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from ontoextract.recognizers.scene import Arguments, Datum, Scene, Value
 from ontoextract.text import fold
 
-_TOKEN = re.compile(r"(?<![\w.])[^\W_]+(?:[-+&*][^\W_]+)*\+?(?!\w|@\w+\.|\.[a-z])")
+_TOKEN = re.compile(r"(?<![\w.])[^\W_]+(?:[-+&][^\W_]+)*\+?(?!\w|@\w+\.|\.[a-z])")
 _OWN_YEAR = re.compile(r"(?<=[^\W\d])-?((?:19|20)\d\d|[0129]\d)$")
-_OWN_NUMBER = re.compile(r"-(?:\d\d?|[IVX]+)$")
+_OWN_NUMBER = re.compile(r"-(?:\d\d?|[IVX]+)$|(?<=[A-Za-z]{3})\d$")
 _YEAR_AFTER = re.compile(
-    r"(?:[ ]?[-–_][ ]?|[ ]?['’‘`´][ ]?|[ ])((?:19|20)\d\d)(?![\w])|(?:[ ]?['’‘`´][ ]?|[ ](?=[09]\d[^.:/]))(\d\d)(?!\w)"
+    r"(?:[ ]?[-–_][ ]?|[ ]?['’‘`´*][ ]?|[ ])((?:19|20)\d\d)(?![\w])|(?:[ ]?['’‘`´*][ ]?|[ ](?=[09]\d[^.:/]))(\d\d)(?!\w)"
 )
 _LOWER_CASE_WORD = re.compile(r"(?<![\w/.@=~-])[a-zß-ÿ]{2,}(?![\w/@-]|\.\w)")
 _ROMAN = re.compile(r"[IVX]+")
@@ -22,7 +22,7 @@ def find_acronyms(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
     """`except` names what is never one; where it opens a hyphenated name, the rest may be."""
     text = scene.page.text
     ordinary = {fold(word) for word in _LOWER_CASE_WORD.findall(text)}
-    excepted = {datum.start: datum.end for datum in scene.find(arguments["except"])}
+    excepted = {at: datum.end for datum in scene.find(arguments["except"]) for at in range(datum.start, datum.end)}
     for token in _TOKEN.finditer(text):
         if token[0].islower() or token[0].isdecimal():
             continue
@@ -59,7 +59,9 @@ def _traits(name: str, year: str | None, ordinary: set[str]) -> dict[str, float]
     return {
         "withYear": bool(year),
         "plainWord": name.istitle() and name.replace("-", "").isalpha(),
-        "ordinaryWord": fold(name) in ordinary,
+        "ordinaryWord": fold(name) in ordinary and (name.isupper() or name.istitle()),
+        "mixedCase": not name.isupper() and not name.istitle(),
+        "hyphenated": "-" in name,
         "twoLetters": len(name) == 2,
         "longWord": len(name) > 8 and name.isalpha() and (name.isupper() or name.istitle()),
     }

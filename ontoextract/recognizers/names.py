@@ -9,12 +9,13 @@ from ontoextract.recognizers.scene import Arguments, Datum, Scene
 from ontoextract.text import Span
 
 _WORD = re.compile(r"[^\W_]+(?:[-'’/+.][^\W_]+)*\+*|&")
-_ENDS_NAME = re.compile(r"[|\t\[\]!;@•·*<>=]|\.(?:\s|$)|\s/\s")
+_ENDS_NAME = re.compile(r"[|\t\[\]!;@•·*<>=]|\.(?:\s|$)")
 _ASIDE = re.compile(r" ?\([^()\n]{1,40}\)")
-_CUTS = {"Line": re.compile(r"\n"), "Colon": re.compile(r"[:?]|\s[-–—]+\s|--|[\"“”«»]"), "Comma": re.compile(r",")}
+_SHORT_NAME = re.compile(r" [A-Z]\w+[-' ]\d{2,4}")
+_MARKS = {"Colon": re.compile(r"[:?]|\s[-–—]+\s|--|[\"“”«»]"), "Comma": re.compile(r",")}
 _MOST_WORDS = 24
 _MOST_WORDS_BEFORE_HEAD = 10
-_MOST_LINE_BREAKS = 3
+_LONGEST_GAP = 100
 _LONGEST_BANNER_LINE = 150
 _OPENING_LINES = 14
 
@@ -46,7 +47,7 @@ def find_headlines(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
         previous = None
         for word in grower.words(block.start, block.end) if _is_banner(block) else ():
             is_apart = previous is None or grower.is_stop(previous) or _ENDS_NAME.search(word.gap)
-            if (is_apart or _CUTS["Colon"].search(word.gap)) and word.is_capitalised and not grower.is_stop(word):
+            if (is_apart or _MARKS["Colon"].search(word.gap)) and word.is_capitalised and not grower.is_stop(word):
                 yield from grower.names(word.start, word, {"startsLine": previous is None})
             previous = word
 
@@ -64,7 +65,7 @@ class _Grower:
         )
 
     def is_stop(self, word: Span) -> bool:
-        return word.start in self._stops
+        return word.start in self._stops or word.end - 1 in self._stops
 
     def _is_joiner(self, word: Span) -> bool:
         return self._page[word] == "&" or (word.start in self._joiners and word.end - 1 in self._joiners)
@@ -115,44 +116,61 @@ class _Grower:
 
     def _ends(self, head: Span) -> Iterator[tuple[int, dict[str, float]]]:
         """Each place where the name may end, with what it has passed and what it stops at."""
-        text = self._page.text
-        end = position = (
-            match.end() if (match := _WORD.match(text, head.start)) and match.end() > head.end else head.end
-        )
+        whole = _WORD.match(self._page.text, head.start)
+        end = max(head.end, whole.end() if whole else 0)
+        last = Span(head.start, end)
         passed: dict[str, float] = {}
-        dangling, breaks = False, 0
         for count in range(_MOST_WORDS):
-            word = self._next_word(position)
-            if word is None or self.is_stop(word) or _ENDS_NAME.search(word.gap) or set(word.gap) & set("()"):
+            is_dangling = last.end > end
+            word = self._next_word(last, is_dangling, follows_head=count == 0)
+            if word is None or (is_dangling and word.gap == "\n" and not self._runs_on(last, word)):
                 break
             is_joiner = self._is_joiner(word)
-            cut = next((name for name, pattern in _CUTS.items() if pattern.search(word.gap)), None)
-            if cut == "Line":
-                breaks += 1
-                if breaks > _MOST_LINE_BREAKS or not self._runs_on(position, word):
+            if cut := self._cut(last, word, is_dangling, "pastLowerCase" in passed):
+                if "Line" in cut and (not self._runs_on(last, word) or "pastSecondLine" in passed):
                     break
-                cut = None if dangling or "," in word.gap else "LineAndJoiner" if is_joiner else "Line"
-            if not (word.is_capitalised or is_joiner or "pastLowerCase" in passed):
-                cut = "LowerCase"
-            if cut and (not dangling or cut == "LowerCase"):
                 yield end, passed | {f"stopsAt{cut}": 1}
-                passed = passed | {f"past{cut}": 1}
-            if count == 0 and is_joiner:
-                passed = passed | {"joined": 1}
-            position, dangling = word.end, is_joiner
-            end = end if is_joiner else word.end
-        yield end, passed | ({"joined": 0} if end <= head.end else {})
+                again = {"pastSecondLine": 1} if "Line" in cut and any("Line" in name for name in passed) else {}
+                passed = passed | {f"past{cut}": 1} | again
+            if count == 0:
+                passed = passed | {
+                    "joined": is_joiner,
+                    "titled": not is_joiner and cut in ("Colon", "Line", "LineApart"),
+                }
+            last, end = word, end if is_joiner else word.end
+        yield end, passed if end > head.end else {}
 
-    def _next_word(self, position: int) -> _Word | None:
-        """An aside in brackets is passed over where a joiner shows that the name goes on."""
-        limit = position + 80
-        if aside := _ASIDE.match(self._page.text, position):
-            word = next(self.words(aside.end(), limit), None)
-            if word and word.gap.isspace() and self._is_joiner(word):
-                return word
-        return next(self.words(position, limit), None)
+    def _cut(self, last: Span, word: _Word, is_dangling: bool, in_lower_case: bool) -> str | None:
+        """What, before this word, could be the name's end."""
+        is_joiner = self._is_joiner(word)
+        if "\n" in word.gap and not is_dangling and "," not in word.gap:
+            block, below = self._page.block_at(last.start), self._page.block_at(word.start)
+            if is_joiner:
+                return "LineAndJoiner"
+            if block.group != below.group:
+                return "LineApart"
+            return (
+                "LineAlike"
+                if self._page[last].isupper() == self._page[word].isupper() and ":" not in word.gap
+                else "Line"
+            )
+        if not (word.is_capitalised or is_joiner or in_lower_case):
+            return "LowerCase"
+        return None if is_dangling else next((name for name, mark in _MARKS.items() if mark.search(word.gap)), None)
 
-    def _runs_on(self, position: int, word: Span) -> bool:
-        block, below = self._page.block_at(position - 1), self._page.block_at(word.start)
+    def _next_word(self, last: Span, is_dangling: bool, follows_head: bool) -> _Word | None:
+        """An aside is passed over where the name plainly goes on: "Workshop (INK) on", "for (Quill) Systems"."""
+        text, limit = self._page.text, last.end + _LONGEST_GAP
+        aside = _ASIDE.match(text, last.end) or (_SHORT_NAME.match(text, last.end) if follows_head else None)
+        word = next(self.words(aside.end(), limit), None) if aside else None
+        if not (word and word.gap.isspace() and (is_dangling or self._is_joiner(word))):
+            word = next(self.words(last.end, limit), None)
+        if word is None or self.is_stop(word) or set(word.gap) & set("()"):
+            return None
+        is_abbreviation = word.gap == ". " and last.end - last.start <= 4 and self._page[last].istitle()
+        return word if is_abbreviation or not _ENDS_NAME.search(word.gap) else None
+
+    def _runs_on(self, last: Span, word: Span) -> bool:
+        block, below = self._page.block_at(last.start), self._page.block_at(word.start)
         is_text = block.role != Role.TITLE and below.role in (Role.TEXT, Role.HEADING) and below.region == block.region
         return is_text and _is_banner(below)

@@ -40,6 +40,12 @@ class Datum(Span):
     parts: tuple["Datum", ...] = field(default=(), compare=False)
     """The items of a list. The list is scored as a whole, and each item is stated."""
 
+    @property
+    def text(self) -> str:
+        """Its value, as text."""
+        value = self.facets.get("value", "")
+        return value.value if isinstance(value, Literal | NamedNode) else str(value)
+
 
 class Scene:
     """A page with its languages and the concepts that it mentions."""
