@@ -1,5 +1,6 @@
 """Readings built by hand, for the tests of everything after extraction."""
 
+import shutil
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
@@ -103,3 +104,22 @@ def claims(*records, kind=WEB.Content, source=None, url=None, model=None):
 
 def record(found, model=None):
     return (model or science()).views.record(found.facts, found.records[0])
+
+
+def put(writer, name, *records, day=1, kind=WEB.Content, model=None):
+    """Put a page that says this in a store."""
+    model = model or science()
+    source = document(name, repr((records, kind)).encode(), day)
+    writer.remember(model)
+    return writer.put(source, claims(*records, kind=kind, source=source, model=model), model)
+
+
+def extended_science(folder, **files):
+    """A copy of the domain, with further Turtle: `ontologies="..."`, `shapes="..."`."""
+    shipped = locate("science")
+    prefixes = "".join(f"@prefix {name}: <{iri}> .\n" for name, iri in science().prefixes.items())
+    for part in ("ontologies", "shapes", "queries"):
+        shutil.copytree(getattr(shipped, part), folder / part)
+    for part, turtle in files.items():
+        (folder / part / "zz-mine.ttl").write_text(prefixes + turtle)
+    return load_model(locate(folder))

@@ -37,7 +37,8 @@ def _fill(template: Template, facts: Facts, node: Value, rule: Rule, rules: Rule
             path += piece
             continue
         values = [rules.model.ontology.plain(fact.value) for fact in facts.get(node, piece)]
-        if not values or not slug(values[0]):
+        if not values or not (words := slug(values[0])):
             return None
-        path = path.removesuffix("-") if values[0] in rule.left_out_of_path else path + slug(values[0])
+        needless = values[0] in rule.left_out_of_path or path.endswith(f"-{words}-")
+        path = path.removesuffix("-") if needless else path + words
     return path

@@ -1,9 +1,10 @@
 """Asks someone else's SPARQL endpoint."""
 
+import warnings
 from http.client import HTTPException
 from urllib.error import HTTPError, URLError
 
-from SPARQLWrapper import POST, SPARQLWrapper
+from SPARQLWrapper import POST, SELECT, SPARQLWrapper
 from SPARQLWrapper.SPARQLExceptions import SPARQLWrapperException
 
 from ontoextract.mediator.errors import QueryError
@@ -21,14 +22,16 @@ def ask_endpoint(url: str, question: Question, timeout_seconds: float | None) ->
     client.setMethod(POST)
     client.setOnlyConneg(True)
     client.addCustomHttpHeader("Accept", ", ".join(question.accept))
-    client.setQuery(_with_prefixes(question))
+    # SPARQLWrapper guesses the form from keywords, and would take a comment that says "add" for an update.
+    with warnings.catch_warnings(action="ignore"):
+        client.setQuery(_with_prefixes(question))
+    client.queryType = SELECT
     client.timeout = timeout_seconds  # type: ignore[assignment]  # setTimeout() would round it down
     try:
         with client.query().response as response:
-            answer = Answer(response.headers.get_content_type(), response.read())
+            return Answer(response.headers.get_content_type(), response.read())
     except (SPARQLWrapperException, OSError, HTTPException, ValueError) as error:
         raise QueryError(f"{url}: {_cause(error)[:_LONGEST_CAUSE]}") from error
-    return answer
 
 
 def _with_prefixes(question: Question) -> str:

@@ -1,0 +1,37 @@
+import pytest
+from readings import claims, event, extended_science, science
+
+from ontoextract.errors import KnowledgeError
+from ontoextract.identity.groups import groups
+from ontoextract.identity.paths import propose_path
+from ontoextract.identity.rules import load_rules
+
+
+@pytest.mark.parametrize(
+    ("values", "path"),
+    [
+        ({"acronym": "QUILL", "name": "Quills", "year": 2027}, "event/quill-2027"),
+        ({"name": "Encontro de Computação 2027", "year": 2027}, "event/encontro-de-computacao-2027"),
+        ({"acronym": "../Q&A?"}, "event/q-a"),
+        ({"name": "very " * 30}, "event/" + "-".join(["very"] * 12)),
+        ({"name": "羽ペン会議"}, "event/{opaque}"),
+        ({}, "event/{opaque}"),
+    ],
+)
+def test_a_path_is_the_first_template_that_can_be_filled(values, path):
+    found = claims(event(**values))
+    assert propose_path(found.facts, found.records[0], load_rules(science())) == path
+
+
+def test_a_chain_of_keys_makes_one_group():
+    keys = {1: "a", 2: "ab", 3: "b", 4: "c", 5: ""}
+    found = groups([1, 3, 5], keys.get, lambda key: [item for item in keys if key in keys[item]])
+    assert list(found) == [[1, 2, 3], [5]]
+
+
+@pytest.mark.parametrize(
+    "turtle", ["rec:keys ( sci:acronym )", 'rec:paths ( "a b/{sci:acronym}" )', 'rec:paths ( "{no:x}" )']
+)
+def test_a_mistaken_declaration_is_named(tmp_path, turtle):
+    with pytest.raises(KnowledgeError, match=r"zz-mine\.ttl: sci:Workshop"):
+        load_rules(extended_science(tmp_path, shapes=f"sci:Workshop {turtle} ."))

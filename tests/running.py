@@ -1,0 +1,26 @@
+"""The real command, in a process of its own."""
+
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+
+COMMAND = [sys.executable, "-m", "ontoextract"]
+
+
+def ontoextract(*arguments, input=None, cwd=None):
+    command = [*COMMAND, *map(str, arguments)]
+    done = subprocess.run(command, input=input or "", cwd=cwd, capture_output=True, encoding="utf-8", check=False)
+    assert "Traceback" not in done.stderr, done.stderr
+    return done
+
+
+@contextmanager
+def serving(store, *options):
+    """Yields the address of a running server's endpoint."""
+    command = [*COMMAND, "serve", "--store", str(store), "--port", "0", *options]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            yield re.search(r"http://\S+", server.stderr.readline())[0]
+        finally:
+            server.terminate()

@@ -1,0 +1,211 @@
+"""What the default graph says after pages come and change."""
+
+import sqlite3
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from readings import SCI, claims, deadline, event, member, put, quill, record, science, topic
+
+from ontoextract.store.reader import open_snapshot
+from ontoextract.store.records import Records
+from ontoextract.store.writer import open_writer
+from ontoextract.vocabulary import WEB
+
+BASE = "http://localhost:8000/"
+
+
+def ingest(store, name, *records, **options):
+    with open_writer(store) as writer:
+        return put(writer, name, *records, **options)
+
+
+def events(store):
+    """By path. The graph must conform whenever it is looked at."""
+    with open_snapshot(store) as snapshot:
+        assert [
+            it for it in science().shapes.validate(list(snapshot.default_graph())) if it.severity != "warning"
+        ] == []
+        return {found.pop("id").removeprefix(BASE): found for found in Records(snapshot.graph, science())}
+
+
+def subjects(store):
+    with open_snapshot(store) as snapshot:
+        return {quad.subject.value.removeprefix(BASE) for quad in snapshot.default_graph()}
+
+
+def ledger(store, sql):
+    with closing(sqlite3.connect(store / "ledger.sqlite")) as connection:
+        return connection.execute(sql).fetchall()
+
+
+def test_one_page_is_exported_as_it_was_extracted(tmp_path):
+    ingest(tmp_path, "a", quill())
+    assert events(tmp_path) == {"event/quill-2027": record(claims(quill()))}
+
+
+def test_iris_are_readable_but_never_name_a_person(tmp_path):
+    ingest(tmp_path, "a", quill(deadline=[deadline("CameraReady", "2027-05-01", "posters", round="2")]))
+    opaque = {path for path in subjects(tmp_path) if path.startswith(("person/", "event/quill-2027/role/"))}
+    assert len(opaque) == 2
+    assert not any("reed" in path for path in opaque)
+    assert subjects(tmp_path) - opaque == {
+        "event/quill-2027",
+        "event/quill-2027/camera-ready-posters-2",
+        "place/porto-pt",
+        "topic/ink-flow",
+        "topic/nib-design",
+        "organization/university-of-vellum",
+    }
+
+
+def test_a_changed_page_replaces_its_claims_keeps_its_iris_and_leaves_history(tmp_path):
+    ingest(tmp_path, "a", quill(deadline=[deadline("Submission", "2027-03-05")]))
+    before = subjects(tmp_path)
+    changed = quill(name="Quill Days", startDate="2027-06-15", deadline=[deadline("Submission", "2027-03-19")])
+    assert ingest(tmp_path, "a", changed).change == "changed"
+    assert subjects(tmp_path) == before
+    assert events(tmp_path)["event/quill-2027"]["submissionDeadline"] == "2027-03-19"
+    with open_snapshot(tmp_path) as snapshot:
+        assert not any("2027-03-05" in str(quad) for quad in snapshot.graph)
+    [(old, new, quote)] = ledger(tmp_path, "SELECT old, new, quote FROM history WHERE subject LIKE '%/submission>'")
+    assert (old[:12], new[:12], quote) == ('"2027-03-05"', '"2027-03-19"', "date: 2027-03-19")
+    assert ledger(tmp_path, "SELECT count(*) FROM pages") == [(1,)]
+
+
+def test_the_next_edition_does_not_inherit_the_iri(tmp_path):
+    ingest(tmp_path, "a", quill())
+    ingest(tmp_path, "a", event(acronym="QUILL", year=2028))
+    assert list(events(tmp_path)) == ["event/quill-2028"]
+    ingest(tmp_path, "b", event(acronym="QUILL", year=2027, name="Another Thing"))
+    assert "event/quill-2027-2" in events(tmp_path)
+
+
+def test_an_event_that_comes_back_has_its_iri_again(tmp_path):
+    ingest(tmp_path, "a", quill())
+    before = subjects(tmp_path)
+    ingest(tmp_path, "a", kind=WEB.Junk)
+    assert subjects(tmp_path) == set()
+    ingest(tmp_path, "a", quill())
+    assert subjects(tmp_path) == before
+
+
+def test_pages_about_one_edition_merge_and_the_later_wins(tmp_path):
+    later = {"type": SCI.ScientificEvent, "acronym": "Quill", "startDate": "2027-06-14", "topic": [topic("Wax")]}
+    ingest(tmp_path, "b", later | {"deadline": [deadline("Submission", "2027-03-26")]}, day=2)
+    ingest(tmp_path, "a", quill())
+    [found] = events(tmp_path).values()
+    assert (found["type"], found["city"], found["submissionDeadline"]) == ("Conference", "Porto", "2027-03-26")
+    assert "submissionInstant" not in found  # That was the old deadline's.
+    assert found["evidence"]["submissionDeadline"]["quote"] == "date: 2027-03-26"
+    assert sorted(found["topics"]) == ["Ink flow", "Nib design", "Wax"]
+
+
+def test_an_events_own_page_beats_a_later_list(tmp_path):
+    ingest(tmp_path, "a", quill())
+    ingest(tmp_path, "list", quill(name="Quills"), event(acronym="NIB"), kind=WEB.List, day=9)
+    assert {path: found.get("name") for path, found in events(tmp_path).items()} == {
+        "event/nib": None,
+        "event/quill-2027": "Conference on Quill Systems",
+    }
+
+
+def test_namesakes_stay_apart(tmp_path):
+    ingest(tmp_path, "a", quill())
+    ingest(tmp_path, "b", quill(name="Quantum Illumination", startDate="2027-06-15"))
+    assert list(events(tmp_path)) == ["event/quill-2027", "event/quill-2027-2"]
+    assert len([path for path in subjects(tmp_path) if path.startswith("person/")]) == 2
+
+
+def test_what_is_impossible_only_together_is_withheld_from_the_merged_event(tmp_path):
+    ingest(tmp_path, "a", quill())
+    receipt = ingest(tmp_path, "b", quill(startDate="2027-07-01", endDate=None), day=2)
+    assert "endDate" not in events(tmp_path)["event/quill-2027"]
+    assert "2027-06-17" in receipt.violations[0]
+    assert ledger(tmp_path, "SELECT entity, quote FROM withheld") == [("event/quill-2027", "endDate: 2027-06-17")]
+
+
+def test_withheld_facts_are_kept_in_the_ledger_until_the_page_is_mended(tmp_path):
+    ingest(tmp_path, "a", quill(startDate="2027-02-30"))
+    [(quote, message)] = ledger(tmp_path, "SELECT quote, message FROM withheld")
+    assert (quote, "calendar" in message) == ("startDate: 2027-02-30", True)
+    with open_snapshot(tmp_path) as snapshot:
+        assert not any("02-30" in str(quad) for quad in snapshot.graph)
+    ingest(tmp_path, "a", quill())
+    assert ledger(tmp_path, "SELECT * FROM withheld") == []
+
+
+def test_a_page_that_joins_two_events_redirects_the_younger_and_can_part_them_again(tmp_path):
+    ingest(tmp_path, "a", quill(name=None))
+    ingest(tmp_path, "b", quill(startDate=None))
+    ingest(tmp_path, "bridge", quill())
+    assert list(events(tmp_path)) == ["event/quill-2027"]
+    redirects = dict(ledger(tmp_path, "SELECT path, redirect FROM iris WHERE redirect NOT NULL"))
+    assert redirects["event/quill-2027-2"] == "event/quill-2027"
+    assert redirects["event/quill-2027-2/submission"] == "event/quill-2027/submission"
+    assert set(redirects.values()) <= subjects(tmp_path)
+    ingest(tmp_path, "bridge", kind=WEB.Junk)
+    assert list(events(tmp_path)) == ["event/quill-2027", "event/quill-2027-3"]
+
+
+def test_an_auxiliary_pages_record_stays_a_claim(tmp_path):
+    ingest(tmp_path, "dates", quill(), kind=WEB.Auxiliary)
+    assert subjects(tmp_path) == set()
+    with open_snapshot(tmp_path) as snapshot:
+        assert list(snapshot.graph.quads_for_pattern(None, SCI.acronym, None))
+
+
+def test_a_shared_node_has_one_spelling_and_lasts_while_it_is_mentioned(tmp_path):
+    ingest(tmp_path, "a", event(acronym="A", topic=[topic("Ink Flow"), topic("C++"), topic("C#")]))
+    ingest(tmp_path, "b", event(acronym="B", topic=[topic("Ink flow.")]))
+    found = events(tmp_path)
+    assert found["event/a"]["topics"] == ["Ink flow.", "C++", "C#"]
+    assert found["event/a"]["evidence"]["topics"]["quote"] == "name: Ink Flow"
+    ingest(tmp_path, "b", event(acronym="B"))
+    assert events(tmp_path)["event/a"]["topics"][0] == "Ink Flow"
+    ingest(tmp_path, "a", event(acronym="A"))
+    assert subjects(tmp_path) == {"event/a", "event/b"}
+
+
+def test_two_parts_under_one_key_are_both_kept(tmp_path):
+    ingest(
+        tmp_path, "a", quill(deadline=[deadline("Registration", "2027-04-01"), deadline("Registration", "2027-05-01")])
+    )
+    assert len(events(tmp_path)["event/quill-2027"]["deadlines"]) == 2
+
+
+def test_the_base_is_applied_to_iris_and_never_to_text(tmp_path):
+    text = '<ontoextract:/x> <y> } \\u0022 "\n'
+    with open_writer(tmp_path, "https://events.example/graph") as writer:
+        put(writer, "a", quill(venue=text))
+    assert events(tmp_path)["https://events.example/graph/event/quill-2027"]["venue"] == text
+
+
+PAGES = {
+    "a": quill(name=None),
+    "b": quill(startDate=None, committeeRole=[member("ADA REED", "Ink Labs"), member("Bo Wren")]),
+    "c": quill(deadline=[deadline("Submission", "2027-04-25")], topic=[topic("INK FLOW")]),
+    "d": quill(acronym="NIB"),
+}
+
+
+def facts_after(steps):
+    with tempfile.TemporaryDirectory() as folder:
+        with open_writer(Path(folder)) as writer:
+            for name, like in steps:
+                put(writer, name, PAGES[like])
+        return sorted(map(repr, events(Path(folder)).values()))
+
+
+@pytest.fixture(scope="module")
+def expected():
+    return facts_after([(name, name) for name in PAGES])
+
+
+@settings(derandomize=True, max_examples=12, deadline=None, database=None)
+@given(st.lists(st.tuples(*[st.sampled_from(list(PAGES))] * 2), max_size=5), st.permutations(list(PAGES)))
+def test_the_facts_depend_neither_on_order_nor_on_what_the_pages_once_said(expected, past, order):
+    assert facts_after([*past, *((name, name) for name in order)]) == expected
