@@ -4,6 +4,7 @@ from ontoextract.recognizers.acronyms import find_acronyms
 from ontoextract.recognizers.dates import find_dates
 from ontoextract.recognizers.links import find_links
 from ontoextract.recognizers.lists import complete_enumeration, find_lists
+from ontoextract.recognizers.menus import find_menu_entries
 from ontoextract.recognizers.names import find_headlines, find_names
 from ontoextract.recognizers.ordinals import find_ordinals
 from ontoextract.recognizers.people import find_people
@@ -18,6 +19,7 @@ RECOGNIZERS: dict[str, Recognizer] = {
     "headlines": find_headlines,
     "links": find_links,
     "lists": find_lists,
+    "menuEntries": find_menu_entries,
     "names": find_names,
     "ordinals": find_ordinals,
     "people": find_people,

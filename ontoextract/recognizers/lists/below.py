@@ -12,13 +12,14 @@ from ontoextract.recognizers.scene import Arguments, Datum, Scene
 from ontoextract.text import Span
 
 _LEAD_IN = 320
-_MOST_PARAGRAPHS_BEFORE_LIST = 4
+_MOSTLY = 0.5
+_MOST_LINES_BEFORE_LIST = 4
 _FULL_STOP = re.compile(r"(?<!\b[a-zA-Z])[.!?]\s+(?=[A-ZÀ-Þ])")
 _LEADING_ROLES = (Role.HEADING, Role.TEXT, Role.ITEM, Role.ROW)
 
 
 def find_lists(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
-    """Each list whose lead-in mentions the `cue`, or the weaker `hint`.
+    """Each list whose lead-in mentions the `cue`, or the weaker `hint` or `invitation`.
 
     Its traits tell of its layout, its items and its lead-in: `cued`, `hinted`, `invited` and `foreignLeadIn` for the
     concepts in the last sentence, `cuedEarlier` for the sentence before, and `underCue` for the heading.
@@ -26,40 +27,55 @@ def find_lists(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
     wording = Wording(scene, arguments)
     page, layouts = scene.page, Layouts(wording)
     whole = Span(0, len(page.text))
-    mentions = (*wording.within("cue", whole), *wording.within("hint", whole))
+    mentions = (mention for name in ("cue", "hint", "invitation") for mention in wording.within(name, whole))
     read_until = 0
     for index in sorted({page.index_at(mention.start) for mention in mentions}):
         block = page.blocks[index]
         is_open = index >= read_until and block.region != Region.NAVIGATION and block.role in _LEADING_ROLES
         if is_open and (found := _list_after(wording, layouts, index)):
             yield found
-            if found.traits["cued"] and found.traits["foreign"] < 0.5:
+            if found.traits["cued"] and found.traits["foreign"] < _MOSTLY:
                 read_until = page.index_at(found.end - 1)
 
 
 def _list_after(wording: Wording, layouts: Layouts, index: int) -> Datum | None:
     page = wording.page
     lead = page.blocks[index]
-    traits = _lead_in_traits(wording, lead)
-    if not (traits["cued"] or traits["cuedEarlier"] or (traits["hinted"] and (traits["colon"] or traits["caption"]))):
+    is_cued = wording.within("cue", Span(max(lead.start, lead.end - _LEAD_IN), lead.end))
+    is_announcing = page.text[lead.end - 1] == ":" or lead.role == Role.HEADING
+    is_before_item = any(block.role == Role.ITEM != lead.role for block in page.blocks[index + 1 : index + 2])
+    if not (is_cued or is_announcing or is_before_item):
         return None
-    most_paragraphs = _MOST_PARAGRAPHS_BEFORE_LIST if traits["caption"] and traits["cued"] else 0
-    for first in range(index + 1, min(index + most_paragraphs + 2, len(page.blocks))):
-        if found := layouts.read(index, first):
+    traits = _lead_in_traits(wording, lead)
+    for first in _possible_starts(wording, index, may_be_distant=bool(traits["caption"] and traits["cued"])):
+        if run := layouts.read(index, first):
             if first > index + 1:
                 traits |= _interlude_traits(wording, page.blocks[first - 1])
-            return as_list(wording, found.items, {**traits, found.layout: 1, "grouped": found.is_grouped})
-        block = page.blocks[first]
-        if block.role != Role.TEXT and length(block) <= LONGEST_CAPTION and not page[block].endswith(":"):
-            break
-    if (traits["caption"] or traits["colon"]) and index + 1 < len(page.blocks):
-        below = page.blocks[index + 1]
-        if (
-            not _FULL_STOP.search(page[below])
-            and not wording.within("cue", below)
-            and not wording.within("invitation", below)
-        ):
-            return enumeration(wording, below, {**traits, "runningText": 1})
+            return as_list(wording, run.items, {**traits, run.layout: 1, "grouped": run.is_grouped})
+    return _running_text(wording, index + 1, traits) if traits["caption"] or traits["colon"] else None
+
+
+def _possible_starts(wording: Wording, lead: int, may_be_distant: bool) -> Iterator[int]:
+    """Below a caption, a subtitle and some paragraphs may come first."""
+    blocks = wording.page.blocks
+    caption = blocks[lead]
+    for index, block in enumerate(blocks[lead + 1 : lead + _MOST_LINES_BEFORE_LIST + 2], lead + 1):
+        is_mid_sentence = block.continues and block.role == Role.TEXT and wording.page[blocks[index - 1]][-1].isalpha()
+        if index == lead + 1 or not is_mid_sentence:
+            yield index
+        is_lesser = caption.role != Role.HEADING or block.level > caption.level
+        is_subtitle = index == lead + 1 and is_lesser and not wording.within("section", block)
+        is_paragraph = block.role == Role.TEXT or length(block) > LONGEST_CAPTION or wording.page[block].endswith(":")
+        if not may_be_distant or not (is_paragraph or is_subtitle):
+            return
+
+
+def _running_text(wording: Wording, index: int, traits: dict[str, float]) -> Datum | None:
+    """The line below, where it is an enumeration and nothing else."""
+    for line in wording.page.blocks[index : index + 1]:
+        is_sentence = wording.within("cue", line) or wording.within("clause", line)
+        if line.role != Role.HEADING and not is_sentence and not _FULL_STOP.search(wording.page[line]):
+            return enumeration(wording, line, {**traits, "runningText": 1})
     return None
 
 

@@ -11,16 +11,17 @@ from ontoextract.text import Span
 _FARTHEST_OPENER = 130
 _LONGEST_ENUMERATION = 2500
 _WORDY_ITEM = 9
+_FEWEST_ITEMS = 3
 _FULL_STOP = re.compile(r"(?<!\b[a-zA-Z])(?<!\bvs)[.!?](?=\s+[A-ZÀ-Þ]|$)")
 _COLON = re.compile(r":\s")
 _BETWEEN_OPENERS = re.compile(r"[\s,:()–—-]*")
 _COMMA = re.compile(",")
 _STRONG_SEPARATORS = (
-    re.compile(r"\s[•·|*]\s|\s?•"),
-    re.compile(r"\s\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})\)\s"),
+    re.compile(r"\s[·|*]\s|•"),
+    re.compile(r"(?<=\s)\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})\)\s"),
     re.compile(";"),
+    re.compile(r"\s[-–]\s"),
 )
-_DASH = re.compile(r"\s[-–]\s")
 
 
 def complete_enumeration(scene: Scene, arguments: Arguments, cue: Span) -> Iterator[Datum]:
@@ -40,12 +41,11 @@ def enumeration(wording: Wording, span: Span, traits: dict[str, float]) -> Datum
     text = wording.page.text
     if text[span.start : span.end].rstrip().endswith(":"):
         return None
-    for separator in (*_STRONG_SEPARATORS, _DASH):
-        if len(pieces := split(separator, text, Span(span.start - 1, span.end))) > 2:
-            pieces[0] = Span(min(span.start, pieces[0].end), pieces[0].end)
+    for separator in _STRONG_SEPARATORS:
+        if len(pieces := split(separator, text, span)) >= _FEWEST_ITEMS:
             return as_list(wording, pieces, {**traits, "strongSeparator": 1})
     pieces = split(_COMMA, text, span)
-    if len(pieces) < 3:
+    if len(pieces) < _FEWEST_ITEMS:
         return None
     pieces[-1:] = _last_two(wording, pieces[-1])
     wordy = sum(len(wording.page[piece].split()) > _WORDY_ITEM for piece in pieces) / len(pieces)

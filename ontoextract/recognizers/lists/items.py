@@ -1,31 +1,36 @@
 """The items of a list, cleaned, and what they have in common."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping
-from operator import attrgetter
 
 from ontoextract.page.model import Page
-from ontoextract.recognizers.lists.wording import Wording, length, trimmed
+from ontoextract.recognizers.lists.wording import Wording, last_word, length, starting_in, trimmed
 from ontoextract.recognizers.scene import Datum
 from ontoextract.text import Span
 
-MANY_ITEMS = 8
 LONG_ITEM = 220
+_FEW_ITEMS = 3
+_MANY_ITEMS = 8
 _LONGEST_ITEM = 700
-_START = attrgetter("start")
+_SHORTEST_DESCRIPTION = 25
 _BEFORE_ITEM = " \t\n-–—•·*,;:"
 _AFTER_ITEM = " \t\n.,;:…"
 _MARKER = re.compile(
-    r"(?:\(?(?:[A-Z]?\d{1,2}(?:\.\d{1,2})*|[a-z]|[ivx]{2,4})(?:[.)]|\s?[-–:])\s|[^\w\s(\"“'‘¿¡.]+\s?)\s*"
+    r"""(?: \(? (?:[A-Z]?\d{1,2}(?:\.\d{1,2})* | [a-z] | [ivx]{2,4} | [IVX]{1,4}) (?:[.)] | \s[-–—] | :) \s
+          | [A-Z]\w+ \s \d{1,2} \s? [.:–—-] (?=\s?[A-ZÀ-Þ])  # a numbered label
+          | 0\d \s
+          | [^\w\s("“'‘«¿¡.]+
+        ) \s*""",
+    re.VERBOSE,
 )
 _WORD = re.compile(r"[^\W\d_]{2}")
-_NUMERAL = re.compile(r"[ivx]{1,4}\W?|[IVX]{1,4}\W?")
-_NUMBER = re.compile(r"(?<![\w.-])\d+(?![\w.-]*[^\W\d])")
+_NUMERAL = re.compile(r"(?:[ivx]{1,4}|[IVX]{1,4}|[^\W\d]+ (?:0\d|[1-9]|[IVX]{1,4}))\W?")
+_NUMBER = re.compile(r"(?<![\w.-])\d+(?![\w.-]{0,3}[^\W\d]|\.\d)")
+_DESCRIPTION = re.compile(r" [A-ZÀ-Þ]")
 
 
 def has_words(text: str) -> bool:
-    """An icon or a numeral on a line of its own has none."""
+    """An icon or a number on a line of its own has none, nor has a label such as "Part 2"."""
     return bool(_WORD.search(text)) and not _NUMERAL.fullmatch(text)
 
 
@@ -39,46 +44,46 @@ def as_list(wording: Wording, spans: Iterable[Span], traits: Mapping[str, float]
     def share(test: Callable[[Span], object]) -> float:
         return sum(bool(test(item)) for item in items) / len(items)
 
+    whole = Span(items[0].start, items[-1].end)
     shares = {
         "single": len(items) == 1,
-        "pair": len(items) == 2,
-        "many": min(len(items) / MANY_ITEMS, 1),
+        "few": len(items) <= _FEW_ITEMS,
+        "many": min(len(items) / _MANY_ITEMS, 1),
         "long": share(lambda item: length(item) > LONG_ITEM),
         "numbers": share(lambda item: _NUMBER.search(page[item])),
         "foreign": share(lambda item: wording.within("foreign", item)),
-        "links": _linked_share(page, items),
+        "links": min(sum(map(length, starting_in(page.links, whole))) / sum(map(length, items)), 1),
     }
     parts = tuple(Datum(item.start, item.end, {"value": page[item]}) for item in items)
-    return Datum(items[0].start, items[-1].end, traits={**shares, **traits}, parts=parts)
+    return Datum(whole.start, whole.end, traits={**shares, **traits}, parts=parts)
 
 
 def _cleaned(wording: Wording, span: Span) -> Span | None:
-    """Without its marker, the word that joins it to its neighbour, and closing punctuation."""
+    """Without its marker and closing punctuation. A filler is no item."""
     text = wording.page.text
     item = trimmed(text, span, _BEFORE_ITEM, _AFTER_ITEM)
     if marker := _MARKER.match(text, item.start, item.end):
         item = Span(marker.end(), item.end)
-    if (
-        (link := wording.at_start("conjunction", item))
-        and text[link.start].islower()
-        and text[link.end : link.end + 1] == " "
-    ):
-        item = trimmed(text, Span(link.end, max(item.end, link.end)), _BEFORE_ITEM, "")
-    for link in wording.within("conjunction", item)[-1:]:
-        if link.end == item.end and text[link.start].islower():
-            item = trimmed(text, Span(item.start, link.start), "", _AFTER_ITEM)
-    is_item = length(item) <= _LONGEST_ITEM and has_words(wording.page[item]) and not _is_filler(wording, item)
-    return item if is_item else None
+    item = _without_conjunctions(wording, _title_of(wording.page, item))
+    is_filler = wording.at_start("openEnd", item) or wording.fills("filler", item)
+    return item if length(item) <= _LONGEST_ITEM and has_words(wording.page[item]) and not is_filler else None
 
 
-def _is_filler(wording: Wording, item: Span) -> bool:
-    if wording.at_start("openEnd", item):
-        return True
-    filler = wording.at_start("filler", item)
-    return filler is not None and filler.end >= item.end - 1
+def _title_of(page: Page, item: Span) -> Span:
+    """Of a card on one line, whose bold title no punctuation parts from its description."""
+    for bold in starting_in(page.bold, item)[:1]:
+        is_title = bold.start == item.start and page.text[bold.end - 1].isalnum()
+        if is_title and item.end - bold.end >= _SHORTEST_DESCRIPTION and _DESCRIPTION.match(page.text, bold.end):
+            return bold
+    return item
 
 
-def _linked_share(page: Page, items: list[Span]) -> float:
-    first = bisect_left(page.links, items[0].start, key=_START)
-    links = page.links[first : bisect_left(page.links, items[-1].end, key=_START)]
-    return min(sum(map(length, links)) / sum(map(length, items)), 1)
+def _without_conjunctions(wording: Wording, item: Span) -> Span:
+    text = wording.page.text
+    opening = wording.at_start("conjunction", item)
+    if opening and opening.end < item.end and text[opening.start].islower() and text[opening.end] == " ":
+        item = trimmed(text, Span(opening.end, item.end), _BEFORE_ITEM, "")
+    last = last_word(text, item)
+    if wording.page[last].islower() and wording.fills("conjunction", last):
+        item = trimmed(text, Span(item.start, last.start), "", _AFTER_ITEM)
+    return item

@@ -2,22 +2,25 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from ontoextract.page.model import Block, Role
 from ontoextract.recognizers.lists.items import LONG_ITEM, has_words
-from ontoextract.recognizers.lists.wording import Wording, length, split
+from ontoextract.recognizers.lists.wording import Wording, last_word, length, split
 from ontoextract.text import Span
 
 LONGEST_CAPTION = 90
+TYPED_HEADING = 7
 _LONGEST_GROUP_CAPTION = 130
-_LONGEST_FIRST_LINE = 170
+_LONGEST_SECTION_NAME = 35
 _MOST_LINES = 400
 _MOST_DESCRIPTIONS = 3
-_TYPED_HEADING = 7
-_COLUMN_BREAK = re.compile(r"\t|\s[•·▪●◦]\s")
+_FEWEST_UNMARKED_ITEMS = 3
+_COLUMN_BREAK = re.compile(r"\t(?:o )?|\s[•·▪●◦*]\s")
 _SENTENCE_BREAK = re.compile(r"[a-zà-ÿ]{3}[.!]\s+[A-ZÀ-Þ]")
+_TITLE_WITH_DETAILS = re.compile(r"[^.:]{3,80}(?::| [-–—]) \w")
+_STRAY_BULLET = re.compile(r"[^\w\s(\"“'‘«¿¡]+")
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,14 @@ class Run:
     end: int
     """The index of the line after it."""
     is_grouped: bool = False
+
+
+@dataclass
+class _Bullet:
+    level: int
+    text: Span
+    below: list[Span] = field(default_factory=list)
+    """Further lines without a bullet of their own."""
 
 
 class Layouts:
@@ -42,12 +53,13 @@ class Layouts:
         if first == len(self._blocks):
             return None
         block = self._blocks[first]
-        is_sibling = lead_in.role == block.role == Role.ITEM and block.level <= lead_in.level
-        if is_sibling and block.group == lead_in.group and not self._page[lead_in].endswith(":"):
-            return None
-        if block.role == Role.ITEM:
-            return self._bullets(first, lead_in.level + 1 if lead_in.role == Role.ITEM and not is_sibling else 0)
-        return self._cells(first) or self._groups(lead_in, first) or self._bare_lines(first, least=3)
+        if block.role != Role.ITEM:
+            return self._cells(first) or self._groups(lead_in, first) or self._bare_lines(first, _FEWEST_UNMARKED_ITEMS)
+        if lead_in.role != Role.ITEM or block.group != lead_in.group:
+            return self._bullets(first)
+        if block.level > lead_in.level:
+            return self._bullets(first, least_level=block.level)
+        return self._bullets(first) if self._page[lead_in].endswith(":") else None
 
     def _next_with_words(self, index: int) -> int:
         return next((at for at, _ in self._lines(index)), len(self._blocks))
@@ -60,49 +72,60 @@ class Layouts:
             if has_words(self._page[block]):
                 yield index, block
 
-    def _bullets(self, first: int, least_level: int = 0) -> Run | None:
-        """An item that has others below it only groups them."""
-        entries: list[tuple[Block, Span]] = []
-        end = first
-        for index, block in self._lines(first):
-            if entries and block.continues and self._belongs_to(entries[-1][0], index):
-                head, span = entries[-1]
-                if self._runs_on(span, block):
-                    entries[-1] = head, Span(span.start, block.end)
-            elif block.role == Role.ITEM and block.level >= least_level and not self._opens_section(index):
-                entries.append((block, block))
-            else:
-                break
-            end = index + 1
-        leaves = [span for (head, span), (after, _) in pairwise([*entries, *entries[-1:]]) if after.level <= head.level]
-        items = [item for span in leaves if not self._page[span].endswith(":") for item in self._columns(span)]
-        return Run("bullets", items, end) if items else None
-
-    def _belongs_to(self, item: Block, index: int) -> bool:
-        """In typed text, a line without a bullet is part of the list where the list goes on after it."""
-        block = self._blocks[index]
-        if block.role == Role.ITEM:
-            return True
-        goes_on = any(after.role == Role.ITEM for after in self._blocks[index + 1 : index + 3])
-        return block.role == Role.TEXT and (goes_on or self._runs_on(item, block))
+    def _columns(self, span: Span) -> list[Span]:
+        return split(_COLUMN_BREAK, self._page.text, span)
 
     def _runs_on(self, span: Span, block: Block) -> bool:
         """A line that was broken, unlike a title with its description below."""
         text = self._page.text
-        last_word = Span(text.rfind(" ", span.start, span.end) + 1, span.end)
-        is_unfinished = text[span.end - 1] in ",-/&(" or self._wording.at_start("conjunction", last_word)
-        return span.end + 1 == block.start and bool(
+        is_unfinished = text[span.end - 1] in ",-/&(" or self._wording.fills("conjunction", last_word(text, span))
+        return span.end + 1 == block.start and (
             is_unfinished or text[block.start].islower() or text[block.start] == "("
         )
 
-    def _opens_section(self, index: int) -> bool:
-        """Numbered or bulleted headings look like items."""
-        block = self._blocks[index]
-        section = self._wording.at_start("section", block)
-        return section is not None and section.end >= block.end - 1
+    def _names_section(self, block: Block) -> bool:
+        return length(block) <= _LONGEST_SECTION_NAME and bool(self._wording.within("section", block))
 
-    def _columns(self, span: Span) -> list[Span]:
-        return split(_COLUMN_BREAK, self._page.text, span)
+    # Bullets
+
+    def _bullets(self, first: int, least_level: int = 0) -> Run | None:
+        bullets: list[_Bullet] = []
+        end = first
+        for index, block in self._lines(first):
+            if bullets and block.continues and self._belongs_to(bullets[-1], index):
+                last = bullets[-1]
+                if self._runs_on(last.text, block):
+                    last.text = Span(last.text.start, block.end)
+                else:
+                    last.below.append(block)
+            elif block.role == Role.ITEM and block.level >= least_level and not self._wording.fills("section", block):
+                bullets.append(_Bullet(block.level, block))
+            else:
+                break
+            end = index + 1
+        items = [item for leaf in self._leaves(bullets) for item in self._columns(leaf)]
+        return Run("bullets", items, end) if items else None
+
+    def _belongs_to(self, bullet: _Bullet, index: int) -> bool:
+        """In typed text, a line without a bullet is part of the list where more such lines or bullets follow."""
+        block = self._blocks[index]
+        if block.role != Role.TEXT or self._runs_on(bullet.text, block):
+            return block.role != Role.HEADING
+        after = [line for line in self._blocks[index + 1 : index + 2] if line.continues or line.role == Role.ITEM]
+        is_amid = bool(after and after[0].role == Role.ITEM)
+        return not self._names_section(block) and (
+            is_amid or (self._is_short_item(block) and bool(after or bullet.below))
+        )
+
+    def _leaves(self, bullets: list[_Bullet]) -> Iterator[Span]:
+        """A bullet that has a list below it only groups that."""
+        for bullet, after in pairwise([*bullets, *bullets[-1:]]):
+            if len(bullet.below) >= _FEWEST_UNMARKED_ITEMS and all(map(self._is_short_item, bullet.below)):
+                yield from bullet.below
+            elif after.level <= bullet.level and not (self._page[bullet.text].endswith(":") and not bullet.below):
+                yield bullet.text
+
+    # Table cells
 
     def _cells(self, first: int) -> Run | None:
         """Of a row that has a title and its description, the title."""
@@ -115,88 +138,117 @@ class Layouts:
             rows.append([cell for cell in self._columns(block) if has_words(self._page[cell])])
         if len(rows) > 1 and self._blocks[first].emphasised and not self._blocks[end - 1].emphasised:
             del rows[0]
-        if rows and all(len(row) == 2 for row in rows) and sum(length(b) - 2 * length(a) for a, b in rows) > 0:
+        if all(len(row) == 2 for row in rows) and sum(length(right) - 2 * length(left) for left, right in rows) > 0:
             rows = [row[:1] for row in rows]
         return Run("cells", [cell for row in rows for cell in row], end) if rows else None
 
-    def _bare_lines(self, first: int, least: int) -> Run | None:
-        items: list[Span] = []
+    # Bare lines
+
+    def _bare_lines(self, first: int, fewest: int) -> Run | None:
+        lines: list[Span] = []
         end, model = first, self._blocks[first]
         for index, block in self._lines(first):
-            if items and block.continues and self._page[model][0].isupper() and self._runs_on(items[-1], block):
-                items[-1] = Span(items[-1].start, block.end)
-            elif self._is_bare_item(block, model, items) and not self._leaves_paragraph(first, index):
-                items += self._columns(block)
+            if lines and block.continues and self._page[model][0].isupper() and self._runs_on(lines[-1], block):
+                lines[-1] = Span(lines[-1].start, block.end)
+            elif (
+                self._is_alike(block, model) and self._is_bare_item(block) and not self._leaves_paragraph(first, index)
+            ):
+                lines.append(block)
             else:
                 break
             end = index + 1
-        return Run("bareLines", items, end) if len(items) >= least else None
+        items = [item for line in lines for item in self._columns(line)]
+        return Run("bareLines", items, end) if len(items) >= fewest else None
+
+    def _is_alike(self, block: Block, model: Block) -> bool:
+        """In typed text, an acronym among the lines passes for a heading."""
+        if bullet := _STRAY_BULLET.match(self._page[model]):
+            return block.role == Role.TEXT and bool(_STRAY_BULLET.match(self._page[block]) or not bullet[0].isascii())
+        is_acronym = block.role == Role.HEADING and block.continues and block is not model
+        return is_acronym or (block.role == Role.TEXT and block.emphasised == model.emphasised)
+
+    def _is_bare_item(self, block: Block) -> bool:
+        text = self._page[block]
+        if text.endswith(":") or (self._names_section(block) and self._wording.at_start("section", block)):
+            return False
+        if text.endswith((";", ",")) or len(_COLUMN_BREAK.findall(text)) > 1:
+            return True
+        is_titled = _TITLE_WITH_DETAILS.match(text) and not self._wording.within("foreign", block)
+        return bool(is_titled) or self._is_short_item(block)
+
+    def _is_short_item(self, line: Span) -> bool:
+        text = self._page[line]
+        if length(line) > LONG_ITEM or _SENTENCE_BREAK.search(text) or self._wording.within("clause", line):
+            return False
+        return not (text.endswith(".") and self._wording.within("foreign", line))
 
     def _leaves_paragraph(self, first: int, index: int) -> bool:
         """A list that is one paragraph ends with it, unless another column follows."""
         block = self._blocks[index]
-        is_alone = not any(after.continues for after in self._blocks[index + 1 : index + 2])
-        was_paragraph = index > first + 1 and all(self._blocks[index - back].continues for back in (1, 2))
-        return was_paragraph and not block.continues and (is_alone or not block.ancestors)
+        was_paragraph = index > first + 1 and all(line.continues for line in self._blocks[index - 2 : index])
+        is_column = block.ancestors and any(after.continues for after in self._blocks[index + 1 : index + 2])
+        return was_paragraph and not block.continues and not is_column
 
-    def _is_bare_item(self, block: Block, model: Block, items: list[Span]) -> bool:
-        text = self._page[block]
-        is_typed_acronym = block.role == Role.HEADING and block.continues and bool(items)
-        if not is_typed_acronym and (block.role != Role.TEXT or _style(block) != _style(model)):
-            return False
-        if text.endswith(":") or self._wording.at_start("section", block) and length(block) < 30:
-            return False
-        if text.endswith((";", ",")):
-            return True
-        is_sentence = text.endswith(".") and self._wording.within("foreign", block)
-        longest = LONG_ITEM if items else _LONGEST_FIRST_LINE
-        return (
-            length(block) <= longest
-            and not is_sentence
-            and not _SENTENCE_BREAK.search(text)
-            and not self._wording.within("clause", block)
-        )
+    # Groups and cards
 
     def _groups(self, lead_in: Block, first: int) -> Run | None:
         """Captions of one style, each over a list; or else over a description, which makes them cards."""
         model = self._blocks[first]
-        if lead_in.role == model.role == Role.HEADING and model.level <= lead_in.level < _TYPED_HEADING:
-            if model.level < lead_in.level or not self._page[lead_in].endswith(":"):
-                return None
-        groups: list[tuple[Block, Run | None]] = []
+        if self._outranks(model, lead_in):
+            return None
+        captions: list[Span] = []
+        lists: list[Run] = []
         index = first
         while index < min(len(self._blocks), first + _MOST_LINES) and self._is_caption(self._blocks[index], model):
+            captions.append(self._blocks[index])
             members, after = self._members(index, model)
-            groups.append((self._blocks[index], members))
+            lists += [members] if members else []
             index = self._next_with_words(after)
-        lists = [members for _, members in groups if members]
-        if lists and 2 * len(lists) >= len(groups):
+        if lists and 2 * len(lists) >= len(captions):
             return Run(lists[0].layout, [item for run in lists for item in run.items], index, is_grouped=True)
-        is_set_off = model.role == Role.HEADING or model.emphasised or index - first >= 2 * len(groups)
-        return Run("cards", [caption for caption, _ in groups], index) if len(groups) > 2 and is_set_off else None
+        if len(captions) < _FEWEST_UNMARKED_ITEMS:
+            return None
+        is_described = self._page.index_at(captions[-1].start) - first >= 2 * (len(captions) - 1)
+        return Run("cards", captions, index) if model.role == Role.HEADING or model.emphasised or is_described else None
+
+    def _outranks(self, block: Block, lead_in: Block) -> bool:
+        """Whether the block starts another section than the lead-in's."""
+        own = lead_in if lead_in.role == Role.HEADING or lead_in.heading is None else self._blocks[lead_in.heading]
+        if block.role != Role.HEADING or own.role != Role.HEADING or self._page[lead_in].endswith(":"):
+            return False
+        return block.level <= own.level and block.level < TYPED_HEADING
 
     def _is_caption(self, block: Block, model: Block) -> bool:
         text = self._page[block]
-        if block.role not in (Role.HEADING, Role.TEXT) or length(block) > _LONGEST_GROUP_CAPTION:
+        if block.role not in (Role.HEADING, Role.TEXT) or length(block) > _LONGEST_GROUP_CAPTION or text.endswith("."):
             return False
-        is_typed = not block.ancestors
-        is_alike = text.isupper() == self._page[model].isupper() if is_typed else _style(block) == _style(model)
-        is_other = self._wording.within("section", block) or self._wording.within("clause", block)
-        return is_alike and not is_other and not text.endswith(".")
+        is_alike = _style(block) == _style(model) if block.ancestors else text.isupper() == self._page[model].isupper()
+        is_other = self._wording.at_start("section", block) and block.role == Role.HEADING
+        return is_alike and not (is_other or self._names_section(block) or self._wording.within("clause", block))
 
     def _members(self, caption: int, model: Block) -> tuple[Run | None, int]:
         """The list under a caption, perhaps after a description, and the index of the line after all that."""
         end = caption + 1
         for count, (index, block) in enumerate(self._lines(caption + 1)):
-            is_plain = block.role == Role.TEXT and _style(block) != _style(model)
-            run = self._bullets(index) if block.role == Role.ITEM else self._cells(index)
-            if run := run or (self._bare_lines(index, least=2) if is_plain and not count else None):
+            if run := self._list_under(model, index, is_direct=not count):
                 return run, run.end
-            is_description = is_plain or (block.role == Role.TEXT and not self._is_caption(block, model))
+            is_set_otherwise = _style(block) != _style(model)
+            is_description = block.role == Role.TEXT and (is_set_otherwise or not self._is_caption(block, model))
             if count == _MOST_DESCRIPTIONS or not is_description:
                 break
             end = index + 1
         return None, end
+
+    def _list_under(self, model: Block, index: int, is_direct: bool) -> Run | None:
+        block = self._blocks[index]
+        if block.role == Role.ITEM:
+            return self._bullets(index)
+        if block.role == model.role == Role.HEADING and block.level > model.level:
+            return self._groups(model, index)
+        is_set_otherwise = _style(block) != _style(model) or len(_COLUMN_BREAK.findall(self._page[block])) > 1
+        if block.role == Role.TEXT and is_direct and is_set_otherwise:
+            return self._bare_lines(index, fewest=2)
+        return self._cells(index)
 
 
 def _style(block: Block) -> tuple[object, ...]:

@@ -4,17 +4,20 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import dropwhile
 
-from ontoextract.recognizers.lists.wording import Wording, length, trimmed
-from ontoextract.recognizers.people.entries import Piece, Sort
+from ontoextract.recognizers.lists.wording import Wording, last_word, length, trimmed
 from ontoextract.recognizers.people.names import Names
+from ontoextract.recognizers.people.pieces import CONTACT, Piece, Sort
+from ontoextract.recognizers.places.gazetteer import is_country
 from ontoextract.text import Span
 
 _LONGEST_AFFILIATION = 170
-_MOST_WORDS_IN_LOWER_CASE = 3
-_POSTAL = re.compile(r"\d{3}|^\d+\s|\s\d+[a-z]$")
+_MOST_WORDS_IN_LOWER_CASE = 1
+_BREAKS = frozenset("\t;|:" + CONTACT)
+_HOUSE_NUMBER = re.compile(r"\d+\s")
+_POSTCODE = re.compile(r"\d{3}|\s\d+[a-z]$|\b[A-Z]\d[A-Z]\b")
 _CAPITAL = re.compile(r"[A-ZÀ-Þ]")
 _LOWER_CASE_WORD = re.compile(r"(?<!\S)[a-z]\w{3,}")
-_ABBREVIATION = re.compile(r"(?:\.\w+|\b[A-Z][a-z]{0,3})\.$")
+_ABBREVIATION = re.compile(r"(?:\.\w+|\b(?:[A-Z][a-z]{0,3}|inc))\.$")
 
 
 class Affiliations:
@@ -27,9 +30,7 @@ class Affiliations:
         """As written, without the person's post before it, and without the address after it."""
         kept: list[Piece] = []
         for piece in dropwhile(self._is_no_body, pieces):
-            is_apart = kept and (set(piece.before) & set("\t;|:") or (kept[0].is_bracketed and not piece.is_bracketed))
-            is_address = kept and _POSTAL.search(self._page[piece]) and not self._wording.within("body", piece)
-            if is_apart or is_address or piece.sort not in (Sort.NAME, Sort.OTHER):
+            if kept and self._ends_before(piece, kept[0]):
                 break
             kept.append(piece)
         while len(kept) > 1 and self._is_address(kept[-1], kept[-2]):
@@ -41,57 +42,62 @@ class Affiliations:
 
         def rank(span: Span) -> tuple[bool, bool, bool]:
             is_unit = bool(self._wording.at_start("unit", span))
-            return not self._wording.within("body", span), is_unit, not self._wording.within("organisation", span)
+            return not self._wording.within("body", span), not self.is_named_as_body(span), is_unit
 
-        return min(
-            (span for span in found if not _POSTAL.search(self._page[span]) or self._wording.within("body", span)),
-            key=rank,
-            default=None,
-        )
+        return min(found, key=rank, default=None)
+
+    def is_named_as_body(self, span: Span) -> bool:
+        return bool(self._wording.within("organisation", span))
+
+    def _is_postal(self, piece: Piece) -> bool:
+        text = self._page[piece]
+        return bool(_HOUSE_NUMBER.match(text) or (_POSTCODE.search(text) and not self._wording.within("body", piece)))
 
     def _is_no_body(self, piece: Piece) -> bool:
-        if (
-            piece.sort not in (Sort.NAME, Sort.OTHER)
-            or self._names.is_country(piece)
-            or not _CAPITAL.search(self._page[piece])
-        ):
+        if piece.sort in (Sort.ROLE, Sort.ASIDE) or self._is_postal(piece):
             return True
-        is_post = self._wording.within("post", piece) or self._wording.within("note", piece)
-        return bool(is_post) and not self._wording.within("body", piece)
+        if self._wording.within("body", piece):
+            return False
+        is_remark = self._wording.within("post", piece) or self._wording.within("note", piece)
+        return bool(is_remark) or not _CAPITAL.search(self._page[piece]) or self._names.is_country(piece)
+
+    def _ends_before(self, piece: Piece, first: Piece) -> bool:
+        is_apart = not _BREAKS.isdisjoint(piece.before) or (first.is_bracketed and not piece.is_bracketed)
+        return is_apart or piece.sort in (Sort.ROLE, Sort.ASIDE) or self._is_postal(piece)
 
     def _after_post(self, piece: Piece) -> int:
         """As in "Professor at the University of X"."""
+        link = self._wording.at_start("postLink", piece)
+        if link and link.end < piece.end - 1 and self._page[link].islower():
+            return link.end + 1
         posts, bodies = self._wording.within("post", piece), self._wording.within("body", piece)
-        if posts and bodies and posts[0].start < bodies[0].start:
+        if posts and bodies:
             for link in self._wording.within("postLink", Span(posts[0].end, bodies[0].start))[-1:]:
                 return link.end + 1
         return piece.start
 
     def _is_address(self, piece: Piece, previous: Piece) -> bool:
-        """A town after a region's name is a campus, and stays."""
-        if (
-            self._names.is_country(piece)
-            or not _CAPITAL.search(self._page[piece])
-            or self._wording.within("note", piece)
-        ):
+        names, text = self._names, self._page[piece]
+        if names.is_country(piece) or not _CAPITAL.search(text) or self._wording.within("note", piece):
             return True
-        if piece.before != "," or self._wording.within("organisation", piece):
+        if len(text) == 2 and text.isupper() and (is_country(text) or names.is_region_code(piece)):
+            return True
+        if piece.before != "," or self.is_named_as_body(piece):
             return False
-        place = self._names.place(piece)
-        last_word = Span(
-            max(self._page.text.rfind(" ", previous.start, previous.end) + 1, previous.start), previous.end
-        )
-        is_campus = last_word.start > previous.start and any(
-            region.country == "US" for region in self._names.place(last_word).regions
-        )
-        is_town = place.towns and not is_campus and not self._page[piece].isupper()
-        return bool(is_town or place.regions or self._names.is_region_code(piece))
+        place = names.place(piece)
+        is_town = place.towns and not text.isupper() and not self._has_campuses(previous)
+        return bool(is_town or place.regions or names.is_region_code(piece))
+
+    def _has_campuses(self, body: Piece) -> bool:
+        """The town tells apart the bodies that are named after one state."""
+        word = last_word(self._page.text, body)
+        place = self._names.place(word)
+        return word.start > body.start and any(region.country == "US" for region in place.regions)
 
     def _tidied(self, span: Span) -> Span | None:
         text = self._page[span]
-        if length(span) > _LONGEST_AFFILIATION or self._wording.within("clause", span):
-            return None
-        if len(_LOWER_CASE_WORD.findall(text)) > _MOST_WORDS_IN_LOWER_CASE and not self._wording.within("body", span):
+        is_prose = len(_LOWER_CASE_WORD.findall(text)) > _MOST_WORDS_IN_LOWER_CASE and not self.is_named_as_body(span)
+        if is_prose or length(span) > _LONGEST_AFFILIATION or self._wording.within("clause", span):
             return None
         if text.count("(") > text.count(")"):
             is_closed = self._page.text[span.end : span.end + 1] == ")"

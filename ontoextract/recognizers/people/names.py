@@ -1,23 +1,20 @@
 """What a person's name looks like."""
 
 import re
-from bisect import bisect_left
 from functools import cached_property
-from operator import attrgetter
 
-from ontoextract.recognizers.lists.wording import Wording, length, trimmed
+from ontoextract.recognizers.lists.wording import Wording, length, starting_in, trimmed
 from ontoextract.recognizers.places.gazetteer import Entry, gazetteer, key_of
 from ontoextract.text import Span, fold
 
 _LONGEST_NAME = 60
-_MOST_WORDS = 6
+_FEWEST_WORDS, _MOST_WORDS = 2, 6
 _TOKEN = re.compile(r"[^\s.]+\.?")
-_LETTERS = r"[^\W\d_]"
 # Old mail has question marks and TeX commands for its accents.
-_NAME_WORD = re.compile(rf"[\"“(]?{_LETTERS}(?:{_LETTERS}|[-‐'’´`?\ufffd\"\\{{}}~^¨])*[”)]?\.?")
+_WORDS_OF_NAME = re.compile(r"(?:[^\W\d_]|[-‐'‘’´`?\ufffd\"“”\\{}~^¨().\s])+")
 _ELIDED_PARTICLE = re.compile(r"^[a-z]{1,4}['’-]")
-_START = attrgetter("start")
-_NEVER_IN_NAME = ("organisation", "role", "post", "notName", "section")
+_FULL_STOP = re.compile(r"(?:\w{4}|\w[aeiou]\w|\w\w[aeiou])\.")
+_AROUND_WORD = '-"“”‘’().'
 
 
 class Names:
@@ -37,75 +34,77 @@ class Names:
         return self._gazetteer.look_up(key_of(self._page[span]))
 
     def is_country(self, span: Span) -> bool:
-        mention = self._wording.at_start("country", span)
-        return bool(self.place(span).country or (mention and mention.end >= span.end - 1))
+        return self._wording.fills("country", span) or bool(self.place(span).country)
 
     def is_region_code(self, span: Span) -> bool:
         return self._page[span].replace(".", "") in self._gazetteer.abbreviations
 
     def is_title(self, span: Span) -> bool:
-        return fold(self._page[span]).replace(".", "").replace(" ", "") in self._titles
+        """Plain capitals are rather a body's acronym."""
+        text = self._page[span]
+        return fold(text).replace(".", "").replace(" ", "") in self._titles and not (text.isalpha() and text.isupper())
 
     def without_titles(self, span: Span) -> Span:
         for token in _TOKEN.finditer(self._page.text, span.start, span.end):
-            if fold(token[0]).strip(".-ªº()") not in self._titles and token[0] not in "ªº":
+            if (word := fold(token[0]).strip(".-ªº()")) and word not in self._titles:
                 return Span(token.start(), span.end)
         return Span(span.end, span.end)
 
     def name_in(self, span: Span) -> Span | None:
         """The name without its titles, where the span holds nothing else."""
-        if length(span) > 2 * _LONGEST_NAME:
+        if length(span) > 2 * _LONGEST_NAME or not _WORDS_OF_NAME.fullmatch(self._page.text, span.start, span.end):
             return None
-        name = trimmed(self._page.text, self.without_titles(span), "", " *†")
+        name = self.without_titles(span)
+        if length(name) > _LONGEST_NAME or self._wording.within("notName", name):
+            return None
         tokens = _TOKEN.findall(self._page[name])
-        if len(tokens) > 2 and fold(tokens[-1]) == "phd":
-            name, tokens = Span(name.start, name.end - len(" phd")), tokens[:-1]
-        if length(name) > _LONGEST_NAME or not self._is_shaped_like_name(tokens):
+        if not self._is_shaped_like_name(tokens) or self.is_country(name):
             return None
-        if any(self._wording.within(concept, name) for concept in _NEVER_IN_NAME) or self.is_country(name):
-            return None
-        is_sentence_end = tokens[-1].endswith(".") and len(tokens[-1]) > 3
-        return Span(name.start, name.end - is_sentence_end)
+        return Span(name.start, name.end - 1) if _FULL_STOP.search(tokens[-1]) else name
 
     def _is_shaped_like_name(self, tokens: list[str]) -> bool:
-        if len(tokens) < 2 or not all(_NAME_WORD.fullmatch(token.lstrip("-")) for token in tokens):
+        own = [_ELIDED_PARTICLE.sub("", token).strip(_AROUND_WORD) for token in tokens if token not in self._particles]
+        if not _FEWEST_WORDS <= len(own) <= _MOST_WORDS or not all(word[:1].isupper() for word in own):
             return False
-        own = [_ELIDED_PARTICLE.sub("", token).strip('-"“”().') for token in tokens if token not in self._particles]
-        if (
-            not 2 <= len(own) <= _MOST_WORDS
-            or tokens[-1] in self._particles
-            or not all(word[:1].isupper() for word in own)
-        ):
+        if tokens[-1] in self._particles or any(map(_FULL_STOP.search, tokens[:-1])):
             return False
         full = [word.lower() for word in own if len(word) > 1]
-        is_ordinary = all(word in self._words_as_written for word in full) and (len(full) == len(own) or not full)
-        return not is_ordinary and not any(fold(word).endswith(self._endings) for word in full)
+        is_ordinary = len(full) == len(own) and all(word in self._words_as_written for word in full)
+        return bool(full) and not is_ordinary and not any(fold(word).endswith(self._endings) for word in full)
 
     def is_one_word(self, span: Span) -> bool:
         """A given name or a surname alone, with its particles and initials."""
-        own = [token for token in _TOKEN.findall(self._page[span]) if token not in self._particles]
-        is_shaped = all(_NAME_WORD.fullmatch(token.lstrip("-")) and token.lstrip("-")[0].isupper() for token in own)
-        if not own or not is_shaped or sum(len(token.strip("-.")) > 1 for token in own) > 1:
+        if not _WORDS_OF_NAME.fullmatch(self._page[span]) or self._wording.within("notName", span):
             return False
-        return not any(self._wording.within(concept, span) for concept in _NEVER_IN_NAME) and not self.is_country(span)
+        own = [token.strip(_AROUND_WORD) for token in _TOKEN.findall(self._page[span]) if token not in self._particles]
+        is_shaped = bool(own) and all(word[:1].isupper() for word in own) and sum(len(word) > 1 for word in own) <= 1
+        return is_shaped and not self.is_country(span)
 
-    def name_at_start(self, span: Span) -> Span | None:
-        """A name that no punctuation parts from what follows: only its markup does, or the name of a body."""
-        for marked in (self._page.bold, self._page.links):
-            index = bisect_left(marked, span.start, key=_START)
-            for mark in marked[index : index + 1]:
-                is_first = mark.start <= self.without_titles(span).start and mark.end < span.end
-                if is_first and (name := self.name_in(Span(span.start, mark.end))):
+    def marked_name(self, span: Span) -> Span | None:
+        """A name in bold or as a link at the span's start, which no punctuation parts from what follows."""
+        for marks in (self._page.bold, self._page.links):
+            for mark in starting_in(marks, span)[:1]:
+                is_opening = mark.end < span.end - 1 and mark.start <= self.without_titles(span).start
+                if is_opening and self.name_in(name := Span(span.start, mark.end)):
                     return name
-        rest = self.without_titles(span)
-        for token in list(_TOKEN.finditer(self._page.text, rest.start, min(rest.end, rest.start + _LONGEST_NAME)))[2:5]:
-            after = Span(token.start(), span.end)
-            is_acronym = len(token[0]) > 2 and token[0].isupper()
-            if is_acronym or "@" in token[0] or self._opens_body(after):
-                return self.name_in(trimmed(self._page.text, Span(span.start, token.start()), "", " "))
         return None
 
-    def _opens_body(self, span: Span) -> bool:
-        """As "University of" does. A closing "University" may follow a person's name and still name a body."""
-        body = self._wording.at_start("organisation", span) or self._wording.at_start("post", span)
-        return body is not None and body.end < span.end - 1
+    def name_before_body(self, span: Span) -> Span | None:
+        """A name at the span's start that ends only where the name of a body seems to begin."""
+        rest = self.without_titles(span)
+        tokens = list(_TOKEN.finditer(self._page.text, rest.start, min(rest.end, rest.start + 2 * _LONGEST_NAME)))
+        for index in range(_FEWEST_WORDS, min(len(tokens) - 1, _MOST_WORDS)):
+            word, following = Span(*tokens[index].span()), Span(*tokens[index + 1].span())
+            is_acronym = (
+                len(tokens[index][0].strip(".")) > 1 and tokens[index][0].isupper() and not self._page[span].isupper()
+            )
+            is_named_after_town = self._wording.at_start("body", following) and self.place(word).towns
+            if (
+                is_acronym
+                or is_named_after_town
+                or self._wording.at_start("body", word)
+                or self._wording.at_start("post", word)
+            ):
+                name = trimmed(self._page.text, Span(span.start, word.start), "", " \n")
+                return name if self.name_in(name) else None
+        return None

@@ -1,0 +1,138 @@
+"""The members of a roster: which lines start a person, and what the lines below add."""
+
+from dataclasses import dataclass, field
+
+from ontoextract.page.model import Role
+from ontoextract.recognizers.lists.wording import Wording, length
+from ontoextract.recognizers.people.affiliations import Affiliations
+from ontoextract.recognizers.people.entries import Entry
+from ontoextract.recognizers.people.lines import Line
+from ontoextract.recognizers.people.names import Names
+from ontoextract.recognizers.people.pieces import Piece, Sort
+from ontoextract.text import Span
+
+_MOST_LINES_BELOW = 4
+_LONGEST_LINE_BELOW = 200
+
+
+@dataclass(frozen=True)
+class Member:
+    name: Piece
+    role: Span | None
+    affiliation: Span | None
+
+
+@dataclass
+class _Card:
+    """A line with names, and the lines below it."""
+
+    head: Line
+    below: list[Line] = field(default_factory=list)
+
+
+class Cards:
+    def __init__(self, wording: Wording, names: Names) -> None:
+        self._wording = wording
+        self._names = names
+        self._affiliations = Affiliations(wording, names)
+
+    def members(self, lines: list[Line]) -> list[Member]:
+        cards = self._cards(lines)
+        are_all_names = all(self._has_only_names(card) for card in cards)
+        are_described = len(cards) > 1 and 2 * sum(bool(card.below) for card in cards[:-1]) >= len(cards) - 1
+        members: list[Member] = []
+        for card in cards:
+            entries = [Entry(piece) for piece in card.head.pieces] if are_all_names else card.head.entries
+            for entry, lines_below in zip(entries, self._columns(card, len(entries)), strict=True):
+                members.append(self._member(entry, lines_below, are_described or self._is_one_paragraph(card)))
+        return members
+
+    def _cards(self, lines: list[Line]) -> list[_Card]:
+        cards: list[_Card] = []
+        for line in lines:
+            if line.entries and not (cards and self._belongs_to_card(line, cards)):
+                cards.append(_Card(line))
+            elif cards:
+                cards[-1].below.append(line)
+        return cards
+
+    def _belongs_to_card(self, line: Line, cards: list[_Card]) -> bool:
+        """The name of a body or a town may look like a person's."""
+        card, first = cards[-1], line.entries[0]
+        head = card.head
+        if first.name.is_titled or first.role:
+            return False
+        is_head_bare = self._is_bare(head)
+        if first.is_guessed:
+            return is_head_bare and not card.below or line.style != head.style or bool(card.below and is_head_bare)
+        if not self._is_bare(line) and self._affiliations.is_named_as_body(line):
+            return False
+        if self._names.place(first.name).towns and (is_head_bare or card.below):
+            return True
+        if not is_head_bare or len(card.below) >= _MOST_LINES_BELOW:
+            return False
+        has_cards = len(cards) > 1 and bool(cards[-2].below)
+        is_in_paragraph = line.block.continues and not head.block.continues and bool(line.block.ancestors)
+        is_lesser = line.style[:-1] != head.style[:-1] and (head.block.emphasised or head.block.role == Role.HEADING)
+        if is_lesser or (is_in_paragraph and (has_cards or card.below)):
+            return True
+        return not card.below and (has_cards or self._adds_country(line, head))
+
+    def _is_bare(self, line: Line) -> bool:
+        return not any(piece.sort in (Sort.OTHER, Sort.NAME) for piece in line.entries[-1].details)
+
+    def _adds_country(self, line: Line, head: Line) -> bool:
+        details = line.entries[0].details
+        return bool(details) and not head.entries[-1].details and all(map(self._names.is_country, details))
+
+    def _has_only_names(self, card: _Card) -> bool:
+        """Where a whole roster has nothing else, the second name on a line is no affiliation either."""
+        pieces = card.head.pieces
+        is_plain = all(piece.sort is Sort.NAME for piece in pieces)
+        return is_plain and all(piece.before in (",", "\t") and not self._has_acronym(piece) for piece in pieces[1:])
+
+    def _has_acronym(self, span: Span) -> bool:
+        return any(len(word) > 1 and word.isalpha() and word.isupper() for word in self._wording.page[span].split())
+
+    def _is_one_paragraph(self, card: _Card) -> bool:
+        """Or one row above another: the line below then surely speaks of the same people."""
+        if not card.below:
+            return False
+        head, block = card.head.block, card.below[0].block
+        is_row = head.role == block.role == Role.ROW
+        return is_row or (len(card.head.entries) == 1 and (block.continues or head.role == Role.HEADING))
+
+    def _columns(self, card: _Card, count: int) -> list[list[list[Piece]]]:
+        """For each person, the pieces of each line below: those in the same column, where there are columns."""
+        columns: list[list[list[Piece]]] = [[] for _ in range(count)]
+        is_row = any("\t" in piece.before for piece in card.head.pieces[1:]) and count > 1
+        for line in card.below[:_MOST_LINES_BELOW]:
+            cells = _cells(line.pieces) if is_row else [line.pieces] * count
+            if len(cells) == count and (is_row or self._may_describe(line, card.head)):
+                for column, cell in zip(columns, cells, strict=True):
+                    column.append(cell)
+        return columns
+
+    def _may_describe(self, line: Line, head: Line) -> bool:
+        block = line.block
+        is_next_item = block.role == head.block.role == Role.ITEM and block.level <= head.block.level
+        is_apart = is_next_item and not block.continues and not self._wording.within("body", line)
+        is_prose = length(line) > _LONGEST_LINE_BELOW or self._wording.within("clause", line)
+        return block.region == head.block.region and not is_apart and not is_prose
+
+    def _member(self, entry: Entry, below: list[list[Piece]], is_sure_below: bool) -> Member:
+        """Unless cards are the rule, a line below must say by its words that it names a body."""
+        affiliations = self._affiliations
+        role = entry.role or next((pieces[0] for pieces in below if pieces and pieces[0].sort is Sort.ROLE), None)
+        found = (affiliation for pieces in below if (affiliation := affiliations.among(pieces)))
+        plausible = (span for span in found if is_sure_below or affiliations.is_named_as_body(span))
+        return Member(entry.name, role, affiliations.among(entry.details) or affiliations.best_of(plausible))
+
+
+def _cells(pieces: list[Piece]) -> list[list[Piece]]:
+    cells: list[list[Piece]] = []
+    for piece in pieces:
+        if not cells or "\t" in piece.before:
+            cells.append([])
+        cells[-1].append(piece)
+    return cells
