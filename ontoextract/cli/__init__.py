@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from ontoextract.cli import explain, export, extract, ingest, query, serve, validate
+from ontoextract.cli import evaluate, explain, export, extract, ingest, query, serve, validate
 from ontoextract.cli.terminal import prepare_streams, reporting_errors
 
 COMMANDS: tuple[Callable[..., None], ...] = (
@@ -17,6 +17,7 @@ COMMANDS: tuple[Callable[..., None], ...] = (
     export.export,
     validate.validate,
     serve.serve,
+    evaluate.evaluate,
 )
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)

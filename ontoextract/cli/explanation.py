@@ -94,8 +94,10 @@ def _evidence(evidence: Evidence | None, ontology: Ontology) -> Iterator[Text]:
     if evidence:
         yield Text.assemble("  ", styled(f'"{evidence.quote}"', "green"))
         rule = f"{ontology.short(evidence.extractor)}, confidence {evidence.confidence:.2f}, at {evidence.start}"
-        yield Text("  ").join([Text(), styled(rule), _signals(evidence.reasons)])
+        yield Text.assemble("  ", styled(rule))
+        if evidence.reasons:
+            yield Text.assemble("  ", _signals(evidence.reasons))
 
 
 def _signals(reasons: Reasons) -> Text:
-    return styled(", ".join(f"{name} {weight:+.2g}" for name, weight in reasons), "dim")
+    return styled("; ".join(f"{name} {weight:+.2g}" for name, weight in reasons), "dim")

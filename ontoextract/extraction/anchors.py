@@ -1,6 +1,7 @@
 """A missing year, taken from the facts that a field names as its anchors."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import timedelta
 from typing import cast
 
@@ -13,8 +14,8 @@ from ontoextract.text import Span
 _NEIGHBOURHOOD = 600
 
 
-def anchored(datum: Datum, anchors: Sequence[Anchor], workspace: Workspace) -> Datum | None:
-    """By the first anchor that has a value; None where the year stays unknown."""
+def anchored(datum: Datum, anchors: Sequence[Anchor], workspace: Workspace) -> Datum:
+    """By the first anchor that has a value. With none, the datum is in doubt."""
     if datum.unanchored is None:
         return datum
     for anchor in anchors:
@@ -25,4 +26,4 @@ def anchored(datum: Datum, anchors: Sequence[Anchor], workspace: Workspace) -> D
             if day := as_day(other.text):
                 slack = timedelta(anchor.slack_days if anchor.side == "before" else -anchor.slack_days)
                 return datum.unanchored.anchored(day + slack, cast(Side, anchor.side))
-    return None
+    return replace(datum, doubt=f'"{workspace.page[datum]}" has no year, and nothing on the page gives one')

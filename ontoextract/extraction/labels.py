@@ -13,6 +13,7 @@ from ontoextract.text import Span
 LONGEST_LABEL_LINE = 160
 MOST_LETTERS_BESIDE_BARE_DATUM = 18
 MOST_LINES_BETWEEN_ENTRIES = 3
+MOST_DATA_PER_LABEL = 3
 _AROUND_LABEL = " \t:;,.|-–—=>→·•*"
 
 
@@ -66,7 +67,8 @@ class Labels:
         """Labels and data alternate; the two ends show which comes first."""
         starts, ends = [stretch.start, *(datum.end for datum in data)], [*(datum.start for datum in data), stretch.end]
         gaps = [self._trimmed(start, end) for start, end in zip(starts, ends, strict=True)]
-        labels_follow = not self._has_cue(gaps[0]) and (self._has_cue(gaps[-1]) or gaps[0].start == gaps[0].end)
+        opens_with_datum = gaps[0].start == gaps[0].end and gaps[-1].start < gaps[-1].end
+        labels_follow = not self._has_cue(gaps[0]) and (self._has_cue(gaps[-1]) or opens_with_datum)
         for datum, before, after in zip(data, gaps, gaps[1:], strict=False):
             is_last_chance = datum is data[-1] and not self._has_cue(before) and self._has_cue(after)
             label = Label((after,), "after") if labels_follow or is_last_chance else Label((before,), "before")
@@ -128,30 +130,60 @@ class Labels:
             not is_entry and not is_banner and sum(map(str.isalpha, before + after)) <= MOST_LETTERS_BESIDE_BARE_DATUM
         )
 
-    def _runs(self, bare: list[int]) -> Iterator[list[int]]:
-        run: list[int] = []
+    def _runs(self, bare: list[int]) -> Iterator[list[range]]:
+        """Stacks of bare lines, grouped where few lines part them."""
+        run: list[range] = []
         for index in bare:
-            if run and index - run[-1] > MOST_LINES_BETWEEN_ENTRIES + 1:
+            if run and index == run[-1].stop:
+                run[-1] = range(run[-1].start, index + 1)
+                continue
+            if run and index - run[-1].stop > MOST_LINES_BETWEEN_ENTRIES:
                 yield run
                 run = []
-            run.append(index)
+            run.append(range(index, index + 1))
         if run:
             yield run
 
-    def _label_from_neighbours(self, run: list[int]) -> None:
-        """The markup may tie a datum to one neighbour. Otherwise the whole run is read one way."""
-        votes = sum(self._promise(index, -1) - self._promise(index, 1) for index in run)
-        for index in run:
-            lean = self._closeness(index, index - 1) - self._closeness(index, index + 1)
-            step = -1 if (lean or votes) >= 0 else 1
-            line = self._neighbour(index, step)
-            if line is None and not lean and len(run) == 1:
-                line, step = self._neighbour(index, -step), -step
-            if line is not None:
-                block = self._page.blocks[line]
-                self._label_lines.add(line)
-                label = Label((self._trimmed(block.start, block.end),), "above" if step < 0 else "below")
-                self._labels.update(dict.fromkeys((datum.start for datum in self._data[index]), label))
+    def _label_from_neighbours(self, run: list[range]) -> None:
+        """The markup may tie a stack to one neighbour. Otherwise the whole run is read one way."""
+        votes = sum(self._promise(stack[0], -1) - self._promise(stack[-1], 1) for stack in run)
+        for stack in run:
+            first, last = stack[0], stack[-1]
+            lean = self._page.closeness(first, first - 1) - self._page.closeness(last, last + 1)
+            above, below = self._neighbour(first, -1), self._neighbour(last, 1)
+            column = range(first - len(stack), first)
+            if len(stack) > 1 and all(self._is_cued_line(line) for line in column):
+                for index, line in zip(stack, column, strict=True):
+                    self._assign([index], line)
+            elif first - 1 in self._data and self._continues_entry(first):
+                self._share(stack, self.of(self._data[first - 1][-1]))
+            elif len(stack) <= MOST_DATA_PER_LABEL:
+                near, far = (above, below) if (lean or votes) >= 0 else (below, above)
+                self._assign(stack, far if near is None and not lean and len(run) == 1 else near)
+
+    def _is_cued_line(self, index: int) -> bool:
+        is_free = index >= 0 and index not in self._data and self._length(index) <= LONGEST_LABEL_LINE
+        return is_free and self._has_cue(self._page.blocks[index])
+
+    def _continues_entry(self, index: int) -> bool:
+        """A second date for the labelled line above, such as its extension."""
+        above, own = self._page.blocks[index - 1], self._page.blocks[index]
+        is_tied = own.continues or own.role == above.role == Role.ROW
+        return (
+            is_tied and own.group == above.group and not self._is_cued_line(min(index + 1, len(self._page.blocks) - 1))
+        )
+
+    def _assign(self, indexes: Sequence[int], line: int | None) -> None:
+        if line is not None:
+            block = self._page.blocks[line]
+            self._label_lines.add(line)
+            self._share(
+                indexes, Label((self._trimmed(block.start, block.end),), "above" if line < indexes[0] else "below")
+            )
+
+    def _share(self, indexes: Sequence[int], label: Label | None) -> None:
+        if label:
+            self._labels.update({datum.start: label for index in indexes for datum in self._data[index]})
 
     def _neighbour(self, index: int, step: int) -> int | None:
         """The label line on one side. In a card, the title counts rather than the description."""
@@ -160,11 +192,11 @@ class Labels:
             if not 0 <= other < len(self._page.blocks) or other in self._data:
                 break
             block = self._page.blocks[other]
-            is_outside_card = lines and self._closeness(index, other) < self._closeness(index, lines[0])
+            is_outside_card = lines and self._page.closeness(index, other) < self._page.closeness(index, lines[0])
             if block.role in (Role.TITLE, Role.HEADER, Role.MARKUP) or is_outside_card:
                 break
             lines.append(other)
-        is_card = len(lines) > 1 and self._closeness(index, lines[0]) > self._closeness(index, index - step)
+        is_card = len(lines) > 1 and self._page.closeness(index, lines[0]) > self._page.closeness(index, index - step)
         if is_card and step < 0 and self._page.blocks[lines[1]].role == Role.HEADING:
             lines.reverse()
         short = [line for line in lines[: 2 if is_card else 1] if self._length(line) <= LONGEST_LABEL_LINE]
@@ -183,10 +215,3 @@ class Labels:
             + (-step if points_down else 0)
             - (0.5 if 0 < block.level < 3 and block.role == Role.HEADING else 0)
         )
-
-    def _closeness(self, index: int, other: int) -> int:
-        if not 0 <= other < len(self._page.blocks):
-            return -1
-        block, neighbour = self._page.blocks[index], self._page.blocks[other]
-        shared = sum(mine == theirs for mine, theirs in zip(block.ancestors, neighbour.ancestors, strict=False))
-        return shared if block.ancestors else int(block.group == neighbour.group)

@@ -21,7 +21,7 @@ def candidates(field: Field, extractor: InformationExtractor, workspace: Workspa
         if not _is_in_reach(candidate.datum, extractor, workspace):
             continue
         datum = anchored(candidate.datum, field.anchors, workspace)
-        if datum is None or not (extractor.facet in datum.facets or datum.parts or datum.doubt):
+        if not (extractor.facet in datum.facets or datum.parts or datum.doubt):
             continue
         value = {"value": datum.facets[extractor.facet]} if extractor.facet in datum.facets else {}
         candidate.datum = replace(datum, facets={**datum.facets, **value, **extractor.sets})

@@ -77,6 +77,8 @@ def _try(test: Test, candidate: Candidate, workspace: Workspace) -> float:
 def _trait(name: str, candidate: Candidate, workspace: Workspace) -> float:
     if name in LAYOUT_TRAITS:
         return LAYOUT_TRAITS[name](candidate.datum, workspace)
+    if name == "inDoubt":
+        return candidate.datum.doubt is not None
     if name in LABEL_TRAITS:
         label = workspace.label_of(candidate)
         return LABEL_TRAITS[name](label) if label else 0

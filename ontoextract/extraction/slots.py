@@ -22,7 +22,8 @@ def fill(slot: Slot, candidate: Candidate, workspace: Workspace) -> tuple[tuple[
         return _detail(slot, candidate, workspace)
     if slot == Facet("label"):
         spans = spans_of("inLabel", candidate, workspace)
-        text = " ".join(word for span in spans for word in workspace.page[span].split())
+        cued = [span for span in spans if candidate.cue and span.contains(candidate.cue)] or spans[:1]
+        text = " ".join(word for span in cued for word in workspace.page[span].split())
         return ((Literal(text),) if 0 < len(text) <= _LONGEST_LABEL else ()), None
     return _facet(candidate.datum, slot.name, workspace), None
 

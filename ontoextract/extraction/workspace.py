@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from cssselect import SelectorError
 from pyoxigraph import Literal, NamedNode
 
 from ontoextract.extraction.candidate import Candidate
@@ -80,7 +81,10 @@ class Workspace(Scene):
                     raise self.domain.triples.mistake(extractor.iri, f"calls an unknown function, '{function}'")
                 return RECOGNIZERS[function](self, arguments)
             case Selector(css, xpath):
-                return select(self.page, css, xpath)
+                try:
+                    return list(select(self.page, css, xpath))
+                except (SelectorError, ValueError) as error:
+                    raise self.domain.triples.mistake(extractor.iri, f"has a broken selector: {error}") from None
             case re.Pattern() as pattern:
                 return _matches(pattern, self.page.text)
             case finders:

@@ -48,6 +48,9 @@ class Views:
             for class_ in declarations.objects(view, REC.of):
                 self._fields[class_] = self._fields.get(class_, ()) + _compile(view, declarations, ())
 
+    def list_keys(self) -> frozenset[str]:
+        return frozenset(field.key for fields in self._fields.values() for field in fields if field.many)
+
     def entries(self, facts: Facts, node: NamedNode) -> tuple[Entry, ...]:
         """A record's type, then the fields of the views of all its classes, the most general first."""
         classes = sorted(facts.classes(node), key=lambda class_: len(self._ontology.superclasses(class_)))

@@ -1,12 +1,15 @@
 """From triples to the classes of `model`, naming the file and term of each mistake."""
 
-from pyoxigraph import BlankNode, Literal, NamedNode, Store
+from functools import partial
+
+from pyoxigraph import BlankNode, Literal, NamedNode, QueryTriples, Store
 
 from ontoextract.knowledge.model import (
     Alone,
     Anchor,
     Between,
     Call,
+    CallArguments,
     Case,
     Completed,
     DataExtractor,
@@ -89,7 +92,7 @@ def data_extractor(it: Resource) -> DataExtractor:
 
 
 def _call(it: Resource) -> Call:
-    arguments = {}
+    arguments = CallArguments(partial(it.triples.mistake, it.iri))
     for node in it.triples.objects(it.iri, EX.argument):
         finder = it.triples.one(node, EX.finder)
         if not isinstance(finder, NamedNode):
@@ -191,9 +194,11 @@ def _rule(it: Resource) -> Rule:
     prefixes = " ".join(f"PREFIX {prefix}: <{iri}>" for prefix, iri in it.triples.prefixes.items())
     construct = f"{prefixes} {it.triples.text(it.iri, EX.construct)}"
     try:
-        Store().query(construct)
+        results = Store().query(construct)
     except SyntaxError as error:
         raise it.triples.mistake(it.iri, f"has broken SPARQL: {str(error).splitlines()[0]}") from None
+    if not isinstance(results, QueryTriples):
+        raise it.triples.mistake(it.iri, "needs a CONSTRUCT query")
     return Rule(it.iri, construct, it.named(EX.basis))
 
 

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 from pyoxigraph import Literal, NamedNode
@@ -53,6 +54,10 @@ def compile_concepts(triples: Triples) -> dict[NamedNode, Concept]:
         for included in concept.includes:
             if included not in concepts:
                 raise triples.mistake(concept.iri, f"includes {triples.short(included)}, which is no ex:Concept")
+    try:
+        TopologicalSorter({iri: concept.includes for iri, concept in concepts.items()}).prepare()
+    except CycleError as cycle:
+        raise triples.mistake(cycle.args[1][0], "includes itself") from None
     return concepts
 
 
@@ -165,6 +170,8 @@ class Mentions:
         found = list(self._positive.get(concept, ()))
         for included in self._concepts[concept].includes:
             found += self.of(included)
+        if not found:
+            return found
         ruled_out = {offset for start, end, _ in self._negative.get(concept, ()) for offset in range(start, end)}
         kept: list[Mention] = []
         for mention in sorted(found, key=lambda mention: (mention.start, -mention.end)):

@@ -1,12 +1,23 @@
 """The compiled form of the extraction ontology's classes. `ontologies/core/extraction.ttl` defines each of them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from pyoxigraph import Literal, NamedNode
 
+from ontoextract.errors import KnowledgeError
 from ontoextract.knowledge.signals import Condition, Signal
+
+
+class CallArguments(dict[str, NamedNode]):
+    """Asking for one that the Turtle does not give is the Turtle's mistake."""
+
+    def __init__(self, mistake: Callable[[str], KnowledgeError]) -> None:
+        self._mistake = mistake
+
+    def __missing__(self, name: str) -> NamedNode:
+        raise self._mistake(f"needs an argument named '{name}'")
 
 
 @dataclass(frozen=True)

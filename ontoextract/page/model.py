@@ -105,5 +105,13 @@ class Page:
     def block_at(self, offset: int) -> Block:
         return self.blocks[self.index_at(offset)]
 
+    def closeness(self, index: int, other: int) -> int:
+        """How many elements enclose both blocks; in plain text, 1 within a paragraph. -1 where there is no other."""
+        if not 0 <= other < len(self.blocks):
+            return -1
+        block, neighbour = self.blocks[index], self.blocks[other]
+        shared = sum(mine == theirs for mine, theirs in zip(block.ancestors, neighbour.ancestors, strict=False))
+        return shared if block.ancestors else int(block.group == neighbour.group)
+
     def __getitem__(self, span: Span) -> str:
         return self.text[span.start : span.end]

@@ -6,7 +6,8 @@ from bisect import bisect_right
 from ontoextract.page.model import Page
 from ontoextract.text import Span
 
-_END = re.compile(r"""[.!?]["”’)]?\s(?=["“(¿¡]?[A-ZÀ-Þ])""")
+# "Extended! March 5" is one statement, so an exclamation ends a sentence only before a longer one.
+_END = re.compile(r"""(?:\.["”’)]?|[!?](?=.{40}))\s(?=["“(¿¡]?[A-ZÀ-Þ])""")
 # An initial, or a short capitalised word such as "Dr", "Sept" or "St".
 _ABBREVIATION = re.compile(r"(?:^|[\s.(-])(?:[^\W\d]|[A-ZÀ-Þ][a-zß-ÿ]{1,3})\.$")
 _LONGEST_ABBREVIATION = 6

@@ -9,9 +9,12 @@ from ontoextract.text import fold
 _TOKEN = re.compile(r"(?<![\w.])[^\W_]+(?:[-+&][^\W_]+)*\+?(?!\w|@\w+\.|\.[a-z])")
 _OWN_YEAR = re.compile(r"(?<=[^\W\d])-?((?:19|20)\d\d|[0129]\d)$")
 _OWN_NUMBER = re.compile(r"-(?:\d\d?|[IVX]+)$|(?<=[A-Za-z]{3})\d$")
+_APOSTROPHE = r" ?['’‘`´*] ?"
 _YEAR_AFTER = re.compile(
-    r"(?:[ ]?[-–_][ ]?|[ ]?['’‘`´*][ ]?|[ ])((?:19|20)\d\d)(?![\w])|(?:[ ]?['’‘`´*][ ]?|[ ](?=[09]\d[^.:/]))(\d\d)(?!\w)"
+    rf"(?: ?[-–_] ?|{_APOSTROPHE}| )((?:19|20)\d\d)(?!\w)|(?:{_APOSTROPHE}| (?=[029]\d(?![.:/\d])))(\d\d)(?!\w)"
 )
+_NUMBER_AFTER = re.compile(r" (?:[1-9]\d?|[IVX]{2,})(?![\w.:/-])")
+_WORD_BEFORE = re.compile(r"(?:^|(?<=[\n(:|] )|(?<=[\n(]))[A-Z][^\W\d_]{1,11} $")
 _LOWER_CASE_WORD = re.compile(r"(?<![\w/.@=~-])[a-zß-ÿ]{2,}(?![\w/@-]|\.\w)")
 _ROMAN = re.compile(r"[IVX]+")
 _LONGEST = 20
@@ -34,12 +37,19 @@ def find_acronyms(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
             name, year = name[: own.start()], own[1]
         elif after := _YEAR_AFTER.match(text, end):
             year, end = after[1] or after[2], after.end()
-        name = _OWN_NUMBER.sub("", name)
-        if excepted.get(start, 0) < start + len(name) and _could_be_one(
+        numbered, name = name, _OWN_NUMBER.sub("", name)
+        if excepted.get(start, 0) >= start + len(name) or not _could_be_one(
             name, bool(year), text[start - 1 : start] == "("
         ):
-            facets: dict[str, Value] = {"value": name} | ({"year": _in_full(year)} if year else {})
-            yield Datum(start, end, facets, _traits(name, year, ordinary))
+            continue
+        facets: dict[str, Value] = {"year": _in_full(year)} if year else {}
+        traits = _traits(name, year, ordinary) | {
+            "withNumber": numbered != name or bool(_NUMBER_AFTER.match(text, end))
+        }
+        yield Datum(start, end, facets | {"value": name}, traits)
+        before = _WORD_BEFORE.search(text, max(start - _LONGEST, 0), start) if year else None
+        if before and before.start() not in excepted and before[0].isupper() == name.isupper():
+            yield Datum(before.start(), end, facets | {"value": before[0] + name}, traits | {"twoWords": 1})
 
 
 def _could_be_one(name: str, has_year: bool, opens_bracket: bool) -> bool:

@@ -102,17 +102,23 @@ class _Grower:
         first = next((word for word in self.words(start, head.end) if word.start not in self._leads), head)
         before = sum(1 for _ in self.words(first.start, head.start))
         for end, ending in self._ends(head):
+            end = self._without_number(head, end)
             text = self._page.text[first.start : end]
             count = len(text.split())
             shape = {
                 "numbered": any(map(str.isalnum, self._page.text[start : first.start].lower().removeprefix("the"))),
                 "wordsBeforeHead": min(before / 3, 1),
+                "severalLines": "\n" in text,
                 "oneWord": count == 1,
                 "twoWords": count == 2,
                 "manyWords": min(max(count - 10, 0) / 8, 1),
                 "lowerCaseStart": text[0].islower(),
             }
             yield Datum(first.start, end, {"value": " ".join(text.split())}, traits | ending | shape)
+
+    def _without_number(self, head: Span, end: int) -> int:
+        space = self._page.text.rfind(" ", head.end, end)
+        return space if space > 0 and space + 1 in self._leads and self._page.text[space + 1].isdigit() else end
 
     def _ends(self, head: Span) -> Iterator[tuple[int, dict[str, float]]]:
         """Each place where the name may end, with what it has passed and what it stops at."""

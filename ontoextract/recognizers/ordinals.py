@@ -15,7 +15,7 @@ def find_ordinals(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
     endings = "|".join(map(re.escape, sorted(scene.index.terms(WORDS.ordinalEnding), key=len, reverse=True)))
     in_digits = re.compile(rf"(?<![\w.,:/-])([1-9]\d?)(?:\.? ?(?:{endings})|[ao]|\.(?= ))(?!\w)", re.IGNORECASE)
     for match in in_digits.finditer(scene.page.text):
-        yield Datum(match.start(), match.end(), {"value": int(match[1])})
+        yield Datum(match.start(), match.end(), {"value": int(match[1])}, {"dotted": match[0] == f"{match[1]}."})
     for match in _ROMAN.finditer(scene.page.text):
         if match[0]:
             yield Datum(match.start(), match.end(), {"value": _roman(match[0])}, {"roman": 1})

@@ -92,9 +92,18 @@ def _apply_lone_clocks(page: Page, dates: list[Reading], starts: list[int], cloc
         above = _run(page, line, dates[cuts[number] : cuts[number + 1]][::-1])
         below = _run(page, line, dates[cuts[number + 1] : cuts[number + 2]])
         is_footnote = above and page.index_at(above[0].end - 1) == line - 1
-        # Between two runs that each have such a line, it belongs to the one above.
-        for reading in above if is_footnote and page.blocks[line].role != Role.HEADING else below:
+        # Between two runs, it belongs to the one that the markup ties it to, or else to the one above.
+        side = above if is_footnote and page.blocks[line].role != Role.HEADING else below
+        for reading in _in_same_card(page, line, above + below) or side:
             reading.borrow_clock(clock)
+
+
+def _in_same_card(page: Page, line: int, dates: list[Reading]) -> list[Reading]:
+    """The dates that share an element with the line, where others do not."""
+    closeness = [page.closeness(line, page.index_at(reading.start)) for reading in dates]
+    most = max(closeness, default=0)
+    closest = [reading for reading, own in zip(dates, closeness, strict=True) if own == most]
+    return closest if len(closest) < len(dates) else []
 
 
 def _stands_alone(page: Page, clock: Clock) -> bool:

@@ -1,0 +1,38 @@
+"""Score the installed command on the labelled corpora, and fail where a figure is worse than its pinned bound.
+
+python benchmarks/accuracy.py FOLDER   # holds corpus/ and tools/score.py
+"""
+
+import json
+import shlex
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+BOUNDS = Path(__file__).with_name("floors.toml")
+
+
+def figures(shared: Path, name: str) -> dict[str, float]:
+    product = shlex.join([sys.executable, "-m", "ontoextract"])
+    command = [sys.executable, shared / "tools/score.py", shared / "corpus" / name, "--json", "--command", product]
+    return dict(json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout))
+
+
+def main(shared: Path) -> int:
+    if not (shared / "tools/score.py").is_file():
+        sys.exit(f"{shared} has no tools/score.py: give the folder that holds the corpora and their scorer")
+    failures = 0
+    for name, bounds in tomllib.loads(BOUNDS.read_text(encoding="utf-8")).items():
+        measured = figures(shared, name)
+        for side, sign in (("at_least", 1), ("at_most", -1)):
+            for figure, bound in bounds.get(side, {}).items():
+                holds = sign * measured[figure] >= sign * bound
+                failures += not holds
+                verdict = f"{side.replace('_', ' ')} {bound}{'' if holds else '  FAILED'}"
+                print(f"{name:12}{figure:20}{measured[figure]:6}  {verdict}", flush=True)
+    return 1 if failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(Path(sys.argv[1])) if len(sys.argv) == 2 else __doc__)
