@@ -9,11 +9,12 @@ from pyoxigraph import DefaultGraph, Literal, NamedNode, QuerySolutions, Store
 from ontoextract.extraction.findings import Evidence
 from ontoextract.graph.facts import Fact, Facts, Value, confidence
 from ontoextract.graph.model import Model
-from ontoextract.graph.provenance import claimed_facts, statements_of
+from ontoextract.graph.provenance import Statement, claimed_facts, statements_of
 from ontoextract.graph.views import Json
 from ontoextract.vocabulary import PROV, WEB
 
 _SOURCES_AT_HAND = 64
+_NODES_AT_HAND = 50_000
 _ENTITIES = f"""
     SELECT DISTINCT ?entity WHERE {{
         GRAPH ?source {{ ?source {WEB.domain} %s ; {WEB.describes} ?claim }}
@@ -33,6 +34,8 @@ class Records:
         self._graph = graph
         self._model = model
         self._source = lru_cache(_SOURCES_AT_HAND)(self._read_source)
+        # A shared node has a link to each of its many claims, so reading it for every record would be quadratic.
+        self._description = lru_cache(_NODES_AT_HAND)(self._read_description)
         rows = graph.query(_ENTITIES % Literal(model.folders.name))
         assert isinstance(rows, QuerySolutions)
         self._entities: dict[NamedNode, None] = dict.fromkeys(row["entity"] for row in rows)
@@ -49,9 +52,7 @@ class Records:
         found: list[Fact] = []
         reached, seen = [entity], {entity}
         for node in reached:
-            for _, property_, value in statements_of(self._graph.quads_for_pattern(node, None, None, DefaultGraph())):
-                if property_ == PROV.wasDerivedFrom:
-                    continue
+            for _, property_, value in self._description(node):
                 found.append(Fact(node, property_, value, _evidence(node, property_, value, sources)))
                 if isinstance(value, NamedNode) and value not in seen and value not in self._entities:
                     reached.append(value)
@@ -60,6 +61,10 @@ class Records:
         found.sort(key=lambda fact: (_position(fact, facts), fact.value.value))
         # Derived again, so that each shortcut has the evidence of the value that won.
         return self._model.shortcuts.derive(Facts(found))
+
+    def _read_description(self, node: NamedNode) -> list[Statement]:
+        quads = self._graph.quads_for_pattern(node, None, None, DefaultGraph())
+        return statements_of(quad for quad in quads if quad.predicate != PROV.wasDerivedFrom)
 
     def _read_source(self, name: str) -> _Source:
         facts = claimed_facts(self._graph.quads_for_pattern(None, None, None, NamedNode(name)))
