@@ -62,14 +62,16 @@ def _cleaned(wording: Wording, span: Span) -> Span | None:
     """Without its marker and closing punctuation. A filler is no item."""
     text = wording.page.text
     item = trimmed(text, span, _BEFORE_ITEM, _AFTER_ITEM)
+    item = trimmed(text, item, ".… ", "") if text.startswith(("..", "…"), item.start) else item
     if marker := _MARKER.match(text, item.start, item.end):
         item = Span(marker.end(), item.end)
-    item = _without_conjunctions(wording, _title_of(wording.page, item))
-    is_filler = wording.at_start("openEnd", item) or wording.fills("filler", item)
+    whole = title_of(wording.page, item)
+    item = _without_conjunctions(wording, whole)
+    is_filler = wording.at_start("openEnd", item) or wording.fills("filler", item) or wording.fills("filler", whole)
     return item if length(item) <= _LONGEST_ITEM and has_words(wording.page[item]) and not is_filler else None
 
 
-def _title_of(page: Page, item: Span) -> Span:
+def title_of(page: Page, item: Span) -> Span:
     """Of a card on one line, whose bold title no punctuation parts from its description."""
     for bold in starting_in(page.bold, item)[:1]:
         is_title = bold.start == item.start and page.text[bold.end - 1].isalnum()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from ontoextract.page.model import Block, Role
-from ontoextract.recognizers.lists.items import LONG_ITEM, has_words
+from ontoextract.recognizers.lists.items import LONG_ITEM, has_words, title_of
 from ontoextract.recognizers.lists.wording import Wording, last_word, length, split
 from ontoextract.text import Span
 
@@ -174,7 +174,7 @@ class Layouts:
         if text.endswith((";", ",")) or len(_COLUMN_BREAK.findall(text)) > 1:
             return True
         is_titled = _TITLE_WITH_DETAILS.match(text) and not self._wording.within("foreign", block)
-        return bool(is_titled) or self._is_short_item(block)
+        return bool(is_titled) or self._is_short_item(title_of(self._page, block))
 
     def _is_short_item(self, line: Span) -> bool:
         text = self._page[line]
@@ -204,12 +204,12 @@ class Layouts:
             members, after = self._members(index, model)
             lists += [members] if members else []
             index = self._next_with_words(after)
-        if lists and 2 * len(lists) >= len(captions):
+        is_grouping = sum(len(run.items) for run in lists) > len(lists) or len(captions) < _FEWEST_UNMARKED_ITEMS
+        if lists and is_grouping and 2 * len(lists) >= len(captions):
             return Run(lists[0].layout, [item for run in lists for item in run.items], index, is_grouped=True)
-        if len(captions) < _FEWEST_UNMARKED_ITEMS:
-            return None
-        is_described = self._page.index_at(captions[-1].start) - first >= 2 * (len(captions) - 1)
-        return Run("cards", captions, index) if model.role == Role.HEADING or model.emphasised or is_described else None
+        is_described = all(above.end + 1 < below.start for above, below in pairwise(captions))
+        is_set_off = model.role == Role.HEADING or model.emphasised or is_described
+        return Run("cards", captions, index) if is_set_off and len(captions) >= _FEWEST_UNMARKED_ITEMS else None
 
     def _outranks(self, block: Block, lead_in: Block) -> bool:
         """Whether the block starts another section than the lead-in's."""

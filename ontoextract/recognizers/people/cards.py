@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ontoextract.page.model import Role
+from ontoextract.page.model import Block, Role
 from ontoextract.recognizers.lists.wording import Wording, length
 from ontoextract.recognizers.people.affiliations import Affiliations
 from ontoextract.recognizers.people.entries import Entry
@@ -13,6 +13,9 @@ from ontoextract.text import Span
 
 _MOST_LINES_BELOW = 4
 _LONGEST_LINE_BELOW = 200
+_MOST_PARTS_OF_ADDRESS = 2
+_MOST_WORDS_WITH_ACRONYM = 2
+_CARDS_THAT_MAKE_A_RULE = 2
 
 
 @dataclass(frozen=True)
@@ -59,24 +62,30 @@ class Cards:
     def _belongs_to_card(self, line: Line, cards: list[_Card]) -> bool:
         """The name of a body or a town may look like a person's."""
         card, first = cards[-1], line.entries[0]
-        head = card.head
-        if first.name.is_titled or first.role:
+        is_open = self._is_bare(card.head)
+        if first.name.is_titled or first.role or len(line.entries) > _MOST_PARTS_OF_ADDRESS:
             return False
-        is_head_bare = self._is_bare(head)
         if first.is_guessed:
-            return is_head_bare and not card.below or line.style != head.style or bool(card.below and is_head_bare)
+            return is_open or line.style != card.head.style
         if not self._is_bare(line) and self._affiliations.is_named_as_body(line):
             return False
-        if self._names.place(first.name).towns and (is_head_bare or card.below):
+        if self._names.place(first.name).towns:
+            return is_open or bool(card.below)
+        return is_open and len(card.below) < _MOST_LINES_BELOW and self._is_placed_on_card(line, cards)
+
+    def _is_placed_on_card(self, line: Line, cards: list[_Card]) -> bool:
+        """By its lesser style, by its paragraph, or because the cards before have a line in this place."""
+        card, head, block = cards[-1], cards[-1].head.block, line.block
+        if (head.emphasised or head.role == Role.HEADING) and line.style[:-1] != card.head.style[:-1]:
             return True
-        if not is_head_bare or len(card.below) >= _MOST_LINES_BELOW:
-            return False
-        has_cards = len(cards) > 1 and bool(cards[-2].below)
-        is_in_paragraph = line.block.continues and not head.block.continues and bool(line.block.ancestors)
-        is_lesser = line.style[:-1] != head.style[:-1] and (head.block.emphasised or head.block.role == Role.HEADING)
-        if is_lesser or (is_in_paragraph and (has_cards or card.below)):
-            return True
-        return not card.below and (has_cards or self._adds_country(line, head))
+        earlier = cards[-_CARDS_THAT_MAKE_A_RULE - 1 : -1]
+        has_cards = bool(earlier) and all(other.below and self._is_bare(other.head) for other in earlier)
+        is_in_paragraph = block.continues and not head.continues and bool(block.ancestors)
+        if card.below:
+            is_in_element = has_cards and _closeness(block, head) > _closeness(head, earlier[-1].head.block)
+            is_described = has_cards or self._affiliations.is_named_as_body(card.below[0])
+            return is_in_element or (is_in_paragraph and is_described)
+        return has_cards or self._adds_country(line, card.head)
 
     def _is_bare(self, line: Line) -> bool:
         return not any(piece.sort in (Sort.OTHER, Sort.NAME) for piece in line.entries[-1].details)
@@ -89,10 +98,12 @@ class Cards:
         """Where a whole roster has nothing else, the second name on a line is no affiliation either."""
         pieces = card.head.pieces
         is_plain = all(piece.sort is Sort.NAME for piece in pieces)
-        return is_plain and all(piece.before in (",", "\t") and not self._has_acronym(piece) for piece in pieces[1:])
+        return is_plain and all(
+            piece.before in (",", "\t") and not self._names.has_acronym(piece) for piece in pieces[1:]
+        )
 
-    def _has_acronym(self, span: Span) -> bool:
-        return any(len(word) > 1 and word.isalpha() and word.isupper() for word in self._wording.page[span].split())
+    def _is_acronym(self, span: Span) -> bool:
+        return self._names.has_acronym(span) and len(self._wording.page[span].split()) <= _MOST_WORDS_WITH_ACRONYM
 
     def _is_one_paragraph(self, card: _Card) -> bool:
         """Or one row above another: the line below then surely speaks of the same people."""
@@ -125,8 +136,14 @@ class Cards:
         affiliations = self._affiliations
         role = entry.role or next((pieces[0] for pieces in below if pieces and pieces[0].sort is Sort.ROLE), None)
         found = (affiliation for pieces in below if (affiliation := affiliations.among(pieces)))
-        plausible = (span for span in found if is_sure_below or affiliations.is_named_as_body(span))
+        plausible = (
+            span for span in found if is_sure_below or affiliations.is_named_as_body(span) or self._is_acronym(span)
+        )
         return Member(entry.name, role, affiliations.among(entry.details) or affiliations.best_of(plausible))
+
+
+def _closeness(one: Block, other: Block) -> int:
+    return len(set(one.ancestors) & set(other.ancestors))
 
 
 def _cells(pieces: list[Piece]) -> list[list[Piece]]:

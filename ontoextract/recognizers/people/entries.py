@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 
 from ontoextract.recognizers.lists.wording import Wording, length
 from ontoextract.recognizers.people.names import Names
-from ontoextract.recognizers.people.pieces import CONJUNCTION, GUESSED, LONGEST_ROLE, Piece, Sort
+from ontoextract.recognizers.people.pieces import CONJUNCTION, CONTACT, GUESSED, LONGEST_ROLE, Piece, Sort
 from ontoextract.text import Span
 
+_AFTER_LABEL = ("\t", "-", "–", "—", "|")
 _IN_SERIES = (",", CONJUNCTION, "," + CONJUNCTION)
 
 
@@ -56,7 +57,7 @@ class Entries:
         if after.sort is not Sort.NAME or piece.is_bracketed:
             return False
         if piece.sort is Sort.ROLE:
-            return is_first or ":" in after.before
+            return ":" in after.before or (is_first and after.before in _AFTER_LABEL)
         is_duty = length(piece) <= LONGEST_ROLE and self._wording.within("duty", piece)
         return bool(is_first and is_duty and after.before in (":", "\t", ":\t"))
 
@@ -65,11 +66,11 @@ class Entries:
         last = entries[-1]
         if piece.is_titled or ":" in piece.before:
             return True
-        if self._has_acronym(piece) and not self._has_acronym(last.name):
+        if self._names.has_acronym(piece) and not self._names.has_acronym(last.name):
             return False
         is_described = after is not None and after.sort is not Sort.NAME and not self._names.is_country(after)
         if not last.details:
-            return self._continues_series(piece, after, is_third=len(entries) > 1)
+            return self._continues_series(piece, after, is_third=len(entries) > 1 and not entries[-2].details)
         previous = last.details[-1]
         is_affiliated = any(detail.sort in (Sort.OTHER, Sort.NAME) for detail in last.details)
         if ";" in piece.before or (previous.is_bracketed and CONJUNCTION in piece.before):
@@ -80,7 +81,7 @@ class Entries:
         return is_after_break and is_described and is_affiliated
 
     def _continues_series(self, piece: Piece, after: Piece | None, is_third: bool) -> bool:
-        if CONJUNCTION in piece.before or ";" in piece.before or "@" in piece.before:
+        if CONJUNCTION in piece.before or ";" in piece.before or CONTACT in piece.before:
             return True
         if piece.before not in (",", "\t"):
             return False
@@ -90,20 +91,12 @@ class Entries:
         is_before_body = after.is_bracketed and bool(self._wording.within("body", after))
         return (is_before_name and not self._names.place(after).towns) or is_before_body
 
-    def _has_acronym(self, span: Span) -> bool:
-        return any(len(word) > 1 and word.isalpha() and word.isupper() for word in self._wording.page[span].split())
-
 
 def _share_details(entries: list[Entry]) -> None:
-    """What follows the last of a series of bare names is said of them all."""
-    is_series = all(entry.name.before in _IN_SERIES for entry in entries[1:])
+    """What follows the last of a series of bare names is said of them all, but for a role in brackets."""
+    is_series = len(entries) > 1 and all(entry.name.before in _IN_SERIES for entry in entries[1:])
     if is_series and not any(entry.details for entry in entries[:-1]):
+        details = entries[-1].details
+        role = next((piece for piece in details if piece.sort is Sort.ROLE and not piece.is_bracketed), None)
         for entry in entries[:-1]:
-            entry.details = entries[-1].details
-            entry.role = entry.role or (
-                entries[-1].role if entries[-1].role and not _is_remark(entries[-1].role) else None
-            )
-
-
-def _is_remark(role: Span) -> bool:
-    return isinstance(role, Piece) and role.is_bracketed
+            entry.details, entry.role = details, entry.role or role

@@ -1,5 +1,6 @@
 """The lines of a page, read for people."""
 
+import re
 from dataclasses import dataclass
 
 from ontoextract.page.model import Block, Role
@@ -12,6 +13,8 @@ from ontoextract.text import Span
 _LONGEST_LINE = 6000
 _LONGEST_FIRST_PIECE = 130
 _MOST_WRAPPED_LINES = 60
+_COMMAS_IN_SERIES = 3
+_SURNAME_NEXT = re.compile(r"[A-ZÀ-Þ][\w-]+(?:,| \()")
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,21 +55,20 @@ class Lines:
         return Line(span.start, span.end, self._page.blocks[index], pieces, entries, after)
 
     def _last_wrapped(self, index: int) -> int:
-        """Typed text breaks its lines anywhere: inside a bracket, before one, and amid a series."""
+        """Typed text breaks its lines anywhere: inside a bracket, before one, and inside a name."""
         blocks = self._page.blocks
         limit = min(index + _MOST_WRAPPED_LINES, len(blocks) - 1)
         for last in range(index, limit):
             text, following = self._page[blocks[last]], self._page[blocks[last + 1]]
             is_in_bracket = text.rfind("(") > text.rfind(")") and ")" in following.partition("(")[0]
             is_before_bracket = following.startswith("(") and not text.endswith(")")
-            is_amid_series = (
-                "), " in text and text[-1].isalpha() and blocks[last + 1].continues and self._is_series(text, following)
-            )
-            if blocks[last].role == Role.HEADING or not (is_in_bracket or is_before_bracket or is_amid_series):
+            is_in_name = blocks[last + 1].continues and _SURNAME_NEXT.match(following) and _ends_with_given_name(text)
+            if blocks[last].role == Role.HEADING or not (is_in_bracket or is_before_bracket or is_in_name):
                 return last
         return max(limit, index)
 
-    @staticmethod
-    def _is_series(text: str, following: str) -> bool:
-        """A name is cut in two."""
-        return " " not in text.rpartition("), ")[2] and following.partition(" ")[2].startswith("(")
+
+def _ends_with_given_name(text: str) -> bool:
+    """One word is left over after a series of people."""
+    series, _, word = text.rpartition(", ")
+    return word.isalpha() and (series.endswith(")") or series.count(",") >= _COMMAS_IN_SERIES)

@@ -8,12 +8,14 @@ from ontoextract.recognizers.places.gazetteer import Entry, gazetteer, key_of
 from ontoextract.text import Span, fold
 
 _LONGEST_NAME = 60
+_REACH_OF_ADDRESS = 150
 _FEWEST_WORDS, _MOST_WORDS = 2, 6
 _TOKEN = re.compile(r"[^\s.]+\.?")
 # Old mail has question marks and TeX commands for its accents.
 _WORDS_OF_NAME = re.compile(r"(?:[^\W\d_]|[-‐'‘’´`?\ufffd\"“”\\{}~^¨().\s])+")
 _ELIDED_PARTICLE = re.compile(r"^[a-z]{1,4}['’-]")
 _FULL_STOP = re.compile(r"(?:\w{4}|\w[aeiou]\w|\w\w[aeiou])\.")
+_ACRONYM = re.compile(r"\b[A-ZÀ-Þ]{2,}\b")
 _AROUND_WORD = '-"“”‘’().'
 
 
@@ -39,6 +41,9 @@ class Names:
     def is_region_code(self, span: Span) -> bool:
         return self._page[span].replace(".", "") in self._gazetteer.abbreviations
 
+    def has_acronym(self, span: Span) -> bool:
+        return bool(_ACRONYM.search(self._page[span]))
+
     def is_title(self, span: Span) -> bool:
         """Plain capitals are rather a body's acronym."""
         text = self._page[span]
@@ -55,10 +60,10 @@ class Names:
         if length(span) > 2 * _LONGEST_NAME or not _WORDS_OF_NAME.fullmatch(self._page.text, span.start, span.end):
             return None
         name = self.without_titles(span)
-        if length(name) > _LONGEST_NAME or self._wording.within("notName", name):
+        if length(name) > _LONGEST_NAME or self.is_title(span) or self._wording.within("notName", name):
             return None
         tokens = _TOKEN.findall(self._page[name])
-        if not self._is_shaped_like_name(tokens) or self.is_country(name):
+        if not self._is_shaped_like_name(tokens) or self._is_ordinary(name) or self.is_country(name):
             return None
         return Span(name.start, name.end - 1) if _FULL_STOP.search(tokens[-1]) else name
 
@@ -68,9 +73,14 @@ class Names:
             return False
         if tokens[-1] in self._particles or any(map(_FULL_STOP.search, tokens[:-1])):
             return False
-        full = [word.lower() for word in own if len(word) > 1]
-        is_ordinary = len(full) == len(own) and all(word in self._words_as_written for word in full)
-        return bool(full) and not is_ordinary and not any(fold(word).endswith(self._endings) for word in full)
+        return any(len(word) > 1 for word in own) and not any(fold(word).endswith(self._endings) for word in own)
+
+    def _is_ordinary(self, name: Span) -> bool:
+        """The page has each of its words in lower case too, and not just in the address beside it."""
+        words = self._page[name].lower().split()
+        if not all(word in self._words_as_written for word in words):
+            return False
+        return words[-1] not in self._page.text[name.end : name.end + _REACH_OF_ADDRESS]
 
     def is_one_word(self, span: Span) -> bool:
         """A given name or a surname alone, with its particles and initials."""

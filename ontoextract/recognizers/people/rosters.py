@@ -19,6 +19,7 @@ _MOST_LINES_ON_CARD = 3
 _UNSEEN = (Role.TITLE, Role.HEADER, Role.MARKUP)
 _AFTER_ROLE = re.compile(r"(?:\(s\))?[\s:,.–-]*")
 _FULL_STOP = re.compile(r"(?:(?<=[a-zà-ÿ]{4})|(?<=\)))(?<![Pp]rofa)\.(?:\s|$)")
+_COLON = re.compile(r":(?: |$)")
 _REST_OF_ADDRESS = re.compile(r"[\w.-]{0,30}(?:@|\.[a-z]{2,4}\b|/\w)")
 
 
@@ -75,7 +76,8 @@ class Rosters:
         elif self._is_general_heading(block):
             self._start(block, block, "captioned")
         elif not self._open and length(block) > _PROSE:
-            self._read_prose(index)
+            if not self._read_sentences(index):
+                self._read_announcement(block)
         elif self._open or self._roles(block):
             line = self._lines.at(index)
             self._read_line(index, line)
@@ -86,7 +88,7 @@ class Rosters:
         first = line.entries[0] if line.entries else None
         if first and first.is_labelled:
             self._start(first.role, line.block, "captioned" if self._has_caption() else "labelled").add(line)
-        elif first and self._open and not self._outranks(line, self._open):
+        elif first and self._open and self._goes_on(self._open, line):
             self._open.add(line)
         elif first and first.role:
             self._start(None, line.block, "signed").add(line)
@@ -116,21 +118,27 @@ class Rosters:
         is_heading = block.role == Role.HEADING and not self._open
         return is_heading or (found[-1].start == block.start and block.role != Role.ITEM)
 
-    def _outranks(self, line: Line, roster: Roster) -> bool:
-        """A heading as high as the roster's own starts a section, though it may look like a name."""
-        first = line.entries[0]
-        is_high = line.block.role == Role.HEADING and line.block.level <= roster.rank < TYPED_HEADING
-        is_unlike_others = roster.last_person is not None and roster.last_person.block.level != line.block.level
-        return is_high and is_unlike_others and not first.details and not first.name.is_titled
+    def _goes_on(self, roster: Roster, line: Line) -> bool:
+        """A bare name must stand where the others do: a section's heading may look like one."""
+        first, block, above = line.entries[0], line.block, roster.last_person
+        if first.details or first.name.is_titled or not above:
+            return True
+        if roster.opening == "labelled":
+            return block.group == above.block.group
+        return _rank(block) > roster.rank or _rank(block) == _rank(above.block) or roster.rank == TYPED_HEADING
 
     # Lines that name a role
 
     def _read_role(self, index: int, line: Line) -> bool:
-        is_caption = length(line) <= LONGEST_CAPTION and not self._wording.within("clause", line)
-        if self._read_prose(index, needs_holders=is_caption):
+        remark = (
+            self._page.text.find(" (", self._roles(line)[0].end, line.end) if self._page[line].endswith(")") else -1
+        )
+        caption = Span(line.start, remark) if remark > 0 else line
+        is_caption = length(caption) <= LONGEST_CAPTION and not self._wording.within("clause", caption)
+        if self._read_sentences(index):
             return True
         if not is_caption or self._page[line].endswith("."):
-            return False
+            return self._read_announcement(line.block)
         if self._open and self._is_role_on_card(self._open, line):
             self._open.add(line)
         elif self._open or not self._read_signature(index, line):
@@ -144,7 +152,10 @@ class Rosters:
             return False
         if _prominence(above.block) != _prominence(block):
             return _prominence(above.block) > _prominence(block) and above.block.role != Role.ITEM
-        return not above.entries[-1].details and not self._is_person(line.after)
+        has_such_cards = any(
+            self._roles(earlier) for earlier in roster.lines[-_MOST_LINES_AFTER_PERSON:] if not earlier.entries
+        )
+        return not above.entries[-1].details and (has_such_cards or not self._is_person(line.after))
 
     def _is_person(self, index: int) -> bool:
         return index < len(self._page.blocks) and bool(self._lines.at(index).entries)
@@ -162,27 +173,25 @@ class Rosters:
         self._open = None
         return True
 
-    def _read_prose(self, index: int, needs_holders: bool = False) -> bool:
-        """Sentences that name a role and then its holders, or that announce them."""
-        block, text = self._page.blocks[index], self._page.text
-        roles, read_until = self._roles(block), 0
-        for role in roles:
+    def _read_sentences(self, index: int) -> bool:
+        """Sentences that name a role and then its holders."""
+        block, read_until = self._page.blocks[index], 0
+        for role in self._roles(block):
             if role.start >= read_until and (holders := self._holders(index, role)):
                 is_label = role.end - block.start <= _SHORT_CAPTION and not self._wording.within("clause", block)
                 is_label = is_label and not self._wording.within("roleLink", Span(block.start, holders.start))
                 label = Span(block.start, role.end) if is_label else role
                 self._start(label, block, "labelled" if is_label else "inSentence").add(holders)
                 self._open, read_until = self._open if is_label else None, holders.end
-        if read_until or needs_holders or not roles:
-            return bool(read_until)
-        if (
-            block.end - roles[-1].end < LONGEST_CAPTION
-            and text.find(": ", roles[-1].end, block.end) >= 0
-            or (block.end - roles[-1].end < LONGEST_CAPTION and text[block.end - 1] == ":")
-        ):
-            if not self._open or self._open.last_person:
-                self._start(roles[-1], block, "introduced")
-            return True
+        return bool(read_until)
+
+    def _read_announcement(self, block: Block) -> bool:
+        """A sentence that ends with a role and a colon, perhaps with an address after that."""
+        for role in self._roles(block)[-1:]:
+            if block.end - role.end < LONGEST_CAPTION and _COLON.search(self._page.text, role.end, block.end):
+                if not self._open or self._open.last_person:
+                    self._start(role, block, "introduced")
+                return True
         return False
 
     def _holders(self, index: int, role: Span) -> Line | None:
