@@ -119,9 +119,17 @@ def test_affiliations(written, affiliation):
 @pytest.mark.parametrize(
     ("caption", "title", "sentence"),
     [
-        ("Comissão Organizadora", "Profa. Dra.", "O evento é uma das atividades da escola, e não tem custo para os alunos."),
+        (
+            "Comissão Organizadora",
+            "Profa. Dra.",
+            "O evento é uma das atividades da escola, e não tem custo para os alunos.",
+        ),
         ("Comité Científico", "Dra.", "El evento es una de las actividades del año, y los alumnos no pagan por ello."),
-        ("Comité de programme", "Mme", "La journée est une des activités pour les étudiants, et elle est dans la ville."),
+        (
+            "Comité de programme",
+            "Mme",
+            "La journée est une des activités pour les étudiants, et elle est dans la ville.",
+        ),
         ("Programmkomitee", "Prof. Dr.-Ing.", "Die Tagung ist eine der Aktivitäten, und sie ist für die Schule da."),
     ],
 )

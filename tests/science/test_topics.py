@@ -31,7 +31,9 @@ def names(content, media_type):
     reading = read(page, load_domain())
     assert reading.records
     nodes = {finding.value for finding in reading.findings if local_name(finding.property) == "topic"}
-    return [finding for finding in reading.findings if finding.subject in nodes and local_name(finding.property) == "name"]
+    return [
+        finding for finding in reading.findings if finding.subject in nodes and local_name(finding.property) == "name"
+    ]
 
 
 def topics(html):
@@ -122,7 +124,10 @@ def test_each_track_may_have_its_list():
 
 
 def test_a_list_outweighs_a_sentence():
-    assert topics("<p>Earlier years had topics such as quills, brushes, chalk and slates.</p>" + HEADING + bullets()) == FOUR
+    assert (
+        topics("<p>Earlier years had topics such as quills, brushes, chalk and slates.</p>" + HEADING + bullets())
+        == FOUR
+    )
 
 
 def test_wrapped_mail():

@@ -34,6 +34,7 @@ def find_lists(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
         is_open = index >= read_until and block.region != Region.NAVIGATION and block.role in _LEADING_ROLES
         if is_open and (found := _list_after(wording, layouts, index)):
             yield found
+            # A doubtful list may hold the lead-in of a better one.
             if found.traits["cued"] and found.traits["foreign"] < _MOSTLY:
                 read_until = page.index_at(found.end - 1)
 
@@ -52,7 +53,10 @@ def _list_after(wording: Wording, layouts: Layouts, index: int) -> Datum | None:
             if first > index + 1:
                 traits |= _interlude_traits(wording, page.blocks[first - 1])
             return as_list(wording, run.items, {**traits, run.layout: 1, "grouped": run.is_grouped})
-    return _running_text(wording, index + 1, traits) if traits["caption"] or traits["colon"] else None
+        is_announced = first == index + 1 and (traits["caption"] or traits["colon"])
+        if is_announced and (found := _running_text(wording, page.blocks[first], traits)):
+            return found
+    return None
 
 
 def _possible_starts(wording: Wording, lead: int, may_be_distant: bool) -> Iterator[int]:
@@ -70,13 +74,13 @@ def _possible_starts(wording: Wording, lead: int, may_be_distant: bool) -> Itera
             return
 
 
-def _running_text(wording: Wording, index: int, traits: dict[str, float]) -> Datum | None:
+def _running_text(wording: Wording, line: Block, traits: dict[str, float]) -> Datum | None:
     """The line below, where it is an enumeration and nothing else."""
-    for line in wording.page.blocks[index : index + 1]:
-        is_sentence = wording.within("cue", line) or wording.within("clause", line)
-        if line.role != Role.HEADING and not is_sentence and not _FULL_STOP.search(wording.page[line]):
-            return enumeration(wording, line, {**traits, "runningText": 1})
-    return None
+    is_sentence = any(wording.within(name, line) for name in ("cue", "clause"))
+    if line.role == Role.HEADING or is_sentence or _FULL_STOP.search(wording.page[line]):
+        return None
+    found = enumeration(wording, line, {**traits, "runningText": 1})
+    return found if found and not found.traits["few"] and found.traits.get("wordy", 0) < _MOSTLY else None
 
 
 def _lead_in_traits(wording: Wording, block: Block) -> dict[str, float]:

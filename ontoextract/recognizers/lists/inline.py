@@ -11,6 +11,7 @@ from ontoextract.text import Span
 _FARTHEST_OPENER = 130
 _LONGEST_ENUMERATION = 2500
 _WORDY_ITEM = 9
+_MOST_CUES_IN_SENTENCE = 5
 _FEWEST_ITEMS = 3
 _FULL_STOP = re.compile(r"(?<!\b[a-zA-Z])(?<!\bvs)[.!?](?=\s+[A-ZÀ-Þ]|$)")
 _COLON = re.compile(r":\s")
@@ -30,6 +31,8 @@ def complete_enumeration(scene: Scene, arguments: Arguments, cue: Span) -> Itera
     end = min(scene.page.block_at(cue.start).end, cue.end + _LONGEST_ENUMERATION)
     stop = _FULL_STOP.search(text, cue.end, end)
     sentence = Span(cue.start, stop.start() if stop else end)
+    if len(wording.within("cue", sentence)) > _MOST_CUES_IN_SENTENCE:
+        return
     near = Span(cue.start, min(sentence.end, cue.end + _FARTHEST_OPENER))
     colon = _COLON.search(text, near.start, near.end)
     start = colon.end() if colon else _after_openers(wording, near)

@@ -15,6 +15,7 @@ TYPED_HEADING = 7
 _LONGEST_GROUP_CAPTION = 130
 _LONGEST_SECTION_NAME = 35
 _MOST_LINES = 400
+_MOST_READINGS_PER_LINE = 12
 _MOST_DESCRIPTIONS = 3
 _FEWEST_UNMARKED_ITEMS = 3
 _COLUMN_BREAK = re.compile(r"\t(?:o )?|\s[•·▪●◦*]\s")
@@ -45,6 +46,8 @@ class Layouts:
         self._wording = wording
         self._page = wording.page
         self._blocks = wording.page.blocks
+        # Lists overlap, so a page that is all lead-ins would take quadratic time without a limit.
+        self._readings_left = _MOST_READINGS_PER_LINE * (len(self._blocks) + _MOST_LINES)
 
     def read(self, lead: int, first: int) -> Run | None:
         """The list that starts on the line `first`, for the lead-in on the line `lead`."""
@@ -67,7 +70,8 @@ class Layouts:
     def _lines(self, first: int) -> Iterator[tuple[int, Block]]:
         for index in range(first, min(first + _MOST_LINES, len(self._blocks))):
             block = self._blocks[index]
-            if block.role == Role.MARKUP or block.region != self._blocks[first - 1].region:
+            self._readings_left -= 1
+            if self._readings_left < 0 or block.role == Role.MARKUP or block.region != self._blocks[first - 1].region:
                 return
             if has_words(self._page[block]):
                 yield index, block
@@ -100,6 +104,8 @@ class Layouts:
                     last.below.append(block)
             elif block.role == Role.ITEM and block.level >= least_level and not self._wording.fills("section", block):
                 bullets.append(_Bullet(block.level, block))
+            elif self._describes(bullets, index):
+                bullets[-1].below.append(block)
             else:
                 break
             end = index + 1
@@ -116,6 +122,14 @@ class Layouts:
         return not self._names_section(block) and (
             is_amid or (self._is_short_item(block) and bool(after or bullet.below))
         )
+
+    def _describes(self, bullets: list[_Bullet], index: int) -> bool:
+        """A paragraph between two bullets, where each bullet has one."""
+        block, after = self._blocks[index], self._blocks[index + 1 : index + 2]
+        if not bullets or not after or block.role != Role.TEXT or self._page[block].endswith(":"):
+            return False
+        is_the_rule = not bullets[-1].below and all(bullet.below for bullet in bullets[-2:-1])
+        return is_the_rule and after[0].role == Role.ITEM and length(block) > length(bullets[-1].text)
 
     def _leaves(self, bullets: list[_Bullet]) -> Iterator[Span]:
         """A bullet that has a list below it only groups that."""
@@ -165,7 +179,7 @@ class Layouts:
         if bullet := _STRAY_BULLET.match(self._page[model]):
             return block.role == Role.TEXT and bool(_STRAY_BULLET.match(self._page[block]) or not bullet[0].isascii())
         is_acronym = block.role == Role.HEADING and block.continues and block is not model
-        return is_acronym or (block.role == Role.TEXT and block.emphasised == model.emphasised)
+        return is_acronym or (block.role == Role.TEXT and (block.emphasised == model.emphasised or not block.ancestors))
 
     def _is_bare_item(self, block: Block) -> bool:
         text = self._page[block]
@@ -204,6 +218,8 @@ class Layouts:
             members, after = self._members(index, model)
             lists += [members] if members else []
             index = self._next_with_words(after)
+        if len(captions) == 1 and lead_in.role != Role.HEADING and not self._page[lead_in].endswith(":"):
+            return None
         is_grouping = sum(len(run.items) for run in lists) > len(lists) or len(captions) < _FEWEST_UNMARKED_ITEMS
         if lists and is_grouping and 2 * len(lists) >= len(captions):
             return Run(lists[0].layout, [item for run in lists for item in run.items], index, is_grouped=True)

@@ -82,7 +82,8 @@ class Cards:
         has_cards = bool(earlier) and all(other.below and self._is_bare(other.head) for other in earlier)
         is_in_paragraph = block.continues and not head.continues and bool(block.ancestors)
         if card.below:
-            is_in_element = has_cards and _closeness(block, head) > _closeness(head, earlier[-1].head.block)
+            is_incomplete = has_cards and len(card.below) < len(earlier[-1].below)
+            is_in_element = is_incomplete and _closeness(block, head) > _closeness(head, earlier[-1].head.block)
             is_described = has_cards or self._affiliations.is_named_as_body(card.below[0])
             return is_in_element or (is_in_paragraph and is_described)
         return has_cards or self._adds_country(line, card.head)

@@ -16,6 +16,7 @@ _WORDS_OF_NAME = re.compile(r"(?:[^\W\d_]|[-‐'‘’´`?\ufffd\"“”\\{}~^¨
 _ELIDED_PARTICLE = re.compile(r"^[a-z]{1,4}['’-]")
 _FULL_STOP = re.compile(r"(?:\w{4}|\w[aeiou]\w|\w\w[aeiou])\.")
 _ACRONYM = re.compile(r"\b[A-ZÀ-Þ]{2,}\b")
+_QUOTES = '"“‘'
 _AROUND_WORD = '-"“”‘’().'
 
 
@@ -50,8 +51,12 @@ class Names:
         return fold(text).replace(".", "").replace(" ", "") in self._titles and not (text.isalpha() and text.isupper())
 
     def without_titles(self, span: Span) -> Span:
-        for token in _TOKEN.finditer(self._page.text, span.start, span.end):
-            if (word := fold(token[0]).strip(".-ªº()")) and word not in self._titles:
+        """Some titles are given names too, where no full stop and only a surname follows."""
+        text = self._page.text
+        for token in _TOKEN.finditer(text, span.start, span.end):
+            word = fold(token[0]).strip(".-ªº()")
+            is_given_name = token[0].isalpha() and len(word) > 2 and text.count(" ", token.end(), span.end) == 1
+            if word and (word not in self._titles or is_given_name):
                 return Span(token.start(), span.end)
         return Span(span.end, span.end)
 
@@ -71,7 +76,7 @@ class Names:
         own = [_ELIDED_PARTICLE.sub("", token).strip(_AROUND_WORD) for token in tokens if token not in self._particles]
         if not _FEWEST_WORDS <= len(own) <= _MOST_WORDS or not all(word[:1].isupper() for word in own):
             return False
-        if tokens[-1] in self._particles or any(map(_FULL_STOP.search, tokens[:-1])):
+        if tokens[0][0] in _QUOTES or tokens[-1] in self._particles or any(map(_FULL_STOP.search, tokens[:-1])):
             return False
         return any(len(word) > 1 for word in own) and not any(fold(word).endswith(self._endings) for word in own)
 

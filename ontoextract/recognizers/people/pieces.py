@@ -23,6 +23,7 @@ _SEPARATOR = re.compile(
     re.VERBOSE,
 )
 _NICKNAME = re.compile(r"(?<=\w )\([A-Z][A-Za-z]+\)(?= [A-Z][a-z]+(?:$|[,\t]| [(–-]))")
+_STRAY_BULLET = re.compile(r"[^\w\s(\[<\"“©]+\s")
 _AROUND_PIECE = " \n*†?-–—"
 _OPENING, _CLOSING = ("(", "[", "<"), (")", "]", ">")
 
@@ -56,8 +57,9 @@ class Cutter:
         text = self._text[line.start : line.end]
         text = _NICKNAME.sub(lambda nickname: "_" * len(nickname[0]), text) if "(" in text else text
         pieces: list[Piece] = []
-        start, before, depth = 0, "", 0
-        for separator in (*_SEPARATOR.finditer(text), None):
+        bullet = _STRAY_BULLET.match(text)
+        start, before, depth = bullet.end() if bullet else 0, "", 0
+        for separator in (*_SEPARATOR.finditer(text, start), None):
             end = separator.start() if separator else len(text)
             if text[start:end].strip(_AROUND_PIECE + "."):
                 span = trimmed(self._text, Span(line.start + start, line.start + end), _AROUND_PIECE, _AROUND_PIECE)
@@ -114,20 +116,24 @@ class Cutter:
         """As in "Surname, G.", or with a table's columns for given name and surname."""
         joined: list[Piece] = []
         for index, piece in enumerate(pieces):
-            is_opening = len(joined) == 1 or (
-                len(joined) > 1 and "\t" in joined[-1].before and self._has_comma(joined[0])
-            )
-            if is_opening and self._are_one_name(joined[-1], piece, is_last=index + 1 == len(pieces)):
+            may_be_parted = len(joined) == 1 or (len(joined) > 1 and self._follows_parted_name(joined))
+            if may_be_parted and self._are_one_name(joined[-1], piece, is_last=index + 1 == len(pieces)):
                 joined[-1] = replace(joined[-1], end=piece.end, sort=Sort.NAME)
             else:
                 joined.append(piece)
         return joined
 
-    def _has_comma(self, piece: Piece) -> bool:
-        return "," in self._text[piece.start : piece.end]
+    def _follows_parted_name(self, pieces: list[Piece]) -> bool:
+        """In the next column or next in the series, on a line whose first name is parted by a comma."""
+        is_next = "\t" in pieces[-1].before or (pieces[-2].sort is Sort.NAME and "." in self._wording.page[pieces[-2]])
+        return is_next and "," in self._wording.page[pieces[0]]
 
     def _are_one_name(self, first: Piece, second: Piece, is_last: bool) -> bool:
-        if first.sort is not Sort.OTHER or second.sort is not Sort.OTHER or second.before not in (",", "\t"):
+        if (
+            first.sort is not Sort.OTHER
+            or second.sort not in (Sort.OTHER, Sort.NAME)
+            or second.before not in (",", "\t")
+        ):
             return False
         names, text = self._names, self._text[second.start : second.end]
         is_initial = text.isupper() and text.endswith(".")

@@ -71,6 +71,8 @@ class Rosters:
     def _read(self, index: int) -> int:
         """Gives the index of the next line."""
         block = self._page.blocks[index]
+        if block.region != self._page.blocks[index - 1].region:
+            self._open = None
         if block.role in _UNSEEN or block.region == Region.NAVIGATION:
             self._open = None
         elif self._is_general_heading(block):
@@ -124,7 +126,7 @@ class Rosters:
         if first.details or first.name.is_titled or not above:
             return True
         if roster.opening == "labelled":
-            return block.group == above.block.group
+            return block.group == above.block.group and not roster.idle_lines
         return _rank(block) > roster.rank or _rank(block) == _rank(above.block) or roster.rank == TYPED_HEADING
 
     # Lines that name a role
@@ -218,10 +220,8 @@ class Rosters:
         wording, block = self._wording, line.block
         is_caption = length(line) <= LONGEST_CAPTION and (block.role == Role.HEADING or self._page[line].endswith(":"))
         is_contact = wording.at_start("contact", line) and _rank(block) > min(roster.rank, TYPED_HEADING - 1)
-        if (
-            is_contact
-            or wording.within("body", line)
-            and not (is_caption and _rank(block) <= roster.rank < TYPED_HEADING)
+        if is_contact or (
+            wording.within("body", line) and not (is_caption and _rank(block) <= roster.rank < TYPED_HEADING)
         ):
             roster.add(line)
         elif self._ends_roster(line, is_caption, roster):
@@ -253,7 +253,7 @@ class Rosters:
         if rank > roster.rank:
             self._start(block if is_duty else roster.role, block, "captioned" if is_duty else "nested")
         elif rank == TYPED_HEADING and (roster.last_person or roster.opening != "following"):
-            self._start(block if is_duty else roster.role, block, "following")
+            self._start(block if is_duty else roster.role, block, "introduced" if is_duty else "following")
         else:
             self._open = None
 
