@@ -67,6 +67,8 @@ LAYOUTS = {
     "plain captions": f"{HEADING}<p>Tools</p>{bullets(FOUR[:2])}<p>Uses</p>{bullets(FOUR[2:])}",
     "two ranks": f"{HEADING}<h3>Old</h3><h4>Tools</h4>{bullets(FOUR[:2])}<h3>New</h3><h4>Uses</h4>{bullets(FOUR[2:])}",
     "groups of lines": f"{HEADING}<h4>Tools</h4><p>{'<br>'.join(FOUR[:2])}<h4>Uses</h4><p>{'<br>'.join(FOUR[2:])}",
+    "a first group without caption": f"{HEADING}{bullets(FOUR[:2])}<p><b>Uses</b></p>{bullets(FOUR[2:])}",
+    "groups of the heading's rank": f"{HEADING}<h2>Tools</h2>{bullets(FOUR[:2])}<h2>Uses</h2>{bullets(FOUR[2:])}",
     "columns": f"{HEADING}<div><div>{bullets(FOUR[:2])}</div><div>{bullets(FOUR[2:])}</div></div>",
     "cells": HEADING + "<table><tr><td>{}<td>{}<tr><td>{}<td>{}</table>".format(*FOUR),
     "described rows": f"{HEADING}<table>{each('<tr><td>{1}<td>{0}<td>' + ABOUT)}</table>",

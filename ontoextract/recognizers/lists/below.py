@@ -48,7 +48,9 @@ def _list_after(wording: Wording, layouts: Layouts, index: int) -> Datum | None:
     if not (is_cued or is_announcing or is_before_item):
         return None
     traits = _lead_in_traits(wording, lead)
-    for first in _possible_starts(wording, index, may_be_distant=bool(traits["caption"] and traits["cued"])):
+    for first in _possible_starts(
+        wording, index, may_be_distant=bool(traits["caption"] and (traits["cued"] or traits["hinted"]))
+    ):
         if run := layouts.read(index, first):
             if first > index + 1:
                 traits |= _interlude_traits(wording, page.blocks[first - 1])
@@ -85,7 +87,9 @@ def _running_text(wording: Wording, line: Block, traits: dict[str, float]) -> Da
 
 def _lead_in_traits(wording: Wording, block: Block) -> dict[str, float]:
     page = wording.page
-    closing = Span(max(block.start, block.end - _LEAD_IN), block.end)
+    is_wrapped = block.continues and page.text[block.start].islower()
+    start = page.block_at(block.start - 1).start if is_wrapped else block.start
+    closing = Span(max(start, block.end - _LEAD_IN), block.end)
     starts = [closing.start, *(stop.end() for stop in _FULL_STOP.finditer(page.text, closing.start, closing.end))]
     sentence = Span(starts[-1], block.end)
     is_caption = length(block) <= LONGEST_CAPTION and not page[block].endswith(".")

@@ -8,6 +8,7 @@ from ontoextract.recognizers.lists.wording import Wording, split
 from ontoextract.recognizers.scene import Arguments, Datum, Scene
 from ontoextract.text import Span
 
+_NEAR_OPENER = 15
 _FARTHEST_OPENER = 130
 _LONGEST_ENUMERATION = 2500
 _WORDY_ITEM = 9
@@ -26,7 +27,10 @@ _STRONG_SEPARATORS = (
 
 
 def complete_enumeration(scene: Scene, arguments: Arguments, cue: Span) -> Iterator[Datum]:
-    """What follows the colon, or else the `opener`, after the cue. Traits: `colon`, `strongSeparator`, `wordy`."""
+    """What follows the colon, or else the `opener`, after the cue.
+
+    Beside those of any list, its traits are `colon`, `direct` (the opener is near), `strongSeparator` and `wordy`.
+    """
     wording, text = Wording(scene, arguments), scene.page.text
     end = min(scene.page.block_at(cue.start).end, cue.end + _LONGEST_ENUMERATION)
     stop = _FULL_STOP.search(text, cue.end, end)
@@ -36,7 +40,9 @@ def complete_enumeration(scene: Scene, arguments: Arguments, cue: Span) -> Itera
     near = Span(cue.start, min(sentence.end, cue.end + _FARTHEST_OPENER))
     colon = _COLON.search(text, near.start, near.end)
     start = colon.end() if colon else _after_openers(wording, near)
-    if start and (found := enumeration(wording, Span(start, sentence.end), {"colon": bool(colon)})):
+    is_direct = bool(wording.within("opener", Span(cue.end, cue.end + _NEAR_OPENER)))
+    traits: dict[str, float] = {"colon": bool(colon), "direct": is_direct}
+    if start and (found := enumeration(wording, Span(start, sentence.end), traits)):
         yield found
 
 
@@ -48,9 +54,9 @@ def enumeration(wording: Wording, span: Span, traits: dict[str, float]) -> Datum
         if len(pieces := split(separator, text, span)) >= _FEWEST_ITEMS:
             return as_list(wording, pieces, {**traits, "strongSeparator": 1})
     pieces = split(_COMMA, text, span)
+    pieces[-1:] = _last_two(wording, pieces[-1])
     if len(pieces) < _FEWEST_ITEMS:
         return None
-    pieces[-1:] = _last_two(wording, pieces[-1])
     wordy = sum(len(wording.page[piece].split()) > _WORDY_ITEM for piece in pieces) / len(pieces)
     return as_list(wording, pieces, {**traits, "wordy": wordy})
 

@@ -59,7 +59,8 @@ class Layouts:
         if block.role != Role.ITEM:
             return self._cells(first) or self._groups(lead_in, first) or self._bare_lines(first, _FEWEST_UNMARKED_ITEMS)
         if lead_in.role != Role.ITEM or block.group != lead_in.group:
-            return self._bullets(first)
+            run = self._bullets(first)
+            return run and self._with_further_groups(run, lead_in)
         if block.level > lead_in.level:
             return self._bullets(first, least_level=block.level)
         return self._bullets(first) if self._page[lead_in].endswith(":") else None
@@ -227,12 +228,34 @@ class Layouts:
         is_set_off = model.role == Role.HEADING or model.emphasised or is_described
         return Run("cards", captions, index) if is_set_off and len(captions) >= _FEWEST_UNMARKED_ITEMS else None
 
+    def _with_further_groups(self, run: Run, lead_in: Block) -> Run:
+        """The first group may lack a caption, in a section that the cue heads."""
+        heading = self._heading_of(lead_in)
+        is_cued = (
+            heading.role == Role.HEADING and heading.level < TYPED_HEADING and self._wording.within("cue", heading)
+        )
+        if not is_cued or run.end == len(self._blocks):
+            return run
+        caption = self._blocks[run.end]
+        is_lesser = caption.level > heading.level if caption.role == Role.HEADING else caption.emphasised
+        more = (
+            self._groups(heading, run.end) if is_lesser and not self._wording.within("foreignLeadIn", caption) else None
+        )
+        if not more or not more.is_grouped or self._wording.within("foreign", Span(caption.start, more.items[-1].end)):
+            return run
+        return Run(run.layout, run.items + more.items, more.end, is_grouped=True)
+
+    def _heading_of(self, block: Block) -> Block:
+        return block if block.role == Role.HEADING or block.heading is None else self._blocks[block.heading]
+
     def _outranks(self, block: Block, lead_in: Block) -> bool:
         """Whether the block starts another section than the lead-in's."""
-        own = lead_in if lead_in.role == Role.HEADING or lead_in.heading is None else self._blocks[lead_in.heading]
+        own = self._heading_of(lead_in)
         if block.role != Role.HEADING or own.role != Role.HEADING or self._page[lead_in].endswith(":"):
             return False
-        return block.level <= own.level and block.level < TYPED_HEADING
+        is_right_below = own.end + 1 == block.start and block.level == own.level
+        is_over_list = is_right_below and self._page.block_at(block.end + 1).role == Role.ITEM
+        return block.level <= own.level and block.level < TYPED_HEADING and not is_over_list
 
     def _is_caption(self, block: Block, model: Block) -> bool:
         text = self._page[block]

@@ -12,9 +12,11 @@ from ontoextract.text import Span
 
 _LONGEST_AFFILIATION = 170
 _MOST_WORDS_IN_LOWER_CASE = 1
+_OPENING_OF_BIOGRAPHY = 200
 _BREAKS = frozenset("\t;|:" + CONTACT)
 _HOUSE_NUMBER = re.compile(r"\d+\s")
 _POSTCODE = re.compile(r"\d{3}|\s\d+[a-z]$|\b[A-Z]\d[A-Z] \d")
+_PROPER_NAME = re.compile(r" ([A-ZÀ-Þ][\w'’&-]*(?: (?:(?:[a-z]{2}|&) )?[A-ZÀ-Þ][\w'’&-]*)*)")
 _CAPITAL = re.compile(r"[A-ZÀ-Þ]")
 _LOWER_CASE_WORD = re.compile(r"(?<!\S)[a-z]\w{3,}")
 _ABBREVIATION = re.compile(r"(?:\.\w+|\b(?:[A-Z][a-z]{0,3}|inc))\.$")
@@ -46,6 +48,19 @@ class Affiliations:
 
         return min(found, key=rank, default=None)
 
+    def in_biography(self, span: Span) -> Span | None:
+        """The body at which its opening says that the person holds a post."""
+        opening = Span(span.start, min(span.end, span.start + _OPENING_OF_BIOGRAPHY))
+        for post in self._wording.within("post", opening)[:1]:
+            for link in self._wording.within("employerLink", Span(post.end, opening.end))[:1]:
+                return self._proper_name(Span(link.end, min(span.end, link.end + _LONGEST_AFFILIATION)))
+        return None
+
+    def _proper_name(self, span: Span) -> Span | None:
+        """The capitalised words at its start, with short words between them."""
+        match = _PROPER_NAME.match(self._page.text, span.start, span.end)
+        return Span(*match.span(1)) if match else None
+
     def is_named_as_body(self, span: Span) -> bool:
         return bool(self._wording.within("organisation", span))
 
@@ -58,7 +73,9 @@ class Affiliations:
             return True
         if self._wording.within("body", piece):
             return False
-        is_remark = self._wording.within("post", piece) or self._wording.within("note", piece)
+        is_remark = (
+            self._wording.within("post", piece) and self._after_post(piece) == piece.start
+        ) or self._wording.within("note", piece)
         return bool(is_remark) or not _CAPITAL.search(self._page[piece]) or self._names.is_country(piece)
 
     def _ends_before(self, piece: Piece, first: Piece) -> bool:
@@ -74,6 +91,8 @@ class Affiliations:
         if posts and bodies:
             for link in self._wording.within("postLink", Span(posts[0].end, bodies[0].start))[-1:]:
                 return link.end + 1
+        for link in self._wording.within("employerLink", Span(posts[0].end, piece.end - 1))[:1] if posts else ():
+            return min(link.end + 1, piece.end)
         return piece.start
 
     def _is_address(self, piece: Piece, previous: Piece) -> bool:
@@ -99,6 +118,8 @@ class Affiliations:
         is_prose = len(_LOWER_CASE_WORD.findall(text)) > _MOST_WORDS_IN_LOWER_CASE and not self.is_named_as_body(span)
         if is_prose or length(span) > _LONGEST_AFFILIATION or self._wording.within("clause", span):
             return None
+        if (slash := text.rfind("/")) > 0 and self._names.is_country(Span(span.start + slash + 1, span.end)):
+            return Span(span.start, span.start + slash)
         if text.count("(") > text.count(")"):
             is_closed = self._page.text[span.end : span.end + 1] == ")"
             end = span.end + 1 if is_closed else span.start + text.rindex("(")

@@ -1,6 +1,6 @@
 """The members of a roster: which lines start a person, and what the lines below add."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ontoextract.page.model import Block, Role
 from ontoextract.recognizers.lists.wording import Wording, length
@@ -13,6 +13,7 @@ from ontoextract.text import Span
 
 _MOST_LINES_BELOW = 4
 _LONGEST_LINE_BELOW = 200
+_LINES_TO_BIOGRAPHY = 2
 _MOST_PARTS_OF_ADDRESS = 2
 _MOST_WORDS_WITH_ACRONYM = 2
 _CARDS_THAT_MAKE_A_RULE = 2
@@ -47,7 +48,8 @@ class Cards:
         for card in cards:
             entries = [Entry(piece) for piece in card.head.pieces] if are_all_names else card.head.entries
             for entry, lines_below in zip(entries, self._columns(card, len(entries)), strict=True):
-                members.append(self._member(entry, lines_below, are_described or self._is_one_paragraph(card)))
+                member = self._member(entry, lines_below, are_described or self._is_one_paragraph(card))
+                members.append(member if member.affiliation or len(entries) > 1 else self._with_biography(member, card))
         return members
 
     def _cards(self, lines: list[Line]) -> list[_Card]:
@@ -64,6 +66,8 @@ class Cards:
         card, first = cards[-1], line.entries[0]
         is_open = self._is_bare(card.head)
         if first.name.is_titled or first.role or len(line.entries) > _MOST_PARTS_OF_ADDRESS:
+            return False
+        if _is_next_item(line.block, card.head.block):
             return False
         if first.is_guessed:
             return is_open or line.style != card.head.style
@@ -127,8 +131,7 @@ class Cards:
 
     def _may_describe(self, line: Line, head: Line) -> bool:
         block = line.block
-        is_next_item = block.role == head.block.role == Role.ITEM and block.level <= head.block.level
-        is_apart = is_next_item and not block.continues and not self._wording.within("body", line)
+        is_apart = _is_next_item(block, head.block) and not self._wording.within("body", line)
         is_prose = length(line) > _LONGEST_LINE_BELOW or self._wording.within("clause", line)
         return block.region == head.block.region and not is_apart and not is_prose
 
@@ -141,6 +144,15 @@ class Cards:
             span for span in found if is_sure_below or affiliations.is_named_as_body(span) or self._is_acronym(span)
         )
         return Member(entry.name, role, affiliations.among(entry.details) or affiliations.best_of(plausible))
+
+    def _with_biography(self, member: Member, card: _Card) -> Member:
+        found = (self._affiliations.in_biography(line) for line in (card.head, *card.below[:_LINES_TO_BIOGRAPHY]))
+        return replace(member, affiliation=next(filter(None, found), None))
+
+
+def _is_next_item(block: Block, head: Block) -> bool:
+    is_same_list = block.role == head.role == Role.ITEM and block.level <= head.level
+    return is_same_list and not block.continues and block.emphasised == head.emphasised
 
 
 def _closeness(one: Block, other: Block) -> int:

@@ -9,7 +9,7 @@ from ontoextract.recognizers.people.pieces import CONJUNCTION, CONTACT, GUESSED,
 from ontoextract.text import Span
 
 _AFTER_LABEL = ("\t", "-", "–", "—", "|")
-_IN_SERIES = (",", CONJUNCTION, "," + CONJUNCTION)
+_IN_SERIES = (",", "•", "·", CONJUNCTION, "," + CONJUNCTION)
 
 
 @dataclass
@@ -38,11 +38,14 @@ class Entries:
         """Nobody, unless the line starts with a name, or with a role and a name."""
         label: Span | None = None
         entries: list[Entry] = []
+        is_crowded = sum(piece.sort is Sort.NAME and not self._names.place(piece).towns for piece in pieces[1:]) > 1
         for index, piece in enumerate(pieces):
             after = pieces[index + 1] if index + 1 < len(pieces) else None
             if after and self._is_label(piece, after, is_first=not entries):
                 label = piece
-            elif piece.sort is Sort.NAME and (not entries or self._is_further_name(piece, after, entries)):
+            elif piece.sort is Sort.NAME and (
+                not entries or label is pieces[index - 1] or self._is_further_name(piece, after, entries, is_crowded)
+            ):
                 entries.append(Entry(piece, label))
             elif entries:
                 entries[-1].details.append(piece)
@@ -61,10 +64,10 @@ class Entries:
         is_duty = length(piece) <= LONGEST_ROLE and self._wording.within("duty", piece)
         return bool(is_first and is_duty and after.before in (":", "\t", ":\t"))
 
-    def _is_further_name(self, piece: Piece, after: Piece | None, entries: list[Entry]) -> bool:
+    def _is_further_name(self, piece: Piece, after: Piece | None, entries: list[Entry], is_crowded: bool) -> bool:
         """Many a body's name looks like a person's, so its place on the line must tell."""
         last = entries[-1]
-        if piece.is_titled or ":" in piece.before:
+        if piece.is_titled:
             return True
         if self._names.has_acronym(piece) and not self._names.has_acronym(last.name):
             return False
@@ -75,15 +78,17 @@ class Entries:
         is_affiliated = any(detail.sort in (Sort.OTHER, Sort.NAME) for detail in last.details)
         if ";" in piece.before or (previous.is_bracketed and CONJUNCTION in piece.before):
             return True
+        if is_crowded and after and after.sort is Sort.NAME and after.before in _IN_SERIES:
+            return True
         if previous.is_bracketed and "\t" not in piece.before:
             return after.is_bracketed and is_described if after else is_affiliated
         is_after_break = "\t" in piece.before or CONJUNCTION in piece.before or self._names.is_country(previous)
-        return is_after_break and is_described and is_affiliated
+        return (is_after_break or is_crowded) and is_described and is_affiliated
 
     def _continues_series(self, piece: Piece, after: Piece | None, is_third: bool) -> bool:
         if CONJUNCTION in piece.before or ";" in piece.before or CONTACT in piece.before:
             return True
-        if piece.before not in (",", "\t"):
+        if piece.before not in (*_IN_SERIES, "\t"):
             return False
         if is_third or after is None:
             return is_third

@@ -2,6 +2,8 @@
 
 import re
 from functools import cached_property
+from itertools import pairwise
+from string import digits
 
 from ontoextract.recognizers.lists.wording import Wording, length, starting_in, trimmed
 from ontoextract.recognizers.places.gazetteer import Entry, gazetteer, key_of
@@ -16,6 +18,9 @@ _WORDS_OF_NAME = re.compile(r"(?:[^\W\d_]|[-‐'‘’´`?\ufffd\"“”\\{}~^¨
 _ELIDED_PARTICLE = re.compile(r"^[a-z]{1,4}['’-]")
 _FULL_STOP = re.compile(r"(?:\w{4}|\w[aeiou]\w|\w\w[aeiou])\.")
 _ACRONYM = re.compile(r"\b[A-ZÀ-Þ]{2,}\b")
+_FOOTNOTE = re.compile(r"[a-zà-ÿ]{2}\d$")
+_AFTER_NAME = ("body", "post", "role", "employerLink")
+_TITLE_MARKS = re.compile(r"\(\w{1,2}\)|[.ªº-]")
 _QUOTES = '"“‘'
 _AROUND_WORD = '-"“”‘’().'
 
@@ -54,14 +59,15 @@ class Names:
         """Some titles are given names too, where no full stop and only a surname follows."""
         text = self._page.text
         for token in _TOKEN.finditer(text, span.start, span.end):
-            word = fold(token[0]).strip(".-ªº()")
+            word = _TITLE_MARKS.sub("", fold(token[0]))
             is_given_name = token[0].isalpha() and len(word) > 2 and text.count(" ", token.end(), span.end) == 1
             if word and (word not in self._titles or is_given_name):
                 return Span(token.start(), span.end)
         return Span(span.end, span.end)
 
     def name_in(self, span: Span) -> Span | None:
-        """The name without its titles, where the span holds nothing else."""
+        """The name without its titles, where the span holds nothing else but a footnote's number."""
+        span = trimmed(self._page.text, span, "", digits) if _FOOTNOTE.search(self._page[span]) else span
         if length(span) > 2 * _LONGEST_NAME or not _WORDS_OF_NAME.fullmatch(self._page.text, span.start, span.end):
             return None
         name = self.without_titles(span)
@@ -108,18 +114,12 @@ class Names:
         """A name at the span's start that ends only where the name of a body seems to begin."""
         rest = self.without_titles(span)
         tokens = list(_TOKEN.finditer(self._page.text, rest.start, min(rest.end, rest.start + 2 * _LONGEST_NAME)))
-        for index in range(_FEWEST_WORDS, min(len(tokens) - 1, _MOST_WORDS)):
-            word, following = Span(*tokens[index].span()), Span(*tokens[index + 1].span())
-            is_acronym = (
-                len(tokens[index][0].strip(".")) > 1 and tokens[index][0].isupper() and not self._page[span].isupper()
-            )
+        words = [Span(*token.span()) for token in tokens]
+        for word, following in pairwise(words[_FEWEST_WORDS : _MOST_WORDS + 1]):
+            is_acronym = self.has_acronym(word) and self._page[word].isupper()
             is_named_after_town = self._wording.at_start("body", following) and self.place(word).towns
-            if (
-                is_acronym
-                or is_named_after_town
-                or self._wording.at_start("body", word)
-                or self._wording.at_start("post", word)
-            ):
+            is_cue = any(self._wording.at_start(concept, word) for concept in _AFTER_NAME)
+            if (is_acronym and not self._page[span].isupper()) or is_named_after_town or is_cue:
                 name = trimmed(self._page.text, Span(span.start, word.start), "", " \n")
                 return name if self.name_in(name) else None
         return None

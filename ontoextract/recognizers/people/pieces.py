@@ -14,15 +14,17 @@ CONTACT, CONJUNCTION, GUESSED = "@", "&", "?"
 
 _SEPARATOR = re.compile(
     r"""(?P<contact> (?<![\w.+-]) (?:
-            (?:[\w+-]{1,30} \s DOT \s){0,3} [\w.+-]{1,60} (?: \s?@\s? | \s?[(\[{_](?i:at)[)\]}_]\s? | \s AT \s )
+            (?:[\w+-]{1,30} \s DOT \s){0,3} [\w.+-]{1,60}
+                (?: @ | \s?@\s?(?=[\w-]+\.\w) | \s?[(\[{_](?i:at)[)\]}_]\s? | \s AT \s )
                 [\w.-]+ (?:\s?[(\[{]?(?:DOT|dot)[)\]}]?\s?[\w.-]+){0,4}
             | [\w.+-]{1,60} \s at \s [a-z\d-]+ (?:(?:\.|\s dot \s)[a-z\d-]+){1,4}
             | (?:https?://|www\.) [^\s)>\]]+
             | \+?\d[\d\s/-]{7,20} ))
-        | [,;:\t|()\[\]<>•·] | \s[-/]+\s | \s[–—] | [–—]\s | (?<=[a-z]{2})-\s | --+""",
+        | [,;:\t|()\[\]<>•·] | \s[-/@]+\s | \s[–—] | [–—]\s | (?<=[a-z]{2})-\s | --+""",
     re.VERBOSE,
 )
-_NICKNAME = re.compile(r"(?<=\w )\([A-Z][A-Za-z]+\)(?= [A-Z][a-z]+(?:$|[,\t]| [(–-]))")
+# A nickname, or an optional ending as in "Dr(a)."
+_INSIDE_NAME = re.compile(r"(?<=\w )\([A-Z][A-Za-z]+\)(?= [A-Z][a-z]+(?:$|[,\t]| [(–-]))|(?<=\w)\([a-z]{1,2}\)")
 _STRAY_BULLET = re.compile(r"[^\w\s(\[<\"“©]+\s")
 _AROUND_PIECE = " \n*†?-–—"
 _OPENING, _CLOSING = ("(", "[", "<"), (")", "]", ">")
@@ -32,7 +34,7 @@ class Sort(Enum):
     NAME = auto()
     ROLE = auto()
     ASIDE = auto()
-    """A degree, or the label of an address."""
+    """A degree, a number, or the label of an address."""
     OTHER = auto()
 
 
@@ -55,7 +57,7 @@ class Cutter:
 
     def cut(self, line: Span) -> list[Piece]:
         text = self._text[line.start : line.end]
-        text = _NICKNAME.sub(lambda nickname: "_" * len(nickname[0]), text) if "(" in text else text
+        text = _INSIDE_NAME.sub(lambda aside: "_" * len(aside[0]), text) if "(" in text else text
         pieces: list[Piece] = []
         bullet = _STRAY_BULLET.match(text)
         start, before, depth = bullet.end() if bullet else 0, "", 0
@@ -74,6 +76,9 @@ class Cutter:
 
     def _unbracketed(self, span: Span, before: str, opens: bool) -> list[Piece]:
         """Mostly one piece, but two where no punctuation ends a name."""
+        for link in self._wording.within("employerLink", span)[-1:]:
+            if span.start < link.start and link.end == span.end:  # it leads to an address
+                span = trimmed(self._text, Span(span.start, link.start), "", " ")
         if names := self._joined_names(span, before):
             return names
         marked = self._names.marked_name(span) if opens else None
@@ -89,7 +94,7 @@ class Cutter:
 
     def _other(self, span: Span, before: str, is_bracketed: bool = False) -> Piece:
         wording, sort = self._wording, Sort.OTHER
-        if self._names.is_title(span) or wording.fills("contact", span):
+        if self._names.is_title(span) or wording.fills("contact", span) or wording.page[span].rstrip(".").isdigit():
             sort = Sort.ASIDE
         elif length(span) <= LONGEST_ROLE and wording.within("role", span) and not wording.within("body", span):
             sort = Sort.ROLE
@@ -117,7 +122,11 @@ class Cutter:
         joined: list[Piece] = []
         for index, piece in enumerate(pieces):
             may_be_parted = len(joined) == 1 or (len(joined) > 1 and self._follows_parted_name(joined))
-            if may_be_parted and self._are_one_name(joined[-1], piece, is_last=index + 1 == len(pieces)):
+            after = pieces[index + 1] if index + 1 < len(pieces) else None
+            if may_be_parted and (
+                self._are_one_name(joined[-1], piece, is_last=after is None)
+                or (after and self._are_columns_of_name(joined[-1], piece, after))
+            ):
                 joined[-1] = replace(joined[-1], end=piece.end, sort=Sort.NAME)
             else:
                 joined.append(piece)
@@ -126,14 +135,11 @@ class Cutter:
     def _follows_parted_name(self, pieces: list[Piece]) -> bool:
         """In the next column or next in the series, on a line whose first name is parted by a comma."""
         is_next = "\t" in pieces[-1].before or (pieces[-2].sort is Sort.NAME and "." in self._wording.page[pieces[-2]])
-        return is_next and "," in self._wording.page[pieces[0]]
+        return is_next and not pieces[-1].is_bracketed and "," in self._wording.page[pieces[0]]
 
     def _are_one_name(self, first: Piece, second: Piece, is_last: bool) -> bool:
-        if (
-            first.sort is not Sort.OTHER
-            or second.sort not in (Sort.OTHER, Sort.NAME)
-            or second.before not in (",", "\t")
-        ):
+        may_be_words = first.sort is Sort.OTHER and second.sort in (Sort.OTHER, Sort.NAME)
+        if not may_be_words or second.before not in (",", "\t"):
             return False
         names, text = self._names, self._text[second.start : second.end]
         is_initial = text.isupper() and text.endswith(".")
@@ -141,3 +147,11 @@ class Cutter:
             return False
         is_address = names.place(first).towns and (names.place(second).regions or names.is_region_code(second))
         return names.is_one_word(first) and names.is_one_word(second) and not is_address
+
+    def _are_columns_of_name(self, first: Piece, second: Piece, third: Piece) -> bool:
+        """Several given names or surnames in one column, the other part in the next, and then a body."""
+        if second.before != "\t" or third.before != "\t" or {first.sort, second.sort} != {Sort.NAME, Sort.OTHER}:
+            return False
+        names, single = self._names, first if first.sort is Sort.OTHER else second
+        is_body = self._wording.within("body", third) or (names.has_acronym(third) and not names.is_country(third))
+        return bool(is_body) and names.is_one_word(single) and not names.has_acronym(single)

@@ -219,19 +219,18 @@ class Rosters:
         """More of a card, the caption of a further group, or the roster's end."""
         wording, block = self._wording, line.block
         is_caption = length(line) <= LONGEST_CAPTION and (block.role == Role.HEADING or self._page[line].endswith(":"))
-        is_contact = wording.at_start("contact", line) and _rank(block) > min(roster.rank, TYPED_HEADING - 1)
-        if is_contact or (
-            wording.within("body", line) and not (is_caption and _rank(block) <= roster.rank < TYPED_HEADING)
-        ):
+        is_section = is_caption and _rank(block) <= roster.rank < TYPED_HEADING
+        is_contact = wording.at_start("contact", line) and _rank(block) >= min(roster.rank + 1, TYPED_HEADING)
+        if not is_section and (is_contact or wording.within("body", line)):
             roster.add(line)
-        elif self._ends_roster(line, is_caption, roster):
+        elif self._ends_roster(roster, line, is_caption):
             self._open = None
-        elif is_caption and not self._is_heading_on_card(roster, line):
+        elif (is_caption and not self._is_heading_on_card(roster, line)) or self._is_plain_caption(roster, line):
             self._read_caption(roster, block)
         else:
             roster.add(line)
 
-    def _ends_roster(self, line: Line, is_caption: bool, roster: Roster) -> bool:
+    def _ends_roster(self, roster: Roster, line: Line, is_caption: bool) -> bool:
         wording = self._wording
         if not (is_caption or length(line) <= _SHORT_CAPTION or self._page[line].endswith(":")):
             return False
@@ -240,12 +239,21 @@ class Rosters:
             wording.within("otherPeople", line) or (wording.at_start("section", line) and not is_subordinate_duty)
         )
 
+    def _is_plain_caption(self, roster: Roster, line: Line) -> bool:
+        """A duty on a line of its own, between two people whose lines say all."""
+        is_complete = roster.last_person is None or bool(roster.last_person.entries[-1].details)
+        is_duty = length(line) <= _SHORT_CAPTION and self._wording.at_start("duty", line)
+        return bool(is_duty) and is_complete and self._is_person(line.after)
+
     def _is_heading_on_card(self, roster: Roster, line: Line) -> bool:
         above, text = roster.last_person, self._page[line]
-        if not above or roster.idle_lines > 1 or above.entries[-1].details or text.endswith(":"):
+        if not above or roster.idle_lines >= _MOST_LINES_ON_CARD or text.endswith(":"):
             return False
         is_acronym = line.block.level == TYPED_HEADING and text.isupper() and " " not in text
-        return is_acronym or line.block.continues or _prominence(line.block) < _prominence(above.block)
+        is_wanted = not above.entries[-1].details and roster.idle_lines <= 1
+        return _prominence(line.block) < _prominence(above.block) or (
+            is_wanted and (is_acronym or line.block.continues)
+        )
 
     def _read_caption(self, roster: Roster, block: Block) -> None:
         rank = _rank(block)
