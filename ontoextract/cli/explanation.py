@@ -15,6 +15,8 @@ from ontoextract.graph.outputs import Explanation
 from ontoextract.graph.views import Entry, Shown
 from ontoextract.vocabulary import local_name
 
+_MOST_SIGNALS = 7
+
 
 def describe(page: Explanation, rivals_per_property: int) -> Iterator[RenderableType]:
     yield heading(page.source, page.claims.kind_name, page.claims.language)
@@ -100,4 +102,8 @@ def _evidence(evidence: Evidence | None, ontology: Ontology) -> Iterator[Text]:
 
 
 def _signals(reasons: Reasons) -> Text:
-    return styled("; ".join(f"{name} {weight:+.2g}" for name, weight in reasons), "dim")
+    """The strongest first, and the weak ones as one sum."""
+    ranked = sorted((reason for reason in reasons if round(reason[1], 1)), key=lambda reason: -abs(reason[1]))
+    if weak := ranked[_MOST_SIGNALS:]:
+        ranked[_MOST_SIGNALS:] = [(f"{len(weak)} more", sum(weight for _, weight in weak))]
+    return styled("; ".join(f"{name} {weight:+.1f}" for name, weight in ranked), "dim")

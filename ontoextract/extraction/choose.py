@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import combinations, product
+from itertools import combinations, pairwise, product
 
 from ontoextract.extraction.candidate import Candidate, Scored
 from ontoextract.extraction.comparisons import letters
@@ -13,11 +13,12 @@ from ontoextract.extraction.scoring import holds, total, weigh
 from ontoextract.extraction.slots import fill
 from ontoextract.extraction.workspace import Workspace
 from ontoextract.knowledge.model import Field
-from ontoextract.knowledge.signals import Signal, Trait, flattened
+from ontoextract.knowledge.signals import Signal
 from ontoextract.text import words
 
 PEER_TRAITS = {"repeated", "commonest", "repeatedInTitle", "first", "greatest"}
 _OFTEN = 8
+_FAR = 300
 _OPTIONS_PER_KEY = 3
 
 Key = tuple[str, ...]
@@ -51,8 +52,8 @@ def score(field_: Field, workspace: Workspace) -> list[Scored]:
     found: list[tuple[Scored, list[Signal]]] = []
     for extractor in field_.extractors:
         signals = (*field_.signals, *extractor.signals)
-        own = [signal for signal in signals if not _asks_about_peers(signal)]
-        among_peers = [signal for signal in signals if _asks_about_peers(signal)]
+        own = [signal for signal in signals if signal.traits.isdisjoint(PEER_TRAITS)]
+        among_peers = [signal for signal in signals if signal.traits & PEER_TRAITS]
         for candidate in candidates(field_, extractor, workspace):
             reasons = (("start", extractor.score), *weigh(own, candidate, workspace))
             found.append((Scored(candidate, extractor.iri, total(reasons), reasons), among_peers))
@@ -67,10 +68,6 @@ def score(field_: Field, workspace: Workspace) -> list[Scored]:
 
 def _rank(scored: Scored) -> tuple[float, int]:
     return -scored.score, scored.datum.start
-
-
-def _asks_about_peers(signal: Signal) -> bool:
-    return any(isinstance(test, Trait) and test.name in PEER_TRAITS for test in flattened(signal.tests))
 
 
 def _compare_peers(peers: list[Scored], workspace: Workspace) -> None:
@@ -134,14 +131,15 @@ def _in_order(field_: Field, groups: dict[Key, list[Scored]]) -> dict[Key, Score
             for first in order
             if (plausible := [scored for scored in groups.get((first, *rest), ()) if scored.score > 0])
         }
-        best = max(product(*options.values()), key=lambda picks: _joint_score(picks, field_.disorder_weight))
+        best = max(product(*options.values()), key=lambda picks: _joint_score(picks, field_))
         chosen |= zip(options, best, strict=True)
     return chosen
 
 
-def _joint_score(picks: tuple[Scored, ...], disorder_weight: float) -> float:
+def _joint_score(picks: tuple[Scored, ...], field_: Field) -> float:
     disorder = sum(earlier.datum.text > later.datum.text for earlier, later in combinations(picks, 2))
-    return sum(scored.score for scored in picks) + disorder * disorder_weight
+    scatter = sum(min(abs(later.datum.start - earlier.datum.start) / _FAR, 1) for earlier, later in pairwise(picks))
+    return sum(scored.score for scored in picks) + disorder * field_.disorder_weight + scatter * field_.scatter_weight
 
 
 def _best_informed(winner: Scored, peers: list[Scored]) -> Scored:

@@ -14,10 +14,11 @@ from ontoextract.recognizers.scene import Datum
 
 def classify(workspace: Workspace) -> tuple[Verdict, ...]:
     """By the page's words and layout alone."""
-    fields = workspace.domain.fields
+    domain = workspace.domain
+    about_facts = domain.fields | {finder for finder, fields in domain.consults.items() if fields}
 
     def without_facts(case: Case) -> list[Signal]:
-        return [signal for signal in case.signals if fields.isdisjoint(of_signals([signal]))]
+        return [signal for signal in case.signals if about_facts.isdisjoint(of_signals([signal]))]
 
     return _ranked([_verdict(case, without_facts(case), workspace) for case in workspace.domain.cases])
 

@@ -25,8 +25,11 @@ _START = attrgetter("start")
 
 
 def weigh(signals: Iterable[Signal], candidate: Candidate, workspace: Workspace) -> Reasons:
-    strengths = ((signal, strength(signal.tests, candidate, workspace)) for signal in signals)
-    return tuple((signal.name, round(signal.weight * held, 2)) for signal, held in strengths if held)
+    return tuple(
+        (signal.name, round(signal.weight * held, 2))
+        for signal in signals
+        if (held := strength(signal.tests, candidate, workspace))
+    )
 
 
 def total(reasons: Reasons) -> float:
@@ -69,9 +72,17 @@ def _try(test: Test, candidate: Candidate, workspace: Workspace) -> float:
         case Comparison():
             return _compare(test, candidate, workspace)
         case Match(subject, pattern):
-            return bool(pattern.search(candidate.datum.text if subject == "valueMatches" else workspace.page.url or ""))
+            return bool(pattern.search(_matched_text(subject, candidate, workspace)))
         case Negation(tests):
             return 1 - strength(tests, candidate, workspace)
+
+
+def _matched_text(subject: str, candidate: Candidate, workspace: Workspace) -> str:
+    if subject == "valueMatches":
+        return candidate.datum.text
+    return (
+        workspace.page.block_at(candidate.datum.start).name if subject == "blockMatches" else workspace.page.url or ""
+    )
 
 
 def _trait(name: str, candidate: Candidate, workspace: Workspace) -> float:
@@ -87,6 +98,8 @@ def _trait(name: str, candidate: Candidate, workspace: Workspace) -> float:
 
 def _count(test: InScope, candidate: Candidate, workspace: Workspace) -> float:
     found = found_in(test.scope, test.finder, candidate, workspace)
+    if not found:
+        return 0
     if test.meaning is not None:
         found = [datum for datum in found if test.meaning in datum.facets.values()]
     # One word said ten times is weaker evidence than ten words.
@@ -100,7 +113,8 @@ def _compare(test: Comparison, candidate: Candidate, workspace: Workspace) -> fl
     if test.relation == "equals":
         return letters(datum.text) in workspace.values_of(test.finder)
     others = workspace.find(test.finder)
-    if others and test.finder not in workspace.domain.fields and others[0].end:
+    has_place = others and others[0].end > 0  # the day on which a mail was sent has none
+    if has_place and test.finder not in workspace.domain.fields:
         near = workspace.within(test.finder, Span(datum.start - NEARBY, datum.end + NEARBY // 2))
         others = [other for other in near if other.start != datum.start or other.end != datum.end]
     return max((COMPARISONS[test.relation](datum.text, other.text, test) for other in others), default=0)

@@ -8,7 +8,7 @@ from ontoextract.extraction.scoring import found_in
 from ontoextract.extraction.workspace import Workspace
 from ontoextract.knowledge.model import Detail, Facet, Slot
 from ontoextract.recognizers.scene import Datum, Value
-from ontoextract.text import Span
+from ontoextract.text import Span, words
 from ontoextract.vocabulary import XSD
 
 _LONGEST_LABEL = 120
@@ -37,7 +37,8 @@ def _detail(detail: Detail, candidate: Candidate, workspace: Workspace) -> tuple
 
 
 def _facet(datum: Datum, name: str, workspace: Workspace) -> tuple[RdfValue, ...]:
-    value = workspace.page[datum] if name == "text" else datum.facets.get(name, ())
+    built_in = {"text": workspace.page[datum], "slug": "-".join(words(datum.text))}
+    value = built_in.get(name) or datum.facets.get(name, ())
     return tuple(map(_as_term, value if isinstance(value, tuple) else (value,)))
 
 

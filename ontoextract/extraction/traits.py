@@ -85,6 +85,7 @@ LAYOUT_TRAITS: dict[str, Measure] = {
     "fillsLine": _fills_line,
     "bracketed": _bracketed,
     "bold": lambda span, workspace: _is_covered(span, workspace.page.bold),
+    "struckOut": lambda span, workspace: _is_covered(span, workspace.page.struck),
     "linked": lambda span, workspace: _is_covered(span, workspace.page.links),
     "top": _fading(400),
     "early": _fading(2500),

@@ -186,6 +186,7 @@ def _field(it: Resource) -> Field:
         key=tuple(filter(None, key)),
         order=tuple(term for term in it.members(EX.order) if isinstance(term, NamedNode | Literal)),
         disorder_weight=it.number(it.iri, EX.disorderWeight, 0),
+        scatter_weight=it.number(it.iri, EX.scatterWeight, 0),
         revises_when=it.conditions(EX.revisesWhen),
     )
 

@@ -1,5 +1,6 @@
 """A domain's concepts in all its languages."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -13,7 +14,8 @@ from ontoextract.vocabulary import WORDS
 # Pages in any language borrow English labels.
 LINGUA_FRANCA = "en"
 _LEAST_SHARE_OF_SECOND_LANGUAGE = 0.25
-_LEAST_WORDS_TO_OVERRULE_DECLARATION = 4
+_LEAST_WORDS_TO_TELL = 4
+_ACCENTED = re.compile("[À-ÖØ-öø-ÿ]")
 
 
 class Lexicon:
@@ -38,9 +40,12 @@ class Lexicon:
         frequency = Counter(words(text))
         counts = Counter({code: sum(frequency[word] for word in tell) for code, tell in self._telltales.items()})
         main, most = counts.most_common(1)[0]
-        if most < _LEAST_WORDS_TO_OVERRULE_DECLARATION and declared and (declared != LINGUA_FRANCA or not most):
+        if most < _LEAST_WORDS_TO_TELL and declared and (declared != LINGUA_FRANCA or not most):
             main = declared
         elif not most:
             main = LINGUA_FRANCA
-        others = [code for code, count in counts.items() if count and count >= most * _LEAST_SHARE_OF_SECOND_LANGUAGE]
+        # A sparse page with accented letters may be in any language.
+        is_unclear = most < _LEAST_WORDS_TO_TELL and main == LINGUA_FRANCA and _ACCENTED.search(text)
+        least = 0 if is_unclear else max(most * _LEAST_SHARE_OF_SECOND_LANGUAGE, 1)
+        others = [code for code, count in counts.items() if count >= least]
         return tuple(dict.fromkeys([main, *others, *filter(None, [declared]), LINGUA_FRANCA]))

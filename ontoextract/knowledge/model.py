@@ -124,6 +124,7 @@ class Field:
     key: tuple[Slot, ...]
     order: tuple[NamedNode | Literal, ...]
     disorder_weight: float
+    scatter_weight: float
     revises_when: tuple[Condition, ...]
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from pyoxigraph import Literal, NamedNode
 
@@ -41,7 +42,7 @@ class Trait:
 
 @dataclass(frozen=True)
 class Match:
-    """A pattern is found in the candidate's value, or in the page's address."""
+    """A pattern is found in the candidate's value, in its block's name, or in the page's address."""
 
     subject: str
     pattern: re.Pattern[str]
@@ -62,6 +63,10 @@ class Signal:
     name: str
     tests: Condition
     weight: float
+
+    @cached_property
+    def traits(self) -> frozenset[str]:
+        return frozenset(test.name for test in flattened(self.tests) if isinstance(test, Trait))
 
 
 def flattened(tests: Iterable[Test]) -> Iterator[Test]:
@@ -122,7 +127,7 @@ class SignalReader:
             return Negation(self._tests(operand))
         if predicate == EX.trait and isinstance(operand, Literal):
             return Trait(operand.value)
-        if predicate in (EX.valueMatches, EX.addressMatches):
+        if predicate in (EX.valueMatches, EX.blockMatches, EX.addressMatches):
             return Match(name, self.pattern(operand))
         if EX.Scope in classes and isinstance(operand, NamedNode):
             at_least = int(self.number(node, EX.atLeast, 1))

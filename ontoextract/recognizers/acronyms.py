@@ -16,6 +16,7 @@ _YEAR_AFTER = re.compile(
 _NUMBER_AFTER = re.compile(r" (?:[1-9]\d?|[IVX]{2,})(?![\w.:/-])")
 _WORD_BEFORE = re.compile(r"(?:^|(?<=[\n(:|] )|(?<=[\n(]))[A-Z][^\W\d_]{1,11} $")
 _LOWER_CASE_WORD = re.compile(r"(?<![\w/.@=~-])[a-zß-ÿ]{2,}(?![\w/@-]|\.\w)")
+_DIGIT_INSIDE = re.compile(r"[a-z]{2,}[24][a-z]{2,}")
 _ROMAN = re.compile(r"[IVX]+")
 _LONGEST = 20
 _LAST_YEAR_OF_THIS_CENTURY = 69
@@ -27,9 +28,10 @@ def find_acronyms(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
     ordinary = {fold(word) for word in _LOWER_CASE_WORD.findall(text)}
     excepted = {at: datum.end for datum in scene.find(arguments["except"]) for at in range(datum.start, datum.end)}
     for token in _TOKEN.finditer(text):
-        if token[0].islower() or token[0].isdecimal():
-            continue
         start, end = token.span()
+        is_styled = token[0].islower() and _is_styled_name(token, text)
+        if token[0].isdecimal() or (token[0].islower() and not is_styled):
+            continue
         if start in excepted and text[excepted[start] : excepted[start] + 1] == "-":
             start = excepted[start] + 1
         name, year = text[start:end], None
@@ -38,9 +40,8 @@ def find_acronyms(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
         elif after := _YEAR_AFTER.match(text, end):
             year, end = after[1] or after[2], after.end()
         numbered, name = name, _OWN_NUMBER.sub("", name)
-        if excepted.get(start, 0) >= start + len(name) or not _could_be_one(
-            name, bool(year), text[start - 1 : start] == "("
-        ):
+        is_plausible = is_styled or _could_be_one(name, bool(year), text[start - 1 : start] == "(")
+        if not is_plausible or excepted.get(start, 0) >= start + len(name):
             continue
         facets: dict[str, Value] = {"year": _in_full(year)} if year else {}
         traits = _traits(name, year, ordinary) | {
@@ -48,8 +49,15 @@ def find_acronyms(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
         }
         yield Datum(start, end, facets | {"value": name}, traits)
         before = _WORD_BEFORE.search(text, max(start - _LONGEST, 0), start) if year else None
-        if before and before.start() not in excepted and before[0].isupper() == name.isupper():
+        if before and before.start() not in excepted and (before[0].isupper() or not name.isupper()):
             yield Datum(before.start(), end, facets | {"value": before[0] + name}, traits | {"twoWords": 1})
+
+
+def _is_styled_name(token: re.Match[str], text: str) -> bool:
+    """A name in lower case shows by a digit inside it, or by opening the title with a year."""
+    if token[0].isalpha():
+        return token.start() == 0 and _YEAR_AFTER.match(text, token.end()) is not None
+    return _DIGIT_INSIDE.fullmatch(token[0]) is not None
 
 
 def _could_be_one(name: str, has_year: bool, opens_bracket: bool) -> bool:

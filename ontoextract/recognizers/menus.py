@@ -19,7 +19,9 @@ def find_menu_entries(scene: Scene, _: Arguments) -> Iterator[Datum]:
     for entry in entries:
         address, _hash, fragment = entry.target.partition("#")
         is_within = bool(fragment) and address in ("", page.url)
-        traits = {"withinPage": is_within, "namesPage": not is_within and tuple(words(page[entry])) in names}
+        is_site_name = entry is entries[0]
+        names_page = not is_within and not is_site_name and tuple(words(page[entry])) in names
+        traits = {"withinPage": is_within, "namesPage": names_page}
         yield Datum(entry.start, entry.end, {"value": page[entry]}, traits)
 
 

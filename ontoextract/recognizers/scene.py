@@ -59,9 +59,9 @@ class Scene:
 
     def find(self, finder: NamedNode) -> Sequence[Datum]:
         """What a concept or a data extractor finds, in the order of the text."""
-        if finder not in self._found:
-            self._found[finder] = self._recognize(finder)
-        return self._found[finder]
+        if (found := self._found.get(finder)) is None:
+            found = self._found[finder] = self._recognize(finder)
+        return found
 
     def within(self, finder: NamedNode, span: Span) -> Sequence[Datum]:
         """What it finds that starts inside the span."""
