@@ -117,6 +117,18 @@ def _lead_in(candidate: Candidate, workspace: Workspace) -> Sequence[Span]:
     return ()
 
 
+PAGE_SCOPES: dict[str, Scope] = {
+    "inTitle": lambda _, workspace: workspace.outline.titles,
+    "inMainHeading": lambda _, workspace: workspace.outline.main_headings,
+    "inLeadHeading": lambda _, workspace: workspace.outline.lead_headings,
+    "inDominantHeading": lambda _, workspace: workspace.outline.dominant_headings,
+    "inAnyHeading": lambda _, workspace: workspace.outline.headings,
+    "inOpening": lambda _, workspace: workspace.outline.opening,
+    "inMenu": lambda _, workspace: workspace.outline.menus,
+    "inBody": lambda _, workspace: workspace.outline.body,
+    "inPage": lambda _, workspace: (Span(0, len(workspace.page.text)),),
+}
+
 SCOPES: dict[str, Scope] = {
     "inValue": lambda candidate, _: (candidate.datum,),
     "inCue": lambda candidate, _: (candidate.cue,) if candidate.cue else (),
@@ -136,13 +148,5 @@ SCOPES: dict[str, Scope] = {
     "inHeading": _headings(1),
     "inHeadings": _headings(None),
     "inColumnHeader": _column_header,
-    "inTitle": lambda _, workspace: workspace.outline.titles,
-    "inMainHeading": lambda _, workspace: workspace.outline.main_headings,
-    "inLeadHeading": lambda _, workspace: workspace.outline.lead_headings,
-    "inDominantHeading": lambda _, workspace: workspace.outline.dominant_headings,
-    "inAnyHeading": lambda _, workspace: workspace.outline.headings,
-    "inOpening": lambda _, workspace: workspace.outline.opening,
-    "inMenu": lambda _, workspace: workspace.outline.menus,
-    "inBody": lambda _, workspace: workspace.outline.body,
-    "inPage": lambda _, workspace: (Span(0, len(workspace.page.text)),),
+    **PAGE_SCOPES,
 }

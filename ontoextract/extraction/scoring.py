@@ -12,7 +12,7 @@ from pyoxigraph import NamedNode
 from ontoextract.extraction.candidate import Candidate
 from ontoextract.extraction.comparisons import COMPARISONS, letters
 from ontoextract.extraction.findings import Reasons
-from ontoextract.extraction.scopes import NEARBY, spans_of
+from ontoextract.extraction.scopes import NEARBY, PAGE_SCOPES, spans_of
 from ontoextract.extraction.traits import LABEL_TRAITS, LAYOUT_TRAITS
 from ontoextract.knowledge.signals import Comparison, Condition, InScope, Match, Negation, Signal, Test, Trait
 from ontoextract.recognizers.scene import Datum
@@ -65,6 +65,10 @@ def found_in(scope: str, finder: NamedNode, candidate: Candidate, workspace: Wor
 
 def _try(test: Test, candidate: Candidate, workspace: Workspace) -> float:
     match test:
+        case InScope(scope) if scope in PAGE_SCOPES:
+            if test not in workspace.page_tests:
+                workspace.page_tests[test] = _count(test, candidate, workspace)
+            return workspace.page_tests[test]
         case InScope():
             return _count(test, candidate, workspace)
         case Trait(name):

@@ -15,6 +15,7 @@ from ontoextract.extraction.outline import Outline
 from ontoextract.extraction.scoring import holds
 from ontoextract.knowledge.domain import Domain
 from ontoextract.knowledge.model import Call, DataExtractor, Selector
+from ontoextract.knowledge.signals import InScope
 from ontoextract.page.model import Page
 from ontoextract.page.sentences import Sentences
 from ontoextract.recognizers.registry import RECOGNIZERS
@@ -29,6 +30,8 @@ class Workspace(Scene):
         super().__init__(page, domain.lexicon)
         self.domain = domain
         self.sentences = Sentences(page)
+        self.page_tests: dict[InScope, float] = {}
+        """How well each test holds whose scope is the same for all candidates."""
         self._labels: dict[NamedNode, Labels] = {}
         self._values: dict[NamedNode, set[str]] = {}
 
@@ -58,6 +61,7 @@ class Workspace(Scene):
             return False
         self._found[field] = values
         self._values.clear()
+        self.page_tests.clear()
         for finder in self.domain.data_extractors:
             if field in self.domain.consults[finder]:
                 self._found.pop(finder, None)

@@ -13,7 +13,7 @@ from ontoextract.vocabulary import EX, RDF, RDFS, local_name
 _NOT_TESTS = {EX.weight, EX.atLeast, EX.atMost, EX.upTo, EX.meaning, RDFS.comment, RDFS.label}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class InScope:
     """Something is found in a stretch of the page around the candidate."""
 

@@ -11,6 +11,8 @@ _TRAIL = "[" + WINDOWS_1252[0x80:0xC0] + "\x80-\x9f]"
 _MOJIBAKE = re.compile(
     f"[ÂÃ]{_TRAIL}|[ÄÅ]{_TRAIL}(?=[a-z])|(?<=[a-z])[ÄÅ]{_TRAIL}|â[€„†–œ\x80]{_TRAIL}|ðŸ{_TRAIL}{{2}}|ï»¿"
 )
+# What is left of a garbled no-break space once something has made it a plain one.
+_STRAY_LEAD = re.compile(r"(?<![A-ZÀ-Þ])Â(?=\s)")
 _CAPITALS_THEN_PUNCTUATION = re.compile("(?<=[A-Z]{2})Ã[\xa0”’»…–—](?![A-Za-z])|(?<=[A-Z]{2})Ã\xa0")
 
 _INVISIBLE = "\x00-\x08\x0e-\x1f\x7f\xad\u034f\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff\ufffe\uffff"
@@ -21,7 +23,7 @@ _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 def clean(text: str) -> str:
     """NFC, with nothing invisible, and no white space but spaces, tabs and line feeds."""
     if not text.isascii():
-        text = _MOJIBAKE.sub(_repaired, text)
+        text = _STRAY_LEAD.sub("", _MOJIBAKE.sub(_repaired, text))
     text = _ODD.sub(_plain, _TERMINAL_COLOUR.sub("", text).replace("\r\n", "\n"))
     return unicodedata.normalize("NFC", text)
 

@@ -115,6 +115,7 @@ class Flow:
             return None
         look = _look(element, tag, traits, parent.look) if traits or tag == "a" else parent.look
         is_block = tag in _BLOCKS or Trait.BLOCK in traits or Trait.NAVIGATION in traits
+        is_block |= tag == "small" and parent.box.role is Role.HEADING  # a subtitle
         if is_block:
             self._end_line(parent.box)
             self._open_table_part(element, tag)

@@ -62,7 +62,7 @@ _NAMES = {
     Trait.BOLD: r"(?:fw-|font-|font-weight-|text-|has-text-weight-)?(?:semi|extra)?bold(?:er)?",
     Trait.LARGE: r"h[1-4]|display-\d|text-\dxl",
     Trait.CENTRED: r"text-center|has-text-centered|has-text-align-center|w3-center",
-    Trait.BLOCK: r"d-block|block",
+    Trait.BLOCK: r"d-block|block|chip|pill|(?:topic|keyword|theme)-?(?:tag|badge|chip|pill|item)",
     Trait.BOXED: r"badge|btn|button|tag|chip|pill|label|(?:d-)?inline-block|(?:float|pull|col)-.+|[mp][lrsex]-[1-9]",
     Trait.SPREADS: r"(?:d-)?(?:inline-)?(?:flex|grid)",
     Trait.NAVIGATION: rf"{_PLACE}(?:nav|navigation|menu|breadcrumbs?|dropdown-menu){_WRAPPER}",

@@ -1,5 +1,6 @@
 """Tables: rows of data become one line each, and cells that only lay the page out stay as they are."""
 
+import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -15,6 +16,7 @@ _MAX_ZIPPED_LINE_CHARACTERS = 120
 _MAX_HEADER_CHARACTERS = 40
 _MAX_SPAN = 64
 _DAY_OR_YEAR_DIGITS = 2
+_SECOND_PART = re.compile(r"\w(?:,| \(| [-–]) ?[A-ZÀ-Þ]")
 
 
 @dataclass(slots=True)
@@ -113,6 +115,8 @@ def _row_lines(row: list[_Cell], group: int, headers: dict[int, DraftCell]) -> l
         ]
     if any(len(cell.lines) > _MAX_CELL_LINES or _length(cell) > _MAX_CELL_CHARACTERS for cell in row):
         return []
+    if any(map(_holds_entries, row)):
+        return []
     contents = [Styled.join(" ", (line.content for line in cell.lines)) for cell in row]
     return [_joined(row, contents, lines[0], group, headers)]
 
@@ -128,6 +132,12 @@ def _has_heading(cell: _Cell) -> bool:
 
 def _has_bullets(cell: _Cell) -> bool:
     return sum(symbol_bullet(line.text) is not None for line in cell.lines) > 1
+
+
+def _holds_entries(cell: _Cell) -> bool:
+    """Lines that each have parts of their own, such as a name and an address, are no wrapped text."""
+    has_parts = (_SECOND_PART.search(line.text) for line in cell.lines)
+    return len(cell.lines) > 1 and not _holds_figures(cell) and all(has_parts)
 
 
 def _length(cell: _Cell) -> int:

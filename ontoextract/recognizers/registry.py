@@ -1,7 +1,7 @@
 """The functions that Turtle may call with `ex:function`."""
 
 from ontoextract.recognizers.acronyms import find_acronyms
-from ontoextract.recognizers.dates import find_dates
+from ontoextract.recognizers.dates import find_dates, find_times
 from ontoextract.recognizers.links import find_links
 from ontoextract.recognizers.lists import complete_enumeration, find_lists
 from ontoextract.recognizers.menus import find_menu_entries
@@ -24,6 +24,7 @@ RECOGNIZERS: dict[str, Recognizer] = {
     "ordinals": find_ordinals,
     "people": find_people,
     "places": find_places,
+    "times": find_times,
 }
 
 COMPLETERS: dict[str, Completer] = {"enumeration": complete_enumeration}

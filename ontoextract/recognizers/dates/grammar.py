@@ -12,7 +12,7 @@ _WEEKDAY_BEFORE = r"(?P<weekday>W[ ,.o(-])?"
 _WEEKDAY_AFTER = r"(?:[ ,(-]W(?![ ,.o(-][DSMNP]))?"
 # A later day has a weekday only if the first has: in "Room 3 - Friday 26 May" there is no range.
 _WEEKDAY_AGAIN = r"(?(weekday)(?:W[ ,.o(-])?)"
-_TO_NEXT_DAY = rf"(?:(?:\(W)?[-~&>]|(?<=S)[ ,/(]|(?<!S)[ (](?=S)){_WEEKDAY_AGAIN}"
+_TO_NEXT_DAY = rf"(?:(?:\(W)?[-~&>]|/(?=D[ .o]M)|(?<=S)[ ,/(]|(?<!S)[ (](?=S)){_WEEKDAY_AGAIN}"
 _DAYS = rf"[DS](?:{_TO_NEXT_DAY}[DS]){{0,12}}"
 # A day that a month follows belongs to that month, unless the month has a day of its own.
 _NOT_OF_NEXT_MONTH = r"(?![ o.]M(?![ .][DS](?![ o.]M)))"

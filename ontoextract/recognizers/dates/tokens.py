@@ -55,7 +55,7 @@ class Tokens:
         self._struck = sorted(self.page.struck, key=lambda span: span.start)
         self._struck_starts = [span.start for span in self._struck]
         self._changes = [mention.end for mention in scene.find(WORDS.changedFrom)]
-        self.items = self._without_overlaps([*self._worded(), *self._written()])
+        self.items = self._with_years_in_force(self._without_overlaps([*self._worded(), *self._written()]))
         self.symbols = self._symbols()
         self.years = {token.value for token in self.items if token.kind == YEAR}
 
@@ -80,6 +80,16 @@ class Tokens:
         """Whether the concept is mentioned shortly before the offset, in the same line."""
         line = self.page.block_at(offset)
         return bool(self.scene.within(concept, Span(max(offset - reach, line.start), offset)))
+
+    def _with_years_in_force(self, tokens: list[Token]) -> list[Token]:
+        """A struck year and the one that follows it are one year, the later."""
+        kept: list[Token] = []
+        for token in tokens:
+            is_second_year = kept and kept[-1].kind == token.kind == YEAR and token.start - kept[-1].end <= 1
+            if is_second_year and self.is_struck(kept[-1]) and not self.is_struck(token):
+                token = token._replace(start=kept.pop().start)
+            kept.append(token)
+        return kept
 
     def _follows_change(self, offset: int) -> bool:
         index = bisect_right(self._changes, offset) - 1

@@ -28,6 +28,7 @@ _DISTRICT = re.compile(r"[A-ZÀ-Þ][^\W\d_]*(?:[ '’-][^\W\d_]+){0,3}(?=[,)]| [
 _BEFORE_AREA = re.compile(r"(?: ?, ?|,\n| [–-] |/| \()\Z")
 _LONGEST_ADDRESS_LINE = 40
 _LONGEST_ACRONYM = 4
+_VILLAGE_POPULATION = 3_000
 _CITY_POPULATION = 50_000
 _WELL_KNOWN_POPULATION = 300_000
 
@@ -87,17 +88,20 @@ class Expressions:
             fitting = tuple(town for town in towns if _lies_in(town, area))
             if not fitting and area.country and is_part_of(name.entry.country, area.country):
                 fitting = tuple(town for town in towns if town.country == name.entry.country)
-            if fitting and not self._ends_other_name(name):
+            if fitting and not self._ends_other_name(name, fitting):
                 town = Span(name.start, name.end)
                 stated = bool(area.country), bool(area.regions)
                 return Expression(name.start, area.end, town, fitting, fitting[0].country, *stated)
         return None
 
-    def _ends_other_name(self, name: Name) -> bool:
-        """As "University" does, which is also a town."""
+    def _ends_other_name(self, name: Name, towns: tuple[Town, ...]) -> bool:
+        """As "University" does, which is also a town, and the "Antipolis" of "Sophia Antipolis"."""
         own = Span(name.start, name.end)
-        is_word = key_of(self._page[own]) in self._surroundings.words.never_alone
-        return is_word and self._surroundings.is_in_longer_name(own)
+        if key_of(self._page[own]) in self._surroundings.words.never_alone:
+            return self._surroundings.is_in_longer_name(own)
+        is_obscure = all(town.naming != Naming.OWN or town.population < _VILLAGE_POPULATION for town in towns)
+        longer = self._surroundings.town_ending_at(name.end, is_shouted=False) if is_obscure else None
+        return longer is not None and longer.start < name.start
 
     def _is_region_of_what_follows(self, name: Name) -> bool:
         """In "Texas, USA" a village that shares the region's name is not meant."""

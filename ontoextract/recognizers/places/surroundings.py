@@ -22,6 +22,7 @@ _LETTERS = r"[^\W\d_]+(?:['’-][^\W\d_]+)*"
 _WORDS_BACKWARDS = re.compile(rf"(?:{_LETTERS} )*(?:{_LETTERS})?")
 _WORDS_AFTER = re.compile(rf"(?:[ -]{_LETTERS}){{1,2}}")
 _INITIAL_BEFORE = re.compile(r"(?<!\w)[A-Z]\. \Z")
+_SAINT_BEFORE = re.compile(r"(?<!\w)St[ae]?\. \Z")
 _ACRONYM = re.compile(r"[A-Z]{2}")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 
@@ -120,5 +121,7 @@ class Surroundings:
             return None
         if not is_shouted and any(map(_ACRONYM.search, taken)):
             return None
-        span = Span(end - len(" ".join(taken)), end)
+        start = end - len(" ".join(taken))
+        saint = _SAINT_BEFORE.search(self._page.text, max(start - len("Sta. "), 0), start)
+        span = Span(saint.start() if saint else start, end)
         return None if self.is_no_town(span) else span

@@ -1,0 +1,176 @@
+"""The layouts in which calls give their dates."""
+
+import pytest
+from extracting import call, extracted, record
+
+DUE, TOLD, FINAL = "2027-02-12", "2027-04-09", "2027-05-14"
+
+
+def deadlines(body, *keys):
+    return [tuple(deadline.get(key) for key in keys) for deadline in record(call(body))["deadlines"]]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<dl><dt>Manuscripts<dd>12 Feb 2027<dt>Decisions<dd>9 Apr 2027<dt>Final copy<dd>14 May 2027</dl>",
+        "<p>12 Feb 2027<p>Submission closes<p>9 Apr 2027<p>Authors notified<p>14 May 2027<p>Final versions",
+        "<table><tr><td>Feb 12<td>Papers due<tr><td>Apr 9<td>Acceptance<tr><td>May 14<td>Camera-ready</table>",
+        "<p>Feb 12: papers due. Apr 9: notification. May 14: final versions.",
+        "<p>Papers due Feb 12; notification Apr 9; final versions May 14",
+        "<p>Papers must reach us by 12 February. We will inform the authors by 9 April, and need the final copy by 14 May.",
+        "<div><p>Paper deadline<p>Notification<p>Camera-ready</div><div><p>12 Feb 2027<p>9 Apr 2027<p>14 May 2027</div>",
+        "<div><p>Feb 12<h4>Submission</h4><p>Upload a PDF</div><div><p>Apr 9<h4>Notification</h4><p>With reviews</div>"
+        "<div><p>May 14<h4>Camera-ready</h4><p>Ten pages</div>",
+        "<div><h4>Submission</h4><p>Upload a PDF<p>Feb 12</div><div><h4>Notification</h4><p>With reviews<p>Apr 9</div>"
+        "<div><h4>Camera-ready</h4><p>Ten pages<p>May 14</div>",
+        "<table><tr><th>Track<th>Submission<th>Notification<th>Camera-ready"
+        "<tr><td>Demos<td>2 Mar 2027<td>20 Apr 2027<td>21 May 2027"
+        "<tr><td>Full papers<td>12 Feb 2027<td>9 Apr 2027<td>14 May 2027</table>",
+        "<p>Papers due: 12/02/2027<p>Notification: 09/04/2027<p>Final version: 14/05/2027",
+        "<p>Tutorial proposals: 8 Jan<p>Demo deadline: 2 Mar<p>Paper deadline: 12 Feb<p>Hotel deadline: 1 Jun"
+        "<p>Notification: 9 Apr<p>Final version: 14 May<p>Registration deadline: 2 Jul",
+        "<p><s>Papers due: 12 Feb 2027</s><p><s>Notification: 9 Apr 2027</s><p>Final version: 14 May 2027",
+        "<!-- <p>Papers due: 1 Jan 2027 --><p style='display:none'>Papers due: 2 Jan 2027</p>"
+        "<p>Papers due: 12 Feb 2027<p>Notification: 9 Apr 2027<p>Final version: 14 May 2027",
+        "<p>Final version: 14 May 2027<p>Notification: 9 Apr 2027</body></html><p>Papers due: 12 Feb 2027",
+    ],
+)
+def test_layouts(body):
+    event = record(call(body))
+    assert [event.get(key) for key in ("submissionDeadline", "notificationDate", "cameraReadyDate")] == [
+        DUE,
+        TOLD,
+        FINAL,
+    ]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<p>Paper deadline: <strike>29 January 2027</strike> 12 February 2027",
+        "<style>.old { text-decoration: line-through }</style><p>Papers due: <i class=old>29 Jan</i> 12 Feb 2027",
+        "<p>Paper deadline: 29 January 2027<p>Extended paper deadline: 12 February 2027",
+        "<p><del>Paper deadline: 29 January 2027</del><p>Paper deadline: 12 February 2027",
+        "<table><tr><td>Papers due<td><s>29 Jan 2027</s><tr><td><td>12 Feb 2027</table>",
+        "<p>The submission deadline has been extended from 29 January to 12 February.",
+        "<p>Good news: the paper deadline is extended to 12 February!<h3>Dates</h3><p>Papers due: 29 January 2027",
+    ],
+)
+def test_an_extension_keeps_the_date_that_it_replaced(body):
+    assert deadlines(body, "kind", "date", "replaces") == [("submission", DUE, ["2027-01-29"])]
+
+
+def test_a_struck_day():
+    assert deadlines("<p>Papers due: <del>5</del> 12 February 2027", "date", "replaces") == [(DUE, ["2027-02-05"])]
+
+
+def test_every_kind_with_its_label():
+    body = """<ul><li>Workshop proposals: 8 January 2027<li>Title and abstract: 5 February 2027<li>Full text: 12 February 2027
+        <li>Rebuttal: 15–18 March 2027<li>Decision: 9 April 2027<li>Final copy: 14 May 2027<li>Early bird: 2 July 2027</ul>"""
+    assert deadlines(body, "kind", "label", "opens", "date") == [
+        ("proposal", "Workshop proposals", None, "2027-01-08"),
+        ("abstract", "Title and abstract", None, "2027-02-05"),
+        ("submission", "Full text", None, DUE),
+        ("rebuttal", "Rebuttal", "2027-03-15", "2027-03-18"),
+        ("notification", "Decision", None, TOLD),
+        ("camera-ready", "Final copy", None, FINAL),
+        ("registration", "Early bird", None, "2027-07-02"),
+    ]
+
+
+def test_tracks_under_headings():
+    body = """<h3>Research track</h3><ul><li>Submission: 12 Feb 2027<li>Notification: 9 Apr 2027</ul>
+        <h3>Deep Sea Track</h3><ul><li>Submission: 5 Mar 2027<li>Notification: 23 Apr 2027</ul>"""
+    assert deadlines(body, "track", "trackKey", "date") == [
+        ("Research track", "main", DUE),
+        ("Research track", "main", TOLD),
+        ("Deep Sea Track", "deep-sea-track", "2027-03-05"),
+        ("Deep Sea Track", "deep-sea-track", "2027-04-23"),
+    ]
+
+
+def test_rounds_as_columns():
+    body = """<table><tr><th><th>Cycle 1<th>Cycle 2<tr><td>Submission<td>2 Oct 2026<td>12 Feb 2027
+        <tr><td>Notification<td>4 Dec 2026<td>9 Apr 2027</table>"""
+    assert deadlines(body, "kind", "round", "date") == [
+        ("submission", "1", "2026-10-02"),
+        ("submission", "2", DUE),
+        ("notification", "1", "2026-12-04"),
+        ("notification", "2", TOLD),
+    ]
+    assert record(call(body))["submissionDeadline"] == DUE
+
+
+@pytest.mark.parametrize("body", ["<p>Abstracts due: 12 February 2027", "<p>Poster submission: 12 February 2027"])
+def test_the_only_thing_called_for_is_the_submission(body):
+    event = record(call(body))
+    assert (event["submissionDeadline"], event.get("abstractDeadline")) == (DUE, None)
+
+
+@pytest.mark.parametrize(
+    ("body", "instant", "inferred"),
+    [
+        ("<p>Papers due: 12 February 2027", None, None),
+        ("<p>Papers due: 12 February 2027, 17:00", None, None),
+        ("<p>Papers due: 12 February 2027 AoE", "2027-02-12T23:59:59-12:00", True),
+        ("<p>Papers due: 12 February 2027, 9am GMT−5", "2027-02-12T09:00:00-05:00", None),
+        ("<p>Papers due: 12 February 2027, noon EST (18:00 CET)", "2027-02-12T12:00:00-05:00", None),
+        ("<p>Papers due: 7 May 2027, 6pm Eastern Time", "2027-05-07T18:00:00-04:00", None),
+        ("<p>All deadlines are at 23:59 AoE.<p>Papers due: 12 February 2027", "2027-02-12T23:59:00-12:00", None),
+        ("<p>All times are AoE.<p>Papers due: 12 February 2027, 12:00 JST", "2027-02-12T12:00:00+09:00", None),
+        (
+            "<div><p>12 Feb<h4>Papers due</h4><p>By 5pm UTC</div><div><p>9 Apr<h4>Notification</h4><p>By mail</div>",
+            "2027-02-12T17:00:00+00:00",
+            None,
+        ),
+    ],
+)
+def test_time_and_zone_only_where_stated(body, instant, inferred):
+    assert deadlines(body, "instant", "timeInferred")[0] == (instant, inferred)
+
+
+def test_a_vague_date_is_marked_and_is_no_shortcut():
+    event = record(call("<p>Papers due: 12 February 2027<p>Notification: mid-April 2027"))
+    assert (event["deadlines"][1]["date"], event["deadlines"][1]["approximate"]) == ("2027-04-15", True)
+    assert "notificationDate" not in event
+
+
+def test_a_missing_year_falls_before_the_event():
+    assert deadlines("<p>Papers due: 4 December<p>Notification: 5 February", "date") == [
+        ("2026-12-04",),
+        ("2027-02-05",),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("page", "problem"),
+    [
+        (call("<p>Papers due: 31 April 2027"), "2027-04-31"),
+        (call("<p>Papers due: 02/03/2027"), "02/03/2027"),
+        ("<title>Call for papers</title><h1>Workshop on Tides</h1><p>Papers due: 12 February", "has no year"),
+    ],
+)
+def test_what_is_impossible_or_unclear_is_reported_and_left_out(page, problem):
+    result = extracted(page)
+    assert "submissionDeadline" not in result["records"][0]
+    assert any(problem in reported["message"] for reported in result["problems"])
+
+
+def test_dated_news_gives_no_deadline():
+    body = "<h3>News</h3><p>3 May 2027: The list of accepted papers is online.<p>4 Jan 2027: Submission is now open."
+    assert "deadlines" not in record(call(body))
+
+
+def test_quoted_and_hard_wrapped_mail():
+    mail = """Subject: Fwd: CFP: TIDE 2027
+From: someone@lists.example
+Date: Mon, 4 Jan 2027 10:00:00 +0000
+
+> The 9th Conference on Tidal Data Engineering (TIDE 2027) will be held
+> in Bergen, Norway, on 7-10 September. Papers should be submitted by 12
+> February, and the programme committee will notify all of the authors
+> by 9 April.
+"""
+    event = record(mail)
+    assert (event["startDate"], event["submissionDeadline"], event["notificationDate"]) == ("2027-09-07", DUE, TOLD)
