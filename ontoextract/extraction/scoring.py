@@ -12,7 +12,7 @@ from pyoxigraph import NamedNode
 from ontoextract.extraction.candidate import Candidate
 from ontoextract.extraction.comparisons import COMPARISONS, letters
 from ontoextract.extraction.findings import Reasons
-from ontoextract.extraction.scopes import NEARBY, PAGE_SCOPES, spans_of
+from ontoextract.extraction.scopes import PAGE_SCOPES, spans_of
 from ontoextract.extraction.traits import LABEL_TRAITS, LAYOUT_TRAITS
 from ontoextract.knowledge.signals import Comparison, Condition, InScope, Match, Negation, Signal, Test, Trait
 from ontoextract.recognizers.scene import Datum
@@ -21,6 +21,7 @@ from ontoextract.text import Span
 if TYPE_CHECKING:
     from ontoextract.extraction.workspace import Workspace
 
+_MOST_COMPARED = 40
 _START = attrgetter("start")
 
 
@@ -119,6 +120,6 @@ def _compare(test: Comparison, candidate: Candidate, workspace: Workspace) -> fl
     others = workspace.find(test.finder)
     has_place = others and others[0].end > 0  # the day on which a mail was sent has none
     if has_place and test.finder not in workspace.domain.fields:
-        near = workspace.within(test.finder, Span(datum.start - NEARBY, datum.end + NEARBY // 2))
-        others = [other for other in near if other.start != datum.start or other.end != datum.end]
+        near = workspace.within(test.finder, Span(datum.start - test.distance, datum.end + test.distance // 2))
+        others = [other for other in near[:_MOST_COMPARED] if other.start != datum.start or other.end != datum.end]
     return max((COMPARISONS[test.relation](datum.text, other.text, test) for other in others), default=0)

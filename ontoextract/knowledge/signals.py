@@ -10,7 +10,8 @@ from pyoxigraph import Literal, NamedNode
 from ontoextract.knowledge.turtle import Term, Triples
 from ontoextract.vocabulary import EX, RDF, RDFS, local_name
 
-_NOT_TESTS = {EX.weight, EX.atLeast, EX.atMost, EX.upTo, EX.meaning, RDFS.comment, RDFS.label}
+_NEARBY = 160
+_NOT_TESTS = {EX.weight, EX.atLeast, EX.atMost, EX.upTo, EX.distance, EX.meaning, RDFS.comment, RDFS.label}
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +34,8 @@ class Comparison:
     finder: NamedNode
     at_least: float
     at_most: float
+    distance: int
+    """How far away the other value may stand, unless it is a field's."""
 
 
 @dataclass(frozen=True)
@@ -135,7 +138,7 @@ class SignalReader:
             return InScope(name, operand, self._triples.one(node, EX.meaning), at_least, up_to)
         if EX.Comparison in classes and isinstance(operand, NamedNode):
             bounds = self.number(node, EX.atLeast, float("-inf")), self.number(node, EX.atMost, float("inf"))
-            return Comparison(name, operand, *bounds)
+            return Comparison(name, operand, *bounds, int(self.number(node, EX.distance, _NEARBY)))
         short = self._triples.short
         raise self._triples.mistake(self._owner, f"has an unknown test: {short(predicate)} {short(operand)}")
 

@@ -35,7 +35,7 @@ def find_acronyms(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
         if token[0].isdecimal() or (token[0].islower() and not _is_styled(token, text)):
             continue
         start = token.start()
-        if excepted.get(start, -1) + 1 in prefixes and excepted[start] < token.end():
+        if start in excepted and excepted[start] < token.end() and text[excepted[start]] == "-":
             start = excepted[start] + 1
         datum = _read(text, start, token.end(), ordinary)
         if datum is None or excepted.get(start, 0) >= start + len(datum.text):

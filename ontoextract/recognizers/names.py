@@ -15,6 +15,7 @@ _SHORT_NAME = re.compile(r" [A-Z]\w+[-' ]\d{2,4}")
 _MARKS = {"Colon": re.compile(r"[:?]|\s[-–—]+\s|--|[\"“”«»]"), "Comma": re.compile(r",")}
 _MOST_WORDS = 24
 _MOST_WORDS_BEFORE_HEAD = 10
+_MOST_WORDS_BEFORE_JOINER = 3  # Romance adjectives follow the head
 _LONGEST_GAP = 100
 _LONGEST_BANNER_LINE = 150
 _OPENING_LINES = 14
@@ -139,10 +140,9 @@ class _Grower:
                 again = {"pastSecondLine": 1} if "Line" in cut and any("Line" in name for name in passed) else {}
                 passed = passed | {f"past{cut}": 1} | again
             if count == 0:
-                passed = passed | {
-                    "joined": is_joiner,
-                    "titled": not is_joiner and cut in ("Colon", "Line", "LineApart"),
-                }
+                passed = passed | {"titled": not is_joiner and cut in ("Colon", "Line", "LineApart")}
+            if is_joiner and count < _MOST_WORDS_BEFORE_JOINER and (count == 0 or passed == {"titled": False}):
+                passed = passed | {"joined": 1}
             last, end = word, end if is_joiner else word.end
         yield end, passed if end > head.end else {}
 

@@ -103,6 +103,7 @@ def _lead_in_traits(wording: Wording, block: Block) -> dict[str, float]:
         "underCue": bool(heading and wording.within("cue", heading)),
         "caption": is_caption,
         "colon": page[block].endswith(":"),
+        "dangling": any(word.end >= block.end - len(" :") for word in wording.within("preposition", sentence)),
     }
 
 

@@ -1,5 +1,7 @@
 """Which expressions are places, and which of its namesakes each one means."""
 
+import re
+from bisect import bisect_left
 from math import log10
 
 from pyoxigraph import NamedNode
@@ -11,6 +13,7 @@ from ontoextract.recognizers.places.surroundings import Surroundings
 from ontoextract.recognizers.scene import Arguments, Datum, Scene, Value
 from ontoextract.text import WORD, Span
 
+_WORD_AND_COMMA = re.compile(r" \w+, ")
 _SMALLEST_ALONE = 100_000
 _SMALLEST_WITH_SUPPORT = 4_000
 _SMALLEST_IN_LONGER_NAME = 300_000
@@ -54,6 +57,7 @@ class _Judge:
         self._abbreviations = gazetteer(scene.languages).abbreviations
         self._around = surroundings
         self._countries = {expression.country for expression in expressions}
+        self._areas = [expression for expression in expressions if expression.country and not expression.town]
         self._located: dict[str, tuple[Town, ...]] = {}
         self._unlisted = set()
         for expression in expressions:
@@ -96,8 +100,10 @@ class _Judge:
 
     def _bare_town(self, expression: Expression, name: Span) -> Datum | None:
         key, written = self._key(name), self._page[name]
-        is_located = key in self._located
         candidates = self._located.get(key) or tuple(t for t in expression.candidates if t.naming != Naming.REMOTE)
+        beside_country = self._in_country_beside(name, candidates)
+        is_located = key in self._located or bool(beside_country)
+        candidates = beside_country or candidates
         if not candidates or len(key) < _SHORTEST_ALONE or key in self._around.words.never_alone:
             return None
         town = self._likeliest(candidates)
@@ -115,10 +121,24 @@ class _Judge:
             return None
         return self._town(expression, name, town, is_word or is_in_name)
 
+    def _in_country_beside(self, name: Span, towns: tuple[Town, ...]) -> tuple[Town, ...]:
+        """Those in a country that is named a word away, as in "Durham University, UK" and "of Norway, Tromsø"."""
+        index = bisect_left(self._areas, name.start, key=lambda area: area.start)
+        before, after = self._areas[max(index - 1, 0) : index], self._areas[index : index + 1]
+        text = self._page.text
+        countries = [area.country for area in before if text[area.end : name.start] == ", " and self._ends_line(name)]
+        if self._around.is_in_organisation(name):
+            countries += (area.country for area in after if _WORD_AND_COMMA.fullmatch(text, name.end, area.start))
+        return tuple(town for town in towns if town.country in countries)
+
+    def _ends_line(self, name: Span) -> bool:
+        return self._page.block_at(name.start).end == name.end
+
     def _is_likely_variant(self, name: Span, town: Town) -> bool:
         """Among the spellings of a town in all languages are many words of the page's own."""
         is_short = name.end - name.start <= _LONGEST_ACRONYM
-        if town.population >= (_SMALLEST_WITH_SHORT_VARIANT if is_short else _SMALLEST_IN_LONGER_NAME):
+        is_known = town.population >= (_SMALLEST_WITH_SHORT_VARIANT if is_short else _SMALLEST_IN_LONGER_NAME)
+        if is_known and not (is_short and self._language == LINGUA_FRANCA):
             return True
         return (
             self._around.follows_locative(name.start)
