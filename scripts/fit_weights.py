@@ -140,6 +140,9 @@ def page_decisions(job: tuple[Path, Label]) -> list[Decision]:
     decisions = [Decision("kind", cases, [local_name(case.kind).lower() == label["kind"] for case in domain.cases])]
     if label["kind"] == "content":
         decisions += (decision for field in wrapper.fields for decision in field_decisions(field, label, workspace))
+    elif label["kind"] == "auxiliary":
+        topics = next(field for field in wrapper.fields if local_name(field.iri) == "topics")
+        decisions += field_decisions(topics, {"topics": []}, workspace)
     return [decision for decision in decisions if any(decision.right)]
 
 

@@ -54,8 +54,9 @@ def score(field_: Field, workspace: Workspace) -> list[Scored]:
         signals = (*field_.signals, *extractor.signals)
         own = [signal for signal in signals if signal.traits.isdisjoint(PEER_TRAITS)]
         among_peers = [signal for signal in signals if signal.traits & PEER_TRAITS]
+        start = ("start", extractor.score - extractor.caution)
         for candidate in candidates(field_, extractor, workspace):
-            reasons = (("start", extractor.score), *weigh(own, candidate, workspace))
+            reasons = (start, *weigh(own, candidate, workspace))
             found.append((Scored(candidate, extractor.iri, total(reasons), reasons), among_peers))
     if any(among_peers for _, among_peers in found):
         for peers in _by_key(field_, [scored for scored, _ in found], workspace, whole=True).values():

@@ -29,7 +29,7 @@ def reclassify(workspace: Workspace) -> tuple[Verdict, ...]:
 
 
 def _verdict(case: Case, signals: Sequence[Signal], workspace: Workspace) -> Verdict:
-    reasons = (("start", case.score), *weigh(signals, Candidate(Datum(0, 0)), workspace))
+    reasons = (("start", case.score - case.caution), *weigh(signals, Candidate(Datum(0, 0)), workspace))
     return Verdict(case.kind, round(total(reasons), 2), reasons)
 
 

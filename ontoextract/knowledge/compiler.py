@@ -125,6 +125,7 @@ def _information_extractor(it: Resource) -> InformationExtractor:
         it.iri,
         _relation(it),
         score=it.number(it.iri, EX.score, 1),
+        caution=it.number(it.iri, EX.caution, 0),
         signals=it.signals(),
         requirements=it.requirements(),
         named_block=None if named_block is None else it.pattern(named_block),
@@ -216,4 +217,5 @@ def wrapper(it: Resource) -> Wrapper:
 
 
 def case(it: Resource) -> Case:
-    return Case(it.iri, it.required(EX.concludes), it.number(it.iri, EX.score, 0), it.signals())
+    score, caution = it.number(it.iri, EX.score, 0), it.number(it.iri, EX.caution, 0)
+    return Case(it.iri, it.required(EX.concludes), score, caution, it.signals())

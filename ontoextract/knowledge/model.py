@@ -74,6 +74,7 @@ class InformationExtractor:
     iri: NamedNode
     relation: Relation
     score: float
+    caution: float
     signals: tuple[Signal, ...]
     requirements: Condition
     named_block: re.Pattern[str] | None
@@ -151,4 +152,5 @@ class Case:
     iri: NamedNode
     kind: NamedNode
     score: float
+    caution: float
     signals: tuple[Signal, ...]

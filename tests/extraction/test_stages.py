@@ -55,7 +55,8 @@ def test_fields_that_consult_each_other_settle(tmp_path):
         tmp_path,
         DISH
         + """:soup a ex:Concept ; ex:term "soup" .
-        :title a ex:InformationExtractor ; ex:fills :dish ; ex:datum :soup ; ex:weighs [ ex:inLine :time ; ex:weight 1 ] .
+        :title a ex:InformationExtractor ; ex:fills :dish ; ex:datum :soup ;
+        ex:weighs [ ex:inLine :time ; ex:weight 1 ] .
         :any a ex:InformationExtractor ; ex:fills :time ; ex:datum :minutes ;
             ex:weighs [ ex:inLine :dish ; ex:weight 1 ] .""",
     )
@@ -91,8 +92,8 @@ def test_a_rule_infers_and_inherits_the_quote(tmp_path):
 def test_the_facts_confirm_or_withdraw_the_kind(tmp_path):
     domain = toy(
         tmp_path,
-        BAKING
-        + ":recipe ex:weighs [ ex:inPage :time ; ex:weight 3 ] . :other a ex:Case ; ex:concludes web:Junk ; ex:score 1 .",
+        BAKING + ":recipe ex:weighs [ ex:inPage :time ; ex:weight 3 ] ."
+        " :other a ex:Case ; ex:concludes web:Junk ; ex:score 1 .",
     )
     assert reading(domain, "Bake 40 min").kind == WEB.Content
     withdrawn = reading(domain, "Walk 40 min")

@@ -18,8 +18,10 @@ def deadlines(body, *keys):
         "<table><tr><td>Feb 12<td>Papers due<tr><td>Apr 9<td>Acceptance<tr><td>May 14<td>Camera-ready</table>",
         "<p>Feb 12: papers due. Apr 9: notification. May 14: final versions.",
         "<p>Papers due Feb 12; notification Apr 9; final versions May 14",
-        "<p>Papers must reach us by 12 February. We will inform the authors by 9 April, and need the final copy by 14 May.",
-        "<div><p>Paper deadline<p>Notification<p>Camera-ready</div><div><p>12 Feb 2027<p>9 Apr 2027<p>14 May 2027</div>",
+        "<p>Papers must reach us by 12 February."
+        " We will inform the authors by 9 April, and need the final copy by 14 May.",
+        "<div><p>Paper deadline<p>Notification<p>Camera-ready</div><div><p>12 Feb 2027<p>9 Apr 2027"
+        "<p>14 May 2027</div>",
         "<div><p>Feb 12<h4>Submission</h4><p>Upload a PDF</div><div><p>Apr 9<h4>Notification</h4><p>With reviews</div>"
         "<div><p>May 14<h4>Camera-ready</h4><p>Ten pages</div>",
         "<div><h4>Submission</h4><p>Upload a PDF<p>Feb 12</div><div><h4>Notification</h4><p>With reviews<p>Apr 9</div>"
@@ -66,8 +68,10 @@ def test_a_struck_day():
 
 
 def test_every_kind_with_its_label():
-    body = """<ul><li>Workshop proposals: 8 January 2027<li>Title and abstract: 5 February 2027<li>Full text: 12 February 2027
-        <li>Rebuttal: 15–18 March 2027<li>Decision: 9 April 2027<li>Final copy: 14 May 2027<li>Early bird: 2 July 2027</ul>"""
+    body = """<ul><li>Workshop proposals: 8 January 2027<li>Title and abstract: 5 February 2027
+        <li>Full text: 12 February 2027
+        <li>Rebuttal: 15–18 March 2027<li>Decision: 9 April 2027<li>Final copy: 14 May 2027
+        <li>Early bird: 2 July 2027</ul>"""
     assert deadlines(body, "kind", "label", "opens", "date") == [
         ("proposal", "Workshop proposals", None, "2027-01-08"),
         ("abstract", "Title and abstract", None, "2027-02-05"),

@@ -8,16 +8,20 @@ from extracting import call, document, extracted, record
 from ontoextract.page.reader import read_page
 
 PAGES = {
-    "pt": """<h1>IX Simpósio de Dados de Maré (SDM 2027)</h1><p>7 a 10 de setembro de 2027, Natal-RN<h2>Chamada de trabalhos</h2>
-        <p>O prazo para o envio dos artigos é 12/02/2027.<p>Divulgação dos resultados: 9 de abril<p>Versão final: 14/05/27""",
+    "pt": """<h1>IX Simpósio de Dados de Maré (SDM 2027)</h1><p>7 a 10 de setembro de 2027, Natal-RN
+        <h2>Chamada de trabalhos</h2>
+        <p>O prazo para o envio dos artigos é 12/02/2027.<p>Divulgação dos resultados: 9 de abril
+        <p>Versão final: 14/05/27""",
     "es": """<h1>IX Simposio de Datos de Mareas (SDM 2027)</h1><p>Del 7 al 10 de septiembre de 2027, Cádiz, España
         <h2>Llamada a trabajos</h2><p>Fecha límite para el envío de los trabajos: 12 de febrero
         <p>Notificación a los autores: 9 de abril<p>Versión definitiva: 14 de mayo""",
     "fr": """<h1>9e Symposium sur les Données de Marée (SDM 2027)</h1><p>Du 7 au 10 septembre 2027, Brest, France
         <h2>Appel à communications</h2><p>Date limite pour la soumission des articles : 12 février
         <p>Réponse aux auteurs : 9 avril<p>Remise des versions définitives : 14 mai""",
-    "de": """<h1>9. Symposium für Daten der Meere (SDM 2027)</h1><p>7. bis 10. September 2027, Kiel<h2>Aufruf zur Einreichung</h2>
-        <p>Frist für die Beiträge: 12.02.2027<p>Benachrichtigung der Autoren: 9. April<p>Abgabe der Endfassung: 14. Mai""",
+    "de": """<h1>9. Symposium für Daten der Meere (SDM 2027)</h1><p>7. bis 10. September 2027, Kiel
+        <h2>Aufruf zur Einreichung</h2>
+        <p>Frist für die Beiträge: 12.02.2027<p>Benachrichtigung der Autoren: 9. April
+        <p>Abgabe der Endfassung: 14. Mai""",
 }
 
 
@@ -60,7 +64,7 @@ def test_past_editions_and_the_committee_s_towns_are_not_the_event_s():
 @pytest.mark.parametrize(
     "host",
     [
-        "In conjunction with the 9th Conference on Tidal Data Engineering (TIDE 2027), 7-10 September 2027, Bergen, Norway",
+        "In conjunction with the 9th Conference on Tidal Data Engineering (TIDE 2027), 7-10 September 2027, Bergen",
         "A satellite event of TIDE 2027 (September 7-10) in Bergen",
     ],
 )
@@ -112,10 +116,11 @@ KINDS = {
     "<li>BUOY 2027, 8-9 November 2027, Kiel, Germany<li>REEF 2028, 10-14 January 2028, Cairns, Australia</ul>",
     "message": "Subject: PhD position in tidal data\nFrom: lab@lists.example\nDate: Mon, 4 Jan 2027 10:00:00 +0000\n\n"
     "Applicants send a CV to Bergen, Norway. We offer a good salary.\nDeadline: 12 February 2027",
-    "recommendation": "<title>Ingrid Solvang</title><nav><a href=/>About</a> <a href=p>Publications</a> <a href=t>Teaching</a></nav>"
+    "recommendation": "<title>Ingrid Solvang</title>"
+    "<nav><a href=/>About</a> <a href=p>Publications</a> <a href=t>Teaching</a></nav>"
     "<h1>Ingrid Solvang</h1><p>I am an associate professor. My research is on tides."
     "<h2>News</h2><p>Our paper was accepted at TIDE 2027, 7-10 September 2027, Bergen, Norway.",
-    "junk": "<title>OCE 301: Tidal Data</title><h1>OCE 301 syllabus</h1><p>Instructor: I. Solvang. Office hours on Monday."
+    "junk": "<title>OCE 301: Tidal Data</title><h1>OCE 301 syllabus</h1><p>Instructor: I. Solvang. Office hours."
     "<p>Homework due: 12 February 2027<p>Midterm exam: 9 April 2027<p>Final paper due: 14 May 2027",
 }
 

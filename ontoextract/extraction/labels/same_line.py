@@ -1,5 +1,6 @@
 """Labels on the datum's own line: in its sentence, or in its row and column."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -7,6 +8,8 @@ from ontoextract.extraction.labels.label import Cues, Label, trimmed
 from ontoextract.page.model import Block, Cell, Page
 from ontoextract.page.sentences import Sentences
 from ontoextract.text import Span
+
+_OPEN_ASIDE = re.compile(r"\([^\W\d][^()]{0,60}\Z")
 
 Labelled = Iterator[tuple[Span, Label]]
 
@@ -24,7 +27,12 @@ class SameLine:
         for start, group in groupby(data, key=lambda datum: self._sentences.around(datum).start):
             own = list(group)
             end = self._sentences.around(own[-1]).end
-            yield from self._alternating(Span(max(start, text.start), min(end, text.end)), own)
+            sentence = Span(max(start, text.start), min(end, text.end))
+            # In "5 May: papers due (formerly 1 May)" the bracket has a label and a datum of its own.
+            if len(own) > 1 and (aside := _OPEN_ASIDE.search(self._page.text, own[-2].end, own[-1].start)):
+                yield own.pop(), Label((trimmed(self._page, aside.start() + 1, aside.end()),), "before")
+                sentence = Span(sentence.start, aside.start())
+            yield from self._alternating(sentence, own)
 
     def _alternating(self, sentence: Span, data: list[Span]) -> Labelled:
         starts = [sentence.start, *(datum.end for datum in data)]
