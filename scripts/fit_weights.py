@@ -21,7 +21,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import csr_matrix
 
-from ontoextract.evaluation.matching import paired, same
+from ontoextract.evaluation.matching import same
 from ontoextract.extraction.candidate import Candidate, Scored
 from ontoextract.extraction.choose import score
 from ontoextract.extraction.scoring import strength
@@ -56,7 +56,7 @@ PLAIN_FIELDS: dict[str, tuple[str, Callable[[str, str], bool]]] = {
     "type": ("type", lambda wanted, found: wanted == local_name(found)),
 }
 # The labels say nothing of side tracks or registration, which share the deadlines' weights: those move least.
-PULL = defaultdict(lambda: 1.5, deadlines=4.0, topics=3.0, hostedBy=4.0, start=3.0, kind=1.0, name=1.0)
+PULL = defaultdict(lambda: 1.5, deadlines=4.0, hostedBy=4.0, start=3.0, kind=1.0, name=1.0)
 
 
 @dataclass
@@ -113,11 +113,6 @@ def field_decisions(field: Field, label: Label, workspace: Workspace) -> Iterato
     name = local_name(field.iri)
     if name == "deadlines":
         yield from deadline_decisions(field, label, workspace)
-    elif name == "topics" and name in label:
-        for it in score(field, workspace):
-            items = [part.text for part in it.datum.parts]
-            is_right = 2 * len(paired(label[name], items)) >= len(items)
-            yield decide(field, [it], [is_right], is_right, workspace)
     elif name == "location" and "country" in label:
         found = score(field, workspace)
         yield decide(field, found, [is_right_place(it.datum, label) for it in found], bool(label["country"]), workspace)
@@ -140,9 +135,6 @@ def page_decisions(job: tuple[Path, Label]) -> list[Decision]:
     decisions = [Decision("kind", cases, [local_name(case.kind).lower() == label["kind"] for case in domain.cases])]
     if label["kind"] == "content":
         decisions += (decision for field in wrapper.fields for decision in field_decisions(field, label, workspace))
-    elif label["kind"] == "auxiliary":
-        topics = next(field for field in wrapper.fields if local_name(field.iri) == "topics")
-        decisions += field_decisions(topics, {"topics": []}, workspace)
     return [decision for decision in decisions if any(decision.right)]
 
 
