@@ -11,7 +11,8 @@ from ontoextract.knowledge.turtle import Term, Triples
 from ontoextract.vocabulary import EX, RDF, RDFS, local_name
 
 _NEARBY = 160
-_NOT_TESTS = {EX.weight, EX.atLeast, EX.atMost, EX.upTo, EX.distance, EX.meaning, RDFS.comment, RDFS.label}
+_MODIFIERS = {EX.atLeast, EX.atMost, EX.upTo, EX.distance, EX.meaning}
+_NOT_TESTS = {*_MODIFIERS, EX.weight, RDFS.comment, RDFS.label}
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,14 +144,16 @@ class SignalReader:
         raise self._triples.mistake(self._owner, f"has an unknown test: {short(predicate)} {short(operand)}")
 
     def _name(self, node: Term) -> str:
-        parts = []
+        """Such as `range & not (inLabel dueWord)`, unless the signal has a label."""
+        tests, modifiers = [], []
         for predicate, operands in self._triples.about(node).items():
-            for operand in operands if predicate not in (EX.weight, RDFS.comment) else ():
+            for operand in operands:
+                shown = local_name(operand) if isinstance(operand, NamedNode) else operand.value
                 if predicate == EX.unless:
-                    parts.append(f"not ({self._name(operand)})")
-                elif predicate == EX.trait:
-                    parts.append(operand.value)
-                else:
-                    shown = local_name(operand) if isinstance(operand, NamedNode) else operand.value
-                    parts.append(f"{local_name(predicate)} {shown}")
-        return self._triples.text(node, RDFS.label, ", ".join(parts))
+                    tests.append(f"not ({self._name(operand)})")
+                elif predicate in _MODIFIERS:
+                    modifiers.append(f"{local_name(predicate)} {shown}")
+                elif predicate not in _NOT_TESTS:
+                    tests.append(shown if predicate == EX.trait else f"{local_name(predicate)} {shown}")
+        name = " & ".join(tests) + (f" [{', '.join(modifiers)}]" if modifiers else "")
+        return self._triples.text(node, RDFS.label, name)

@@ -63,6 +63,14 @@ def test_an_extension_keeps_the_date_that_it_replaced(body):
     assert deadlines(body, "kind", "date", "replaces") == [("submission", DUE, ["2027-01-29"])]
 
 
+def test_a_former_date_in_brackets_is_not_the_deadline():
+    assert deadlines("<p>12 February 2027: papers due (originally 29 January)", "date") == [(DUE,)]
+
+
+def test_a_struck_year():
+    assert deadlines("<p>Papers due: 12 February <s>2026</s> 2027", "date") == [(DUE,)]
+
+
 def test_a_struck_day():
     assert deadlines("<p>Papers due: <del>5</del> 12 February 2027", "date", "replaces") == [(DUE, ["2027-02-05"])]
 
@@ -122,6 +130,8 @@ def test_the_only_thing_called_for_is_the_submission(body):
         ("<p>Papers due: 12 February 2027, noon EST (18:00 CET)", "2027-02-12T12:00:00-05:00", None),
         ("<p>Papers due: 7 May 2027, 6pm Eastern Time", "2027-05-07T18:00:00-04:00", None),
         ("<p>All deadlines are at 23:59 AoE.<p>Papers due: 12 February 2027", "2027-02-12T23:59:00-12:00", None),
+        ("<p>Papers due: 12 Feb<p>Be brief.<p>All deadlines are at<br>5pm PST.", "2027-02-12T17:00:00-08:00", None),
+        ("<p>Papers due: 12 February 2027<h2>Programme</h2><p>All times are CET.", None, None),
         ("<p>All times are AoE.<p>Papers due: 12 February 2027, 12:00 JST", "2027-02-12T12:00:00+09:00", None),
         (
             "<div><p>12 Feb<h4>Papers due</h4><p>By 5pm UTC</div><div><p>9 Apr<h4>Notification</h4><p>By mail</div>",

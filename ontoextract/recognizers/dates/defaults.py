@@ -26,7 +26,7 @@ def apply_distant_clocks(scene: Scene, arguments: Arguments, dates: list[Reading
     starts = [reading.start for reading in dates]
     general, undated = [], []
     for clock in clocks:
-        if _is_cued(scene, arguments, "general", _sentence(page, clock)):
+        if _is_cued(scene, arguments, "general", _with_wrapped_start(page, _sentence(page, clock), clock)):
             general.append(clock)
         elif clock.needs_support:
             continue
@@ -58,6 +58,14 @@ def _sentence(page: Page, clock: Clock) -> Span:
     starts = [stop.end() for stop in _SENTENCE_END.finditer(page.text, near.start, clock.start + 1)]
     end = _SENTENCE_END.search(page.text, clock.end - 1, near.end)
     return Span(starts[-1] if starts else near.start, end.start() if end else near.end)
+
+
+def _with_wrapped_start(page: Page, sentence: Span, clock: Clock) -> Span:
+    """A clock that opens its line may end a sentence which the line above began."""
+    is_wrapped = page.text[max(clock.start - 2, 0) : clock.start].removesuffix("\n").isalpha()
+    if page.block_at(clock.start).start != clock.start or not is_wrapped:
+        return sentence
+    return Span(_near(page.block_at(clock.start - 1), clock).start, sentence.end)
 
 
 def _owner_in_line(page: Page, dates: list[Reading], starts: list[int], clock: Clock) -> Reading | None:
