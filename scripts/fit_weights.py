@@ -22,7 +22,7 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_matrix
 
 from ontoextract.evaluation.matching import same
-from ontoextract.extraction.candidate import Candidate, Scored
+from ontoextract.extraction.candidate import Candidate, Scored, whole_page
 from ontoextract.extraction.choose import score
 from ontoextract.extraction.scoring import strength
 from ontoextract.extraction.slots import fill
@@ -131,7 +131,7 @@ def page_decisions(job: tuple[Path, Label]) -> list[Decision]:
         return []
     (wrapper,) = domain.wrappers
     fill_fields(wrapper, workspace)
-    cases = [features(case, Candidate(Datum(0, 0)), workspace) for case in domain.cases]
+    cases = [features(case, whole_page(), workspace) for case in domain.cases]
     decisions = [Decision("kind", cases, [local_name(case.kind).lower() == label["kind"] for case in domain.cases])]
     if label["kind"] == "content":
         decisions += (decision for field in wrapper.fields for decision in field_decisions(field, label, workspace))

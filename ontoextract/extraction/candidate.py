@@ -24,6 +24,11 @@ class Candidate:
     """The scopes that were worked out so far."""
 
 
+def whole_page() -> Candidate:
+    """Stands in where a test is about the page itself."""
+    return Candidate(Datum(0, 0))
+
+
 @dataclass(eq=False)
 class Scored:
     candidate: Candidate

@@ -9,7 +9,8 @@ from itertools import combinations, pairwise, product
 from ontoextract.extraction.candidate import Candidate, Scored
 from ontoextract.extraction.comparisons import letters
 from ontoextract.extraction.relate import candidates
-from ontoextract.extraction.scoring import holds, total, weigh
+from ontoextract.extraction.revisions import in_force
+from ontoextract.extraction.scoring import total, weigh
 from ontoextract.extraction.slots import fill
 from ontoextract.extraction.workspace import Workspace
 from ontoextract.knowledge.model import Field
@@ -37,12 +38,12 @@ def choose(field_: Field, workspace: Workspace) -> Choice:
     chosen = {key: group[0] for key, group in groups.items() if group[0].score > 0}
     chosen |= _in_order(field_, groups)
     for key, group in groups.items():
-        winner = _best_informed(chosen[key], group) if key in chosen and field_.order else chosen.get(key)
+        winner = in_force(chosen[key], group, field_, workspace) if key in chosen else None
         for scored in group:
             if scored is not winner:
                 choice.losers.append((scored, "outscored" if scored.score > 0 else "too little evidence"))
         if winner:
-            choice.winners += _parts(_with_replaced(winner, group, field_, workspace))
+            choice.winners += _parts(winner)
     choice.winners.sort(key=lambda scored: scored.datum.start)
     return choice
 
@@ -141,27 +142,3 @@ def _joint_score(picks: tuple[Scored, ...], field_: Field) -> float:
     disorder = sum(earlier.datum.text > later.datum.text for earlier, later in combinations(picks, 2))
     scatter = sum(min(abs(later.datum.start - earlier.datum.start) / _FAR, 1) for earlier, later in pairwise(picks))
     return sum(scored.score for scored in picks) + disorder * field_.disorder_weight + scatter * field_.scatter_weight
-
-
-def _best_informed(winner: Scored, peers: list[Scored]) -> Scored:
-    """Of the mentions of the winning value, one that says more: the same day, but with its hour."""
-    agreeing = (peer for peer in peers if peer.score > 0 and peer.datum.text == winner.datum.text)
-    return max([winner, *agreeing], key=lambda peer: len(peer.datum.facets))
-
-
-def _with_replaced(winner: Scored, peers: list[Scored], field_: Field, workspace: Workspace) -> Scored:
-    """Adds to `facet:replaces` the lesser values that are struck out, or that the winner says it revises."""
-    if not field_.revises_when:
-        return winner
-    revises = any(holds(condition, winner.candidate, workspace) for condition in field_.revises_when)
-    replaced = [
-        peer.datum.facets["value"]
-        for peer in peers
-        if peer.score > 0 and "" < peer.datum.text < winner.datum.text and (revises or peer.datum.traits.get("struck"))
-    ]
-    known = winner.datum.facets.get("replaces", ())
-    values = (value for group in (known, *replaced) for value in (group if isinstance(group, tuple) else (group,)))
-    winner.candidate.datum = replace(
-        winner.datum, facets={**winner.datum.facets, "replaces": tuple(dict.fromkeys(values))}
-    )
-    return winner

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 
-from ontoextract.extraction.candidate import Candidate
+from ontoextract.extraction.candidate import whole_page
 from ontoextract.extraction.findings import Verdict
 from ontoextract.extraction.scoring import total, weigh
 from ontoextract.extraction.workspace import Workspace
 from ontoextract.knowledge.dependencies import of_signals
 from ontoextract.knowledge.model import Case
 from ontoextract.knowledge.signals import Signal
-from ontoextract.recognizers.scene import Datum
 
 
 def classify(workspace: Workspace) -> tuple[Verdict, ...]:
@@ -29,7 +28,7 @@ def reclassify(workspace: Workspace) -> tuple[Verdict, ...]:
 
 
 def _verdict(case: Case, signals: Sequence[Signal], workspace: Workspace) -> Verdict:
-    reasons = (("start", case.score - case.caution), *weigh(signals, Candidate(Datum(0, 0)), workspace))
+    reasons = (("start", case.score - case.caution), *weigh(signals, whole_page(), workspace))
     return Verdict(case.kind, round(total(reasons), 2), reasons)
 
 

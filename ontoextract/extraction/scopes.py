@@ -113,7 +113,8 @@ def _lead_in(candidate: Candidate, workspace: Workspace) -> Sequence[Span]:
         is_passed_over = block.level >= own.level if is_in_same_list else labels and labels.is_entry(above)
         if not is_passed_over:
             is_caption = block.end - block.start <= LONGEST_LEAD_IN and not page[block].endswith(".")
-            return (block,) if is_caption and block.role != Role.TITLE else ()
+            is_header_row = len(block.cells) > 1
+            return (block,) if is_caption and block.role != Role.TITLE and not is_header_row else ()
     return ()
 
 

@@ -21,7 +21,8 @@ from ontoextract.text import Span
 if TYPE_CHECKING:
     from ontoextract.extraction.workspace import Workspace
 
-_MOST_COMPARED = 40
+_MOST_LOOKED_AT = 40
+"""Of the data around one candidate, so that a page with nothing else takes linear time."""
 _START = attrgetter("start")
 
 
@@ -60,7 +61,8 @@ def found_in(scope: str, finder: NamedNode, candidate: Candidate, workspace: Wor
         first = bisect_left(data, span.start, key=_START)
         if first and data[first - 1].end > span.start and span.start < span.end:
             first -= 1
-        found += data[first : bisect_left(data, span.end, first, key=_START)]
+        last = bisect_left(data, span.end, first, key=_START)
+        found += data[first : last if scope in PAGE_SCOPES else min(last, first + _MOST_LOOKED_AT)]
     return found
 
 
@@ -121,5 +123,5 @@ def _compare(test: Comparison, candidate: Candidate, workspace: Workspace) -> fl
     has_place = others and others[0].end > 0  # the day on which a mail was sent has none
     if has_place and test.finder not in workspace.domain.fields:
         near = workspace.within(test.finder, Span(datum.start - test.distance, datum.end + test.distance // 2))
-        others = [other for other in near[:_MOST_COMPARED] if other.start != datum.start or other.end != datum.end]
+        others = [other for other in near[:_MOST_LOOKED_AT] if other.start != datum.start or other.end != datum.end]
     return max((COMPARISONS[test.relation](datum.text, other.text, test) for other in others), default=0)

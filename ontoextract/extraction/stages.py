@@ -4,10 +4,12 @@ from collections.abc import Iterator
 
 from pyoxigraph import BlankNode, NamedNode
 
+from ontoextract.extraction.candidate import whole_page
 from ontoextract.extraction.choose import Choice, choose
 from ontoextract.extraction.classify import classify, reclassify
 from ontoextract.extraction.findings import Finding, Problem, Reading, Rival, Verdict
 from ontoextract.extraction.infer import infer
+from ontoextract.extraction.scoring import holds
 from ontoextract.extraction.statements import NodeNames, evidence_for, state
 from ontoextract.extraction.workspace import Workspace
 from ontoextract.knowledge.domain import Domain
@@ -41,7 +43,7 @@ def read(page: Page, domain: Domain) -> Reading:
     for wrapper, chosen in choices.items():
         record = BlankNode(f"r{len(records) + 1}")
         if verdicts[0].kind in wrapper.kinds:
-            problems += _doubts(chosen)
+            problems += dict.fromkeys(_problems(chosen, page))
             rivals += _rivals(chosen, workspace)
             if stated := _findings(record, wrapper, chosen, workspace):
                 records.append(record)
@@ -76,13 +78,17 @@ def _findings(record: BlankNode, wrapper: Wrapper, choices: dict[Field, Choice],
         if not winner.datum.doubt
         for finding in state(field.template, record, winner, workspace, names)
     ]
-    return findings and infer(wrapper.rules, [Finding(record, RDF.type, wrapper.class_, None), *findings], names)
+    rules = [rule for rule in wrapper.rules if holds(rule.requirements, whole_page(), workspace)]
+    return findings and infer(rules, [Finding(record, RDF.type, wrapper.class_, None), *findings], names)
 
 
-def _doubts(choices: dict[Field, Choice]) -> Iterator[Problem]:
+def _problems(choices: dict[Field, Choice], page: Page) -> Iterator[Problem]:
     for field, choice in choices.items():
-        for doubt in dict.fromkeys(winner.datum.doubt for winner in choice.winners if winner.datum.doubt):
-            yield Problem("warning", f"{local_name(field.property)} left out: {doubt}")
+        for datum in (winner.datum for winner in choice.winners):
+            if datum.doubt:
+                yield Problem("warning", f"{local_name(field.property)} left out: {datum.doubt}")
+            elif datum.remark:
+                yield Problem("warning", f'"{page[datum]}" {datum.remark}')
 
 
 def _rivals(choices: dict[Field, Choice], workspace: Workspace) -> Iterator[Rival]:

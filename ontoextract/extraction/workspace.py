@@ -21,6 +21,7 @@ from ontoextract.page.sentences import Sentences
 from ontoextract.recognizers.registry import RECOGNIZERS
 from ontoextract.recognizers.scene import Datum, Scene, Value
 from ontoextract.recognizers.selectors import select
+from ontoextract.vocabulary import WORDS
 
 
 class Workspace(Scene):
@@ -42,7 +43,7 @@ class Workspace(Scene):
     def labels(self, finder: NamedNode) -> Labels:
         if finder not in self._labels:
             cues = [cue for context in self.domain.contexts.get(finder, ()) for cue in self.find(context)]
-            self._labels[finder] = Labels(self.page, self.sentences, self.find(finder), cues)
+            self._labels[finder] = Labels(self.page, self.sentences, self.find(finder), cues, self.find(WORDS.revision))
         return self._labels[finder]
 
     def label_of(self, candidate: Candidate) -> Label | None:

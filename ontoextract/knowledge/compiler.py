@@ -102,7 +102,7 @@ def _call(it: Resource) -> Call:
 
 
 def _relation(it: Resource) -> Relation:
-    distance = int(it.number(it.iri, EX.distance, DEFAULT_DISTANCE))
+    distance = it.count(it.iri, EX.distance, DEFAULT_DISTANCE)
     if opener := it.optional(EX.opener):
         return Between(opener, it.required(EX.closer), distance)
     if it.triples.one(it.iri, EX.function) is not None:
@@ -142,6 +142,9 @@ def _slot(triples: Triples, term: Term) -> Slot | None:
     it = Resource(triples, term)
     if not it.is_a(EX.Detail):
         return None
+    for scope in it.named(EX.scope):
+        if EX.Scope not in triples.objects(scope, RDF.type):
+            raise triples.mistake(term, f"has an unknown scope: {triples.short(scope)}")
     default = triples.one(term, EX.default)
     return Detail(
         term,
@@ -201,7 +204,7 @@ def _rule(it: Resource) -> Rule:
         raise it.triples.mistake(it.iri, f"has broken SPARQL: {str(error).splitlines()[0]}") from None
     if not isinstance(results, QueryTriples):
         raise it.triples.mistake(it.iri, "needs a CONSTRUCT query")
-    return Rule(it.iri, construct, it.named(EX.basis))
+    return Rule(it.iri, construct, it.named(EX.basis), it.requirements())
 
 
 def wrapper(it: Resource) -> Wrapper:

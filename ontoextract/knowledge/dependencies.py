@@ -77,7 +77,9 @@ def in_working_order(fields: Iterable[Field], consults: Mapping[NamedNode, froze
     waiting, ordered = list(fields), []
     while waiting:
         unsettled = {field.iri for field in waiting}
-        free = (field for field in waiting if not consults[field.iri] & (unsettled - {field.iri}))
-        ordered.append(next(free, waiting[0]))
+        others = {iri: (consults[iri] & unsettled) - {iri} for iri in unsettled}
+        free = (field for field in waiting if not others[field.iri])
+        in_cycle = (field for field in waiting if field.iri in reached(field.iri, others, stop_at=()))
+        ordered.append(next(free, None) or next(in_cycle))
         waiting.remove(ordered[-1])
     return tuple(ordered)

@@ -13,6 +13,7 @@ from ontoextract.knowledge import compiler, dependencies
 from ontoextract.knowledge.folders import DEFAULT_DOMAIN, DomainFolders, locate
 from ontoextract.knowledge.lexicon import Lexicon
 from ontoextract.knowledge.model import Case, DataExtractor, Field, Labelled, Wrapper
+from ontoextract.knowledge.signals import finders_in
 from ontoextract.knowledge.turtle import Triples
 from ontoextract.vocabulary import EX
 
@@ -57,6 +58,7 @@ def _compile(folders: DomainFolders) -> Domain:
     uses |= {iri: dependencies.of_information_extractor(extractor) for iri, extractor in extractors.items()}
     uses |= {iri: dependencies.of_field(field) for iri, field in fields.items()}
     uses |= {case.iri: dependencies.of_signals(case.signals) for case in cases}
+    uses |= {rule.iri: finders_in(rule.requirements) for wrapper in wrappers for rule in wrapper.rules}
     _check_references(triples, uses, known={*uses, *lexicon.concepts})
     reached = {iri: dependencies.reached(iri, uses, stop_at=fields) for iri in (*data, *fields)}
     for iri in data:

@@ -134,6 +134,7 @@ class Rule:
     iri: NamedNode
     construct: str
     basis: tuple[NamedNode, ...]
+    requirements: Condition
 
 
 @dataclass(frozen=True, eq=False)

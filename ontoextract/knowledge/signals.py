@@ -108,6 +108,11 @@ class SignalReader:
         except ValueError:
             raise self._triples.mistake(self._owner, f"needs a number for {self._triples.short(predicate)}") from None
 
+    def count(self, node: Term, predicate: NamedNode, default: int) -> int:
+        if (number := self.number(node, predicate, default)) < 1:
+            raise self._triples.mistake(self._owner, f"needs 1 or more for {self._triples.short(predicate)}")
+        return int(number)
+
     def pattern(self, text: Term) -> re.Pattern[str]:
         try:
             return re.compile(text.value)
@@ -134,12 +139,12 @@ class SignalReader:
         if predicate in (EX.valueMatches, EX.blockMatches, EX.addressMatches):
             return Match(name, self.pattern(operand))
         if EX.Scope in classes and isinstance(operand, NamedNode):
-            at_least = int(self.number(node, EX.atLeast, 1))
-            up_to = int(self.number(node, EX.upTo, at_least))
+            at_least = self.count(node, EX.atLeast, 1)
+            up_to = self.count(node, EX.upTo, at_least)
             return InScope(name, operand, self._triples.one(node, EX.meaning), at_least, up_to)
         if EX.Comparison in classes and isinstance(operand, NamedNode):
             bounds = self.number(node, EX.atLeast, float("-inf")), self.number(node, EX.atMost, float("inf"))
-            return Comparison(name, operand, *bounds, int(self.number(node, EX.distance, _NEARBY)))
+            return Comparison(name, operand, *bounds, self.count(node, EX.distance, _NEARBY))
         short = self._triples.short
         raise self._triples.mistake(self._owner, f"has an unknown test: {short(predicate)} {short(operand)}")
 

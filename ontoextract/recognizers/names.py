@@ -123,7 +123,7 @@ class _Grower:
 
     def _ends(self, head: Span) -> Iterator[tuple[int, dict[str, float]]]:
         """Each place where the name may end, with what it has passed and what it stops at."""
-        whole = _WORD.match(self._page.text, head.start)
+        whole = _WORD.match(self._page.text, head.start, head.end + _LONGEST_GAP)
         end = max(head.end, whole.end() if whole else 0)
         last = Span(head.start, end)
         passed: dict[str, float] = {}
@@ -165,7 +165,7 @@ class _Grower:
         return None if is_dangling else next((name for name, mark in _MARKS.items() if mark.search(word.gap)), None)
 
     def _next_word(self, last: Span, is_dangling: bool, follows_head: bool) -> _Word | None:
-        """An aside is passed over where the name plainly goes on: "Workshop (INK) on", "for (Quill) Systems"."""
+        """An aside is passed over where the name plainly goes on: "Institute (INK) for", "for (Quill) Systems"."""
         text, limit = self._page.text, last.end + _LONGEST_GAP
         aside = _ASIDE.match(text, last.end) or (_SHORT_NAME.match(text, last.end) if follows_head else None)
         word = next(self.words(aside.end(), limit), None) if aside else None

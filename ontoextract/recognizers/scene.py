@@ -39,6 +39,8 @@ class Datum(Span):
     unanchored: Unanchored | None = field(default=None, compare=False)
     parts: tuple["Datum", ...] = field(default=(), compare=False)
     """The items of a list. The list is scored as a whole, and each item is stated."""
+    remark: str | None = None
+    """What is odd about its text. If it wins a role, this is reported and the value is stated all the same."""
 
     @property
     def text(self) -> str:

@@ -21,6 +21,8 @@ EXTRACTOR = ":it a ex:InformationExtractor ; ex:fills :time ; ex:datum :minutes"
         (":it a ex:InformationExtractor ; ex:fills :time ; ex:datum :minuets .", r":it uses :minuets, which is no"),
         (f"{EXTRACTOR} ; ex:weighs [ ex:inLien :minutes ; ex:weight 1 ] .", r":it has an unknown test: ex:inLien"),
         (f"{EXTRACTOR} ; ex:weighs [ ex:inLine :minutes ] .", r":it needs a number for ex:weight"),
+        (f"{EXTRACTOR} ; ex:distance 0 .", r":it needs 1 or more for ex:distance"),
+        (":time ex:key :it . :it a ex:Detail ; ex:scope ex:inLien .", r":it has an unknown scope: ex:inLien"),
         (":it a ex:Rule ; ex:wrapper :recipes ; ex:construct 'CONSTRUCT {' .", r":it has broken SPARQL"),
         (":it a ex:Rule ; ex:wrapper :recipes ; ex:construct 'ASK {}' .", r":it needs a CONSTRUCT query"),
     ],

@@ -55,6 +55,9 @@ def test_layouts(body):
         "<p>Paper deadline: 29 January 2027<p>Extended paper deadline: 12 February 2027",
         "<p><del>Paper deadline: 29 January 2027</del><p>Paper deadline: 12 February 2027",
         "<table><tr><td>Papers due<td><s>29 Jan 2027</s><tr><td><td>12 Feb 2027</table>",
+        "<table><tr><td>Papers due<td>29 Jan 2027<tr><td>Extended<td>12 Feb 2027</table>",
+        "<table><tr><th><th>Original<th>Extended<tr><td>Papers due<td>29 Jan 2027<td>12 Feb 2027</table>",
+        "<h3>News</h3><p>Deadline postponed to 12 February!<h3>Important dates</h3><p>Paper submission: 29 January",
         "<p>The submission deadline has been extended from 29 January to 12 February.",
         "<p>Good news: the paper deadline is extended to 12 February!<h3>Dates</h3><p>Papers due: 29 January 2027",
     ],
@@ -102,6 +105,42 @@ def test_tracks_under_headings():
     ]
 
 
+def test_an_extension_that_the_list_has_overtaken():
+    assert deadlines("<p>Deadline extended to 29 January!<p>Paper submission: 12 February", "date") == [(DUE,)]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<p>Research papers due: 12 Feb 2027<p>Blue Sky papers submission deadline: 5 Mar 2027",
+        "<table><tr><th><th>Research<th>Blue Sky<tr><td>Submission<td>12 Feb 2027<td>5 Mar 2027</table>",
+        "<table><tr><th>Track<th>Submission<th>Notification<tr><td>Research<td>12 Feb 2027<td>9 Apr 2027"
+        "<tr><td>Blue Sky<td>5 Mar 2027<td>23 Apr 2027</table>",
+    ],
+)
+def test_a_track_that_no_word_list_knows(body):
+    found = deadlines(body, "kind", "trackKey", "date")
+    submissions = [(key.removesuffix("-papers"), date) for kind, key, date in found if kind == "submission"]
+    assert submissions == [("main", DUE), ("blue-sky", "2027-03-05")]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<p>Abstracts due: 5 February 2027<p>Paper submission: TBA",
+        "<p>Notification: 9 April 2027<p>Camera-ready: 14 May 2027<p>Poster submission deadline: 4 June 2027",
+    ],
+)
+def test_nothing_stands_in_for_papers_whose_date_is_not_given(body):
+    assert "submissionDeadline" not in record(call(body))
+
+
+def test_a_weekday_that_does_not_fit_is_reported():
+    result = extracted(call("<p>Papers due: Monday, 12 February 2027"))
+    assert result["records"][0]["submissionDeadline"] == DUE
+    assert "names a weekday on which 2027-02-12 does not fall" in result["problems"][0]["message"]
+
+
 def test_rounds_as_columns():
     body = """<table><tr><th><th>Cycle 1<th>Cycle 2<tr><td>Submission<td>2 Oct 2026<td>12 Feb 2027
         <tr><td>Notification<td>4 Dec 2026<td>9 Apr 2027</table>"""
@@ -132,6 +171,7 @@ def test_the_only_thing_called_for_is_the_submission(body):
         ("<p>All deadlines are at 23:59 AoE.<p>Papers due: 12 February 2027", "2027-02-12T23:59:00-12:00", None),
         ("<p>Papers due: 12 Feb<p>Be brief.<p>All deadlines are at<br>5pm PST.", "2027-02-12T17:00:00-08:00", None),
         ("<p>Papers due: 12 February 2027<h2>Programme</h2><p>All times are CET.", None, None),
+        ("<p>Deadlines are not AoE, but 17:00 UTC.<p>Papers due: 12 Feb", "2027-02-12T17:00:00+00:00", None),
         ("<p>All times are AoE.<p>Papers due: 12 February 2027, 12:00 JST", "2027-02-12T12:00:00+09:00", None),
         (
             "<div><p>12 Feb<h4>Papers due</h4><p>By 5pm UTC</div><div><p>9 Apr<h4>Notification</h4><p>By mail</div>",

@@ -50,6 +50,16 @@ def test_days(written, start, end):
     assert (event["startDate"], event["endDate"]) == (start, end)
 
 
+def test_a_postponed_event_has_its_new_days():
+    event = record(call("<p>The conference has been postponed to 6-9 December 2027."))
+    assert (event["status"], event["startDate"]) == ("postponed", "2027-12-06")
+
+
+def test_an_event_is_not_its_own_host():
+    event = record(call("<p>We invite proposals for workshops to be held in conjunction with TIDE 2027."))
+    assert (event["acronym"], event.get("partOf")) == ("TIDE", None)
+
+
 def test_past_editions_and_the_committee_s_towns_are_not_the_event_s():
     event = record(
         call(

@@ -18,7 +18,10 @@ MOST_LETTERS_BESIDE_BARE_DATUM = 18
 class Labels:
     """Gives each datum at most one label."""
 
-    def __init__(self, page: Page, sentences: Sentences, data: Sequence[Span], cues: Iterable[Span]) -> None:
+    def __init__(
+        self, page: Page, sentences: Sentences, data: Sequence[Span], cues: Iterable[Span], revisions: Iterable[Span]
+    ) -> None:
+        """`cues` are the words by which a label is known, and `revisions` those that say a datum is a new one."""
         self._page = page
         self._cues = Cues(cues)
         self._data = {line: list(own) for line, own in groupby(data, key=lambda datum: page.index_at(datum.start))}
@@ -28,6 +31,7 @@ class Labels:
             for line, own in self._data.items()
             for datum, label in same_line.labels(page.blocks[line], own)
         }
+        self._share_with_revisions(Cues(revisions))
         pairs = dict(OtherLines(page, self._cues, self._data).pair(list(filter(self._is_bare, self._data))))
         self._label_lines = set(pairs.values())
         for line, other in pairs.items():
@@ -40,6 +44,13 @@ class Labels:
     def is_entry(self, line: int) -> bool:
         """Whether the block holds a datum, or the label of one."""
         return line in self._data or line in self._label_lines
+
+    def _share_with_revisions(self, revisions: Cues) -> None:
+        """A label that only says "extended" goes on from the entry above."""
+        for line, data in self._data.items():
+            own, above = self.of(data[0]), self.of(self._data[line - 1][-1]) if line - 1 in self._data else None
+            if own and above and revisions.occur_in(*own.spans) and not self._cues.occur_in(*own.spans):
+                self._labels[data[0].start] = Label((above.spans[0], *own.spans), own.side)
 
     def _label_from(self, other: int, line: int) -> Label | None:
         if other in self._data:

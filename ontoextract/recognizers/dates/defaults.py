@@ -9,9 +9,11 @@ from ontoextract.recognizers.dates.model import Clock, Reading
 from ontoextract.recognizers.dates.revisions import column_header
 from ontoextract.recognizers.scene import Arguments, Scene
 from ontoextract.text import WORD, Span
+from ontoextract.vocabulary import WORDS
 
 _SENTENCE_END = re.compile(r"(?<![ .][^\W\d_])[.!?] (?=[A-ZÀ-Þ])")
 _REACH = 160
+_REACH_OF_NEGATION = len("not in ")
 _MOST_WORDS_BESIDE_LONE_CLOCK = 4
 _LONGEST_LONE_LINE = 100
 _MOST_BLOCKS_BETWEEN_DATES = 2
@@ -26,6 +28,8 @@ def apply_distant_clocks(scene: Scene, arguments: Arguments, dates: list[Reading
     starts = [reading.start for reading in dates]
     general, undated = [], []
     for clock in clocks:
+        if scene.within(WORDS.negation, Span(clock.start - _REACH_OF_NEGATION, clock.start)):
+            continue
         if _is_cued(scene, arguments, "general", _with_wrapped_start(page, _sentence(page, clock), clock)):
             general.append(clock)
         elif clock.needs_support:

@@ -20,7 +20,14 @@ def datum_of(reading: Reading) -> Datum:
     if reading.last.year is None:
         facets = _clock_facets(reading) | ({"approximate": True} if reading.is_vague else {})
         return Datum(reading.start, reading.end, facets, _traits(reading, True), reading.doubt, _Yearless(reading))
-    return Datum(reading.start, reading.end, _facets(reading), _traits(reading, False), reading.doubt)
+    return _complete(reading, is_yearless=False)
+
+
+def _complete(reading: Reading, is_yearless: bool) -> Datum:
+    is_odd = reading.weekday not in (None, reading.first.on_calendar.weekday()) and not reading.replaces
+    remark = f"names a weekday on which {reading.first} does not fall" if is_odd else None
+    traits = _traits(reading, is_yearless)
+    return Datum(reading.start, reading.end, _facets(reading), traits, reading.doubt, remark=remark)
 
 
 @dataclass(frozen=True)
@@ -39,7 +46,7 @@ class _Yearless:
             options = [option for option in options if option.last.on_calendar >= day]
         reading = next((option for option in options[:2] if _fits_weekday(option, day)), options[0])
         reading.replaces = tuple(old.in_year(nearest_year(old, reading.last)) for old in reading.replaces)
-        return Datum(reading.start, reading.end, _facets(reading), _traits(reading, True), reading.doubt)
+        return _complete(reading, is_yearless=True)
 
     def _in_year(self, year: int) -> Reading:
         reading = replace(self.reading)
