@@ -58,6 +58,10 @@ class Triples:
         values = self.objects(subject, predicate)
         return values[-1] if values else None
 
+    def named(self, subject: Term, predicate: NamedNode) -> NamedNode | None:
+        value = self.one(subject, predicate)
+        return value if isinstance(value, NamedNode) else None
+
     def text(self, subject: Term, predicate: NamedNode, default: str = "") -> str:
         value = self.one(subject, predicate)
         return default if value is None else value.value
