@@ -8,8 +8,9 @@ from email.errors import HeaderParseError
 from email.header import decode_header
 from email.message import Message
 from email.utils import parsedate_tz
+from typing import NamedTuple
 
-from ontoextract.page.characters import clean
+from ontoextract.page.characters import clean, one_line
 from ontoextract.page.draft import Draft
 from ontoextract.page.model import Role
 from ontoextract.page.plain import plain_lines
@@ -24,10 +25,16 @@ _ENCODED_WORD = re.compile(r"=\?[^?\s]+\?[bq]\?[^?]*\?=", re.I)
 _BETWEEN_ENCODED_WORDS = re.compile(r"(?<=\?=)\s+(?==\?)")
 _ISO_DAY = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
 _SIGNATURE_SEPARATOR = "-- "
+_TEXT_TYPES = ("text/plain", "text/html")
 
 
-def parse_mail(content: bytes, draft: Draft) -> Iterator[tuple[str, bool]]:
-    """Add the headers to the draft, and give each part that a mail program shows, and whether it is HTML."""
+class Attachment(NamedTuple):
+    name: str
+    content: bytes
+
+
+def parse_mail(content: bytes, draft: Draft) -> Iterator[tuple[str, bool] | Attachment]:
+    """Add the headers to the draft, and give each attached PDF, and each text with whether it is HTML."""
     if b"\0" in content[:8] or content.startswith(b"\xef\xbb\xbf"):  # saved again by an editor
         content = decode(content).encode()
     message = message_from_bytes(content.lstrip())
@@ -38,6 +45,10 @@ def parse_mail(content: bytes, draft: Draft) -> Iterator[tuple[str, bool]]:
     )
     for part in _shown_parts(message):
         payload = part.get_payload(decode=True)
+        if _is_pdf(part):
+            name = one_line(_decoded(part.get_filename() or "")) or "with no name"
+            yield Attachment(name, payload if isinstance(payload, bytes) else b"")
+            continue
         text = decode(payload, part.get_content_charset()) if isinstance(payload, bytes) else ""
         if str(part.get_param("format")).lower() == "flowed":
             text = _unflowed(text, delete_space=str(part.get_param("delsp")).lower() == "yes")
@@ -117,8 +128,13 @@ def _shown_parts(message: Message) -> Iterator[Message]:
             if part.get_content_subtype() == "alternative" and children:
                 children = [max(children, key=_richness)]
             pending += reversed(children)
-        elif part.get_content_type() in ("text/plain", "text/html") or part.get_content_maintype() == "multipart":
+        elif part.get_content_type() in _TEXT_TYPES or part.get_content_maintype() == "multipart" or _is_pdf(part):
             yield part
+
+
+def _is_pdf(part: Message) -> bool:
+    is_named_so = (part.get_filename() or "").lower().endswith(".pdf") and part.get_content_maintype() == "application"
+    return part.get_content_type() == "application/pdf" or is_named_so
 
 
 def _richness(alternative: Message) -> int:

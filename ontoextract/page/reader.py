@@ -1,10 +1,12 @@
 """A document of any format, read into a `Page`."""
 
+from dataclasses import replace
+
 from ontoextract.errors import SourceError
 from ontoextract.page.assembly import assemble
 from ontoextract.page.draft import Draft
 from ontoextract.page.html import read_html
-from ontoextract.page.mail import parse_mail, read_text
+from ontoextract.page.mail import Attachment, parse_mail, read_text
 from ontoextract.page.model import Page
 from ontoextract.page.outline import outline
 from ontoextract.sources.decoding import declared_in_markup, decode
@@ -39,5 +41,19 @@ def _read_mail(document: Document, draft: Draft) -> None:
         parts = list(parse_mail(document.content, draft))
     except RecursionError:
         raise SourceError(document.source, "the mail's parts are nested too deeply") from None
-    for text, is_html in parts:
-        (read_html if is_html else read_text)(text, draft)
+    for part in parts:
+        if isinstance(part, Attachment):
+            _read_attachment(part, document, draft)
+        else:
+            text, is_html = part
+            (read_html if is_html else read_text)(text, draft)
+
+
+def _read_attachment(attachment: Attachment, mail: Document, draft: Draft) -> None:
+    """One that cannot be read does not cost the rest of the mail."""
+    from ontoextract.page.pdf import pdf_text  # slow to import
+
+    try:
+        read_text(pdf_text(replace(mail, content=attachment.content, media_type=MediaType.PDF)), draft)
+    except SourceError as error:
+        draft.faults.append(f"the attachment {attachment.name} was not read: {error.cause}")

@@ -115,3 +115,22 @@ def test_a_pdf_keeps_its_lines_and_columns():
 def test_an_unreadable_pdf_names_the_cause(content, cause):
     with pytest.raises(SourceError, match=cause):
         read(content, MediaType.PDF)
+
+
+def mail_with(attachment, subtype="pdf"):
+    mail = EmailMessage()
+    mail.set_content("The call is attached.")
+    mail.add_attachment(attachment, maintype="application", subtype=subtype, filename="call.pdf")
+    return read(mail.as_bytes(), MediaType.MAIL)
+
+
+@pytest.mark.parametrize("subtype", ["pdf", "octet-stream"])
+def test_an_attached_pdf_is_read_after_the_mail(subtype):
+    page = mail_with(pdf((72, 700, "Papers due: 5 March 2027")), subtype)
+    assert (lines(page), list(page.faults)) == (["The call is attached.", "Papers due: 5 March 2027"], [])
+
+
+def test_an_unreadable_attachment_is_named_and_costs_nothing_else():
+    page = mail_with(pdf())
+    assert lines(page) == ["The call is attached."]
+    assert list(page.faults) == ["the attachment call.pdf was not read: the PDF holds no text: a scan needs OCR first"]
