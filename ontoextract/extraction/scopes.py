@@ -77,8 +77,13 @@ def _nearby(candidate: Candidate, workspace: Workspace) -> Sequence[Span]:
 
 def _above(lines: int) -> Scope:
     def scope(candidate: Candidate, workspace: Workspace) -> Sequence[Span]:
-        index = workspace.page.index_at(candidate.datum.start)
-        blocks = reversed(workspace.page.blocks[max(index - lines, 0) : index])
+        page = workspace.page
+        index = page.index_at(candidate.datum.start)
+        blocks = reversed(page.blocks[max(index - lines, 0) : index])
+        # The header of a grid speaks of all its columns, and is no entry before this one.
+        headers = {page.index_at(cell.header.start) for cell in page.blocks[index].cells if cell.header}
+        if headers and len(page.blocks[index].cells) > 2:
+            blocks = reversed(page.blocks[max(index - lines, max(headers) + 1) : index])
         return list(takewhile(lambda block: block.end - block.start <= NEARBY and block.role != Role.TITLE, blocks))
 
     return scope

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from ontoextract.recognizers.dates.language import ARROW, BRACKET, COMMA, OF, SPACE, STOP
 from ontoextract.recognizers.dates.model import END_OF_MONTH, Day, Reading
 from ontoextract.recognizers.dates.numeric import NumericOrder
-from ontoextract.recognizers.dates.tokens import DAY, MONTH, STRUCK_DAY, WEEKDAY, Token, Tokens, full_year
+from ontoextract.recognizers.dates.tokens import DAY, MONTH, STRUCK_DAY, WEEKDAY, YEARS, Token, Tokens, full_year
 
 _WEEKDAY_BEFORE = r"(?P<weekday>W[ ,.o(-])?"
-_WEEKDAY_AFTER = r"(?:[ ,(-]W(?![ ,.o(-][DSMNP]))?"
+_WEEKDAY_AFTER = r"(?:\(W(?=-)|[ ,(-]W(?![ ,.o(-][DSMNP]))?"
 # A later day has a weekday only if the first has: in "Room 3 - Friday 26 May" there is no range.
 _WEEKDAY_AGAIN = r"(?(weekday)(?:W[ ,.o(-])?)"
 _TO_NEXT_DAY = rf"(?:(?:\(W)?[-~&>]|/(?=D[ .o]M)|(?<=S)[ ,/(]|(?<!S)[ (](?=S)){_WEEKDAY_AGAIN}"
@@ -19,6 +19,8 @@ _NOT_OF_NEXT_MONTH = r"(?![ o.]M(?![ .][DS](?![ o.]M)))"
 _DAYS_AFTER_MONTH = rf"[DS](?:{_TO_NEXT_DAY}[DS]{_NOT_OF_NEXT_MONTH}|[,/]D(?=[ ,]Y)){{0,12}}"
 _YEAR = r"(?:(?:\(W)?[ ,.o/(|-](?P<year>Y)|[ ,@]T(?:[ (]Z)?[ ,](?P<late_year>Y))"
 _FORMS = {
+    # 07/9-12/2027, 2027/07/9-12
+    "numeric_to_day": r"(?P<numeric>[NP])[-~](?P<last_day>D)(?:(?<=P.D)/(?P<year>Y)|(?<=N.D)(?![ .o]M|[-/.][DYU]))",
     # 9-12/07/2027
     "numeric": rf"(?:(?P<days>{_DAYS})[-~&]{_WEEKDAY_AGAIN})?(?P<numeric>[NP])(?:(?<=P)[ ,o](?P<year>Y))?",
     # 2027/July/09
@@ -63,6 +65,8 @@ def _read(tokens: Tokens, order: NumericOrder, form: str, match: re.Match[str]) 
     parts = {name: tokens.matched(match, name) for name, found in match.groupdict().items() if found}
     if form == "numeric":
         readings = _numeric(tokens, order, matched, parts)
+    elif form == "numeric_to_day":
+        readings = _numeric_to_day(tokens, parts)
     elif form == "vague":
         readings = _vague(tokens, matched, parts)
     elif form == "year_first" and _ends_a_name(tokens, parts["year"][0], parts["month"][0]):
@@ -118,6 +122,19 @@ def _numeric(tokens: Tokens, order: NumericOrder, matched: list[Token], parts: d
         if days[0].value >= reading.last.day or days[0].kind == STRUCK_DAY or not order.starts_with_day(reading):
             return []
         reading.first = reading.last._replace(day=days[0].value)
+    return [reading]
+
+
+def _numeric_to_day(tokens: Tokens, parts: dict[str, list[Token]]) -> list[Reading]:
+    """Figures that end in the first day, and so have the month before it."""
+    (figures,), (last,) = parts["numeric"], parts["last_day"]
+    numbers = [token.value for token in parts.get("year", ())] + [int(number) for number in figures.value]
+    year, month, day = numbers
+    is_tied = "year" in parts or last.start - figures.end == 1
+    if not (is_tied and year in YEARS and 1 <= month <= 12 and 1 <= day < last.value):
+        return []
+    reading = Reading(figures.start, last.end, Day(year, month, day), Day(year, month, last.value), is_numeric=True)
+    reading.is_struck = tokens.is_struck(figures)
     return [reading]
 
 
@@ -196,4 +213,4 @@ def _is_in_address(text: str, offset: int) -> bool:
 def close_bracket(text: str, start: int, end: int) -> int:
     """The end of a span, moved past the bracket that closes one opened inside it."""
     is_open = text.count("(", start, end) > text.count(")", start, end)
-    return end + 1 if is_open and text[end : end + 1] == ")" else end
+    return text.index(")", end) + 1 if is_open and text.startswith((")", ".)"), end) else end
