@@ -153,3 +153,34 @@ def test_a_page_that_needs_javascript_is_named_as_such():
     result = extracted("<title>TIDE 2027 Conference</title><div id=root></div><script src=app.js></script>")
     assert (result["kind"], result["records"]) == ("junk", [])
     assert "JavaScript" in result["problems"][0]["message"]
+
+
+@pytest.mark.parametrize(
+    "quoted",
+    [
+        "> The 9th International Conference on Tidal Data Engineering and Coastal\n> Observation Systems (TIDE 2027)",
+        "> 9th International Conference on Tidal Data Engineering and\n> Coastal\n> Observation Systems (TIDE 2027)",
+        "> > Dear colleagues, we invite you to the Ninth International\n"
+        "> > Conference on Tidal Data Engineering and Coastal\n> > Observation Systems (TIDE 2027) in Bergen, Norway.",
+    ],
+)
+def test_a_name_that_is_wrapped_in_quoted_mail(quoted):
+    event = record(f"Subject: Fwd: CFP\nFrom: a@lists.example\n\n{quoted}\n>\n> Papers due: 12 February 2027\n")
+    assert event["name"] == "International Conference on Tidal Data Engineering and Coastal Observation Systems"
+
+
+def test_a_biography_gives_no_name_city_or_venue():
+    event = record(
+        "<title>TIDE 2027</title><h1>TIDE 2027</h1><p>7 September 2027<h2>Call for papers</h2>"
+        "<p>Papers due: 12 February 2027<h2>Ana Reis</h2><p>Ana Reis teaches in Porto, Portugal. She received her PhD "
+        "in Leeds. She chaired the 5th International Conference on Wave Energy (ICWE 2024), held at the Harbour Hotel."
+    )
+    assert [event.get(key) for key in ("acronym", "name", "city", "venue", "partOf")] == ["TIDE", *[None] * 4]
+
+
+def test_the_main_conference_in_a_workshop_s_dates_is_its_host():
+    event = record(
+        "<h1>Workshop on Buoy Telemetry (WBT 2027)</h1><h2>Important dates</h2><p>4 June 2027: Papers due"
+        "<p>11 September 2027: Workshop<p>7-10 September 2027: TIDE main conference"
+    )
+    assert (event["acronym"], event["partOf"], event["startDate"]) == ("WBT", "TIDE", "2027-09-11")
