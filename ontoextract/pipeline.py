@@ -1,6 +1,6 @@
 """The whole way: a document is read into a page, the page into findings, and those into claims for the store."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import TypeVar
 
@@ -14,44 +14,74 @@ from ontoextract.knowledge.domain import Domain, load_domain
 from ontoextract.page.reader import read_page
 from ontoextract.pool import attempt, in_order
 from ontoextract.sources.document import Document
-from ontoextract.sources.gather import gather
+from ontoextract.store.saved import SavedPages
 from ontoextract.store.writer import Receipt, Writer
+from ontoextract.vocabulary import WEB
+
+MOST_WAITING_DETAILS = 100
 
 Shown = TypeVar("Shown")
 Show = Callable[[Document, Reading, Claims, Model], Shown]
 """Makes what the caller wants of one page. It may run in another process, so it must be a module's function."""
+_Outcome = tuple[Document, Claims | SourceError] | Receipt | SourceError
 
 
 def extract(
-    sources: Sequence[str], domain: Domain, show: Show[Shown], workers: int | None = 1
+    documents: Iterable[Document | SourceError], domain: Domain, show: Show[Shown], workers: int | None = 1
 ) -> Iterator[Shown | SourceError]:
     """What each page says, in the order given."""
     job = partial(_examine, domain.folders.reference, show)
-    for outcome in in_order(job, gather(sources), workers):
+    for outcome in in_order(job, documents, workers):
         yield outcome if isinstance(outcome, SourceError) else outcome[1]
 
 
 def ingest(
-    sources: Sequence[str], domain: Domain, store: Writer, workers: int | None = 1
+    documents: Iterable[Document | SourceError], domain: Domain, store: Writer, workers: int | None = 1
 ) -> Iterator[Receipt | SourceError]:
-    """Put each page in the store, in the order given. One that the store already holds is not read again."""
+    """Put each page in the store. One that the store already holds is not read again."""
     model = load_model(domain.folders)
     store.remember(model)
-    items = (
-        found if isinstance(found, SourceError) else store.skip_if_unchanged(found, model) or found
-        for found in gather(sources)
-    )
+    items = (found if isinstance(found, SourceError) else store.screen(found, model) for found in documents)
     job = partial(_examine, domain.folders.reference, as_claims)
-    outcomes: Iterator[tuple[Document, Claims | SourceError] | Receipt | SourceError] = in_order(job, items, workers)
+    outcomes: Iterator[_Outcome] = in_order(job, items, workers)
+    for outcome in _details_last(outcomes):
+        yield _put(outcome, store, model)
+
+
+def rebuild(
+    domain: Domain, store: Writer, everything: bool, workers: int | None = 1
+) -> Iterator[Receipt | SourceError]:
+    """Read the saved pages again: all, or those that were read with other knowledge."""
+    model = load_model(domain.folders)
+    saved = SavedPages(store, model, everything)
+    job = partial(_examine, domain.folders.reference, as_claims)
+    outcomes: Iterator[_Outcome] = in_order(job, saved, workers)
+    for outcome, reading in zip(outcomes, saved.readings, strict=True):
+        yield _put(outcome, store, model, reading)
+
+
+def _details_last(outcomes: Iterable[_Outcome]) -> Iterator[_Outcome]:
+    """An auxiliary page waits for its site's front page, which names the entity and tells if the site has moved on."""
+    waiting = []
     for outcome in outcomes:
-        document, made = outcome if isinstance(outcome, tuple) else (None, outcome)
-        if isinstance(made, Claims):
-            assert document
-            made = attempt(partial(store.put, claims=made, model=model), document)
-            store.publish_if_due()
-        if isinstance(made, SourceError):
-            store.note_failure(made, document)
-        yield made
+        if isinstance(outcome, tuple) and isinstance(outcome[1], Claims) and outcome[1].kind == WEB.Auxiliary:
+            waiting.append(outcome)
+            if len(waiting) > MOST_WAITING_DETAILS:
+                yield waiting.pop(0)
+        else:
+            yield outcome
+    yield from waiting
+
+
+def _put(outcome: _Outcome, store: Writer, model: Model, reading: int | None = None) -> Receipt | SourceError:
+    document, made = outcome if isinstance(outcome, tuple) else (None, outcome)
+    if isinstance(made, Claims):
+        assert document
+        made = attempt(partial(store.put, claims=made, model=model, reading=reading), document)
+        store.publish_if_due()
+    if isinstance(made, SourceError):
+        store.note_failure(made, document)
+    return made
 
 
 def _examine(domain_reference: str, show: Show[Shown], document: Document) -> Shown:

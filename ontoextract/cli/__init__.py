@@ -1,12 +1,27 @@
 """The command line. Each command is a function in a module of its own name, and imports its work when it runs."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Annotated
 
 import typer
 
-from ontoextract.cli import evaluate, explain, export, extract, ingest, query, serve, validate
+from ontoextract.cli import (
+    changes,
+    correct,
+    evaluate,
+    explain,
+    export,
+    extract,
+    forget,
+    ingest,
+    link,
+    query,
+    rebuild,
+    review,
+    serve,
+    validate,
+)
 from ontoextract.cli.terminal import prepare_streams, reporting_errors
 
 COMMANDS: tuple[Callable[..., None], ...] = (
@@ -17,12 +32,27 @@ COMMANDS: tuple[Callable[..., None], ...] = (
     export.export,
     validate.validate,
     serve.serve,
+    changes.changes,
+    review.review,
+    link.link,
+    forget.forget,
+    rebuild.rebuild,
     evaluate.evaluate,
 )
 
-app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-for command in COMMANDS:
-    app.command()(reporting_errors(command))
+GROUPS = {"correct": (correct.HELP, correct.COMMANDS)}
+
+
+def _group(commands: Iterable[Callable[..., None]], help_: str | None = None) -> typer.Typer:
+    group = typer.Typer(help=help_, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+    for command in commands:
+        group.command(command.__name__.rstrip("_"))(reporting_errors(command))
+    return group
+
+
+app = _group(COMMANDS)
+for name, (help_, commands) in GROUPS.items():
+    app.add_typer(_group(commands, help_), name=name)
 
 
 def _print_version(wanted: bool) -> None:

@@ -23,8 +23,9 @@ def explain(
     from ontoextract.cli.explanation import describe
     from ontoextract.graph.outputs import as_explanation
     from ontoextract.knowledge.domain import load_domain
+    from ontoextract.sources.gather import gather
 
     tally = Tally()
-    for explanation in tally.successes(pipeline.extract([source], load_domain(domain), as_explanation)):
+    for explanation in tally.successes(pipeline.extract(gather([source]), load_domain(domain), as_explanation)):
         show(*describe(explanation, rivals))
     tally.finish()

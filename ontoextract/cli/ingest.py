@@ -1,20 +1,26 @@
-from collections import Counter
 from typing import Annotated
 
 import typer
 
-from ontoextract.cli.options import DEFAULT_DOMAIN, DEFAULT_STORE, Sources, StoredDomain, StoreOption, Workers
-from ontoextract.cli.terminal import Tally, counted, note, with_progress
+from ontoextract.cli.options import DEFAULT_DOMAIN, DEFAULT_STORE, ManifestOption, StoredDomain, StoreOption, Workers
+from ontoextract.cli.receipts import Receipts
+from ontoextract.cli.terminal import with_progress
 
 
 def ingest(
-    sources: Sources,
+    sources: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="SOURCE...", help="Files, folders, http(s) URLs, or -.  [default: the manifest's files]"
+        ),
+    ] = None,
     store: StoreOption = DEFAULT_STORE,
     domain: StoredDomain = None,
     base: Annotated[
         str | None,
         typer.Option(metavar="IRI", help="Where a new store's IRIs start.  [default: http://localhost:8000/]"),
     ] = None,
+    manifest: ManifestOption = None,
     workers: Workers = None,
 ) -> None:
     """Extract, validate, store and publish.
@@ -27,30 +33,20 @@ def ingest(
     """
     from ontoextract import pipeline
     from ontoextract.knowledge.domain import load_domain
-    from ontoextract.sources.gather import expand
+    from ontoextract.sources.gather import expand, gather
+    from ontoextract.sources.manifest import read_manifest
     from ontoextract.store.reader import store_domains
     from ontoextract.store.writer import open_writer
 
+    addresses = read_manifest(manifest)
+    if not (sources := expand(sources or addresses.files)):
+        raise typer.BadParameter("name a file, a folder or a URL, or give --manifest", param_hint="SOURCE")
     domains = [load_domain(folders.reference) for folders in store_domains(store, domain)]
-    sources = expand(sources)
-    tally, changes, kinds, violations = Tally(), Counter[str](), Counter[str](), 0
+    receipts = Receipts()
     with open_writer(store, base) as writer:
         for knowledge in domains or map(load_domain, writer.domains() or [DEFAULT_DOMAIN]):
-            outcomes = with_progress(pipeline.ingest(sources, knowledge, writer, workers), len(sources))
-            for receipt in tally.successes(outcomes):
-                changes[receipt.change] += 1
-                kinds.update(filter(None, [receipt.kind]))
-                violations += len(receipt.violations)
-                for message in receipt.violations:
-                    note(f"{receipt.source}: {message}")
+            outcomes = pipeline.ingest(gather(sources, addresses), knowledge, writer, workers)
+            receipts.take(with_progress(outcomes, len(sources)))
         records = writer.count_entities()
-    changes["failed"] = tally.failed
-    note(f"{counted(tally.done + tally.failed, 'page')}: {_listed(changes)}.")
-    if kinds:
-        note(f"Read as: {_listed(kinds)}. SHACL found {counted(violations, 'violation')}.")
-    note(f"{store} holds {counted(records, 'record')}.")
-    tally.finish()
-
-
-def _listed(counts: Counter[str]) -> str:
-    return ", ".join(f"{number} {name}" for name, number in counts.most_common() if number)
+    receipts.summarise(store, records)
+    receipts.finish()

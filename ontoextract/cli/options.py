@@ -1,13 +1,12 @@
 """The arguments and options that several commands share."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ontoextract.knowledge.folders import DEFAULT_DOMAIN
-
-__all__ = ["DEFAULT_DOMAIN", "DEFAULT_STORE", "DomainOption", "Sources", "StoreOption", "StoredDomain", "Workers"]
+from ontoextract.knowledge.folders import DEFAULT_DOMAIN as DEFAULT_DOMAIN
 
 DEFAULT_STORE = Path("ontoextract-store")
 
@@ -28,3 +27,16 @@ Workers = Annotated[
     int | None,
     typer.Option(min=1, metavar="N", help="Processes that read pages.  [default: one a core, if there are many pages]"),
 ]
+ManifestOption = Annotated[
+    Path | None,
+    typer.Option("--manifest", metavar="FILE", help="A CSV file that gives saved files their addresses: file,url."),
+]
+RECORD_HELP = "Its IRI, or the end of it, such as quill-2027."
+
+
+class Listing(StrEnum):
+    TABLE = "table"
+    JSONL = "jsonl"
+
+
+ListingOption = Annotated[Listing, typer.Option("--format")]

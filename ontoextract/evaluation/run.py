@@ -10,6 +10,7 @@ from ontoextract.evaluation.report import Report
 from ontoextract.graph.model import load_model
 from ontoextract.graph.outputs import as_json
 from ontoextract.knowledge.domain import Domain
+from ontoextract.sources.gather import gather
 
 
 def new_report(domain: Domain) -> Report:
@@ -24,7 +25,7 @@ def compare(
     for source, label in waiting.items():
         if Path(source).is_dir():
             raise OntoextractError(f"{label.file} is a folder: each label must name one page")
-    for page in pipeline.extract(list(waiting), domain, as_json, workers):
+    for page in pipeline.extract(gather(list(waiting)), domain, as_json, workers):
         if isinstance(page, SourceError):
             yield page
         elif found := waiting.pop(page["source"], None):

@@ -13,6 +13,7 @@ from ontoextract.graph.facts import Fact, Facts, local
 from ontoextract.graph.gate import Withheld
 from ontoextract.graph.masking import mask, mask_value, public_address
 from ontoextract.graph.model import Model
+from ontoextract.graph.whereabouts import Whereabouts, locate_page
 from ontoextract.page.model import Page
 from ontoextract.sources.document import Document
 from ontoextract.vocabulary import local_name
@@ -32,6 +33,7 @@ class Claims:
     retrieved: datetime
     dated: datetime
     """When the page said this: the day on which a mail was sent, or else when it was retrieved."""
+    whereabouts: Whereabouts
     records: tuple[NamedNode, ...]
     facts: Facts
     withheld: tuple[Withheld, ...]
@@ -92,6 +94,7 @@ def make_claims(document: Document, page: Page, reading: Reading, model: Model) 
         text_hash=sha256(page.text.encode(errors="replace")).hexdigest(),
         retrieved=document.retrieved,
         dated=datetime.combine(page.written, time(), UTC) if page.written else document.retrieved,
+        whereabouts=locate_page(document, page),
         records=tuple(record for record in records if passage.facts.describes(record)),
         facts=model.shortcuts.derive(passage.facts),
         withheld=passage.withheld,

@@ -50,6 +50,10 @@ class Gate:
         problems += [Problem(result.severity, self._remark(result, facts)) for result in results]
         return Passage(facts, tuple(withheld), tuple(dict.fromkeys(problems)))
 
+    def refusal(self, violation: Result, faulty: list[Fact], facts: Facts) -> Withheld:
+        """For facts that the caller has chosen to blame."""
+        return Withheld(tuple(_with_parts(faulty, facts)), violation.constraint, self._report(violation, faulty, facts))
+
     def _withhold(
         self, violations: list[Result], facts: Facts, records: Sequence[NamedNode], withheld: list[Withheld]
     ) -> Facts:

@@ -29,6 +29,18 @@ class Ontology:
         """Nearest first."""
         return self._superclasses.get(class_, [])
 
+    def family(self, class_: Term | None) -> list[NamedNode]:
+        """The class and all below it."""
+        found = [class_, *(child for child, parents in self._superclasses.items() if class_ in parents)]
+        return [member for member in found if isinstance(member, NamedNode)]
+
+    def range(self, property_: NamedNode) -> NamedNode | None:
+        return self.triples.named(property_, RDFS.range)
+
+    def individuals(self, property_: NamedNode) -> list[NamedNode]:
+        """The ontology's own values for a property."""
+        return self.triples.instances(class_) if (class_ := self.range(property_)) else []
+
     def most_specific(self, classes: Iterable[Value]) -> Value | None:
         return max(classes, key=lambda class_: (len(self.superclasses(class_)), class_.value), default=None)
 

@@ -25,9 +25,26 @@ def source_graph(claims: Claims) -> Iterator[Statement]:
     yield page, WEB.textHash, Literal(claims.text_hash)
     yield page, PROV.generatedAtTime, Literal(claims.retrieved.isoformat(timespec="seconds"), datatype=XSD.dateTime)
     yield from ((page, WEB.describes, record) for record in claims.records)
-    yield from (fact[:3] for fact in claims.facts)
-    for number, fact in enumerate((fact for fact in claims.facts if fact.evidence), start=1):
-        yield from _evidence(NamedNode(f"{page.value}#evidence/{number}"), fact)
+    yield from with_evidence(page, claims.facts)
+
+
+def with_evidence(graph: NamedNode, facts: Facts) -> Iterator[Statement]:
+    yield from (fact[:3] for fact in facts)
+    for number, fact in enumerate((fact for fact in facts if fact.evidence), start=1):
+        yield from _evidence(NamedNode(f"{graph.value}#evidence/{number}"), fact)
+
+
+def moved(facts: Facts, old: NamedNode, new: NamedNode) -> Facts:
+    """A graph's facts, about the nodes of a graph of another name."""
+
+    def rename(node: NamedNode) -> NamedNode:
+        graph, mark, name = node.value.partition("#")
+        return NamedNode(new.value + mark + name) if graph == old.value else node
+
+    return Facts(
+        Fact(rename(subject), property_, rename(value) if isinstance(value, NamedNode) else value, evidence)
+        for subject, property_, value, evidence in facts
+    )
 
 
 def _evidence(node: NamedNode, fact: Fact) -> Iterator[Statement]:

@@ -1,7 +1,7 @@
 """SHACL validation. pyshacl gives every verdict; it is slow to import, so that waits until it is needed."""
 
 import logging
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -35,6 +35,16 @@ class Result:
     constraint: NamedNode
     message: str
     max_count: int | None = None
+
+
+@dataclass(frozen=True)
+class Expected:
+    """What the shapes ask of a property's values."""
+
+    datatype: NamedNode | None
+    class_: NamedNode | None
+    choices: list[NamedNode]
+    is_iri: bool
 
 
 class Shapes:
@@ -116,16 +126,26 @@ class Shapes:
             max_count=int(limit) if limit else None,
         )
 
-    def single_valued(self, class_: Value) -> set[Term]:
+    def single_valued(self, class_: Value) -> set[Term | None]:
         """The properties of which this class's shapes allow one value."""
+        single = (it for it in self._constraints([class_]) if self._triples.text(it, SH.maxCount) == "1")
+        return {self._triples.one(constraint, SH.path) for constraint in single}
+
+    def expected(self, classes: Iterable[Value], property_: NamedNode) -> Expected:
         triples = self._triples
-        return {
-            path
-            for shape in triples.subjects(SH.targetClass, class_)
-            for constraint in triples.objects(shape, SH.property)
-            if triples.text(constraint, SH.maxCount) == "1"
-            for path in triples.objects(constraint, SH.path)
-        }
+        shapes = [it for it in self._constraints(classes) if triples.one(it, SH.path) == property_]
+        shapes += [inner for shape in shapes for inner in triples.objects(shape, SH.node)]
+
+        def named(parameter: NamedNode) -> NamedNode | None:
+            return next(filter(None, (triples.named(shape, parameter) for shape in shapes)), None)
+
+        listed = (item for shape in shapes for item in triples.items(triples.one(shape, SH["in"])))
+        choices = [item for item in listed if isinstance(item, NamedNode)]
+        return Expected(named(SH.datatype), named(SH["class"]), choices, named(SH.nodeKind) not in (None, SH.Literal))
+
+    def _constraints(self, classes: Iterable[Value]) -> list[Term]:
+        shapes = (shape for class_ in classes for shape in self._triples.subjects(SH.targetClass, class_))
+        return [constraint for shape in shapes for constraint in self._triples.objects(shape, SH.property)]
 
 
 def _data_graph(quads: Collection[Quad]) -> Any:

@@ -51,17 +51,21 @@ class Views:
     def list_keys(self) -> frozenset[str]:
         return frozenset(field.key for fields in self._fields.values() for field in fields if field.many)
 
+    def fields(self, classes: list[Value]) -> tuple[Field, ...]:
+        """Those of the views of all these classes, the most general first."""
+        ordered = sorted(classes, key=lambda class_: len(self._ontology.superclasses(class_)))
+        return tuple({field.key: field for class_ in ordered for field in self._fields.get(class_, ())}.values())
+
     def entries(self, facts: Facts, node: NamedNode) -> tuple[Entry, ...]:
-        """A record's type, then the fields of the views of all its classes, the most general first."""
-        classes = sorted(facts.classes(node), key=lambda class_: len(self._ontology.superclasses(class_)))
-        fields = {field.key: field for class_ in classes for field in self._fields.get(class_, ())}
+        """A record's type, then its fields."""
+        classes = facts.classes(node)
         specific = self._ontology.most_specific(classes)
         types = [
             Entry("type", False, (Shown(local_name(fact.value.value), fact.evidence),))
             for fact in facts.get(node, RDF.type)
             if fact.value == specific
         ]
-        return (*types, *self._entries(facts, node, tuple(fields.values())))
+        return (*types, *self._entries(facts, node, self.fields(classes)))
 
     def record(self, facts: Facts, node: NamedNode) -> Json:
         entries = self.entries(facts, node)

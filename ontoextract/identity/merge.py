@@ -1,119 +1,124 @@
-"""One entity from the records that describe it.
+"""One entity from its members. A part is taken whole from one of them, so that it never mixes what two pages said."""
 
-Where a property has room for one value, a page of the entity's own beats a list, then the later page wins, then the
-more confident value. A part is taken whole from one page, so that it never mixes what two pages said.
-"""
-
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from pyoxigraph import NamedNode
 
-from ontoextract.graph.facts import Fact, Facts, Value, confidence
+from ontoextract.graph.facts import Fact, Facts, confidence
 from ontoextract.graph.gate import Withheld
-from ontoextract.identity.keys import complete_keys, content_key, digest
+from ontoextract.identity.offers import Member, Offer, Slot, offers_of
+from ontoextract.identity.policy import Policy
 from ontoextract.identity.rules import Rules
-from ontoextract.vocabulary import RDF, WEB
-
-FOUNDING_KINDS = (WEB.List, WEB.Content)
-"""The kinds of page whose records are entities, weakest first. Any other page's records stay claims."""
-
-
-@dataclass(frozen=True)
-class Member:
-    """One page's record of the entity."""
-
-    node: NamedNode
-    facts: Facts
-    kind: NamedNode
-    dated: str
-    """In UTC and ISO 8601, so that it sorts."""
-    entities: Mapping[Value, NamedNode]
-    """The entity of each record on that page."""
-
-
-@dataclass(frozen=True)
-class Part:
-    key: str
-    shared: bool
+from ontoextract.vocabulary import RDF, SH
 
 
 @dataclass(frozen=True)
 class Merged:
     facts: Facts
     """About the entity, and about its parts under the names that they have in the winning claims."""
-    parts: dict[NamedNode, Part]
-    withheld: tuple[Withheld, ...]
-
-
-_Rank = tuple[int, str, float, str]
+    slots: dict[Slot, list[Offer]]
+    """For each slot that is filled, the winner and then the others."""
+    picks: dict[NamedNode, NamedNode]
+    """The part from which each shortcut takes its value."""
+    withheld: tuple[Withheld, ...] = ()
 
 
 def merge(entity: NamedNode, members: Sequence[Member], rules: Rules) -> Merged:
-    model = rules.model
-    found = [(member, dict(_parts(member, rules))) for member in members]
-    offers = [
-        (_rank(member, member.facts.all_about(node)), member, node, part)
-        for member, parts in found
-        for node, part in parts.items()
+    policy, model = Policy(members), rules.model
+    slots = {slot: policy.ranked(offers) for slot, offers in _offers(members, rules).items()}
+    withheld: list[Withheld] = []
+    if len(members) == 1:  # One page's claims have passed the gate already.
+        facts = _facts(entity, (offers[0] for offers in slots.values()))
+    else:
+        winners = _without_repeats([offers[0] for offers in slots.values()])
+        winners.sort(key=lambda offer: _precedence(offer, policy), reverse=True)
+        admitted = _admit(entity, [], winners, rules, withheld)
+        passage = model.gate.admit(_facts(entity, sorted(admitted, key=lambda it: str(it.slot))), [entity])
+        facts = passage.facts
+        withheld += passage.withheld
+        slots = {offer.slot: slots[offer.slot] for offer in admitted if _is_in(offer, entity, facts)}
+    picks = model.shortcuts.pick(facts)
+    own_picks = {shortcut: part for (record, shortcut), part in picks.items() if record == entity}
+    return Merged(model.shortcuts.derive(facts, picks), slots, own_picks, tuple(withheld))
+
+
+def _offers(members: Sequence[Member], rules: Rules) -> dict[Slot, list[Offer]]:
+    offers = [offer for member in members for offer in offers_of(member, rules)]
+    removed = {slot: member.correction or 0 for member in members for slot in member.removals}
+    by_gist = defaultdict(list)
+    for offer in (offer for offer in offers if offer.rule and offer.rule.makeshifts):
+        by_gist[offer.slot[0], offer.gist].append(offer)
+
+    def gives_way(offer: Offer) -> bool:
+        if not offer.rule or not _is_makeshift(offer):
+            return False
+        alike = by_gist[offer.slot[0], offer.gist]
+        return any(it.member is not offer.member and it.slot != offer.slot and not _is_makeshift(it) for it in alike)
+
+    slots = defaultdict(list)
+    for offer in offers:
+        is_withdrawn = (offer.member.correction or 0) < removed.get(offer.slot, 0)
+        # A correction has the record's classes only to be read by them, unless it gives them evidence.
+        is_frame = offer.member.correction and offer.slot[0] == RDF.type and not offer.witness.evidence
+        if not is_withdrawn and not is_frame and not gives_way(offer):
+            slots[offer.slot].append(offer)
+    return slots
+
+
+def _is_makeshift(offer: Offer) -> bool:
+    makeshifts = offer.rule.makeshifts if offer.rule else ()
+    return any(fact.evidence and fact.evidence.extractor in makeshifts for fact in offer.facts)
+
+
+def _without_repeats(winners: list[Offer]) -> list[Offer]:
+    """A part that another page gives with a fuller key is no second part."""
+    dated = [offer for offer in winners if offer.rule and offer.rule.main_value]
+    repeats = {
+        offer
+        for offer in dated
+        for other in dated
+        if not offer.member.correction and other.member is not offer.member and offer.essence < other.essence
+    }
+    return [offer for offer in winners if offer not in repeats]
+
+
+def _precedence(offer: Offer, policy: Policy) -> tuple[object, ...]:
+    member = offer.member
+    rank = (member.correction or 0, policy.standing[member], offer.age[0], confidence(offer.witness), str(offer.slot))
+    return (offer.slot[0] == RDF.type, *rank)
+
+
+def _admit(
+    entity: NamedNode, admitted: list[Offer], waiting: list[Offer], rules: Rules, withheld: list[Withheld]
+) -> list[Offer]:
+    """Of offers that are impossible together, the weaker is withheld. Halving finds it in few checks."""
+    violations = [
+        result
+        for result in rules.model.shapes.check(_facts(entity, [*admitted, *waiting]))
+        # What the entity lacks may be yet to come.
+        if result.severity == "violation"
+        and (result.focus, result.constraint) != (entity, SH.MinCountConstraintComponent)
     ]
-    winners = {part: (member, node) for _, member, node, part in sorted(offers, key=lambda offer: offer[0])}
-    names: dict[Value, NamedNode] = {node: winners[part][1] for _, parts in found for node, part in parts.items()}
-
-    def renamed(member: Member, fact: Fact) -> Fact:
-        subject = entity if fact.subject == member.node else fact.subject
-        value = names.get(fact.value) or member.entities.get(fact.value) or fact.value
-        return Fact(subject, fact.property, value, fact.evidence)
-
-    chosen = [renamed(member, fact) for member, fact in _winning_values(members, rules)]
-    chosen += [renamed(member, fact) for member, node in winners.values() for fact in member.facts.all_about(node)]
-    facts = Facts(chosen).reached_from([entity])
-    withheld: tuple[Withheld, ...] = ()
-    if len(members) > 1:  # One page's claims have passed the gate already.
-        passage = model.gate.admit(facts, [entity])
-        facts, withheld = passage.facts, passage.withheld
-    parts = {node: part for part, (_, node) in winners.items() if facts.describes(node)}
-    return Merged(model.shortcuts.derive(facts), parts, withheld)
+    if not violations:
+        return [*admitted, *waiting]
+    if len(waiting) == 1:
+        facts = _facts(entity, waiting)
+        withheld.append(rules.model.gate.refusal(violations[0], facts.all_about(entity), facts))
+        return admitted
+    half = len(waiting) // 2
+    return _admit(entity, _admit(entity, admitted, waiting[:half], rules, withheld), waiting[half:], rules, withheld)
 
 
-def _winning_values(members: Sequence[Member], rules: Rules) -> Iterator[tuple[Member, Fact]]:
-    ontology = rules.model.ontology
-    classes = [class_ for member in members for class_ in member.facts.classes(member.node)]
-    properties = dict.fromkeys(name for member in members for name in member.facts.about(member.node))
-    for property_ in (name for name in properties if name not in rules.model.shortcuts.properties):
-        offers = [(member, facts) for member in members if (facts := member.facts.get(member.node, property_))]
-        offers.sort(key=lambda offer: _rank(*offer), reverse=True)
-        if property_ == RDF.type:
-            # A page that knows only the general class does not contradict one that knows more.
-            general = {parent for class_ in classes for parent in ontology.superclasses(class_)}
-            offers.sort(key=lambda offer: all(fact.value in general for fact in offer[1]))
-        if property_ == RDF.type or rules.is_single_valued(classes, property_):
-            del offers[1:]
-        yield from ((member, fact) for member, facts in offers for fact in facts)
+def _facts(entity: NamedNode, offers: Iterable[Offer]) -> Facts:
+    return Facts(
+        Fact(entity if subject == offer.member.node else subject, name, offer.member.entities.get(value, value), proof)
+        for offer in offers
+        for subject, name, value, proof in offer.facts
+    )
 
 
-def _rank(member: Member, facts: list[Fact]) -> _Rank:
-    """The name of the claim settles a tie, so that the order in which pages came never matters."""
-    own_and_parts = [*facts, *(inner for fact in facts for inner in member.facts.all_about(fact.value))]
-    return FOUNDING_KINDS.index(member.kind), member.dated, max(map(confidence, own_and_parts)), facts[0].subject.value
-
-
-def _parts(member: Member, rules: Rules) -> Iterator[tuple[NamedNode, Part]]:
-    """The parts of a record, at any depth. Two that one page gives under one key are both kept, unless shared."""
-    facts = member.facts
-    reached, seen = [member.node], {member.node}
-    uses: Counter[str] = Counter()
-    for holder in reached:
-        for node in (fact.value for fact in facts.all_about(holder)):
-            if not isinstance(node, NamedNode) or node in seen or node in member.entities or not facts.describes(node):
-                continue
-            reached.append(node)
-            seen.add(node)
-            keys = complete_keys(facts, node, rules)
-            if keys and rules.of(facts, node).shared:
-                yield node, Part(keys[0], shared=True)
-                continue
-            key = keys[0] if keys else content_key(facts, node)
-            uses[key] += 1
-            yield node, Part(key if uses[key] == 1 else digest(key, uses[key]), shared=False)
+def _is_in(offer: Offer, entity: NamedNode, facts: Facts) -> bool:
+    value = offer.member.entities.get(offer.value, offer.value)
+    return any(fact.value == value for fact in facts.get(entity, offer.slot[0]))

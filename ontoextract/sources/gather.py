@@ -13,10 +13,12 @@ from ontoextract.sources import mailbox
 from ontoextract.sources.document import Document, MediaType
 from ontoextract.sources.formats import BY_SUFFIX, identify
 from ontoextract.sources.limits import MAX_DOCUMENT_BYTES
+from ontoextract.sources.manifest import Manifest
 
 STANDARD_INPUT = "-"
 _WEB_URL = re.compile(r"https?://", re.I)
 _OTHER_URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.I)
+_ONE_MAIL = re.compile(r"(.+)#\d+")
 _ASSET = re.compile(
     r"\.(?:png|jpe?g|gif|svg|webp|avif|ico|bmp|tiff?|eps|mp[34]|webm|mov|ogg|wav|woff2?|[ot]tf|eot"
     r"|s?css|less|m?js|map|wasm|py|pyc|sh|json|jsonl|jsonld|webmanifest|xml|rss|ya?ml|toml|[ct]sv|ics|bib"
@@ -25,11 +27,12 @@ _ASSET = re.compile(
 )
 
 
-def gather(sources: Iterable[str]) -> Iterator[Document | SourceError]:
+def gather(sources: Iterable[str], manifest: Manifest | None = None) -> Iterator[Document | SourceError]:
     """Every document, in the order given. A failure takes its document's place, and the rest go on."""
     for source in expand(sources):
         try:
-            yield from _read(source)
+            for found in _read(source):
+                yield manifest.apply(found) if manifest and isinstance(found, Document) else found
         except SourceError as error:
             yield error
         except OSError as error:
@@ -80,6 +83,9 @@ def _read(source: str) -> Iterator[Document | SourceError]:
         raise SourceError(source, "only http and https URLs can be fetched")
     elif not source or "\0" in source:
         raise SourceError(repr(source), "not a file name")
+    elif (mail := _ONE_MAIL.fullmatch(source)) and not os.path.lexists(source) and Path(mail[1]).is_file():
+        mails = _read_file(_printable(mail[1]), Path(mail[1]))
+        yield next((it for it in mails if it.source == _printable(source)), SourceError(source, "no such mail"))
     else:
         yield from _read_file(_printable(source), Path(source))
 

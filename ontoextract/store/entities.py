@@ -1,102 +1,95 @@
 """The ledger's copy of the default graph: the description of each entity, made from its members' claims."""
 
-from collections.abc import Callable, Iterable
-from functools import cache, partial
+from collections.abc import Iterable
 
 from pyoxigraph import NamedNode
 
-from ontoextract.graph.facts import Fact, Facts, Value, local, path_of
+from ontoextract.graph.facts import Fact, local
 from ontoextract.graph.provenance import relative_turtle
-from ontoextract.identity.merge import Member, Merged, merge
-from ontoextract.identity.paths import propose_path
-from ontoextract.identity.rules import Rules
-from ontoextract.store.history import note_changes
-from ontoextract.store.iris import SHARED, Iris, parts_of
-from ontoextract.store.ledger import Ledger, pack, unpack
+from ontoextract.identity.merge import merge
+from ontoextract.store import history
+from ontoextract.store.history import Cause
+from ontoextract.store.iris import WITH_ABSORBED
+from ontoextract.store.ledger import pack, unpack
+from ontoextract.store.naming import Name, Naming
 from ontoextract.store.readings import replace_withheld
-from ontoextract.vocabulary import PROV
+from ontoextract.store.roster import Roster
+from ontoextract.vocabulary import OWL, PROV
 
 
 class Entities:
     """Serves one change to the ledger, after its records have been regrouped."""
 
-    def __init__(self, ledger: Ledger, rules: Rules, facts_of: Callable[[int], Facts]) -> None:
-        self._ledger = ledger
-        self._rules = rules
-        self._facts_of = facts_of
-        self._iris = Iris(ledger, rules.model.folders.name)
-        self._entities_in = cache(self._look_up_entities)
+    def __init__(self, roster: Roster, cause: Cause) -> None:
+        self._roster = roster
+        self._ledger = roster.ledger
+        self._cause = cause
 
-    def describe(self, entity: str, source: int) -> list[str]:
-        """Merge the entity's members anew, and return what the gate said. With no members, it leaves the graph."""
-        members = self._members(entity)
-        merged = merge(local(entity), members, self._rules) if members else Merged(Facts(), {}, ())
-        names = self._name_parts(entity, merged)
-        shared: dict[NamedNode, list[Fact]] = {names[node]: [] for node, part in merged.parts.items() if part.shared}
-        own: list[Fact] = []
-        for subject, property_, value, evidence in merged.facts:
-            fact = Fact(names.get(subject, subject), property_, names.get(value, value), evidence)
-            shared.get(fact.subject, own).append(fact)
-        origins = [(local(entity), member.node) for member in members if own]
-        origins += [(names[node], node) for node in merged.parts]
-        links = [Fact(node, PROV.wasDerivedFrom, origin) for node, origin in origins]
+    def describe_all(self, entities: Iterable[str]) -> list[str]:
+        """Returns what the gate said."""
+        return [message for entity in dict.fromkeys(entities) for message in self._describe(entity)]
 
-        before = self._publish(entity, _turtle([*own, *links]))
-        if before is not None:
-            note_changes(self._ledger, entity, before, own, source)
-        self._mention(entity, shared)
+    def describe_shared(self, path: str) -> None:
+        ledger = self._ledger
+        best = "SELECT description FROM mentions WHERE shared = ? ORDER BY size DESC, description DESC LIMIT 1"
+        description = ledger.value(best, path) or ""
+        identifiers = ledger.column(
+            f"{WITH_ABSORBED} SELECT DISTINCT identifier FROM links WHERE path IN absorbed AND authority NOT NULL", path
+        )
+        links = (Fact(local(path), OWL.sameAs, NamedNode(identifier)) for identifier in identifiers)
+        self._publish(path, description and description + _turtle(links))
+
+    def _describe(self, entity: str) -> list[str]:
+        """Merge the entity's members anew. With none, it leaves the graph."""
+        members = self._roster.members(entity)
+        merged = merge(local(entity), members, self._roster.rules)
+        names = Naming(self._roster, entity, merged).names
+        iris = {node: local(name.path) for node, name in names.items()}
+        # Several pages' nodes may have become one. The first speaks for it.
+        speakers = {name.path: node for node, name in reversed(names.items())}
+        described = {
+            node: [Fact(iris[node], it.property, iris.get(it.value, it.value)) for it in merged.facts.all_about(node)]
+            for node in speakers.values()
+        }
+        own = [it._replace(value=iris.get(it.value, it.value)) for it in merged.facts.all_about(local(entity))]
+        own += [Fact(local(entity), PROV.wasDerivedFrom, it.node) for it in members if it.facts.describes(it.node)]
+        own += [Fact(iri, PROV.wasDerivedFrom, node) for node, iri in iris.items()]
+        own += [fact for node, facts in described.items() if not names[node].is_shared for fact in facts]
+
+        summary = history.summarise(entity, merged, names, self._roster.rules)
+        if self._publish(entity, _turtle(own), history.pack_summary(summary)):
+            history.note_changes(self._ledger, entity, summary, self._cause)
+        self._mention(entity, {name: described[speakers[name.path]] for name in names.values() if name.is_shared})
         replace_withheld(self._ledger, "entity", entity, merged.withheld)
         return list(dict.fromkeys(withheld.message for withheld in merged.withheld))
 
-    def _members(self, entity: str) -> list[Member]:
-        rows = self._ledger.run(
-            "SELECT reading, node, kind, dated FROM members JOIN readings ON readings.id = reading WHERE entity = ?",
-            entity,
-        )
-        return [
-            Member(local(node), self._facts_of(reading), NamedNode(kind), dated, self._entities_in(reading))
-            for reading, node, kind, dated in rows.fetchall()
-        ]
-
-    def _look_up_entities(self, reading: int) -> dict[Value, NamedNode]:
-        rows = self._ledger.run("SELECT node, entity FROM members WHERE reading = ?", reading)
-        return {local(node): local(entity) for node, entity in rows}
-
-    def _name_parts(self, entity: str, merged: Merged) -> dict[Value, NamedNode]:
-        names: dict[Value, NamedNode] = {}
-        for node, part in merged.parts.items():
-            propose = partial(propose_path, merged.facts, node, self._rules, None if part.shared else entity)
-            names[node] = local(self._iris.get(SHARED if part.shared else parts_of(entity), part.key, propose))
-        return names
-
-    def _mention(self, entity: str, shared: dict[NamedNode, list[Fact]]) -> None:
+    def _mention(self, entity: str, shared: dict[Name, list[Fact]]) -> None:
         ledger = self._ledger
-        before = dict(ledger.run("SELECT shared, description FROM mentions WHERE entity = ?", entity))
-        after = {path_of(node): _turtle(facts) for node, facts in shared.items()}
-        for path in before | after:
-            if before.get(path) == after.get(path):
-                continue
-            ledger.run("DELETE FROM mentions WHERE entity = ? AND shared = ?", entity, path)
-            if description := after.get(path):
-                size = description.count("\n")
-                ledger.insert("mentions", entity=entity, shared=path, size=size, description=description)
-            best = "SELECT description FROM mentions WHERE shared = ? ORDER BY size DESC, description DESC LIMIT 1"
-            self._publish(path, ledger.value(best, path) or "")
+        before = set(ledger.run("SELECT slot, own, shared, description FROM mentions WHERE entity = ?", entity))
+        by_slot = {name.slot: (name.slot, name.own, name.path, _turtle(facts)) for name, facts in shared.items()}
+        after = set(by_slot.values())
+        for slot, *_ in before - after:
+            ledger.run("DELETE FROM mentions WHERE entity = ? AND slot = ?", entity, slot)
+        for slot, own, path, text in after - before:
+            size = text.count("\n")
+            ledger.insert("mentions", entity=entity, slot=slot, own=own, shared=path, size=size, description=text)
+        for path in sorted({path for _, _, path, _ in before ^ after}):
+            self.describe_shared(path)
 
-    def _publish(self, path: str, description: str) -> str | None:
-        """Returns the description that this one replaced, if there was one and it differs."""
-        packed = self._ledger.value("SELECT description FROM entities WHERE path = ?", path)
-        before = unpack(packed) if packed else ""
-        if description == before:
-            return None
-        self._ledger.insert("journal", entity=path, replaced=packed)
+    def _publish(self, path: str, description: str, summary: bytes | None = None) -> bool:
+        """Returns whether anything changed."""
+        row = self._ledger.run("SELECT description, summary FROM entities WHERE path = ?", path).fetchone()
+        packed, old_summary = row or (None, None)
+        if (description, summary) == (unpack(packed) if packed else "", old_summary):
+            return False
+        self._ledger.insert("journal", entity=path, replaced=packed, summary=old_summary)
         if description:
-            self._ledger.upsert("entities", "path", path=path, description=pack(description))
+            self._ledger.upsert("entities", "path", path=path, description=pack(description), summary=summary)
         else:
             self._ledger.run("DELETE FROM entities WHERE path = ?", path)
-        return before or None
+        return True
 
 
 def _turtle(facts: Iterable[Fact]) -> str:
     """Sorted, so that equal descriptions are equal texts."""
-    return "".join(sorted(relative_turtle([fact[:3]]) for fact in facts))
+    return "".join(sorted({relative_turtle([fact[:3]]) for fact in facts}))

@@ -1,34 +1,111 @@
-"""The record of how published values changed."""
+"""How published values changed. What comes and goes between two snapshots was never published, and leaves none."""
 
-from collections import defaultdict
-from itertools import zip_longest
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
 
-from ontoextract.graph.facts import Fact
-from ontoextract.graph.provenance import relative, resolve, statements_of
-from ontoextract.store.ledger import Ledger, timestamp
-from ontoextract.vocabulary import PROV
+from ontoextract.graph.facts import Value
+from ontoextract.identity.keys import digest
+from ontoextract.identity.merge import Merged
+from ontoextract.identity.rules import Rules
+from ontoextract.identity.wording import field_of, text_of
+from ontoextract.store.iris import WITH_ABSORBED, follow
+from ontoextract.store.ledger import Ledger, pack, timestamp, unpack
+from ontoextract.store.lookup import source_name
+from ontoextract.store.naming import Name
+
+_SLOT_LENGTH = 12
 
 
-def note_changes(ledger: Ledger, entity: str, before: str, after: list[Fact], source: int) -> None:
-    """One row for each value that was replaced, added or removed."""
-    old = {statement for statement in statements_of(resolve(before)) if statement[1] != PROV.wasDerivedFrom}
-    new = {fact[:3]: fact for fact in after}
-    changes: dict[tuple[str, str], tuple[list[str], list[Fact]]] = defaultdict(lambda: ([], []))
-    for subject, property_, value in old - new.keys():
-        changes[relative(subject), relative(property_)][0].append(relative(value))
-    for fact in (fact for statement, fact in new.items() if statement not in old):
-        changes[relative(fact.subject), relative(fact.property)][1].append(fact)
-    now = timestamp()
-    for (node, name), (removed, added) in sorted(changes.items()):
-        for gone, come in zip_longest(sorted(removed), added):
-            ledger.insert(
-                "history",
-                changed=now,
-                entity=entity,
-                subject=node,
-                property=name,
-                old=gone,
-                new=relative(come.value) if come else None,
-                quote=come.evidence.quote if come and come.evidence else None,
-                source=source,
-            )
+class Cause(NamedTuple):
+    source: int | None = None
+    correction: int | None = None
+
+
+class Line(NamedTuple):
+    """One slot of a record. The ledger keeps the first three values."""
+
+    subject: str
+    field: str
+    text: str
+    quote: str | None = None
+    cause: Cause | None = None
+
+
+@dataclass(frozen=True)
+class Change:
+    time: str
+    domain: str
+    entity: str
+    subject: str
+    field: str | None
+    """None where the entity itself came, went, or was merged into the one that `new` names."""
+    old: str | None
+    new: str | None
+    quote: str | None
+    source: str | None
+    """Private: it may be a local path."""
+
+    @property
+    def what(self) -> str:
+        if self.field:
+            return "changed" if self.old and self.new else "added" if self.new else "removed"
+        return "merged" if self.new else "withdrawn" if self.old else "new"
+
+
+Summary = dict[str, Line]
+
+
+def summarise(entity: str, merged: Merged, names: dict[Value, Name], rules: Rules) -> Summary:
+    summary = {}
+    for slot, (winner, *_) in merged.slots.items():
+        name, evidence = names.get(winner.value), winner.witness.evidence
+        summary[digest(*slot)[:_SLOT_LENGTH]] = Line(
+            subject=name.path if name and not name.is_shared else entity,
+            field=field_of(winner, merged, rules),
+            text=text_of(winner, rules),
+            quote=evidence.quote if evidence else None,
+            cause=Cause(winner.member.source, winner.member.correction),
+        )
+    return summary
+
+
+def pack_summary(summary: Summary) -> bytes | None:
+    return pack(json.dumps({slot: line[:3] for slot, line in sorted(summary.items())})) if summary else None
+
+
+def note_changes(ledger: Ledger, entity: str, after: Summary, cause: Cause) -> None:
+    """Since the last snapshot, in place of what was noted before."""
+    entry, packed = ledger.run("SELECT entry, summary FROM journal WHERE entity = ? ORDER BY entry", entity).fetchone()
+    before = {slot: Line(*line) for slot, line in json.loads(unpack(packed)).items()} if packed else {}
+    ledger.run("DELETE FROM history WHERE entity = ? AND entry >= ?", entity, entry)
+
+    def note(cause: Cause, **values: str | None) -> None:
+        ledger.insert("history", changed=timestamp(), entry=entry, entity=entity, **values, **cause._asdict())
+
+    if bool(before) != bool(after):
+        target = follow(ledger, entity)
+        cause = next((line.cause for line in after.values() if line.cause and not cause.correction), cause)
+        note(cause, subject=entity, old=entity if before else None, new=target if target != entity else None)
+        return
+    for slot in before | after:
+        old, new = before.get(slot), after.get(slot)
+        if new and (not old or old.text.casefold() != new.text.casefold()):
+            values = {"old": old.text if old else None, "new": new.text, "quote": new.quote}
+            note(new.cause or cause, subject=new.subject, field=new.field, **values)
+        elif old and not new:
+            note(cause, subject=old.subject, field=old.field, old=old.text)
+
+
+def changes(ledger: Ledger, since: datetime | None = None, entity: str | None = None) -> Iterator[Change]:
+    """Oldest first. An entity's include those of the entities that were merged into it."""
+    rows = ledger.run(
+        f"""{WITH_ABSORBED} SELECT changed, domain, entity, subject, field, old, new, quote, source, correction
+            FROM history JOIN iris ON iris.path = entity
+            WHERE changed >= ? {"AND entity IN absorbed" if entity else ""} ORDER BY changed, id""",
+        *(entity, timestamp(since) if since else ""),
+    )
+    for time, domain, path, subject, field, old, new, quote, *cause in rows:
+        yield Change(time, domain, path, subject, field, old, new, quote, source_name(ledger, *cause))

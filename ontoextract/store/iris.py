@@ -4,15 +4,28 @@ import secrets
 from collections.abc import Callable, Iterator
 
 from ontoextract.identity.rules import OPAQUE
+from ontoextract.store.forgotten import Forgotten
 from ontoextract.store.ledger import Ledger, timestamp
 
 RECORDS, SHARED = "record", "shared"
+WITH_ABSORBED = """
+    WITH RECURSIVE absorbed (path) AS (
+        SELECT ? UNION SELECT iris.path FROM iris JOIN absorbed ON redirect = absorbed.path)
+"""
+"""Starts a statement in which `absorbed` holds one path, and all that lead to it."""
 _NUMBERED_NAMESAKES = 9
 _OPAQUE_BYTES = 6
 
 
 def parts_of(record: str) -> str:
     return f"/{record}"
+
+
+def follow(ledger: Ledger, path: str) -> str:
+    """Where its redirects end."""
+    while target := ledger.value("SELECT redirect FROM iris WHERE path = ?", path):
+        path = target
+    return path
 
 
 class Iris:
@@ -23,8 +36,7 @@ class Iris:
     def known(self, scope: str, key: str) -> list[str]:
         """Oldest first."""
         return self._ledger.column(
-            "SELECT path FROM iris WHERE scope = ? AND key = ? AND domain = ? AND redirect IS NULL ORDER BY minted",
-            *(scope, key, self._domain),
+            "SELECT path FROM iris WHERE scope = ? AND key = ? AND domain = ? ORDER BY minted", scope, key, self._domain
         )
 
     def get(self, scope: str, key: str, propose: Callable[[], str]) -> str:
@@ -32,7 +44,8 @@ class Iris:
         return known[0] if known else self.mint(scope, key, propose())
 
     def mint(self, scope: str, key: str, wanted: str) -> str:
-        path = next(path for path in _candidates(wanted) if not self.minted(path))
+        forgotten = Forgotten(self._ledger)
+        path = next(path for path in _candidates(wanted) if not self.minted(path) and not forgotten.has("iri", path))
         self._ledger.insert("iris", path=path, domain=self._domain, scope=scope, key=key, minted=timestamp())
         return path
 
@@ -40,19 +53,35 @@ class Iris:
         """When, or "" if never."""
         return self._ledger.value("SELECT minted FROM iris WHERE path = ?", path) or ""
 
+    def rekey(self, path: str, scope: str, key: str) -> None:
+        """The same thing is now known by another key: it keeps its IRI, or leads to the one that has that key."""
+        ledger, taken = self._ledger, self.known(scope, key)
+        if not taken:
+            ledger.run("UPDATE iris SET scope = ?, key = ? WHERE path = ?", scope, key, path)
+        elif path not in taken and not ledger.value("SELECT 1 FROM links WHERE path = ?", path):
+            ledger.run("UPDATE iris SET key = '', redirect = ? WHERE path = ?", taken[0], path)
+
     def absorb(self, record: str, into: str) -> None:
         """Redirect a record. Each of its parts redirects to its counterpart, or moves over under its own IRI."""
-        self._redirect(record, into)
+        self.redirect(record, into)
         parts = self._ledger.run("SELECT path, key FROM iris WHERE scope = ? AND redirect IS NULL", parts_of(record))
         for path, key in parts.fetchall():
             if counterparts := self.known(parts_of(into), key):
-                self._redirect(path, counterparts[0])
+                self.redirect(path, counterparts[0])
             else:
                 self._ledger.run("UPDATE iris SET scope = ? WHERE path = ?", parts_of(into), path)
 
-    def _redirect(self, path: str, target: str) -> None:
-        """Those that led here go straight to the target, so there are no chains."""
-        self._ledger.run("UPDATE iris SET redirect = ? WHERE path = ? OR redirect = ?", target, path, path)
+    def revive(self, record: str) -> None:
+        """Undo `absorb`."""
+        self.redirect(record, None)
+        self._ledger.run(
+            """UPDATE iris SET scope = ?1, redirect = NULL WHERE key != '' AND path NOT IN (SELECT path FROM links)
+               AND (scope = ?1 OR path BETWEEN ?2 || '/' AND ?2 || '0')""",
+            *(parts_of(record), record),
+        )
+
+    def redirect(self, path: str, target: str | None) -> None:
+        self._ledger.run("UPDATE iris SET redirect = ? WHERE path = ?", target, path)
 
 
 def _candidates(wanted: str) -> Iterator[str]:

@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from ontoextract.errors import OntoextractError
 from ontoextract.store.errors import StoreError
 
 FORMAT = 1
@@ -44,21 +45,20 @@ def peek_format(folder: Path) -> None:
 
 
 class Ledger:
-    """Only the holder of the store's lock may open it."""
-
-    def __init__(self, folder: Path, base: str) -> None:
-        """The base counts only if the ledger is new."""
+    def __init__(self, folder: Path, base: str | None = None) -> None:
+        """With a base, which counts only if the ledger is new, it is for the holder of the store's lock to write in."""
         path = folder / FILE_NAME
-        if not path.exists():
+        if base and not path.exists():
             path.touch(mode=0o600)
-        self._connection = sqlite3.connect(path, isolation_level=None)
+        uri = f"{path.resolve().as_uri()}?mode={'rw' if base else 'ro'}"
+        self._connection = sqlite3.connect(uri, uri=True, isolation_level=None)
         try:
-            if not self.value("SELECT count(*) FROM sqlite_master"):
+            if base and not self.value("SELECT count(*) FROM sqlite_master"):
                 self._create(base)
             if self.value("PRAGMA application_id") != _APPLICATION_ID:
                 raise StoreError(f"{path}: not an ontoextract ledger")
             check_format(folder, self.value("PRAGMA user_version"))
-            for pragma in ("journal_mode = WAL", "synchronous = NORMAL", "foreign_keys = ON"):
+            for pragma in ("journal_mode = WAL", "synchronous = NORMAL", "foreign_keys = ON") if base else ():
                 self.run(f"PRAGMA {pragma}")
         except BaseException:
             self.close()
@@ -81,9 +81,26 @@ class Ledger:
         with self._connection:
             yield
 
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """Within a transaction: what fails here is taken back, and the rest stands."""
+        self.run("SAVEPOINT attempt")
+        try:
+            yield
+        except OntoextractError:
+            self.run("ROLLBACK TO attempt")
+            raise
+        self.run("RELEASE attempt")
+
     def sync(self) -> None:
         """Make all that was committed survive a power cut."""
         self.run("PRAGMA wal_checkpoint(FULL)")
+
+    def scrub(self) -> None:
+        """Leave nothing of deleted rows in the files."""
+        self.run("VACUUM")
+        if self.value("PRAGMA wal_checkpoint(TRUNCATE)"):
+            raise StoreError("another process is reading the ledger: run the command again when it has ended")
 
     def run(self, sql: str, *parameters: object) -> sqlite3.Cursor:
         return self._connection.execute(sql, parameters)
@@ -104,8 +121,34 @@ class Ledger:
         updates = ", ".join(f"{name} = excluded.{name}" for name in values if name != unique)
         self.run(f"{_insertion(table, values)} ON CONFLICT ({unique}) DO UPDATE SET {updates}", *values.values())
 
+    def update(self, table: str, row: int, **values: object) -> None:
+        self.run(
+            f"UPDATE {table} SET {', '.join(f'{name} = ?' for name in values)} WHERE id = ?", *values.values(), row
+        )
+
     def setting(self, name: str) -> str:
-        return str(self.value("SELECT value FROM settings WHERE name = ?", name))
+        return str(self.value("SELECT value FROM settings WHERE name = ?", name) or "")
+
+    def set(self, name: str, value: str) -> None:
+        self.upsert("settings", "name", name=name, value=value)
+
+
+@contextmanager
+def reading_ledger(folder: Path) -> Iterator[Ledger]:
+    """The ledger as it is now, whatever a writer does meanwhile."""
+    require_store(folder)
+    try:
+        with closing(Ledger(folder)) as ledger:
+            ledger.run("BEGIN")
+            yield ledger
+    except sqlite3.Error as error:
+        raise StoreError(f"{folder / FILE_NAME}: {error}") from error
+
+
+def require_store(folder: Path) -> None:
+    if not (folder / FILE_NAME).is_file():
+        raise StoreError(f"{folder}: no store here: make one with `ontoextract ingest`, or name yours with --store")
+    peek_format(folder)
 
 
 def _insertion(table: str, values: dict[str, object]) -> str:

@@ -14,7 +14,7 @@ CREATE TABLE pages (
     digest TEXT PRIMARY KEY,  -- SHA-256 of the bytes
     media_type TEXT NOT NULL,
     charset TEXT,
-    content BLOB  -- zlib; NULL where the page is not kept
+    content BLOB  -- zlib; NULL where the page is not kept, as when it names someone who is forgotten
 );
 
 CREATE TABLE sources (
@@ -46,7 +46,11 @@ CREATE TABLE readings (
     language TEXT NOT NULL,
     dated TEXT NOT NULL,      -- when the page said this
     read TEXT NOT NULL,
-    retired TEXT,             -- set where the claims are kept although the source has moved on
+    seen TEXT NOT NULL,       -- when these bytes were first read
+    retired TEXT,             -- when the source turned to another thing; the claims are kept
+    succeeded TEXT,           -- when it turned to this one
+    passed_over TEXT,         -- the digest of later bytes that gave nothing, and so replaced nothing
+    whereabouts TEXT NOT NULL,  -- JSON: the page's locations, and its links within its site
     problems TEXT NOT NULL,   -- JSON
     claims BLOB NOT NULL      -- RDF, zlib
 );
@@ -73,12 +77,12 @@ CREATE INDEX withheld_by_entity ON withheld (entity);
 
 -- What it is about ------------------------------------------------------------------------------------------------
 
--- Every IRI ever minted. No row is deleted, so none is used twice.
+-- Every IRI ever minted, but for those that are forgotten. None is used twice.
 CREATE TABLE iris (
     path TEXT PRIMARY KEY,
     domain TEXT NOT NULL REFERENCES domains,
     scope TEXT NOT NULL,  -- 'record', 'shared', or '/' and the path of the record of which it is a part
-    key TEXT NOT NULL,    -- a digest, by which it is found again in its scope
+    key TEXT NOT NULL,    -- a digest, by which it is found again in its scope; empty once it has moved for good
     minted TEXT NOT NULL,
     redirect TEXT REFERENCES iris
 ) WITHOUT ROWID;
@@ -90,9 +94,13 @@ CREATE TABLE members (
     id INTEGER PRIMARY KEY,
     reading INTEGER NOT NULL REFERENCES readings ON DELETE CASCADE,
     node TEXT NOT NULL,
+    founds INTEGER NOT NULL,      -- 0 where it only adds to an entity
+    profile TEXT NOT NULL,        -- JSON: its classes, and the values by which it is matched
+    ages TEXT NOT NULL,           -- JSON: the values that are older than the reading, or were seen to change
     entity TEXT REFERENCES iris,  -- NULL where the record stays a claim
-    UNIQUE (reading, node)
+    home TEXT REFERENCES iris     -- the IRI that was minted for it, which it takes back after a split
 );
+CREATE INDEX members_by_reading ON members (reading);
 CREATE INDEX members_by_entity ON members (entity);
 
 CREATE TABLE keys (
@@ -105,49 +113,83 @@ CREATE INDEX keys_by_member ON keys (member);
 -- How each record would describe a node that it shares with others. The fullest is published.
 CREATE TABLE mentions (
     entity TEXT NOT NULL REFERENCES iris,
-    shared TEXT NOT NULL REFERENCES iris,
+    slot TEXT NOT NULL,                    -- the node's key within the record
+    own TEXT NOT NULL REFERENCES iris,     -- the IRI of its key
+    shared TEXT NOT NULL REFERENCES iris,  -- where that leads
     size INTEGER NOT NULL,
     description TEXT NOT NULL,  -- RDF
-    PRIMARY KEY (entity, shared)
+    PRIMARY KEY (entity, slot)
 ) WITHOUT ROWID;
 CREATE INDEX mentions_by_rank ON mentions (shared, size, description);
+CREATE INDEX mentions_by_own ON mentions (own);
 
 -- The default graph: each record with its parts, and each shared node.
 CREATE TABLE entities (
     path TEXT PRIMARY KEY REFERENCES iris,
-    description BLOB NOT NULL  -- RDF, zlib
+    description BLOB NOT NULL,  -- RDF, zlib
+    summary BLOB                -- a record's values as history shows them: JSON, zlib
 );
 
--- How it changed --------------------------------------------------------------------------------------------------
+-- What people said -------------------------------------------------------------------------------------------------
 
 CREATE TABLE corrections (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     made TEXT NOT NULL,
-    action TEXT NOT NULL,
-    subject TEXT NOT NULL,  -- these three are RDF terms
-    property TEXT,
-    value TEXT,
+    action TEXT NOT NULL,  -- 'set', 'remove', 'drop', 'merge', 'split' or 'link'
+    domain TEXT NOT NULL REFERENCES domains,
+    subject TEXT REFERENCES iris,
+    said TEXT NOT NULL,    -- as it was given
     note TEXT,
+    claims BLOB,           -- the values that it sets, published as the graph correction/<id>: RDF, zlib
+    removes BLOB,          -- those that it takes out: RDF, zlib
     undone TEXT
 );
 CREATE INDEX corrections_by_subject ON corrections (subject);
 
--- Digests of what must not come back.
-CREATE TABLE forgotten (digest TEXT PRIMARY KEY, what TEXT NOT NULL, forgotten TEXT NOT NULL) WITHOUT ROWID;
+-- The records that a merge holds together, or that a split holds on two sides.
+CREATE TABLE pins (
+    correction INTEGER NOT NULL REFERENCES corrections ON DELETE CASCADE,
+    member INTEGER NOT NULL REFERENCES members ON DELETE CASCADE,
+    side INTEGER NOT NULL,
+    PRIMARY KEY (correction, member)
+) WITHOUT ROWID;
+CREATE INDEX pins_by_member ON pins (member);
 
+-- Shared nodes that have an identifier in common are one. Those of a merge are not published.
+CREATE TABLE links (
+    path TEXT NOT NULL REFERENCES iris,
+    identifier TEXT NOT NULL,
+    authority TEXT,
+    correction INTEGER NOT NULL REFERENCES corrections ON DELETE CASCADE,
+    PRIMARY KEY (path, identifier)
+) WITHOUT ROWID;
+CREATE INDEX links_by_identifier ON links (identifier);
+
+-- Salted digests of what must not come back.
+CREATE TABLE forgotten (
+    digest TEXT PRIMARY KEY,
+    what TEXT NOT NULL,  -- 'source', 'iri' or 'name'
+    words INTEGER        -- of a name
+) WITHOUT ROWID;
+CREATE INDEX forgotten_names ON forgotten (words) WHERE words IS NOT NULL;
+
+-- How it changed --------------------------------------------------------------------------------------------------
+
+-- What differs from one published snapshot to the next.
 CREATE TABLE history (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     changed TEXT NOT NULL,
+    entry INTEGER NOT NULL,  -- of the journal
     entity TEXT NOT NULL REFERENCES iris,
-    subject TEXT NOT NULL,  -- these four are RDF terms
-    property TEXT NOT NULL,
+    subject TEXT NOT NULL,   -- the path of the entity, or of its part
+    field TEXT,              -- NULL where the entity itself came or went
     old TEXT,
     new TEXT,
-    quote TEXT,             -- for the new value
-    source INTEGER REFERENCES sources,  -- whose reading set off the change
-    correction INTEGER REFERENCES corrections
+    quote TEXT,              -- for the new value
+    source INTEGER REFERENCES sources ON DELETE CASCADE,
+    correction INTEGER REFERENCES corrections ON DELETE CASCADE
 );
-CREATE INDEX history_by_entity ON history (entity);
+CREATE INDEX history_by_entity ON history (entity, entry);
 CREATE INDEX history_by_time ON history (changed);
 
 -- What the graph has yet to catch up with. Entries go once a snapshot holds them.
@@ -155,5 +197,11 @@ CREATE TABLE journal (
     entry INTEGER PRIMARY KEY AUTOINCREMENT,
     graph TEXT,
     entity TEXT,
-    replaced BLOB  -- the entity's description before: RDF, zlib
+    replaced BLOB,  -- the entity's description before
+    summary BLOB    -- and its summary
 );
+CREATE INDEX journal_by_entity ON journal (entity) WHERE entity IS NOT NULL;
+
+CREATE VIEW graphs AS
+    SELECT graph, claims FROM readings
+    UNION ALL SELECT 'correction/' || id, claims FROM corrections WHERE claims IS NOT NULL AND undone IS NULL;

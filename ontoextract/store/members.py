@@ -1,89 +1,94 @@
-"""Which entity each record describes. Replacing one reading regroups only the entities that it touches."""
+"""A reading's records take the place of those that it had."""
 
-from collections.abc import Callable
+import json
+from collections.abc import Iterable
 
 from pyoxigraph import NamedNode
 
 from ontoextract.graph.claims import Claims
-from ontoextract.graph.facts import Facts, local, path_of
-from ontoextract.identity.groups import groups
-from ontoextract.identity.keys import complete_keys, content_key, digest, told_apart
-from ontoextract.identity.merge import FOUNDING_KINDS
-from ontoextract.identity.paths import propose_path
-from ontoextract.identity.rules import Rules
-from ontoextract.store.iris import RECORDS, Iris
-from ontoextract.store.ledger import Ledger
+from ontoextract.graph.facts import path_of
+from ontoextract.graph.whereabouts import Whereabouts
+from ontoextract.identity.keys import key_of
+from ontoextract.identity.offers import Member, ages_after
+from ontoextract.identity.profiles import Profile, compared_values
+from ontoextract.store.grouping import index_keys
+from ontoextract.store.ledger import timestamp
+from ontoextract.store.roster import Roster
+from ontoextract.vocabulary import WEB
+
+FOUNDING_KINDS = (WEB.List, WEB.Content)
+"""The kinds of page whose records are entities. Any other page's only add to one."""
 
 
-class Members:
-    def __init__(self, ledger: Ledger, rules: Rules, facts_of: Callable[[int], Facts]) -> None:
-        self._ledger = ledger
-        self._rules = rules
-        self._facts_of = facts_of
-        self._iris = Iris(ledger, rules.model.folders.name)
+def members_of(roster: Roster, reading: int | None) -> list[int]:
+    return roster.ledger.column("SELECT id FROM members WHERE reading = ? ORDER BY id", reading)
 
-    def replace(self, reading: int, claims: Claims, before: Facts) -> list[str]:
-        """Put the new records in place of the reading's old ones. Returns the entities to describe anew."""
-        ledger = self._ledger
-        old = dict(ledger.run("SELECT node, entity FROM members WHERE reading = ? AND entity NOT NULL", reading))
-        by_key = dict(ledger.run("SELECT key, entity FROM keys JOIN members ON id = member WHERE reading = ?", reading))
-        ledger.run("DELETE FROM members WHERE reading = ?", reading)
-        seeds = [member for entity in dict.fromkeys(old.values()) for member in self._of(entity)]
-        for record in claims.records:
-            member = ledger.insert("members", reading=reading, node=path_of(record))
-            if claims.kind in FOUNDING_KINDS:
-                keys = self._keys(claims.facts, record)
-                kept = [by_key[key] for key in keys if key in by_key] or self._same_subject(old, before, claims)
-                self._enrol(member, keys, kept[0] if kept else None)
-                seeds.append(member)
-        return list(dict.fromkeys([*old.values(), *self._regroup(seeds)]))
 
-    def _keys(self, facts: Facts, record: NamedNode) -> list[str]:
-        return [digest(self._rules.model.folders.name, key) for key in complete_keys(facts, record, self._rules)]
-
-    def _same_subject(self, old: dict[str, str], before: Facts, claims: Claims) -> list[str]:
-        """A page about one thing is still about that thing when its keys change, unless the two are told apart."""
-        if len(old) != 1 or len(claims.records) != 1:
-            return []
-        [(node, entity)] = old.items()
-        return [] if told_apart((before, local(node)), (claims.facts, claims.records[0]), self._rules) else [entity]
-
-    def _enrol(self, member: int, keys: list[str], entity: str | None) -> None:
-        self._ledger.run("UPDATE members SET entity = ? WHERE id = ?", entity, member)
-        for key in keys:
-            self._ledger.insert("keys", key=key, member=member)
-
-    def _regroup(self, seeds: list[int]) -> list[str]:
-        """Give each group the oldest IRI among its members that no other group has taken. The others redirect."""
-        ledger = self._ledger
-        found = groups(
-            seeds,
-            keys_of=lambda member: ledger.column("SELECT key FROM keys WHERE member = ?", member),
-            holders_of=lambda key: ledger.column("SELECT member FROM keys WHERE key = ?", key),
+def has_turned(roster: Roster, subject: int, claims: Claims) -> bool:
+    """Whether a page that was about one thing is now about another."""
+    old = roster.member(subject)
+    if old.is_listed or not old.profile:
+        return False
+    if claims.kind == WEB.List or old.profile.is_told_apart(_profile(roster, claims, claims.records[0])):
+        return True
+    # A detail that does not say whose it is moves on with its site's front page.
+    return not old.profile.founds and bool(
+        roster.ledger.value(
+            """SELECT 1 FROM members JOIN readings ON readings.id = reading
+               WHERE entity = (SELECT entity FROM members WHERE id = ?) AND founds AND retired > ?""",
+            *(subject, old.profile.seen),
         )
-        taken: dict[str, None] = {}
-        left: dict[str, str] = {}
-        for group in found:
-            held = {ledger.value("SELECT entity FROM members WHERE id = ?", member) for member in group} - {None}
-            free = sorted((entity for entity in held if entity not in taken), key=self._iris.minted)
-            entity = free[0] if free else self._found(group[0])
-            taken[entity] = None
-            left |= dict.fromkeys(free[1:], entity)
-            for member in group:
-                ledger.run("UPDATE members SET entity = ? WHERE id = ?", entity, member)
-        for entity, successor in left.items():
-            # A group that split off may have taken the IRI since.
-            if not self._of(entity):
-                self._iris.absorb(entity, successor)
-        return [*left, *taken]
+    )
 
-    def _found(self, member: int) -> str:
-        """A new IRI, unless this very record had one before its page stopped giving it."""
-        reading, node = self._ledger.run("SELECT reading, node FROM members WHERE id = ?", member).fetchone()
-        facts, record = self._facts_of(reading), local(node)
-        key = next(iter(self._keys(facts, record)), None) or digest(reading, content_key(facts, record))
-        dormant = [entity for entity in self._iris.known(RECORDS, key) if not self._of(entity)]
-        return dormant[0] if dormant else self._iris.mint(RECORDS, key, propose_path(facts, record, self._rules))
 
-    def _of(self, entity: str) -> list[int]:
-        return self._ledger.column("SELECT id FROM members WHERE entity = ? ORDER BY id", entity)
+def enrol(roster: Roster, reading: int, claims: Claims, old: dict[int, Member], is_new_text: bool) -> list[int]:
+    """A record that the reading had before keeps its row, and with it its entity and what people said of it."""
+    ledger, rules = roster.ledger, roster.rules
+    unclaimed, enrolled = dict(old), []
+    for record in claims.records:
+        profile = _profile(roster, claims, record)
+        is_only = len(old) == len(claims.records) == 1 and claims.kind != WEB.List
+        row = next(iter(old)) if is_only else _counterpart(roster, claims, record, profile, unclaimed)
+        before = unclaimed.pop(row) if row else None
+        after = Member(record, claims.facts, timestamp(claims.dated))
+        if before and not is_new_text:
+            after = Member(record, claims.facts, before.dated)
+        classes = [class_.value for class_ in claims.facts.classes(record)]
+        columns = {
+            "node": path_of(record),
+            # A front page that changes stays one, however it is classed now.
+            "founds": profile.founds or bool(is_new_text and before and before.profile and before.profile.founds),
+            "profile": json.dumps({"classes": classes, "values": profile.values, "listed": claims.kind == WEB.List}),
+            "ages": json.dumps(ages_after(before, after, is_new_text, rules) if before else {}),
+        }
+        if row:
+            ledger.update("members", row, **columns)
+        row = row or ledger.insert("members", reading=reading, **columns)
+        ledger.run("DELETE FROM keys WHERE member = ?", row)
+        for key in index_keys(profile):
+            ledger.insert("keys", key=key, member=row)
+        enrolled.append(row)
+    dismiss(roster, unclaimed)
+    return enrolled
+
+
+def dismiss(roster: Roster, members: Iterable[int]) -> None:
+    for member in members:
+        roster.ledger.run("DELETE FROM members WHERE id = ?", member)
+    roster.profile.cache_clear()
+
+
+def _profile(roster: Roster, claims: Claims, record: NamedNode) -> Profile:
+    where = Whereabouts() if claims.kind == WEB.List else claims.whereabouts
+    values = compared_values(claims.facts, record, where, roster.rules)
+    rule = roster.rules.of(claims.facts, record)
+    return Profile(path_of(record), rule, values, claims.language, claims.kind in FOUNDING_KINDS, where)
+
+
+def _counterpart(roster: Roster, claims: Claims, record: NamedNode, new: Profile, old: dict[int, Member]) -> int | None:
+    key = key_of(claims.facts, record, roster.rules)
+    for row, member in old.items():
+        shares_key = member.profile and set(member.profile.keys) & set(new.keys)
+        if member.profile and shares_key and not member.profile.is_told_apart(new):
+            return row
+    return next((row for row, it in old.items() if key_of(it.facts, it.node, roster.rules) == key), None)

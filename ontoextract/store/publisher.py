@@ -18,6 +18,8 @@ from ontoextract.store.ledger import Ledger, unpack
 from ontoextract.store.snapshots import SNAPSHOTS, Pointer
 
 DRAFT = "draft"
+PURGE = "purge"
+"""A setting that holds until what was forgotten has left every file. Oxigraph keeps deleted text, so it starts anew."""
 _BATCH_CHARACTERS = 30_000_000
 
 
@@ -33,6 +35,9 @@ class Publisher:
         """Make a snapshot of all that the ledger holds, unless the newest is one."""
         ledger, last = self._ledger, self._last_entry()
         domains = dict(ledger.run("SELECT name, reference FROM domains"))
+        if (base := ledger.setting("base")) != self._base or ledger.setting(PURGE):
+            self._base, self._current = base, None
+            self.close()
         if not self._current or (self._current.entry, self._current.domains) != (last, domains):
             ledger.sync()  # Nothing may be published that a power cut could take from the ledger.
             pointer = Pointer(f"{last}-{secrets.token_hex(4)}", ledger.setting("id"), last, self._base, domains)
@@ -40,7 +45,10 @@ class Publisher:
             snapshots.write_pointer(self._folder, pointer)
             self._current = pointer
         ledger.run("DELETE FROM journal WHERE entry <= ?", last)
-        snapshots.remove_old(self._folder, self._current)
+        snapshots.remove_old(self._folder, self._current, even_if_read=bool(ledger.setting(PURGE)))
+        if ledger.setting(PURGE):
+            ledger.scrub()
+            ledger.set(PURGE, "")
 
     def close(self) -> None:
         self._draft = None  # Oxigraph closes a store when the last reference to it goes.
@@ -90,8 +98,8 @@ class Publisher:
     def _everything(self) -> Iterator[str]:
         return self._trig("", "")
 
-    def _trig(self, which_readings: str, which_entities: str) -> Iterator[str]:
-        for graph, claims in self._ledger.run(f"SELECT graph, claims FROM readings {which_readings}"):
+    def _trig(self, which_graphs: str, which_entities: str) -> Iterator[str]:
+        for graph, claims in self._ledger.run(f"SELECT graph, claims FROM graphs {which_graphs}"):
             yield in_graph(local(graph), unpack(claims))
         for (description,) in self._ledger.run(f"SELECT description FROM entities {which_entities}"):
             yield unpack(description)

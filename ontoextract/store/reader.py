@@ -9,7 +9,7 @@ from pyoxigraph import DefaultGraph, Quad, Store
 
 from ontoextract.knowledge.folders import DomainFolders, locate
 from ontoextract.store.errors import StoreError
-from ontoextract.store.ledger import FILE_NAME, peek_format
+from ontoextract.store.ledger import peek_format, require_store
 from ontoextract.store.locks import locked
 from ontoextract.store.snapshots import Pointer, read_pointer
 
@@ -59,8 +59,7 @@ def _newest(folder: Path, stack: ExitStack) -> Snapshot | None:
 
 def _rebuild(folder: Path) -> None:
     """A ledger restored from a backup has no graph yet."""
-    if not (folder / FILE_NAME).is_file():
-        raise StoreError(f"{folder}: no store here: make one with `ontoextract ingest`, or name yours with --store")
+    require_store(folder)
     from ontoextract.store.writer import open_writer
 
     with open_writer(folder) as writer:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from pyoxigraph import DefaultGraph, Literal, NamedNode, QuerySolutions, Store
 
 from ontoextract.extraction.findings import Evidence
-from ontoextract.graph.facts import Fact, Facts, Value, confidence
+from ontoextract.graph.facts import Fact, Facts, Value
 from ontoextract.graph.model import Model
 from ontoextract.graph.provenance import Statement, claimed_facts, statements_of
 from ontoextract.graph.views import Json
@@ -85,7 +85,8 @@ def _evidence(node: NamedNode, property_: NamedNode, value: Value, sources: list
         for fact in source.facts.get(claim, property_)
     ]
     matching = [fact for fact in claimed if fact.value == value] or (claimed if len(claimed) == 1 else [])
-    return max(matching, key=confidence).evidence if matching else None
+    found = (fact.evidence for fact in matching if fact.evidence)
+    return max(found, key=lambda evidence: (evidence.confidence, evidence.quote), default=None)
 
 
 def _position(fact: Fact, facts: Facts) -> int:

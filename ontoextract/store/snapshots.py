@@ -7,7 +7,7 @@ that it uses, and the writer removes the others.
 import json
 import os
 import shutil
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 
@@ -59,9 +59,9 @@ def write_pointer(folder: Path, pointer: Pointer) -> None:
     pending.replace(folder / POINTER)
 
 
-def remove_old(folder: Path, current: Pointer) -> None:
+def remove_old(folder: Path, current: Pointer, even_if_read: bool = False) -> None:
     """One that is still being read is left for next time."""
     for snapshot in (folder / SNAPSHOTS).iterdir():
         if snapshot.name != current.snapshot and snapshot.is_dir():
-            with suppress(BlockingIOError), locked(snapshot):
+            with suppress(BlockingIOError), nullcontext() if even_if_read else locked(snapshot):
                 shutil.rmtree(snapshot)

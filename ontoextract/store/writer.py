@@ -3,28 +3,29 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import Literal as OneOf
 from urllib.parse import urlsplit
 
 from pyoxigraph import NamedNode
 
 from ontoextract.errors import SourceError
 from ontoextract.graph.claims import Claims
-from ontoextract.graph.facts import DEFAULT_BASE, Facts
+from ontoextract.graph.facts import DEFAULT_BASE
 from ontoextract.graph.model import Model
 from ontoextract.identity.rules import load_rules
 from ontoextract.sources.document import Document
-from ontoextract.store import readings
-from ontoextract.store.entities import Entities
+from ontoextract.store import readings, sources
 from ontoextract.store.errors import StoreError
+from ontoextract.store.forgotten import Forgotten
+from ontoextract.store.intake import Intake, Outcome
 from ontoextract.store.ledger import FILE_NAME, Ledger, peek_format
 from ontoextract.store.locks import locked
-from ontoextract.store.members import Members
 from ontoextract.store.publisher import Publisher
+from ontoextract.store.redaction import mentions_someone, redact_claims
+from ontoextract.store.roster import Roster
 from ontoextract.store.snapshots import read_pointer
 
 PAGES_PER_SNAPSHOT = 500
@@ -35,57 +36,55 @@ class Receipt:
     """What became of one page."""
 
     source: str
-    change: OneOf["new", "changed", "unchanged"]
+    change: Outcome
     kind: str | None = None
     violations: tuple[str, ...] = ()
 
 
 class Writer:
     def __init__(self, ledger: Ledger, publisher: Publisher) -> None:
-        self._ledger = ledger
+        self.ledger = ledger
         self._publisher = publisher
         self._unpublished = 0
 
     def domains(self) -> list[str]:
         """What finds each of the store's domains."""
-        return self._ledger.column("SELECT reference FROM domains ORDER BY name")
+        return self.ledger.column("SELECT reference FROM domains ORDER BY name")
 
     def count_entities(self) -> int:
-        return int(self._ledger.value("SELECT count(DISTINCT entity) FROM members"))
+        return int(self.ledger.value("SELECT count(*) FROM entities WHERE summary NOT NULL"))
 
     def remember(self, model: Model) -> None:
         load_rules(model)  # A mistake in them should stop the work before it starts.
-        self._ledger.upsert("domains", "name", name=model.folders.name, reference=model.folders.reference)
+        self.ledger.upsert("domains", "name", name=model.folders.name, reference=model.folders.reference)
 
-    def skip_if_unchanged(self, document: Document, model: Model) -> Receipt | None:
-        if not readings.is_current(self._ledger, document, model.folders.name, _knowledge(model)):
-            return None
-        readings.note_unchanged(self._ledger, document)
+    def move_to(self, base: str) -> None:
+        self.ledger.set("base", checked_base(base))
+
+    def screen(self, document: Document, model: Model) -> Document | Receipt:
+        """The document, with the address that a manifest once gave it, unless there is no need to read it."""
+        document = replace(document, url=document.url or sources.known_url(self.ledger, document))
+        if Forgotten(self.ledger).has_document(document):
+            return Receipt(document.source, "forgotten")
+        if not readings.is_current(self.ledger, document, model.folders.name, knowledge_of(model)):
+            return document
+        sources.note_unchanged(self.ledger, document)
         return Receipt(document.source, "unchanged")
 
     def note_failure(self, error: SourceError, document: Document | None = None) -> None:
-        readings.note_failure(self._ledger, error, document)
+        sources.note_failure(self.ledger, error, document)
 
-    def put(self, document: Document, claims: Claims, model: Model) -> Receipt:
-        """Replace what the source said, and redo the entities that this touches: all of it, or nothing."""
-        ledger, rules = self._ledger, load_rules(model)
-        with ledger.transaction():
-            earlier, old_pages = readings.reading_of(ledger, claims), readings.saved_pages(ledger, document)
-            before = readings.load_facts(ledger, earlier) if earlier else Facts()
-            source = readings.save_source(ledger, document)
-            reading = readings.save_reading(ledger, source, claims, _knowledge(model))
-            readings.drop_unused_pages(ledger, old_pages)
-
-            @cache
-            def facts_of(wanted: int) -> Facts:
-                return claims.facts if wanted == reading else readings.load_facts(ledger, wanted)
-
-            touched = Members(ledger, rules, facts_of).replace(reading, claims, before)
-            entities = Entities(ledger, rules, facts_of)
-            conflicts = [message for entity in touched for message in entities.describe(entity, source)]
+    def put(self, document: Document, claims: Claims, model: Model, reading: int | None = None) -> Receipt:
+        """Replace what the source said, or one reading of a saved page, and redo what this touches: all or nothing."""
+        rules, keeps_bytes = load_rules(model), True
+        if (names := Forgotten(self.ledger).names()) and mentions_someone(document, names):
+            claims, keeps_bytes = redact_claims(claims, names, rules), False
+        intake = Intake(Roster(self.ledger, rules), knowledge_of(model))
+        with self.ledger.transaction():
+            change = intake.read_again(reading, claims) if reading else intake.take(document, claims, keeps_bytes)
         self._unpublished += 1
         violations = [problem.message for problem in claims.problems if problem.severity == "violation"]
-        return Receipt(document.source, "changed" if earlier else "new", claims.kind_name, (*violations, *conflicts))
+        return Receipt(document.source, change, claims.kind_name, (*violations, *intake.conflicts))
 
     def publish_if_due(self) -> None:
         if self._unpublished >= PAGES_PER_SNAPSHOT:
@@ -100,7 +99,7 @@ class Writer:
 @contextmanager
 def open_writer(folder: Path, base: str | None = None) -> Iterator[Writer]:
     """Open a store, or make it. The graph catches up with the ledger on the way in, and on a clean way out."""
-    base = _checked_base(base) if base is not None else None
+    base = checked_base(base) if base is not None else None
     _prepare(folder)
     try:
         with ExitStack() as stack:
@@ -109,8 +108,10 @@ def open_writer(folder: Path, base: str | None = None) -> Iterator[Writer]:
             except BlockingIOError:
                 raise StoreError(f"{folder}: another process is writing to this store: wait for it to end") from None
             ledger = stack.enter_context(closing(Ledger(folder, base or DEFAULT_BASE)))
-            if base and base != ledger.setting("base"):
-                raise StoreError(f"{folder}: the store's base is {ledger.setting('base')}, set when it was made")
+            if base and base != (current := ledger.setting("base")):
+                if ledger.value("SELECT 1 FROM readings"):
+                    raise StoreError(f"{folder}: the store's base is {current}: `ontoextract rebuild --base` moves it")
+                ledger.set("base", base)
             writer = Writer(ledger, stack.enter_context(closing(Publisher(folder, ledger))))
             writer.publish()
             yield writer
@@ -130,7 +131,7 @@ def _prepare(folder: Path) -> None:
         raise StoreError(f"{folder}: not a store, for it has no {FILE_NAME}: give --store a new or empty folder")
 
 
-def _checked_base(base: str) -> str:
+def checked_base(base: str) -> str:
     try:
         parts = urlsplit(NamedNode(base).value)
     except ValueError:
@@ -141,5 +142,5 @@ def _checked_base(base: str) -> str:
 
 
 @cache
-def _knowledge(model: Model) -> str:
+def knowledge_of(model: Model) -> str:
     return f"{version('ontoextract')} {model.fingerprint}"

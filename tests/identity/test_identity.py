@@ -2,7 +2,6 @@ import pytest
 from readings import claims, event, extended_science, science
 
 from ontoextract.errors import KnowledgeError
-from ontoextract.identity.groups import groups
 from ontoextract.identity.paths import propose_path
 from ontoextract.identity.rules import load_rules
 
@@ -23,14 +22,14 @@ def test_a_path_is_the_first_template_that_can_be_filled(values, path):
     assert propose_path(found.facts, found.records[0], load_rules(science())) == path
 
 
-def test_a_chain_of_keys_makes_one_group():
-    keys = {1: "a", 2: "ab", 3: "b", 4: "c", 5: ""}
-    found = groups([1, 3, 5], keys.get, lambda key: [item for item in keys if key in keys[item]])
-    assert list(found) == [[1, 2, 3], [5]]
-
-
 @pytest.mark.parametrize(
-    "turtle", ["rec:keys ( sci:acronym )", 'rec:paths ( "a b/{sci:acronym}" )', 'rec:paths ( "{no:x}" )']
+    "turtle",
+    [
+        "rec:keys ( sci:acronym )",
+        'rec:paths ( "a b/{sci:acronym}" )',
+        'rec:paths ( "{no:x}" )',
+        "rec:matches ( [ rec:agrees sci:year ] )",
+    ],
 )
 def test_a_mistaken_declaration_is_named(tmp_path, turtle):
     with pytest.raises(KnowledgeError, match=r"zz-mine\.ttl: sci:Workshop"):

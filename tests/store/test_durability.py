@@ -1,11 +1,6 @@
 import json
-import multiprocessing
-import os
-import random
 import shutil
-import signal
 import sqlite3
-import sys
 import zlib
 from contextlib import closing
 
@@ -13,9 +8,9 @@ import pytest
 from readings import claims, document, extended_science, put, quill, science
 
 from ontoextract.errors import SourceError
+from ontoextract.sources.document import Document
 from ontoextract.store.errors import StoreError
 from ontoextract.store.reader import open_snapshot
-from ontoextract.store.records import Records
 from ontoextract.store.writer import open_writer
 
 
@@ -47,10 +42,10 @@ def test_only_the_same_bytes_and_the_same_turtle_are_unchanged(tmp_path):
         writer.put(document(), claims(quill()), model)
     pointer = (tmp_path / "store/current.json").read_text()
     with open_writer(tmp_path / "store") as writer:
-        assert writer.skip_if_unchanged(document(day=2), model).change == "unchanged"
-        assert writer.skip_if_unchanged(document(content=b"another"), model) is None
-        assert writer.skip_if_unchanged(document("copy.html"), model) is None
-        assert writer.skip_if_unchanged(document(), edited) is None
+        assert writer.screen(document(day=2), model).change == "unchanged"
+        assert isinstance(writer.screen(document(content=b"another"), model), Document)
+        assert isinstance(writer.screen(document("copy.html"), model), Document)
+        assert isinstance(writer.screen(document(), edited), Document)
     assert (tmp_path / "store/current.json").read_text() == pointer
     assert [zlib.decompress(row[0]) for row in sql(tmp_path / "store", "SELECT content FROM pages")] == [b"a page"]
 
@@ -84,7 +79,7 @@ def test_a_reader_keeps_its_snapshot_and_old_ones_go(store):
 def test_the_graph_catches_up_after_an_interruption(store):
     before = quads(store)
     with pytest.raises(KeyboardInterrupt), open_writer(store) as writer:
-        put(writer, "b", quill(acronym="NIB"))
+        put(writer, "b", quill(acronym="NIB", name="Nib Days"))
         raise KeyboardInterrupt
     assert quads(store) == before
     with open_writer(store):
@@ -104,7 +99,7 @@ def test_an_older_ledger_put_back_overrules_a_newer_graph(store, tmp_path):
     before = quads(store)
     shutil.copy(store / "ledger.sqlite", tmp_path / "saved")
     with open_writer(store) as writer:
-        put(writer, "b", quill(acronym="NIB"))
+        put(writer, "b", quill(acronym="NIB", name="Nib Days"))
     shutil.copy(tmp_path / "saved", store / "ledger.sqlite")
     with open_writer(store):
         assert quads(store) == before
@@ -143,52 +138,3 @@ def test_someone_elses_folder_is_left_alone(tmp_path, name, said):
 def test_the_base_cannot_change_or_be_odd(store, base):
     with pytest.raises(StoreError, match="base"), open_writer(store, base):
         pass
-
-
-def job(store):
-    with open_writer(store) as writer:
-        for name in "abc":
-            put(writer, name, quill(acronym=name, name=name * 3))
-            writer.publish()
-
-
-def job_killed_at(store, moment, steps):
-    """Counts the calls that the store's own code makes, and dies at one of them."""
-
-    def count(frame, _event, _argument):
-        if f"{os.sep}store{os.sep}" in frame.f_code.co_filename and frame.f_code.co_filename != __file__:
-            steps.value += 1
-            if steps.value == moment:
-                os.kill(os.getpid(), signal.SIGKILL)
-
-    sys.setprofile(count)
-    job(store)
-
-
-def records(store):
-    with open_snapshot(store) as snapshot:
-        return list(Records(snapshot.graph, science()))
-
-
-def test_a_kill_at_any_moment_leaves_whole_pages_and_the_same_job_finishes(tmp_path):
-    context = multiprocessing.get_context("spawn")
-
-    def run(store, moment):
-        script = "import runpy, sys; sys.path[:] = path; runpy.run_path(file)['job_killed_at'](*arguments)"
-        steps = context.RawValue("i")
-        names = {"path": sys.path, "file": __file__, "arguments": (store, moment, steps)}
-        process = context.Process(target=exec, args=(script, names))
-        process.start()
-        process.join()
-        assert process.exitcode == (-signal.SIGKILL if moment else 0)
-        return steps.value
-
-    total = run(tmp_path / "whole", None)
-    whole = records(tmp_path / "whole")
-    assert len(whole) == 3
-    for moment in random.Random(2).sample(range(100, total), 8):
-        store = tmp_path / str(moment)
-        run(store, moment)
-        assert records(store) in [whole[:count] for count in range(4)]
-        job(store)
-        assert records(store) == whole

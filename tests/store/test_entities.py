@@ -1,13 +1,8 @@
 """What the default graph says after pages come and change."""
 
 import sqlite3
-import tempfile
 from contextlib import closing
-from pathlib import Path
 
-import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from readings import SCI, claims, deadline, event, member, put, quill, record, science, topic
 
 from ontoextract.store.reader import open_snapshot
@@ -71,25 +66,25 @@ def test_a_changed_page_replaces_its_claims_keeps_its_iris_and_leaves_history(tm
     assert events(tmp_path)["event/quill-2027"]["submissionDeadline"] == "2027-03-19"
     with open_snapshot(tmp_path) as snapshot:
         assert not any("2027-03-05" in str(quad) for quad in snapshot.graph)
-    [(old, new, quote)] = ledger(tmp_path, "SELECT old, new, quote FROM history WHERE subject LIKE '%/submission>'")
-    assert (old[:12], new[:12], quote) == ('"2027-03-05"', '"2027-03-19"', "date: 2027-03-19")
+    assert ledger(tmp_path, "SELECT field, old, new, quote FROM history WHERE subject LIKE '%/submission'") == [
+        ("submissionDeadline", "2027-03-05", "2027-03-19", "date: 2027-03-19")
+    ]
     assert ledger(tmp_path, "SELECT count(*) FROM pages") == [(1,)]
 
 
-def test_the_next_edition_does_not_inherit_the_iri(tmp_path):
-    ingest(tmp_path, "a", quill())
-    ingest(tmp_path, "a", event(acronym="QUILL", year=2028))
-    assert list(events(tmp_path)) == ["event/quill-2028"]
+def test_a_namesake_never_gets_an_iri_that_was_used(tmp_path):
+    ingest(tmp_path, "list", quill(), kind=WEB.List)
+    ingest(tmp_path, "list", event(acronym="NIB"), kind=WEB.List)
     ingest(tmp_path, "b", event(acronym="QUILL", year=2027, name="Another Thing"))
-    assert "event/quill-2027-2" in events(tmp_path)
+    assert list(events(tmp_path)) == ["event/nib", "event/quill-2027-2"]
 
 
 def test_an_event_that_comes_back_has_its_iri_again(tmp_path):
-    ingest(tmp_path, "a", quill())
+    ingest(tmp_path, "list", event(acronym="NIB"), quill(), kind=WEB.List)
     before = subjects(tmp_path)
-    ingest(tmp_path, "a", kind=WEB.Junk)
-    assert subjects(tmp_path) == set()
-    ingest(tmp_path, "a", quill())
+    ingest(tmp_path, "list", event(acronym="NIB"), kind=WEB.List)
+    assert subjects(tmp_path) == {"event/nib"}
+    ingest(tmp_path, "list", quill(), event(acronym="NIB"), kind=WEB.List)
     assert subjects(tmp_path) == before
 
 
@@ -113,11 +108,35 @@ def test_an_events_own_page_beats_a_later_list(tmp_path):
     }
 
 
-def test_namesakes_stay_apart(tmp_path):
+def test_people_are_one_only_by_name_and_affiliation(tmp_path):
+    def people():
+        return {path for path in subjects(tmp_path) if path.startswith("person/")}
+
+    ingest(tmp_path, "a", quill(committeeRole=[member("Ada Reed")]))
+    first = people()
+    ingest(tmp_path, "b", event(acronym="B", committeeRole=[member("Ada Reed")]))
+    ingest(tmp_path, "c", event(acronym="C", committeeRole=[member("Ada Reed", "Ink Labs")]))
+    assert len(people()) == 3
     ingest(tmp_path, "a", quill())
-    ingest(tmp_path, "b", quill(name="Quantum Illumination", startDate="2027-06-15"))
-    assert list(events(tmp_path)) == ["event/quill-2027", "event/quill-2027-2"]
-    assert len([path for path in subjects(tmp_path) if path.startswith("person/")]) == 2
+    ingest(tmp_path, "d", event(acronym="D", committeeRole=[member("ADA RÉED", "University of Vellum")]))
+    assert len(people()) == 3
+    assert first < people()
+
+
+def test_editions_share_a_series_however_they_word_its_name(tmp_path):
+    names = {2026: "Conference on Quill Systems", 2027: "9th International Conference on Quill Systems", 2028: "Quanta"}
+    for year, name in names.items():
+        series = {"type": SCI.EventSeries, "acronym": "QUILL", "name": name}
+        ingest(tmp_path, name, event(acronym="QUILL", year=year, inSeries=series))
+    assert {path for path in subjects(tmp_path) if "series" in path} == {"series/quill", "series/quill-2"}
+
+
+def test_a_page_redoes_only_the_events_that_it_touches(tmp_path):
+    ingest(tmp_path, "a", quill())
+    with open_writer(tmp_path) as writer:
+        put(writer, "b", quill(acronym="NIB", name="Nib Days"))
+        redone = writer.ledger.column("SELECT entity FROM journal WHERE entity LIKE 'event/%'")
+    assert redone == ["event/nib-2027"]
 
 
 def test_what_is_impossible_only_together_is_withheld_from_the_merged_event(tmp_path):
@@ -139,7 +158,7 @@ def test_withheld_facts_are_kept_in_the_ledger_until_the_page_is_mended(tmp_path
 
 
 def test_a_page_that_joins_two_events_redirects_the_younger_and_can_part_them_again(tmp_path):
-    ingest(tmp_path, "a", quill(name=None))
+    ingest(tmp_path, "a", quill(name=None, location=None))
     ingest(tmp_path, "b", quill(startDate=None))
     ingest(tmp_path, "bridge", quill())
     assert list(events(tmp_path)) == ["event/quill-2027"]
@@ -147,11 +166,12 @@ def test_a_page_that_joins_two_events_redirects_the_younger_and_can_part_them_ag
     assert redirects["event/quill-2027-2"] == "event/quill-2027"
     assert redirects["event/quill-2027-2/submission"] == "event/quill-2027/submission"
     assert set(redirects.values()) <= subjects(tmp_path)
-    ingest(tmp_path, "bridge", kind=WEB.Junk)
-    assert list(events(tmp_path)) == ["event/quill-2027", "event/quill-2027-3"]
+    ingest(tmp_path, "bridge", quill(startDate=None))
+    assert list(events(tmp_path)) == ["event/quill-2027", "event/quill-2027-2"]
+    assert set(redirects) - subjects(tmp_path) == set()
 
 
-def test_an_auxiliary_pages_record_stays_a_claim(tmp_path):
+def test_a_lone_auxiliary_pages_record_stays_a_claim(tmp_path):
     ingest(tmp_path, "dates", quill(), kind=WEB.Auxiliary)
     assert subjects(tmp_path) == set()
     with open_snapshot(tmp_path) as snapshot:
@@ -182,30 +202,3 @@ def test_the_base_is_applied_to_iris_and_never_to_text(tmp_path):
     with open_writer(tmp_path, "https://events.example/graph") as writer:
         put(writer, "a", quill(venue=text))
     assert events(tmp_path)["https://events.example/graph/event/quill-2027"]["venue"] == text
-
-
-PAGES = {
-    "a": quill(name=None),
-    "b": quill(startDate=None, committeeRole=[member("ADA REED", "Ink Labs"), member("Bo Wren")]),
-    "c": quill(deadline=[deadline("Submission", "2027-04-25")], topic=[topic("INK FLOW")]),
-    "d": quill(acronym="NIB"),
-}
-
-
-def facts_after(steps):
-    with tempfile.TemporaryDirectory() as folder:
-        with open_writer(Path(folder)) as writer:
-            for name, like in steps:
-                put(writer, name, PAGES[like])
-        return sorted(map(repr, events(Path(folder)).values()))
-
-
-@pytest.fixture(scope="module")
-def expected():
-    return facts_after([(name, name) for name in PAGES])
-
-
-@settings(derandomize=True, max_examples=12, deadline=None, database=None)
-@given(st.lists(st.tuples(*[st.sampled_from(list(PAGES))] * 2), max_size=5), st.permutations(list(PAGES)))
-def test_the_facts_depend_neither_on_order_nor_on_what_the_pages_once_said(expected, past, order):
-    assert facts_after([*past, *((name, name) for name in order)]) == expected

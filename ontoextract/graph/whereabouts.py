@@ -1,0 +1,100 @@
+"""Where a page stands, and where its links lead within its site. Private: a location may be a local path."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+from urllib.parse import unquote, urlsplit
+
+from ontoextract.page.model import Page
+from ontoextract.sources.document import Document, MediaType
+
+MOST_LINKS = 300
+_FOLDERS_UP = 3
+_PAGE_ENDING = re.compile(r"/(?:index|default)\.\w{2,5}$|\.(?:s?html?|php|md)$")
+
+
+@dataclass(frozen=True)
+class Whereabouts:
+    """A location is a host and a path. A local file's comes first; it has no host, and so starts with a slash."""
+
+    locations: tuple[str, ...] = ()
+    folders: tuple[str, ...] = ()
+    links: tuple[str, ...] = ()
+    is_web_page: bool = False
+
+    @property
+    def addresses(self) -> list[str]:
+        return [location for location in self.locations if not location.startswith("/")]
+
+    def beside(self, other: "Whereabouts") -> "Whereabouts":
+        """Between two pages with addresses of their own, it means nothing where their files were saved."""
+        if len(self.locations) < 2 or not other.addresses or other.addresses == self.addresses:
+            return self
+        return replace(self, locations=self.locations[1:], folders=self.folders[1:])
+
+
+def locate_page(document: Document, page: Page) -> Whereabouts:
+    if page.is_mail or document.member:
+        return Whereabouts()
+    address = _split(page.url or "")
+    path = document.path.as_posix() if document.path else ""
+    own = [place for place in (path, address) if place]
+    links = (_plain(place) for link in page.links for place in _targets(link.target, address, path))
+    locations = tuple(map(_plain, own))
+    return Whereabouts(
+        locations=locations,
+        folders=tuple(map(_folder, own)),
+        links=tuple(link for link in dict.fromkeys(links) if link not in locations)[:MOST_LINKS],
+        is_web_page=document.media_type is MediaType.HTML,
+    )
+
+
+def location_of(url: str) -> str:
+    """Equal for the usual spellings of one address, and empty for what is no web address."""
+    return _plain(place) if (place := _split(url)) else ""
+
+
+def is_under(location: str, folder: str) -> bool:
+    return f"{location}/".startswith(f"{folder}/")
+
+
+def _split(url: str) -> str:
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        return ""
+    if parts.scheme not in ("http", "https") or not parts.netloc:
+        return ""
+    host = parts.netloc.rpartition("@")[2].lower().removeprefix("www.")
+    return host + (unquote(parts.path) or "/") + (f"?{parts.query}" if parts.query else "")
+
+
+def _plain(place: str) -> str:
+    path, mark, query = place.partition("?")
+    return (_PAGE_ENDING.sub("", path).rstrip("/") + mark + query).casefold() or "/"
+
+
+def _folder(place: str) -> str:
+    return place.partition("?")[0].rpartition("/")[0].casefold()
+
+
+def _targets(target: str, address: str, path: str) -> Iterator[str]:
+    if on_web := _split(target):
+        if address and on_web.partition("/")[0] == address.partition("/")[0]:
+            yield on_web
+            if path:  # The page that it leads to may be saved beside this one, with no address of its own.
+                steps = posixpath.relpath("/" + on_web, "/" + posixpath.dirname(address))
+                yield _beside(path, steps)
+    elif path and (written := unquote(re.split(r"[#?]", target)[0])) and ":" not in written:
+        if not written.startswith("/"):
+            yield _beside(path, written)
+        elif not written.startswith("//"):
+            # Where the site's root is among the folders, and how much of the path it stands for, is unknown.
+            yield from (_beside(str(folder / "_"), written[1:]) for folder in PurePosixPath(path).parents[:_FOLDERS_UP])
+            yield _beside(path, posixpath.basename(written.rstrip("/")))
+
+
+def _beside(path: str, relative: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(path), relative))

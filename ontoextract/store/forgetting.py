@@ -1,0 +1,177 @@
+"""Removing a source or a person from the ledger for good. The publisher then purges the files."""
+
+import json
+from collections.abc import Callable, Iterable
+
+from ontoextract.errors import OntoextractError
+from ontoextract.graph.facts import Facts, local, path_of
+from ontoextract.store import members, readings, sources
+from ontoextract.store.entities import Entities
+from ontoextract.store.forgotten import Forgotten, Names
+from ontoextract.store.grouping import Grouping
+from ontoextract.store.history import Cause
+from ontoextract.store.iris import RECORDS, WITH_ABSORBED, follow, parts_of
+from ontoextract.store.ledger import Ledger
+from ontoextract.store.publisher import PURGE
+from ontoextract.store.redaction import mentions_someone, redact, redact_facts
+from ontoextract.store.roster import Roster, correction_graph, correction_record
+from ontoextract.text import words
+from ontoextract.vocabulary import WEB
+
+_FEWEST_WORDS = 2
+
+
+class Forgetting:
+    """Serves one request, within one transaction."""
+
+    def __init__(self, ledger: Ledger, roster_of: Callable[[str], Roster]) -> None:
+        self._ledger = ledger
+        self._roster_of = roster_of
+        self._forgotten = Forgotten(ledger)
+        self._mentioned = set(ledger.column("SELECT DISTINCT own FROM mentions"))
+
+    def sources(self, chosen: list[int]) -> int:
+        """Also those with the very same bytes. Returns how many went."""
+        ledger = self._ledger
+        twins = "SELECT id FROM sources WHERE page = (SELECT page FROM sources WHERE id = ?)"
+        chosen = list(dict.fromkeys([*chosen, *(twin for it in chosen for twin in ledger.column(twins, it))]))
+        touched = [entity for source in chosen for entity in self._source(source)]
+        self._finish(touched)
+        return len(chosen)
+
+    def person(self, name: str) -> int:
+        """Everyone of that name, for a page tells no more. Returns how many saved pages went with it."""
+        if len(words(name)) < _FEWEST_WORDS:
+            raise OntoextractError(f"'{name}' is one word, which would be blotted out everywhere: give the full name")
+        ledger = self._ledger
+        self._forgotten.add_name(name)
+        names = self._forgotten.names()
+        touched = [it for row in ledger.column("SELECT id FROM readings") for it in self._redact_reading(row, names)]
+        touched += self._redact_corrections(names)
+        for row, *texts in ledger.run("SELECT id, old, new, quote FROM history").fetchall():
+            if names.occur_in(f"{texts[0]} / {texts[1]}"):
+                ledger.run("DELETE FROM history WHERE id = ?", row)
+            elif texts[2]:
+                ledger.update("history", row, quote=redact(texts[2], names))
+        for row, *texts in ledger.run("SELECT rowid, value, quote, message FROM withheld").fetchall():
+            if any(names.occur_in(text) for text in texts if text):
+                ledger.run("DELETE FROM withheld WHERE rowid = ?", row)
+        self._finish(touched)
+        return self._drop_pages(names)
+
+    def _source(self, source: int) -> list[str]:
+        ledger = self._ledger
+        origin, url, member = ledger.run("SELECT origin, url, member FROM sources WHERE id = ?", source).fetchone()
+        pages = sources.pages_of(ledger, origin)
+        # A mail's place in its mailbox passes to another mail.
+        for mark in filter(None, [*pages, url, None if member else origin]):
+            self._forgotten.add("source", mark)
+        touched: list[str] = []
+        for reading, domain in ledger.run("SELECT id, domain FROM readings WHERE source = ?", source).fetchall():
+            roster = self._roster_of(domain)
+            rows, grouping = members.members_of(roster, reading), Grouping(roster)
+            around, entities = grouping.around(rows), roster.entities_of(rows)
+            self._strike_old_values(roster, source, entities, roster.facts(reading))
+            ledger.insert("journal", graph=readings.graph_of(ledger, reading))
+            ledger.run("DELETE FROM readings WHERE id = ?", reading)
+            touched += self._describe(roster, [*entities, *grouping.regroup(around)])
+        for correction, said in ledger.run(
+            "SELECT id, said FROM corrections WHERE action IN ('merge', 'split')"
+        ).fetchall():
+            if said == ledger.value("SELECT given FROM sources WHERE id = ?", source):
+                ledger.update("corrections", correction, said="")
+        ledger.run("DELETE FROM sources WHERE id = ?", source)
+        sources.drop_unused_pages(ledger, pages)
+        return touched
+
+    def _strike_old_values(self, roster: Roster, source: int, entities: list[str], facts: Facts) -> None:
+        """Another page's change may have replaced what only this one said."""
+        said = {fact.value.value for fact in facts}
+        said.update(self._ledger.column("SELECT new FROM history WHERE source = ? AND new NOT NULL", source))
+        for entity in entities:
+            others = (member for member in roster.members(entity) if member.source != source)
+            only_said = said - {fact.value.value for member in others for fact in member.facts}
+            rows = self._ledger.run(
+                "SELECT id, old FROM history WHERE entity = ? AND field NOT NULL AND old NOT NULL", entity
+            )
+            for row, old in rows.fetchall():
+                if only_said & {old, old.split(" ")[0], old.split(", ")[0]}:
+                    self._ledger.run("DELETE FROM history WHERE id = ?", row)
+
+    def _redact_reading(self, reading: int, names: Names) -> list[str]:
+        ledger = self._ledger
+        domain, graph, address, problems, whereabouts = ledger.run(
+            "SELECT domain, graph, address, problems, whereabouts FROM readings WHERE id = ?", reading
+        ).fetchone()
+        where = json.loads(whereabouts)
+        where |= {"links": [link for link in where["links"] if not names.occur_in(link)]} if where else {}
+        problems = [problem | {"message": redact(problem["message"], names)} for problem in json.loads(problems)]
+        address = None if address and names.occur_in(address) else address
+        ledger.update(
+            "readings", reading, address=address, problems=json.dumps(problems), whereabouts=json.dumps(where)
+        )
+        roster, facts = self._roster_of(domain), readings.load_facts(ledger, reading)
+        records = tuple(fact.value for fact in facts.get(local(graph), WEB.describes))
+        left = redact_facts(facts, (local(graph), *records), names, roster.rules)
+        if list(left) == list(facts):
+            return []
+        readings.rewrite(ledger, reading, left)
+        rows = members.members_of(roster, reading)
+        entities = roster.entities_of(rows)
+        members.dismiss(roster, [row for row in rows if not left.describes(roster.member(row).node)])
+        return self._describe(roster, entities)
+
+    def _redact_corrections(self, names: Names) -> list[str]:
+        ledger, touched = self._ledger, []
+        rows = ledger.run("SELECT id, domain, subject, said, note, claims, removes FROM corrections").fetchall()
+        for correction, domain, subject, said, note, *packed in rows:
+            roster, graph = self._roster_of(domain), correction_graph(correction)
+            ledger.update("corrections", correction, said=redact(said, names), note=note and redact(note, names))
+            for column, facts in zip(("claims", "removes"), map(readings.unpack_facts, packed), strict=True):
+                left = redact_facts(facts, (graph, correction_record(correction)), names, roster.rules)
+                if list(left) != list(facts):
+                    ledger.update("corrections", correction, **{column: readings.pack_facts(graph, left)})
+                    ledger.insert("journal", graph=path_of(graph))
+                    touched += self._describe(roster, [follow(ledger, subject)])
+        return touched
+
+    def _drop_pages(self, names: Names) -> int:
+        """Bytes cannot be edited safely, so a page that holds the name is not kept."""
+        ledger, dropped = self._ledger, 0
+        kept = ledger.run("SELECT id, page FROM sources WHERE page NOT NULL UNION SELECT source, page FROM readings")
+        for source, page in kept.fetchall():
+            if (document := sources.saved_document(ledger, source, page)) and mentions_someone(document, names):
+                dropped += ledger.run("UPDATE pages SET content = NULL WHERE digest = ?", page).rowcount
+        return dropped
+
+    def _describe(self, roster: Roster, entities: list[str]) -> list[str]:
+        """Forgetting leaves no history, which would tell what went."""
+        last = self._ledger.value("SELECT coalesce(max(id), 0) FROM history")
+        Entities(roster, Cause()).describe_all(entities)
+        self._ledger.run("DELETE FROM history WHERE id > ?", last)
+        return entities
+
+    def _finish(self, touched: Iterable[str]) -> None:
+        """An IRI may spell what it stood for, so of one that only the forgotten used, a digest alone is kept."""
+        ledger = self._ledger
+        unused = self._mentioned - set(ledger.column("SELECT own FROM mentions UNION SELECT shared FROM mentions"))
+        emptied = {it for it in touched if not ledger.value("SELECT 1 FROM members WHERE entity = ?", it)}
+        emptied -= set(ledger.column("SELECT path FROM iris WHERE scope = ? AND redirect NOT NULL", RECORDS))
+        unused |= {
+            it for entity in emptied for it in ledger.column("SELECT path FROM iris WHERE scope = ?", parts_of(entity))
+        }
+        gone = {
+            it for path in unused | emptied for it in ledger.column(f"{WITH_ABSORBED} SELECT path FROM absorbed", path)
+        }
+        ledger.run("PRAGMA defer_foreign_keys = ON")
+        for path in gone:
+            self._forgotten.add("iri", path)
+            ledger.run("UPDATE members SET home = NULL WHERE home = ?", path)
+            for table, column in (
+                ("corrections", "subject"),
+                ("history", "entity"),
+                ("links", "path"),
+                ("iris", "path"),
+            ):
+                ledger.run(f"DELETE FROM {table} WHERE {column} = ?", path)
+        ledger.set(PURGE, "due")

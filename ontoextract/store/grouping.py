@@ -1,0 +1,130 @@
+"""Which entity each record describes. A change regroups only the records that it could affect."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+
+from ontoextract.identity.groups import Pin, groups
+from ontoextract.identity.keys import digest, key_of
+from ontoextract.identity.paths import propose_path
+from ontoextract.identity.profiles import Profile
+from ontoextract.identity.rules import OPAQUE
+from ontoextract.store.iris import RECORDS, Iris
+from ontoextract.store.roster import Roster
+
+_PLACE_KEY_LENGTH = 16
+
+
+def index_keys(profile: Profile) -> set[str]:
+    """Those under which other records look for this one."""
+    where = profile.whereabouts
+    return {*profile.keys, *_place_keys("at", where.locations), *_place_keys("to", where.links)}
+
+
+def _place_keys(relation: str, locations: Iterable[str]) -> list[str]:
+    return [digest(relation, location)[:_PLACE_KEY_LENGTH] for location in locations]
+
+
+class Grouping:
+    def __init__(self, roster: Roster) -> None:
+        self._roster = roster
+        self._ledger = roster.ledger
+        self._iris = Iris(roster.ledger, roster.domain)
+
+    def around(self, seeds: Iterable[int]) -> list[int]:
+        """The records on which the grouping of these depends, and the other way round."""
+        found = list(dict.fromkeys(seeds))
+        seen = set(found)
+        for member in found:
+            for other in self._neighbours(member, seen):
+                seen.add(other)
+                found.append(other)
+        return found
+
+    def regroup(self, seeds: Iterable[int]) -> dict[str, None]:
+        """Returns the entities that gained or lost one of the records that are left."""
+        ledger = self._ledger
+        alive = (seed for seed in seeds if ledger.value("SELECT 1 FROM members WHERE id = ?", seed))
+        rows = {self._roster.profile(member): member for member in self.around(alive)}
+        held = {member: self._column("entity", member) for member in rows.values()}
+        found = [[rows[profile] for profile in group] for group in groups(rows, self._pins(rows.values()))]
+        owned = self._owned(found, held)
+        now: dict[int, str] = {}
+        # Those that keep an IRI go first, so that a group that split off can tell which are free.
+        for place in sorted(range(len(found)), key=lambda place: not owned[place]):
+            entity = owned[place][0] if owned[place] else self._found(found[place], set(now.values()))
+            now |= dict.fromkeys(found[place], entity)
+            for other in owned[place][1:]:
+                self._iris.absorb(other, entity)
+        touched: dict[str, None] = {}
+        for member, before in held.items():
+            if now.get(member) != before:
+                ledger.update("members", member, entity=now.get(member))
+                touched |= dict.fromkeys(filter(None, (before, now.get(member))))
+        return touched
+
+    def _neighbours(self, member: int, seen: set[int]) -> Iterator[int]:
+        ledger, profile = self._ledger, self._roster.profile(member)
+        bound = ledger.column(
+            """SELECT id FROM members WHERE entity = (SELECT entity FROM members WHERE id = ?1)
+               UNION SELECT member FROM pins WHERE correction IN (SELECT correction FROM pins WHERE member = ?1)""",
+            member,
+        )
+        yield from (other for other in bound if other not in seen)
+        for other in self._holders(profile.keys):
+            if other not in seen and not profile.is_told_apart(self._roster.profile(other)):
+                yield other
+        where = profile.whereabouts
+        for other in self._holders([*_place_keys("at", where.links), *_place_keys("to", where.locations)]):
+            theirs = self._roster.profile(other)
+            is_unrelated = profile.founds and theirs.founds and profile.is_told_apart(theirs)
+            if other not in seen and profile.shares_site(theirs) and not is_unrelated:
+                yield other
+
+    def _holders(self, keys: list[str]) -> list[int]:
+        return self._ledger.column(
+            f"""SELECT DISTINCT member FROM keys CROSS JOIN members ON members.id = member
+                CROSS JOIN readings ON readings.id = reading
+                WHERE key IN ({", ".join("?" * len(keys))}) AND domain = ?""",
+            *(*keys, self._roster.domain),
+        )
+
+    def _pins(self, members: Iterable[int]) -> list[Pin]:
+        sides: dict[int, dict[int, list[Profile]]] = defaultdict(lambda: defaultdict(list))
+        for member in members:
+            for correction, side in self._ledger.run("SELECT correction, side FROM pins WHERE member = ?", member):
+                sides[correction][side].append(self._roster.profile(member))
+        return [Pin(tuple(map(tuple, sides[correction].values()))) for correction in sorted(sides, reverse=True)]
+
+    def _owned(self, found: list[list[int]], held: dict[int, str | None]) -> list[list[str]]:
+        """Each group's IRIs, oldest first. One goes with the record that it was minted for, or else with the most."""
+        weights: dict[str, Counter[int]] = defaultdict(Counter)
+        for place, group in enumerate(found):
+            for member in group:
+                if entity := held[member]:
+                    weights[entity][place] += len(held) if self._column("home", member) == entity else 1
+        owners = {entity: counts.most_common(1)[0][0] for entity, counts in weights.items()}
+        return [
+            sorted((entity for entity, owner in owners.items() if owner == place), key=self._iris.minted)
+            for place in range(len(found))
+        ]
+
+    def _found(self, group: list[int], taken: set[str]) -> str:
+        """A new IRI, unless one of the records had one before it was merged, or before its page stopped giving it."""
+        for home in sorted(filter(None, (self._column("home", member) for member in group)), key=self._iris.minted):
+            if home not in taken and not self._roster.ids(home):
+                self._iris.revive(home)
+                return home
+        members = {member: self._roster.member(member) for member in group}
+        paths = {row: propose_path(it.facts, it.node, self._roster.rules) for row, it in members.items()}
+        row = min(group, key=lambda row: (OPAQUE in paths[row], not self._roster.profile(row).founds))
+        founder, keys = members[row], self._roster.profile(row).keys
+        key = digest(founder.source, *(keys[:1] or [key_of(founder.facts, founder.node, self._roster.rules)]))
+        dormant = [it for it in self._iris.known(RECORDS, key) if it not in taken and not self._roster.ids(it)]
+        entity = dormant[0] if dormant else self._iris.mint(RECORDS, key, paths[row])
+        self._iris.revive(entity)
+        self._ledger.update("members", row, home=entity)
+        return entity
+
+    def _column(self, name: str, member: int) -> str | None:
+        found: str | None = self._ledger.value(f"SELECT {name} FROM members WHERE id = ?", member)
+        return found

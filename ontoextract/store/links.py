@@ -1,0 +1,46 @@
+"""Identifiers of shared nodes. Nodes that have one in common are one node, under the oldest of their IRIs."""
+
+from collections.abc import Iterable
+
+from ontoextract.store.entities import Entities
+from ontoextract.store.history import Cause
+from ontoextract.store.iris import Iris
+from ontoextract.store.ledger import Ledger
+from ontoextract.store.roster import Roster
+
+
+def joined_with(ledger: Ledger, paths: Iterable[str]) -> list[str]:
+    """These, and all that a chain of identifiers joins them with."""
+    found = list(dict.fromkeys(paths))
+    for path in found:
+        others = ledger.column(
+            "SELECT DISTINCT path FROM links WHERE identifier IN (SELECT identifier FROM links WHERE path = ?)", path
+        )
+        found += [other for other in others if other not in found]
+    return found
+
+
+def contradiction(ledger: Ledger, path: str) -> str | None:
+    """One authority has one entry for a thing."""
+    entries: dict[str, str] = {}
+    for joined in joined_with(ledger, [path]):
+        rows = ledger.run("SELECT authority, identifier FROM links WHERE path = ? AND authority NOT NULL", joined)
+        for authority, identifier in rows:
+            if entries.setdefault(authority, identifier) != identifier:
+                return f"{path} would be both {entries[authority]} and {identifier}"
+    return None
+
+
+def rejoin(roster: Roster, paths: Iterable[str], cause: Cause) -> None:
+    """Bring redirects and descriptions up to date, after the links of these have changed."""
+    ledger, iris = roster.ledger, Iris(roster.ledger, roster.domain)
+    affected = joined_with(ledger, paths)
+    for path in affected:
+        oldest = min(joined_with(ledger, [path]), key=iris.minted)
+        iris.redirect(path, None if oldest == path else oldest)
+    moved = """SELECT DISTINCT entity FROM mentions JOIN iris ON path = own
+               WHERE own = ? AND shared != coalesce(redirect, own)"""
+    entities = Entities(roster, cause)
+    entities.describe_all([entity for path in affected for entity in ledger.column(moved, path)])
+    for path in affected:
+        entities.describe_shared(path)

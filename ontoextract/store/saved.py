@@ -1,0 +1,53 @@
+"""The saved pages that one domain is to read again."""
+
+from collections.abc import Iterator
+
+from pyoxigraph import Literal
+
+from ontoextract.graph.facts import Facts
+from ontoextract.graph.model import Model
+from ontoextract.identity.rules import load_rules
+from ontoextract.sources.document import Document
+from ontoextract.store import readings
+from ontoextract.store.roster import Roster
+from ontoextract.store.sources import saved_document
+from ontoextract.store.writer import Receipt, Writer, knowledge_of
+from ontoextract.vocabulary import WEB
+
+
+class SavedPages:
+    def __init__(self, store: Writer, model: Model, everything: bool) -> None:
+        self._ledger = store.ledger
+        with store.ledger.transaction():
+            _introduce(store, model)
+        self._rows = store.ledger.run(
+            """SELECT id, source, page FROM readings WHERE domain = ?1 AND (?2 OR knowledge != ?3)
+               UNION ALL SELECT NULL, id, page FROM sources
+               WHERE page NOT NULL AND id NOT IN (SELECT source FROM readings WHERE domain = ?1)""",
+            *(model.folders.name, everything, knowledge_of(model)),
+        ).fetchall()
+        self.readings: list[int | None] = [reading for reading, _, _ in self._rows]
+        """The reading that each page is to replace. None where the domain has not read the page before."""
+
+    def __iter__(self) -> Iterator[Document | Receipt]:
+        for _, source, page in self._rows:
+            document = saved_document(self._ledger, source, page)
+            yield document or Receipt(self._ledger.value("SELECT given FROM sources WHERE id = ?", source), "not kept")
+
+
+def _introduce(store: Writer, model: Model) -> None:
+    """A domain that is new to the store takes the place of one with the same class of records, as its copy does."""
+    ledger, name, rules = store.ledger, model.folders.name, load_rules(model)
+    is_new = not ledger.value("SELECT 1 FROM domains WHERE name = ?", name)
+    store.remember(model)
+    samples = "SELECT domain, min(members.id) FROM members JOIN readings ON readings.id = reading GROUP BY domain"
+    for old, member in ledger.run(samples).fetchall() if is_new else ():
+        if Roster(ledger, rules).profile(member).rule.class_ in rules.by_class:
+            for reading in ledger.column("SELECT id FROM readings WHERE domain = ?", old):
+                facts = readings.load_facts(ledger, reading)
+                renamed = (it._replace(value=Literal(name)) if it.property == WEB.domain else it for it in facts)
+                readings.rewrite(ledger, reading, Facts(renamed))
+            for table in ("readings", "iris", "corrections"):
+                ledger.run(f"UPDATE {table} SET domain = ? WHERE domain = ?", name, old)
+            ledger.run("DELETE FROM domains WHERE name = ?", old)
+            return

@@ -1,0 +1,95 @@
+"""The ledger's sources: where each is, its state, and its saved bytes."""
+
+import os
+import zlib
+from collections.abc import Iterable
+from datetime import datetime
+from hashlib import sha256
+from pathlib import Path
+
+from ontoextract.errors import SourceError
+from ontoextract.graph.claims import origin_of
+from ontoextract.sources.document import Document, MediaType
+from ontoextract.store.ledger import Ledger, timestamp
+
+
+def page_digest(document: Document) -> str:
+    return sha256(document.content).hexdigest()
+
+
+def known_url(ledger: Ledger, document: Document) -> str | None:
+    url: str | None = ledger.value("SELECT url FROM sources WHERE origin = ?", origin_of(document))
+    return url
+
+
+def note_unchanged(ledger: Ledger, document: Document) -> None:
+    ledger.run(
+        "UPDATE sources SET state = 'read', cause = NULL, checked = ? WHERE origin = ?",
+        timestamp(),
+        origin_of(document),
+    )
+
+
+def note_failure(ledger: Ledger, error: SourceError, document: Document | None) -> None:
+    """What the source said before still stands. One that gave no document is known only by how it was written."""
+    state = {"state": "failed", "cause": error.cause, "checked": timestamp()}
+    if document:
+        ledger.upsert("sources", "origin", **_location(document), **state)
+    else:
+        ledger.run(
+            "UPDATE sources SET state = ?, cause = ?, checked = ? WHERE given = ?", *state.values(), error.source
+        )
+
+
+def save_source(ledger: Ledger, document: Document, keeps_bytes: bool) -> int:
+    digest = page_digest(document)
+    if not ledger.value("SELECT content NOT NULL FROM pages WHERE digest = ?", digest):
+        content = zlib.compress(document.content) if keeps_bytes else None
+        described = {"media_type": document.media_type, "charset": document.charset}
+        ledger.upsert("pages", "digest", digest=digest, content=content, **described)
+    state = {"state": "read", "cause": None, "checked": timestamp(), "retrieved": timestamp(document.retrieved)}
+    ledger.upsert("sources", "origin", **_location(document), page=digest, **state)
+    return int(ledger.value("SELECT id FROM sources WHERE origin = ?", origin_of(document)))
+
+
+def saved_document(ledger: Ledger, source: int, page: str) -> Document | None:
+    """One version of a source, if its bytes are kept."""
+    given, path, member, url, retrieved, content, media_type, charset = ledger.run(
+        """SELECT given, path, member, url, retrieved, content, media_type, charset FROM sources, pages
+           WHERE id = ? AND digest = ?""",
+        *(source, page),
+    ).fetchone()
+    if content is None:
+        return None
+    when = datetime.fromisoformat(retrieved)
+    return Document(
+        given, zlib.decompress(content), MediaType(media_type), when, url, path and Path(path), member, charset
+    )
+
+
+def pages_of(ledger: Ledger, origin: str) -> list[str]:
+    """The digests of all the bytes that this source keeps in the ledger."""
+    return ledger.column(
+        """SELECT page FROM sources WHERE origin = ?1 AND page NOT NULL
+           UNION SELECT readings.page FROM sources JOIN readings ON source = sources.id WHERE origin = ?1""",
+        origin,
+    )
+
+
+def drop_unused_pages(ledger: Ledger, digests: Iterable[str]) -> None:
+    for digest in digests:
+        ledger.run(
+            """DELETE FROM pages WHERE digest = ? AND NOT EXISTS (SELECT 1 FROM sources WHERE page = digest)
+               AND NOT EXISTS (SELECT 1 FROM readings WHERE page = digest)""",
+            digest,
+        )
+
+
+def printable_path(path: Path) -> str:
+    return os.fsencode(path).decode(errors="backslashreplace")
+
+
+def _location(document: Document) -> dict[str, object]:
+    path = printable_path(document.path) if document.path else None
+    origin = origin_of(document)
+    return {"origin": origin, "given": document.source, "path": path, "member": document.member, "url": document.url}
