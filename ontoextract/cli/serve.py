@@ -20,13 +20,14 @@ def serve(
       ontoextract serve --port 8000
       curl localhost:8000/sparql --data-urlencode 'query=ASK { ?s ?p ?o }'
     """
-    from ontoextract.graph.model import prefixes_of
     from ontoextract.mediator import server
+    from ontoextract.mediator.endpoint import Endpoint
+    from ontoextract.mediator.limits import Limits
     from ontoextract.store.reader import open_snapshot, store_domains
 
     with open_snapshot(store):
-        prefixes = prefixes_of(store_domains(store, domain))
+        endpoint = Endpoint(store, store_domains(store, domain), Limits(timeout))
     listener = server.listen(host, port)
     authority = f"[{host}]" if ":" in host else host
     note(f"Serving {store} at http://{authority}:{listener.getsockname()[1]}/sparql")
-    server.run(server.make_app(store, prefixes, timeout), listener)
+    server.run(server.make_app(endpoint, [], lambda: "/"), listener)

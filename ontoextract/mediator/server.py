@@ -1,57 +1,64 @@
 """The HTTP server."""
 
-import asyncio
 import socket
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
-from pathlib import Path
 
 import uvicorn
 from starlette.applications import Starlette
-from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import MutableHeaders
 from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ontoextract.errors import OntoextractError
+from ontoextract.mediator.endpoint import Endpoint
 from ontoextract.mediator.errors import QueryError
-from ontoextract.mediator.protocol import read_question
-from ontoextract.mediator.worker import Worker
 
-QUERY_WORKERS = 4
-_HEADERS = {"Vary": "Accept", "X-Content-Type-Options": "nosniff"}
+_SAFETY_HEADERS = {
+    "X-Content-Type-Options": "nosniff",
+    "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; "
+    "form-action 'self'; base-uri 'none'",
+}
 
 
-def make_app(store: Path, prefixes: dict[str, str], timeout_seconds: float) -> Starlette:
-    workers = [Worker(store) for _ in range(QUERY_WORKERS)]
-    # Last in, first out: a quiet server keeps one worker warm, and never starts the others.
-    idle: asyncio.LifoQueue[Worker] = asyncio.LifoQueue()
-    for worker in workers:
-        idle.put_nowait(worker)
-
-    async def sparql(request: Request) -> Response:
-        question = await read_question(request, prefixes)
-        worker = await idle.get()
-        try:
-            answer = await run_in_threadpool(worker.ask, question, timeout_seconds)
-        finally:
-            idle.put_nowait(worker)
-        return Response(answer.content, media_type=answer.media_type, headers=_HEADERS)
+def make_app(endpoint: Endpoint, pages: Sequence[Route], prefix: Callable[[], str]) -> Starlette:
+    """The prefix is the path of the store's base, which a proxy may pass on or take off."""
 
     @asynccontextmanager
     async def lifespan(_app: Starlette) -> AsyncIterator[None]:
         yield
-        for worker in workers:
-            worker.close()
+        endpoint.close()
 
-    return Starlette(
-        routes=[Route("/sparql", sparql, methods=["GET", "POST"]), Route("/healthz", _healthz)],
-        middleware=[Middleware(CORSMiddleware, allow_origins=["*"], allow_methods=["GET", "POST"])],
+    cors = Middleware(
+        CORSMiddleware, allow_origins=["*"], allow_methods=["GET", "POST"], allow_headers=["*"], expose_headers=["*"]
+    )
+    app = Starlette(
+        routes=[*endpoint.routes, Route("/healthz", _healthz), *pages],
+        middleware=[cors, Middleware(_Front, prefix=prefix)],
         exception_handlers={QueryError: _refusal, ClientDisconnect: _refusal},
         lifespan=lifespan,
     )
+    app.router.redirect_slashes = False  # It would name our own address, not the proxy's.
+    return app
+
+
+class _Front:
+    def __init__(self, app: ASGIApp, prefix: Callable[[], str]) -> None:
+        self._app, self._prefix = app, prefix
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_safely(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_SAFETY_HEADERS)
+            await send(message)
+
+        if scope["type"] == "http" and scope["path"].startswith(prefix := self._prefix()):
+            scope = {**scope, "path": scope["path"][len(prefix) - 1 :]}
+        await self._app(scope, receive, send_safely)
 
 
 async def _healthz(_request: Request) -> Response:
@@ -60,7 +67,7 @@ async def _healthz(_request: Request) -> Response:
 
 async def _refusal(_request: Request, error: Exception) -> Response:
     refusal = error if isinstance(error, QueryError) else QueryError("the request broke off")
-    return PlainTextResponse(f"{refusal}\n", refusal.status, headers=_HEADERS)
+    return PlainTextResponse(f"{refusal}\n", refusal.status, headers={"Vary": "Accept"})
 
 
 def listen(host: str, port: int) -> socket.socket:
