@@ -31,6 +31,9 @@ ManifestOption = Annotated[
     Path | None,
     typer.Option("--manifest", metavar="FILE", help="A CSV file that gives saved files their addresses: file,url."),
 ]
+SavedPagesOption = Annotated[
+    bool, typer.Option("--show-saved-pages", help="Publish the whole text of each saved page, not only the quotes.")
+]
 RECORD_HELP = "Its IRI, or the end of it, such as quill-2027."
 
 

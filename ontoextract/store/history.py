@@ -99,13 +99,16 @@ def note_changes(ledger: Ledger, entity: str, after: Summary, cause: Cause) -> N
             note(cause, subject=old.subject, field=old.field, old=old.text)
 
 
-def changes(ledger: Ledger, since: datetime | None = None, entity: str | None = None) -> Iterator[Change]:
-    """Oldest first. An entity's include those of the entities that were merged into it."""
+def changes(
+    ledger: Ledger, since: datetime | None = None, entity: str | None = None, up_to: int | None = None
+) -> Iterator[Change]:
+    """Oldest first, up to an entry of the journal. An entity's include those of the entities merged into it."""
     rows = ledger.run(
         f"""{WITH_ABSORBED} SELECT changed, domain, entity, subject, field, old, new, quote, source, correction
             FROM history JOIN iris ON iris.path = entity
-            WHERE changed >= ? {"AND entity IN absorbed" if entity else ""} ORDER BY changed, id""",
-        *(entity, timestamp(since) if since else ""),
+            WHERE changed >= ? AND entry <= coalesce(?, entry) {"AND entity IN absorbed" if entity else ""}
+            ORDER BY changed, id""",
+        *(entity, timestamp(since) if since else "", up_to),
     )
     for time, domain, path, subject, field, old, new, quote, *cause in rows:
         yield Change(time, domain, path, subject, field, old, new, quote, source_name(ledger, *cause))
