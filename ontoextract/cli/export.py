@@ -1,47 +1,97 @@
 import sys
+from datetime import datetime
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ontoextract.cli.options import DEFAULT_STORE, StoredDomain, StoreOption
-from ontoextract.cli.terminal import json_line
+from ontoextract.cli.terminal import json_line, note, without_controls
+from ontoextract.errors import OntoextractError
 
 
 class Format(StrEnum):
     JSONL = "jsonl"
+    CSV = "csv"
     TURTLE = "turtle"
     NTRIPLES = "ntriples"
     NQUADS = "nquads"
     JSONLD = "jsonld"
     RDFXML = "rdfxml"
+    ICS = "ics"
+    CCF_DEADLINES = "ccf-deadlines"
+    AI_DEADLINES = "ai-deadlines"
+
+
+_TRACKERS = (Format.CCF_DEADLINES, Format.AI_DEADLINES)
+_FILTERED = (Format.JSONL, Format.CSV, Format.ICS, *_TRACKERS)
+_DAY = ["%Y-%m-%d"]
 
 
 def export(
     format_: Annotated[
-        Format, typer.Option("--format", help="nquads adds the sources' graphs, which hold the evidence.")
+        Format,
+        typer.Option("--format", metavar="FORMAT", help=f"{', '.join(Format)}. nquads adds the evidence."),
     ] = Format.TURTLE,
+    merge: Annotated[
+        Path | None, typer.Option(metavar="EXISTING.yml", help="A tracker's file, to print with its gaps filled.")
+    ] = None,
+    search: Annotated[str, typer.Option(metavar="WORDS", help="Only events with all these words.")] = "",
+    topic: Annotated[str, typer.Option(metavar="WORDS", help="Only events with such a topic.")] = "",
+    country: Annotated[str, typer.Option(metavar="NAME|CODE", help="Only events there: Portugal, or PT.")] = "",
+    type_: Annotated[str, typer.Option("--type", metavar="TYPE", help="Only such events, as in: workshop.")] = "",
+    first: Annotated[
+        datetime | None, typer.Option("--from", formats=_DAY, metavar="DAY", help="Only events on or after 2027-03-19.")
+    ] = None,
+    last: Annotated[
+        datetime | None, typer.Option("--until", formats=_DAY, metavar="DAY", help="Only events on or before that day.")
+    ] = None,
+    is_open: Annotated[bool, typer.Option("--open", help="Only events that still take submissions.")] = False,
     store: StoreOption = DEFAULT_STORE,
     domain: StoredDomain = None,
 ) -> None:
-    """Print the store's merged graph, as RDF or as one JSON record a line.
+    """Print the store's merged graph: as RDF, records, a calendar, or a deadline tracker's YAML.
 
-    RDF holds all of the store's domains; --domain chooses among them for jsonl.
+    RDF always holds the whole store; --domain and the filters are for the other formats.
 
     \b
-    Example:
+    Examples:
       ontoextract export --format turtle > events.ttl
+      ontoextract export --format ics --open --topic "machine learning" > deadlines.ics
+      ontoextract export --format ccf-deadlines --search quill --merge quill.yml > merged.yml
     """
+    from ontoextract.events.filters import Filter
+    from ontoextract.events.selection import select_events, select_records, stored_calendar
+    from ontoextract.events.table import csv_lines
+    from ontoextract.events.trackers.merging import tracker_file
     from ontoextract.graph.formats import write_rdf
     from ontoextract.graph.model import load_model, prefixes_of
     from ontoextract.store.reader import open_snapshot, store_domains
-    from ontoextract.store.records import Records
 
+    wanted = Filter(
+        search, topic, country, type_, first.date() if first else None, last.date() if last else None, is_open
+    )
+    if merge and format_ not in _TRACKERS:
+        raise OntoextractError(f"--merge needs --format {' or '.join(_TRACKERS)}")
+    if wanted != Filter() and format_ not in _FILTERED:
+        raise OntoextractError(f"--format {format_} holds the whole graph: filters are for {', '.join(_FILTERED)}")
     with open_snapshot(store) as snapshot:
         domains = store_domains(store, domain)
         if format_ is Format.JSONL:
-            for folders in domains:
-                sys.stdout.writelines(map(json_line, Records(snapshot.graph, load_model(folders))))
+            sys.stdout.writelines(map(json_line, select_records(snapshot, domains, wanted)))
+        elif format_ is Format.CSV:
+            lines = csv_lines(select_records(snapshot, domains, wanted), list(map(load_model, domains)))
+            sys.stdout.writelines(map(without_controls, lines))
+        elif format_ is Format.ICS:
+            events = select_events(snapshot, domains, wanted, "--format ics")
+            sys.stdout.buffer.write(stored_calendar(store, snapshot, events))
+        elif format_ in _TRACKERS:
+            text, report = tracker_file(format_, select_events(snapshot, domains, wanted, f"--format {format_}"), merge)
+            sys.stdout.write(text)
+            sys.stdout.flush()
+            for line in report:
+                note(line)
         else:
             quads = snapshot.graph if format_ is Format.NQUADS else snapshot.default_graph()
             write_rdf(quads, format_, prefixes_of(domains), sys.stdout.buffer)

@@ -21,7 +21,7 @@ def calendar(events: Sequence[Event], changes: Sequence[Change], base: str, titl
     whole = icalendar.Calendar()
     whole.add("version", "2.0")
     whole.add("prodid", "-//ontoextract//Deadlines//EN")
-    whole.add("name", one_line(title))
+    whole.add("name", icalendar.vText(one_line(title)))
     whole.add("x-wr-calname", icalendar.vText(one_line(title)))
     whole.add("refresh-interval", icalendar.vDuration(_REFRESH), parameters={"VALUE": "DURATION"})
     history = _History(changes)
@@ -29,9 +29,9 @@ def calendar(events: Sequence[Event], changes: Sequence[Change], base: str, titl
         for entry in _entries(event, history, base):
             whole.add_component(entry)
     if not whole.subcomponents:  # §3.6 asks for at least one component.
-        whole.add_component(
-            icalendar.Timezone.from_tzid("UTC", first_date=date(1970, 1, 1), last_date=date(1970, 1, 2))
-        )
+        utc = icalendar.Timezone.from_tzid("UTC", first_date=date(1970, 1, 1), last_date=date(1970, 1, 2))
+        utc.pop("comment", None)
+        whole.add_component(utc)
     return bytes(whole.to_ical())
 
 
@@ -96,7 +96,7 @@ def _whole_days(first: date, last: date) -> _Span:
 
 
 def _notes(deadline: Deadline) -> Iterator[str]:
-    clock = deadline.time and deadline.time.isoformat("seconds" if deadline.time.second else "minutes")
+    clock = deadline.time.isoformat().removesuffix(":00") if deadline.time else None
     when = " ".join(filter(None, (days_of(deadline.opens, deadline.date), clock, deadline.zone)))
     yield f"{deadline.label or deadline.title}: {when}"
     if deadline.is_approximate:

@@ -84,7 +84,7 @@ def _arrival(event: Event, change: Change) -> tuple[str, str]:
         when = (
             "about" if it.is_approximate else "",
             days_of(it.opens, it.date),
-            it.time and f"{it.time:%H:%M}",
+            f"{it.time:%H:%M}" if it.time else "",
             it.zone,
         )
         items.append(escape(f"{it.title}: {' '.join(filter(None, when))}"))
@@ -109,6 +109,8 @@ def _sentence(event: Event, change: Change) -> str:
     if change.field == "status" and change.new:
         return change.new.capitalize()
     name, old, new = _name(event, change), _value(change.field, change.old), _value(change.field, change.new)
+    if any(it.is_approximate and (it.path, str(it.date)) == (change.subject, change.new) for it in event.deadlines):
+        new = f"about {new}"
     if old and new:
         return f"{name} {'moved' if _DAY.match(change.new or '') else 'changed'} from {old} to {new}"
     return f"{name} is {new}" if new else f"{name} is no longer given (was {old})"

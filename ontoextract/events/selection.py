@@ -1,0 +1,43 @@
+"""What a filter leaves of a store, for the exports."""
+
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+
+from ontoextract.errors import OntoextractError
+from ontoextract.events.calendar import calendar
+from ontoextract.events.catalog import events_model, read_events
+from ontoextract.events.filters import Filter
+from ontoextract.events.model import Event
+from ontoextract.graph.model import load_model
+from ontoextract.graph.views import Json
+from ontoextract.knowledge.folders import DomainFolders
+from ontoextract.store.history import changes
+from ontoextract.store.ledger import reading_ledger
+from ontoextract.store.reader import Snapshot
+from ontoextract.store.records import Records
+
+_CALENDAR_TITLE = "Deadlines"
+
+
+def select_events(snapshot: Snapshot, domains: Sequence[DomainFolders], wanted: Filter, purpose: str) -> list[Event]:
+    if not domains:
+        return []
+    if not (model := events_model(domains)):
+        names = ", ".join(domain.name for domain in domains)
+        raise OntoextractError(f"{purpose} needs scientific events, and there are none in the domain {names}")
+    return wanted.select(read_events(snapshot, model), datetime.now(UTC))
+
+
+def select_records(snapshot: Snapshot, domains: Sequence[DomainFolders], wanted: Filter) -> Iterator[Json]:
+    """With any filter, only events are left."""
+    records = (record for domain in domains for record in Records(snapshot.graph, load_model(domain)))
+    if wanted == Filter():
+        return records
+    chosen = {snapshot.pointer.base + event.path for event in select_events(snapshot, domains, wanted, "a filter")}
+    return (record for record in records if record["id"] in chosen)
+
+
+def stored_calendar(store: Path, snapshot: Snapshot, events: Sequence[Event]) -> bytes:
+    with reading_ledger(store) as ledger:
+        return calendar(events, list(changes(ledger)), snapshot.pointer.base, _CALENDAR_TITLE)
