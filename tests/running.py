@@ -21,6 +21,6 @@ def serving(store, *options):
     command = [*COMMAND, "serve", "--store", str(store), "--port", "0", *options]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
-            yield re.search(r"http://\S+", server.stderr.readline())[0]
+            yield re.search(r"http://\S+?:\d+", server.stderr.readline())[0] + "/sparql"
         finally:
             server.terminate()

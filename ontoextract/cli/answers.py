@@ -18,9 +18,11 @@ def write_answer(answer: Answer, format_: str, prefixes: Mapping[str, str]) -> N
     if answers.is_graph(answer) and format_ in ("turtle", "json"):
         write_rdf(answers.triples_of(answer), "jsonld" if format_ == "json" else format_, prefixes, sys.stdout.buffer)
     elif format_ == "turtle":
-        raise QueryError("--format turtle is for CONSTRUCT and DESCRIBE: use table, json, csv or tsv")
+        raise QueryError("--format turtle is for CONSTRUCT and DESCRIBE: use table, json, jsonl, csv or tsv")
     elif format_ == "json":
         sys.stdout.write(escape_controls(answers.as_results_json(answer)) + "\n")
+    elif format_ == "jsonl":
+        sys.stdout.write(escape_controls(answers.as_json_lines(answer)))
     elif format_ == "tsv":
         sys.stdout.write(escape_controls(answers.as_tsv(answer)))
     elif format_ == "csv":

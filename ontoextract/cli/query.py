@@ -8,10 +8,13 @@ import typer
 
 from ontoextract.cli.options import DEFAULT_DOMAIN, DEFAULT_STORE, StoredDomain, StoreOption
 
+_MAX_MEMORY_MB = 4000
+
 
 class Format(StrEnum):
     TABLE = "table"
     JSON = "json"
+    JSONL = "jsonl"
     CSV = "csv"
     TSV = "tsv"
     TURTLE = "turtle"
@@ -24,7 +27,11 @@ def query(
     ] = None,
     param: Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help="A value for a parameter.")] = None,
     format_: Annotated[
-        Format, typer.Option("--format", help="turtle is for CONSTRUCT and DESCRIBE; json gives those as JSON-LD.")
+        Format,
+        typer.Option(
+            "--format",
+            help="jsonl is one flat object a row. turtle is for CONSTRUCT and DESCRIBE; json gives those as JSON-LD.",
+        ),
     ] = Format.TABLE,
     endpoint: Annotated[str | None, typer.Option(metavar="URL", help="Ask this endpoint, not the store.")] = None,
     timeout: Annotated[float | None, typer.Option(metavar="SECONDS", min=0.001, help="Give up after this.")] = None,
@@ -62,10 +69,12 @@ def query(
 
         answer = ask_endpoint(endpoint, question, timeout)
     else:
+        import asyncio
+
         from ontoextract.mediator.worker import Worker
 
-        with open_snapshot(store), closing(Worker(store)) as worker:
-            answer = worker.ask(question, timeout)
+        with open_snapshot(store), closing(Worker(store, _MAX_MEMORY_MB)) as worker:
+            answer = asyncio.run(worker.ask(question, timeout))
     write_answer(answer, format_, question.prefixes)
 
 

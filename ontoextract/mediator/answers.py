@@ -2,7 +2,10 @@
 
 import csv
 import io
-from collections.abc import Iterator
+import json
+import math
+import re
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from pyoxigraph import (
@@ -20,12 +23,14 @@ from pyoxigraph import (
 
 from ontoextract.knowledge.turtle import Term
 from ontoextract.mediator.errors import QueryError
-from ontoextract.mediator.question import FOR_GRAPHS, Answer
+from ontoextract.mediator.question import CSV, FOR_GRAPHS, JSON_LINES, Answer
 from ontoextract.vocabulary import XSD
 
 Row = list[Term | Triple | None]
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-_NUMBERS = (XSD.integer, XSD.decimal, XSD.double)
+_NUMBERS = (XSD.integer, XSD.decimal, XSD.double, XSD.float)
+_NUMERAL = re.compile(r"[+-]?(\d{1,300}(\.\d*)?|\.\d+)([eE][+-]?\d+)?", re.ASCII)
+_TRUTHS = {"true": True, "1": True, "false": False, "0": False}
 
 
 def is_graph(answer: Answer) -> bool:
@@ -39,14 +44,33 @@ def triples_of(answer: Answer) -> list[Quad]:
 
 def rows_of(answer: Answer) -> tuple[list[str], list[Row]]:
     """Any answer as columns and rows."""
-    if is_graph(answer):
-        return ["subject", "predicate", "object"], [[it.subject, it.predicate, it.object] for it in triples_of(answer)]
     with _reading(answer):
-        results = _results(answer)
-        if isinstance(results, QueryBoolean):
-            return ["answer"], [[Literal(bool(results))]]
+        columns, rows = table_of(triples_of(answer) if is_graph(answer) else _results(answer))
+        return columns, list(rows)
+
+
+def table_of(results: QuerySolutions | QueryBoolean | Iterable[Triple | Quad]) -> tuple[list[str], Iterable[Row]]:
+    if isinstance(results, QueryBoolean):
+        return ["answer"], [[Literal(bool(results))]]
+    if isinstance(results, QuerySolutions):
         columns = [variable.value for variable in results.variables]
-        return columns, [[row[column] for column in columns] for row in results]
+        return columns, ([row[column] for column in columns] for row in results)
+    return ["subject", "predicate", "object"], ([it.subject, it.predicate, it.object] for it in results)
+
+
+def flat_text(columns: list[str], rows: Iterable[Row], media_type: str) -> Iterator[str]:
+    """Piece by piece: CSV for a spreadsheet, or one JSON object a row, in an array or on lines."""
+    if media_type == CSV:
+        yield _csv_line(columns)
+        yield from (_csv_line(map(_inert, row)) for row in rows)
+        return
+    objects = (json.dumps(dict(zip(columns, map(_json_value, row), strict=True)), ensure_ascii=False) for row in rows)
+    if media_type == JSON_LINES:
+        yield from (f"{text}\n" for text in objects)
+    else:
+        yield "["
+        yield from ((",\n" if index else "") + text for index, text in enumerate(objects))
+        yield "]\n"
 
 
 def as_results_json(answer: Answer) -> str:
@@ -63,10 +87,11 @@ def as_tsv(answer: Answer) -> str:
 
 def as_csv(answer: Answer) -> str:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    columns, rows = rows_of(answer)
-    output = io.StringIO()
-    csv.writer(output).writerows([columns, *([_inert(term) for term in row] for row in rows)])
-    return output.getvalue()
+    return "".join(flat_text(*rows_of(answer), CSV))
+
+
+def as_json_lines(answer: Answer) -> str:
+    return "".join(flat_text(*rows_of(answer), JSON_LINES))
 
 
 def plain(term: Term | Triple | None) -> str:
@@ -77,8 +102,29 @@ def plain(term: Term | Triple | None) -> str:
 
 def _inert(term: Term | Triple | None) -> str:
     text = plain(term)
-    is_number = isinstance(term, Literal) and term.datatype in _NUMBERS
-    return f"'{text}" if text.startswith(_FORMULA_STARTS) and not is_number else text
+    return f"'{text}" if text.startswith(_FORMULA_STARTS) and _number(term) is None else text
+
+
+def _number(term: Term | Triple | None) -> int | float | None:
+    """A datatype alone proves nothing: any text can be typed as an integer."""
+    if not (isinstance(term, Literal) and term.datatype in _NUMBERS and _NUMERAL.fullmatch(term.value)):
+        return None
+    number = int(term.value) if term.value.lstrip("+-").isdigit() else float(term.value)
+    return number if math.isfinite(number) else None
+
+
+def _json_value(term: Term | Triple | None) -> str | float | bool | None:
+    if isinstance(term, Literal) and term.datatype == XSD.boolean:
+        return _TRUTHS.get(term.value, term.value)
+    if (number := _number(term)) is not None:
+        return number
+    return None if term is None else plain(term)
+
+
+def _csv_line(cells: Iterable[str]) -> str:
+    output = io.StringIO()
+    csv.writer(output).writerow(cells)
+    return output.getvalue()
 
 
 def _results(answer: Answer) -> QuerySolutions | QueryBoolean:

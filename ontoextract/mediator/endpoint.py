@@ -1,46 +1,61 @@
-"""The SPARQL endpoint."""
+"""The SPARQL endpoint, and the stored queries beside it."""
 
-import asyncio
 from collections.abc import Sequence
+from http import HTTPStatus
 from pathlib import Path
 
-from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
 from ontoextract.graph.model import prefixes_of
 from ontoextract.knowledge.folders import DomainFolders
+from ontoextract.mediator.errors import QueryError
+from ontoextract.mediator.flat_views import FlatViews
 from ontoextract.mediator.limits import Limits
-from ontoextract.mediator.protocol import read_question
-from ontoextract.mediator.question import Answer, Question
+from ontoextract.mediator.negotiation import preferred
+from ontoextract.mediator.protocol import check_size, read_question
+from ontoextract.mediator.question import FOR_GRAPHS, Answer, Question
+from ontoextract.mediator.routing import VARY, ReadOnly, while_connected
+from ontoextract.mediator.service import service_description
 from ontoextract.mediator.stored import stored_queries
-from ontoextract.mediator.worker import Worker
+from ontoextract.mediator.worker import Workers
+from ontoextract.store.snapshots import read_pointer
+
+_HTML = "text/html"
 
 
 class Endpoint:
     def __init__(self, store: Path, domains: Sequence[DomainFolders], limits: Limits) -> None:
         self.prefixes = prefixes_of(domains)
         self.queries = stored_queries(domains)
-        self.routes = [Route("/sparql", self._sparql, methods=["GET", "POST"])]
-        self._limits = limits
-        self._workers = [Worker(store) for _ in range(limits.workers)]
-        # Last in, first out: a quiet server keeps one worker warm, and never starts the others.
-        self._idle: asyncio.LifoQueue[Worker] = asyncio.LifoQueue()
-        for worker in self._workers:
-            self._idle.put_nowait(worker)
+        self.routes = [
+            Route("/sparql", ReadOnly(self._sparql, ("GET", "HEAD", "POST"))),
+            *FlatViews(self.queries, self.prefixes, limits, self.ask, self._base).routes,
+        ]
+        self._store, self._limits = store, limits
+        self._workers = Workers(store, limits)
 
-    async def ask(self, question: Question) -> Answer:
-        worker = await self._idle.get()
-        try:
-            return await run_in_threadpool(worker.ask, question, self._limits.timeout_seconds)
-        finally:
-            self._idle.put_nowait(worker)
+    async def ask(self, question: Question, request: Request | None = None) -> Answer:
+        """Given the request, the query is stopped when its client goes away."""
+        check_size(len(question.query.encode()), self._limits)
+        answering = self._workers.ask(question)
+        return await (answering if request is None else while_connected(request, answering))
 
     def close(self) -> None:
-        for worker in self._workers:
-            worker.close()
+        self._workers.close()
 
     async def _sparql(self, request: Request) -> Response:
-        answer = await self.ask(await read_question(request, self.prefixes))
-        return Response(answer.content, media_type=answer.media_type, headers={"Vary": "Accept"})
+        if request.method == "POST" or request.scope["query_string"]:
+            answer = await self.ask(await read_question(request, self.prefixes, self._limits), request)
+        elif (media_type := preferred(request.headers.getlist("accept"), (*FOR_GRAPHS, _HTML))) == _HTML:
+            return RedirectResponse("query", HTTPStatus.SEE_OTHER, VARY)
+        else:
+            answer = service_description(self._base(), media_type)
+        return Response(answer.content, media_type=answer.media_type, headers=VARY)
+
+    def _base(self) -> str:
+        """Read each time, since `rebuild` may change it."""
+        if pointer := read_pointer(self._store):
+            return pointer.base
+        raise QueryError("the store cannot be read just now", HTTPStatus.SERVICE_UNAVAILABLE)

@@ -1,7 +1,9 @@
 """Content negotiation (RFC 9110 §12.5.1)."""
 
 from collections.abc import Sequence
+from http import HTTPStatus
 
+from ontoextract.mediator.errors import QueryError
 from ontoextract.mediator.question import JSON_LD, RDF_XML, RESULTS_JSON, RESULTS_XML
 
 # Clients often ask for the general type when they mean ours.
@@ -22,6 +24,13 @@ def acceptable(header: str, offered: Sequence[str]) -> tuple[str, ...]:
         return next(((weights[name], -index) for index, name in enumerate(ranges) if name and name in weights), (0, 0))
 
     return tuple(name for name in sorted(offered, key=rank, reverse=True) if rank(name)[0] > 0)
+
+
+def preferred(headers: Sequence[str], offered: Sequence[str]) -> str:
+    """The best of the offered types, by a request's Accept headers."""
+    for media_type in acceptable(",".join(headers), offered):
+        return media_type
+    raise QueryError(f"this is served as {', '.join(offered)}", HTTPStatus.NOT_ACCEPTABLE)
 
 
 def _weighted(item: str) -> tuple[str, float]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 RESULTS_JSON, RESULTS_XML = "application/sparql-results+json", "application/sparql-results+xml"
+JSON, JSON_LINES = "application/json", "application/x-ndjson"
 CSV, TSV = "text/csv", "text/tab-separated-values"
 TURTLE, N_TRIPLES, JSON_LD, RDF_XML = (
     "text/turtle",
@@ -13,6 +14,7 @@ TURTLE, N_TRIPLES, JSON_LD, RDF_XML = (
 
 FOR_ROWS = (RESULTS_JSON, RESULTS_XML, CSV, TSV)
 FOR_GRAPHS = (TURTLE, N_TRIPLES, JSON_LD, RDF_XML)
+FLAT = (JSON, JSON_LINES, CSV)
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,8 @@ class Question:
     """Those that the query may use without declaring them."""
     default_graphs: tuple[str, ...] = ()
     named_graphs: tuple[str, ...] = ()
+    flat: bool = False
+    """Plain values in rows, whatever the query's form, in place of the formats of the specification."""
 
 
 @dataclass(frozen=True)

@@ -26,10 +26,19 @@ _DECLARATION = re.compile(
     r"#\s*@param\s+(?P<name>\w+)\s+(?P<type>\w+)(?:\s*=\s*(?P<default>\S+))?(?:\s+:\s*(?P<help>.*))?"
 )
 _SLOT = re.compile(r"VALUES\s+[?$](\w+)\s*\{\s*UNDEF\s*\}", re.IGNORECASE)
+
+
+def _decimal(text: str) -> Literal:
+    # Decimal alone would take NaN, and write 1e999999999 out in full.
+    if not re.fullmatch(r"\s*[+-]?[\d.]+\s*", text):
+        raise ValueError(text)
+    return Literal(f"{Decimal(text):f}", datatype=XSD.decimal)
+
+
 _TERMS: dict[str, Callable[[str], Literal | NamedNode]] = {
     "string": Literal,
     "integer": lambda text: Literal(int(text)),
-    "decimal": lambda text: Literal(f"{Decimal(text):f}", datatype=XSD.decimal),
+    "decimal": _decimal,
     "date": lambda text: Literal(date.fromisoformat(text).isoformat(), datatype=XSD.date),
     "iri": NamedNode,
 }
@@ -42,10 +51,10 @@ class Parameter:
     default: str | None
     help: str
 
-    def term(self, given: str | None, today: date) -> Literal | NamedNode:
+    def term(self, given: str | None, today: date, written_as: str) -> Literal | NamedNode:
         text = self.default if given is None else given
         if text is None:
-            raise QueryError(f"the query needs --param {self.name}=... ({self.help or self.type})")
+            raise QueryError(f"the query needs {written_as}{self.name}=... ({self.help or self.type})")
         try:
             return _TERMS[self.type](today.isoformat() if (self.type, text) == ("date", "today") else text)
         except (ValueError, ArithmeticError):
@@ -61,10 +70,11 @@ class Query:
     summary: str
     parameters: dict[str, Parameter]
 
-    def bind(self, values: Mapping[str, str], today: date) -> str:
+    def bind(self, values: Mapping[str, str], today: date, written_as: str = "--param ") -> str:
+        """`written_as` is what the user puts before a parameter's name, for the message when one is missing."""
         for name in values.keys() - self.parameters.keys():
             raise QueryError(f"the query has no parameter '{name}': it takes {', '.join(self.parameters) or 'none'}")
-        terms = {name: parameter.term(values.get(name), today) for name, parameter in self.parameters.items()}
+        terms = {name: it.term(values.get(name), today, written_as) for name, it in self.parameters.items()}
         return _SLOT.sub(
             lambda slot: f"VALUES ?{slot[1]} {{ {terms[slot[1]]} }}" if slot[1] in terms else slot[0], self.text
         )

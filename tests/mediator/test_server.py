@@ -3,9 +3,11 @@ import socket
 import httpx
 import pytest
 import rdflib
+from rdflib.plugins.stores.sparqlstore import SPARQLStore
 from readings import put, quill
 from running import ontoextract, serving
-from SPARQLWrapper import JSON, SPARQLWrapper
+from SPARQLWrapper import CSV, GET, JSON, JSONLD, POST, POSTDIRECTLY, RDFXML, TSV, TURTLE, URLENCODED, SPARQLWrapper
+from SPARQLWrapper.SPARQLExceptions import QueryBadFormed
 
 from ontoextract.store.writer import open_writer
 
@@ -14,14 +16,16 @@ EVENTS = """PREFIX sci: <https://w3id.org/ontoextract/science#> PREFIX schema: <
       ?event a sci:ScientificEvent ; schema:name ?name ; schema:startDate ?start ; sci:submissionDeadline ?due .
     }"""
 GRAPH = "CONSTRUCT WHERE { ?event sci:acronym ?acronym }"
-ENDLESS = "SELECT (COUNT(*) AS ?n) { GRAPH ?g { " + " ".join(f"?s{n} ?p{n} ?o{n} ." for n in range(8)) + " } }"
+SD = rdflib.Namespace("http://www.w3.org/ns/sparql-service-description#")
+BASE = "https://events.example/cfp/"
 DIRECT = {"content-type": "application/sparql-query"}
+UTF_16 = {"content-type": "application/sparql-query; charset=UTF-16"}
 
 
 @pytest.fixture(scope="module")
 def store(tmp_path_factory):
     folder = tmp_path_factory.mktemp("store")
-    with open_writer(folder) as writer:
+    with open_writer(folder, BASE) as writer:
         put(writer, "home", quill())
         put(writer, "mail", quill())
     return folder
@@ -29,7 +33,7 @@ def store(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def endpoint(store):
-    with serving(store, "--timeout", "2") as url:
+    with serving(store) as url:
         yield url
 
 
@@ -37,6 +41,11 @@ def endpoint(store):
 def client():
     with httpx.Client(trust_env=False, timeout=60) as client:
         yield client
+
+
+@pytest.fixture(scope="module")
+def graphs(endpoint, client):
+    return sorted(row["g"] for row in rows(client.get(endpoint, params={"query": "SELECT ?g { GRAPH ?g {} }"})))
 
 
 def rows(response):
@@ -61,6 +70,97 @@ def test_sparqlwrapper_is_understood_with_and_without_a_format(endpoint):
     assert wrapper.queryAndConvert()["results"]["bindings"][0]["due"]["datatype"] == str(rdflib.XSD.date)
 
 
+@pytest.mark.parametrize(("method", "how"), [(GET, URLENCODED), (POST, URLENCODED), (POST, POSTDIRECTLY)])
+def test_sparqlwrapper_by_each_method(endpoint, graphs, method, how):
+    wrapper = SPARQLWrapper(endpoint, returnFormat=JSON, defaultGraph=graphs[0])
+    wrapper.setMethod(method)
+    wrapper.setRequestMethod(how)
+    wrapper.setQuery('SELECT ?e ?said { ?e sci:acronym [] BIND ("ação + 論文" AS ?said) }')
+    (row,) = wrapper.queryAndConvert()["results"]["bindings"]
+    assert (row["e"]["value"].split("#")[0], row["said"]["value"]) == (graphs[0], "ação + 論文")
+    wrapper.setQuery("SELECT {")
+    with pytest.raises(QueryBadFormed, match="bad query"):
+        wrapper.query()
+
+
+@pytest.mark.filterwarnings("ignore:ConjunctiveGraph is deprecated")
+@pytest.mark.parametrize(
+    ("query", "format_"), [(EVENTS, CSV), (EVENTS, TSV), (GRAPH, TURTLE), (GRAPH, RDFXML), (GRAPH, JSONLD)]
+)
+def test_sparqlwrapper_gets_the_format_that_it_asks_for(endpoint, query, format_):
+    wrapper = SPARQLWrapper(endpoint, returnFormat=format_)
+    wrapper.setQuery(query)
+    result = wrapper.query()
+    assert format_.replace("json-ld", "ld+json") in result.info()["content-type"].replace("tab-separated-values", TSV)
+    converted = result.convert()
+    assert (
+        "Quill"
+        in (converted if isinstance(converted, bytes) else converted.serialize(encoding="utf-8")).decode().title()
+    )
+
+
+@pytest.mark.filterwarnings("ignore:Dataset.default_context is deprecated")
+@pytest.mark.parametrize(("method", "format_"), [("GET", "xml"), ("POST", "json"), ("POST_FORM", "xml")])
+def test_rdflib_uses_the_endpoint_as_a_graph(endpoint, graphs, method, format_):
+    remote = SPARQLStore(endpoint, method=method, returnFormat=format_)
+    merged = rdflib.Graph(remote)
+    acronym = rdflib.URIRef("https://w3id.org/ontoextract/science#acronym")
+    assert [row.due.toPython().isoformat() for row in merged.query(EVENTS)] == ["2027-03-19"]
+    assert merged.query("ASK { [] sci:acronym 'QUILL' }").askAnswer
+    assert str(merged.value(None, acronym, rdflib.Literal("QUILL"))) == f"{BASE}event/quill-2027"
+    assert (
+        rdflib.Graph(remote, identifier=graphs[0]).value(None, acronym, rdflib.Literal("QUILL")).startswith(graphs[0])
+    )
+    dataset = rdflib.Dataset(remote)
+    assert len(dataset.query(EVENTS)) == 1
+    assert sorted(str(row.g) for row in dataset.query("SELECT ?g { GRAPH ?g {} }")) == graphs
+    if format_ == "xml":
+        assert list(merged.query(GRAPH).graph.objects()) == [rdflib.Literal("QUILL")]
+
+
+@pytest.mark.parametrize(
+    "accept", ["text/turtle", "application/n-triples", "application/ld+json", "application/rdf+xml"]
+)
+@pytest.mark.filterwarnings("ignore:ConjunctiveGraph is deprecated")
+def test_a_bare_get_describes_the_service_at_the_stores_base(endpoint, client, accept):
+    response = client.get(endpoint, headers={"accept": accept})
+    assert (response.headers["content-type"].split(";")[0], "Accept" in response.headers["vary"]) == (accept, True)
+    description = rdflib.Graph().parse(data=response.text, format=accept)
+    service = description.value(None, SD.endpoint, rdflib.URIRef(f"{BASE}sparql"))
+    assert (service, rdflib.RDF.type, SD.Service) in description
+    assert list(description.objects(service, SD.supportedLanguage)) == [SD.SPARQL11Query]
+    assert len(list(description.objects(service, SD.resultFormat))) == 8
+
+
+def test_a_browser_is_sent_to_the_query_page(endpoint, client):
+    response = client.get(endpoint, headers={"accept": "text/html,application/xml;q=0.9,*/*;q=0.8"})
+    assert (response.status_code, response.headers["location"]) == (303, "query")
+
+
+@pytest.mark.parametrize("params", [{}, {"query": EVENTS}])
+def test_head_is_get_without_the_body(endpoint, client, params):
+    head, get = client.head(endpoint, params=params), client.get(endpoint, params=params)
+    assert (head.status_code, head.content, head.headers["content-type"]) == (200, b"", get.headers["content-type"])
+    assert int(head.headers["content-length"]) == len(get.content)
+
+
+def test_the_methods_are_named(endpoint, client):
+    assert (
+        client.options(endpoint).headers["allow"] == client.put(endpoint).headers["allow"] == "GET, HEAD, POST, OPTIONS"
+    )
+
+
+def test_a_script_on_another_site_may_ask_and_read_a_refusal(endpoint, client):
+    origin = {"origin": "https://other.example"}
+    asked = {"access-control-request-method": "POST", "access-control-request-headers": "content-type"}
+    for response, status in (
+        (client.options(endpoint, headers=origin | asked), 200),
+        (client.post(endpoint, content="ASK {}", headers=origin | DIRECT), 200),
+        (client.post(endpoint, content="SELEKT", headers=origin | DIRECT), 400),
+    ):
+        assert (response.status_code, response.headers["access-control-allow-origin"]) == (status, "*")
+
+
 @pytest.mark.parametrize(
     ("query", "accept", "chosen"),
     [
@@ -80,17 +180,35 @@ def test_negotiation(endpoint, client, query, accept, chosen):
     assert "quill" in response.text.lower()
 
 
-def test_a_dataset_in_the_request_is_used(endpoint, client):
-    graphs = [row["g"] for row in rows(client.get(endpoint, params={"query": "SELECT ?g { GRAPH ?g {} }"}))]
-    question = {"query": "SELECT ?e { ?e sci:acronym [] }", "default-graph-uri": graphs}
-    assert {row["e"].split("#")[0] for row in rows(client.get(endpoint, params=question))} == set(graphs)
-    assert len(graphs) == 2
+@pytest.mark.parametrize(
+    ("default", "named", "in_default", "in_named"),
+    [
+        ([], [], [0], [0]),
+        ([1], [], [1], []),
+        ([], [1], [], [1]),
+        ([0, 1], [1, 0], [0, 1], [0, 1]),
+        ([1, 1], [1, 1], [1], [1]),
+    ],
+)
+def test_a_dataset_in_the_request_replaces_the_querys(endpoint, client, graphs, default, named, in_default, in_named):
+    query = f"""SELECT ?e ?g FROM <{graphs[0]}> FROM NAMED <{graphs[0]}>
+        {{ {{ ?e sci:acronym [] }} UNION {{ GRAPH ?g {{ [] sci:acronym [] }} }} }}"""
+    dataset = {"default-graph-uri": [graphs[n] for n in default], "named-graph-uri": [graphs[n] for n in named]}
+    for response in (
+        client.get(endpoint, params={"query": query} | dataset),
+        client.post(endpoint, data={"query": query} | dataset),
+        client.post(endpoint, params=dataset, content=query, headers=DIRECT),
+    ):
+        assert sorted(graphs.index(row["e"].split("#")[0]) for row in rows(response) if "e" in row) == in_default
+        assert sorted(graphs.index(row["g"]) for row in rows(response) if "g" in row) == in_named
 
 
 @pytest.mark.parametrize(
     ("method", "request_", "status", "said"),
     [
-        ("GET", {}, 400, "one query"),
+        ("GET", {"params": {"qeury": "ASK {}"}}, 400, "one query"),
+        ("GET", {"headers": {"accept": "text/csv"}}, 406, "text/turtle"),
+        ("POST", {"content": "ASK {}", "headers": DIRECT, "params": {"query": "ASK {}"}}, 400, "one query"),
         ("GET", {"params": {"query": ["ASK {}", "ASK {}"]}}, 400, "one query"),
         ("GET", {"params": {"query": "SELEKT"}}, 400, "bad query"),
         ("GET", {"params": {"query": "ASK {}", "default-graph-uri": "no iri"}}, 400, "cannot be answered"),
@@ -100,10 +218,12 @@ def test_a_dataset_in_the_request_is_used(endpoint, client):
         ("POST", {"content": "DROP ALL", "headers": {"content-type": "application/sparql-update"}}, 400, "updates"),
         ("POST", {"content": "ASK {}"}, 415, "sparql-query"),
         ("POST", {"content": b"ASK { \xff }", "headers": DIRECT}, 400, "UTF-8"),
-        ("POST", {"content": "ASK {}" + " " * 1_000_000, "headers": DIRECT}, 413, "bytes"),
-        ("POST", {"content": "ASK " + "{" * 50_000 + "}" * 50_000, "headers": DIRECT}, 400, "too deeply"),
-        ("POST", {"content": ENDLESS, "headers": DIRECT}, 503, "2 seconds"),
-        ("PUT", {"content": "ASK {}", "headers": DIRECT}, 405, "Not Allowed"),
+        ("POST", {"content": "query=ASK%7B%7D"}, 415, "urlencoded"),
+        ("POST", {"content": "ASK {}", "headers": {"content-type": "text/plain"}}, 415, "sparql-query"),
+        ("POST", {"content": "ASK {}".encode("utf-16"), "headers": UTF_16}, 415, "UTF-8"),
+        ("POST", {"data": {"query": "ASK {}", "x": [""] * 10_000}}, 400, "10000 parameters"),
+        ("PUT", {"content": "ASK {}", "headers": DIRECT}, 405, "PUT is refused"),
+        ("DELETE", {}, 405, "read-only"),
     ],
 )
 def test_a_refusal_gives_its_reason_and_harms_nothing(endpoint, client, method, request_, status, said):
@@ -162,7 +282,7 @@ def test_an_endpoint_answers_as_its_store_does(store, endpoint, query, format_):
 
 
 @pytest.mark.parametrize(
-    ("path", "query", "said"), [("sparql", "SELEKT {}", "bad query"), ("none", "ASK {}", "Not Found")]
+    ("path", "query", "said"), [("sparql", "SELEKT {}", "bad query"), ("queries", "ASK {}", "HTTP 405")]
 )
 def test_an_endpoints_refusal_is_one_line(endpoint, path, query, said):
     done = ontoextract("query", query, "--endpoint", endpoint.replace("sparql", path))

@@ -61,6 +61,14 @@ def test_wrong_parameters_are_named(name, values, said):
         QUERIES[name].bind(values, date(2027, 1, 1))
 
 
+@pytest.mark.parametrize("value", ["NaN", "1e999999999", "1.2.3"])
+def test_a_decimal_is_written_in_digits(value):
+    query = parse_query("# @param n decimal\nASK { VALUES ?n { UNDEF } }")
+    assert '"-0.5"^^' in query.bind({"n": "-.5"}, date(2027, 1, 1))
+    with pytest.raises(QueryError, match="type decimal"):
+        query.bind({"n": value}, date(2027, 1, 1))
+
+
 @pytest.mark.parametrize(
     ("text", "said"), [("# @param n colour\nASK {}", "should read"), ("# @param n iri\nASK {}", "UNDEF")]
 )
