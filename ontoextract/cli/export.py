@@ -56,7 +56,7 @@ def export(
     RDF always holds the whole store; --domain and the filters are for the other formats.
 
     \b
-    Examples:
+    Example:
       ontoextract export --format turtle > events.ttl
       ontoextract export --format ics --open --topic "machine learning" > deadlines.ics
       ontoextract export --format ccf-deadlines --search quill --merge quill.yml > merged.yml
