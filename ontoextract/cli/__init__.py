@@ -20,6 +20,7 @@ from ontoextract.cli import (
     rebuild,
     review,
     serve,
+    settings,
     validate,
 )
 from ontoextract.cli.terminal import prepare_streams, reporting_errors
@@ -32,6 +33,7 @@ COMMANDS: tuple[Callable[..., None], ...] = (
     export.export,
     validate.validate,
     serve.serve,
+    settings.settings,
     changes.changes,
     review.review,
     link.link,

@@ -37,6 +37,9 @@ def export(
     merge: Annotated[
         Path | None, typer.Option(metavar="EXISTING.yml", help="A tracker's file, to print with its gaps filled.")
     ] = None,
+    site: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write the pages, RDF, dumps and calendar there, as files.")
+    ] = None,
     search: Annotated[str, typer.Option(metavar="WORDS", help="Only events with all these words.")] = "",
     topic: Annotated[str, typer.Option(metavar="WORDS", help="Only events with such a topic.")] = "",
     country: Annotated[str, typer.Option(metavar="NAME|CODE", help="Only events there: Portugal, or PT.")] = "",
@@ -60,18 +63,24 @@ def export(
       ontoextract export --format turtle > events.ttl
       ontoextract export --format ics --open --topic "machine learning" > deadlines.ics
       ontoextract export --format ccf-deadlines --search quill --merge quill.yml > merged.yml
+      ontoextract export --site public/
     """
     from ontoextract.events.filters import Filter
     from ontoextract.events.selection import select_events, select_records, stored_calendar
-    from ontoextract.events.table import csv_lines
     from ontoextract.events.trackers.merging import tracker_file
     from ontoextract.graph.formats import write_rdf
     from ontoextract.graph.model import load_model, prefixes_of
+    from ontoextract.mediator.record_table import csv_lines
     from ontoextract.store.reader import open_snapshot, store_domains
 
     wanted = Filter(
         search, topic, country, type_, first.date() if first else None, last.date() if last else None, is_open
     )
+    if site:
+        if merge or wanted != Filter() or format_ is not Format.TURTLE:
+            raise OntoextractError("--site holds the whole graph, in every format: give it by itself")
+        _write_site(site, store, domain)
+        return
     if merge and format_ not in _TRACKERS:
         raise OntoextractError(f"--merge needs --format {' or '.join(_TRACKERS)}")
     if wanted != Filter() and format_ not in _FILTERED:
@@ -95,3 +104,16 @@ def export(
         else:
             quads = snapshot.graph if format_ is Format.NQUADS else snapshot.default_graph()
             write_rdf(quads, format_, prefixes_of(domains), sys.stdout.buffer)
+
+
+def _write_site(folder: Path, store: Path, domain: str | None) -> None:
+    from ontoextract.events.browser import make_site
+    from ontoextract.mediator.pages.publication import Publication
+    from ontoextract.mediator.pages.site import Options
+    from ontoextract.mediator.pages.static import write_site
+    from ontoextract.store.reader import open_snapshot, store_domains
+
+    with open_snapshot(store):
+        publication = Publication(store, store_domains(store, domain))
+    files = write_site(make_site(publication, Options(is_static=True)), folder)
+    note(f"Wrote {files} files to {folder}. Its IRIs resolve once it is hosted at {publication.base}")

@@ -1,8 +1,9 @@
+from functools import partial
 from typing import Annotated, Any
 
 import typer
 
-from ontoextract.cli.options import DEFAULT_STORE, StoredDomain, StoreOption
+from ontoextract.cli.options import DEFAULT_STORE, SavedPagesOption, StoredDomain, StoreOption
 from ontoextract.cli.terminal import note
 from ontoextract.mediator.limits import Limits
 
@@ -20,24 +21,30 @@ def serve(
     max_result_mb: Annotated[int, _limit("MB", "The largest result.")] = Limits.max_result_mb,
     max_queue: Annotated[int, _limit("N", "How many queries may wait for a worker.", 0)] = Limits.max_queue,
     workers: Annotated[int, _limit("N", "How many queries may run at once.")] = Limits.workers,
+    show_saved_pages: SavedPagesOption = False,
     store: StoreOption = DEFAULT_STORE,
     domain: StoredDomain = None,
 ) -> None:
-    """Serve the store as a read-only SPARQL endpoint. What is ingested meanwhile appears without a restart.
+    """Serve the store as pages, linked data and a read-only SPARQL endpoint. New data appears without a restart.
 
     \b
     Example:
       ontoextract serve --port 8000
       curl localhost:8000/sparql --data-urlencode 'query=ASK { ?s ?p ?o }'
     """
+    from ontoextract.events.browser import make_site
     from ontoextract.mediator import server
     from ontoextract.mediator.endpoint import Endpoint
+    from ontoextract.mediator.pages.publication import Publications
+    from ontoextract.mediator.pages.routes import Pages
+    from ontoextract.mediator.pages.site import Options
     from ontoextract.store.reader import open_snapshot, store_domains
 
-    limits = Limits(timeout, max_memory_mb, max_query_kb, max_result_mb, max_queue, workers)
     with open_snapshot(store):
-        endpoint = Endpoint(store, store_domains(store, domain), limits)
+        domains = store_domains(store, domain)
+    endpoint = Endpoint(store, domains, Limits(timeout, max_memory_mb, max_query_kb, max_result_mb, max_queue, workers))
+    pages = Pages(Publications(store, domains), partial(make_site, options=Options(show_saved_pages)), endpoint)
     listener = server.listen(host, port)
-    authority = f"[{host}]" if ":" in host else host
-    note(f"Serving {store} at http://{authority}:{listener.getsockname()[1]}/sparql")
-    server.run(server.make_app(endpoint, [], lambda: "/"), listener)
+    address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
+    note(f"Serving {store} at {address}sparql and, for a browser, at {address}")
+    server.run(server.make_app(endpoint, pages.routes, pages.prefix), listener)

@@ -6,6 +6,9 @@ from datetime import date, datetime, time
 from ontoextract.vocabulary import Namespace
 
 SCI = Namespace("https://w3id.org/ontoextract/science#")
+Day = date
+Clock = time
+DEFAULT_TITLE = "Calls for papers"
 MAIN_TRACK = "main"
 HANDING_IN = ("abstract", "submission", "proposal")
 """The kinds of deadline that keep a call open."""
@@ -17,18 +20,18 @@ class Deadline:
     """Its IRI, without the base."""
     kind: str
     """As in the JSON record, such as `camera-ready`."""
-    date: date
+    date: Day
     track_key: str = MAIN_TRACK
     track: str | None = None
     round: str | None = None
     label: str | None = None
-    opens: "date | None" = None
-    time: "time | None" = None
+    opens: Day | None = None
+    time: Clock | None = None
     zone: str | None = None
     instant: datetime | None = None
     is_time_inferred: bool = False
     is_approximate: bool = False
-    replaces: "tuple[date, ...]" = ()
+    replaces: tuple[Day, ...] = ()
 
     @property
     def title(self) -> str:

@@ -8,7 +8,7 @@ from ontoextract.errors import OntoextractError
 from ontoextract.events.calendar import calendar
 from ontoextract.events.catalog import events_model, read_events
 from ontoextract.events.filters import Filter
-from ontoextract.events.model import Event
+from ontoextract.events.model import DEFAULT_TITLE, Event
 from ontoextract.graph.model import load_model
 from ontoextract.graph.views import Json
 from ontoextract.knowledge.folders import DomainFolders
@@ -16,8 +16,7 @@ from ontoextract.store.history import changes
 from ontoextract.store.ledger import reading_ledger
 from ontoextract.store.reader import Snapshot
 from ontoextract.store.records import Records
-
-_CALENDAR_TITLE = "Deadlines"
+from ontoextract.store.settings import read_settings
 
 
 def select_events(snapshot: Snapshot, domains: Sequence[DomainFolders], wanted: Filter, purpose: str) -> list[Event]:
@@ -40,4 +39,5 @@ def select_records(snapshot: Snapshot, domains: Sequence[DomainFolders], wanted:
 
 def stored_calendar(store: Path, snapshot: Snapshot, events: Sequence[Event]) -> bytes:
     with reading_ledger(store) as ledger:
-        return calendar(events, list(changes(ledger)), snapshot.pointer.base, _CALENDAR_TITLE)
+        held = list(changes(ledger, up_to=snapshot.pointer.entry))
+        return calendar(events, held, snapshot.pointer.base, read_settings(ledger).title or DEFAULT_TITLE)

@@ -1,12 +1,12 @@
 """An event's days and place, in English."""
 
 import re
-from datetime import date
+from datetime import date, datetime
 from functools import cache
 
 from babel import Locale
 
-from ontoextract.events.model import Event
+from ontoextract.events.model import Deadline, Event
 
 
 @cache
@@ -33,3 +33,10 @@ def days_of(start: date | None, end: date | None) -> str:
     if start.year != end.year:
         return f"{day_of(start)} – {day_of(end)}"
     return f"{start.day}–{day_of(end)}" if start.month == end.month else f"{start.day} {start:%b} – {day_of(end)}"
+
+
+def time_left(deadline: Deadline, now: datetime) -> str:
+    days = (deadline.instant - now if deadline.instant else deadline.date - now.date()).days
+    if deadline.has_passed(now):
+        return "passed"
+    return f"in {days} days" if days > 1 else ("within a day", "within two days")[days]

@@ -1,6 +1,6 @@
 """What extraction hands on: statements with their evidence, and the reasons behind them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal as OneOf
 
 from pyoxigraph import BlankNode, Literal, NamedNode
@@ -19,6 +19,8 @@ class Evidence:
     """The information extractor or rule that gave the value."""
     confidence: float
     reasons: Reasons = ()
+    graph: NamedNode | None = field(default=None, compare=False)
+    """The source's graph, where the evidence was read back from one."""
 
 
 @dataclass(frozen=True)

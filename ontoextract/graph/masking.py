@@ -30,6 +30,15 @@ def mask(text: str, replacement: str = MASK) -> str:
     return _ADDRESS.sub(replacement, text) if _HINT.search(text) else text
 
 
+def mask_pieces(text: str, cuts: tuple[int, int]) -> tuple[str, str, str]:
+    """The text in three, masked. An address that a cut would part goes whole to the middle piece."""
+    start, end = cuts
+    for found in _ADDRESS.finditer(text) if _HINT.search(text) else ():
+        start = found.start() if found.start() < start < found.end() else start
+        end = found.end() if found.start() < end < found.end() else end
+    return mask(text[:start]), mask(text[start:end]), mask(text[end:])
+
+
 def mask_value(value: Value) -> Value:
     if isinstance(value, NamedNode):
         masked = _mask_address(value.value)

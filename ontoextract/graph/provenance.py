@@ -83,8 +83,9 @@ def claimed_facts(quads: Iterable[Quad]) -> Facts:
             end=int(node[WEB.end].value),
             extractor=node[WEB.extractor],
             confidence=float(node[WEB.confidence].value),
+            graph=NamedNode(name.value.partition("#")[0]),
         )
-        for node in nodes.values()
+        for name, node in nodes.items()
     }
     return Facts(
         Fact(subject, property_, value, evidence.get((subject, property_, value)))

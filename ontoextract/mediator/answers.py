@@ -62,7 +62,7 @@ def flat_text(columns: list[str], rows: Iterable[Row], media_type: str) -> Itera
     """Piece by piece: CSV for a spreadsheet, or one JSON object a row, in an array or on lines."""
     if media_type == CSV:
         yield _csv_line(columns)
-        yield from (_csv_line(map(_inert, row)) for row in rows)
+        yield from (_csv_line(map(inert, row)) for row in rows)
         return
     objects = (json.dumps(dict(zip(columns, map(_json_value, row), strict=True)), ensure_ascii=False) for row in rows)
     if media_type == JSON_LINES:
@@ -100,7 +100,7 @@ def plain(term: Term | Triple | None) -> str:
     return str(term) if isinstance(term, BlankNode | Triple) else term.value
 
 
-def _inert(term: Term | Triple | None) -> str:
+def inert(term: Term | Triple | None) -> str:
     text = plain(term)
     return f"'{text}" if text.startswith(_FORMULA_STARTS) and _number(term) is None else text
 

@@ -18,6 +18,7 @@ from ontoextract.errors import OntoextractError
 from ontoextract.mediator.endpoint import Endpoint
 from ontoextract.mediator.errors import QueryError
 
+_GRACE_SECONDS = 2
 _SAFETY_HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; "
@@ -72,11 +73,13 @@ async def _refusal(_request: Request, error: Exception) -> Response:
 
 def listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         cause = (error.strerror or str(error)).partition(" (")[0].lower()
         raise OntoextractError(f"cannot listen on {host}, port {port}: {cause}") from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Or each kept-alive reply waits 40 ms.
+    return listener
 
 
 def run(app: Starlette, listener: socket.socket) -> None:
-    uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
+    uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=_GRACE_SECONDS)).run([listener])

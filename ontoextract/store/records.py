@@ -38,13 +38,13 @@ class Records:
         self._description = lru_cache(_NODES_AT_HAND)(self._read_description)
         rows = graph.query(_ENTITIES % Literal(model.folders.name))
         assert isinstance(rows, QuerySolutions)
-        self._entities: dict[NamedNode, None] = dict.fromkeys(row["entity"] for row in rows)
+        self.entities: dict[NamedNode, None] = dict.fromkeys(row["entity"] for row in rows)
 
     def __iter__(self) -> Iterator[Json]:
-        for entity in self._entities:
-            yield {"id": entity.value, **self._model.views.record(self._facts(entity), entity)}
+        for entity in self.entities:
+            yield {"id": entity.value, **self._model.views.record(self.facts(entity), entity)}
 
-    def _facts(self, entity: NamedNode) -> Facts:
+    def facts(self, entity: NamedNode) -> Facts:
         """The entity and its parts, in the order in which their pages gave them."""
         claims = self._graph.quads_for_pattern(entity, PROV.wasDerivedFrom, None, DefaultGraph())
         names = sorted({value.value.partition("#")[0] for _, _, value in statements_of(claims)})
@@ -54,7 +54,7 @@ class Records:
         for node in reached:
             for _, property_, value in self._description(node):
                 found.append(Fact(node, property_, value, _evidence(node, property_, value, sources)))
-                if isinstance(value, NamedNode) and value not in seen and value not in self._entities:
+                if isinstance(value, NamedNode) and value not in seen and value not in self.entities:
                     reached.append(value)
                     seen.add(value)
         facts = Facts(found)

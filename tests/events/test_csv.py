@@ -5,9 +5,9 @@ import pytest
 from quill_site import Keeper, save, save_site
 from toy_domain import FRAME
 
-from ontoextract.events.table import csv_lines
 from ontoextract.graph.model import load_model
 from ontoextract.knowledge.folders import locate
+from ontoextract.mediator.record_table import csv_lines
 
 PREFIXES = """
 @prefix owl: <http://www.w3.org/2002/07/owl#> .

@@ -9,7 +9,7 @@ from pyoxigraph import Literal, NamedNode
 
 from ontoextract.graph.model import Model
 from ontoextract.graph.views import Field, Json
-from ontoextract.mediator.answers import _inert
+from ontoextract.mediator.answers import inert
 from ontoextract.vocabulary import RDF
 
 
@@ -51,5 +51,5 @@ def _text(value: object) -> str:
 
 def _line(cells: Iterable[str | int | float]) -> str:
     output = io.StringIO()
-    csv.writer(output).writerow(_inert(Literal(cell)) for cell in cells)
+    csv.writer(output).writerow(inert(Literal(cell)) for cell in cells)
     return output.getvalue()

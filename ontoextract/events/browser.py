@@ -1,0 +1,119 @@
+"""The event browser, with its calendar and its feed."""
+
+from collections import Counter
+from collections.abc import Iterator
+from datetime import date, datetime
+from functools import cached_property
+from http import HTTPStatus
+
+from pyoxigraph import NamedNode
+
+from ontoextract.events import filters, wording
+from ontoextract.events.calendar import calendar
+from ontoextract.events.catalog import events_model, read_events
+from ontoextract.events.feed import feed
+from ontoextract.events.markup import schema_org
+from ontoextract.events.model import DEFAULT_TITLE, SCI, Event
+from ontoextract.events.timeline import timeline
+from ontoextract.graph.facts import Facts
+from ontoextract.mediator.pages.publication import Publication
+from ontoextract.mediator.pages.replies import Reply, Visit
+from ontoextract.mediator.pages.site import Options, Site
+from ontoextract.store.history import Change
+from ontoextract.vocabulary import SCHEMA
+
+CALENDAR, FEED = "deadlines.ics", "changes.atom"
+_SUGGESTED_TOPICS = 100
+
+
+def make_site(publication: Publication, options: Options) -> Site:
+    """With the event browser, if the store has events."""
+    has_events = events_model(model.folders for model in publication.models)
+    return (EventSite if has_events else Site)(publication, options)
+
+
+class EventSite(Site):
+    default_title = DEFAULT_TITLE
+    template_packages = ("ontoextract.events", *Site.template_packages)
+
+    @cached_property
+    def events(self) -> dict[str, Event]:
+        model = events_model(model.folders for model in self.publication.models)
+        assert model
+        return {event.path: event for event in read_events(self.publication.snapshot, model)}
+
+    def files(self) -> Iterator[str]:
+        yield from (*super().files(), CALENDAR, FEED)
+
+    def file(self, visit: Visit) -> Reply | None:
+        if visit.path not in (CALENDAR, FEED):
+            return super().file(visit)
+        events, settings, base = self._selected(visit), self.settings(), self.publication.base
+        if only := visit.parameters.get("event"):
+            events = [event for event in events if event.path == only]
+        if visit.path == CALENDAR:
+            return Reply("text/calendar", calendar(events, self._changes, base, settings.title))
+        return Reply("application/atom+xml", feed(events, self._changes, base, settings.title, settings.publisher))
+
+    def home(self, visit: Visit) -> Reply:
+        found = sorted(self._selected(visit), key=lambda event: _urgency(event, visit.now))
+        chosen = {name: visit.parameters.get(name, "") for name in filters.NAMES}
+        still_open = sum(bool(event.next_deadline(visit.now)) for event in found)
+        values = {"chosen": chosen, "still_open": still_open, "timeline": timeline(found, visit.now), **self._choices}
+        return self.html("events.html", visit, HTTPStatus.OK, **values, **self.paged(found, visit))
+
+    def record_page(self, visit: Visit, node: NamedNode, facts: Facts, **values: object) -> Reply:
+        if not (event := self.events.get(self.publication.path(node) or "")):
+            return super().record_page(visit, node, facts, **values)
+        dates = (facts.get(self.publication.node(deadline.path), SCI.date)[0] for deadline in event.deadlines)
+        deadlines = [(deadline, fact.evidence) for deadline, fact in zip(event.deadlines, dates, strict=True)]
+        editions = [it for it in self._editions.get(event.series, ()) if it is not event]
+        values |= {"deadlines": deadlines, "editions": editions, "markup": schema_org(event, self.publication.base)}
+        return self.html("event.html", visit, HTTPStatus.OK, event=event, committee=_committee(node, facts), **values)
+
+    def html(self, template: str, visit: Visit, status: HTTPStatus = HTTPStatus.OK, **values: object) -> Reply:
+        name = "about-events.html" if template == "about.html" else template
+        return super().html(name, visit, status, say=wording, **values)
+
+    def _selected(self, visit: Visit) -> list[Event]:
+        return filters.read_filter(visit.parameters).select(self.events.values(), visit.now)
+
+    @cached_property
+    def _changes(self) -> list[Change]:
+        return self.publication.changes()
+
+    @cached_property
+    def _editions(self) -> dict[str | None, list[Event]]:
+        editions: dict[str | None, list[Event]] = {}
+        for event in (event for event in self.events.values() if event.series):
+            editions.setdefault(event.series, []).append(event)
+        return editions
+
+    @cached_property
+    def _choices(self) -> dict[str, object]:
+        events = self.events.values()
+        topics = Counter(topic for event in events for topic in event.topics)
+        return {
+            "countries": sorted({event.country for event in events if event.country}, key=wording.country_name),
+            "types": sorted({event.type for event in events}),
+            "topics": sorted(topic for topic, _ in topics.most_common(_SUGGESTED_TOPICS)),
+        }
+
+
+def _committee(event: NamedNode, facts: Facts) -> list[tuple[str, list[dict[str, object]]]]:
+    """The holders of each role, in the order of their pages."""
+    by_role: dict[str, list[dict[str, object]]] = {}
+    for role in (fact.value for fact in facts.get(event, SCI.committeeRole)):
+        (name, *_), title = facts.follow(role, (SCI.person, SCHEMA.name)), facts.get(role, SCI.roleName)
+        affiliation = ", ".join(fact.value.value for fact in facts.follow(role, (SCI.affiliation, SCHEMA.name)))
+        holder = {"iri": name.subject.value, "name": name.value.value, "affiliation": affiliation}
+        by_role.setdefault(title[0].value.value if title else "", []).append({**holder, "evidence": name.evidence})
+    return list(by_role.items())
+
+
+def _urgency(event: Event, now: datetime) -> tuple[int, int]:
+    """Open calls as they close; then events to come; then the past, backwards."""
+    if due := event.next_deadline(now):
+        return 0, due.date.toordinal()
+    day = event.start or max((deadline.date for deadline in event.deadlines), default=date(event.year or 1, 1, 1))
+    return (1, day.toordinal()) if (event.end or day) >= now.date() else (2, -day.toordinal())

@@ -1,0 +1,215 @@
+"""Every path of one publication: its resources, its description, its dumps and its assets."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from http import HTTPStatus
+from pathlib import Path
+
+from pyoxigraph import NamedNode
+
+from ontoextract.graph.facts import Fact, Facts
+from ontoextract.graph.masking import mask_pieces
+from ontoextract.graph.provenance import Statement, claimed_facts, statements_of
+from ontoextract.mediator.errors import QueryError
+from ontoextract.mediator.negotiation import acceptable
+from ontoextract.mediator.pages import dataset
+from ontoextract.mediator.pages.publication import Publication
+from ontoextract.mediator.pages.quotes import quote_of
+from ontoextract.mediator.pages.rendering import Links, environment
+from ontoextract.mediator.pages.replies import BY_EXTENSION, HTML, Reply, Visit, rdf_reply
+from ontoextract.mediator.pages.terms import Terms
+from ontoextract.mediator.question import TURTLE
+from ontoextract.store.settings import Settings
+from ontoextract.vocabulary import PROV, SCHEMA, WEB
+
+PER_PAGE = 50
+_PATH = re.compile(r"[\w-]+(?:/[\w-]+)*", re.ASCII)
+_ASSET_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+ASSETS = {f"assets/{file.name}": file for file in sorted(Path(__file__).with_name("assets").iterdir())}
+
+
+@dataclass(frozen=True)
+class Options:
+    shows_saved_pages: bool = False
+    is_static: bool = False
+    """It is written out as files, so it has no endpoint and takes no parameters."""
+
+
+class Site:
+    """A domain's own browser extends it."""
+
+    default_title = "Records"
+    template_packages: tuple[str, ...] = ("ontoextract.mediator.pages",)
+
+    def __init__(self, publication: Publication, options: Options) -> None:
+        self.publication, self.options = publication, options
+        self.terms = Terms(publication)
+
+    def settings(self) -> Settings:
+        settings = self.publication.settings()
+        return replace(settings, title=settings.title or self.default_title)
+
+    def reply(self, visit: Visit) -> Reply:
+        try:
+            return self.file(visit) or self._negotiated(visit)
+        except QueryError as error:
+            if HTML not in visit.accept:
+                raise
+            return self.html("refusal.html", visit, error.status, error=error)
+
+    def files(self) -> Iterator[str]:
+        """The paths that have one form only."""
+        yield from (*ASSETS, *dataset.DUMPS)
+
+    def file(self, visit: Visit) -> Reply | None:
+        if asset := ASSETS.get(visit.path):
+            return Reply(_ASSET_TYPES[asset.suffix], asset.read_bytes())
+        if format_ := dataset.DUMPS.get(visit.path):
+            return Reply(format_.media_type, dataset.dump(self.publication, visit.path))
+        return None
+
+    def home(self, visit: Visit) -> Reply:
+        wanted = visit.parameters.get("q", "").casefold()
+        found = [record for record in self._record_titles if wanted in record[0].casefold()]
+        return self.html("records.html", visit, HTTPStatus.OK, **self.paged(found, visit))
+
+    def record_page(self, visit: Visit, node: NamedNode, facts: Facts, **values: object) -> Reply:
+        return self.html("record.html", visit, HTTPStatus.OK, **values)
+
+    def html(self, template: str, visit: Visit, status: HTTPStatus = HTTPStatus.OK, **values: object) -> Reply:
+        shared = {"visit": visit, "options": self.options, "settings": self.settings(), "links": self.links(visit)}
+        quote = partial(quote_of, publication=self.publication)
+        page = environment(*self.template_packages).get_template(template).render(quote_of=quote, **shared, **values)
+        return Reply(HTML, page.encode(errors="replace"), status)
+
+    def links(self, visit: Visit) -> Links:
+        return Links(visit.path, self.publication.base, self.options.is_static)
+
+    def paged(self, items: Sequence[object], visit: Visit) -> dict[str, object]:
+        size = len(items) or 1 if self.options.is_static else PER_PAGE
+        last = max(-(-len(items) // size), 1)
+        number = min(max(_number(visit, "page"), 1), last)
+        return {"items": items[(number - 1) * size : number * size], "total": len(items), "page": number, "pages": last}
+
+    @cached_property
+    def _record_titles(self) -> list[tuple[str, str]]:
+        titles = []
+        for model, records in self.publication.records.items():
+            for node in records.entities:
+                entries = model.views.entries(records.facts(node), node)
+                values = [str(entry.values[0].value) for entry in entries[1:] if entry.values[0].value is not None]
+                titles.append((" · ".join(values[:5]) or node.value, node.value))
+        return titles
+
+    def _negotiated(self, visit: Visit) -> Reply:
+        stem, _, extension = visit.path.rpartition(".")
+        path, extension = (stem, extension) if extension in BY_EXTENSION else (visit.path, "")
+        if path.endswith("/text") and self.options.shows_saved_pages and self._is_graph(path.removesuffix("/text")):
+            return self._saved_text(visit, self.publication.node(path.removesuffix("/text")))
+        is_dataset = path in ("", "index", "about", dataset.VOID_PATH)
+        statements = [] if is_dataset else self._description(path)
+        if not statements and not is_dataset:
+            return self._elsewhere(visit, path, extension)
+        offered = [TURTLE] * (path == dataset.VOID_PATH) + list(BY_EXTENSION.values())
+        accepted = (BY_EXTENSION[extension],) if extension else acceptable(visit.accept, offered)
+        if not accepted:
+            raise QueryError(f"this is given as {', '.join(BY_EXTENSION.values())}", HTTPStatus.NOT_ACCEPTABLE)
+        if accepted[0] != HTML:
+            return rdf_reply(statements or self._dataset(), accepted[0], self.publication.prefixes | dataset.PREFIXES)
+        if is_dataset:
+            is_home = path in ("", "index")
+            return self.home(visit) if is_home else self.html("about.html", visit, base=self.publication.base)
+        return self._source_page(visit, path) if self._is_graph(path) else self._resource_page(visit, path, statements)
+
+    def _dataset(self) -> Iterator[Statement]:
+        return dataset.describe_dataset(self.publication, self.settings(), self._triples, not self.options.is_static)
+
+    @cached_property
+    def _triples(self) -> int:
+        return sum(1 for _ in self.publication.snapshot.default_graph())
+
+    def _is_graph(self, path: str) -> bool:
+        return bool(_PATH.fullmatch(path)) and self.publication.graph.contains_named_graph(self.publication.node(path))
+
+    def _description(self, path: str) -> list[Statement]:
+        """A source's whole graph; or what is said of a node and of the parts below it, and what points to it."""
+        publication = self.publication
+        if not _PATH.fullmatch(path):
+            return []
+        node = publication.node(path)
+        if self._is_graph(path):
+            return statements_of(publication.graph.quads_for_pattern(None, None, None, node))
+        own = publication.about(node)
+        parts = [it for _, _, it in own if isinstance(it, NamedNode) and it.value.startswith(f"{node.value}/")]
+        return own and [*own, *(it for part in parts for it in publication.about(part)), *publication.pointing_to(node)]
+
+    def _elsewhere(self, visit: Visit, path: str, extension: str) -> Reply:
+        plain = path.rstrip("/")
+        target = plain if plain != path and self._description(plain) else self.publication.successor(path)
+        if not target:
+            raise QueryError("there is nothing at this address", HTTPStatus.NOT_FOUND)
+        if target == path:
+            raise QueryError("no source tells of this any longer", HTTPStatus.GONE)
+        links = self.links(visit)
+        location = links.file(f"{target}.{extension}") if extension else links.page(target)
+        status = (
+            HTTPStatus.SEE_OTHER if path.startswith(f"{target}/") and plain == path else HTTPStatus.MOVED_PERMANENTLY
+        )
+        return replace(self.html("moved.html", visit, status, location=location), location=location)
+
+    def _resource_page(self, visit: Visit, path: str, statements: list[Statement]) -> Reply:
+        node, terms = self.publication.node(path), self.terms
+        own = [statement for statement in statements if statement[0] == node]
+        values: dict[str, object] = {
+            "path": path,
+            "title": terms.title(node) or path,
+            "kind": terms.class_name(Facts(Fact(*statement) for statement in own), node),
+            "inverse": terms.rows((statement for statement in statements if statement[2] == node), are_inverse=True),
+        }
+        for model, records in self.publication.records.items():
+            if node in records.entities:
+                facts = records.facts(node)
+                changes = [change for change in reversed(self.publication.changes(path)) if change.field]
+                values |= {"entries": model.views.entries(facts, node), "changes": changes}
+                return self.record_page(visit, node, facts, sources=self._sources(node), **values)
+        return self.html("resource.html", visit, HTTPStatus.OK, rows=terms.rows(own), **values)
+
+    def _sources(self, node: NamedNode) -> list[tuple[str | None, str | None]]:
+        """The path of each one's graph, and its address."""
+        publication, found = self.publication, []
+        for claim in sorted(value.value for value in publication.values(node, PROV.wasDerivedFrom)):
+            graph = NamedNode(claim.partition("#")[0])
+            address = next(publication.values(graph, SCHEMA.url, graph), None)
+            found.append((publication.path(graph), address.value if address else None))
+        return found
+
+    def _source_page(self, visit: Visit, path: str) -> Reply:
+        node, terms = self.publication.node(path), self.terms
+        facts = claimed_facts(self.publication.graph.quads_for_pattern(None, None, None, node))
+        claims = [
+            (terms.label(fact.property), terms.show(fact.value), fact.evidence)
+            for fact in sorted(facts, key=lambda fact: (fact.evidence.start if fact.evidence else 0, str(fact[:3])))
+            if fact.evidence
+        ]
+        pointing = (
+            self.publication.pointing_to(it.value)
+            for it in facts.get(node, WEB.describes)
+            if isinstance(it.value, NamedNode)
+        )
+        records = [terms.show(subject) for statements in pointing for subject, _, _ in statements]
+        rows = terms.rows(fact[:3] for fact in facts.all_about(node) if fact.property != WEB.describes)
+        return self.html("source.html", visit, path=path, rows=rows, claims=claims, records=records)
+
+    def _saved_text(self, visit: Visit, graph: NamedNode) -> Reply:
+        if not (page := self.publication.saved_page(graph)):
+            raise QueryError("this page is not kept", HTTPStatus.NOT_FOUND)
+        start = _number(visit, "start")
+        pieces = mask_pieces(page.text, (start, max(_number(visit, "end"), start)))
+        return self.html("saved.html", visit, path=self.publication.path(graph), pieces=pieces)
+
+
+def _number(visit: Visit, name: str) -> int:
+    text = visit.parameters.get(name, "")
+    return int(text) if re.fullmatch(r"[0-9]{1,9}", text) else 0

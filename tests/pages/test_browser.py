@@ -1,0 +1,86 @@
+"""The pages in a real browser."""
+
+import pytest
+from playwright.sync_api import expect
+
+
+def titles(page):
+    return page.locator("#events li:visible h3 a")
+
+
+def test_search(page, quill):
+    page.goto("")
+    expect(titles(page)).to_contain_text(["QUILL", "NIB"])
+    page.get_by_role("searchbox").fill("norw")
+    page.keyboard.press("Enter")
+    expect(titles(page)).to_have_text(["NIB 2020"])
+    page.get_by_role("searchbox").fill('"><script>prompt(1)</script>')
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("status")).to_have_text("No events")
+
+
+def test_filters_and_their_calendar(page):
+    page.goto("")
+    page.get_by_label("Still open").click()
+    expect(titles(page)).to_have_count(1)
+    expect(page.get_by_role("link", name="calendar")).to_have_attribute("href", "./deadlines.ics?open=1")
+    expect(page.locator(".timeline .dot.submission title")).to_contain_text("19 Apr")
+    page.get_by_role("link", name="Show all").click()
+    page.get_by_text("More filters").click()
+    page.get_by_label("Country").select_option("Norway")
+    page.get_by_label("Topic").fill("nib")
+    page.get_by_label("Held until").fill("2020-12-31")
+    page.get_by_role("button", name="Apply").click()
+    expect(titles(page)).to_have_text(["NIB 2020"])
+
+
+def test_a_quote_opens_by_keyboard_within_its_text(page, quill):
+    page.goto(quill)
+    row = page.locator("#deadlines li").first
+    expect(row.locator("mark")).to_be_hidden()
+    row.get_by_label("Quote for Submission").press("Enter")
+    expect(row.locator("mark")).to_be_visible()
+    expect(row.locator("mark")).to_contain_text("Paper submission: 19 April")
+    expect(row.locator("blockquote")).to_contain_text("Notification: 20 May")
+    expect(page.locator("del")).to_contain_text("-03-05 AoE")
+
+
+def test_the_countdown_runs_on_the_readers_clock_and_in_their_zone(page, quill):
+    page.clock.install(time=f"{quill[-4:]}-04-20T09:29:00Z")
+    page.goto(quill)
+    row = page.locator("#deadlines li").first
+    expect(row.locator("time")).to_contain_text("AoE")
+    expect(row).to_contain_text("your time: 20 Apr, 20:59")
+    expect(row.locator(".countdown")).to_have_text("in 2 h 30 min")
+    page.clock.fast_forward("03:00:00")
+    expect(row.locator(".countdown")).to_have_text("passed")
+
+
+def test_the_query_page(page):
+    page.goto("query")
+    page.get_by_role("link", name="by-country").click()
+    page.get_by_label("country").fill("NO")
+    page.get_by_role("button", name="Apply").click()
+    expect(page.locator("tbody tr")).to_contain_text(["NIB"])
+    page.get_by_label("SPARQL query").fill("SELECT ?e ?x { ?e sci:acronym 'NIB' BIND (<javascript:alert(1)> AS ?x) }")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("tbody tr")).to_have_count(2)
+    expect(page.locator("tbody a")).to_have_count(2)
+    page.get_by_label("SPARQL query").fill("SELECT </textarea>")
+    page.get_by_role("button", name="Run").click()
+    expect(page.get_by_role("alert")).to_be_visible()
+    expect(page.get_by_label("SPARQL query")).to_have_value("SELECT </textarea>")
+
+
+@pytest.mark.parametrize("path", ["", "event/nib-2020", "query?example=events", "place/porto-pt", "about"])
+def test_nothing_is_wider_than_a_phone(page, path):
+    page.set_viewport_size({"width": 340, "height": 700})
+    page.goto(path)
+    assert page.locator("html").evaluate("html => html.scrollWidth") == 340
+
+
+def test_the_static_site_searches_in_the_browser(page, published, tmp_path):
+    published("export", "--site", tmp_path)
+    page.goto((tmp_path / "index.html").as_uri())
+    page.get_by_role("searchbox").fill("oslo")
+    expect(titles(page)).to_have_text(["NIB 2020"])
