@@ -21,7 +21,7 @@ class Model:
     def __init__(self, folders: DomainFolders) -> None:
         self.folders = folders
         self.declarations = Triples(folders.shape_files())
-        self.ontology = Ontology(Triples(folders.ontology_files()))
+        self.ontology = Ontology(folders.ontology())
         self.prefixes = COMMON_PREFIXES | self.declarations.prefixes | self.ontology.triples.prefixes
         self.shapes = Shapes(self.declarations, folders.shapes)
         self.gate = Gate(self.shapes, self.ontology)

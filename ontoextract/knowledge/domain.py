@@ -44,7 +44,7 @@ def load_domain(domain: str | Path = DEFAULT_DOMAIN) -> Domain:
 
 @cache
 def _compile(folders: DomainFolders) -> Domain:
-    triples = Triples(folders.ontology_files())
+    triples = folders.ontology()
     lexicon = Lexicon(triples)
     data = {it.iri: compiler.data_extractor(it) for it in compiler.resources(triples, EX.DataExtractor)}
     wrappers = [compiler.wrapper(it) for it in compiler.resources(triples, EX.Wrapper)]

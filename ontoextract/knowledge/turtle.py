@@ -18,6 +18,8 @@ class Triples:
 
     def __init__(self, paths: Iterable[Path]) -> None:
         self.prefixes: dict[str, str] = {}
+        self.written: dict[Path, list[Triple]] = {}
+        """What each file says."""
         self._about: dict[Term, dict[NamedNode, list[Term]]] = defaultdict(lambda: defaultdict(list))
         self._files: dict[Term, Path] = {}
         for path in paths:
@@ -33,12 +35,15 @@ class Triples:
         except OSError as error:
             raise KnowledgeError(f"{path}: cannot be read: {error.strerror}") from error
         self.prefixes |= parser.prefixes
-        for quad in quads:
-            subject, value = quad.subject, quad.object
+        self.add(path, [quad.triple for quad in quads])
+
+    def add(self, path: Path, statements: list[Triple]) -> None:
+        self.written[path] = statements
+        for subject, predicate, value in statements:
             if isinstance(subject, Triple) or isinstance(value, Triple):
                 raise KnowledgeError(f"{path}: triple terms (RDF 1.2) are not supported")
-            self._about[subject][quad.predicate].append(value)
-            if subject not in self._files or quad.predicate == RDF.type:
+            self._about[subject][predicate].append(value)
+            if subject not in self._files or predicate == RDF.type:
                 self._files[subject] = path
 
     def __iter__(self) -> Iterator[Triple]:

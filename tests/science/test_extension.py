@@ -1,17 +1,19 @@
-"""A user's copy of the domain learns more by an edit of Turtle and nothing else."""
+"""A user's extension of the domain learns more by an edit of Turtle and nothing else."""
 
-import shutil
+import json
 
+import httpx
 import pytest
 from extracting import call, record
-
-from ontoextract.knowledge.folders import locate
+from running import ontoextract, serving
 
 PREFIXES = """
 @prefix cfp: <https://w3id.org/ontoextract/science/extractors#> .
 @prefix ex: <https://w3id.org/ontoextract/extraction#> .
 @prefix facet: <https://w3id.org/ontoextract/facet#> .
 @prefix my: <https://mine.example/> .
+@prefix owl: <http://www.w3.org/2002/07/owl#> .
+@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
 @prefix rec: <https://w3id.org/ontoextract/record#> .
 @prefix sci: <https://w3id.org/ontoextract/science#> .
 @prefix shape: <https://w3id.org/ontoextract/science/shapes#> .
@@ -21,12 +23,11 @@ PREFIXES = """
 @pytest.fixture
 def extended(tmp_path):
     def extend(ontology, shapes=""):
-        science = locate("science")
-        shutil.copytree(science.ontologies, tmp_path / "ontologies")
-        shutil.copytree(science.shapes, tmp_path / "shapes")
-        (tmp_path / "ontologies/mine.ttl").write_text(PREFIXES + ontology)
-        (tmp_path / "shapes/mine.ttl").write_text(PREFIXES + shapes)
-        return tmp_path
+        imports = "my:ontology owl:imports <https://w3id.org/ontoextract/science> .\n"
+        for part, turtle in (("ontologies", imports + ontology), ("shapes", shapes)):
+            (tmp_path / "mine" / part).mkdir(parents=True)
+            (tmp_path / "mine" / part / "mine.ttl").write_text(PREFIXES + turtle)
+        return tmp_path / "mine"
 
     return extend
 
@@ -67,3 +68,39 @@ def test_a_whole_new_field(extended):
     )
     page = call("<p>Last year's volume had 400 pages. Papers may have at most 12 pages.")
     assert record(page, domain)["pageLimit"] == 12
+
+
+def test_a_language(extended):
+    page = call("<p>Papers due: 5 March 2027<p>Powiadomienie: 2 kwietnia 2027").replace(
+        "<title>", "<html lang=pl><title>"
+    )
+    assert "notificationDate" not in record(page)
+    domain = extended('cfp:notificationCue ex:term "powiadomienie"@pl .')
+    assert record(page, domain)["notificationDate"] == "2027-04-02"
+
+
+def test_a_subclass(extended):
+    domain = extended(
+        """
+        my:Datathon rdfs:subClassOf sci:Workshop .
+        my:datathon a ex:Concept ; ex:term "datathon"@en ; ex:means my:Datathon .
+        my:namedDatathon a ex:InformationExtractor ; ex:fills cfp:type ; ex:datum my:datathon ; ex:score 20 ."""
+    )
+    assert record(call("<p>Join the datathon. Papers due: 5 March 2027"), domain)["type"] == "Datathon"
+
+
+def test_an_extension_takes_the_place_of_science_in_a_store(extended, tmp_path):
+    page, store = tmp_path / "call.html", tmp_path / "store"
+    page.write_text(call("<p>Papers due: 5 March 2027<p>White smoke: 2 April 2027"))
+    ontoextract("ingest", page, "--store", store)
+    before = json.loads(ontoextract("export", "--format", "jsonl", "--store", store).stdout)
+    domain = extended('cfp:notificationCue ex:term "white smoke"@en .')
+    assert ontoextract("rebuild", "--domain", domain, "--store", store).returncode == 0
+
+    after = json.loads(ontoextract("export", "--format", "jsonl", "--store", store).stdout)
+    assert "notificationDate" not in before
+    assert (after["id"], after["notificationDate"]) == (before["id"], "2027-04-02")
+    assert "TIDE" in ontoextract("query", "events", "--store", store).stdout
+    with serving(store) as endpoint:
+        assert "TIDE" in httpx.get(endpoint.removesuffix("sparql")).text
+        assert "20270305" in httpx.get(endpoint.replace("sparql", "deadlines.ics")).text
