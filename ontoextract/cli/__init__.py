@@ -15,6 +15,7 @@ from ontoextract.cli import (
     extract,
     forget,
     ingest,
+    learn,
     link,
     query,
     rebuild,
@@ -40,6 +41,7 @@ COMMANDS: tuple[Callable[..., None], ...] = (
     forget.forget,
     rebuild.rebuild,
     evaluate.evaluate,
+    learn.learn,
 )
 
 GROUPS = {"correct": (correct.HELP, correct.COMMANDS)}

@@ -41,6 +41,11 @@ class DomainFolders:
         """The domains from which it takes only the finders that it names."""
         return tuple(it for it in _closure(self, (EX.reuses, OWL.imports), set()) if it not in self.lineage)
 
+    @property
+    def import_iri(self) -> str:
+        """By which another domain imports it."""
+        return OUR_ADDRESS + self.name if self.reference == self.name else Path(self.reference).as_uri()
+
     def ontology(self) -> Triples:
         """All that the ontology files say, but of a reused domain only what is drawn on."""
         own = Triples([*_files([CORE]), *_files(it.ontologies for it in self.lineage)])

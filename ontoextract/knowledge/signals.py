@@ -90,9 +90,13 @@ class SignalReader:
         self._owner = owner
 
     def signals(self) -> tuple[Signal, ...]:
+        triples = self._triples
+        named = [(self._name(node), node) for node in triples.objects(self._owner, EX.weighs)]
+        reweighed = {triples.text(node, EX.signal): node for node in triples.objects(self._owner, EX.reweighs)}
+        for unknown in reweighed.keys() - dict(named).keys():
+            raise triples.mistake(self._owner, f"reweighs '{unknown}', which is none of its signals")
         return tuple(
-            Signal(self._name(node), self._tests(node), self.number(node, EX.weight))
-            for node in self._triples.objects(self._owner, EX.weighs)
+            Signal(name, self._tests(node), self.number(reweighed.get(name, node), EX.weight)) for name, node in named
         )
 
     def requirements(self) -> Condition:
