@@ -33,9 +33,9 @@ def review(
     """
     from ontoextract.cli.tables import indented, two_columns
     from ontoextract.store import review as reviewing
-    from ontoextract.store.curation import roster_of
     from ontoextract.store.ledger import reading_ledger
     from ontoextract.store.lookup import find_domains, find_entity
+    from ontoextract.store.roster import roster_of
 
     with reading_ledger(store) as ledger:
         base, entity = ledger.setting("base"), find_entity(ledger, record) if record else None

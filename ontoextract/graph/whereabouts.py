@@ -12,6 +12,7 @@ from ontoextract.sources.document import Document, MediaType
 
 MOST_LINKS = 300
 _FOLDERS_UP = 3
+_PREVIEW = re.compile(r"(?:localhost|127\.0\.0\.1|0\.0\.0\.0)[:/]")
 _PAGE_ENDING = re.compile(r"/(?:index|default)\.\w{2,5}$|\.(?:s?html?|php|md)$")
 
 
@@ -41,7 +42,10 @@ def locate_page(document: Document, page: Page) -> Whereabouts:
     address = _split(page.url or "")
     path = document.path.as_posix() if document.path else ""
     own = [place for place in (path, address) if place]
-    links = (_plain(place) for link in page.links for place in _targets(link.target, address, path))
+    links = [_plain(place) for link in page.links for place in _targets(link.target, address, path)]
+    if not document.url and _PREVIEW.match(address):
+        # Site generators leave their preview's address in the canonical link, the same one for every site.
+        own, links = own[:-1], [link for link in links if link.startswith("/")]
     locations = tuple(map(_plain, own))
     return Whereabouts(
         locations=locations,

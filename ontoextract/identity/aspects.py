@@ -34,7 +34,7 @@ class Aspect:
     def compare(self, ours: list[str], theirs: list[str], in_one_language: bool) -> Verdict:
         if not ours or not theirs:
             return Verdict.UNKNOWN
-        if ours == theirs or (self.method == REC.Address and set(ours) & set(theirs)):
+        if ours == theirs or (self.method in (REC.Address, REC.Years) and set(ours) & set(theirs)):
             return Verdict.AGREE
         if self.method == REC.Words:
             return _compare_words(set(ours[0].split()), set(theirs[0].split()), in_one_language)
@@ -46,6 +46,8 @@ class Aspect:
     def _form(self, value: Value) -> str:
         if self.method == REC.Address:
             return location_of(value.value)
+        if self.method == REC.Years:
+            return value.value.partition("-")[0]
         if self.method == REC.Letters:
             return "".join(words(value.value))
         if self.method == REC.Words:

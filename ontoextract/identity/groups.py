@@ -1,7 +1,7 @@
 """Which records describe one thing. The answer depends on the records alone, never on their order."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product, takewhile
 
@@ -35,13 +35,17 @@ def groups(profiles: Iterable[Profile], pins: Sequence[Pin] = ()) -> list[list[P
     for pin in pins:
         clusters.pin(pin)
     founders = [profile for profile in ordered if profile.founds]
-    clusters.join(tie for one in founders for tie in index.ties(one) if tie.other.founds)
+    ties = {one: list(index.ties(one, lambda other: other.founds)) for one in founders}
+    clusters.join(tie for found in ties.values() for tie in found if not tie.match.without)
+    # A record that says too little to be told from a namesake joins an entity only if there is no other.
+    guesses = ([tie for tie in found if tie.match.without and clusters.allow(tie)] for found in ties.values())
+    clusters.join([found[0] for found in guesses if clusters.lead_to_one(found)])
     _attach_details(ordered, clusters, index)
 
     # Pages that make a site stand for its subject even where none of them passes for its front page.
     strays = [profile for profile in ordered if not clusters.is_founded(profile)]
-    ties = (tie for one in strays for tie in index.ties(one) if tie.match.same_site)
-    clusters.join(tie for tie in ties if not clusters.is_founded(tie.other))
+    loose = (tie for one in strays for tie in index.ties(one, lambda other: not clusters.is_founded(other)))
+    clusters.join(tie for tie in loose if tie.match.same_site)
 
     def stands(group: list[Profile]) -> bool:
         if clusters.is_founded(group[0]):
@@ -57,10 +61,10 @@ def _attach_details(profiles: list[Profile], clusters: "_Clusters", index: "_Ind
     while True:
         chosen = []
         for detail in (profile for profile in profiles if not clusters.is_founded(profile)):
-            ties = [tie for tie in index.ties(detail) if clusters.is_founded(tie.other) and clusters.allow(tie)]
+            ties = [tie for tie in index.ties(detail, clusters.is_founded) if clusters.allow(tie)]
             closest = min((tie.closeness for tie in ties), default=None)
             best = [tie for tie in ties if tie.closeness == closest]
-            if best and all(clusters.are_one(tie.other, best[0].other) for tie in best):
+            if best and clusters.lead_to_one(ties if best[0].match.without else best):
                 chosen.append(best[0])
         if not clusters.join(chosen):
             return
@@ -83,10 +87,10 @@ class _Index:
         yield from (other for link in one.whereabouts.links for other in self._at.get(link, ()))
         yield from (other for place in one.whereabouts.locations for other in self._linking.get(place, ()))
 
-    def ties(self, one: Profile) -> Iterator[_Tie]:
-        """With each other record, by the surest match that holds."""
+    def ties(self, one: Profile, is_wanted: Callable[[Profile], bool]) -> Iterator[_Tie]:
+        """With each other record that is wanted, by the surest match that holds."""
         alike = (other for key in one.keys for other in self._founders.get(key, ()))
-        for other in dict.fromkeys([*alike, *self.linked(one)]):
+        for other in filter(is_wanted, dict.fromkeys([*alike, *self.linked(one)])):
             for rank, match in enumerate(one.rule.matches if other is not one else ()):
                 if one.fits(other, match) and not one.is_vetoed(other, match.vetoes):
                     yield _Tie(_closeness(rank, one, other), match, one, other)
@@ -115,6 +119,7 @@ class _Clusters:
     def __init__(self, profiles: list[Profile]) -> None:
         self._of = {profile: [profile] for profile in profiles}
         self._founded = {profile for profile in profiles if profile.founds}
+        self._pinned: set[Profile] = set()
         self._apart: list[tuple[Profile, Profile]] = []
 
     def __iter__(self) -> Iterator[list[Profile]]:
@@ -126,8 +131,12 @@ class _Clusters:
     def are_one(self, one: Profile, other: Profile) -> bool:
         return self._of[one] is self._of[other]
 
+    def lead_to_one(self, ties: list[_Tie]) -> bool:
+        return len({id(self._of[tie.other]) for tie in ties}) == 1
+
     def pin(self, pin: Pin) -> None:
         for first, *others in filter(None, pin.sides):
+            self._pinned.update(others)
             for other in others:
                 if not self._are_pinned_apart(first, other):
                     self._unite(first, other)
@@ -136,7 +145,9 @@ class _Clusters:
 
     def allow(self, tie: _Tie) -> bool:
         """The match's vetoes must spare every pair, or a page that says little would bridge two things."""
-        ours, theirs = self._deciding(tie.one), self._deciding(tie.other)
+        ours, theirs = self._deciding(tie.one, tie.match), self._deciding(tie.other, tie.match)
+        if any(one.has_any(tie.match.without) for one in ours):
+            return False
         is_vetoed = any(one.is_vetoed(other, tie.match.vetoes) for one, other in product(ours, theirs))
         return not is_vetoed and not self._are_pinned_apart(tie.one, tie.other)
 
@@ -149,8 +160,11 @@ class _Clusters:
                 joined = True
         return joined
 
-    def _deciding(self, profile: Profile) -> list[Profile]:
+    def _deciding(self, profile: Profile, match: Match) -> list[Profile]:
         cluster = self._of[profile]
+        if not self._pinned.isdisjoint(cluster):
+            # A person may have joined records that differ. A newcomer cannot agree with both, and need not.
+            cluster = [member for member in cluster if not member.is_vetoed(profile, match.vetoes)]
         return [member for member in cluster if member.founds] or cluster
 
     def _are_pinned_apart(self, one: Profile, other: Profile) -> bool:

@@ -33,6 +33,9 @@ class Profile:
     def of(self, aspect: Aspect) -> list[str]:
         return self.values.get(aspect.name, [])
 
+    def has_any(self, aspects: Aspects) -> bool:
+        return any(map(self.of, aspects))
+
     @cached_property
     def keys(self) -> list[str]:
         """Two records that a match by equal values could join have one of these in common."""
@@ -57,15 +60,19 @@ class Profile:
         """Whether the match holds but for its vetoes."""
         if match.only_for_details and self.founds and other.founds:
             return False
+        if match.without and (self.has_any(match.without) or not other.has_any(match.without)):
+            return False
         if match.same_site and not self.shares_site(other):
             return False
         is_equal = all(set(self.of(aspect)) & set(other.of(aspect)) for aspect in match.equal)
         return is_equal and all(self.compare(other, aspect) is Verdict.AGREE for aspect in match.agrees)
 
     def links_to(self, other: "Profile") -> bool:
-        return any(
-            location in self.whereabouts.links for location in other.whereabouts.beside(self.whereabouts).locations
-        )
+        return not self._links.isdisjoint(other.whereabouts.beside(self.whereabouts).locations)
+
+    @cached_property
+    def _links(self) -> frozenset[str]:
+        return frozenset(self.whereabouts.links)
 
     def folders_with(self, other: "Profile") -> Iterator[tuple[str, str]]:
         ours, theirs = self.whereabouts, other.whereabouts

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 
 from pyoxigraph import BlankNode, NamedNode
 
@@ -29,6 +29,8 @@ class Match:
     same_site: bool = False
     agrees: Aspects = ()
     only_for_details: bool = False
+    without: Aspects = ()
+    """If any, it only leads a record that has none of these to one that has some."""
     vetoes: tuple[Aspects, ...] = ()
     """Its own, and those of its class."""
 
@@ -63,10 +65,10 @@ class Rule:
     paths: tuple[Template, ...] = ()
     left_out_of_path: frozenset[str] = frozenset()
 
-    @property
+    @cached_property
     def aspects(self) -> set[Aspect]:
         """All by which two records are compared."""
-        lists = [*self.vetoes, *(it for match in self.matches for it in (match.equal, match.agrees, *match.vetoes))]
+        lists = [*self.vetoes, *(it for m in self.matches for it in (m.equal, m.agrees, m.without, *m.vetoes))]
         return {aspect for aspects in lists for aspect in aspects}
 
 
@@ -119,6 +121,7 @@ def _compile(class_: Term, declarations: Triples) -> Rule:
             same_site=declarations.text(node, REC.sameSite) == "true",
             agrees=aspects(declarations.objects(node, REC.agrees)),
             only_for_details=declarations.text(node, REC.onlyForDetails) == "true",
+            without=aspects(declarations.objects(node, REC.without)),
             vetoes=(*vetoes, *lists(declarations.objects(node, REC.unless), "vetoes")),
         )
         if bool(found.equal) == found.same_site:
@@ -151,7 +154,7 @@ def _aspect(term: Term, class_: Term, declarations: Triples) -> Aspect:
     steps = declarations.items(head) or [head]
     path = tuple(step for step in steps if isinstance(step, NamedNode))
     method = declarations.one(term, REC.comparedBy)
-    if len(path) != len(steps) or method not in (None, REC.Letters, REC.Words, REC.Address):
+    if len(path) != len(steps) or method not in (None, REC.Letters, REC.Words, REC.Years, REC.Address):
         raise declarations.mistake(class_, f"has an aspect that cannot be used: {declarations.short(term)}")
     return Aspect(
         name=declarations.short(term) if isinstance(term, NamedNode) else "/".join(map(declarations.short, path)),

@@ -4,12 +4,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from ontoextract.errors import SourceError
+from ontoextract.errors import OntoextractError, SourceError
 from ontoextract.graph.facts import local
-from ontoextract.graph.model import load_model
 from ontoextract.identity.edits import Given
-from ontoextract.identity.rules import load_rules
-from ontoextract.knowledge.folders import locate
 from ontoextract.store.corrections import Corrector
 from ontoextract.store.errors import NotFoundError
 from ontoextract.store.forgetting import Forgetting
@@ -18,13 +15,9 @@ from ontoextract.store.linking import Linker, read_entries
 from ontoextract.store.lookup import find_entity, find_sources
 from ontoextract.store.reader import open_snapshot
 from ontoextract.store.readings import unpack_facts
-from ontoextract.store.roster import Roster
+from ontoextract.store.roster import Roster, roster_of
+from ontoextract.store.sources import printable_path
 from ontoextract.store.writer import open_writer
-
-
-def roster_of(ledger: Ledger, domain: str) -> Roster:
-    reference = ledger.value("SELECT reference FROM domains WHERE name = ?", domain)
-    return Roster(ledger, load_rules(load_model(locate(reference))))
 
 
 @contextmanager
@@ -32,7 +25,10 @@ def curating(folder: Path) -> Iterator["Curator"]:
     """All that is asked is done and published, or none of it."""
     require_store(folder)
     with open_writer(folder) as writer, writer.ledger.transaction():
-        yield Curator(folder, writer.ledger)
+        try:
+            yield Curator(folder, writer.ledger)
+        except UnicodeEncodeError as error:
+            raise OntoextractError(f"'{printable_path(error.object)}' is not UTF-8 text") from None
 
 
 class Curator:
@@ -102,5 +98,6 @@ class Curator:
 
     def _sources(self, given: str) -> list[int]:
         if not (found := find_sources(self.ledger, given)):
-            raise NotFoundError(f"the store has no source '{given}': give its file, its folder or its address")
+            hint = "unless it is forgotten already, give its file, its folder or its address"
+            raise NotFoundError(f"the store has no source '{given}': {hint}")
         return found

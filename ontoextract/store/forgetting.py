@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterable
 
 from ontoextract.errors import OntoextractError
-from ontoextract.graph.facts import Facts, local, path_of
+from ontoextract.graph.facts import local, path_of
 from ontoextract.store import members, readings, sources
 from ontoextract.store.entities import Entities
 from ontoextract.store.forgotten import Forgotten, Names
@@ -12,6 +12,7 @@ from ontoextract.store.grouping import Grouping
 from ontoextract.store.history import Cause
 from ontoextract.store.iris import RECORDS, WITH_ABSORBED, follow, parts_of
 from ontoextract.store.ledger import Ledger
+from ontoextract.store.lookup import find_sources
 from ontoextract.store.publisher import PURGE
 from ontoextract.store.redaction import mentions_someone, redact, redact_facts
 from ontoextract.store.roster import Roster, correction_graph, correction_record
@@ -35,7 +36,11 @@ class Forgetting:
         ledger = self._ledger
         twins = "SELECT id FROM sources WHERE page = (SELECT page FROM sources WHERE id = ?)"
         chosen = list(dict.fromkeys([*chosen, *(twin for it in chosen for twin in ledger.column(twins, it))]))
-        touched = [entity for source in chosen for entity in self._source(source)]
+        origins = {source: ledger.value("SELECT origin FROM sources WHERE id = ?", source) for source in chosen}
+        pages = {source: sources.pages_of(ledger, origin) for source, origin in origins.items()}
+        touched = [it for domain in ledger.column("SELECT name FROM domains") for it in self._readings(domain, chosen)]
+        for source in chosen:
+            self._source(source, pages[source])
         self._finish(touched)
         return len(chosen)
 
@@ -59,44 +64,50 @@ class Forgetting:
         self._finish(touched)
         return self._drop_pages(names)
 
-    def _source(self, source: int) -> list[str]:
+    def _readings(self, domain: str, chosen: list[int]) -> list[str]:
+        """All go before anything is merged again, which is then done once."""
         ledger = self._ledger
-        origin, url, member = ledger.run("SELECT origin, url, member FROM sources WHERE id = ?", source).fetchone()
-        pages = sources.pages_of(ledger, origin)
+        query = "SELECT id, source FROM readings WHERE source = ? AND domain = ?"
+        going = dict(row for source in chosen for row in ledger.run(query, source, domain))
+        if not going:
+            return []
+        roster = self._roster_of(domain)
+        rows, grouping = [row for it in going for row in members.members_of(roster, it)], Grouping(roster)
+        beside, entities = grouping.beside(rows), roster.entities_of(rows)
+        for entity in entities:
+            self._strike_old_values(roster, entity, going)
+        for reading in going:
+            ledger.insert("journal", graph=readings.graph_of(ledger, reading))
+            ledger.run("DELETE FROM readings WHERE id = ?", reading)
+        return self._describe(roster, [*entities, *grouping.regroup(beside)])
+
+    def _source(self, source: int, pages: list[str]) -> None:
+        ledger = self._ledger
+        row = ledger.run("SELECT origin, given, url, member FROM sources WHERE id = ?", source)
+        origin, given, url, member = row.fetchone()
         # A mail's place in its mailbox passes to another mail.
         for mark in filter(None, [*pages, url, None if member else origin]):
             self._forgotten.add("source", mark)
-        touched: list[str] = []
-        for reading, domain in ledger.run("SELECT id, domain FROM readings WHERE source = ?", source).fetchall():
-            roster = self._roster_of(domain)
-            rows, grouping = members.members_of(roster, reading), Grouping(roster)
-            around, entities = grouping.around(rows), roster.entities_of(rows)
-            self._strike_old_values(roster, source, entities, roster.facts(reading))
-            ledger.insert("journal", graph=readings.graph_of(ledger, reading))
-            ledger.run("DELETE FROM readings WHERE id = ?", reading)
-            touched += self._describe(roster, [*entities, *grouping.regroup(around)])
         for correction, said in ledger.run(
             "SELECT id, said FROM corrections WHERE action IN ('merge', 'split')"
         ).fetchall():
-            if said == ledger.value("SELECT given FROM sources WHERE id = ?", source):
+            if given in said or any(source in find_sources(ledger, it) for it in (said, *said.split())):
                 ledger.update("corrections", correction, said="")
         ledger.run("DELETE FROM sources WHERE id = ?", source)
         sources.drop_unused_pages(ledger, pages)
-        return touched
 
-    def _strike_old_values(self, roster: Roster, source: int, entities: list[str], facts: Facts) -> None:
-        """Another page's change may have replaced what only this one said."""
-        said = {fact.value.value for fact in facts}
-        said.update(self._ledger.column("SELECT new FROM history WHERE source = ? AND new NOT NULL", source))
-        for entity in entities:
-            others = (member for member in roster.members(entity) if member.source != source)
-            only_said = said - {fact.value.value for member in others for fact in member.facts}
-            rows = self._ledger.run(
-                "SELECT id, old FROM history WHERE entity = ? AND field NOT NULL AND old NOT NULL", entity
-            )
-            for row, old in rows.fetchall():
-                if only_said & {old, old.split(" ")[0], old.split(", ")[0]}:
-                    self._ledger.run("DELETE FROM history WHERE id = ?", row)
+    def _strike_old_values(self, roster: Roster, entity: str, going: dict[int, int]) -> None:
+        """Another page's change may have replaced what only these readings, or their sources, said."""
+        ledger, leaving = self._ledger, set(going.values())
+        theirs = [it for it in ledger.column("SELECT reading FROM members WHERE entity = ?", entity) if it in going]
+        said = {fact.value.value for reading in theirs for fact in roster.facts(reading)}
+        for reading in theirs:
+            said.update(ledger.column("SELECT new FROM history WHERE source = ? AND new NOT NULL", going[reading]))
+        said -= {fact.value.value for it in roster.members(entity) if it.source not in leaving for fact in it.facts}
+        rows = ledger.run("SELECT id, old FROM history WHERE entity = ? AND field NOT NULL AND old NOT NULL", entity)
+        for row, old in rows.fetchall():
+            if said & {old, old.split(" ")[0], old.split(", ")[0]}:
+                ledger.run("DELETE FROM history WHERE id = ?", row)
 
     def _redact_reading(self, reading: int, names: Names) -> list[str]:
         ledger = self._ledger

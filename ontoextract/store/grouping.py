@@ -8,7 +8,7 @@ from ontoextract.identity.keys import digest, key_of
 from ontoextract.identity.paths import propose_path
 from ontoextract.identity.profiles import Profile
 from ontoextract.identity.rules import OPAQUE
-from ontoextract.store.iris import RECORDS, Iris
+from ontoextract.store.iris import RECORDS, Iris, follow
 from ontoextract.store.roster import Roster
 
 _PLACE_KEY_LENGTH = 16
@@ -30,21 +30,25 @@ class Grouping:
         self._ledger = roster.ledger
         self._iris = Iris(roster.ledger, roster.domain)
 
-    def around(self, seeds: Iterable[int]) -> list[int]:
-        """The records on which the grouping of these depends, and the other way round."""
-        found = list(dict.fromkeys(seeds))
+    def beside(self, members: list[int]) -> list[int]:
+        """The records that these bear on directly. Ask before they change, and regroup those afterwards."""
+        seen = set(members)
+        return [other for member in members for other in self._neighbours(member, seen)]
+
+    def around(self, seeds: Iterable[int]) -> Iterator[int]:
+        """The records on which the grouping of these depends, and the other way round, nearest first."""
+        found = [it for it in dict.fromkeys(seeds) if self._ledger.value("SELECT 1 FROM members WHERE id = ?", it)]
         seen = set(found)
+        yield from found
         for member in found:
             for other in self._neighbours(member, seen):
-                seen.add(other)
                 found.append(other)
-        return found
+                yield other
 
     def regroup(self, seeds: Iterable[int]) -> dict[str, None]:
         """Returns the entities that gained or lost one of the records that are left."""
         ledger = self._ledger
-        alive = (seed for seed in seeds if ledger.value("SELECT 1 FROM members WHERE id = ?", seed))
-        rows = {self._roster.profile(member): member for member in self.around(alive)}
+        rows = {self._roster.profile(member): member for member in self.around(seeds)}
         held = {member: self._column("entity", member) for member in rows.values()}
         found = [[rows[profile] for profile in group] for group in groups(rows, self._pins(rows.values()))]
         owned = self._owned(found, held)
@@ -55,6 +59,7 @@ class Grouping:
             now |= dict.fromkeys(found[place], entity)
             for other in owned[place][1:]:
                 self._iris.absorb(other, entity)
+        self._lead_home(now)
         touched: dict[str, None] = {}
         for member, before in held.items():
             if now.get(member) != before:
@@ -62,7 +67,20 @@ class Grouping:
                 touched |= dict.fromkeys(filter(None, (before, now.get(member))))
         return touched
 
+    def _lead_home(self, entities: dict[int, str]) -> None:
+        """An IRI that was merged away follows the record that it was minted for, and so do its corrections."""
+        for member, entity in entities.items():
+            home = self._column("home", member)
+            if home and follow(self._ledger, home) not in (home, entity):
+                self._iris.revive(home)
+                self._iris.absorb(home, entity)
+
     def _neighbours(self, member: int, seen: set[int]) -> Iterator[int]:
+        for other in self._related(member, seen):
+            seen.add(other)
+            yield other
+
+    def _related(self, member: int, seen: set[int]) -> Iterator[int]:
         ledger, profile = self._ledger, self._roster.profile(member)
         bound = ledger.column(
             """SELECT id FROM members WHERE entity = (SELECT entity FROM members WHERE id = ?1)
@@ -75,10 +93,9 @@ class Grouping:
                 yield other
         where = profile.whereabouts
         for other in self._holders([*_place_keys("at", where.links), *_place_keys("to", where.locations)]):
-            theirs = self._roster.profile(other)
-            is_unrelated = profile.founds and theirs.founds and profile.is_told_apart(theirs)
-            if other not in seen and profile.shares_site(theirs) and not is_unrelated:
-                yield other
+            if other not in seen and profile.shares_site(theirs := self._roster.profile(other)):
+                is_unrelated = profile.founds and theirs.founds and profile.is_told_apart(theirs)
+                yield from () if is_unrelated else (other,)
 
     def _holders(self, keys: list[str]) -> list[int]:
         return self._ledger.column(

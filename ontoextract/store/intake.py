@@ -1,10 +1,11 @@
 """One page's claims enter the ledger, and the entities that they touch are made anew."""
 
+from itertools import islice
 from typing import Literal as OneOf
 
 from ontoextract.graph.claims import Claims, origin_of
 from ontoextract.sources.document import Document
-from ontoextract.store import members, readings, sources
+from ontoextract.store import backlog, members, readings, sources
 from ontoextract.store.entities import Entities
 from ontoextract.store.grouping import Grouping
 from ontoextract.store.history import Cause
@@ -69,13 +70,16 @@ class Intake:
     ) -> None:
         roster, grouping = self._roster, Grouping(self._roster)
         old = {row: roster.member(row) for row in members.members_of(roster, reading)}
-        around = grouping.around([*old, *(retired or ())])
+        beside = grouping.beside([*old, *(retired or ())])
         before = roster.entities_of([*old, *(retired or ())])
         reading = readings.save_reading(
             self._ledger, reading, claims, source=source, knowledge=self._knowledge, **version
         )
         roster.known_facts[reading] = claims.facts
         enrolled = members.enrol(roster, reading, claims, old, is_new_text)
-        regrouped = grouping.regroup([*enrolled, *around])
-        touched = [*before, *regrouped, *roster.entities_of(enrolled)]
-        self.conflicts += Entities(roster, Cause(source)).describe_all(touched)
+        seeds = [*enrolled, *(retired or ()), *beside]
+        most = len(enrolled) + backlog.MOST_MERGED_AT_ONCE
+        if len(list(islice(grouping.around(seeds), most + 1))) > most:
+            backlog.postpone(roster, source, seeds, before)
+        else:
+            self.conflicts += Entities(roster, Cause(source)).describe_all([*before, *grouping.regroup(seeds)])

@@ -110,6 +110,14 @@ CREATE TABLE keys (
 ) WITHOUT ROWID;
 CREATE INDEX keys_by_member ON keys (member);
 
+-- Pages that are in, but whose records are yet to be merged. It is empty whenever a snapshot is made.
+CREATE TABLE backlog (
+    domain TEXT NOT NULL REFERENCES domains,
+    source INTEGER NOT NULL REFERENCES sources,
+    members TEXT NOT NULL,  -- JSON: those to group again
+    entities TEXT NOT NULL  -- JSON: those to describe again
+);
+
 -- How each record would describe a node that it shares with others. The fullest is published.
 CREATE TABLE mentions (
     entity TEXT NOT NULL REFERENCES iris,

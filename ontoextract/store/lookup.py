@@ -14,6 +14,7 @@ _LISTED = 5
 
 def find_entity(ledger: Ledger, given: str) -> str:
     """By its IRI, its path, or the last step of a record's path, such as `quill-2027`. Redirects are followed."""
+    given = printable_path(given)
     path = given.strip("<>").removeprefix(ledger.setting("base"))
     found = ledger.column("SELECT path FROM iris WHERE path = ?", path)
     found = found or ledger.column("SELECT path FROM iris WHERE scope = ? AND path LIKE ?", RECORDS, f"%/{slug(path)}")
@@ -33,6 +34,7 @@ def find_entity(ledger: Ledger, given: str) -> str:
 def find_sources(ledger: Ledger, given: str) -> list[int]:
     """By its file, its folder, its address, or the IRI of its graph. A mailbox stands for all its mails."""
     path = printable_path(Path(os.path.realpath(given))) if given and "\0" not in given else None
+    given = printable_path(given)
     return ledger.column(
         """SELECT id FROM sources
            WHERE ?1 IN (given, url) OR path = ?2 OR path || '#' || member = ?2 OR path BETWEEN ?2 || '/' AND ?2 || '0'

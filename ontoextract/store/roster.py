@@ -7,11 +7,13 @@ from typing import Any
 from pyoxigraph import NamedNode
 
 from ontoextract.graph.facts import Facts, Value, local
+from ontoextract.graph.model import load_model
 from ontoextract.graph.whereabouts import Whereabouts
 from ontoextract.identity.merge import Merged, merge
 from ontoextract.identity.offers import Member, offers_of
 from ontoextract.identity.profiles import Profile
-from ontoextract.identity.rules import Rules
+from ontoextract.identity.rules import Rules, load_rules
+from ontoextract.knowledge.folders import locate
 from ontoextract.store.iris import WITH_ABSORBED
 from ontoextract.store.ledger import Ledger
 from ontoextract.store.readings import load_facts, unpack_facts
@@ -97,3 +99,8 @@ class Roster:
         rule = self.rules.for_classes(tuple(map(NamedNode, stored["classes"])))
         where = Whereabouts() if stored["listed"] else Whereabouts(**json.loads(whereabouts))
         return Profile(node, rule, stored["values"], language, bool(founds), where, *times)
+
+
+def roster_of(ledger: Ledger, domain: str) -> Roster:
+    reference = ledger.value("SELECT reference FROM domains WHERE name = ?", domain)
+    return Roster(ledger, load_rules(load_model(locate(reference))))

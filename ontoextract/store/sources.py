@@ -85,7 +85,7 @@ def drop_unused_pages(ledger: Ledger, digests: Iterable[str]) -> None:
         )
 
 
-def printable_path(path: Path) -> str:
+def printable_path(path: Path | str) -> str:
     return os.fsencode(path).decode(errors="backslashreplace")
 
 

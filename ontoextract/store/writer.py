@@ -17,7 +17,7 @@ from ontoextract.graph.facts import DEFAULT_BASE
 from ontoextract.graph.model import Model
 from ontoextract.identity.rules import load_rules
 from ontoextract.sources.document import Document
-from ontoextract.store import readings, sources
+from ontoextract.store import backlog, readings, sources
 from ontoextract.store.errors import StoreError
 from ontoextract.store.forgotten import Forgotten
 from ontoextract.store.intake import Intake, Outcome
@@ -52,6 +52,7 @@ class Writer:
         return self.ledger.column("SELECT reference FROM domains ORDER BY name")
 
     def count_entities(self) -> int:
+        backlog.settle(self.ledger)
         return int(self.ledger.value("SELECT count(*) FROM entities WHERE summary NOT NULL"))
 
     def remember(self, model: Model) -> None:
@@ -92,6 +93,7 @@ class Writer:
 
     def publish(self) -> None:
         """Let readers see all that has been put."""
+        backlog.settle(self.ledger)
         self._publisher.publish()
         self._unpublished = 0
 

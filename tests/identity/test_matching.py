@@ -1,5 +1,7 @@
 """Which pages' records are one event."""
 
+from dataclasses import replace
+
 import pytest
 from pyoxigraph import NamedNode
 from readings import SCI, claims, document, event, place, science
@@ -57,6 +59,7 @@ def test_one_edition(one, other):
     ("one", "other"),
     [
         (QUILL, QUILL),
+        (QUILL | JUNE | PORTO, QUILL | PORTO | {"startDate": "2028-06-14"}),
         (QUILL | NAME | JUNE | PORTO, QUILL | OTHER_NAME | JUNE | PORTO),
         (QUILL | NAME | JUNE | PORTO, QUILL | NAME | MAY | OSLO),
         (QUILL | NAME | HOME, QUILL | NAME | HOME | {"year": 2028}),
@@ -71,6 +74,24 @@ def test_two_events(one, other):
 def test_a_name_in_another_language_is_no_contradiction():
     other = page("b", QUILL | JUNE | {"name": "Encontro de Penas"}, language="pt")
     assert grouped(page("a", QUILL | NAME | JUNE), other) == [["a", "b"]]
+
+
+def test_a_notice_with_only_acronym_and_year_joins_the_one_event_that_has_them():
+    event, notice = page("a", QUILL | NAME | JUNE), page("notice", QUILL)
+    assert grouped(event, notice, detail("pc", QUILL)) == [["a", "notice", "pc"]]
+    namesake = page("b", QUILL | OTHER_NAME)
+    assert grouped(event, namesake, notice, detail("pc", QUILL)) == [["a"], ["b"], ["notice"]]
+
+
+def test_a_preview_address_does_not_join_two_saved_sites():
+    def saved(name, values, address, founds):
+        links = (Link(0, 0, "http://localhost:4000/"), Link(0, 0, "http://localhost:4000/pc.html"))
+        where = locate_page(document(name), Page("", (), links, url=f"http://localhost:4000/{address}"))
+        return replace(page(name, values, founds=founds), whereabouts=where)
+
+    fronts = saved("a/index.html", NAME, "", True), saved("b/index.html", OTHER_NAME, "", True)
+    details = (saved(f"{folder}/pc.html", {}, "pc.html", False) for folder in "abc")
+    assert grouped(*fronts, *details) == [["a/index.html", "a/pc.html"], ["b/index.html", "b/pc.html"]]
 
 
 def test_a_mail_finds_the_page_that_it_names_as_home():

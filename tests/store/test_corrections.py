@@ -140,7 +140,7 @@ def test_the_later_of_a_split_and_a_merge_prevails(keeper, site, tmp_path):
 
 
 def test_review_names_a_page_in_no_record_and_merge_attaches_it(keeper, tmp_path):
-    lone = save(tmp_path / "elsewhere/dates.html", dates())
+    lone = save(tmp_path / "elsewhere/dates.html", dates().replace(" - QUILL 2027", ""))
     keeper("ingest", save(tmp_path / "site/index.html", front()), lone)
     assert [(it["concern"], it["source"]) for it in keeper.lines("review")] == [("unattached", str(lone))]
     correct(keeper, "merge", lone)
@@ -154,3 +154,30 @@ def test_review_lists_withheld_and_doubtful_values_with_their_quotes(keeper, tmp
     assert '"Notification: 1 February 2027"' in shown
     assert "doubtful" in shown
     assert "doubtful" not in keeper("review", "--below", "0").stdout
+
+
+def test_later_pages_join_a_merged_event_and_part_with_it(keeper, site, tmp_path):
+    keeper("ingest", save(tmp_path / "a.eml", mail(3, "2 March", "QS", "Other Things")))
+    keeper("correct", "merge", "quill-2027", "qs-2027")
+    later = save(tmp_path / "b.eml", mail(4, "3 March", "QS", "Other Things"))
+    keeper("ingest", later, save(tmp_path / "c.eml", mail(4, "9 March")))
+    assert list(keeper.events()) == ["quill-2027"]
+    keeper("correct", "undo", 1)
+    due = {name: event["submissionDeadline"] for name, event in keeper.events().items()}
+    assert due == {"qs-2027": "2027-03-03", "quill-2027": "2027-03-05"}
+
+
+def test_a_correction_follows_its_page_out_of_a_merge(keeper, site, tmp_path):
+    first = save(tmp_path / "a.eml", mail(3, "2 March", "QS", "Other Things"))
+    second = save(tmp_path / "b.eml", mail(4, "3 March", "TS", "Third Things"))
+    keeper("ingest", first, second)
+    keeper("correct", "set", "ts-2027", "venue=Old Library")
+    for other in ("qs-2027", "ts-2027"):
+        keeper("correct", "merge", "quill-2027", other)
+    keeper("correct", "split", "quill-2027", first, second)
+    venues = {name: event.get("venue") for name, event in keeper.events().items()}
+    assert venues == {"qs-2027": "Old Library", "quill-2027": None}
+
+
+def test_bytes_that_are_no_text_are_refused(keeper, site):
+    assert "not UTF-8" in keeper("correct", "set", "quill-2027", "venue=Caf\udce9", status=2).stderr

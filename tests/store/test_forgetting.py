@@ -72,3 +72,16 @@ def test_a_mistaken_request_forgets_nothing(keeper, site, arguments, said):
     before = keeper.quads()
     assert said in keeper("forget", site / "dates.html", *arguments, status=2).stderr
     assert keeper.quads() == before
+
+
+def test_a_split_does_not_keep_the_name_of_a_forgotten_file(keeper, site):
+    keeper("correct", "split", "quill-2027", site / "dates.html", site / "committee.html")
+    keeper("forget", site / "dates.html")
+    assert "dates.html" not in keeper("correct", "list", "--format", "jsonl").stdout
+
+
+def test_a_file_whose_name_is_not_utf8_can_be_forgotten(keeper, tmp_path):
+    path = save(tmp_path / "caf\udce9.eml", mail(3, "2 March"))
+    keeper("ingest", path)
+    keeper("forget", path)
+    assert keeper.events() == {}

@@ -119,3 +119,11 @@ def test_the_same_pages_in_any_order_give_the_same_facts(pages, expected, order,
     paths, (first, second) = [pages[name] for name in order], sorted((cut, other_cut))
     assert len(expected[0]) == 3
     assert facts_after([paths[:first], paths[first:second], paths[second:]]) == expected
+
+
+@pytest.mark.parametrize(("year", "expected"), [(2027, ["2027-03-19"]), (2026, ["2026-03-19", "2027-03-05"])])
+def test_a_short_notice_moves_a_deadline_unless_its_dates_are_of_another_year(keeper, tmp_path, year, expected):
+    notice = f"""From: chair@quill.example\nSubject: QUILL 2027: deadline extended\nDate: 9 Jan 2027 10:00:00 +0000\n
+Due to many requests, the paper submission deadline of QUILL 2027 has been extended to March 19, {year}."""
+    keeper("ingest", save(tmp_path / "a.eml", mail(1, "5 March")), save(tmp_path / "b.eml", notice))
+    assert sorted(event["submissionDeadline"] for event in keeper.events().values()) == expected

@@ -1,0 +1,55 @@
+"""An event of many pages."""
+
+import pytest
+from quill_site import Keeper, mail, save
+
+from ontoextract import pipeline
+from ontoextract.knowledge.domain import load_domain
+from ontoextract.sources.gather import gather
+from ontoextract.store import backlog, entities
+from ontoextract.store.writer import open_writer
+
+
+@pytest.fixture
+def mails(tmp_path, monkeypatch):
+    monkeypatch.setattr(backlog, "MOST_MERGED_AT_ONCE", 1)
+    for day in range(1, 9):
+        save(tmp_path / f"mails/{day}.eml", mail(day, f"{day} March"))
+    return tmp_path / "mails"
+
+
+def test_it_is_merged_once_and_comes_out_the_same(keeper, mails, tmp_path, monkeypatch):
+    sizes, merge = [], entities.merge
+    monkeypatch.setattr(entities, "merge", lambda *given: sizes.append(len(given[1])) or merge(*given))
+    keeper("ingest", mails)
+    assert sizes == [1, 2, 8]
+    monkeypatch.undo()
+    (page_by_page := Keeper(tmp_path / "other"))("ingest", mails)
+    assert keeper.triples() == page_by_page.triples()
+
+
+def test_a_changed_page_leaves_history(keeper, mails):
+    keeper("ingest", mails)
+    keeper("ingest", save(mails / "8.eml", mail(8, "19 March")))
+    change = keeper.lines("changes")[-1]
+    assert (change["old"], change["new"], change["source"]) == ("2027-03-08", "2027-03-19", str(mails / "8.eml"))
+
+
+def test_forgetting_many_of_its_pages_merges_once(keeper, mails, monkeypatch):
+    keeper("ingest", mails)
+    sizes, merge = [], entities.merge
+    monkeypatch.setattr(entities, "merge", lambda *given: sizes.append(len(given[1])) or merge(*given))
+    keeper("forget", *(mails / f"{day}.eml" for day in range(3, 9)))
+    assert (sizes, keeper.event()["submissionDeadline"]) == ([2], "2027-03-02")
+
+
+def test_an_interrupted_ingest_leaves_no_page_unmerged(keeper, mails):
+    def interrupted():
+        with open_writer(keeper.store) as writer:
+            list(pipeline.ingest(gather([str(mails)]), load_domain(), writer))
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        interrupted()
+    assert "8 unchanged" in keeper("ingest", mails).stderr
+    assert keeper.event()["submissionDeadline"] == "2027-03-08"
