@@ -10,10 +10,9 @@ from ontoextract.graph.facts import local
 from ontoextract.identity.wording import field_of
 from ontoextract.sources.document import Document
 from ontoextract.sources.gather import gather
-from ontoextract.store.curation import roster_of
 from ontoextract.store.iris import follow
 from ontoextract.store.ledger import reading_ledger
-from ontoextract.store.roster import Roster
+from ontoextract.store.roster import Roster, roster_of
 from ontoextract.store.sources import saved_document
 
 
