@@ -7,8 +7,12 @@ from typing import Annotated
 import typer
 
 from ontoextract.cli import (
+    addresses,
     changes,
+    crawl,
+    refresh,
     correct,
+    domain,
     evaluate,
     explain,
     export,
@@ -30,6 +34,9 @@ COMMANDS: tuple[Callable[..., None], ...] = (
     extract.extract,
     explain.explain,
     ingest.ingest,
+    crawl.crawl,
+    refresh.refresh,
+    addresses.addresses,
     query.query,
     export.export,
     validate.validate,
@@ -44,7 +51,7 @@ COMMANDS: tuple[Callable[..., None], ...] = (
     learn.learn,
 )
 
-GROUPS = {"correct": (correct.HELP, correct.COMMANDS)}
+GROUPS = {"correct": (correct.HELP, correct.COMMANDS), "domain": (domain.HELP, domain.COMMANDS)}
 
 
 def _group(commands: Iterable[Callable[..., None]], help_: str | None = None) -> typer.Typer:

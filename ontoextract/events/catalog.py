@@ -19,8 +19,8 @@ Parsed = TypeVar("Parsed")
 
 
 def events_model(domains: Iterable[DomainFolders]) -> Model | None:
-    """That of the first domain that knows scientific events."""
-    return next((it for it in map(load_model, domains) if it.ontology.triples.about(SCI.ScientificEvent)), None)
+    """That of the first domain whose records are scientific events. One that only reuses their terms is not."""
+    return next((it for it in map(load_model, domains) if it.declarations.about(SCI.ScientificEvent)), None)
 
 
 def read_events(snapshot: Snapshot, model: Model) -> list[Event]:

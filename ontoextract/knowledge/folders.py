@@ -17,6 +17,7 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries the knowledge inside the package; a checkout keeps it beside the package.
 SHIPPED = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parent
 CORE = SHIPPED / "ontologies" / "core"
+RECORD_TERMS = SHIPPED / "shapes" / "record.ttl"
 DEFAULT_DOMAIN = "science"
 OUR_ADDRESS = "https://w3id.org/ontoextract/"
 """A shipped domain's ontology IRI is this and its name."""
@@ -54,6 +55,9 @@ class DomainFolders:
     def ontology_files(self) -> list[Path]:
         """The core's Turtle, then that of the domains that it builds on, then its own."""
         return _files([CORE, *(it.ontologies for it in (*self.reused, *self.lineage))])
+
+    def own_files(self) -> list[Path]:
+        return _files([self.ontologies, self.shapes])
 
     def shape_files(self) -> list[Path]:
         return _files(it.shapes for it in self.lineage)
@@ -115,7 +119,7 @@ def _resolve(domain: DomainFolders, target: Term, link: NamedNode) -> DomainFold
 
 def is_at_hand(ontology: NamedNode, domain: DomainFolders) -> bool:
     """Whether the core or the domain's own files hold this ontology."""
-    headers = _mentioning([*_files([CORE, domain.ontologies]), SHIPPED / "shapes" / "record.ttl"], b"Ontology")
+    headers = _mentioning([*_files([CORE, domain.ontologies]), RECORD_TERMS], b"Ontology")
     return ontology in headers.instances(OWL.Ontology) or bool(headers.subjects(OWL.versionIRI, ontology))
 
 

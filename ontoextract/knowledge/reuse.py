@@ -3,7 +3,7 @@
 from ontoextract.knowledge.turtle import Term, Triples
 from ontoextract.vocabulary import EX, OWL, RDF
 
-_NEVER_TAKEN = {EX.Wrapper, EX.Case, EX.Field, EX.InformationExtractor, EX.Rule, OWL.Ontology}
+_NEVER_TAKEN = {EX.Wrapper, EX.SiteWrapper, EX.Case, EX.Field, EX.InformationExtractor, EX.Rule, OWL.Ontology}
 
 
 def with_reused(own: Triples, offered: Triples) -> Triples:

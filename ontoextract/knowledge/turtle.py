@@ -13,6 +13,18 @@ Node = NamedNode | BlankNode
 Term = NamedNode | BlankNode | Literal
 
 
+class TurtleError(KnowledgeError):
+    """A mistake whose place is known. The line is 0, and the term is empty, where they are not."""
+
+    def __init__(self, file: Path | None, line: int, term: str, message: str) -> None:
+        super().__init__(file, line, term, message)
+        self.file, self.line, self.term, self.message = file, line, term, message
+
+    def __str__(self) -> str:
+        line = f", line {self.line}" if self.line else ""
+        return f"{self.file or 'the domain'}{line}: {f'{self.term} {self.message}'.lstrip()}"
+
+
 class Triples:
     """The statements of some Turtle files, with the look-ups that compiling them needs."""
 
@@ -31,9 +43,9 @@ class Triples:
             parser = parse(content, RdfFormat.TURTLE, base_iri=path.resolve().as_uri(), rename_blank_nodes=True)
             quads = list(parser)
         except SyntaxError as error:
-            raise KnowledgeError(f"{path}, line {error.lineno}: broken Turtle: {error.msg}") from error
+            raise TurtleError(path, error.lineno or 0, "", f"broken Turtle: {error.msg}") from error
         except OSError as error:
-            raise KnowledgeError(f"{path}: cannot be read: {error.strerror}") from error
+            raise TurtleError(path, 0, "", f"cannot be read: {error.strerror}") from error
         self.prefixes |= parser.prefixes
         self.add(path, [quad.triple for quad in quads])
 
@@ -41,7 +53,7 @@ class Triples:
         self.written[path] = statements
         for subject, predicate, value in statements:
             if isinstance(subject, Triple) or isinstance(value, Triple):
-                raise KnowledgeError(f"{path}: triple terms (RDF 1.2) are not supported")
+                raise TurtleError(path, 0, "", "triple terms (RDF 1.2) are not supported")
             self._about[subject][predicate].append(value)
             if subject not in self._files or predicate == RDF.type:
                 self._files[subject] = path
@@ -51,6 +63,11 @@ class Triples:
             assert not isinstance(subject, Literal)
             for predicate, values in properties.items():
                 yield from (Triple(subject, predicate, value) for value in values)
+
+    def statements(self) -> Iterator[tuple[Term, NamedNode, Term]]:
+        for subject, properties in self._about.items():
+            for predicate, values in properties.items():
+                yield from ((subject, predicate, value) for value in values)
 
     def about(self, subject: Term) -> dict[NamedNode, list[Term]]:
         return self._about.get(subject, {})
@@ -100,4 +117,4 @@ class Triples:
 
     def mistake(self, subject: Term, message: str) -> KnowledgeError:
         """An error that names the file and the term."""
-        return KnowledgeError(f"{self._files.get(subject, 'the domain')}: {self.short(subject)} {message}")
+        return TurtleError(self._files.get(subject), 0, self.short(subject), message)

@@ -1,0 +1,1 @@
+"""Making a domain, and finding the mistakes in one."""

@@ -1,0 +1,63 @@
+"""Runs the examples and counter-examples that a domain gives for its extractors."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+
+from pyoxigraph import NamedNode
+
+from ontoextract.authoring.mistakes import Mistake, Places
+from ontoextract.extraction.stages import fill_fields
+from ontoextract.extraction.workspace import Workspace
+from ontoextract.knowledge.domain import Domain
+from ontoextract.knowledge.turtle import Term
+from ontoextract.page.reader import read_page
+from ontoextract.sources.document import Document, MediaType
+from ontoextract.vocabulary import EX
+
+_FETCHED = datetime(2027, 1, 1, tzinfo=UTC)
+"""Fixed, so that an example that passes today does so for ever."""
+
+
+def examples_of(domain: Domain) -> list[tuple[Term, NamedNode, Term]]:
+    triples = domain.triples
+    return [
+        (finder, kind, example)
+        for kind in (EX.example, EX.counterExample)
+        for finder in triples.subjects(kind)
+        for example in triples.objects(finder, kind)
+    ]
+
+
+def failed_example(domain: Domain, places: Places, finder: Term, kind: NamedNode, example: Term) -> Iterator[Mistake]:
+    """`places` must be those of the domain's own triples."""
+    triples = domain.triples
+    found = _values(domain, finder, triples.text(example, EX.text))
+    wanted = [value.value for value in triples.objects(example, EX.gives)]
+    shown = ", ".join(f"'{value}'" for value in found) or "nothing"
+    # An extension may change what it imports on purpose.
+    is_imported = not places.file(example).is_relative_to(domain.folders.ontologies)
+    if kind == EX.counterExample:
+        messages = [f"takes {shown} from a counter-example"] * bool(found)
+    else:
+        messages = [
+            f"should take '{it}' from an example, but takes {shown}" for it in wanted if _plain(it) not in found
+        ]
+    for message in messages:
+        yield places.mistake(example, EX.text, triples.one(example, EX.text), message, is_warning=is_imported)
+
+
+def _values(domain: Domain, finder: Term, text: str) -> list[str]:
+    """What an information extractor wins its field with, or what any other finder finds."""
+    media_type = MediaType.HTML if text.lstrip().startswith("<") else MediaType.TEXT
+    workspace = Workspace(read_page(Document("example", text.encode(), media_type, _FETCHED)), domain)
+    if not workspace.page.blocks or not isinstance(finder, NamedNode):
+        return []
+    owners = [it for it in domain.wrappers if domain.triples.one(finder, EX.fills) in {own.iri for own in it.fields}]
+    choices = [choice for wrapper in owners or domain.wrappers for choice in fill_fields(wrapper, workspace).values()]
+    won = [winner.datum for choice in choices for winner in choice.winners if winner.extractor == finder]
+    return [_plain(datum.text) for datum in won or workspace.find(finder)]
+
+
+def _plain(value: str) -> str:
+    """One of an ontology's terms may be given by its local name."""
+    return value.rpartition("#")[2] if "://" in value else value

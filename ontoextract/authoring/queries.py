@@ -1,0 +1,47 @@
+"""Stored queries that would be refused, or that name a term which the domain does not have."""
+
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from pyoxigraph import NamedNode, Store
+
+from ontoextract.authoring.mistakes import Mistake, nearest, suggesting
+from ontoextract.authoring.spelling import namespace_of
+from ontoextract.graph.model import COMMON_PREFIXES
+from ontoextract.knowledge.turtle import Triples
+from ontoextract.mediator.errors import QueryError
+from ontoextract.mediator.guard import bad_syntax, refuse_service, refuse_updates
+from ontoextract.mediator.stored import decode_query, parse_query
+from ontoextract.vocabulary import local_name
+
+_BASE = "http://localhost/"
+_PREFIX = re.compile(r"PREFIX\s+([\w-]*):\s*<([^>]*)>", re.IGNORECASE)
+_NAME_OR_OTHER = re.compile(r"""<[^\s>]*>|"[^"\n]*"|'[^'\n]*'|#.*|(?P<prefix>[\w-]*):(?P<name>\w[\w-]*)""")
+
+
+def bad_query(path: Path, triples: Triples) -> Iterator[Mistake]:
+    prefixes = COMMON_PREFIXES | triples.prefixes
+    try:
+        text = parse_query(decode_query(path.read_bytes(), path.name)).text
+        refuse_updates(text)
+        refuse_service(text, _BASE, prefixes)
+        Store().query(text, base_iri=_BASE, prefixes=prefixes)
+    except SyntaxError as error:
+        line = re.search(r"\bat (\d+):\d+", str(error))
+        yield Mistake(path, int(line[1]) if line else 0, path.stem, f"is a {bad_syntax(error)}")
+    except (QueryError, OSError, RuntimeError) as error:
+        yield Mistake(path, 0, path.stem, f"cannot be run: {error}")
+    else:
+        yield from _near_misses(path, text, prefixes | dict(_PREFIX.findall(text)), triples)
+
+
+def _near_misses(path: Path, text: str, prefixes: Mapping[str, str], triples: Triples) -> Iterator[Mistake]:
+    """Only a warning: the graph also holds terms that the domain never mentions."""
+    terms = {term for triple in triples for term in triple if isinstance(term, NamedNode)}
+    for found in _NAME_OR_OTHER.finditer(text):
+        if (namespace := prefixes.get(found["prefix"])) and not namespace.startswith("http://www.w3.org/"):
+            names = {local_name(term) for term in terms if namespace_of(term) == namespace}
+            if found["name"] not in names and (meant := nearest(found["name"], names)):
+                message = f"uses {found[0]}, which the domain never mentions" + suggesting(f"{found['prefix']}:{meant}")
+                yield Mistake(path, text.count("\n", 0, found.start()) + 1, path.stem, message, is_warning=True)

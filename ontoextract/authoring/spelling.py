@@ -1,0 +1,138 @@
+"""Terms that no ontology defines, and functions, traits and facets that nothing gives."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from pyoxigraph import Literal, NamedNode
+from rdflib import namespace as standards
+
+from ontoextract.authoring.mistakes import Mistake, Places, nearest, suggesting
+from ontoextract.errors import KnowledgeError
+from ontoextract.extraction.choose import PEER_TRAITS
+from ontoextract.extraction.traits import LABEL_TRAITS, LAYOUT_TRAITS
+from ontoextract.knowledge.folders import CORE, OUR_ADDRESS, SHIPPED
+from ontoextract.knowledge.turtle import Term, Triples
+from ontoextract.recognizers.registry import COMPLETERS, RECOGNIZERS
+from ontoextract.recognizers.yields import YIELDS, Yield
+from ontoextract.vocabulary import EX, FACET, RDF, local_name
+
+_STANDARDS = (standards.OWL, standards.RDFS, standards.SH, standards.SKOS, standards.XSD)
+_SHACL_KEYWORDS = {"and", "class", "in", "not", "or"}
+"""Python keeps these words, so rdflib does not list them."""
+_ALWAYS = Yield(
+    frozenset({"value", "text", "slug", "label"}),
+    frozenset({*LAYOUT_TRAITS, *LABEL_TRAITS, *PEER_TRAITS, "inDoubt", "farFromCue"}),
+)
+_SHIPPED_FOLDERS = (CORE.parent, SHIPPED / "shapes")
+
+
+def namespace_of(term: NamedNode) -> str:
+    return term.value.removesuffix(local_name(term))
+
+
+class Vocabulary:
+    """The terms of the namespaces that are known in full: ours, as the files define them, and some standards'."""
+
+    def __init__(self, *graphs: Triples) -> None:
+        self._names: dict[str, set[str]] = defaultdict(set)
+        for standard in _STANDARDS:
+            self._names[str(standard)] = {local_name(str(term)) for term in dir(standard)}
+        self._names[str(standards.SH)] |= _SHACL_KEYWORDS
+        for path, statements in (file for triples in graphs for file in triples.written.items()):
+            is_shipped = any(map(path.is_relative_to, _SHIPPED_FOLDERS))
+            for subject, predicate, _ in statements:
+                if isinstance(subject, NamedNode) and _is_ours(subject) and (is_shipped or predicate == RDF.type):
+                    self._names[namespace_of(subject)].add(local_name(subject))
+
+    def lacks(self, term: NamedNode) -> bool:
+        names = self._names.get(namespace_of(term))
+        return bool(names and local_name(term) and local_name(term) not in names)
+
+    def meant(self, term: NamedNode) -> NamedNode | None:
+        name = nearest(local_name(term), self._names[namespace_of(term)])
+        return NamedNode(namespace_of(term) + name) if name else None
+
+
+def _is_ours(term: NamedNode) -> bool:
+    return term.value.startswith(OUR_ADDRESS) and "#" in term.value
+
+
+def unknown_terms(places: Places, vocabulary: Vocabulary) -> Iterator[Mistake]:
+    short = places.triples.short
+    for subject, predicate, value in places.triples.statements():
+        for term in (subject, predicate, value):
+            if isinstance(term, NamedNode) and vocabulary.lacks(term):
+                meant = vocabulary.meant(term)
+                what = "is not defined" if term == subject else f"uses {short(term)}, which is not defined"
+                message = what + suggesting(meant and short(meant))
+                yield places.mistake(
+                    subject, None if term == subject else predicate, value if term == value else None, message
+                )
+
+
+def unknown_functions(places: Places) -> Iterator[Mistake]:
+    triples = places.triples
+    for caller in triples.subjects(EX.function):
+        name = triples.text(caller, EX.function)
+        known, others = (COMPLETERS, RECOGNIZERS) if triples.objects(caller, EX.fills) else (RECOGNIZERS, COMPLETERS)
+        try:
+            if known.get(name):
+                continue
+            message = f"calls an unknown function, '{name}'{suggesting(_quoted(nearest(name, known)))}"
+            if name in others:
+                message = (
+                    f"calls '{name}', which only {'an information' if others is COMPLETERS else 'a data'} extractor can"
+                )
+        except KnowledgeError as error:
+            message = f"cannot run: {error}"
+        yield places.mistake(caller, EX.function, None, message)
+
+
+def unknown_traits_and_facets(places: Places) -> Iterator[Mistake]:
+    """Each is compared with what the data that it is asked of can have."""
+    triples = places.triples
+    for subject, predicate, value in triples.statements():
+        is_trait = predicate == EX.trait and isinstance(value, Literal)
+        if not (is_trait or value in FACET) or (given := _given(triples, places.owner(subject), set())) is None:
+            continue
+        if is_trait and value.value not in (traits := given.traits | _ALWAYS.traits):
+            what, meant = f"the trait '{value.value}'", _quoted(nearest(value.value, traits))
+        elif not is_trait and local_name(value.value) not in (facets := given.facets | _ALWAYS.facets):
+            name = nearest(local_name(value.value), facets)
+            what, meant = triples.short(value), name and triples.short(FACET[name])
+        else:
+            continue
+        yield places.mistake(
+            subject, predicate, value, f"asks for {what}, which its data never have{suggesting(meant)}"
+        )
+
+
+def _given(triples: Triples, finder: Term, seen: set[Term]) -> Yield | None:
+    """None where that cannot be known, as of another package's function."""
+    seen.add(finder)
+    if EX.SiteWrapper in (classes := triples.objects(finder, RDF.type)) or EX.Selection in classes:
+        return None
+    facets = {local_name(facet) for node in triples.objects(finder, EX.sets) for facet in triples.about(node)}
+    traits: set[str] = set()
+    if function := triples.text(finder, EX.function):
+        if function not in YIELDS:
+            return None
+        facets |= YIELDS[function].facets
+        traits |= YIELDS[function].traits
+    groups = re.findall(r"\(\?P<(\w+)>", triples.text(finder, EX.pattern))
+    named = [*triples.objects(finder, EX.datum), *triples.objects(finder, EX.anyOf)]
+    for source in [
+        *triples.subjects(EX.fills, finder),
+        *(it for head in named for it in triples.items(head) or [head]),
+    ]:
+        if source not in seen:
+            if not triples.about(source) or (inner := _given(triples, source, seen)) is None:
+                return None
+            facets |= inner.facets
+            traits |= inner.traits
+    return Yield(frozenset({*facets, *groups}), frozenset({*traits, *groups}))
+
+
+def _quoted(name: str | None) -> str | None:
+    return name and f"'{name}'"
