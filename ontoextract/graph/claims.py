@@ -96,7 +96,7 @@ def make_claims(document: Document, page: Page, reading: Reading, model: Model) 
         dated=datetime.combine(page.written, time(), UTC) if page.written else document.retrieved,
         whereabouts=locate_page(document, page),
         records=tuple(record for record in records if passage.facts.describes(record)),
-        facts=model.shortcuts.derive(passage.facts),
+        facts=model.schemes.linked(model.shortcuts.derive(passage.facts)),
         withheld=passage.withheld,
         problems=(*problems, *passage.problems),
     )

@@ -6,6 +6,7 @@ from hashlib import sha256
 
 from ontoextract.graph.gate import Gate
 from ontoextract.graph.ontology import Ontology
+from ontoextract.graph.schemes import Schemes
 from ontoextract.graph.shapes import Shapes
 from ontoextract.graph.shortcuts import Shortcuts
 from ontoextract.graph.views import Views
@@ -26,6 +27,7 @@ class Model:
         self.shapes = Shapes(self.declarations, folders.shapes)
         self.gate = Gate(self.shapes, self.ontology)
         self.shortcuts = Shortcuts(self.declarations)
+        self.schemes = Schemes(self.declarations, self.ontology.triples)
         self.views = Views(self.declarations, self.ontology)
         files = [*folders.ontology_files(), *folders.shape_files()]
         self.fingerprint = sha256(b"\0".join(path.read_bytes() for path in files)).hexdigest()

@@ -4,12 +4,13 @@ from collections.abc import Iterable
 
 from pyoxigraph import NamedNode
 
-from ontoextract.graph.facts import Fact, local
+from ontoextract.graph.facts import Fact, Facts, local
 from ontoextract.graph.provenance import relative_turtle
 from ontoextract.identity.merge import merge
+from ontoextract.identity.rules import OPAQUE
 from ontoextract.store import history
 from ontoextract.store.history import Cause
-from ontoextract.store.iris import WITH_ABSORBED
+from ontoextract.store.iris import CONCEPTS, WITH_ABSORBED, Iris
 from ontoextract.store.ledger import pack, unpack
 from ontoextract.store.naming import Name, Naming
 from ontoextract.store.readings import replace_withheld
@@ -47,11 +48,12 @@ class Entities:
         iris = {node: local(name.path) for node, name in names.items()}
         # Several pages' nodes may have become one. The first speaks for it.
         speakers = {name.path: node for node, name in reversed(names.items())}
+        linked = self._roster.rules.model.schemes.linked(merged.facts)  # What a correction gave has no links yet.
         described = {
-            node: [Fact(iris[node], it.property, iris.get(it.value, it.value)) for it in merged.facts.all_about(node)]
+            node: [Fact(iris[node], it.property, iris.get(it.value, it.value)) for it in linked.all_about(node)]
             for node in speakers.values()
         }
-        own = [it._replace(value=iris.get(it.value, it.value)) for it in merged.facts.all_about(local(entity))]
+        own = [it._replace(value=iris.get(it.value, it.value)) for it in linked.all_about(local(entity))]
         own += [Fact(local(entity), PROV.wasDerivedFrom, it.node) for it in members if it.facts.describes(it.node)]
         own += [Fact(iri, PROV.wasDerivedFrom, node) for node, iri in iris.items()]
         own += [fact for node, facts in described.items() if not names[node].is_shared for fact in facts]
@@ -59,9 +61,18 @@ class Entities:
         summary = history.summarise(entity, merged, names, self._roster.rules)
         if self._publish(entity, _turtle(own), history.pack_summary(summary)):
             history.note_changes(self._ledger, entity, summary, self._cause)
-        self._mention(entity, {name: described[speakers[name.path]] for name in names.values() if name.is_shared})
+        shared = {name: described[speakers[name.path]] for name in names.values() if name.is_shared}
+        self._mention(entity, shared | self._concepts(linked))
         replace_withheld(self._ledger, "entity", entity, merged.withheld)
         return list(dict.fromkeys(withheld.message for withheld in merged.withheld))
+
+    def _concepts(self, facts: Facts) -> dict[Name, list[Fact]]:
+        """A concept is published while some record uses it. It keeps its scheme's IRI: the path only files it."""
+        iris, found = Iris(self._ledger, self._roster.domain), {}
+        for concept, description in self._roster.rules.model.schemes.descriptions(it.value for it in facts).items():
+            path = iris.get(CONCEPTS, concept.value, lambda: f"concept/{OPAQUE}")
+            found[Name(path, path, path, is_shared=True)] = description
+        return found
 
     def _mention(self, entity: str, shared: dict[Name, list[Fact]]) -> None:
         ledger = self._ledger

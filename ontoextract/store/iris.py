@@ -7,7 +7,7 @@ from ontoextract.identity.rules import OPAQUE
 from ontoextract.store.forgotten import Forgotten
 from ontoextract.store.ledger import Ledger, timestamp
 
-RECORDS, SHARED = "record", "shared"
+RECORDS, SHARED, CONCEPTS = "record", "shared", "concept"
 WITH_ABSORBED = """
     WITH RECURSIVE absorbed (path) AS (
         SELECT ? UNION SELECT iris.path FROM iris JOIN absorbed ON redirect = absorbed.path)
