@@ -44,8 +44,8 @@ def test_stored_queries(snapshot, name, values, column, expected):
     assert [plain(row[columns.index(column)]) for row in rows] == expected
 
 
-def test_every_stored_query_has_a_case_and_a_summary():
-    assert {name for name, query in QUERIES.items() if query.summary} == {case[0] for case in CASES} == set(QUERIES)
+def test_every_stored_query_has_a_summary():
+    assert {name for name, query in QUERIES.items() if query.summary} == set(QUERIES)
 
 
 @pytest.mark.parametrize(

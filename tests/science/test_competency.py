@@ -1,0 +1,104 @@
+"""The ontology's competency questions, asked of examples/, and a reasoner's verdict on the same data."""
+
+import owlrl
+import pytest
+import rdflib
+from quill_site import Keeper
+from readings import science
+
+from ontoextract.knowledge.folders import SHIPPED
+
+pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:rdflib")
+
+OCEAN = "Knowledge graphs of coastal observations"
+ANSWERS = [
+    (
+        "events",
+        [],
+        "acronym city",
+        [("SSCI", "Split"), ("KELP", "Bergen"), ("TIDE", "Bergen"), ("SBMaré", "Recife"), (None, None)],
+    ),
+    ("upcoming-deadlines", ["from=2027-05-29"], "date acronym", [("2027-05-31", "SBMaré"), ("2027-06-04", "KELP")]),
+    ("by-topic", ["topic=GAZETTEER"], "acronym topics", [("KELP", "historical gazetteers")]),
+    ("by-country", ["country=no"], "acronym", [("KELP",), ("TIDE",)]),
+    ("by-dates", ["from=2027-07-09", "until=2027-09-05"], "acronym attendance", [("SSCI", "Hybrid")]),
+    ("by-dates", ["from=2027-09-07"], "acronym", [("TIDE",), ("SBMaré",)]),
+    ("by-area", ["area=computação"], "acronym", [("KELP",), ("TIDE",), ("SBMaré",)]),
+    ("by-area", ["area=Earth and environmental sciences"], "acronym topics", [("TIDE", OCEAN)]),
+    ("by-area", ["area=humanities"], "acronym", []),
+    ("by-host", ["host=tide"], "acronym due", [("KELP", "2027-06-04")]),
+    (
+        "by-person",
+        ["name=solvang"],
+        "event role affiliation",
+        [("TIDE", "Programme chairs", "Fjord Institute of Technology")],
+    ),
+    ("by-person", ["name=Haddadi"], "event role", [("Special Issue on Provenance in Ocean Science", "Guest editors")]),
+    ("committee", ["acronym=tide"], "name", [("Ingrid Solvang",), ("Kwame Adjetey",)]),
+    ("editions", ["acronym=tide"], "year edition city", [(2027, 12, "Bergen")]),
+    (
+        "extended-deadlines",
+        [],
+        "acronym was date",
+        [
+            ("TIDE", "2027-03-19", "2027-03-26"),
+            ("SSCI", "2027-04-01", "2027-04-15"),
+            ("SBMaré", "2027-05-17", "2027-05-31"),
+        ],
+    ),
+]
+AMONG_THE_ANSWERS = [
+    ("areas", [], "area events", [("Computing", 3), ("Data management", 2), ("Ocean science", 1)]),
+    ("areas", ["lang=pt"], "area events", [("Computação", 3), ("Oceanografia", 1)]),
+    ("evidence", ["acronym=tide"], "property value", [("startDate", "2027-09-06"), ("venue", "University of Bergen")]),
+]
+
+
+@pytest.fixture(scope="module")
+def examples(tmp_path_factory):
+    keeper = Keeper(tmp_path_factory.mktemp("examples"))
+    keeper("ingest", SHIPPED / "examples" / "pages", "--workers", 1)
+    return keeper
+
+
+def ask(keeper, name, parameters, columns):
+    rows = keeper.lines("query", name, *(word for it in parameters for word in ("--param", it)))
+    return [tuple(row[column] for column in columns.split()) for row in rows]
+
+
+@pytest.mark.parametrize(("name", "parameters", "columns", "expected"), ANSWERS)
+def test_answers(examples, name, parameters, columns, expected):
+    assert ask(examples, name, parameters, columns) == expected
+
+
+@pytest.mark.parametrize(("name", "parameters", "columns", "expected"), AMONG_THE_ANSWERS)
+def test_long_answers(examples, name, parameters, columns, expected):
+    assert [row for row in ask(examples, name, parameters, columns) if row in expected] == expected
+
+
+def test_every_stored_query_is_asked():
+    assert {path.stem for path in science().folders.query_files()} == {it[0] for it in ANSWERS + AMONG_THE_ANSWERS}
+
+
+def reasoned(examples, planted=""):
+    """The closure of the ontology and the data, and the contradictions in it."""
+    graph = rdflib.Graph().parse(science().folders.ontologies / "science.ttl")
+    graph.parse(data=examples("export", "--format", "turtle").stdout + planted, publicID="http://localhost:8000/")
+    owlrl.DeductiveClosure(owlrl.OWLRL_Semantics).expand(graph)
+    return graph, [str(it) for it in graph.objects(None, owlrl.Namespaces.ERRNS.error)]
+
+
+def test_a_reasoner_finds_the_ontology_and_the_data_consistent(examples):
+    graph, contradictions = reasoned(examples)
+    assert contradictions == []
+    assert graph.query("ASK { <event/tide-2027> schema:superEvent <series/tide> }", base="http://localhost:8000/")
+
+
+def test_a_reasoner_finds_planted_contradictions(examples):
+    planted = """<event/kelp-2027> a sci:SpecialIssue .
+        <event/tide-2027/abstract> sci:kind sci:Rebuttal .
+        <event/ssci-2027> sci:partOf <event/ssci-2027> .
+        <place/split-hr> sci:roleName "Chair" ."""
+    _, contradictions = reasoned(examples, planted)
+    for culprit in ("kelp-2027", "Rebuttal", "ssci-2027", "split-hr"):
+        assert any(culprit in message for message in contradictions), contradictions
