@@ -16,6 +16,7 @@ from ontoextract.errors import SourceError
 from ontoextract.graph.facts import Value
 from ontoextract.graph.model import Model, load_model, prefixes_of
 from ontoextract.graph.provenance import Statement, statements_of
+from ontoextract.graph.reference import Reference
 from ontoextract.knowledge.folders import DomainFolders
 from ontoextract.page.model import Page
 from ontoextract.page.reader import read_page
@@ -50,6 +51,11 @@ class Publication:
     @cached_property
     def records(self) -> dict[Model, Records]:
         return {model: Records(self.graph, model) for model in self.models}
+
+    @cached_property
+    def references(self) -> dict[str, Reference]:
+        """Each domain's ontology, by its path."""
+        return {f"ontology/{model.folders.name}": Reference(model) for model in self.models}
 
     @cached_property
     def scratch(self) -> Path:

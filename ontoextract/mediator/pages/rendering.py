@@ -9,6 +9,10 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 _WEB = re.compile(r"https?://", re.IGNORECASE)
 
 
+def is_web_address(iri: str) -> bool:
+    return bool(_WEB.match(iri))
+
+
 @cache
 def environment(*packages: str) -> Environment:
     loader = ChoiceLoader([PackageLoader(package) for package in packages])
@@ -35,4 +39,4 @@ class Links:
         """None for what is no web address: a page's text never becomes a script."""
         if iri and iri.startswith(self._base):
             return self.page(iri.removeprefix(self._base))
-        return iri if iri and _WEB.match(iri) else None
+        return iri if iri and is_web_address(iri) else None

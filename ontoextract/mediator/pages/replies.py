@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from http import HTTPStatus
 from pathlib import Path
 
-from pyoxigraph import Quad
+from pyoxigraph import Quad, Triple
 
 from ontoextract.graph.formats import write_rdf
 from ontoextract.graph.provenance import Statement
@@ -36,7 +36,7 @@ class Reply:
     """Relative, so that it holds behind any proxy."""
 
 
-def rdf_reply(statements: Iterable[Statement], media_type: str, prefixes: Mapping[str, str]) -> Reply:
+def rdf_reply(statements: Iterable[Statement | Triple], media_type: str, prefixes: Mapping[str, str]) -> Reply:
     output = io.BytesIO()
     quads = [Quad(*statement) for statement in sorted(set(statements), key=str)]
     write_rdf(quads, _WRITERS[media_type], prefixes, output)

@@ -12,9 +12,11 @@ from pyoxigraph import NamedNode
 from ontoextract.graph.facts import Fact, Facts
 from ontoextract.graph.masking import mask_pieces
 from ontoextract.graph.provenance import Statement, claimed_facts, statements_of
+from ontoextract.graph.reference import Reference
 from ontoextract.mediator.errors import QueryError
 from ontoextract.mediator.negotiation import acceptable
 from ontoextract.mediator.pages import dataset
+from ontoextract.mediator.pages.ontology import page_values
 from ontoextract.mediator.pages.publication import Publication
 from ontoextract.mediator.pages.quotes import quote_of
 from ontoextract.mediator.pages.rendering import Links, environment
@@ -109,19 +111,29 @@ class Site:
         if path.endswith("/text") and self.options.shows_saved_pages and self._is_graph(path.removesuffix("/text")):
             return self._saved_text(visit, self.publication.node(path.removesuffix("/text")))
         is_dataset = path in ("", "index", "about", dataset.VOID_PATH)
-        statements = [] if is_dataset else self._description(path)
-        if not statements and not is_dataset:
+        reference = self.publication.references.get(path)
+        statements = [] if is_dataset or reference else self._description(path)
+        if not (statements or is_dataset or reference):
             return self._elsewhere(visit, path, extension)
         offered = [TURTLE] * (path == dataset.VOID_PATH) + list(BY_EXTENSION.values())
         accepted = (BY_EXTENSION[extension],) if extension else acceptable(visit.accept, offered)
         if not accepted:
             raise QueryError(f"this is given as {', '.join(BY_EXTENSION.values())}", HTTPStatus.NOT_ACCEPTABLE)
+        if reference:
+            return self._ontology(visit, path, reference, accepted[0])
         if accepted[0] != HTML:
             return rdf_reply(statements or self._dataset(), accepted[0], self.publication.prefixes | dataset.PREFIXES)
         if is_dataset:
-            is_home = path in ("", "index")
-            return self.home(visit) if is_home else self.html("about.html", visit, base=self.publication.base)
+            return self.home(visit) if path in ("", "index") else self._about(visit)
         return self._source_page(visit, path) if self._is_graph(path) else self._resource_page(visit, path, statements)
+
+    def _about(self, visit: Visit) -> Reply:
+        return self.html("about.html", visit, base=self.publication.base, references=self.publication.references)
+
+    def _ontology(self, visit: Visit, path: str, reference: Reference, media_type: str) -> Reply:
+        if media_type != HTML:
+            return rdf_reply(reference.published, media_type, reference.published.prefixes)
+        return self.html("ontology.html", visit, HTTPStatus.OK, frame="base.html", path=path, **page_values(reference))
 
     def _dataset(self) -> Iterator[Statement]:
         return dataset.describe_dataset(self.publication, self.settings(), self._triples, not self.options.is_static)
@@ -147,7 +159,8 @@ class Site:
 
     def _elsewhere(self, visit: Visit, path: str, extension: str) -> Reply:
         plain = path.rstrip("/")
-        target = plain if plain != path and self._description(plain) else self.publication.successor(path)
+        is_known = plain != path and (plain in self.publication.references or self._description(plain))
+        target = plain if is_known else self.publication.successor(path)
         if not target:
             raise QueryError("there is nothing at this address", HTTPStatus.NOT_FOUND)
         if target == path:

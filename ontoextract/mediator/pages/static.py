@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from pyoxigraph import NamedNode
+
 from ontoextract.errors import OntoextractError
 from ontoextract.mediator.errors import QueryError
 from ontoextract.mediator.pages.dataset import VOID_PATH
@@ -42,12 +44,15 @@ def _files(site: Site) -> Iterator[tuple[str, Reply]]:
     publication = site.publication
     yield from ((path, site.reply(Visit(path))) for path in (*site.files(), VOID_PATH, "about.ttl"))
     nodes = {quad.subject for quad in publication.snapshot.default_graph()} | set(publication.graph.named_graphs())
-    paths = sorted(str(node)[1:-1].removeprefix(publication.base) for node in nodes)
+    own = (publication.path(node) for node in nodes if isinstance(node, NamedNode))
+    paths = [*sorted(filter(None, own)), *publication.references]
     records = {publication.path(node) for records in publication.records.values() for node in records.entities}
     for path in ("", "about", *paths):
         yield f"{path}/index.html".lstrip("/"), site.reply(Visit(path, accept=HTML))
     for path in paths:
-        for extension in (BY_EXTENSION.keys() - {"html"}) if path in records else ["ttl"]:
+        for extension in (
+            (BY_EXTENSION.keys() - {"html"}) if path in records or path in publication.references else ["ttl"]
+        ):
             yield f"{path}.{extension}", site.reply(Visit(f"{path}.{extension}"))
     for path in publication.redirected_paths():
         with suppress(QueryError):

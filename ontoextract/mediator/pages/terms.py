@@ -8,6 +8,7 @@ from pyoxigraph import Literal, NamedNode
 
 from ontoextract.graph.facts import Facts, Value
 from ontoextract.graph.provenance import Statement
+from ontoextract.graph.reference import in_english
 from ontoextract.identity.rules import load_rules
 from ontoextract.mediator.pages.publication import Publication
 from ontoextract.vocabulary import RDF, RDFS, SCHEMA, SKOS, local_name
@@ -37,7 +38,9 @@ class Terms:
         if isinstance(value, Literal):
             return Term(value.value)
         path = self._publication.path(value)
-        return Term(self._short(value) if path is None else self.title(value) or path or value.value, value.value)
+        if path is None:
+            return Term(self._concept_name(value) or self._short(value), self._address(value))
+        return Term(self.title(value) or path or value.value, value.value)
 
     def title(self, node: NamedNode) -> str:
         """Its name, or else what its class declares as its summary."""
@@ -67,7 +70,7 @@ class Terms:
             by_property[property_].append(subject if are_inverse else value)
         rows = [
             Row(
-                Term(self.label(property_), property_.value),
+                Term(self.label(property_), self._address(property_)),
                 sorted(map(self.show, sorted(values, key=str)[:MOST_SHOWN]), key=lambda term: term.text.casefold()),
                 max(len(values) - MOST_SHOWN, 0),
             )
@@ -78,6 +81,16 @@ class Terms:
     def label(self, property_: NamedNode) -> str:
         labels = (model.ontology.label(property_) for model in self._publication.models)
         return next((label for label in labels if label != local_name(property_)), local_name(property_))
+
+    def _concept_name(self, node: NamedNode) -> str:
+        return in_english(self._publication.values(node, SKOS.prefLabel))
+
+    def _address(self, term: NamedNode) -> str:
+        """A domain's term leads to its entry on our own reference page, since its IRI need not resolve."""
+        for path, reference in self._publication.references.items():
+            if anchor := reference.anchors.get(term):
+                return f"{self._publication.base}{path}#{anchor}"
+        return term.value
 
     def _short(self, node: NamedNode) -> str:
         for prefix, namespace in self._publication.prefixes.items():

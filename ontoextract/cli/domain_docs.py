@@ -1,0 +1,33 @@
+import sys
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from ontoextract.cli.options import DEFAULT_DOMAIN
+
+
+class Format(StrEnum):
+    HTML = "html"
+    MARKDOWN = "markdown"
+
+
+def docs(
+    domain: Annotated[
+        str, typer.Argument(metavar="[NAME|DIR]", help="A shipped domain's name, or your own domain's folder.")
+    ] = DEFAULT_DOMAIN,
+    format_: Annotated[Format, typer.Option("--format", help="Only html has the class diagram.")] = Format.HTML,
+) -> None:
+    """Print a domain's reference page: its classes, properties, alignments and stored queries.
+
+    \b
+    Example:
+      ontoextract domain docs science > science.html
+    """
+    from ontoextract.graph.model import load_model
+    from ontoextract.graph.reference import Reference
+    from ontoextract.knowledge.folders import locate
+    from ontoextract.mediator.pages.ontology import as_html, as_markdown
+
+    write = as_html if format_ == Format.HTML else as_markdown
+    sys.stdout.write(write(Reference(load_model(locate(domain)))))
