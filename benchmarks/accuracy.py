@@ -13,9 +13,10 @@ from pathlib import Path
 BOUNDS = Path(__file__).with_name("floors.toml")
 
 
-def figures(shared: Path, name: str) -> dict[str, float]:
+def figures(shared: Path, name: str, domain: str | None) -> dict[str, float]:
     product = shlex.join([sys.executable, "-m", "ontoextract"])
-    command = [sys.executable, shared / "tools/score.py", shared / "corpus" / name, "--json", "--command", product]
+    command = [sys.executable, f"{shared}/tools/score.py", f"{shared}/corpus/{name}", "--json", "--command", product]
+    command += ["--domain", domain] if domain else []
     return dict(json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout))
 
 
@@ -24,7 +25,7 @@ def main(shared: Path) -> int:
         sys.exit(f"{shared} has no tools/score.py: give the folder that holds the corpora and their scorer")
     failures = 0
     for name, bounds in tomllib.loads(BOUNDS.read_text(encoding="utf-8")).items():
-        measured = figures(shared, name)
+        measured = figures(shared, name, bounds.get("domain"))
         for side, sign in (("at_least", 1), ("at_most", -1)):
             for figure, bound in bounds.get(side, {}).items():
                 holds = sign * measured[figure] >= sign * bound
