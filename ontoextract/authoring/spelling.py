@@ -114,7 +114,7 @@ def _given(triples: Triples, finder: Term, seen: set[Term]) -> Yield | None:
     if EX.SiteWrapper in (classes := triples.objects(finder, RDF.type)) or EX.Selection in classes:
         return None
     facets = {local_name(facet) for node in triples.objects(finder, EX.sets) for facet in triples.about(node)}
-    traits: set[str] = set()
+    traits = {"withinSite"} if EX.Interest in classes else set()
     if function := triples.text(finder, EX.function):
         if function not in YIELDS:
             return None
