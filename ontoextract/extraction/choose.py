@@ -32,9 +32,11 @@ class Choice:
     """Each with the reason why it lost."""
 
 
-def choose(field_: Field, workspace: Workspace) -> Choice:
+def choose(field_: Field, workspace: Workspace, ranked: list[Scored] | None = None) -> Choice:
+    """Among the candidates given, best first, or else among those of the field's extractors."""
     choice = Choice()
-    groups = _by_key(field_, _one_role_each(score(field_, workspace), choice), workspace)
+    ranked = score(field_, workspace) if ranked is None else ranked
+    groups = _by_key(field_, _one_role_each(ranked, choice), workspace)
     chosen = {key: group[0] for key, group in groups.items() if group[0].score > 0}
     chosen |= _in_order(field_, groups)
     for key, group in groups.items():

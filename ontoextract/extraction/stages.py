@@ -2,23 +2,19 @@
 
 from collections.abc import Iterator
 
-from pyoxigraph import BlankNode, NamedNode
+from pyoxigraph import BlankNode
 
-from ontoextract.extraction.candidate import whole_page
-from ontoextract.extraction.choose import Choice, choose
-from ontoextract.extraction.classify import classify, reclassify
+from ontoextract.extraction.classify import classify, reclassify, vouched_for
 from ontoextract.extraction.findings import Finding, Problem, Reading, Rival, Verdict
-from ontoextract.extraction.infer import infer
-from ontoextract.extraction.scoring import holds
-from ontoextract.extraction.statements import NodeNames, evidence_for, state
+from ontoextract.extraction.records import Record, fill_fields, of_entries, of_picks
+from ontoextract.extraction.sites import Picker
 from ontoextract.extraction.workspace import Workspace
 from ontoextract.knowledge.domain import Domain
-from ontoextract.knowledge.model import Field, Wrapper
+from ontoextract.knowledge.model import Wrapper
 from ontoextract.page.model import Page
-from ontoextract.vocabulary import RDF, WEB, local_name
+from ontoextract.vocabulary import WEB
 
-MOST_PASSES = 3
-MOST_RIVALS_PER_FIELD = 12
+__all__ = ["fill_fields", "read"]
 
 
 def read(page: Page, domain: Domain) -> Reading:
@@ -33,70 +29,61 @@ def read(page: Page, domain: Domain) -> Reading:
         return Reading((Verdict(WEB.Junk, 0, (("no text", 0),)),), language, problems=tuple(problems))
 
     verdicts = classify(workspace)
-    choices = {wrapper: fill_fields(wrapper, workspace) for wrapper in domain.wrappers if _is_worth(wrapper, verdicts)}
-    if choices:
-        verdicts = reclassify(workspace)
+    if records := _by_site_wrapper(workspace, problems):
+        verdicts = vouched_for(verdicts, records[0].wrapper.kinds)
+    else:
+        verdicts, records = _by_general_rules(workspace, verdicts)
 
-    records: list[BlankNode] = []
+    nodes: list[BlankNode] = []
     findings: list[Finding] = []
     rivals: list[Rival] = []
-    for wrapper, chosen in choices.items():
-        record = BlankNode(f"r{len(records) + 1}")
-        if verdicts[0].kind in wrapper.kinds:
-            problems += dict.fromkeys(_problems(chosen, page))
-            rivals += _rivals(chosen, workspace)
-            if stated := _findings(record, wrapper, chosen, workspace):
-                records.append(record)
-                findings += stated
-    return Reading(verdicts, language, tuple(records), tuple(findings), tuple(rivals), tuple(problems))
+    for record in records:
+        node = BlankNode(f"r{len(nodes) + 1}")
+        problems += record.problems()
+        rivals += record.rivals()
+        if stated := record.findings(node):
+            nodes.append(node)
+            findings += stated
+    return Reading(verdicts, language, tuple(nodes), tuple(findings), tuple(rivals), tuple(dict.fromkeys(problems)))
+
+
+def _by_site_wrapper(workspace: Workspace, problems: list[Problem]) -> list[Record]:
+    """The records of the first that is meant for this page and still finds any."""
+    picker = Picker(workspace.page)
+    lapses: list[Problem] = []
+    for site in filter(picker.is_for, workspace.domain.sites):
+        picked, unmatched = picker.records(site)
+        name = workspace.domain.triples.short(site.iri)
+        said = [f"the site wrapper {name} finds nothing at {selection.locators[0]}" for selection in unmatched]
+        if any(record.picks or (record.span and not site.page.has_values) for record in picked):
+            problems += (Problem("warning", f"{words}: the general rules read that value") for words in said)
+            records = [(of_picks(site, record, workspace), record.picks) for record in picked]
+            return [record for record, picks in records if picks or record.is_complete]
+        cause = said[0] if said else f"the site wrapper {name} finds nothing"
+        lapses.append(Problem("warning", f"{cause}: it no longer matches, so the general rules read the page"))
+    problems += lapses
+    return []
+
+
+def _by_general_rules(workspace: Workspace, verdicts: tuple[Verdict, ...]) -> tuple[tuple[Verdict, ...], list[Record]]:
+    """The page's own subject comes before its entries."""
+    subjects = [
+        Record(wrapper, workspace, fill_fields(wrapper, workspace))
+        for wrapper in workspace.domain.wrappers
+        if not wrapper.entry_marks and _is_worth(wrapper, verdicts)
+    ]
+    if subjects:
+        verdicts = reclassify(workspace)
+    records = [*subjects, *_entries(workspace, verdicts[0])]
+    return verdicts, [record for record in records if verdicts[0].kind in record.wrapper.kinds and record.is_complete]
+
+
+def _entries(workspace: Workspace, verdict: Verdict) -> Iterator[Record]:
+    for wrapper in workspace.domain.wrappers:
+        if wrapper.entry_marks and verdict.kind in wrapper.kinds:
+            yield from of_entries(wrapper, workspace)
 
 
 def _is_worth(wrapper: Wrapper, verdicts: tuple[Verdict, ...]) -> bool:
     least = verdicts[0].score - wrapper.margin
     return any(verdict.kind in wrapper.kinds and verdict.score >= least for verdict in verdicts)
-
-
-def fill_fields(wrapper: Wrapper, workspace: Workspace) -> dict[Field, Choice]:
-    """A field is filled again when one that it consults has changed, until nothing changes."""
-    choices: dict[Field, Choice] = {}
-    stale: set[NamedNode] = {field.iri for field in wrapper.fields}
-    for field in wrapper.fields * MOST_PASSES:
-        if field.iri in stale:
-            choices[field] = choice = choose(field, workspace)
-            if workspace.settle(field.iri, (winner.datum for winner in choice.winners if not winner.datum.doubt)):
-                stale |= {iri for iri, consulted in workspace.domain.consults.items() if field.iri in consulted}
-            stale.remove(field.iri)
-    return choices
-
-
-def _findings(record: BlankNode, wrapper: Wrapper, choices: dict[Field, Choice], workspace: Workspace) -> list[Finding]:
-    names = NodeNames()
-    findings = [
-        finding
-        for field, choice in choices.items()
-        for winner in choice.winners
-        if not winner.datum.doubt
-        for finding in state(field.template, record, winner, workspace, names)
-    ]
-    rules = [rule for rule in wrapper.rules if holds(rule.requirements, whole_page(), workspace)]
-    return findings and infer(rules, [Finding(record, RDF.type, wrapper.class_, None), *findings], names)
-
-
-def _problems(choices: dict[Field, Choice], page: Page) -> Iterator[Problem]:
-    for field, choice in choices.items():
-        for datum in (winner.datum for winner in choice.winners):
-            if datum.doubt:
-                yield Problem("warning", f"{local_name(field.property)} left out: {datum.doubt}")
-            elif datum.remark:
-                yield Problem("warning", f'"{page[datum]}" {datum.remark}')
-
-
-def _rivals(choices: dict[Field, Choice], workspace: Workspace) -> Iterator[Rival]:
-    for field, choice in choices.items():
-        seen = {winner.datum.text for winner in choice.winners}
-        most = len(seen) + MOST_RIVALS_PER_FIELD
-        for loser, why in sorted(choice.losers, key=lambda pair: -pair[0].score):
-            value = loser.datum.text or workspace.page[loser.datum][:60]
-            if value not in seen and len(seen) < most:
-                seen.add(value)
-                yield Rival(field.property, value, evidence_for(loser, workspace), why)

@@ -27,8 +27,8 @@ from ontoextract.vocabulary import WORDS
 class Workspace(Scene):
     """A scene in which data extractors and filled fields are finders too."""
 
-    def __init__(self, page: Page, domain: Domain) -> None:
-        super().__init__(page, domain.lexicon)
+    def __init__(self, page: Page, domain: Domain, languages: tuple[str, ...] = ()) -> None:
+        super().__init__(page, domain.lexicon, languages)
         self.domain = domain
         self.sentences = Sentences(page)
         self.page_tests: dict[InScope, float] = {}

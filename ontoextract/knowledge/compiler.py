@@ -216,6 +216,9 @@ def wrapper(it: Resource) -> Wrapper:
         margin=it.number(it.iri, EX.margin, 0),
         fields=tuple(_field(member) for member in members if member.is_a(EX.Field)),
         rules=tuple(_rule(member) for member in members if member.is_a(EX.Rule)),
+        requirements=it.requirements(),
+        entry_marks=it.named(EX.entryMark),
+        entry_openers=it.named(EX.entryOpener),
     )
 
 

@@ -14,6 +14,7 @@ from ontoextract.knowledge.folders import DEFAULT_DOMAIN, DomainFolders, locate
 from ontoextract.knowledge.lexicon import Lexicon
 from ontoextract.knowledge.model import Case, DataExtractor, Field, Labelled, Wrapper
 from ontoextract.knowledge.signals import finders_in
+from ontoextract.knowledge.sites import SiteWrapper, site_wrapper
 from ontoextract.knowledge.turtle import Triples
 from ontoextract.vocabulary import EX
 
@@ -25,6 +26,8 @@ class Domain:
     lexicon: Lexicon
     data_extractors: Mapping[NamedNode, DataExtractor]
     wrappers: tuple[Wrapper, ...]
+    """Those for a page's own subject first, then those for its entries."""
+    sites: tuple[SiteWrapper, ...]
     cases: tuple[Case, ...]
     fields: frozenset[NamedNode]
     consults: Mapping[NamedNode, frozenset[NamedNode]]
@@ -59,6 +62,7 @@ def _compile(folders: DomainFolders) -> Domain:
     uses |= {iri: dependencies.of_field(field) for iri, field in fields.items()}
     uses |= {case.iri: dependencies.of_signals(case.signals) for case in cases}
     uses |= {rule.iri: finders_in(rule.requirements) for wrapper in wrappers for rule in wrapper.rules}
+    uses |= {it.iri: [*it.entry_marks, *it.entry_openers, *finders_in(it.requirements)] for it in wrappers}
     _check_references(triples, uses, known={*uses, *lexicon.concepts})
     reached = {iri: dependencies.reached(iri, uses, stop_at=fields) for iri in (*data, *fields)}
     for iri in data:
@@ -66,9 +70,11 @@ def _compile(folders: DomainFolders) -> Domain:
             raise triples.mistake(iri, "is defined by itself")
     consults = {iri: frozenset(fields.keys() & used) for iri, used in reached.items()}
 
-    ordered = (replace(it, fields=dependencies.in_working_order(it.fields, consults)) for it in wrappers)
+    wrappers.sort(key=lambda it: bool(it.entry_marks))
+    ordered = tuple(replace(it, fields=dependencies.in_working_order(it.fields, consults)) for it in wrappers)
+    sites = tuple(site_wrapper(it, ordered) for it in compiler.resources(triples, EX.SiteWrapper))
     return Domain(
-        folders, triples, lexicon, data, tuple(ordered), cases, frozenset(fields), consults, _contexts(fields)
+        folders, triples, lexicon, data, ordered, sites, cases, frozenset(fields), consults, _contexts(fields)
     )
 
 

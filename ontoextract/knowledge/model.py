@@ -146,6 +146,11 @@ class Wrapper:
     fields: tuple[Field, ...]
     """Each after those that it consults, as far as cycles allow."""
     rules: tuple[Rule, ...]
+    requirements: Condition
+    """What a page or entry must pass, once its fields are filled, to give a record."""
+    entry_marks: tuple[NamedNode, ...]
+    """None where it reads the one thing that a page is about."""
+    entry_openers: tuple[NamedNode, ...]
 
 
 @dataclass(frozen=True)

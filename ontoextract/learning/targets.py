@@ -1,6 +1,6 @@
 """Which field, and which of its candidates, give each key of the JSON record."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -11,7 +11,7 @@ from ontoextract.extraction.slots import fill
 from ontoextract.extraction.workspace import Workspace
 from ontoextract.graph.model import load_model
 from ontoextract.knowledge.domain import Domain
-from ontoextract.knowledge.model import Detail, Facet, Field, InformationExtractor, Labelled, Slot, Template
+from ontoextract.knowledge.model import Detail, Facet, Field, InformationExtractor, Labelled, Slot, Template, Wrapper
 from ontoextract.knowledge.turtle import Term
 from ontoextract.vocabulary import RDF, local_name
 
@@ -54,16 +54,17 @@ class Target:
 def targets_of(domain: Domain) -> list[Target]:
     """For single values. Of the keys that one candidate gives, the first stands for all."""
     found: dict[object, Target] = {}
-    for target in _all_targets(domain):
+    subjects = [wrapper for wrapper in domain.wrappers if not wrapper.entry_marks]
+    for target in all_targets(domain, subjects or domain.wrappers):
         found.setdefault((target.field, target.case), target)
     return list(found.values())
 
 
-def _all_targets(domain: Domain) -> Iterator[Target]:
+def all_targets(domain: Domain, wrappers: Sequence[Wrapper], many: bool = False) -> Iterator[Target]:
     model = load_model(domain.folders)
-    for wrapper in domain.wrappers:
+    for wrapper in wrappers:
         viewed = model.views.fields([wrapper.class_, *model.ontology.superclasses(wrapper.class_)])
-        paths = {"type": (RDF.type,), **{it.key: it.path for it in viewed if not it.many and not it.fields}}
+        paths = {"type": (RDF.type,), **{it.key: it.path for it in viewed if (many or not it.many) and not it.fields}}
         for key, path in paths.items():
             shortcut = model.shortcuts[path[0]] if path[0] in model.shortcuts.properties else None
             for field in wrapper.fields:

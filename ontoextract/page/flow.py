@@ -18,7 +18,9 @@ def _tags(names: str) -> frozenset[str]:
     return frozenset(names.split())
 
 
-_UNSEEN = _tags("script style template svg title meta link select datalist textarea iframe audio video rt annotation")
+UNSEEN_TAGS = _tags(
+    "script style template svg title meta link select datalist textarea iframe audio video rt annotation"
+)
 _RANKS = {f"h{rank}": rank for rank in range(1, 7)}
 _LISTS = _tags("ul ol menu dir")
 _CELLS = _tags("td th")
@@ -104,7 +106,7 @@ class Flow:
 
     def _open(self, element: Element, parent: _Open) -> _Open | None:
         tag = element.tag
-        if not isinstance(tag, str) or tag in _UNSEEN or (tag == "noscript" and is_plea_for_script(element)):
+        if not isinstance(tag, str) or tag in UNSEEN_TAGS or (tag == "noscript" and is_plea_for_script(element)):
             return None
         if tag == "br":
             self._break_line(parent)

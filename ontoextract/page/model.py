@@ -87,6 +87,8 @@ class Page:
     """It is empty without JavaScript."""
     html: str = field(default="", compare=False, repr=False)
     """The decoded source of an HTML page, for selectors."""
+    hints: tuple[tuple[str, str], ...] = ()
+    """The document's."""
     faults: tuple[str, ...] = ()
     """Parts that could not be read, such as a broken JSON-LD block."""
 
@@ -104,6 +106,10 @@ class Page:
 
     def block_at(self, offset: int) -> Block:
         return self.blocks[self.index_at(offset)]
+
+    def blocks_in(self, span: Span) -> tuple[Block, ...]:
+        """Those that the span touches."""
+        return self.blocks[self.index_at(span.start) : self.index_at(span.end - 1) + 1]
 
     def closeness(self, index: int, other: int) -> int:
         """How many elements enclose both blocks; in plain text, 1 within a paragraph. -1 where there is no other."""

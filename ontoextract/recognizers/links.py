@@ -13,7 +13,7 @@ _LEFT_AS_WRITTEN = "/:?#@!$&'()*+,;=%~"
 
 
 def find_links(scene: Scene, _: Arguments) -> Iterator[Datum]:
-    """Each `http(s)` link, with the trait `spelledOut` where its text is the address."""
+    """Each `http(s)` link, with the facet `text`, and the trait `spelledOut` where its text is the address."""
     page = scene.page
     targets: list[tuple[Span, str]] = [(link, link.target) for link in page.links]
     targets += [(block, page[block]) for block in page.blocks if block.role == Role.MARKUP and " " not in page[block]]
@@ -25,4 +25,4 @@ def find_links(scene: Scene, _: Arguments) -> Iterator[Datum]:
         except ValueError:
             continue
         is_spelled_out = "." in page[span] and page[span].rstrip("/") in target
-        yield Datum(span.start, span.end, {"value": iri}, {"spelledOut": is_spelled_out})
+        yield Datum(span.start, span.end, {"value": iri, "text": page[span]}, {"spelledOut": is_spelled_out})

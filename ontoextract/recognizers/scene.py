@@ -52,9 +52,9 @@ class Datum(Span):
 class Scene:
     """A page with its languages and the concepts that it mentions."""
 
-    def __init__(self, page: Page, lexicon: Lexicon) -> None:
+    def __init__(self, page: Page, lexicon: Lexicon, languages: tuple[str, ...] = ()) -> None:
         self.page = page
-        self.languages = lexicon.languages_of(page.text, page.language)
+        self.languages = languages or lexicon.languages_of(page.text, page.language)
         self.index = lexicon.index(self.languages)
         self._mentions = self.index.scan(page.text)
         self._found: dict[NamedNode, Sequence[Datum]] = {}

@@ -1,0 +1,153 @@
+"""What a site wrapper's selectors pick out of a page: its records, and the stretches that hold their values."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from parsel import Selector
+
+from ontoextract.knowledge.sites import Locator, Selection, SiteWrapper
+from ontoextract.page.assembly import absolute
+from ontoextract.page.elements import Elements
+from ontoextract.page.model import Block, Page
+from ontoextract.page.tree import Element
+from ontoextract.text import Span, words
+
+
+@dataclass(frozen=True)
+class Pick(Span):
+    """A stretch that is to give a field its value."""
+
+    selection: Selection
+    facets: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class PickedRecord:
+    span: Span | None
+    """None where the whole page is the record."""
+    picks: tuple[Pick, ...]
+    shared: tuple[Pick, ...]
+    """Those of the group that it stands in, for the roles that it has no pick for."""
+
+
+@dataclass(frozen=True)
+class _Place:
+    span: Span
+    element: Element | None = None
+
+
+class Picker:
+    def __init__(self, page: Page) -> None:
+        self._page = page
+        self._whole = _Place(Span(0, len(page.text)))
+        self._found: dict[Selection, bool] = {}
+
+    @cached_property
+    def elements(self) -> Elements:
+        return Elements(self._page)
+
+    def is_for(self, site: SiteWrapper) -> bool:
+        if site.address and not site.address.search(self._page.url or ""):
+            return False
+        return site.landmark is None or bool(self._locate(site.landmark, self._whole, rows=True))
+
+    def records(self, site: SiteWrapper) -> tuple[list[PickedRecord], list[Selection]]:
+        """The records, and the selections that found nothing anywhere."""
+        self._found = {}
+        records = list(self._records(site.page, self._whole, ()))
+        return records, [selection for selection, found in self._found.items() if not (found or selection.optional)]
+
+    def spans(self, selection: Selection, element: Element) -> list[Span]:
+        """What a selection finds within one element."""
+        within = _Place(self.elements.span_of(element) or Span(0, 0), element)
+        return [place.span for place in self._locate(selection, within)]
+
+    def _records(self, selection: Selection, place: _Place, shared: tuple[Pick, ...]) -> Iterator[PickedRecord]:
+        own = tuple(self._picks(selection, place))
+        if not selection.records:
+            roles = {pick.selection.role for pick in own}
+            inherited = tuple(pick for pick in shared if pick.selection.role not in roles)
+            yield PickedRecord(None if place is self._whole else place.span, own, inherited)
+        for inner in selection.records:
+            for found in self._locate(inner, place, rows=True):
+                yield from self._records(inner, found, (*own, *shared))
+
+    def _picks(self, selection: Selection, place: _Place) -> Iterator[Pick]:
+        for inner in selection.selects:
+            for found in self._locate(inner, place) if not inner.facet else ():
+                if inner.role:
+                    yield Pick(found.span.start, found.span.end, inner, self._facets(inner, found))
+                yield from self._picks(inner, found)
+
+    def _facets(self, selection: Selection, place: _Place) -> dict[str, str]:
+        return {
+            inner.facet: self._page[found.span]
+            for inner in selection.selects
+            if inner.facet
+            for found in self._locate(inner, place)[:1]
+        }
+
+    def _locate(self, selection: Selection, within: _Place, rows: bool = False) -> list[_Place]:
+        tries = (list(self._by(locator, within, rows)) for locator in selection.locators)
+        places = next(filter(None, tries), [])
+        self._found[selection] = self._found.get(selection, False) or bool(places)
+        return places
+
+    def _by(self, locator: Locator, within: _Place, rows: bool) -> Iterator[_Place]:
+        for place in self._selected(locator, within) if locator.css or locator.xpath else [within]:
+            for narrower in self._in_columns(locator.columns, place.span, rows) if locator.columns else [place]:
+                yield from self._matches(locator.pattern, narrower.span) if locator.pattern else [narrower]
+
+    def _selected(self, locator: Locator, within: _Place) -> Iterator[_Place]:
+        if not self._page.html:
+            return
+        element = within.element
+        if element is None:
+            element = self.elements.root if within is self._whole else self._element_of(within.span)
+        selector = Selector(root=element, type="html")
+        for selected in selector.css(locator.css) if locator.css else selector.xpath(locator.xpath):
+            if not isinstance(selected.root, Element):
+                yield from self._showing(selected.get(), within.span)
+            elif selected.root.tag == "title":
+                yield from self._showing(selected.xpath("string()").get(""), self._whole.span)
+            elif span := self.elements.span_of(selected.root):
+                yield _Place(span, selected.root)
+
+    def _element_of(self, span: Span) -> Element:
+        """The outermost that holds no more than the span, so that a cell is its `td` and not the link in it."""
+        element = self.elements.around(span)
+        for parent in element.iterancestors():
+            if self.elements.span_of(parent) != self.elements.span_of(element):
+                break
+            element = parent
+        return element
+
+    def _showing(self, value: str, within: Span) -> list[_Place]:
+        """A selected string is text that the page shows, or the target of one of its links."""
+        page, target = self._page, absolute(value.strip(), self._page.url)
+        links = [_Place(link) for link in page.links if link.target == target and within.contains(link)]
+        pattern = re.compile(r"\s*".join(map(re.escape, value.split())))
+        return links[:1] or list(self._matches(pattern, within))[:1]
+
+    def _in_columns(self, columns: Sequence[str], within: Span, rows: bool) -> Iterator[_Place]:
+        """The rows of the tables that have all these headers, or the cells under any of them."""
+        wanted = [words(column) for column in columns]
+
+        def cells(block: Block) -> list[Span]:
+            return [cell for cell in block.cells if cell.header and words(self._page[cell.header]) in wanted]
+
+        for block in self._page.blocks_in(within):
+            if not rows:
+                yield from (_Place(cell) for cell in cells(block) if cell.start < cell.end and within.overlaps(cell))
+            elif header := next((cell.header for cell in block.cells if cell.header), None):
+                headers = [words(self._page[cell]) for cell in self._page.block_at(header.start).cells]
+                if all(column in headers for column in wanted):
+                    yield _Place(Span(block.start, block.end))
+
+    def _matches(self, pattern: re.Pattern[str], within: Span) -> Iterator[_Place]:
+        for match in pattern.finditer(self._page[within]):
+            start, end = match.span("value" if "value" in pattern.groupindex else 0)
+            if start < end:
+                yield _Place(Span(within.start + start, within.start + end))
