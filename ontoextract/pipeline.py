@@ -11,6 +11,7 @@ from ontoextract.graph.claims import Claims, make_claims
 from ontoextract.graph.model import Model, load_model
 from ontoextract.graph.outputs import as_claims
 from ontoextract.knowledge.domain import Domain, load_domain
+from ontoextract.page.model import Page
 from ontoextract.page.reader import read_page
 from ontoextract.pool import attempt, in_order
 from ontoextract.sources.document import Document
@@ -84,10 +85,13 @@ def _put(outcome: _Outcome, store: Writer, model: Model, reading: int | None = N
     return made
 
 
-def _examine(domain_reference: str, show: Show[Shown], document: Document) -> Shown:
-    domain = load_domain(domain_reference)
-    model = load_model(domain.folders)
+def examine(document: Document, domain: Domain) -> tuple[Page, Reading, Claims]:
     page = read_page(document)
     reading = read(page, domain)
-    claims = make_claims(document, page, reading, model)
-    return show(document, reading, claims, model)
+    return page, reading, make_claims(document, page, reading, load_model(domain.folders))
+
+
+def _examine(domain_reference: str, show: Show[Shown], document: Document) -> Shown:
+    domain = load_domain(domain_reference)
+    _, reading, claims = examine(document, domain)
+    return show(document, reading, claims, load_model(domain.folders))

@@ -9,9 +9,8 @@ import typer
 from ontoextract.cli import (
     addresses,
     changes,
-    crawl,
-    refresh,
     correct,
+    crawl,
     domain,
     evaluate,
     explain,
@@ -23,6 +22,7 @@ from ontoextract.cli import (
     link,
     query,
     rebuild,
+    refresh,
     review,
     serve,
     settings,

@@ -2,7 +2,15 @@ from typing import Annotated
 
 import typer
 
-from ontoextract.cli.options import DEFAULT_DOMAIN, DEFAULT_STORE, ManifestOption, StoredDomain, StoreOption, Workers
+from ontoextract.cli.options import (
+    DEFAULT_DOMAIN,
+    DEFAULT_STORE,
+    BaseOption,
+    ManifestOption,
+    StoredDomain,
+    StoreOption,
+    Workers,
+)
 from ontoextract.cli.receipts import Receipts
 from ontoextract.cli.terminal import with_progress
 
@@ -16,10 +24,7 @@ def ingest(
     ] = None,
     store: StoreOption = DEFAULT_STORE,
     domain: StoredDomain = None,
-    base: Annotated[
-        str | None,
-        typer.Option(metavar="IRI", help="Where a new store's IRIs start.  [default: http://localhost:8000/]"),
-    ] = None,
+    base: BaseOption = None,
     manifest: ManifestOption = None,
     workers: Workers = None,
 ) -> None:

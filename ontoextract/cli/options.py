@@ -27,6 +27,10 @@ Workers = Annotated[
     int | None,
     typer.Option(min=1, metavar="N", help="Processes that read pages.  [default: one a core, if there are many pages]"),
 ]
+BaseOption = Annotated[
+    str | None,
+    typer.Option("--base", metavar="IRI", help="Where a new store's IRIs start.  [default: http://localhost:8000/]"),
+]
 ManifestOption = Annotated[
     Path | None,
     typer.Option("--manifest", metavar="FILE", help="A CSV file that gives saved files their addresses: file,url."),

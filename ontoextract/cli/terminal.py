@@ -6,6 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import TYPE_CHECKING, ParamSpec, TypeVar
 
@@ -64,20 +65,27 @@ def show(*parts: "RenderableType") -> None:
     sys.stdout.writelines(f"{line.rstrip()}\n" for line in captured.get().splitlines())
 
 
-def with_progress(items: Iterable[Item], expected: int) -> Iterator[Item]:
-    """Show a bar on standard error, if that is a terminal. A mailbox makes for more items than expected."""
+@contextmanager
+def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
+    """On standard error, if that is a terminal. Gives the function that says how much is done, and of how much."""
     if not sys.stderr.isatty():
-        yield from items
+        yield lambda _done, _total: None
         return
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
     console = Console(stderr=True, markup=False, emoji=False, highlight=False)
-    columns = ("Reading", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+    columns = (title, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
     with Progress(*columns, console=console, transient=True, redirect_stdout=False) as progress:
-        task = progress.add_task("", total=expected)
+        task = progress.add_task("", total=None)
+        yield lambda done, total: progress.update(task, completed=done, total=total)
+
+
+def with_progress(items: Iterable[Item], expected: int) -> Iterator[Item]:
+    """A mailbox makes for more items than expected."""
+    with progress_bar("Reading") as advance:
         for done, item in enumerate(items, start=1):
-            progress.update(task, completed=done, total=max(done, expected))
+            advance(done, max(done, expected))
             yield item
 
 

@@ -16,7 +16,7 @@ from ontoextract.vocabulary import OWL, RDF
 RECORD, OPAQUE = "{record}", "{opaque}"
 _PLACEHOLDER = re.compile(r"\{([\w-]*):([\w-]+)\}")
 _PLAIN = re.compile(r"(?:[\w/-]|\{record\}|\{opaque\})*", re.ASCII)
-_RESERVED_PATHS = ("/", "source/", "correction/")
+_RESERVED_PATHS = ("/", "source/", "join/", "correction/")
 
 Template = tuple[str | NamedNode, ...]
 """Plain text, and the properties whose values go between."""
@@ -60,6 +60,7 @@ class Rule:
     makeshifts: tuple[NamedNode, ...] = ()
     summary: Aspects = ()
     personal_name: NamedNode | None = None
+    joined_by: NamedNode | None = None
     authorities: tuple[Authority, ...] = ()
     defaults: dict[NamedNode, list[Term]] = field(default_factory=dict)
     paths: tuple[Template, ...] = ()
@@ -141,6 +142,7 @@ def _compile(class_: Term, declarations: Triples) -> Rule:
         wording=named(REC.wording),
         makeshifts=named(REC.makeshift),
         summary=aspects(listed(REC.summary)),
+        joined_by=declarations.named(class_, REC.joinedBy),
         personal_name=declarations.named(class_, REC.personalName),
         authorities=tuple(_authority(term, declarations) for term in named(REC.identifiedIn)),
         defaults=declarations.about(declarations.one(class_, REC.defaults) or BlankNode()),

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from dataclasses import replace
+
 from ontoextract.errors import SourceError
 from ontoextract.page.assembly import assemble
 from ontoextract.page.draft import Draft
@@ -33,7 +35,7 @@ def read_page(document: Document) -> Page:
 
             read_text(pdf_text(document), draft)
     outline(draft.lines, draft.numbers)
-    return assemble(draft)
+    return replace(assemble(draft), hints=document.hints)
 
 
 def _read_mail(document: Document, draft: Draft) -> None:

@@ -30,3 +30,5 @@ class Document:
     """What tells it from the other documents of the same file, such as a mail's place in a mailbox."""
     charset: str | None = None
     """What the server declared."""
+    hints: tuple[tuple[str, str], ...] = ()
+    """What the agent that passed its address on knew of it, by name."""

@@ -61,7 +61,11 @@ def _files_under(folder: str) -> list[str]:
 
 
 def _may_be_page(name: str) -> bool:
-    return not name.startswith(".") and not _ASSET.search(name)
+    return not name.startswith(".") and not is_asset(name)
+
+
+def is_asset(name: str) -> bool:
+    return _ASSET.search(name) is not None
 
 
 def _is_special(path: Path) -> bool:

@@ -4,13 +4,16 @@ import time
 import zlib
 from concurrent.futures import Future
 from datetime import UTC, datetime
+from email.message import Message
 from importlib.metadata import version
 from pathlib import PurePosixPath
 from threading import Thread
+from urllib.parse import urlsplit
 
 import httpx
 
 from ontoextract.errors import SourceError
+from ontoextract.sources.addresses import PRIVATE, look_up, may_visit, normal_address
 from ontoextract.sources.document import Document, MediaType
 from ontoextract.sources.formats import BY_SUFFIX, identify
 from ontoextract.sources.limits import (
@@ -29,6 +32,8 @@ _GZIP_OR_ZLIB = zlib.MAX_WBITS | 32
 
 def fetch(url: str, timeout_seconds: float = FETCH_TIMEOUT_SECONDS) -> Document:
     """Raises SourceError."""
+    if not normal_address(url):
+        raise SourceError(url, "not a valid URL")
     outcome: Future[Document] = Future()
 
     def download() -> None:
@@ -55,12 +60,16 @@ def _follow(url: str, stop_at: float) -> Document:
     """Redirects are followed here because httpx would read their bodies without a limit."""
     with httpx.Client(headers=_HEADERS, timeout=SILENCE_TIMEOUT_SECONDS) as client:
         request = client.build_request("GET", url)
+        given_hosts = [request.url.raw_host.decode()]
         for _ in range(MAX_REDIRECTS + 1):
             response = client.send(request, stream=True)
             try:
                 if response.next_request is None:
                     return _document(url, response, stop_at)
                 request = response.next_request
+                host = request.url.raw_host.decode()
+                if request.url.scheme in ("http", "https") and not may_visit(host, look_up(host), given_hosts):
+                    raise SourceError(url, f"it redirects to {PRIVATE}")
             finally:
                 response.close()
     raise SourceError(url, f"more than {MAX_REDIRECTS} redirects")
@@ -68,24 +77,23 @@ def _follow(url: str, stop_at: float) -> Document:
 
 def _document(url: str, response: httpx.Response, stop_at: float) -> Document:
     if not response.is_success:
-        status = response.status_code
-        raise SourceError(url, f"HTTP {status} {httpx.codes.get_reason_phrase(status)}".strip())
-    content = _body(url, response, stop_at)
-    return Document(
-        source=url,
-        content=content,
-        media_type=identify(url, content, _claimed_type(response)),
-        retrieved=datetime.now(UTC),
-        url=str(response.url.copy_with(userinfo=b"", fragment=None)),
-        charset=response.charset_encoding,
-    )
+        raise SourceError(url, http_failure(response.status_code))
+    final = str(response.url.copy_with(userinfo=b"", fragment=None))
+    return fetched_document(url, final, _body(url, response, stop_at), response.headers.get("content-type", ""))
 
 
-def _claimed_type(response: httpx.Response) -> MediaType | None:
-    served = _BY_CONTENT_TYPE.get(response.headers.get("content-type", "").partition(";")[0].strip().lower())
-    if served not in (None, MediaType.TEXT):
-        return served
-    return BY_SUFFIX.get(PurePosixPath(response.url.path).suffix.lower(), served)
+def http_failure(status: int) -> str:
+    return f"HTTP {status} {httpx.codes.get_reason_phrase(status)}".strip()
+
+
+def fetched_document(source: str, url: str, content: bytes, content_type: str) -> Document:
+    header = Message()
+    header["content-type"] = content_type
+    claimed = _BY_CONTENT_TYPE.get(content_type.partition(";")[0].strip().lower())
+    if claimed in (None, MediaType.TEXT):
+        claimed = BY_SUFFIX.get(PurePosixPath(urlsplit(url).path).suffix.lower(), claimed)
+    media_type, address = identify(source, content, claimed), normal_address(url) or url
+    return Document(source, content, media_type, datetime.now(UTC), address, charset=header.get_content_charset())
 
 
 def _body(url: str, response: httpx.Response, stop_at: float) -> bytes:

@@ -8,7 +8,7 @@ from ontoextract.graph.facts import Fact, Facts, local
 from ontoextract.graph.provenance import relative_turtle
 from ontoextract.identity.merge import merge
 from ontoextract.identity.rules import OPAQUE
-from ontoextract.store import history
+from ontoextract.store import history, joins
 from ontoextract.store.history import Cause
 from ontoextract.store.iris import CONCEPTS, WITH_ABSORBED, Iris
 from ontoextract.store.ledger import pack, unpack
@@ -32,6 +32,9 @@ class Entities:
 
     def describe_shared(self, path: str) -> None:
         ledger = self._ledger
+        if path.startswith(f"{joins.JOINS}/"):
+            self._publish(path, _turtle(joins.joined(ledger, path)))
+            return
         best = "SELECT description FROM mentions WHERE shared = ? ORDER BY size DESC, description DESC LIMIT 1"
         description = ledger.value(best, path) or ""
         identifiers = ledger.column(
@@ -62,7 +65,9 @@ class Entities:
         if self._publish(entity, _turtle(own), history.pack_summary(summary)):
             history.note_changes(self._ledger, entity, summary, self._cause)
         shared = {name: described[speakers[name.path]] for name in names.values() if name.is_shared}
-        self._mention(entity, shared | self._concepts(linked))
+        texts = {name: _turtle(facts) for name, facts in (shared | self._concepts(linked)).items()}
+        paths = {local(entity): entity, **{node: name.path for node, name in names.items()}}
+        self._mention(entity, texts | dict(joins.entries(self._roster, merged.facts, paths, members)))
         replace_withheld(self._ledger, "entity", entity, merged.withheld)
         return list(dict.fromkeys(withheld.message for withheld in merged.withheld))
 
@@ -74,10 +79,10 @@ class Entities:
             found[Name(path, path, path, is_shared=True)] = description
         return found
 
-    def _mention(self, entity: str, shared: dict[Name, list[Fact]]) -> None:
+    def _mention(self, entity: str, shared: dict[Name, str]) -> None:
         ledger = self._ledger
         before = set(ledger.run("SELECT slot, own, shared, description FROM mentions WHERE entity = ?", entity))
-        by_slot = {name.slot: (name.slot, name.own, name.path, _turtle(facts)) for name, facts in shared.items()}
+        by_slot = {name.slot: (name.slot, name.own, name.path, text) for name, text in shared.items()}
         after = set(by_slot.values())
         for slot, *_ in before - after:
             ledger.run("DELETE FROM mentions WHERE entity = ? AND slot = ?", entity, slot)

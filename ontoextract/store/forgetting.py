@@ -61,6 +61,8 @@ class Forgetting:
         for row, *texts in ledger.run("SELECT rowid, value, quote, message FROM withheld").fetchall():
             if any(names.occur_in(text) for text in texts if text):
                 ledger.run("DELETE FROM withheld WHERE rowid = ?", row)
+        met = "SELECT url, hints FROM leads UNION SELECT url, coalesce(detail, '') FROM addresses"
+        self._unmeet([url for url, more in ledger.run(met).fetchall() if names.occur_in(f"{url} {more}")])
         self._finish(touched)
         return self._drop_pages(names)
 
@@ -93,8 +95,14 @@ class Forgetting:
         ).fetchall():
             if given in said or any(source in find_sources(ledger, it) for it in (said, *said.split())):
                 ledger.update("corrections", correction, said="")
+        self._unmeet([origin, given])
         ledger.run("DELETE FROM sources WHERE id = ?", source)
         sources.drop_unused_pages(ledger, pages)
+
+    def _unmeet(self, urls: list[str]) -> None:
+        for url in urls:
+            self._ledger.run("DELETE FROM leads WHERE url = ?", url)
+            self._ledger.run("DELETE FROM addresses WHERE ? IN (url, detail)", url)
 
     def _strike_old_values(self, roster: Roster, entity: str, going: dict[int, int]) -> None:
         """Another page's change may have replaced what only these readings, or their sources, said."""

@@ -47,7 +47,7 @@ class Names:
         return bool(self._digests)
 
     def find(self, text: str) -> Iterator[Span]:
-        found = list(WORD.finditer(fold(text)))
+        found = list(WORD.finditer(fold(text))) if self else []
         for first in range(len(found)):
             for run in (found[first : first + length] for length in self._lengths):
                 if digest(self._salt, "name", " ".join(sorted(word[0] for word in run))) in self._digests:

@@ -75,6 +75,32 @@ CREATE TABLE withheld (
 CREATE INDEX withheld_by_reading ON withheld (reading);
 CREATE INDEX withheld_by_entity ON withheld (entity);
 
+-- What the crawler met -------------------------------------------------------------------------------------------
+
+CREATE TABLE addresses (
+    url TEXT PRIMARY KEY,
+    state TEXT NOT NULL,  -- 'read', 'index' (a sitemap, a feed or search results), 'moved', 'failed' or 'refused'
+    detail TEXT,          -- where it moved to, or the cause
+    etag TEXT,
+    modified TEXT,
+    checked TEXT NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE leads (
+    id INTEGER PRIMARY KEY,
+    url TEXT NOT NULL,
+    agent TEXT NOT NULL,  -- a domain's name
+    host TEXT NOT NULL,
+    role TEXT NOT NULL,   -- 'page', 'list' or 'search'
+    tier INTEGER NOT NULL,
+    score REAL NOT NULL,
+    depth INTEGER NOT NULL,  -- 0 where the user gave it
+    hints TEXT NOT NULL,     -- JSON: what the agent that passed it on knew
+    state TEXT NOT NULL,     -- 'waiting', 'held' or 'done'
+    UNIQUE (url, agent)
+);
+CREATE INDEX leads_by_priority ON leads (state, tier, score DESC, depth);
+
 -- What it is about ------------------------------------------------------------------------------------------------
 
 -- Every IRI ever minted, but for those that are forgotten. None is used twice.

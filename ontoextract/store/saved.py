@@ -49,5 +49,6 @@ def _introduce(store: Writer, model: Model) -> None:
                 readings.rewrite(ledger, reading, Facts(renamed))
             for table in ("readings", "iris", "corrections"):
                 ledger.run(f"UPDATE {table} SET domain = ? WHERE domain = ?", name, old)
+            ledger.run("UPDATE leads SET agent = ? WHERE agent = ?", name, old)
             ledger.run("DELETE FROM domains WHERE name = ?", old)
             return

@@ -1,8 +1,10 @@
 """The ledger's sources: where each is, its state, and its saved bytes."""
 
+import json
 import os
 import zlib
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import datetime
 from hashlib import sha256
 from pathlib import Path
@@ -22,12 +24,8 @@ def known_url(ledger: Ledger, document: Document) -> str | None:
     return url
 
 
-def note_unchanged(ledger: Ledger, document: Document) -> None:
-    ledger.run(
-        "UPDATE sources SET state = 'read', cause = NULL, checked = ? WHERE origin = ?",
-        timestamp(),
-        origin_of(document),
-    )
+def note_unchanged(ledger: Ledger, origin: str) -> None:
+    ledger.run("UPDATE sources SET state = 'read', cause = NULL, checked = ? WHERE origin = ?", timestamp(), origin)
 
 
 def note_failure(ledger: Ledger, error: SourceError, document: Document | None) -> None:
@@ -62,9 +60,9 @@ def saved_document(ledger: Ledger, source: int, page: str) -> Document | None:
     if content is None:
         return None
     when = datetime.fromisoformat(retrieved)
-    return Document(
-        given, zlib.decompress(content), MediaType(media_type), when, url, path and Path(path), member, charset
-    )
+    hints = json.loads(ledger.value("SELECT hints FROM leads WHERE url = ? AND hints != '[]'", given) or "[]")
+    found = Document(given, zlib.decompress(content), MediaType(media_type), when, url, path and Path(path), member)
+    return replace(found, charset=charset, hints=tuple(map(tuple, hints)))
 
 
 def pages_of(ledger: Ledger, origin: str) -> list[str]:

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 from pyoxigraph import NamedNode
 
 from ontoextract.errors import SourceError
-from ontoextract.graph.claims import Claims
+from ontoextract.graph.claims import Claims, origin_of
 from ontoextract.graph.facts import DEFAULT_BASE
 from ontoextract.graph.model import Model
 from ontoextract.identity.rules import load_rules
@@ -69,8 +69,11 @@ class Writer:
             return Receipt(document.source, "forgotten")
         if not readings.is_current(self.ledger, document, model.folders.name, knowledge_of(model)):
             return document
-        sources.note_unchanged(self.ledger, document)
+        sources.note_unchanged(self.ledger, origin_of(document))
         return Receipt(document.source, "unchanged")
+
+    def note_unchanged(self, url: str) -> None:
+        sources.note_unchanged(self.ledger, url)
 
     def note_failure(self, error: SourceError, document: Document | None = None) -> None:
         sources.note_failure(self.ledger, error, document)

@@ -1,0 +1,101 @@
+"""Which addresses a refresh asks again, in what order, and where it looks for next editions."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date, datetime, timedelta
+from urllib.parse import urlsplit, urlunsplit
+
+from ontoextract.crawl.agents import Agent
+from ontoextract.crawl.frontier import Lead, Tier
+from ontoextract.store.ledger import Ledger, timestamp
+from ontoextract.store.reader import Snapshot
+from ontoextract.vocabulary import EX, WEB
+
+RARELY = timedelta(days=30)
+"""For what is over, what gave nothing, and where a next edition might be."""
+_UNDATED, _RARE, _GUESSED = -10_000, -20_000, -30_000
+"""Scores below that of any record with a day to come, which is minus the days that are left."""
+
+
+def due_leads(ledger: Ledger, snapshot: Snapshot, agent: Agent, now: datetime, everything: bool) -> Iterator[Lead]:
+    entities_at = _entities_by_address(ledger, agent)
+    days_left = _days_left(snapshot, agent, now.date())
+    long_ago = timestamp(now if everything else now - RARELY)
+    for lead, state, checked, kind in _known(ledger, agent):
+        left = [days_left.get(entity, -_UNDATED) for entity in entities_at.get(lead.url, ())]
+        if soonest := [days for days in left if days is not None]:
+            yield replace(lead, score=-min(soonest))
+        elif (
+            state == "index" or lead.role == "list" or kind == WEB.List.value or (state == "failed" and not lead.depth)
+        ):
+            yield replace(lead, score=_UNDATED)
+        elif state != "moved" and checked <= long_ago:
+            yield replace(lead, score=_RARE)
+    years = {
+        row["this"].removeprefix(snapshot.pointer.base): row["year"]
+        for row in agent.ask(EX.latestEditions, snapshot.graph)
+    }
+    fronts: dict[str, str] = {}
+    for url in sorted(entities_at, key=len, reverse=True):
+        fronts |= dict.fromkeys(years.keys() & entities_at[url], url)
+    for entity, url in fronts.items():
+        guess = next_address(url, int(years[entity]))
+        if guess and not ledger.value("SELECT 1 FROM addresses WHERE url = ?", guess):
+            yield Lead(guess, agent.name, Tier.SUGGESTED, _GUESSED, depth=1)
+
+
+def next_address(url: str, year: int) -> str | None:
+    """With the next year wherever it has this one: in four digits, or in two after a letter."""
+
+    def moved_on(text: str) -> str:
+        text = re.sub(rf"(?<!\d){year}(?!\d)", str(year + 1), text)
+        return re.sub(rf"(?i)(?<=[a-z])([-_]?){year % 100:02}(?![\da-z])", rf"\g<1>{(year + 1) % 100:02}", text)
+
+    parts = urlsplit(url)
+    host, colon, port = parts.netloc.partition(":")
+    guess = urlunsplit(parts._replace(netloc=moved_on(host) + colon + port, path=moved_on(parts.path)))
+    return guess if guess != url else None
+
+
+def _known(ledger: Ledger, agent: Agent) -> Iterator[tuple[Lead, str, str, str | None]]:
+    """What a crawl met, and what was ingested from the web: each with its state, its last check and its kind."""
+    rows = ledger.run(
+        """WITH RECURSIVE met (url, depth, role) AS (
+               SELECT url, depth, role FROM leads WHERE agent = ?1 AND state = 'done'
+               UNION SELECT detail, depth, role FROM met JOIN addresses USING (url) WHERE state = 'moved'
+           ), pages AS (
+               SELECT origin AS url, kind, sources.checked FROM sources JOIN readings ON source = sources.id
+               WHERE domain = ?1 AND retired IS NULL AND path IS NULL AND origin = sources.url
+           ), known AS (
+               SELECT url, min(depth) AS depth, role FROM met GROUP BY url
+               UNION ALL SELECT url, 0, 'page' FROM pages WHERE url NOT IN (SELECT url FROM met)
+           )
+           SELECT url, depth, role, coalesce(state, 'read'), coalesce(addresses.checked, pages.checked, ''), kind
+           FROM known LEFT JOIN addresses USING (url) LEFT JOIN pages USING (url)""",
+        agent.name,
+    )
+    for url, depth, role, state, checked, kind in rows.fetchall():
+        tier = Tier.SEARCHED if role == "search" else Tier.SUGGESTED
+        yield Lead(url, agent.name, tier, depth=depth, role=role), state, checked, kind
+
+
+def _entities_by_address(ledger: Ledger, agent: Agent) -> dict[str, set[str]]:
+    found = defaultdict(set)
+    rows = ledger.run(
+        """SELECT origin, entity FROM sources JOIN readings ON source = sources.id JOIN members ON reading = readings.id
+           WHERE domain = ? AND retired IS NULL AND entity NOT NULL AND origin = url AND kind != ?""",
+        *(agent.name, WEB.List.value),
+    )
+    for url, entity in rows:
+        found[url].add(entity)
+    return found
+
+
+def _days_left(snapshot: Snapshot, agent: Agent, today: date) -> dict[str, int | None]:
+    """To each record's next day. None where all have passed."""
+    days = defaultdict(list)
+    for row in agent.ask(EX.daysToWatch, snapshot.graph):
+        days[row["this"].removeprefix(snapshot.pointer.base)].append((date.fromisoformat(row["day"][:10]) - today).days)
+    return {entity: min((left for left in own if left >= 0), default=None) for entity, own in days.items()}

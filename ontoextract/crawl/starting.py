@@ -1,0 +1,53 @@
+"""Where a crawl starts."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from datetime import date
+from pathlib import Path
+
+from ontoextract.crawl.agents import Agent
+from ontoextract.crawl.frontier import Lead, Tier
+from ontoextract.crawl.indexes import searches
+from ontoextract.errors import OntoextractError, SourceError
+from ontoextract.sources.addresses import normal_address
+from ontoextract.sources.decoding import decode
+from ontoextract.store.errors import StoreError
+from ontoextract.store.ledger import FILE_NAME, reading_ledger
+from ontoextract.store.reader import store_domains
+
+
+def first_domain(store: Path, wanted: str | None) -> str | None:
+    """Whose agent gets the starting points: the one that is named, or else the first that the store was given."""
+    if wanted or not (store / FILE_NAME).is_file():
+        return wanted and store_domains(store, wanted)[0].reference
+    with suppress(StoreError), reading_ledger(store) as ledger:
+        reference: str | None = ledger.value(
+            "SELECT reference FROM domains ORDER BY (SELECT min(id) FROM readings WHERE domain = name) NULLS LAST"
+        )
+        return reference
+    return None
+
+
+def given_addresses(given: Iterable[str]) -> Iterator[str | SourceError]:
+    """Each is an address, or a file with one on each line."""
+    for item in given:
+        if "://" in item:
+            yield normal_address(item) or SourceError(item, "not an http(s) address")
+            continue
+        try:
+            lines = decode(sys.stdin.buffer.read() if item == "-" else Path(item).read_bytes()).splitlines()
+        except (OSError, ValueError):
+            yield SourceError(item, "neither a file of addresses, nor an address that starts with https://")
+            continue
+        for number, line in enumerate(map(str.strip, lines), start=1):
+            if line and not line.startswith("#"):
+                yield normal_address(line) or SourceError(f"{item}, line {number}", "not an http(s) address")
+
+
+def search_leads(instance: str, agent: Agent, keywords: list[str]) -> Iterator[Lead]:
+    if not (address := normal_address(instance)):
+        raise OntoextractError(f"--searxng needs the instance's http(s) address, not '{instance}'")
+    if not (keywords := keywords or agent.keywords):
+        raise OntoextractError(f"the domain {agent.name} declares no ex:keyword: give --keyword")
+    return (Lead(url, agent.name, Tier.SEARCHED, role="search") for url in searches(address, keywords, date.today()))

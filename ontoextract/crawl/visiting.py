@@ -1,0 +1,171 @@
+"""Following one lead: to a page that is read and stored, to an index of further leads, or to a failure."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from functools import partial
+from http import HTTPStatus
+from urllib.parse import urljoin
+
+from ontoextract import pipeline
+from ontoextract.crawl import indexes
+from ontoextract.crawl.agents import Agent
+from ontoextract.crawl.downloading import FetchError, Reply
+from ontoextract.crawl.frontier import Address, Frontier, Lead, Tier
+from ontoextract.crawl.manners import Manners, PostponedError
+from ontoextract.errors import SourceError
+from ontoextract.graph.claims import Claims
+from ontoextract.page.model import Page
+from ontoextract.page.reader import read_page
+from ontoextract.pool import attempt
+from ontoextract.sources.addresses import normal_address
+from ontoextract.sources.document import Document, MediaType
+from ontoextract.sources.limits import MAX_REDIRECTS
+from ontoextract.sources.web import fetched_document, http_failure
+from ontoextract.store.sources import saved_document
+from ontoextract.store.writer import Receipt, Writer
+from ontoextract.vocabulary import WEB
+
+_MOST_RESULTS_A_PAGE = 100
+
+
+@dataclass(frozen=True)
+class Visit:
+    lead: Lead
+    outcome: str
+    """A kind of page, `index`, `unchanged`, `known`, `forgotten`, `refused` or `failed`."""
+    cause: str | None = None
+
+
+class Visitor:
+    def __init__(
+        self, store: Writer, frontier: Frontier, agents: Sequence[Agent], search_pages: int, fresh_since: str
+    ) -> None:
+        """An address that answered since `fresh_since` is not asked again."""
+        self._store, self._frontier, self._fresh_since, self._search_pages = store, frontier, fresh_since, search_pages
+        self._agents = {agent.name: agent for agent in agents}
+        self._answering = {name: agent.name for agent in agents for name in agent.names}
+        self.fetched = 0
+
+    async def follow(self, lead: Lead, manners: Manners) -> Visit:
+        """The lead is closed last, so that whatever stops this leaves it to be followed again."""
+        url, hops = lead.url, []
+        try:
+            while isinstance(step := await self._step(lead, url, manners), str):
+                hops.append(url)
+                if (url := step) in hops or len(hops) > MAX_REDIRECTS:
+                    url = lead.url
+                    raise FetchError(f"a loop of redirects, or more than {MAX_REDIRECTS}")
+                if lead.depth and not self._frontier.filters.admit(url):
+                    self._frontier.close(lead, "held")
+                    return Visit(lead, "refused", "it redirects to where the filters forbid")
+        except PostponedError as error:
+            self._frontier.close(lead, "held")
+            return Visit(lead, "failed", str(error))
+        except (FetchError, SourceError) as error:
+            step = self._fail(lead, url, error)
+        self._frontier.close(lead)
+        return step
+
+    async def _step(self, lead: Lead, url: str, manners: Manners) -> Visit | str:
+        """A redirect gives the next address."""
+        if self._frontier.is_forgotten(url):
+            return Visit(lead, "forgotten")
+        if known := self._frontier.address(url, self._fresh_since):
+            if known.state == "moved" and known.detail:
+                return known.detail
+            if known.state != "read":
+                return Visit(lead, "known")
+            if saved := self._saved(url):
+                return self._take_saved(lead, saved)
+        self.fetched += url == lead.url
+        before = self._frontier.address(url) or Address("")
+        conditions = {"If-None-Match": before.etag, "If-Modified-Since": before.modified} if not known else {}
+        headers = {name: value for name, value in conditions.items() if value}
+        reply = await manners.get(url, headers, heeds_robots=lead.role != "search")
+        if reply.status == HTTPStatus.NOT_MODIFIED and headers:
+            self._frontier.note(url, before)
+            self._store.note_unchanged(url)
+            return Visit(lead, "unchanged")
+        if reply.location:
+            if not (target := normal_address(urljoin(url, reply.location))):
+                raise FetchError("it redirects to what is no http(s) address")
+            self._frontier.note(url, Address("moved", target))
+            return target
+        if not 200 <= reply.status < 300:
+            hint = ": allow the format json in its settings" if lead.role == "search" and reply.status == 403 else ""
+            raise FetchError(http_failure(reply.status) + hint)
+        visit = self._take(lead, url, reply)
+        state = "index" if visit.outcome == "index" else "read"
+        if visit.outcome != "forgotten":
+            self._frontier.note(
+                url, Address(state, None, reply.headers.get("etag"), reply.headers.get("last-modified"))
+            )
+        return visit
+
+    def _take(self, lead: Lead, url: str, reply: Reply) -> Visit:
+        if lead.role == "search":
+            return self._take_results(lead, indexes.search_results(reply.body))
+        if (entries := indexes.index_entries(url, reply.body)) is not None:
+            return self._take_index(lead, url, entries)
+        document = fetched_document(lead.url, url, reply.body, reply.headers.get("content-type", ""))
+        screened = self._store.screen(document, self._agents[lead.agent].model)
+        if isinstance(screened, Receipt) and (screened.change == "forgotten" or self._fresh_since):
+            return Visit(lead, screened.change)
+        return self._read(lead, document, is_new=isinstance(screened, Document))
+
+    def _take_saved(self, lead: Lead, document: Document) -> Visit:
+        """Another agent, or another link, has fetched it already."""
+        is_new = isinstance(self._store.screen(document, self._agents[lead.agent].model), Document)
+        if is_new or lead.role == "list":
+            return self._read(lead, replace(document, source=lead.url), is_new)
+        return Visit(lead, "known")
+
+    def _read(self, lead: Lead, document: Document, is_new: bool) -> Visit:
+        agent, document = self._agents[lead.agent], replace(document, hints=lead.hints)
+        if isinstance(examined := attempt(partial(pipeline.examine, domain=agent.domain), document), SourceError):
+            raise examined
+        page, _, claims = examined
+        with self._store.ledger.transaction():
+            self._suggest(lead, page, claims)
+        if is_new:
+            self._store.put(document, claims, agent.model)
+            self._store.publish_if_due()
+        return Visit(lead, claims.kind_name)
+
+    def _suggest(self, lead: Lead, page: Page, claims: Claims) -> None:
+        reader = self._agents[lead.agent]
+        for it in (*reader.suggest(page, claims), *(reader.judge(page, WEB.List) if lead.role == "list" else ())):
+            if agent := self._answering.get(it.agent) if it.agent else lead.agent:
+                self._frontier.add(Lead(it.url, agent, Tier.SUGGESTED, it.score, lead.depth + 1, it.hints))
+
+    def _take_index(self, lead: Lead, url: str, entries: list[indexes.Entry]) -> Visit:
+        """Every entry of an index that the user gave is followed. The agent only says which go first."""
+        listed = Document(url, indexes.as_list(entries), MediaType.HTML, datetime.now(UTC), url)
+        with self._store.ledger.transaction():
+            for address in filter(None, (normal_address(address) for address, _ in entries)):
+                self._frontier.add(Lead(address, lead.agent, Tier.SUGGESTED, 0, lead.depth + 1))
+            for it in self._agents[lead.agent].judge(read_page(listed), WEB.List):
+                if not it.agent:
+                    self._frontier.add(Lead(it.url, lead.agent, Tier.SUGGESTED, it.score, lead.depth + 1))
+        return Visit(lead, "index")
+
+    def _take_results(self, lead: Lead, results: list[str]) -> Visit:
+        with self._store.ledger.transaction():
+            for place, url in enumerate(filter(None, map(normal_address, results)), start=1):
+                self._frontier.add(Lead(url, lead.agent, Tier.SEARCHED, lead.score - place / _MOST_RESULTS_A_PAGE, 1))
+            if results and (following := indexes.next_search_page(lead.url, self._search_pages)):
+                self._frontier.add(replace(lead, url=following, score=lead.score - 1))
+        return Visit(lead, "index")
+
+    def _fail(self, lead: Lead, url: str, error: FetchError | SourceError) -> Visit:
+        cause = error.cause if isinstance(error, SourceError) else str(error)
+        state = "refused" if isinstance(error, FetchError) and error.is_refusal else "failed"
+        self._frontier.note(url, Address(state, cause))
+        self._store.note_failure(SourceError(lead.url, cause))
+        return Visit(lead, state, cause)
+
+    def _saved(self, url: str) -> Document | None:
+        ledger = self._store.ledger
+        row = ledger.run("SELECT id, page FROM sources WHERE origin = ? AND page NOT NULL", url).fetchone()
+        return saved_document(ledger, *row) if row else None

@@ -1,0 +1,148 @@
+import datetime
+import gzip
+import ssl
+import threading
+from itertools import pairwise
+from pathlib import Path
+
+import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+from little_web import hosting, listing, redirect
+from quill_site import front
+from running import ontoextract
+
+from ontoextract.sources.addresses import is_public, may_visit, normal_address
+
+
+def test_robots_txt_is_obeyed_with_its_delay(web, run):
+    rules = b"User-agent: *\nDisallow: /\n\n"
+    rules += b"User-agent: OntoExtract\nDisallow: /private\nAllow: /private/cfp$\nCrawl-delay: 0.4"
+    web.pages = {"/robots.txt": redirect("/rules"), "/rules": (200, {}, rules), "/moved": redirect("/private/b")}
+    web.pages["/"] = listing("/private/a", "/private/cfp", "/moved")
+    assert "2 not read: robots.txt forbids it" in run("crawl", web.address).stderr
+    assert sorted(web.asked()) == ["/", "/moved", "/private/cfp", "/rules"]
+    assert all(later.time - earlier.time >= 0.4 for earlier, later in pairwise(web.requests[1:]))
+    assert all(request.headers["User-Agent"].startswith("ontoextract/") for request in web.requests)
+
+
+def test_a_robots_txt_that_cannot_be_had_forbids_all_until_the_next_run(web, run):
+    web.pages = {"/robots.txt": (500, {}, b""), "/": front(menu="")}
+    assert "robots.txt answers HTTP 500" in run("crawl", web.address, status=2).stderr
+    assert web.asked() == []
+    del web.pages["/robots.txt"]
+    run("crawl", web.address)
+    assert web.asked() == ["/"]
+
+
+def test_each_kind_of_trouble_costs_only_its_page(web, run, keeper):
+    released = threading.Event()
+    polish = front(menu="").replace("Feather care", "Łódź żółta").encode("iso-8859-2")
+    web.pages = {
+        "/busy": lambda _: (429, {"Retry-After": "1"}, b"") if len(web.times("/busy")) == 1 else "<p>Nothing",
+        "/broken": (500, {}, b""),
+        "/stalled": lambda _: released.wait(30) and "<p>Late",
+        "/loop": redirect("/loop2"),
+        "/loop2": redirect("/loop"),
+        "/file": redirect("file:///no/such/file"),
+        "/giant": (200, {"Content-Encoding": "gzip"}, gzip.compress(b" " * 30_000_000)),
+        "/binary": (200, {}, bytes(range(32)) * 9),
+        "/polish": (200, {"Content-Type": "text/html; charset=iso-8859-2"}, polish),
+    }
+    web.pages["/"] = listing("/gone", *(path for path in web.pages if path != "/loop2"))
+    said = run("crawl", web.address, "--timeout", 1).stderr
+    released.set()
+    for cause in (
+        "HTTP 404",
+        "HTTP 500",
+        "timed out",
+        "a loop of redirects",
+        "it redirects to what",
+        "too large",
+        "binary",
+    ):
+        assert f"1 not read: {cause}" in said
+    assert "Łódź żółta" in keeper.events()["quill-2027"]["topics"]
+    assert [len(web.times(path)) for path in ("/gone", "/broken", "/stalled", "/loop", "/busy")] == [1, 3, 3, 1, 2]
+    assert web.times("/busy")[1] - web.times("/busy")[0] >= 1
+
+
+def test_a_host_that_asks_for_a_long_pause_is_left_for_the_next_run(web, run):
+    web.pages = {"/": listing("/a", "/b"), "/a": (503, {"Retry-After": "Fri, 01 Jan 2100 00:00:00 GMT"}, b"")}
+    assert "2 not read: the host asks to be left alone" in run("crawl", web.address).stderr
+    assert web.asked() == ["/", "/a"]
+    del web.pages["/a"]
+    run("crawl", web.address)
+    assert web.asked()[2:] == ["/a", "/b"]
+
+
+def test_a_private_host_is_reached_only_if_the_user_gave_it(web, run, keeper):
+    with hosting("127.0.0.2") as other:
+        web.pages = {"/": listing(f"{other.address}/a", "/away"), "/away": redirect(f"{other.address}/b")}
+        assert "2 not read: a private address" in run("crawl", web.address).stderr
+        for command in (["extract"], ["ingest", "--store", keeper.store]):
+            assert "a private address" in ontoextract(*command, f"{web.address}/away").stderr
+        assert other.requests == []
+        other.pages = {"/c": front(menu="")}
+        web.pages["/again"] = listing(f"{other.address}/c")
+        run("crawl", f"{web.address}/again", "--host", "127.0.0.2")
+        assert other.asked() == ["/c"]
+
+
+@pytest.mark.parametrize(
+    "number",
+    ["127.0.0.2", "10.1.2.3", "172.16.0.1", "192.168.1.1", "169.254.1.1", "100.64.0.1", "0.0.0.0", "224.0.0.1", "::1",
+     "fe80::1", "fd00::1", "::ffff:10.0.0.1", "64:ff9b::a00:1", "2002:a00:1::"],
+)  # fmt: skip
+def test_the_guard_as_a_pure_function(number):
+    assert not is_public(number)
+    assert not may_visit("a.example", ["1.2.3.4", number], ["b.example"])
+    assert may_visit("a.example", [number], ["a.example"])
+    assert may_visit("a.example", ["1.2.3.4", "64:ff9b::102:304"], [])
+
+
+@pytest.mark.parametrize(
+    ("written", "normal"),
+    [
+        (" HTTP://user:pw@Quill.Example:80?utm_source=a&p=1#top", "http://quill.example/?p=1"),
+        ("https://münchen.example/a b", "https://xn--mnchen-3ya.example/a%20b"),
+        *((bad, None) for bad in ("ftp://a.example/", "javascript:x", "http://[bad", "http://a:b/", "http:///")),
+    ],
+)
+def test_an_address_has_one_spelling(written, normal):
+    assert normal_address(written) == normal
+
+
+def test_a_certificate_is_verified(run, tmp_path):
+    key, name = ec.generate_private_key(ec.SECP256R1()), x509.Name.from_rfc4514_string("CN=127.0.0.1")
+    days = datetime.datetime(2020, 1, 1), datetime.datetime(2100, 1, 1)
+    certificate = x509.CertificateBuilder(name, name, key.public_key(), 1, *days).sign(key, hashes.SHA256())
+    pem = serialization.Encoding.PEM
+    secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    (tmp_path / "own.pem").write_bytes(secret + certificate.public_bytes(pem))
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(tmp_path / "own.pem")
+    with hosting(tls=tls) as host:
+        assert "certificate" in run("crawl", host.address.replace("http", "https"), status=2).stderr
+    assert host.requests == []
+
+
+@pytest.mark.skipif(not Path("/proc/net/tcp").exists(), reason="it needs Linux's /proc")
+def test_the_crawler_opens_no_port(web, run, keeper):
+    held, listening = set(), set()
+
+    def look(_):
+        for process in Path("/proc/self/task").glob("*/children"):
+            for child in process.read_text().split():
+                if str(keeper.store) in Path(f"/proc/{child}/cmdline").read_text():
+                    held.update(str(it.readlink()) for it in Path(f"/proc/{child}/fd").iterdir())
+        rows = (line.split() for table in Path("/proc/net").glob("tcp*") for line in table.read_text().splitlines())
+        listening.update(f"socket:[{row[9]}]" for row in rows if row[3] == "0A")
+        return "<p>Nothing"
+
+    web.pages = {"/": look}
+    run("crawl", web.address)
+    assert any(name.startswith("socket:") for name in held)
+    assert listening
+    assert held.isdisjoint(listening)

@@ -1,0 +1,54 @@
+import json
+from datetime import date
+
+import pytest
+from little_web import listing, redirect
+from quill_site import front
+
+from ontoextract.crawl.revisiting import next_address
+
+YEAR = date.today().year
+
+
+def call(year, acronym, due="5 March"):
+    return front(year, acronym, acronym * 2, f"<p>Paper submission deadline: {due} {year}", menu="")
+
+
+def test_the_nearest_deadline_goes_first_and_what_is_over_rarely(web, run, keeper):
+    web.pages = {"/far": call(YEAR + 2, "FAR"), "/near/": call(YEAR + 1, "NEAR"), "/over": call(YEAR - 2, "OVER")}
+    web.pages |= {"/": listing("/over", "/far", "/near", "/gone"), "/near": redirect("/near/")}
+    run("crawl", web.address)
+    web.requests.clear()
+    assert "Nothing has changed" in run("refresh").stderr
+    assert web.asked() == ["/near/", "/far", "/"]
+    assert {request.status for request in web.requests[1:]} == {304}
+
+    web.pages |= {"/near/": call(YEAR + 1, "NEAR", "19 March"), "/far": (500, {}, b""), "/new": call(YEAR + 1, "NEW")}
+    web.pages["/"] = listing("/over", "/far", "/near", "/new")
+    changes = [json.loads(line) for line in run("refresh", "--format", "jsonl").stdout.splitlines()]
+    assert [(it["change"], it.get("new")) for it in changes] == [("changed", f"{YEAR + 1}-03-19"), ("new", None)]
+    assert f"far-{YEAR + 2}" in keeper.events()
+    assert "/over" not in web.asked()
+    run("refresh", "--all")
+    assert {"/over", "/gone"} < set(web.asked())
+
+
+def test_the_next_edition_is_looked_for_once_at_the_obvious_address(web, run, keeper):
+    web.pages = {"/quill2020/": call(2020, "QUILL"), "/quill2021/": call(2021, "QUILL")}
+    keeper("ingest", f"{web.address}/quill2020/")
+    assert "event/quill-2021" in run("refresh").stdout
+    for _ in range(2):
+        run("refresh")
+    assert web.asked() == ["/quill2020/", "/quill2021/", "/quill2022/"]
+
+
+@pytest.mark.parametrize(
+    ("url", "guess"),
+    [
+        ("https://2027.quill.example:2027/2027/", "https://2028.quill.example:2027/2028/"),
+        ("https://uni.example/quill-27/cfp", "https://uni.example/quill-28/cfp"),
+        ("http://127.0.0.27/room/27/p120274", None),
+    ],
+)
+def test_the_obvious_address(url, guess):
+    assert next_address(url, 2027) == guess

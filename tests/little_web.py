@@ -1,0 +1,67 @@
+"""Real HTTP servers on loopback addresses, which note what is asked of them."""
+
+import threading
+import time
+from contextlib import contextmanager, suppress
+from hashlib import sha256
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+class Host:
+    """A page is HTML, a (status, headers, body), or a function of the request that gives either."""
+
+    def __init__(self, server):
+        self.address = "http://{}:{}".format(*server.server_address)
+        self.pages, self.requests = {}, []
+
+    def asked(self):
+        return [request.path for request in self.requests if request.path != "/robots.txt"]
+
+    def times(self, path):
+        return [request.time for request in self.requests if request.path == path]
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        host, self.time = self.server.host, time.monotonic()
+        host.requests.append(self)
+        page = host.pages.get(self.path) or host.pages.get(self.path.partition("?")[0], (404, {}, b""))
+        page = page(self) if callable(page) else page
+        if isinstance(page, str):
+            tag = f'"{sha256(page.encode()).hexdigest()}"'
+            headers = {"Content-Type": "text/html; charset=utf-8", "ETag": tag}
+            page = (304, headers, b"") if self.headers["If-None-Match"] == tag else (200, headers, page.encode())
+        self.status, headers, body = page
+        with suppress(OSError):
+            self.send_response(self.status)
+            for name, value in {"Content-Length": len(body), **headers}.items():
+                self.send_header(name, str(value))
+            self.end_headers()
+            self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def hosting(number="127.0.0.1", tls=None):
+    with ThreadingHTTPServer((number, 0), _Handler) as server:
+        server.host = Host(server)
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield server.host
+        finally:
+            server.shutdown()
+
+
+def listing(*links):
+    """Each is an address, or an address with its text."""
+    pairs = (link if isinstance(link, tuple) else (link, "Conference on Ink") for link in links)
+    items = "".join(f'<li><a href="{url}">{text}</a>' for url, text in pairs)
+    return f"<title>Upcoming conferences</title><h1>Upcoming conferences</h1><ul>{items}</ul>"
+
+
+def redirect(target):
+    return 302, {"Location": target}, b""
