@@ -74,14 +74,18 @@ def _by_general_rules(workspace: Workspace, verdicts: tuple[Verdict, ...]) -> tu
     ]
     if subjects:
         verdicts = reclassify(workspace)
-    records = [*subjects, *_entries(workspace, verdicts[0])]
-    return verdicts, [record for record in records if verdicts[0].kind in record.wrapper.kinds and record.is_complete]
+    kept = [record for record in subjects if verdicts[0].kind in record.wrapper.kinds and record.is_complete]
+    return verdicts, [*kept, *_entries(workspace, verdicts)]
 
 
-def _entries(workspace: Workspace, verdict: Verdict) -> Iterator[Record]:
-    for wrapper in workspace.domain.wrappers:
-        if wrapper.entry_marks and verdict.kind in wrapper.kinds:
-            yield from of_entries(wrapper, workspace)
+def _entries(workspace: Workspace, verdicts: tuple[Verdict, ...]) -> Iterator[Record]:
+    wrappers, best = workspace.domain.wrappers, verdicts[0]
+    unread = [it.score for it in verdicts if not any(it.kind in wrapper.kinds for wrapper in wrappers)]
+    for wrapper in wrappers:
+        is_clear = all(best.score - score >= wrapper.lead for score in unread)
+        if wrapper.entry_marks and best.kind in wrapper.kinds and is_clear:
+            records = [record for record in of_entries(wrapper, workspace) if record.is_complete]
+            yield from records if len(records) >= wrapper.fewest_entries else ()
 
 
 def _is_worth(wrapper: Wrapper, verdicts: tuple[Verdict, ...]) -> bool:

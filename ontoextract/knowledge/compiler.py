@@ -219,6 +219,8 @@ def wrapper(it: Resource) -> Wrapper:
         requirements=it.requirements(),
         entry_marks=it.named(EX.entryMark),
         entry_openers=it.named(EX.entryOpener),
+        fewest_entries=it.count(it.iri, EX.fewestEntries, 1),
+        lead=it.number(it.iri, EX.lead, 0),
     )
 
 

@@ -151,6 +151,9 @@ class Wrapper:
     entry_marks: tuple[NamedNode, ...]
     """None where it reads the one thing that a page is about."""
     entry_openers: tuple[NamedNode, ...]
+    fewest_entries: int
+    lead: float
+    """How clearly a page must be of its kinds for the entries to be read."""
 
 
 @dataclass(frozen=True)

@@ -114,3 +114,11 @@ def test_a_page_that_a_site_wrapper_reads_is_no_junk(tmp_path):
 def test_a_mistake_names_the_file_and_the_wrapper(tmp_path, site, cause):
     with pytest.raises(KnowledgeError, match=rf"soup\.ttl: :site .*{cause}"):
         toy(tmp_path, GENERAL + site + " .")
+
+
+@pytest.mark.parametrize(("lead", "fewest", "count"), [(1, 2, 2), (1.5, 2, 0), (1, 3, 0)])
+def test_entries_are_read_only_where_the_kind_is_clear_and_they_are_enough(tmp_path, lead, fewest, count):
+    turtle = (
+        f"ex:selects [ ex:readsAs :name ] . :recipes ex:entryMark :minutes ; ex:lead {lead} ; ex:fewestEntries {fewest}"
+    )
+    assert len(run(tmp_path, turtle, "<ul><li>10 min<li>20 min</ul>", url=None)[0]) == count

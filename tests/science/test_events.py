@@ -139,7 +139,7 @@ KINDS = {
 def test_kinds(kind):
     result = extracted(KINDS[kind])
     assert result["kind"] == kind
-    assert bool(result["records"]) == (kind == "auxiliary")
+    assert bool(result["records"]) == (kind in ("auxiliary", "list"))
 
 
 def test_a_page_that_is_down():

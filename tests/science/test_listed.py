@@ -52,6 +52,14 @@ def test_quotes_stand_where_they_say_in_the_whole_page(layout):
     assert all(whole.text[it.start : it.end] == it.quote for it in quotes)
 
 
-def test_an_entry_that_names_no_event_gives_no_record():
-    text = page("items").replace("</ul>", "<li>The office is closed on 1-3 May 2027, Porto, Portugal</ul>")
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "The office is closed on 1-3 May 2027, Porto, Portugal",
+        "On pens. In Proceedings of the 3rd Conference on Blotting Paper (CBP 2026), Faro, Portugal",
+        "4 May 2026: our chair is a reviewer for CBP 2027",
+    ],
+)
+def test_an_entry_that_announces_no_event_gives_no_record(entry):
+    text = page("items").replace("</ul>", f"<li>{entry}</ul>")
     assert len(extracted(text)["records"]) == len(EVENTS)
