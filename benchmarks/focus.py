@@ -48,7 +48,7 @@ def make_web(chance: random.Random) -> tuple[dict[str, str], set[str]]:
         menu = f"<nav>{link('./', 'Home')} {link('dates', 'Dates')} {link('sponsors', 'Sponsors')}</nav>"
         pages[path] = (
             f"<title>{short} 2027</title>{menu}<h1>{short} 2027: {name}</h1><p>14 June 2027, Porto, Portugal"
-            f"<h2>Call for papers</h2><p>We invite submissions of original papers.<footer>{' '.join(strays(4))}</footer>"
+            f"<h2>Call for papers</h2><p>We invite original papers.<footer>{' '.join(strays(4))}</footer>"
         )
         pages[f"{path}dates"] = f"<title>Dates - {short} 2027</title>{menu}<h1>Dates</h1><p>Papers due: 5 March 2027"
         pages[f"{path}sponsors"] = f"<title>Sponsors</title>{menu}<h1>Sponsors</h1><p>{' '.join(strays(6))}"

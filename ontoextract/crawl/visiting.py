@@ -15,7 +15,7 @@ from ontoextract.crawl.frontier import Address, Frontier, Lead, Tier
 from ontoextract.crawl.manners import Manners, PostponedError
 from ontoextract.errors import SourceError
 from ontoextract.graph.claims import Claims
-from ontoextract.page.model import Page
+from ontoextract.page.model import Page, Role
 from ontoextract.page.reader import read_page
 from ontoextract.pool import attempt
 from ontoextract.sources.addresses import normal_address
@@ -27,6 +27,7 @@ from ontoextract.store.writer import Receipt, Writer
 from ontoextract.vocabulary import WEB
 
 _MOST_RESULTS_A_PAGE = 100
+_LINKED_SHARE = 0.6
 
 
 @dataclass(frozen=True)
@@ -126,7 +127,10 @@ class Visitor:
         if isinstance(examined := attempt(partial(pipeline.examine, domain=agent.domain), document), SourceError):
             raise examined
         page, _, claims = examined
+        if not lead.depth and claims.kind == WEB.Junk and _is_only_links(page):
+            lead = replace(lead, role="list")
         with self._store.ledger.transaction():
+            self._frontier.add(lead)
             self._suggest(lead, page, claims)
         if is_new:
             self._store.put(document, claims, agent.model)
@@ -169,3 +173,10 @@ class Visitor:
         ledger = self._store.ledger
         row = ledger.run("SELECT id, page FROM sources WHERE origin = ? AND page NOT NULL", url).fetchone()
         return saved_document(ledger, *row) if row else None
+
+
+def _is_only_links(page: Page) -> bool:
+    """Whoever starts from such a page means it as a list, though it has no word to show that."""
+    body = [block for block in page.blocks if block.role not in (Role.TITLE, Role.HEADING, Role.MARKUP)]
+    linked = sum(link.end - link.start for link in page.links)
+    return linked > _LINKED_SHARE * sum(block.end - block.start for block in body)

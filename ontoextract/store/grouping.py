@@ -8,7 +8,7 @@ from ontoextract.identity.keys import digest, key_of
 from ontoextract.identity.paths import propose_path
 from ontoextract.identity.profiles import Profile
 from ontoextract.identity.rules import OPAQUE
-from ontoextract.store.iris import RECORDS, Iris, follow
+from ontoextract.store.iris import RECORDS, Iris, follow, is_opaque, parts_of
 from ontoextract.store.roster import Roster
 
 _PLACE_KEY_LENGTH = 16
@@ -56,6 +56,7 @@ class Grouping:
         # Those that keep an IRI go first, so that a group that split off can tell which are free.
         for place in sorted(range(len(found)), key=lambda place: not owned[place]):
             entity = owned[place][0] if owned[place] else self._found(found[place], set(now.values()))
+            entity = self._readable(entity, found[place])
             now |= dict.fromkeys(found[place], entity)
             for other in owned[place][1:]:
                 self._iris.absorb(other, entity)
@@ -66,6 +67,20 @@ class Grouping:
                 ledger.update("members", member, entity=now.get(member))
                 touched |= dict.fromkeys(filter(None, (before, now.get(member))))
         return touched
+
+    def _readable(self, entity: str, group: list[int]) -> str:
+        """An opaque IRI that nobody has seen yet gives way once a page names the thing."""
+        first_entry = "SELECT replaced IS NULL FROM journal WHERE entity = ? ORDER BY entry"
+        if not is_opaque(entity) or not self._ledger.value(first_entry, entity):
+            return entity
+        members = map(self._roster.member, group)
+        if all(OPAQUE in propose_path(it.facts, it.node, self._roster.rules) for it in members):
+            return entity
+        self._ledger.run("UPDATE members SET home = NULL WHERE home = ?", entity)
+        self._ledger.run("UPDATE iris SET key = '' WHERE path = ? OR scope = ?", entity, parts_of(entity))
+        readable = self._found(group, {entity})
+        self._iris.redirect(entity, readable)
+        return readable
 
     def _lead_home(self, entities: dict[int, str]) -> None:
         """An IRI that was merged away follows the record that it was minted for, and so do its corrections."""

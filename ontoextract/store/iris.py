@@ -1,5 +1,6 @@
 """Minting. An IRI is minted once and never reused; one that is merged away redirects."""
 
+import re
 import secrets
 from collections.abc import Callable, Iterator
 
@@ -19,6 +20,10 @@ _OPAQUE_BYTES = 6
 
 def parts_of(record: str) -> str:
     return f"/{record}"
+
+
+def is_opaque(path: str) -> bool:
+    return re.search(rf"/[0-9a-f]{{{2 * _OPAQUE_BYTES}}}$", path) is not None
 
 
 def follow(ledger: Ledger, path: str) -> str:

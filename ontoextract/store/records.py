@@ -11,6 +11,7 @@ from ontoextract.graph.facts import Fact, Facts, Value
 from ontoextract.graph.model import Model
 from ontoextract.graph.provenance import Statement, claimed_facts, statements_of
 from ontoextract.graph.views import Json
+from ontoextract.identity.keys import flattened
 from ontoextract.vocabulary import PROV, WEB
 
 _SOURCES_AT_HAND = 64
@@ -58,7 +59,7 @@ class Records:
                     reached.append(value)
                     seen.add(value)
         facts = Facts(found)
-        found.sort(key=lambda fact: (_position(fact, facts), fact.value.value))
+        found.sort(key=lambda fact: (_position(fact, facts), sorted(flattened(facts, fact.value)), fact.value.value))
         # Derived again, so that each shortcut has the evidence of the value that won.
         return self._model.shortcuts.derive(Facts(found))
 

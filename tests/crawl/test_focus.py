@@ -59,6 +59,12 @@ def test_junk_leads_nowhere_unless_the_user_says_that_it_is_a_list(web, run):
     assert web.asked() == ["/", "/trap"]
 
 
+def test_a_starting_point_that_is_only_links_is_a_list(web, run):
+    web.pages = {"/": '<title>Links</title><ul><li><a href="a">One</a><li><a href="b">Two</a><li><a href="c">Three</a>'}
+    run("crawl", web.address)
+    assert web.asked() == ["/", "/a", "/b", "/c"]
+
+
 def test_an_endless_calendar_ends(web, run):
     web.pages = {"/": lambda request: listing((f"/?month={len(web.requests)}", "Next events"))}
     run("crawl", web.address, "--max-depth", 3)

@@ -3,6 +3,7 @@
 import sqlite3
 from contextlib import closing
 
+from pyoxigraph import NamedNode
 from readings import SCI, claims, deadline, event, member, put, quill, record, science, topic
 
 from ontoextract.store.reader import open_snapshot
@@ -129,6 +130,18 @@ def test_editions_share_a_series_however_they_word_its_name(tmp_path):
         series = {"type": SCI.EventSeries, "acronym": "QUILL", "name": name}
         ingest(tmp_path, name, event(acronym="QUILL", year=year, inSeries=series))
     assert {path for path in subjects(tmp_path) if "series" in path} == {"series/quill", "series/quill-2"}
+
+
+def test_an_opaque_iri_becomes_readable_only_until_it_is_published(tmp_path):
+    home = {"url": NamedNode("https://quill.example/"), "deadline": [deadline("Submission", "2027-03-19")]}
+    with open_writer(tmp_path / "at-once") as writer:
+        put(writer, "a", event(**home))
+        put(writer, "b", event(acronym="QUILL", **home))
+    assert subjects(tmp_path / "at-once") == {"event/quill", "event/quill/submission"}
+    ingest(tmp_path / "in-turn", "a", event(**home))
+    before = subjects(tmp_path / "in-turn")
+    ingest(tmp_path / "in-turn", "b", event(acronym="QUILL", **home))
+    assert subjects(tmp_path / "in-turn") == before
 
 
 def test_a_page_redoes_only_the_events_that_it_touches(tmp_path):
