@@ -63,3 +63,8 @@ def test_quotes_stand_where_they_say_in_the_whole_page(layout):
 def test_an_entry_that_announces_no_event_gives_no_record(entry):
     text = page("items").replace("</ul>", f"<li>{entry}</ul>")
     assert len(extracted(text)["records"]) == len(EVENTS)
+
+
+def test_the_events_that_a_researcher_lists_as_a_career_are_not_read():
+    result = extracted(page("items") + "<p>I am an associate professor.</p>")
+    assert (result["kind"], result["records"]) == ("list", [])
