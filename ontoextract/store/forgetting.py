@@ -1,7 +1,7 @@
 """Removing a source or a person from the ledger for good. The publisher then purges the files."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from ontoextract.errors import OntoextractError
 from ontoextract.graph.facts import local, path_of
@@ -14,7 +14,7 @@ from ontoextract.store.iris import RECORDS, WITH_ABSORBED, follow, parts_of
 from ontoextract.store.ledger import Ledger
 from ontoextract.store.lookup import find_sources
 from ontoextract.store.publisher import PURGE
-from ontoextract.store.redaction import mentions_someone, redact, redact_facts
+from ontoextract.store.redaction import is_named, mentions_someone, redact, redact_facts
 from ontoextract.store.roster import Roster, correction_graph, correction_record
 from ontoextract.text import words
 from ontoextract.vocabulary import WEB
@@ -51,6 +51,7 @@ class Forgetting:
         ledger = self._ledger
         self._forgotten.add_name(name)
         names = self._forgotten.names()
+        own_pages = self.sources(list(self._own_sources(names)))
         touched = [it for row in ledger.column("SELECT id FROM readings") for it in self._redact_reading(row, names)]
         touched += self._redact_corrections(names)
         for row, *texts in ledger.run("SELECT id, old, new, quote FROM history").fetchall():
@@ -64,7 +65,17 @@ class Forgetting:
         met = "SELECT url, hints FROM leads UNION SELECT url, coalesce(detail, '') FROM addresses"
         self._unmeet([url for url, more in ledger.run(met).fetchall() if names.occur_in(f"{url} {more}")])
         self._finish(touched)
-        return self._drop_pages(names)
+        return own_pages + self._drop_pages(names)
+
+    def _own_sources(self, names: Names) -> Iterator[int]:
+        """Where a person is the record, all its pages are about them, even those that do not give the name."""
+        query = "SELECT DISTINCT entity FROM members JOIN readings ON readings.id = reading WHERE domain = ?"
+        for domain in self._ledger.column("SELECT name FROM domains"):
+            roster = self._roster_of(domain)
+            for entity in filter(None, self._ledger.column(query, domain)):
+                pages = [it for it in map(roster.member, roster.ids(entity)) if not it.is_listed]
+                if any(is_named(it.facts, it.node, names, roster.rules) for it in pages):
+                    yield from (it.source for it in pages if it.source)
 
     def _readings(self, domain: str, chosen: list[int]) -> list[str]:
         """All go before anything is merged again, which is then done once."""

@@ -56,12 +56,7 @@ def redact_claims(claims: Claims, names: Names, rules: Rules) -> Claims:
 
 def redact_facts(facts: Facts, records: tuple[Value, ...], names: Names, rules: Rules) -> Facts:
     """The person goes, with the part of the record that holds them. Anywhere else the name is blotted out."""
-
-    def is_person(node: Value) -> bool:
-        property_ = rules.of(facts, node).personal_name
-        return property_ is not None and any(names.occur_in(it.value.value) for it in facts.get(node, property_))
-
-    gone: set[Value] = {node for node in {fact.subject for fact in facts} if is_person(node)}
+    gone: set[Value] = {node for node in {fact.subject for fact in facts} if is_named(facts, node, names, rules)}
     gone |= {fact.subject for fact in facts if fact.value in gone and fact.subject not in records}
     left = Facts(
         _redacted(fact, names)
@@ -70,6 +65,11 @@ def redact_facts(facts: Facts, records: tuple[Value, ...], names: Names, rules: 
     )
     held = {fact.value for fact in facts}
     return left.reached_from(fact.subject for fact in facts if fact.subject in records or fact.subject not in held)
+
+
+def is_named(facts: Facts, node: Value, names: Names, rules: Rules) -> bool:
+    property_ = rules.of(facts, node).personal_name
+    return property_ is not None and any(names.occur_in(it.value.value) for it in facts.get(node, property_))
 
 
 def _is_telling(value: Value, names: Names) -> bool:
