@@ -20,10 +20,12 @@ class SavedPages:
         self._ledger = store.ledger
         with store.ledger.transaction():
             _introduce(store, model)
+        # Of the agents of a crawl, each keeps to the pages that it was led to.
         self._rows = store.ledger.run(
             """SELECT id, source, page FROM readings WHERE domain = ?1 AND (?2 OR knowledge != ?3)
                UNION ALL SELECT NULL, id, page FROM sources
-               WHERE page NOT NULL AND id NOT IN (SELECT source FROM readings WHERE domain = ?1)""",
+               WHERE page NOT NULL AND id NOT IN (SELECT source FROM readings WHERE domain = ?1)
+               AND NOT (given IN (SELECT url FROM leads) AND ?1 IN (SELECT agent FROM leads))""",
             *(model.folders.name, everything, knowledge_of(model)),
         ).fetchall()
         self.readings: list[int | None] = [reading for reading, _, _ in self._rows]
