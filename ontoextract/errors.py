@@ -19,3 +19,10 @@ class SourceError(OntoextractError):
 
     def __str__(self) -> str:
         return f"{self.source}: {self.cause}"
+
+
+class ExcessError(Exception):
+    """A page is past a limit. Whoever knows its source makes a SourceError of this."""
+
+    def __init__(self, what: str, limit: int) -> None:
+        super().__init__(f"too large: over {limit:,} {what}")

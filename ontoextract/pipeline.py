@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import TypeVar
 
-from ontoextract.errors import SourceError
+from ontoextract.errors import ExcessError, SourceError
 from ontoextract.extraction.findings import Reading
 from ontoextract.extraction.stages import read
 from ontoextract.graph.claims import Claims, make_claims
@@ -87,7 +87,10 @@ def _put(outcome: _Outcome, store: Writer, model: Model, reading: int | None = N
 
 def examine(document: Document, domain: Domain) -> tuple[Page, Reading, Claims]:
     page = read_page(document)
-    reading = read(page, domain)
+    try:
+        reading = read(page, domain)
+    except ExcessError as error:
+        raise SourceError(document.source, str(error)) from None
     return page, reading, make_claims(document, page, reading, load_model(domain.folders))
 
 
