@@ -1,5 +1,6 @@
 """The command line. Each command is a function in a module of its own name, and imports its work when it runs."""
 
+import gc
 import sys
 from collections.abc import Callable, Iterable
 from typing import Annotated
@@ -20,10 +21,12 @@ from ontoextract.cli import (
     ingest,
     learn,
     link,
+    publish,
     query,
     rebuild,
     refresh,
     review,
+    search,
     serve,
     settings,
     validate,
@@ -38,7 +41,9 @@ COMMANDS: tuple[Callable[..., None], ...] = (
     refresh.refresh,
     addresses.addresses,
     query.query,
+    search.search,
     export.export,
+    publish.publish,
     validate.validate,
     serve.serve,
     settings.settings,
@@ -90,5 +95,7 @@ def _ontoextract(
 
 
 def main() -> None:
+    # Reading a page makes many small objects and next to no cycles, so the usual pace of collection is wasted.
+    gc.set_threshold(50_000, 20, 100)
     prepare_streams()
     app(prog_name="ontoextract")

@@ -1,0 +1,1 @@
+"""Keeping a copy of the graph in another SPARQL store."""
