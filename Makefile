@@ -3,16 +3,21 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 # The labelled corpora and their scorer, which are not part of the project.
 SHARED ?= ../shared
+# The spaCy models that `search` uses. `make models` fetches them.
+MODELS ?= $(VENV)/models
+export ONTOEXTRACT_MODELS ?= $(abspath $(MODELS))
+PAGES ?= examples/pages
+EVENTS ?= 20000
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 
-.PHONY: demo test lint accuracy
+.PHONY: demo test lint accuracy models
 
 demo: $(VENV)/base.installed
 	$(BIN)/ontoextract ingest examples/pages --store $(VENV)/demo-store
 	$(BIN)/ontoextract query upcoming-deadlines --param from=2027-01-01 --store $(VENV)/demo-store
 
 test: $(VENV)/test.installed
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -n auto --dist loadfile
 
 lint: $(VENV)/lint.installed
 	$(BIN)/ruff check
@@ -20,8 +25,20 @@ lint: $(VENV)/lint.installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-accuracy: $(VENV)/base.installed
+accuracy: $(VENV)/search.installed
 	$(BIN)/python benchmarks/accuracy.py $(SHARED)
+
+models: $(MODELS)/installed
+
+$(MODELS)/installed: | $(BIN)/python
+	micromamba create --quiet --yes --prefix $(abspath $(MODELS)) --no-deps --channel conda-forge \
+		spacy-model-pt_core_news_md=3.8 spacy-model-en_core_web_sm=3.8
+	touch $@
+
+bench: $(VENV)/bench.installed
+	$(BIN)/python benchmarks/speed.py $(PAGES)
+	$(BIN)/python benchmarks/focus.py
+	$(BIN)/python benchmarks/scale.py $(EVENTS)
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

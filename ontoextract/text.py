@@ -9,9 +9,12 @@ _DASHES = "‐‑‒–—―−"
 _APOSTROPHES = "‘’ʼ´`′"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Span:
-    """Offsets into a page's text, in characters; `end` is exclusive."""
+    """Offsets into a page's text, in characters; `end` is exclusive.
+
+    It is never changed, nor are its subclasses. They are not frozen only because that triples the cost of making one.
+    """
 
     start: int
     end: int

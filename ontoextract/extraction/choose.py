@@ -4,13 +4,16 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import combinations, pairwise, product
+
+from pyoxigraph import NamedNode
 
 from ontoextract.extraction.candidate import Candidate, Scored
 from ontoextract.extraction.comparisons import letters
 from ontoextract.extraction.relate import candidates
 from ontoextract.extraction.revisions import in_force
-from ontoextract.extraction.scoring import total, weigh
+from ontoextract.extraction.scoring import total, weigh_all
 from ontoextract.extraction.slots import fill
 from ontoextract.extraction.workspace import Workspace
 from ontoextract.knowledge.model import Field
@@ -52,22 +55,32 @@ def choose(field_: Field, workspace: Workspace, ranked: list[Scored] | None = No
 
 def score(field_: Field, workspace: Workspace) -> list[Scored]:
     """Every candidate, best first: by its own evidence, then by how it stands among its peers."""
-    found: list[tuple[Scored, list[Signal]]] = []
+    batches: list[tuple[list[Scored], list[Signal]]] = []
     for extractor in field_.extractors:
-        signals = (*field_.signals, *extractor.signals)
-        own = [signal for signal in signals if signal.traits.isdisjoint(PEER_TRAITS)]
-        among_peers = [signal for signal in signals if signal.traits & PEER_TRAITS]
-        start = ("start", extractor.score - extractor.caution)
-        for candidate in candidates(field_, extractor, workspace):
-            reasons = (start, *weigh(own, candidate, workspace))
-            found.append((Scored(candidate, extractor.iri, total(reasons), reasons), among_peers))
-    if any(among_peers for _, among_peers in found):
-        for peers in _by_key(field_, [scored for scored, _ in found], workspace, whole=True).values():
+        if related := candidates(field_, extractor, workspace):
+            own, among_peers = _signals(field_, extractor.iri)
+            start = ("start", extractor.score - extractor.caution)
+            reasons = [(start, *held) for held in weigh_all(own, related, workspace)]
+            pairs = zip(related, reasons, strict=True)
+            batches.append(([Scored(it, extractor.iri, total(why), why) for it, why in pairs], among_peers))
+    found = [scored for batch, _ in batches for scored in batch]
+    if any(among_peers for _, among_peers in batches):
+        for peers in _by_key(field_, found, workspace, whole=True).values():
             _compare_peers(peers, workspace)
-        for scored, among_peers in found:
-            scored.reasons += weigh(among_peers, scored.candidate, workspace)
-            scored.score = total(scored.reasons)
-    return sorted((scored for scored, _ in found), key=_rank)
+        for batch, among_peers in batches:
+            for scored, held in zip(
+                batch, weigh_all(among_peers, [it.candidate for it in batch], workspace), strict=True
+            ):
+                scored.reasons += held
+                scored.score = total(scored.reasons)
+    return sorted(found, key=_rank)
+
+
+@cache
+def _signals(field_: Field, extractor: NamedNode) -> tuple[list[Signal], list[Signal]]:
+    """Those of a candidate by itself, and those among its peers."""
+    signals = [*field_.signals, *next(it.signals for it in field_.extractors if it.iri == extractor)]
+    return [it for it in signals if not it.traits & PEER_TRAITS], [it for it in signals if it.traits & PEER_TRAITS]
 
 
 def _rank(scored: Scored) -> tuple[float, int]:

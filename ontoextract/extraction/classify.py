@@ -8,20 +8,14 @@ from ontoextract.extraction.candidate import whole_page
 from ontoextract.extraction.findings import Verdict
 from ontoextract.extraction.scoring import total, weigh
 from ontoextract.extraction.workspace import Workspace
-from ontoextract.knowledge.dependencies import of_signals
 from ontoextract.knowledge.model import Case
 from ontoextract.knowledge.signals import Signal
 
 
 def classify(workspace: Workspace) -> tuple[Verdict, ...]:
     """By the page's words and layout alone."""
-    domain = workspace.domain
-    about_facts = domain.fields | {finder for finder, fields in domain.consults.items() if fields}
-
-    def without_facts(case: Case) -> list[Signal]:
-        return [signal for signal in case.signals if about_facts.isdisjoint(of_signals([signal]))]
-
-    return _ranked([_verdict(case, without_facts(case), workspace) for case in workspace.domain.cases])
+    cases = zip(workspace.domain.cases, workspace.domain.first_signals, strict=True)
+    return _ranked([_verdict(case, signals, workspace) for case, signals in cases])
 
 
 def reclassify(workspace: Workspace) -> tuple[Verdict, ...]:

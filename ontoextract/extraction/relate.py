@@ -6,7 +6,7 @@ from dataclasses import replace
 from ontoextract.extraction.anchors import anchored
 from ontoextract.extraction.candidate import Candidate
 from ontoextract.extraction.outline import UNSEEN_ROLES
-from ontoextract.extraction.scoring import holds
+from ontoextract.extraction.scoring import meeting
 from ontoextract.extraction.workspace import Workspace
 from ontoextract.knowledge.model import Alone, Between, Completed, Field, InformationExtractor, Labelled
 from ontoextract.recognizers.registry import COMPLETERS
@@ -16,17 +16,22 @@ from ontoextract.text import Span
 _AROUND_REGION = " \t\n:;,.|-–—()[]\"'“”"
 
 
-def candidates(field: Field, extractor: InformationExtractor, workspace: Workspace) -> Iterator[Candidate]:
+def candidates(field: Field, extractor: InformationExtractor, workspace: Workspace) -> list[Candidate]:
+    return meeting(extractor.requirements, list(_valued(field, extractor, workspace)), workspace)
+
+
+def _valued(field: Field, extractor: InformationExtractor, workspace: Workspace) -> Iterator[Candidate]:
     for candidate in _related(extractor, workspace):
         if not _is_in_reach(candidate.datum, extractor, workspace):
             continue
         datum = anchored(candidate.datum, field.anchors, workspace)
         if not (extractor.facet in datum.facets or datum.parts or datum.doubt):
             continue
-        value = {"value": datum.facets[extractor.facet]} if extractor.facet in datum.facets else {}
-        candidate.datum = replace(datum, facets={**datum.facets, **value, **extractor.sets})
-        if holds(extractor.requirements, candidate, workspace):
-            yield candidate
+        if extractor.sets or extractor.facet != "value":
+            value = {"value": datum.facets[extractor.facet]} if extractor.facet in datum.facets else {}
+            datum = replace(datum, facets={**datum.facets, **value, **extractor.sets})
+        candidate.datum = datum
+        yield candidate
 
 
 def _is_in_reach(datum: Datum, extractor: InformationExtractor, workspace: Workspace) -> bool:

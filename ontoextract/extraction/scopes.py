@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from itertools import islice, takewhile
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from ontoextract.extraction.candidate import Candidate
@@ -79,11 +81,10 @@ def _above(lines: int) -> Scope:
     def scope(candidate: Candidate, workspace: Workspace) -> Sequence[Span]:
         page = workspace.page
         index = page.index_at(candidate.datum.start)
-        blocks = reversed(page.blocks[max(index - lines, 0) : index])
+        cells = page.blocks[index].cells
         # The header of a grid speaks of all its columns, and is no entry before this one.
-        headers = {page.index_at(cell.header.start) for cell in page.blocks[index].cells if cell.header}
-        if headers and len(page.blocks[index].cells) > 2:
-            blocks = reversed(page.blocks[max(index - lines, max(headers) + 1) : index])
+        header = next((cell.header for cell in reversed(cells) if cell.header), None) if len(cells) > 2 else None
+        blocks = reversed(page.blocks[max(index - lines, page.index_at(header.start) + 1 if header else 0) : index])
         return list(takewhile(lambda block: block.end - block.start <= NEARBY and block.role != Role.TITLE, blocks))
 
     return scope
@@ -104,7 +105,8 @@ def _headings(most: int | None) -> Scope:
 def _column_header(candidate: Candidate, workspace: Workspace) -> Sequence[Span]:
     start = candidate.datum.start
     cells = workspace.page.block_at(start).cells
-    return [cell.header for cell in cells if cell.header and cell.start <= start < cell.end]
+    after = bisect_right(cells, start, key=attrgetter("start"))
+    return [cell.header for cell in cells[max(after - 1, 0) : after] if cell.header and start < cell.end]
 
 
 def _lead_in(candidate: Candidate, workspace: Workspace) -> Sequence[Span]:

@@ -1,11 +1,11 @@
-"""Signals, tried on a candidate."""
+"""Signals, tried on candidates."""
 
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
-from operator import attrgetter
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Sequence
+from itertools import compress
+from typing import TYPE_CHECKING, Any
 
 from pyoxigraph import NamedNode
 
@@ -23,33 +23,51 @@ if TYPE_CHECKING:
 
 _MOST_LOOKED_AT = 40
 """Of the data around one candidate, so that a page with nothing else takes linear time."""
-_START = attrgetter("start")
+
+Candidates = list[Candidate]
+
+
+def weigh_all(signals: Iterable[Signal], candidates: Candidates, workspace: Workspace) -> list[Reasons]:
+    """Each test is tried on all candidates at once, since most of its work is the same for them."""
+    reasons: list[list[tuple[str, float]]] = [[] for _ in candidates]
+    for signal in signals if candidates else ():
+        if any(held := strengths(signal.tests, candidates, workspace)):
+            for own, how_well in zip(reasons, held, strict=True):
+                if how_well:
+                    own.append((signal.name, round(signal.weight * how_well, 2)))
+    return list(map(tuple, reasons))
 
 
 def weigh(signals: Iterable[Signal], candidate: Candidate, workspace: Workspace) -> Reasons:
-    return tuple(
-        (signal.name, round(signal.weight * held, 2))
-        for signal in signals
-        if (held := strength(signal.tests, candidate, workspace))
-    )
+    return weigh_all(signals, [candidate], workspace)[0]
 
 
 def total(reasons: Reasons) -> float:
-    return sum(weight for _, weight in reasons)
+    return sum([weight for _, weight in reasons])
+
+
+def meeting(condition: Condition, candidates: Candidates, workspace: Workspace) -> Candidates:
+    """Those for which it holds."""
+    if not condition or not candidates:
+        return candidates
+    return [it for it, held in zip(candidates, strengths(condition, candidates, workspace), strict=True) if held >= 0.5]
 
 
 def holds(condition: Condition, candidate: Candidate, workspace: Workspace) -> bool:
-    return strength(condition, candidate, workspace) >= 0.5
+    return bool(meeting(condition, [candidate], workspace))
 
 
-def strength(condition: Condition, candidate: Candidate, workspace: Workspace) -> float:
-    """The product of how well each test holds."""
-    product = 1.0
-    for test in condition:
-        product *= _try(test, candidate, workspace)
-        if not product:
+def strengths(condition: Condition, candidates: Candidates, workspace: Workspace) -> list[float]:
+    """The product of how well each test holds. A candidate that has failed one is spared the rest."""
+    if not condition:
+        return [1.0] * len(candidates)
+    products = _TESTS[type(condition[0])](condition[0], candidates, workspace)
+    for test in condition[1:]:
+        if not (left := list(compress(candidates, products))):
             break
-    return product
+        further = iter(_TESTS[type(test)](test, left, workspace))
+        products = [product and product * next(further) for product in products]
+    return products
 
 
 def found_in(scope: str, finder: NamedNode, candidate: Candidate, workspace: Workspace) -> Sequence[Datum]:
@@ -57,31 +75,46 @@ def found_in(scope: str, finder: NamedNode, candidate: Candidate, workspace: Wor
     if not (data := workspace.find(finder)):
         return ()
     found: list[Datum] = []
+    starts, _ = workspace.bounds(finder)
     for span in spans_of(scope, candidate, workspace):
-        first = bisect_left(data, span.start, key=_START)
+        first = bisect_left(starts, span.start)
         if first and data[first - 1].end > span.start and span.start < span.end:
             first -= 1
-        last = bisect_left(data, span.end, first, key=_START)
+        last = bisect_left(starts, span.end, first)
         found += data[first : last if scope in PAGE_SCOPES else min(last, first + _MOST_LOOKED_AT)]
     return found
 
 
-def _try(test: Test, candidate: Candidate, workspace: Workspace) -> float:
-    match test:
-        case InScope(scope) if scope in PAGE_SCOPES:
-            if test not in workspace.page_tests:
-                workspace.page_tests[test] = _count(test, candidate, workspace)
-            return workspace.page_tests[test]
-        case InScope():
-            return _count(test, candidate, workspace)
-        case Trait(name):
-            return _trait(name, candidate, workspace)
-        case Comparison():
-            return _compare(test, candidate, workspace)
-        case Match(subject, pattern):
-            return bool(pattern.search(_matched_text(subject, candidate, workspace)))
-        case Negation(tests):
-            return 1 - strength(tests, candidate, workspace)
+def _in_scope(test: InScope, candidates: Candidates, workspace: Workspace) -> list[float]:
+    scope = test.scope
+    if scope in PAGE_SCOPES:
+        if test not in workspace.page_tests:
+            workspace.page_tests[test] = _count(test, candidates[0], workspace)
+        return [workspace.page_tests[test]] * len(candidates)
+    starts, ends = workspace.bounds(test.finder)
+    if not starts:
+        return [0] * len(candidates)
+    if test.meaning is not None or test.at_least > 1 or test.up_to > 1:
+        return [_count(test, candidate, workspace) for candidate in candidates]
+    touched: list[float] = []
+    for candidate in candidates:
+        spans = candidate.scopes.get(scope)
+        for span in spans_of(scope, candidate, workspace) if spans is None else spans:
+            last = bisect_left(starts, span.end) - 1
+            if last >= 0 and (starts[last] >= span.start or ends[last] > span.start < span.end):
+                touched.append(1)
+                break
+        else:
+            touched.append(0)
+    return touched
+
+
+def _negated(test: Negation, candidates: Candidates, workspace: Workspace) -> list[float]:
+    return [1 - held for held in strengths(test.tests, candidates, workspace)]
+
+
+def _matching(test: Match, candidates: Candidates, workspace: Workspace) -> list[float]:
+    return [bool(test.pattern.search(_matched_text(test.subject, it, workspace))) for it in candidates]
 
 
 def _matched_text(subject: str, candidate: Candidate, workspace: Workspace) -> str:
@@ -92,15 +125,15 @@ def _matched_text(subject: str, candidate: Candidate, workspace: Workspace) -> s
     )
 
 
-def _trait(name: str, candidate: Candidate, workspace: Workspace) -> float:
-    if name in LAYOUT_TRAITS:
-        return LAYOUT_TRAITS[name](candidate.datum, workspace)
+def _trait(test: Trait, candidates: Candidates, workspace: Workspace) -> list[float]:
+    name = test.name
+    if measure := LAYOUT_TRAITS.get(name):
+        return [measure(it.datum, workspace) for it in candidates]
     if name == "inDoubt":
-        return candidate.datum.doubt is not None
-    if name in LABEL_TRAITS:
-        label = workspace.label_of(candidate)
-        return LABEL_TRAITS[name](label) if label else 0
-    return candidate.traits.get(name) or candidate.datum.traits.get(name, 0)
+        return [it.datum.doubt is not None for it in candidates]
+    if of_label := LABEL_TRAITS.get(name):
+        return [of_label(label) if label else 0 for label in map(workspace.label_of, candidates)]
+    return [it.traits.get(name) or it.datum.traits.get(name, 0) for it in candidates]
 
 
 def _count(test: InScope, candidate: Candidate, workspace: Workspace) -> float:
@@ -114,14 +147,33 @@ def _count(test: InScope, candidate: Candidate, workspace: Workspace) -> float:
     return min(count / test.up_to, 1) if count >= test.at_least else 0
 
 
-def _compare(test: Comparison, candidate: Candidate, workspace: Workspace) -> float:
+def _compared(test: Comparison, candidates: Candidates, workspace: Workspace) -> list[float]:
     """With a field's values wherever they stand; with other data only nearby, unless it is for equality."""
-    datum = candidate.datum
+    if not (others := workspace.find(test.finder)):
+        return [0] * len(candidates)
     if test.relation == "equals":
-        return letters(datum.text) in workspace.values_of(test.finder)
-    others = workspace.find(test.finder)
-    has_place = others and others[0].end > 0  # the day on which a mail was sent has none
-    if has_place and test.finder not in workspace.domain.fields:
-        near = workspace.within(test.finder, Span(datum.start - test.distance, datum.end + test.distance // 2))
-        others = [other for other in near[:_MOST_LOOKED_AT] if other.start != datum.start or other.end != datum.end]
-    return max((COMPARISONS[test.relation](datum.text, other.text, test) for other in others), default=0)
+        values = workspace.values_of(test.finder)
+        return [letters(it.datum.text) in values for it in candidates]
+    compare = COMPARISONS[test.relation]
+    is_placeless = others[0].end == 0  # as the day on which a mail was sent is
+    is_everywhere = is_placeless or test.finder in workspace.domain.fields
+
+    def best(datum: Datum) -> float:
+        near = others if is_everywhere else _near(datum, test, workspace)
+        return max([compare(datum.text, other.text, test) for other in near]) if near else 0
+
+    return [best(it.datum) for it in candidates]
+
+
+def _near(datum: Datum, test: Comparison, workspace: Workspace) -> list[Datum]:
+    near = workspace.within(test.finder, Span(datum.start - test.distance, datum.end + test.distance // 2))
+    return [other for other in near[:_MOST_LOOKED_AT] if other.start != datum.start or other.end != datum.end]
+
+
+_TESTS: dict[type[Test], Callable[[Any, Candidates, Workspace], list[float]]] = {
+    InScope: _in_scope,
+    Trait: _trait,
+    Comparison: _compared,
+    Match: _matching,
+    Negation: _negated,
+}

@@ -15,7 +15,7 @@ from ontoextract.page.tree import Element
 from ontoextract.text import Span, words
 
 
-@dataclass(frozen=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Pick(Span):
     """A stretch that is to give a field its value."""
 

@@ -42,8 +42,12 @@ def evidence_for(scored: Scored, workspace: Workspace) -> Evidence:
         cue,
         [],
     )
-    quotes = (Span(min(s.start for s in [datum, *spans]), max(s.end for s in [datum, *spans])) for spans in options)
-    span = next((quote for quote in quotes if quote.end - quote.start <= LONGEST_QUOTE), datum)
+    span: Span = datum
+    for spans in options:
+        start, end = min([datum.start] + [it.start for it in spans]), max([datum.end] + [it.end for it in spans])
+        if end - start <= LONGEST_QUOTE:
+            span = Span(start, end)
+            break
     return Evidence(workspace.page[span], span.start, span.end, scored.extractor, scored.confidence, scored.reasons)
 
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
+from operator import attrgetter
 
 from cssselect import SelectorError
 from pyoxigraph import Literal, NamedNode
@@ -12,16 +14,19 @@ from ontoextract.extraction.candidate import Candidate
 from ontoextract.extraction.comparisons import letters
 from ontoextract.extraction.labels import Label, Labels
 from ontoextract.extraction.outline import Outline
-from ontoextract.extraction.scoring import holds
+from ontoextract.extraction.scoring import meeting
 from ontoextract.knowledge.domain import Domain
 from ontoextract.knowledge.model import Call, DataExtractor, Selector
 from ontoextract.knowledge.signals import InScope
+from ontoextract.page.limits import MOST_CANDIDATES, check
 from ontoextract.page.model import Page
 from ontoextract.page.sentences import Sentences
 from ontoextract.recognizers.registry import RECOGNIZERS
 from ontoextract.recognizers.scene import Datum, Scene, Value
 from ontoextract.recognizers.selectors import select
-from ontoextract.vocabulary import WORDS
+from ontoextract.vocabulary import WORDS, local_name
+
+_START = attrgetter("start")
 
 
 class Workspace(Scene):
@@ -61,12 +66,12 @@ class Workspace(Scene):
         if values == list(self.find(field)):
             return False
         self._found[field] = values
+        self._bounds.pop(field, None)
         self._values.clear()
         self.page_tests.clear()
-        for finder in self.domain.data_extractors:
-            if field in self.domain.consults[finder]:
-                self._found.pop(finder, None)
-                self._labels.pop(finder, None)
+        for finder in self.domain.drawing_on.get(field, ()):
+            for known in (self._found, self._bounds, self._labels):
+                known.pop(finder, None)
         return True
 
     def _recognize(self, finder: NamedNode) -> Sequence[Datum]:
@@ -74,10 +79,13 @@ class Workspace(Scene):
             return super()._recognize(finder)
         if (extractor := self.domain.data_extractors.get(finder)) is None:
             return []  # a field that is not filled yet
-        data = (datum for datum in self._run(extractor) if holds(extractor.requirements, Candidate(datum), self))
+        data = list(islice(self._run(extractor), MOST_CANDIDATES + 1))
+        check(len(data), MOST_CANDIDATES, f"candidates of {local_name(finder)}")
+        if extractor.requirements:
+            data = [it.datum for it in meeting(extractor.requirements, list(map(Candidate, data)), self)]
         if extractor.datatype:
-            data = (_typed(datum, extractor.datatype) for datum in data)
-        return sorted(data, key=lambda datum: datum.start)
+            data = [_typed(datum, extractor.datatype) for datum in data]
+        return sorted(data, key=_START)
 
     def _run(self, extractor: DataExtractor) -> Iterable[Datum]:
         match extractor.means:

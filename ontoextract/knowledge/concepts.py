@@ -109,7 +109,11 @@ class ConceptIndex:
         return terms + [term for included in own.includes for term in self.terms(included)]
 
     def scan(self, text: str) -> "Mentions":
-        tokens = [(match.start(), match.end(), self._keys_of(match[0])) for match in WORD.finditer(fold(text))]
+        known = self._keys
+        tokens = [
+            (*match.span(), known[word] if (word := match[0]) in known else self._keys_of(word))
+            for match in WORD.finditer(fold(text))
+        ]
         positive: dict[NamedNode, list[Mention]] = defaultdict(list)
         negative: dict[NamedNode, list[Mention]] = defaultdict(list)
         for index, (start, _, keys) in enumerate(tokens):
@@ -164,17 +168,29 @@ class Mentions:
         self._concepts = concepts
         self._positive = positive
         self._negative = negative
+        self._kept: dict[NamedNode, list[Mention]] = {}
+
+    def __contains__(self, concept: NamedNode) -> bool:
+        return concept in self._concepts
 
     def of(self, concept: NamedNode) -> list[Mention]:
         """In order, without overlaps: the longest wins, and none that a negative term touches is left."""
+        if (kept := self._kept.get(concept)) is None:
+            kept = self._kept[concept] = self._keep(concept)
+        return kept
+
+    def _keep(self, concept: NamedNode) -> list[Mention]:
         found = list(self._positive.get(concept, ()))
         for included in self._concepts[concept].includes:
             found += self.of(included)
-        if not found:
+        if negative := self._negative.get(concept):
+            ruled_out = {offset for start, end, _ in negative for offset in range(start, end)}
+            found = [mention for mention in found if ruled_out.isdisjoint(range(mention.start, mention.end))]
+        if len(found) < 2:
             return found
-        ruled_out = {offset for start, end, _ in self._negative.get(concept, ()) for offset in range(start, end)}
-        kept: list[Mention] = []
-        for mention in sorted(found, key=lambda mention: (mention.start, -mention.end)):
-            if (not kept or kept[-1].end <= mention.start) and ruled_out.isdisjoint(range(mention.start, mention.end)):
+        kept, reached = [], 0
+        for mention in sorted(found, key=lambda mention: (mention[0], -mention[1])):
+            if reached <= mention[0]:
                 kept.append(mention)
+                reached = mention[1]
         return kept

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from pyoxigraph import NamedNode
@@ -13,7 +13,7 @@ from ontoextract.knowledge import compiler, dependencies
 from ontoextract.knowledge.folders import DEFAULT_DOMAIN, DomainFolders, locate
 from ontoextract.knowledge.lexicon import Lexicon
 from ontoextract.knowledge.model import Case, DataExtractor, Field, Labelled, Wrapper
-from ontoextract.knowledge.signals import finders_in
+from ontoextract.knowledge.signals import Signal, finders_in
 from ontoextract.knowledge.sites import SiteWrapper, site_wrapper
 from ontoextract.knowledge.turtle import Triples
 from ontoextract.vocabulary import EX
@@ -34,6 +34,17 @@ class Domain:
     """For each field and data extractor, the fields whose values it draws on."""
     contexts: Mapping[NamedNode, tuple[NamedNode, ...]]
     """For each finder of data, every context that may label them."""
+
+    @cached_property
+    def drawing_on(self) -> Mapping[NamedNode, list[NamedNode]]:
+        """For each field, the data extractors that consult it."""
+        return {field: [it for it in self.data_extractors if field in self.consults[it]] for field in self.fields}
+
+    @cached_property
+    def first_signals(self) -> list[list[Signal]]:
+        """For each case, the signals that need no field's value."""
+        about_facts = self.fields | {finder for finder, fields in self.consults.items() if fields}
+        return [[it for it in case.signals if about_facts.isdisjoint(finders_in(it.tests))] for case in self.cases]
 
     @property
     def name(self) -> str:

@@ -8,7 +8,7 @@ from pyoxigraph import NamedNode
 from ontoextract.extraction.anchors import anchored
 from ontoextract.extraction.candidate import Candidate, Scored, whole_page
 from ontoextract.extraction.choose import score
-from ontoextract.extraction.scoring import strength
+from ontoextract.extraction.scoring import strengths
 from ontoextract.extraction.stages import fill_fields
 from ontoextract.extraction.workspace import Workspace
 from ontoextract.knowledge.domain import load_domain
@@ -67,7 +67,7 @@ def weigh_up(domain_reference: str, document: Document) -> dict[str, list[Option
 
 def _workspace(domain_reference: str, document: Document) -> Workspace | None:
     workspace = Workspace(read_page(document), load_domain(domain_reference))
-    for wrapper in workspace.domain.wrappers if workspace.page.blocks else ():
+    for wrapper in (it for it in workspace.domain.wrappers if workspace.page.blocks and not it.entry_marks):
         fill_fields(wrapper, workspace)
     return workspace if workspace.page.blocks else None
 
@@ -106,6 +106,6 @@ def _candidate_features(field: Field, scored: Scored, workspace: Workspace) -> F
 
 
 def _features(owner: Case | Field | InformationExtractor, candidate: Candidate, workspace: Workspace) -> Features:
-    held = {(owner.iri.value, it.name): strength(it.tests, candidate, workspace) for it in owner.signals}
+    held = {(owner.iri.value, it.name): strengths(it.tests, [candidate], workspace)[0] for it in owner.signals}
     start = {} if isinstance(owner, Field) else {(owner.iri.value, ""): 1.0}
     return {weight: float(value) for weight, value in held.items() if value} | start

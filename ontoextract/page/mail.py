@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from ontoextract.page.characters import clean, one_line
 from ontoextract.page.draft import Draft
+from ontoextract.page.limits import MOST_CHARACTERS, check
 from ontoextract.page.model import Role
 from ontoextract.page.plain import plain_lines
 from ontoextract.page.styled import Styled
@@ -57,6 +58,7 @@ def parse_mail(content: bytes, draft: Draft) -> Iterator[tuple[str, bool] | Atta
 
 def read_text(text: str, draft: Draft) -> None:
     """Plain text, which is a mail if it starts with a mail's headers."""
+    check(len(text), MOST_CHARACTERS, "characters of text")
     text = clean(text)
     headers, body_start = _typed_headers(text)
     names = {name for name, _ in headers}

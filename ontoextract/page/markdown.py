@@ -11,6 +11,7 @@ from markdown_it.token import Token
 from ontoextract.page.characters import clean
 from ontoextract.page.draft import Draft
 from ontoextract.page.html import read_html
+from ontoextract.page.limits import MOST_CHARACTERS, check
 from ontoextract.page.model import Role
 from ontoextract.page.wrapping import LABELLED, runs_on
 
@@ -21,6 +22,7 @@ _LANGUAGE_KEYS = ("lang", "language")
 
 
 def read_markdown(text: str, draft: Draft) -> None:
+    check(len(text), MOST_CHARACTERS, "characters of text")
     text = clean(text)
     front = _FRONT_MATTER.match(text)
     if front and (fields := _FIELD.findall(front[2])):

@@ -31,14 +31,14 @@ class Region(StrEnum):
     FOOTER = "footer"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Cell(Span):
     column: int
     header: Span | None
     """The cell that heads its column, where the table has a header row."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Block(Span):
     """One line of the text. Hard-wrapped lines are joined; a `br` starts a new block."""
 
@@ -61,7 +61,7 @@ class Block(Span):
     """A header's name in lower case, or the path of a markup value, such as `Event.location.name`."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Link(Span):
     target: str
     """Absolute where the page's address is known; otherwise as written."""
@@ -102,10 +102,10 @@ class Page:
 
     def index_at(self, offset: int) -> int:
         """The index of the block that holds this offset."""
-        return max(bisect_right(self._starts, offset) - 1, 0)
+        return (bisect_right(self._starts, offset) or 1) - 1
 
     def block_at(self, offset: int) -> Block:
-        return self.blocks[self.index_at(offset)]
+        return self.blocks[(bisect_right(self._starts, offset) or 1) - 1]
 
     def blocks_in(self, span: Span) -> tuple[Block, ...]:
         """Those that the span touches."""

@@ -2,12 +2,11 @@
 
 from dataclasses import replace
 
-from dataclasses import replace
-
-from ontoextract.errors import SourceError
+from ontoextract.errors import ExcessError, SourceError
 from ontoextract.page.assembly import assemble
 from ontoextract.page.draft import Draft
 from ontoextract.page.html import read_html
+from ontoextract.page.limits import MOST_CHARACTERS, MOST_COLUMNS, MOST_LINES, check
 from ontoextract.page.mail import Attachment, parse_mail, read_text
 from ontoextract.page.model import Page
 from ontoextract.page.outline import outline
@@ -17,6 +16,13 @@ from ontoextract.sources.document import Document, MediaType
 
 def read_page(document: Document) -> Page:
     """Raises SourceError for a document that cannot be read."""
+    try:
+        return _read(document)
+    except ExcessError as error:
+        raise SourceError(document.source, str(error)) from None
+
+
+def _read(document: Document) -> Page:
     draft = Draft(url=document.url)
     content = document.content
     match document.media_type:
@@ -34,6 +40,9 @@ def read_page(document: Document) -> Page:
             from ontoextract.page.pdf import pdf_text  # slow to import
 
             read_text(pdf_text(document), draft)
+    check(len(draft.lines), MOST_LINES, "lines")
+    check(sum(len(line.text) for line in draft.lines), MOST_CHARACTERS, "characters of text")
+    check(max((len(line.cells) for line in draft.lines), default=0), MOST_COLUMNS, "columns in a table")
     outline(draft.lines, draft.numbers)
     return replace(assemble(draft), hints=document.hints)
 

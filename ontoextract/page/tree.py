@@ -7,26 +7,30 @@ from typing import TypeAlias, cast
 from lxml import etree
 from parsel import Selector
 
+from ontoextract.page.limits import DEEPEST_NESTING, MOST_TAGS, check
+
 Element: TypeAlias = etree._Element
 
 _EARLY_END = re.compile(r"</(?:html|body)\s*>", re.I)
 _CLOSING_BREAK = re.compile(r"</br\s*>", re.I)
-_SUSPECT_DEPTH = 250
-"""libxml2 gives up silently at a depth of 256 or 2048, by version."""
 _MAX_REPAIRS = 5
 _INLINE = frozenset(("font", "span", "a", "b", "i", "u", "em", "strong", "small", "big"))
 
 
 def parse_html(html: str) -> Element:
+    """Tags that are never closed are taken out, the commonest first, until the tree is shallow enough."""
+    check(html.count("<"), MOST_TAGS, "tags")
     html = _CLOSING_BREAK.sub("<br>", _EARLY_END.sub("", html))
     root = _parse(html)
     for _ in range(_MAX_REPAIRS):
         unclosed = _open_at_the_end(root)
-        if len(unclosed) < _SUSPECT_DEPTH:
+        if len(unclosed) < DEEPEST_NESTING:
             break
         tag = Counter(unclosed).most_common(1)[0][0]
         html = re.sub(rf"</?{re.escape(tag)}(?=[\s/>])[^<>]*>", "" if tag in _INLINE else "<br>", html, flags=re.I)
         root = _parse(html)
+    else:
+        check(len(_open_at_the_end(root)), DEEPEST_NESTING, "levels of nesting")
     return root
 
 

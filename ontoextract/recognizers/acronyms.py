@@ -28,11 +28,11 @@ _LAST_YEAR_OF_THIS_CENTURY = 69
 def find_acronyms(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
     """`except` is never one. A `prefix`, such as a society's name, may stand before one without being part of it."""
     text = scene.page.text
-    ordinary = {fold(word) for word in _LOWER_CASE_WORD.findall(text)}
+    ordinary = set(map(fold, set(_LOWER_CASE_WORD.findall(text))))
     excepted = {at: datum.end for datum in scene.find(arguments["except"]) for at in range(datum.start, datum.end)}
     prefixes = {datum.end + 1: datum.start for datum in scene.find(arguments["prefix"])}
     for token in _TOKEN.finditer(text):
-        if token[0].isdecimal() or (token[0].islower() and not _is_styled(token, text)):
+        if token[0].isdecimal() or (token[0].islower() and not _is_styled(token, text)) or _is_plain(token, text):
             continue
         start = token.start()
         if start in excepted and excepted[start] < token.end() and text[excepted[start]] == "-":
@@ -70,6 +70,11 @@ def _read(text: str, start: int, end: int, ordinary: set[str]) -> Datum | None:
         "longWord": is_word_like and name.isalpha() and len(name) > _LONGEST_USUAL,
     }
     return Datum(start, end, facets, traits)
+
+
+def _is_plain(token: re.Match[str], text: str) -> bool:
+    """A quick way past the commonest case: a capitalised word with no year."""
+    return token[0].isalpha() and token[0].istitle() and not _YEAR_AFTER.match(text, token.end())
 
 
 def _is_styled(token: re.Match[str], text: str) -> bool:

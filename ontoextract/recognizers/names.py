@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 from ontoextract.page.model import Block, Region, Role
 from ontoextract.recognizers.scene import Arguments, Datum, Scene
@@ -21,7 +22,7 @@ _LONGEST_BANNER_LINE = 150
 _OPENING_LINES = 14
 
 
-@dataclass(frozen=True)
+@dataclass(unsafe_hash=True, slots=True)
 class _Word(Span):
     gap: str
     """What parts it from the word before."""
@@ -61,8 +62,7 @@ class _Grower:
     def __init__(self, scene: Scene, arguments: Arguments) -> None:
         self._page = scene.page
         self._stops, self._joiners, self._leads = (
-            {offset for datum in scene.find(arguments[name]) for offset in range(datum.start, datum.end)}
-            for name in ("stop", "joiner", "lead")
+            set(chain.from_iterable(map(range, *scene.bounds(arguments[name])))) for name in ("stop", "joiner", "lead")
         )
 
     def is_stop(self, word: Span) -> bool:

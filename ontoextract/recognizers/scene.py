@@ -4,19 +4,19 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from operator import attrgetter
 from typing import Literal as OneOf
 from typing import Protocol
 
 from pyoxigraph import Literal, NamedNode
 
+from ontoextract.knowledge.concepts import Mention
 from ontoextract.knowledge.lexicon import Lexicon
 from ontoextract.page.model import Page
 from ontoextract.text import Span
 
 Value = str | int | bool | Literal | NamedNode
+_TERMS = (Literal, NamedNode)
 Side = OneOf["before", "after", "around"]
-_START = attrgetter("start")
 
 
 class Unanchored(Protocol):
@@ -26,7 +26,7 @@ class Unanchored(Protocol):
         """The datum in the year that puts it nearest to `day` on that side."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Datum(Span):
     """Something that was recognised, not yet given a role."""
 
@@ -46,7 +46,7 @@ class Datum(Span):
     def text(self) -> str:
         """Its value, as text."""
         value = self.facets.get("value", "")
-        return value.value if isinstance(value, Literal | NamedNode) else str(value)
+        return value if type(value) is str else value.value if isinstance(value, _TERMS) else str(value)
 
 
 class Scene:
@@ -58,6 +58,7 @@ class Scene:
         self.index = lexicon.index(self.languages)
         self._mentions = self.index.scan(page.text)
         self._found: dict[NamedNode, Sequence[Datum]] = {}
+        self._bounds: dict[NamedNode, tuple[list[int], list[int]]] = {}
 
     def find(self, finder: NamedNode) -> Sequence[Datum]:
         """What a concept or a data extractor finds, in the order of the text."""
@@ -67,8 +68,19 @@ class Scene:
 
     def within(self, finder: NamedNode, span: Span) -> Sequence[Datum]:
         """What it finds that starts inside the span."""
-        found = self.find(finder)
-        return found[bisect_left(found, span.start, key=_START) : bisect_left(found, span.end, key=_START)]
+        starts, _ = self.bounds(finder)
+        return self.find(finder)[bisect_left(starts, span.start) : bisect_left(starts, span.end)]
+
+    def bounds(self, finder: NamedNode) -> tuple[list[int], list[int]]:
+        """Where its data start, and where they end."""
+        if (bounds := self._bounds.get(finder)) is None:
+            spans = self._spans(finder)
+            bounds = self._bounds[finder] = [it.start for it in spans], [it.end for it in spans]
+        return bounds
+
+    def _spans(self, finder: NamedNode) -> Sequence[Span | Mention]:
+        """Most concepts are only ever asked where they are, which needs no data."""
+        return self._mentions.of(finder) if finder in self._mentions else self.find(finder)
 
     def _recognize(self, finder: NamedNode) -> Sequence[Datum]:
         return [

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import asdict, replace
 from datetime import datetime
+from functools import lru_cache
 
 from pyoxigraph import NamedNode
 
@@ -105,6 +106,7 @@ def pack_facts(graph: NamedNode, facts: Facts) -> bytes:
     return pack(relative_turtle(with_evidence(graph, facts)))
 
 
+@lru_cache(maxsize=32)  # Each further page of a site needs those before it.
 def unpack_facts(packed: bytes | None) -> Facts:
     return claimed_facts(resolve(unpack(packed))) if packed else Facts()
 

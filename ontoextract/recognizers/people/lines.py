@@ -17,7 +17,7 @@ _COMMAS_IN_SERIES = 3
 _SURNAME_NEXT = re.compile(r"[A-ZÀ-Þ][\w-]+(?:,| \()")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Line(Span):
     block: Block
     pieces: list[Piece]

@@ -38,7 +38,7 @@ class Sort(Enum):
     OTHER = auto()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Piece(Span):
     """The text between two separators. That of a name leaves out the titles."""
 

@@ -1,0 +1,33 @@
+"""What the benchmarks share."""
+
+import os
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+
+COMMAND = [sys.executable, "-m", "ontoextract"]
+
+
+@dataclass(frozen=True)
+class Cost:
+    cpu_seconds: float
+    wall_seconds: float
+    peak_megabytes: float
+    """Of its largest process."""
+
+
+def run(*arguments: object) -> Cost:
+    """The real command. A page that it cannot read is no reason to stop."""
+    start = time.perf_counter()
+    process = subprocess.Popen([*COMMAND, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode not in (0, 1):
+        sys.exit(f"ontoextract {arguments[0]} ended with status {process.returncode}")
+    peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - start, peak)
+
+
+def report(what: str, figure: str, detail: str = "") -> None:
+    print(f"{what:58}{figure:>10}  {detail}", flush=True)

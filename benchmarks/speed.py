@@ -1,0 +1,75 @@
+"""Extraction and ingest on a folder of pages, against trafilatura on the same pages in the same run.
+
+python benchmarks/speed.py FOLDER
+"""
+
+import gc
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import trafilatura
+from measuring import report, run
+
+from ontoextract import pipeline
+from ontoextract.cli import COLLECTION_THRESHOLDS
+from ontoextract.errors import SourceError
+from ontoextract.extraction.stages import read
+from ontoextract.knowledge.domain import load_domain
+from ontoextract.page.reader import read_page
+from ontoextract.sources.document import Document
+from ontoextract.sources.gather import gather
+from ontoextract.store.writer import open_writer
+
+ROUNDS = 3
+
+
+def cpu_seconds(work: Callable[[], object]) -> float:
+    start = time.process_time()
+    work()
+    return time.process_time() - start
+
+
+def main(folder: str) -> None:
+    gc.set_threshold(*COLLECTION_THRESHOLDS)
+    documents, domain = [it for it in gather([folder]) if isinstance(it, Document)], load_domain()
+
+    def ingest(store: Path) -> None:
+        with open_writer(store) as writer:
+            assert not all(
+                isinstance(it, SourceError) for it in list(pipeline.ingest(gather([folder]), domain, writer))
+            )
+
+    def in_turn() -> list[float]:
+        with tempfile.TemporaryDirectory() as store:
+            return [
+                cpu_seconds(lambda: [trafilatura.extract(it.content) for it in documents]),
+                cpu_seconds(lambda: [read(read_page(it), domain).kind for it in documents]),
+                cpu_seconds(lambda: ingest(Path(store))),
+                cpu_seconds(lambda: ingest(Path(store))),
+            ]
+
+    # The least of a few rounds leaves out start-up, and most of what else the machine is doing.
+    peer, extract, first, again = (
+        min(costs) / len(documents) for costs in zip(*(in_turn() for _ in range(ROUNDS)), strict=True)
+    )
+    report(f"trafilatura.extract, on {len(documents)} pages", "1.0 ×", f"{1000 * peer:.1f} ms of CPU a page")
+    report("extract, before SHACL", f"{extract / peer:.1f} ×", f"{1000 * extract:.1f} ms")
+    report("ingest, with SHACL and the store", f"{first / peer:.1f} ×", f"{1000 * first:.1f} ms")
+    report("ingest again, against the first", f"{again / first:.1%}", f"{1000 * again:.2f} ms")
+
+    def wall_seconds(*arguments: object) -> float:
+        return min(run(*arguments).wall_seconds for _ in range(ROUNDS))
+
+    one_page = wall_seconds("extract", documents[0].source)
+    one, two = (wall_seconds("extract", folder, "--format", "jsonl", "--workers", count) for count in (1, 2))
+    without_start = f"{(one - one_page) / max(two - one_page, 0.001):.2f} ×"
+    report("two workers against one, wall time", f"{one / two:.2f} ×", f"{without_start} without start-up")
+    report("--help", f"{wall_seconds('--help'):.2f} s")
+    report("extract of one page", f"{one_page:.2f} s")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1]) if len(sys.argv) == 2 else sys.exit(__doc__)
