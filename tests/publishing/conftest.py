@@ -13,6 +13,7 @@ import httpx
 import pytest
 from quill_site import Keeper, save_site
 
+CLIENT = httpx.Client(timeout=60)  # Making one takes longer than a request.
 VIRTUOSO_INI = """
 [Database]
 DatabaseFile = virtuoso.db
@@ -38,7 +39,7 @@ class Server:
 
     def ask(self, **form):
         auth = httpx.DigestAuth(*self.environment.values()) if self.environment else None
-        answer = httpx.post(self.url, data=form, auth=auth, headers={"Accept": "application/sparql-results+json"})
+        answer = CLIENT.post(self.url, data=form, auth=auth, headers={"Accept": "application/sparql-results+json"})
         assert answer.is_success, answer.text
         return answer
 
@@ -67,7 +68,7 @@ def running(program, arguments, folder, url):
 
 def answers(url):
     with suppress(httpx.TransportError):
-        return httpx.get(url, params={"query": "ASK {}"}).is_success
+        return CLIENT.get(url, params={"query": "ASK {}"}).is_success
 
 
 @pytest.fixture(scope="session")
@@ -91,8 +92,19 @@ def virtuoso(tmp_path_factory):
         yield Server(f"{root}/sparql-auth", f"{root}/sparql-graph-crud-auth", account)
 
 
+@pytest.fixture(scope="session")
+def ingested(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("ingested")
+    Keeper(folder / "store")("ingest", save_site(folder / "site"))
+    return folder
+
+
 @pytest.fixture
-def keeper(tmp_path):
-    keeper = Keeper(tmp_path / ".store")
-    keeper("ingest", save_site(tmp_path / "site"))
-    return keeper
+def site(ingested):
+    """The pages that the store holds."""
+    return save_site(ingested / "site")
+
+
+@pytest.fixture
+def keeper(ingested, tmp_path):
+    return Keeper(shutil.copytree(ingested / "store", tmp_path / "store"))

@@ -21,7 +21,7 @@ class Gateway(BaseHTTPRequestHandler):
             return self.answer(401, b"")
         if len(body) > gate.largest:
             return self.answer(413, b"")
-        answer = httpx.post(
+        answer = gate.client.post(
             gate.target, content=body, headers={it: self.headers[it] for it in ("Content-Type", "Accept")}
         )
         if body.startswith((b"INSERT", b"DELETE")):
@@ -45,7 +45,7 @@ class Gateway(BaseHTTPRequestHandler):
 def gate(oxigraph, monkeypatch):
     monkeypatch.setattr(connection, "PAUSES_SECONDS", (0, 0))
     oxigraph.ask(update="CLEAR DEFAULT")
-    with HTTPServer(("127.0.0.1", 0), Gateway) as gate:
+    with HTTPServer(("127.0.0.1", 0), Gateway) as gate, httpx.Client() as gate.client:
         gate.url, gate.target = f"http://127.0.0.1:{gate.server_port}/sparql", oxigraph.url
         gate.updates, gate.authorization, gate.on_failure = [], None, lambda: None
         gate.fails_from = gate.largest = float("inf")
@@ -72,7 +72,7 @@ def test_after_a_kill_the_same_command_sends_only_the_rest(gate, oxigraph, keepe
 
 
 @pytest.mark.parametrize("updates", [1, 4])
-def test_the_store_may_change_between_a_failure_and_the_next_run(gate, oxigraph, keeper, tmp_path, updates):
+def test_the_store_may_change_between_a_failure_and_the_next_run(gate, oxigraph, keeper, site, updates):
     def publish(fails_from, status):
         gate.updates, gate.fails_from = [], fails_from
         return keeper("publish", gate.url, "--batch-size", 5, status=status).stderr
@@ -81,7 +81,7 @@ def test_the_store_may_change_between_a_failure_and_the_next_run(gate, oxigraph,
     keeper("rebuild", "--base", "https://moved.example/")
     publish(updates, 2)
     keeper("rebuild", "--base", "http://localhost:8000/")
-    keeper("ingest", save(tmp_path / "site/dates.html", dates("7 March"), day=2))
+    keeper("ingest", save(site / "dates.html", dates("7 March"), day=2))
     publish(float("inf"), 0)
     assert held(oxigraph) == keeper.triples()
 

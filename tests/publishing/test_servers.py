@@ -71,7 +71,7 @@ def stored(keeper, *others, evidence=True):
     return canonical([*entities, *others, *(it for it in quads if evidence and it.graph_name != DefaultGraph())])
 
 
-def test_the_target_follows_the_store_and_keeps_what_others_put_there(server, keeper, tmp_path):
+def test_the_target_follows_the_store_and_keeps_what_others_put_there(server, keeper, site, tmp_path):
     def publish(*options):
         said = keeper("publish", server.url, "--graph", GRAPH.value, *options).stderr
         assert "Not found" not in said
@@ -88,7 +88,7 @@ def test_the_target_follows_the_store_and_keeps_what_others_put_there(server, ke
 
     before = keeper.quads()
     twin = save(tmp_path / "twin.eml", mail(2, "1 March", "PLUME", "Plumage"))
-    keeper("ingest", save(tmp_path / "site/dates.html", dates("7 March"), day=2), twin)
+    keeper("ingest", save(site / "dates.html", dates("7 March"), day=2), twin)
     after = keeper.quads()
     assert f"added {len(after - before)} triples, removed {len(before - after)}," in publish()
     assert held(server) == stored(keeper, theirs)
@@ -102,10 +102,10 @@ def test_the_target_follows_the_store_and_keeps_what_others_put_there(server, ke
     assert held(server) == canonical([theirs])
 
 
-def test_what_is_forgotten_leaves_the_target_and_no_trace_in_the_store(server, keeper, tmp_path):
+def test_what_is_forgotten_leaves_the_target_and_no_trace_in_the_store(server, keeper, site, tmp_path):
     people = committee(["Zelda Zebrafish, Ink Labs", "Bo Wren, Parchment Institute", "Cy Lark, Ink Labs"])
     secret = save(tmp_path / "secret.eml", mail(2, "1 March", "OKAPI", "Okapi Stripes"))
-    keeper("ingest", save(tmp_path / "site/committee.html", people, day=2), secret)
+    keeper("ingest", save(site / "committee.html", people, day=2), secret)
     keeper("publish", server.url, "--graph", GRAPH.value, "--evidence")
     (person,) = (it.split()[0].strip("<>") for it in keeper.triples() if "/person/" in it and '"Zelda' in it)
     words = ["zelda", "okapi", person.removeprefix(BASE)]
