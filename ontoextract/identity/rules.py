@@ -16,7 +16,7 @@ from ontoextract.vocabulary import OWL, RDF
 RECORD, OPAQUE = "{record}", "{opaque}"
 _PLACEHOLDER = re.compile(r"\{([\w-]*):([\w-]+)\}")
 _PLAIN = re.compile(r"(?:[\w/-]|\{record\}|\{opaque\})*", re.ASCII)
-_RESERVED_PATHS = ("/", "source/", "join/", "correction/")
+_RESERVED_PATHS = ("/", "source/", "join/", "correction/", "search/")
 
 Template = tuple[str | NamedNode, ...]
 """Plain text, and the properties whose values go between."""
@@ -33,6 +33,13 @@ class Match:
     """If any, it only leads a record that has none of these to one that has some."""
     vetoes: tuple[Aspects, ...] = ()
     """Its own, and those of its class."""
+
+
+@dataclass(frozen=True)
+class Reference:
+    property: NamedNode
+    ours: Aspects
+    theirs: Aspects
 
 
 @dataclass(frozen=True)
@@ -61,6 +68,7 @@ class Rule:
     summary: Aspects = ()
     personal_name: NamedNode | None = None
     joined_by: NamedNode | None = None
+    references: tuple[Reference, ...] = ()
     authorities: tuple[Authority, ...] = ()
     defaults: dict[NamedNode, list[Term]] = field(default_factory=dict)
     paths: tuple[Template, ...] = ()
@@ -129,6 +137,12 @@ def _compile(class_: Term, declarations: Triples) -> Rule:
             raise declarations.mistake(class_, "needs either rec:equal or rec:sameSite in each match")
         return found
 
+    def reference(node: Term) -> Reference:
+        ours, theirs = lists([declarations.one(node, it) or node for it in (REC.ours, REC.theirs)], "references' sides")
+        if not (property_ := declarations.named(node, REC.by)):
+            raise declarations.mistake(class_, "needs rec:by in each reference")
+        return Reference(property_, ours, theirs)
+
     keys, vetoes = lists(listed(REC["keys"]), "keys"), lists(declarations.objects(class_, REC.veto), "vetoes")
     return Rule(
         class_=class_,
@@ -142,6 +156,7 @@ def _compile(class_: Term, declarations: Triples) -> Rule:
         wording=named(REC.wording),
         makeshifts=named(REC.makeshift),
         summary=aspects(listed(REC.summary)),
+        references=tuple(map(reference, declarations.objects(class_, REC.refers))),
         joined_by=declarations.named(class_, REC.joinedBy),
         personal_name=declarations.named(class_, REC.personalName),
         authorities=tuple(_authority(term, declarations) for term in named(REC.identifiedIn)),

@@ -17,6 +17,7 @@ from ontoextract.page.tree import Element, parse_html, text_of
 _NEXT_TO_NO_TEXT = 60
 """In characters."""
 _LANGUAGE = re.compile(r"\s*([a-z]{2})(?![a-z])", re.I)
+_SAVED_FROM = re.compile(r"<!-- saved from url=\(\d+\)(\S+) -->")
 _WEB_URL = re.compile(r"https?://[^\s/]+\S*", re.I)
 _SPACES = re.compile(r" {2,}")
 
@@ -24,7 +25,7 @@ _SPACES = re.compile(r" {2,}")
 def read_html(html: str, draft: Draft) -> None:
     root, draft.html = parse_html(html), html
     if not draft.is_mail:
-        _read_head(root, draft)
+        _read_head(root, html, draft)
         if is_archived_mail(root, html):
             draft.is_mail, draft.written = True, day_archived(html)
     lines = _read_typed_layout(_visible_lines(root, draft))
@@ -34,7 +35,7 @@ def read_html(html: str, draft: Draft) -> None:
     read_embedded(root, html, draft)
 
 
-def _read_head(root: Element, draft: Draft) -> None:
+def _read_head(root: Element, html: str, draft: Draft) -> None:
     titles = (title for title in root.iter("title") if next(title.iterancestors("svg"), None) is None)
     if (title := next(titles, None)) is not None:
         draft.add(Role.TITLE, text_of(title))
@@ -42,7 +43,7 @@ def _read_head(root: Element, draft: Draft) -> None:
     declared = _LANGUAGE.match(root.get("lang") or root.get("xml:lang") or meta.get("content-language", ""))
     draft.language = declared[1].lower() if declared else draft.language
     canonical = [link.get("href", "") for link in root.iter("link") if link.get("rel", "").lower() == "canonical"]
-    draft.url = draft.url or _first_web_url([*canonical, meta.get("og:url", "")])
+    draft.url = draft.url or _first_web_url([*canonical, meta.get("og:url", ""), *_SAVED_FROM.findall(html[:1000])])
     draft.base = _first_web_url([absolute(base.get("href", ""), draft.url) for base in root.iter("base")])
 
 

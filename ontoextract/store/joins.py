@@ -1,8 +1,11 @@
-"""A record is the same as a part of another record, in whatever domain, where the two have one address."""
+"""Links between entities that know nothing of each other. Each files itself under a key, and those of one key meet."""
 
 import json
 from collections.abc import Iterator
 from itertools import product
+from typing import NamedTuple
+
+from pyoxigraph import NamedNode
 
 from ontoextract.graph.facts import Fact, Facts, Value, local
 from ontoextract.graph.whereabouts import location_of
@@ -17,31 +20,62 @@ from ontoextract.text import words
 from ontoextract.vocabulary import OWL
 
 JOINS = "join"
-"""The scope and the folder of the paths under which the nodes of one address are filed. They are never published."""
+"""The scope and the folder of the keys' paths, which are never published."""
+
+
+class _Entry(NamedTuple):
+    path: str
+    is_target: bool
+    property: str
+    name_words: list[str]
+    """Digests, so that the ledger does not spell the name."""
 
 
 def entries(roster: Roster, facts: Facts, paths: dict[Value, str], members: list[Member]) -> Iterator[tuple[Name, str]]:
-    """What to file for each node that has an address. The first of the paths is the record's."""
-    ledger = roster.ledger
+    """What one entity files. The first of the paths is its record's."""
+    ledger, (record, path) = roster.ledger, next(iter(paths.items()))
+    for key, entry in (*_by_address(roster, facts, paths, members), *_by_reference(roster, facts, record, path)):
+        filed = ledger.value("SELECT path FROM iris WHERE scope = ? AND key = ?", JOINS, key)
+        filed = filed or Iris(ledger, roster.domain).mint(JOINS, key, f"{JOINS}/{OPAQUE}")
+        yield Name(filed, filed, digest(key, entry.path, entry.is_target), is_shared=True), json.dumps(entry)
+
+
+def joined(ledger: Ledger, filed: str) -> Iterator[Fact]:
+    found = [
+        _Entry(*json.loads(it)) for it in ledger.column("SELECT description FROM mentions WHERE shared = ?", filed)
+    ]
+    targets = [entry for entry in found if entry.is_target]
+    for entry, target in product((entry for entry in found if not entry.is_target), targets):
+        ours, theirs = entry.name_words, target.name_words
+        if entry.property != OWL.sameAs.value:
+            if len(targets) == 1 and entry.path != target.path:
+                yield Fact(local(entry.path), NamedNode(entry.property), local(target.path))
+        # Two names must share two words, or several people who link to one page would become one.
+        elif len(set(ours) & set(theirs)) >= min(2, len(ours), len(theirs)):
+            yield Fact(local(entry.path), OWL.sameAs, local(target.path))
+            yield Fact(local(target.path), OWL.sameAs, local(entry.path))
+
+
+def _by_address(
+    roster: Roster, facts: Facts, paths: dict[Value, str], members: list[Member]
+) -> Iterator[tuple[str, _Entry]]:
+    """A record is the same as a part of another record, in whatever domain, where the two have one address."""
     for place, (node, path) in enumerate(paths.items()):
         if not (rule := roster.rules.of(facts, node)).joined_by:
             continue
         addresses = {location_of(fact.value.value) for fact in facts.get(node, rule.joined_by)}
         for member in members if place == 0 else ():
-            asked_for = ledger.value("SELECT given FROM sources WHERE id = ?", member.source) or ""
+            asked_for = roster.ledger.value("SELECT given FROM sources WHERE id = ?", member.source) or ""
             addresses |= {location_of(asked_for), *(member.profile.whereabouts.addresses if member.profile else ())}
         names = facts.get(node, rule.personal_name) if rule.personal_name else []
         name_words = sorted(digest(word)[:8] for name in names for word in words(name.value.value) if len(word) > 1)
-        for key in map(digest, sorted(addresses - {""})):
-            filed = ledger.value("SELECT path FROM iris WHERE scope = ? AND key = ?", JOINS, key)
-            filed = filed or Iris(ledger, roster.domain).mint(JOINS, key, f"{JOINS}/{OPAQUE}")
-            yield Name(filed, filed, digest(key, path), is_shared=True), json.dumps([path, place == 0, name_words])
+        yield from ((digest(it), _Entry(path, place == 0, OWL.sameAs.value, name_words)) for it in addresses - {""})
 
 
-def joined(ledger: Ledger, filed: str) -> Iterator[Fact]:
-    """Two names must share two words, or several people who link to one page would become one."""
-    nodes = [json.loads(entry) for entry in ledger.column("SELECT description FROM mentions WHERE shared = ?", filed)]
-    for (record, is_record, ours), (part, is_record_too, theirs) in product(nodes, repeat=2):
-        if is_record and not is_record_too and len(set(ours) & set(theirs)) >= min(2, len(ours), len(theirs)):
-            yield Fact(local(record), OWL.sameAs, local(part))
-            yield Fact(local(part), OWL.sameAs, local(record))
+def _by_reference(roster: Roster, facts: Facts, record: Value, path: str) -> Iterator[tuple[str, _Entry]]:
+    rule = roster.rules.of(facts, record)
+    for reference in rule.references:
+        for aspects, is_target in ((reference.ours, False), (reference.theirs, True)):
+            if all(values := [aspect.values(facts, record) for aspect in aspects]):
+                key = digest(rule.class_, reference.property, *values)
+                yield key, _Entry(path, is_target, reference.property.value, [])

@@ -202,3 +202,7 @@ def test_preformatted_text_keeps_its_styles():
 def test_a_list_archive_page_is_a_mail(head):
     page = read(f"<a href=1>Previous message</a> <a href=2>[ thread ]</a>{head}<pre>&gt; Hello</pre>")
     assert (page.is_mail, page.written, lines(page)[-1]) == (True, date(2027, 2, 2), "Hello")
+
+
+def test_a_browser_notes_where_it_saved_the_page_from():
+    assert read("<!-- saved from url=(0027)https://quill.example/2027/ --><p>Ink").url == "https://quill.example/2027/"

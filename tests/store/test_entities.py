@@ -144,6 +144,20 @@ def test_an_opaque_iri_becomes_readable_only_until_it_is_published(tmp_path):
     assert subjects(tmp_path / "in-turn") == before
 
 
+def test_a_guest_is_linked_to_its_host_while_only_one_fits(tmp_path):
+    def hosts():
+        with open_snapshot(tmp_path) as snapshot:
+            return [quad.object.value for quad in snapshot.default_graph() if quad.predicate == SCI.partOf]
+
+    ingest(tmp_path, "guest", event(acronym="NIB", year=2027, hostAcronym="Quill"))
+    ingest(tmp_path, "earlier", event(acronym="QUILL", year=2026))
+    assert hosts() == []
+    ingest(tmp_path, "host", quill())
+    assert hosts() == [f"{BASE}event/quill-2027"]
+    ingest(tmp_path, "namesake", quill(name="Quantum Illumination", startDate="2027-06-15"))
+    assert hosts() == []
+
+
 def test_a_page_redoes_only_the_events_that_it_touches(tmp_path):
     ingest(tmp_path, "a", quill())
     with open_writer(tmp_path) as writer:
