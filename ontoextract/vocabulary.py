@@ -33,6 +33,7 @@ def local_name(term: NamedNode | str) -> str:
     return re.split(r"[#/]", term if isinstance(term, str) else term.value)[-1]
 
 
+OA = Namespace("http://www.w3.org/ns/oa#")
 OWL = Namespace("http://www.w3.org/2002/07/owl#")
 PROV = Namespace("http://www.w3.org/ns/prov#")
 RDF = Namespace("http://www.w3.org/1999/02/22-rdf-syntax-ns#")

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date, datetime
 from functools import cached_property
 from http import HTTPStatus
@@ -60,7 +61,18 @@ class EventSite(Site):
         chosen = {name: visit.parameters.get(name, "") for name in filters.NAMES}
         still_open = sum(bool(event.next_deadline(visit.now)) for event in found)
         values = {"chosen": chosen, "still_open": still_open, "timeline": timeline(found, visit.now), **self._choices}
-        return self.html("events.html", visit, HTTPStatus.OK, **values, **self.paged(found, visit))
+        return self.html(
+            "events.html", visit, HTTPStatus.OK, **self.found_passages(visit) | values, **self.paged(found, visit)
+        )
+
+    def entities_chosen(self, visit: Visit) -> set[str] | None:
+        chosen = replace(filters.read_filter(visit.parameters), text="")
+        return (
+            None if chosen == filters.Filter() else {it.path for it in chosen.select(self.events.values(), visit.now)}
+        )
+
+    def title_of(self, path: str) -> str:
+        return self.events[path].title if path in self.events else super().title_of(path)
 
     def record_page(self, visit: Visit, node: NamedNode, facts: Facts, **values: object) -> Reply:
         if not (event := self.events.get(self.publication.path(node) or "")):

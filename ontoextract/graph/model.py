@@ -12,9 +12,9 @@ from ontoextract.graph.shortcuts import Shortcuts
 from ontoextract.graph.views import Views
 from ontoextract.knowledge.folders import DomainFolders
 from ontoextract.knowledge.turtle import Triples
-from ontoextract.vocabulary import PROV, RDF, RDFS, SCHEMA, WEB, XSD
+from ontoextract.vocabulary import OA, PROV, RDF, RDFS, SCHEMA, WEB, XSD
 
-_COMMON = {"prov": PROV, "rdf": RDF, "rdfs": RDFS, "schema": SCHEMA, "web": WEB, "xsd": XSD}
+_COMMON = {"oa": OA, "prov": PROV, "rdf": RDF, "rdfs": RDFS, "schema": SCHEMA, "web": WEB, "xsd": XSD}
 COMMON_PREFIXES = {prefix: str(namespace) for prefix, namespace in _COMMON.items()}
 
 

@@ -16,6 +16,7 @@ from ontoextract.store.lookup import find_entity, find_sources
 from ontoextract.store.reader import open_snapshot
 from ontoextract.store.readings import unpack_facts
 from ontoextract.store.roster import Roster, roster_of
+from ontoextract.store.searches import strike_forgotten
 from ontoextract.store.sources import printable_path
 from ontoextract.store.writer import open_writer
 
@@ -71,10 +72,14 @@ class Curator:
         return linker.correction, outcomes
 
     def forget_sources(self, sources: Sequence[str]) -> int:
-        return self._forgetting().sources([row for given in sources for row in self._sources(given)])
+        removed = self._forgetting().sources([row for given in sources for row in self._sources(given)])
+        strike_forgotten(self.ledger)
+        return removed
 
     def forget_person(self, name: str) -> int:
-        return self._forgetting().person(name)
+        dropped = self._forgetting().person(name)
+        strike_forgotten(self.ledger)
+        return dropped
 
     def person_at(self, given: str) -> str | None:
         """The name of the person whose IRI this is."""

@@ -199,6 +199,15 @@ CREATE TABLE links (
 ) WITHOUT ROWID;
 CREATE INDEX links_by_identifier ON links (identifier);
 
+-- Saved searches, each published as the graph search/<id>.
+CREATE TABLE searches (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    request TEXT NOT NULL UNIQUE,  -- JSON: the phrase and its options
+    saved TEXT NOT NULL,
+    passages INTEGER NOT NULL,
+    claims BLOB NOT NULL           -- RDF, zlib
+);
+
 -- Salted digests of what must not come back.
 CREATE TABLE forgotten (
     digest TEXT PRIMARY KEY,
@@ -238,4 +247,5 @@ CREATE INDEX journal_by_entity ON journal (entity) WHERE entity IS NOT NULL;
 
 CREATE VIEW graphs AS
     SELECT graph, claims FROM readings
-    UNION ALL SELECT 'correction/' || id, claims FROM corrections WHERE claims IS NOT NULL AND undone IS NULL;
+    UNION ALL SELECT 'correction/' || id, claims FROM corrections WHERE claims IS NOT NULL AND undone IS NULL
+    UNION ALL SELECT 'search/' || id, claims FROM searches;

@@ -15,6 +15,7 @@ from ontoextract.graph.facts import local
 from ontoextract.graph.provenance import in_graph, resolve
 from ontoextract.store import snapshots
 from ontoextract.store.ledger import Ledger, unpack
+from ontoextract.store.searches import drop_index
 from ontoextract.store.snapshots import SNAPSHOTS, Pointer
 
 DRAFT = "draft"
@@ -48,6 +49,7 @@ class Publisher:
         snapshots.remove_old(self._folder, self._current, even_if_read=bool(ledger.setting(PURGE)))
         if ledger.setting(PURGE):
             ledger.scrub()
+            drop_index(self._folder)  # Only now is nobody left who reads the old ledger into it.
             ledger.set(PURGE, "")
 
     def close(self) -> None:

@@ -39,7 +39,7 @@ class Publication:
     """It holds its snapshot for as long as anyone holds it."""
 
     def __init__(self, store: Path, domains: Sequence[DomainFolders]) -> None:
-        self._store, self._stack = store, ExitStack()
+        self.store, self._stack = store, ExitStack()
         weakref.finalize(self, self._stack.close)
         self.snapshot = self._stack.enter_context(open_snapshot(store))
         self.graph, self.base = self.snapshot.graph, self.snapshot.pointer.base
@@ -81,12 +81,12 @@ class Publication:
         return (value for _, _, value in statements_of(quads))
 
     def settings(self) -> Settings:
-        return _from_ledger(self._store, read_settings) or Settings()
+        return _from_ledger(self.store, read_settings) or Settings()
 
     def changes(self, entity: str | None = None) -> list[history.Change]:
         """Only those that the snapshot holds."""
         reached = self.snapshot.pointer.entry
-        return _from_ledger(self._store, lambda it: list(history.changes(it, None, entity, up_to=reached))) or []
+        return _from_ledger(self.store, lambda it: list(history.changes(it, None, entity, up_to=reached))) or []
 
     def successor(self, path: str) -> str | None:
         """Where a minted IRI with no description leads: to what it was merged into, to its record, or to itself."""
@@ -97,17 +97,17 @@ class Publication:
             target = follow(ledger, path)
             return follow(ledger, scope[1:]) if target == path and scope.startswith("/") else target
 
-        return _from_ledger(self._store, look_up)
+        return _from_ledger(self.store, look_up)
 
     def redirected_paths(self) -> list[str]:
         unpublished = "SELECT path FROM iris WHERE path NOT IN (SELECT path FROM entities)"
-        paths = _from_ledger(self._store, lambda ledger: ledger.column(unpublished)) or []
+        paths = _from_ledger(self.store, lambda ledger: ledger.column(unpublished)) or []
         return [path for path in paths if not self.about(self.node(path))]
 
     def saved_page(self, graph: NamedNode) -> Page | None:
         """The page into which the graph's offsets point, if it is kept and still reads the same."""
         text_hash = next(self.values(graph, WEB.textHash, graph), None)
-        return self._saved_page(self._store, self.path(graph), text_hash.value) if text_hash else None
+        return self._saved_page(self.store, self.path(graph), text_hash.value) if text_hash else None
 
 
 class Publications:

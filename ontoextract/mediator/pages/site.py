@@ -1,5 +1,6 @@
 """Every path of one publication: its resources, its description, its dumps and its assets."""
 
+import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -15,7 +16,7 @@ from ontoextract.graph.provenance import Statement, claimed_facts, statements_of
 from ontoextract.graph.reference import Reference
 from ontoextract.mediator.errors import QueryError
 from ontoextract.mediator.negotiation import acceptable
-from ontoextract.mediator.pages import dataset
+from ontoextract.mediator.pages import dataset, passages
 from ontoextract.mediator.pages.ontology import page_values
 from ontoextract.mediator.pages.publication import Publication
 from ontoextract.mediator.pages.quotes import quote_of
@@ -23,6 +24,8 @@ from ontoextract.mediator.pages.rendering import Links, environment
 from ontoextract.mediator.pages.replies import BY_EXTENSION, HTML, Reply, Visit, rdf_reply
 from ontoextract.mediator.pages.terms import Terms
 from ontoextract.mediator.question import TURTLE
+from ontoextract.passages.answers import Answer
+from ontoextract.passages.finder import Request
 from ontoextract.store.settings import Settings
 from ontoextract.vocabulary import PROV, SCHEMA, WEB
 
@@ -70,12 +73,37 @@ class Site:
             return Reply(_ASSET_TYPES[asset.suffix], asset.read_bytes())
         if format_ := dataset.DUMPS.get(visit.path):
             return Reply(format_.media_type, dataset.dump(self.publication, visit.path))
+        if visit.path == passages.PATH and not self.options.is_static:
+            answer = self._passages.search(passages.read_request(visit.parameters), self.entities_chosen(visit))
+            return Reply("application/json", json.dumps(answer.as_json(is_public=True)).encode())
         return None
 
     def home(self, visit: Visit) -> Reply:
         wanted = visit.parameters.get("q", "").casefold()
         found = [record for record in self._record_titles if wanted in record[0].casefold()]
-        return self.html("records.html", visit, HTTPStatus.OK, **self.paged(found, visit))
+        return self.html("records.html", visit, HTTPStatus.OK, **self.paged(found, visit), **self.found_passages(visit))
+
+    def found_passages(self, visit: Visit) -> dict[str, object]:
+        """For the front page, which stands even if the search is refused."""
+        request = Request(visit.parameters.get("q", "").strip(), limit=passages.USUAL_PASSAGES)
+        answer = None
+        if request.phrase and _number(visit, "page") <= 1:
+            try:
+                answer = self._passages.search(request, self.entities_chosen(visit))
+            except QueryError as error:
+                answer = Answer(request, notes=(f"{error}.",))
+        return {"answer": answer, "title_of": self.title_of, "chosen": {"q": request.phrase}}
+
+    def entities_chosen(self, visit: Visit) -> set[str] | None:
+        """The paths of those to which the visit's filters, other than its phrase, narrow the passages."""
+        return None
+
+    def title_of(self, path: str) -> str:
+        return self.terms.title(self.publication.node(path)) or path
+
+    @cached_property
+    def _passages(self) -> passages.Passages:
+        return passages.Passages(self.publication, self.options.shows_saved_pages)
 
     def record_page(self, visit: Visit, node: NamedNode, facts: Facts, **values: object) -> Reply:
         return self.html("record.html", visit, HTTPStatus.OK, **values)
