@@ -4,7 +4,18 @@ from typing import Annotated
 
 import typer
 
-from ontoextract.cli.options import DEFAULT_DOMAIN, DomainOption, ManifestOption, Sources, Workers
+from ontoextract.cli.options import (
+    DEFAULT_DOMAIN,
+    PAGE_TIMEOUT_SECONDS,
+    DomainOption,
+    FirstTestOn,
+    FirstTestOption,
+    ManifestOption,
+    PageTimeout,
+    Scheduler,
+    Sources,
+    Workers,
+)
 from ontoextract.cli.terminal import Tally, json_line, show
 
 
@@ -24,6 +35,9 @@ def extract(
     domain: DomainOption = DEFAULT_DOMAIN,
     manifest: ManifestOption = None,
     workers: Workers = None,
+    scheduler: Scheduler = None,
+    page_timeout: PageTimeout = PAGE_TIMEOUT_SECONDS,
+    first_test: FirstTestOption = FirstTestOn.ARCHIVES,
 ) -> None:
     """Print what the pages say. Nothing is stored.
 
@@ -32,25 +46,29 @@ def extract(
       ontoextract extract calls/ https://quill.example/cfp --format jsonl
     """
     from ontoextract import pipeline
+    from ontoextract.cli.reading import Selection, open_crew
     from ontoextract.graph import formats, outputs
     from ontoextract.graph.facts import DEFAULT_BASE
     from ontoextract.graph.model import load_model
     from ontoextract.graph.provenance import resolve
     from ontoextract.knowledge.domain import load_domain
-    from ontoextract.sources.gather import gather
+    from ontoextract.sources.gather import expand
     from ontoextract.sources.manifest import read_manifest
 
     knowledge = load_domain(domain)
     model = load_model(knowledge.folders)
-    documents, tally = gather(sources, read_manifest(manifest)), Tally()
-    if format_ is Format.JSONL:
-        for page in tally.successes(pipeline.extract(documents, knowledge, outputs.as_json, workers)):
-            sys.stdout.write(json_line(page))
-    elif format_ is Format.TABLE:
-        from ontoextract.cli.tables import page_table
+    selection, tally = Selection(expand(sources), read_manifest(manifest), first_test), Tally()
+    with open_crew(selection.sources, workers, scheduler, page_timeout) as crew:
+        documents = selection.documents(knowledge, crew)
+        if format_ is Format.JSONL:
+            for page in tally.successes(pipeline.extract(documents, knowledge, outputs.as_json, crew)):
+                sys.stdout.write(json_line(page))
+        elif format_ is Format.TABLE:
+            from ontoextract.cli.tables import page_table
 
-        for page in tally.successes(pipeline.extract(documents, knowledge, outputs.as_json, workers)):
-            show(*page_table(page))
-    elif trig := "".join(tally.successes(pipeline.extract(documents, knowledge, outputs.as_trig, workers))):
-        formats.write_rdf(resolve(trig, DEFAULT_BASE), format_, model.prefixes, sys.stdout.buffer)
-    tally.finish()
+            for page in tally.successes(pipeline.extract(documents, knowledge, outputs.as_json, crew)):
+                show(*page_table(page))
+        elif trig := "".join(tally.successes(pipeline.extract(documents, knowledge, outputs.as_trig, crew))):
+            formats.write_rdf(resolve(trig, DEFAULT_BASE), format_, model.prefixes, sys.stdout.buffer)
+    selection.report()
+    selection.finish(tally)

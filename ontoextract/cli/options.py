@@ -7,11 +7,13 @@ from typing import Annotated
 import typer
 
 from ontoextract.knowledge.folders import DEFAULT_DOMAIN as DEFAULT_DOMAIN
+from ontoextract.sources.limits import PAGE_TIMEOUT_SECONDS as PAGE_TIMEOUT_SECONDS
 
 DEFAULT_STORE = Path("ontoextract-store")
 
 Sources = Annotated[
-    list[str], typer.Argument(metavar="SOURCE...", help="Files, folders, http(s) URLs, or - for standard input.")
+    list[str],
+    typer.Argument(metavar="SOURCE...", help="Files, archives, folders, http(s) URLs, or - for standard input."),
 ]
 DomainOption = Annotated[
     str, typer.Option("--domain", metavar="NAME|DIR", help="A shipped domain's name, or your own domain's folder.")
@@ -25,7 +27,13 @@ StoreOption = Annotated[
 ]
 Workers = Annotated[
     int | None,
-    typer.Option(min=1, metavar="N", help="Processes that read pages.  [default: one a core, if there are many pages]"),
+    typer.Option(min=1, metavar="N", help="Processes that read pages.  [default: one a core]"),
+]
+PageTimeout = Annotated[
+    float, typer.Option(min=0.01, max=1e6, metavar="SECONDS", help="Give up on a page that takes longer to read.")
+]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Read the pages on the Dask cluster that has this scheduler.")
 ]
 BaseOption = Annotated[
     str | None,
@@ -39,6 +47,17 @@ SavedPagesOption = Annotated[
     bool, typer.Option("--show-saved-pages", help="Publish the whole text of each saved page, not only the quotes.")
 ]
 RECORD_HELP = "Its IRI, or the end of it, such as quill-2027."
+
+
+class FirstTestOn(StrEnum):
+    ARCHIVES = "archives"
+    ALL = "all"
+    NONE = "none"
+
+
+FirstTestOption = Annotated[
+    FirstTestOn, typer.Option(help="The pages that are read only if they pass the domain's cheap first test.")
+]
 
 
 class Listing(StrEnum):

@@ -32,11 +32,11 @@ class Receipts(Tally):
 
     def summarise(self, store: Path, records: int) -> None:
         if pages := self.done + self.failed:
-            note(f"{counted(pages, 'page')}: {_listed(self._changes + Counter(failed=self.failed))}.")
+            note(f"{counted(pages, 'page')}: {listed(self._changes + Counter(failed=self.failed))}.")
         if self._kinds:
-            note(f"Read as: {_listed(self._kinds)}. SHACL found {counted(self._violations, 'violation')}.")
+            note(f"Read as: {listed(self._kinds)}. SHACL found {counted(self._violations, 'violation')}.")
         note(f"{store} holds {counted(records, 'record')}.")
 
 
-def _listed(counts: Counter[str]) -> str:
+def listed(counts: Counter[str]) -> str:
     return ", ".join(f"{number} {name}" for name, number in counts.most_common())

@@ -20,8 +20,9 @@ from ontoextract.page.reader import read_page
 from ontoextract.pool import attempt
 from ontoextract.sources.addresses import normal_address
 from ontoextract.sources.document import Document, MediaType
+from ontoextract.sources.formats import fetched_document
 from ontoextract.sources.limits import MAX_REDIRECTS
-from ontoextract.sources.web import fetched_document, http_failure
+from ontoextract.sources.web import http_failure
 from ontoextract.store.sources import saved_document
 from ontoextract.store.writer import Receipt, Writer
 from ontoextract.vocabulary import WEB

@@ -78,7 +78,7 @@ def _closure(domain: DomainFolders, links: tuple[NamedNode, ...], seen: set[Doma
     for link in links:
         for subject in headers.subjects(link):
             for target in headers.objects(subject, link):
-                other = _resolve(domain, target, link)
+                other = resolve_import(domain, target, link)
                 if isinstance(other, str):
                     raise headers.mistake(subject, f"has {headers.short(link)} {target}, {other}")
                 if other and other not in seen:
@@ -98,7 +98,7 @@ def _mentioning(paths: Iterable[Path], *words: bytes) -> Triples:
     return Triples(filter(mentions, paths))
 
 
-def _resolve(domain: DomainFolders, target: Term, link: NamedNode) -> DomainFolders | str | None:
+def resolve_import(domain: DomainFolders, target: Term, link: NamedNode) -> DomainFolders | str | None:
     """The domain that is meant, or why there is none. None for an ontology that is no domain."""
     if not isinstance(target, NamedNode):
         return "which must be written in <angle brackets>"

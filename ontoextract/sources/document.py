@@ -32,3 +32,5 @@ class Document:
     """What the server declared."""
     hints: tuple[tuple[str, str], ...] = ()
     """What the agent that passed its address on knew of it, by name."""
+    is_capture: bool = False
+    """Whether it comes from a web archive, and so may be older than what is known of its address."""

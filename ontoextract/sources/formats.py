@@ -1,10 +1,15 @@
 """Which format some bytes are in, by their content and their name."""
 
 import re
+from datetime import UTC, datetime
+from email.message import Message
+from pathlib import PurePosixPath
+from urllib.parse import urlsplit
 
 from ontoextract.errors import SourceError
+from ontoextract.sources.addresses import normal_address
 from ontoextract.sources.decoding import decode
-from ontoextract.sources.document import MediaType
+from ontoextract.sources.document import Document, MediaType
 from ontoextract.sources.limits import MAX_DOCUMENT_BYTES, TOO_LARGE
 
 BY_SUFFIX = {
@@ -14,6 +19,7 @@ BY_SUFFIX = {
     **dict.fromkeys((".eml", ".mht", ".mhtml"), MediaType.MAIL),
     ".pdf": MediaType.PDF,
 }
+BY_CONTENT_TYPE = {kind.value: kind for kind in MediaType} | {"application/xhtml+xml": MediaType.HTML}
 _SAMPLE_BYTES = 4096
 _MAX_CONTROL_SHARE = 0.05
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
@@ -41,6 +47,16 @@ def identify(source: str, content: bytes, claimed: MediaType | None) -> MediaTyp
     if claimed in (None, MediaType.TEXT) and _is_mail(sample):
         return MediaType.MAIL
     return claimed or (MediaType.HTML if _is_html_fragment(sample) else MediaType.TEXT)
+
+
+def fetched_document(source: str, url: str, content: bytes, content_type: str) -> Document:
+    header = Message()
+    header["content-type"] = content_type
+    claimed = BY_CONTENT_TYPE.get(content_type.partition(";")[0].strip().lower())
+    if claimed in (None, MediaType.TEXT):
+        claimed = BY_SUFFIX.get(PurePosixPath(urlsplit(url).path).suffix.lower(), claimed)
+    media_type, address = identify(source, content, claimed), normal_address(url) or url
+    return Document(source, content, media_type, datetime.now(UTC), address, charset=header.get_content_charset())
 
 
 def _is_mail(sample: str) -> bool:

@@ -1,4 +1,4 @@
-"""What the user named, as documents: files, folders, mailboxes, URLs and standard input."""
+"""What the user named, as documents: files, folders, mailboxes, archives, URLs and standard input."""
 
 import os
 import re
@@ -9,16 +9,18 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ontoextract.errors import SourceError
-from ontoextract.sources import mailbox
+from ontoextract.sources import mailbox, warc
 from ontoextract.sources.document import Document, MediaType
 from ontoextract.sources.formats import BY_SUFFIX, identify
 from ontoextract.sources.limits import MAX_DOCUMENT_BYTES
 from ontoextract.sources.manifest import Manifest
+from ontoextract.sources.sieve import Sieve
 
 STANDARD_INPUT = "-"
 _WEB_URL = re.compile(r"https?://", re.I)
 _OTHER_URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.I)
 _ONE_MAIL = re.compile(r"(.+)#\d+")
+_ONE_ADDRESS = re.compile(r"(.+?)#https?://.+")
 _ASSET = re.compile(
     r"\.(?:png|jpe?g|gif|svg|webp|avif|ico|bmp|tiff?|eps|mp[34]|webm|mov|ogg|wav|woff2?|[ot]tf|eot"
     r"|s?css|less|m?js|map|wasm|py|pyc|sh|json|jsonl|jsonld|webmanifest|xml|rss|ya?ml|toml|[ct]sv|ics|bib"
@@ -26,17 +28,38 @@ _ASSET = re.compile(
     re.I,
 )
 
+_Found = Document | SourceError | warc.Archive
 
-def gather(sources: Iterable[str], manifest: Manifest | None = None) -> Iterator[Document | SourceError]:
+
+def gather(
+    sources: Iterable[str], manifest: Manifest | None = None, sieve: Sieve | None = None
+) -> Iterator[Document | SourceError]:
     """Every document, in the order given. A failure takes its document's place, and the rest go on."""
+    for found in find(sources, manifest, sieve):
+        try:
+            yield from found.pages() if isinstance(found, warc.Archive) else [found]
+        except OSError as error:
+            yield _failure(found.source, error)
+
+
+def find(sources: Iterable[str], manifest: Manifest | None = None, sieve: Sieve | None = None) -> Iterator[_Found]:
+    """Like `gather`, but it leaves an archive's file to be read by whoever takes it."""
+    sieve = sieve or Sieve()
     for source in expand(sources):
         try:
-            for found in _read(source):
-                yield manifest.apply(found) if manifest and isinstance(found, Document) else found
+            for found in _read(source, sieve):
+                if not isinstance(found, Document) or found.is_capture:
+                    yield found
+                elif sieve.admits(found):
+                    yield manifest.apply(found) if manifest else found
         except SourceError as error:
             yield error
         except OSError as error:
-            yield SourceError(_printable(source), (error.strerror or str(error)).lower())
+            yield _failure(source, error)
+
+
+def _failure(source: str, error: OSError) -> SourceError:
+    return SourceError(_printable(source), (error.strerror or str(error)).lower())
 
 
 def expand(sources: Iterable[str]) -> list[str]:
@@ -61,7 +84,7 @@ def _files_under(folder: str) -> list[str]:
 
 
 def _may_be_page(name: str) -> bool:
-    return not name.startswith(".") and not is_asset(name)
+    return not name.startswith(".") and (not is_asset(name) or bool(warc.NAME.search(name)))
 
 
 def is_asset(name: str) -> bool:
@@ -76,9 +99,9 @@ def _is_special(path: Path) -> bool:
         return False
 
 
-def _read(source: str) -> Iterator[Document | SourceError]:
+def _read(source: str, sieve: Sieve) -> Iterator[_Found]:
     if source == STANDARD_INPUT:
-        yield from _read_stream(source, sys.stdin.buffer, datetime.now(UTC), None)
+        yield from _read_stream(source, sys.stdin.buffer, datetime.now(UTC), None, sieve)
     elif _WEB_URL.match(source):
         from ontoextract.sources.web import fetch  # httpx is slow to import
 
@@ -88,30 +111,39 @@ def _read(source: str) -> Iterator[Document | SourceError]:
     elif not source or "\0" in source:
         raise SourceError(repr(source), "not a file name")
     elif (mail := _ONE_MAIL.fullmatch(source)) and not os.path.lexists(source) and Path(mail[1]).is_file():
-        mails = _read_file(_printable(mail[1]), Path(mail[1]))
+        mails = _read_file(_printable(mail[1]), Path(mail[1]), sieve)
         yield next((it for it in mails if it.source == _printable(source)), SourceError(source, "no such mail"))
+    elif (page := _ONE_ADDRESS.fullmatch(source)) and not os.path.lexists(source) and Path(page[1]).is_file():
+        captures = [it for it in gather([page[1]]) if it.source == _printable(source)]
+        yield from captures or [SourceError(source, "no such page in the archive")]
     else:
-        yield from _read_file(_printable(source), Path(source))
+        yield from _read_file(_printable(source), Path(source), sieve)
 
 
-def _read_file(source: str, path: Path) -> Iterator[Document | SourceError]:
+def _read_file(source: str, path: Path, sieve: Sieve) -> Iterator[_Found]:
     if path.is_dir():
         os.scandir(path).close()  # raises if it is unreadable rather than empty
         raise SourceError(source, "no pages in this folder")
     with path.open("rb") as stream:
         changed = datetime.fromtimestamp(os.fstat(stream.fileno()).st_mtime, UTC)
-        yield from _read_stream(source, stream, changed, path)
+        yield from _read_stream(source, stream, changed, path, sieve)
 
 
 def _read_stream(
-    source: str, stream: BinaryIO, retrieved: datetime, path: Path | None
-) -> Iterator[Document | SourceError]:
+    source: str, stream: BinaryIO, retrieved: datetime, path: Path | None, sieve: Sieve
+) -> Iterator[_Found]:
     claimed = BY_SUFFIX.get(path.suffix.lower()) if path else None
     absolute = path.resolve() if path else None
     first_line = stream.readline(MAX_DOCUMENT_BYTES)
     if not mailbox.is_separator(first_line):
-        content = first_line + stream.read(MAX_DOCUMENT_BYTES + 1 - len(first_line))
-        yield Document(source, content, identify(source, content, claimed), retrieved, path=absolute)
+        head = first_line + stream.read(warc.HEAD_BYTES)
+        if not warc.starts_record(head) and not (head and warc.NAME.search(source)):
+            content = head + stream.read(max(MAX_DOCUMENT_BYTES + 1 - len(head), 0))
+            yield Document(source, content, identify(source, content, claimed), retrieved, path=absolute)
+        elif absolute and absolute.is_file():
+            yield warc.Archive(source, absolute, absolute.stat().st_size, sieve)
+        else:
+            yield from warc.piped_pages(source, head, stream, sieve)
         return
     for place, mail in enumerate(mailbox.mails(stream), 1):
         alone = claimed is MediaType.MAIL and place == 1  # some programs save a single mail with its separator

@@ -5,5 +5,7 @@ MAX_DOCUMENT_BYTES = 20 * 2**20
 MAX_REDIRECTS = 10
 SILENCE_TIMEOUT_SECONDS = 15.0
 FETCH_TIMEOUT_SECONDS = 60.0
+PAGE_TIMEOUT_SECONDS = 60
+"""For extraction and validation, by the clock."""
 
 TOO_LARGE = f"too large: over {MAX_DOCUMENT_BYTES // 2**20} MiB"

@@ -3,19 +3,15 @@
 import time
 import zlib
 from concurrent.futures import Future
-from datetime import UTC, datetime
-from email.message import Message
 from importlib.metadata import version
-from pathlib import PurePosixPath
 from threading import Thread
-from urllib.parse import urlsplit
 
 import httpx
 
 from ontoextract.errors import SourceError
 from ontoextract.sources.addresses import PRIVATE, look_up, may_visit, normal_address
-from ontoextract.sources.document import Document, MediaType
-from ontoextract.sources.formats import BY_SUFFIX, identify
+from ontoextract.sources.document import Document
+from ontoextract.sources.formats import fetched_document
 from ontoextract.sources.limits import (
     FETCH_TIMEOUT_SECONDS,
     MAX_DOCUMENT_BYTES,
@@ -26,7 +22,6 @@ from ontoextract.sources.limits import (
 
 USER_AGENT = f"ontoextract/{version('ontoextract')}"
 _HEADERS = {"User-Agent": USER_AGENT, "Accept": "text/html, */*;q=0.8", "Accept-Encoding": "gzip"}
-_BY_CONTENT_TYPE = {kind.value: kind for kind in MediaType} | {"application/xhtml+xml": MediaType.HTML}
 _GZIP_OR_ZLIB = zlib.MAX_WBITS | 32
 
 
@@ -84,16 +79,6 @@ def _document(url: str, response: httpx.Response, stop_at: float) -> Document:
 
 def http_failure(status: int) -> str:
     return f"HTTP {status} {httpx.codes.get_reason_phrase(status)}".strip()
-
-
-def fetched_document(source: str, url: str, content: bytes, content_type: str) -> Document:
-    header = Message()
-    header["content-type"] = content_type
-    claimed = _BY_CONTENT_TYPE.get(content_type.partition(";")[0].strip().lower())
-    if claimed in (None, MediaType.TEXT):
-        claimed = BY_SUFFIX.get(PurePosixPath(urlsplit(url).path).suffix.lower(), claimed)
-    media_type, address = identify(source, content, claimed), normal_address(url) or url
-    return Document(source, content, media_type, datetime.now(UTC), address, charset=header.get_content_charset())
 
 
 def _body(url: str, response: httpx.Response, stop_at: float) -> bytes:

@@ -12,7 +12,7 @@ from ontoextract.store.history import Cause
 from ontoextract.store.ledger import timestamp
 from ontoextract.store.roster import Roster
 
-Outcome = OneOf["new", "changed", "unchanged", "passed over", "forgotten", "not kept"]
+Outcome = OneOf["new", "changed", "unchanged", "passed over", "forgotten", "not kept", "outdated", "empty"]
 
 
 class Intake:

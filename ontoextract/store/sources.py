@@ -24,8 +24,20 @@ def known_url(ledger: Ledger, document: Document) -> str | None:
     return url
 
 
-def note_unchanged(ledger: Ledger, origin: str) -> None:
-    ledger.run("UPDATE sources SET state = 'read', cause = NULL, checked = ? WHERE origin = ?", timestamp(), origin)
+def is_outdated(ledger: Ledger, document: Document) -> bool:
+    """Whether it is a capture from before the last time that its address was seen."""
+    last_seen = "SELECT iif(state = 'read', checked, retrieved) FROM sources WHERE origin = ?"
+    return document.is_capture and timestamp(document.retrieved) < (ledger.value(last_seen, origin_of(document)) or "")
+
+
+def seen_at(document: Document) -> str:
+    """A file is seen now. An address was seen when it was fetched, which for a capture is long ago."""
+    return timestamp(document.retrieved if document.url and not document.path else None)
+
+
+def note_unchanged(ledger: Ledger, origin: str, seen: str | None = None) -> None:
+    checked = seen or timestamp()
+    ledger.run("UPDATE sources SET state = 'read', cause = NULL, checked = ? WHERE origin = ?", checked, origin)
 
 
 def note_failure(ledger: Ledger, error: SourceError, document: Document | None) -> None:
@@ -45,7 +57,7 @@ def save_source(ledger: Ledger, document: Document, keeps_bytes: bool) -> int:
         content = zlib.compress(document.content) if keeps_bytes else None
         described = {"media_type": document.media_type, "charset": document.charset}
         ledger.upsert("pages", "digest", digest=digest, content=content, **described)
-    state = {"state": "read", "cause": None, "checked": timestamp(), "retrieved": timestamp(document.retrieved)}
+    state = {"state": "read", "cause": None, "checked": seen_at(document), "retrieved": timestamp(document.retrieved)}
     ledger.upsert("sources", "origin", **_location(document), page=digest, **state)
     return int(ledger.value("SELECT id FROM sources WHERE origin = ?", origin_of(document)))
 

@@ -67,10 +67,16 @@ class Writer:
         document = replace(document, url=document.url or sources.known_url(self.ledger, document))
         if Forgotten(self.ledger).has_document(document):
             return Receipt(document.source, "forgotten")
+        if sources.is_outdated(self.ledger, document):
+            return Receipt(document.source, "outdated")
         if not readings.is_current(self.ledger, document, model.folders.name, knowledge_of(model)):
             return document
-        sources.note_unchanged(self.ledger, origin_of(document))
+        sources.note_unchanged(self.ledger, origin_of(document), sources.seen_at(document))
         return Receipt(document.source, "unchanged")
+
+    def holds(self, document: Document) -> bool:
+        """Whether any version of its source is kept."""
+        return bool(sources.pages_of(self.ledger, origin_of(document)))
 
     def note_unchanged(self, url: str) -> None:
         sources.note_unchanged(self.ledger, url)

@@ -1,0 +1,58 @@
+"""What `extract` and `ingest` share: where the pages are read, and which of them."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+
+import typer
+
+from ontoextract.cli.options import FirstTestOn
+from ontoextract.cli.receipts import listed
+from ontoextract.cli.terminal import Tally, note
+from ontoextract.errors import SourceError
+from ontoextract.knowledge.domain import Domain
+from ontoextract.pool import Crew, Pool
+from ontoextract.sources import warc
+from ontoextract.sources.document import Document
+from ontoextract.sources.gather import find, gather
+from ontoextract.sources.manifest import Manifest
+from ontoextract.sources.sieve import Sieve, first_tests
+
+
+@contextmanager
+def open_crew(sources: list[str], workers: int | None, scheduler: str | None, timeout_seconds: float) -> Iterator[Crew]:
+    if scheduler is None:
+        with closing(Pool(workers, timeout_seconds)) as pool:
+            pool.start(None if any(map(warc.NAME.search, sources)) else len(sources))
+            yield pool
+    elif workers:
+        raise typer.BadParameter("a cluster has its own workers: leave out --workers", param_hint="--scheduler")
+    else:
+        from ontoextract.cluster.client import Cluster
+
+        with closing(Cluster(scheduler, timeout_seconds)) as cluster:
+            yield cluster
+
+
+@dataclass(frozen=True)
+class Selection:
+    sources: list[str]
+    manifest: Manifest
+    first_test: FirstTestOn
+    passed_over: Counter[str] = field(default_factory=Counter)
+
+    def documents(self, domain: Domain, crew: Crew) -> Iterator[Document | SourceError | warc.Archive]:
+        """A cluster gets archives unopened."""
+        tests = () if self.first_test is FirstTestOn.NONE else first_tests(domain.triples)
+        sieve = Sieve(tests, self.first_test is FirstTestOn.ARCHIVES, self.passed_over)
+        return (gather if isinstance(crew, Pool) else find)(self.sources, self.manifest, sieve)
+
+    def report(self) -> None:
+        if self.passed_over:
+            note(f"Not read: {listed(self.passed_over)}.")
+
+    def finish(self, tally: Tally) -> None:
+        """To have passed over all that an archive holds is no failure."""
+        tally.done += self.passed_over.total()
+        tally.finish()

@@ -1,0 +1,135 @@
+import gzip
+import io
+import json
+import random
+import zlib
+from datetime import UTC, datetime
+from types import SimpleNamespace
+
+import brotli
+import pytest
+from archiving import call, gzipped, record
+from readings import document
+from running import ontoextract
+from toy_domain import toy
+
+from ontoextract.errors import KnowledgeError, SourceError
+from ontoextract.sources.gather import gather
+from ontoextract.sources.limits import MAX_DOCUMENT_BYTES
+from ontoextract.sources.sieve import Sieve, first_tests
+
+URL = "https://quill.example/"
+PAGE = b"<p>Ink and nibs</p>"
+BODIES = [b"<p>%s</p>" % random.Random(n).randbytes(400).hex().encode() for n in range(4)]
+RECORDS = [record(f"{URL}{n}", body) for n, body in enumerate(BODIES)]
+PACKINGS = [b"".join, gzipped, lambda records: gzip.compress(b"".join(records))]
+
+
+@pytest.fixture(params=["file", "pipe"])
+def read(request, tmp_path, monkeypatch):
+    def read(content, sieve=None):
+        (tmp_path / "a.warc.gz").write_bytes(content)
+        monkeypatch.setattr("sys.stdin", SimpleNamespace(buffer=io.BytesIO(content)))
+        return list(gather([str(tmp_path) if request.param == "file" else "-"], sieve=sieve))
+
+    return read
+
+
+def chunked(body):
+    return b"".join(b"%x\r\n%s\r\n" % (len(part), part) for part in (body[:5], body[5:], b""))
+
+
+@pytest.mark.parametrize("pack", PACKINGS)
+def test_responses_become_documents_and_the_rest_is_counted(read, pack):
+    records = [
+        record(URL, b"", kind="request"),
+        record(URL, PAGE, status="404 Not Found"),
+        record(URL, b"GIF89a", Content_Type="image/gif"),
+        record("dns:quill.example", b"a"),
+        record(URL, b""),
+        record(f"<{URL}?utm_source=a>", PAGE, day=5, Content_Type="text/html; charset=KOI8-R"),
+    ]
+    (page,) = read(pack(records), sieve := Sieve())
+    assert (page.url, page.path, page.content, page.charset) == (URL, None, PAGE, "koi8-r")
+    assert page.retrieved == datetime(2026, 1, 5, 9, tzinfo=UTC)
+    assert sieve.passed_over == {"not a page": 2, "not status 200": 1, "unreadable": 1}
+
+
+def test_bodies_are_decoded_within_the_limit_even_if_their_headers_lie(read):
+    codings = {"gzip": gzip.compress(PAGE), "br": brotli.compress(PAGE), "deflate": zlib.compress(PAGE)[2:-4]}
+    records = [record(URL, gzip.compress(b"a" * 2 * MAX_DOCUMENT_BYTES), Content_Encoding="gzip")]
+    for coding, body in codings.items():
+        records += (
+            record(URL, it, Content_Encoding=coding, Transfer_Encoding="chunked") for it in (chunked(body), PAGE)
+        )
+    pages = read(gzipped(records), sieve := Sieve())
+    assert [it.content for it in pages] == [PAGE] * 6
+    assert sieve.passed_over == {"too large": 1}
+
+
+@pytest.mark.parametrize("pack", PACKINGS[:2])
+@pytest.mark.parametrize("kept", [3, 40, 300])
+def test_a_truncated_archive_gives_what_it_holds_and_says_so(read, pack, kept):
+    *pages, error = read(pack(RECORDS[:3]) + pack(RECORDS[3:])[:kept])
+    assert [it.content for it in pages] == BODIES[:3]
+    assert "only its whole records are read" in error.cause
+
+
+def test_a_damaged_byte_costs_one_record(tmp_path):
+    start, end = len(gzipped(RECORDS[:1])), len(gzipped(RECORDS[:2]))
+    for place in [start, *range(start + 20, end, 13)]:
+        content = bytearray(gzipped(RECORDS))
+        content[place] ^= 0xFF
+        (path := tmp_path / "a.warc.gz").write_bytes(content)
+        found = [None if isinstance(it, SourceError) else it.content for it in gather([str(path)])]
+        assert found == [BODIES[0], None, *BODIES[2:]], place
+
+
+def test_a_page_s_name_is_a_source(tmp_path):
+    (path := tmp_path / "a.warc").write_bytes(b"".join(RECORDS))
+    page = list(gather([str(path)]))[2]
+    assert list(gather([page.source])) == [page]
+
+
+def test_the_first_test_counts_different_telltales_however_they_are_written(tmp_path):
+    domain = toy(tmp_path, ':t a ex:FirstTest ; ex:atLeast 2 ; ex:telltale "purée", "boil*", "*suppe", "bay leaf" .')
+    sieve = Sieve(first_tests(domain.triples), only_archives=False)
+    passing = ["PURÉE, boiled".encode(encoding) for encoding in ("utf-8", "cp1252", "utf-16")]
+    passing += [b"<b>Pur&eacute;e</b> Erbsensuppe", b"Bay\nleaf, puree"]
+    failing = [b"boil, boiled, boiling", b"parboil, suppen, bay leaf"]
+    assert [it for it in passing + failing if sieve.admits(document(content=it))] == passing
+
+
+def test_a_first_test_that_nothing_could_pass_is_refused(tmp_path):
+    with pytest.raises(KnowledgeError, match="no page could pass"):
+        first_tests(toy(tmp_path, ':t a ex:FirstTest ; ex:atLeast 2 ; ex:telltale "boil" .').triples)
+
+
+def test_the_first_test_holds_for_archives_unless_told_otherwise(tmp_path):
+    (tmp_path / "a.warc").write_bytes(record(URL, PAGE))
+    (tmp_path / "b.html").write_bytes(PAGE)
+    for options, read in (([], 1), (["--first-test", "none"], 2), (["--first-test", "all"], 0)):
+        done = ontoextract("extract", tmp_path, "--format", "jsonl", *options)
+        assert (done.returncode, len(done.stdout.splitlines())) == (0, read)
+        assert done.stderr == ("" if read == 2 else f"Not read: {2 - read} failed the first test.\n")
+
+
+def test_the_latest_capture_of_an_address_stands(tmp_path):
+    def ingest(*captures):
+        (path := tmp_path / f"{captures[0][0]}.warc").write_bytes(
+            b"".join(record(URL, call(due=due), day) for day, due in captures)
+        )
+        said = ontoextract("ingest", path, "--store", tmp_path / "store").stderr
+        event = json.loads(ontoextract("export", "--format", "jsonl", "--store", tmp_path / "store").stdout)
+        return event["submissionDeadline"], "1 outdated" in said
+
+    assert ingest((3, "19 March"), (2, "5 March")) == ("2027-03-19", True)
+    assert ingest((5, "12 March"), (9, "19 March")) == ("2027-03-19", True)
+    assert ingest((10, "26 March")) == ("2027-03-26", False)
+
+
+def test_pages_that_give_nothing_can_be_dropped(tmp_path):
+    (path := tmp_path / "a.warc").write_bytes(record(URL, call()) + record(f"{URL}ink", PAGE))
+    command = ["ingest", path, "--store", tmp_path / "store", "--first-test", "none"]
+    assert "1 new, 1 empty" in ontoextract(*command, "--drop-empty").stderr
+    assert "1 unchanged, 1 new" in ontoextract(*command).stderr
