@@ -67,7 +67,8 @@ class Keeper:
         self.store = store
 
     def __call__(self, *arguments, status=0):
-        result = CliRunner().invoke(app, [*map(str, arguments), "--store", str(self.store)], catch_exceptions=False)
+        runner = CliRunner(env={"ONTOEXTRACT_WORKERS": "0"})  # This process has the domain loaded already.
+        result = runner.invoke(app, [*map(str, arguments), "--store", str(self.store)], catch_exceptions=False)
         assert result.exit_code == status, result.output
         return result
 

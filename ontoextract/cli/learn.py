@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from ontoextract.knowledge.domain import Domain
     from ontoextract.learning.lessons import Lesson
 
+_FEW_LESSONS = 48
+"""Learning reads its pages many times over, and for so few it would not pay to start workers each time."""
+
 
 def learn(
     folder: Annotated[
@@ -83,11 +86,14 @@ def _induce(page: str, examples: list[str], domain: "Domain", tally: Tally) -> N
 
 def _teach(domain: "Domain", lessons: "list[Lesson]", weights: bool, folds: int, workers: int | None) -> None:
     from ontoextract.learning.teacher import Teacher
+    from ontoextract.pool import HERE
 
     if weights and not find_spec("scipy"):
         note("The weights stay as they are. To fit them, install the extra: pip install '.[learn]' in the project.")
         weights = False
     note(f"Learning from {counted(len(lessons), 'page')}.")
+    if workers is None and len(lessons) <= _FEW_LESSONS:
+        workers = HERE
     teacher = Teacher(domain, lessons, weights, workers)
     proposal = teacher.propose()
     cues = sum(map(len, proposal.cues.values()))

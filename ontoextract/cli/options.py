@@ -27,7 +27,12 @@ StoreOption = Annotated[
 ]
 Workers = Annotated[
     int | None,
-    typer.Option(min=1, metavar="N", help="Processes that read pages.  [default: one a core]"),
+    typer.Option(
+        min=0,
+        metavar="N",
+        envvar="ONTOEXTRACT_WORKERS",
+        help="Processes that read pages; 0 reads them here, with no time limit.  [default: one a core]",
+    ),
 ]
 PageTimeout = Annotated[
     float, typer.Option(min=0.01, max=1e6, metavar="SECONDS", help="Give up on a page that takes longer to read.")

@@ -5,14 +5,12 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 
-import typer
-
 from ontoextract.cli.options import FirstTestOn
 from ontoextract.cli.receipts import listed
 from ontoextract.cli.terminal import Tally, note
 from ontoextract.errors import SourceError
 from ontoextract.knowledge.domain import Domain
-from ontoextract.pool import Crew, Pool
+from ontoextract.pool import HERE, Pool, Workers
 from ontoextract.sources import warc
 from ontoextract.sources.document import Document
 from ontoextract.sources.gather import find, gather
@@ -21,13 +19,15 @@ from ontoextract.sources.sieve import Sieve, first_tests
 
 
 @contextmanager
-def open_crew(sources: list[str], workers: int | None, scheduler: str | None, timeout_seconds: float) -> Iterator[Crew]:
-    if scheduler is None:
+def open_crew(
+    sources: list[str], workers: int | None, scheduler: str | None, timeout_seconds: float
+) -> Iterator[Workers]:
+    if scheduler is None and workers == HERE:
+        yield HERE
+    elif scheduler is None:
         with closing(Pool(workers, timeout_seconds)) as pool:
             pool.start(None if any(map(warc.NAME.search, sources)) else len(sources))
             yield pool
-    elif workers:
-        raise typer.BadParameter("a cluster has its own workers: leave out --workers", param_hint="--scheduler")
     else:
         from ontoextract.cluster.client import Cluster
 
@@ -42,11 +42,11 @@ class Selection:
     first_test: FirstTestOn
     passed_over: Counter[str] = field(default_factory=Counter)
 
-    def documents(self, domain: Domain, crew: Crew) -> Iterator[Document | SourceError | warc.Archive]:
+    def documents(self, domain: Domain, crew: Workers) -> Iterator[Document | SourceError | warc.Archive]:
         """A cluster gets archives unopened."""
         tests = () if self.first_test is FirstTestOn.NONE else first_tests(domain.triples)
         sieve = Sieve(tests, self.first_test is FirstTestOn.ARCHIVES, self.passed_over)
-        return (gather if isinstance(crew, Pool) else find)(self.sources, self.manifest, sieve)
+        return (gather if isinstance(crew, Pool | int) else find)(self.sources, self.manifest, sieve)
 
     def report(self) -> None:
         if self.passed_over:
