@@ -15,7 +15,8 @@ BOUNDS = Path(__file__).with_name("floors.toml")
 
 def figures(shared: Path, name: str, domain: str | None) -> dict[str, float]:
     product = shlex.join([sys.executable, "-m", "ontoextract"])
-    command = [sys.executable, f"{shared}/tools/score.py", f"{shared}/corpus/{name}", "--json", "--command", product]
+    scorer = [f"{shared}/tools/score_passages.py"] if name == "passages" else [f"{shared}/tools/score.py", "--json"]
+    command = [sys.executable, *scorer, f"{shared}/corpus/{name}", "--command", product]
     command += ["--domain", domain] if domain else []
     return dict(json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout))
 

@@ -15,9 +15,9 @@ from ontoextract.passages.synonyms import Synonyms
 from ontoextract.passages.tagging import Tag, tagger, without_tagger
 from ontoextract.text import Span
 
-_FEWEST_CANDIDATES = 200
+_FEWEST_CANDIDATES = 100
 _BOOSTED_WORDS = 400
-"""How much of a ranking's top is tagged. Further down, order is by stems."""
+"""How much of a ranking's top is tagged, for one term. Each further term leaves less doubt for a class to settle."""
 _BATCH = 32
 
 
@@ -96,7 +96,7 @@ class Finder:
         is_match = self.request.mode is Mode.MATCH
         wanted = expression(phrase, is_match) + (f" AND {expression(narrowing, True)}" if narrowing else "")
         is_sifted = is_match or narrowing or self.request.where
-        most = self.bounds.candidates or (None if is_sifted else max(_FEWEST_CANDIDATES, 2 * self.request.limit))
+        most = self.bounds.candidates if is_sifted else max(_FEWEST_CANDIDATES, 2 * self.request.limit)
         hits = self.index.hits(self.index.find(wanted, pages, most))
         hits.sort(key=lambda hit: -scorer.score(hit.sentence))
         if is_match or narrowing:
@@ -105,7 +105,7 @@ class Finder:
                 self.notes.append(f"Only the {most} likeliest sentences were looked at: add a word to narrow them.")
             return
         lengths = accumulate(hit.sentence.keys.count(" ") + 1 for hit in hits)
-        top = 1 + sum(length <= _BOOSTED_WORDS for length in lengths)
+        top = 1 + sum(length <= _BOOSTED_WORDS / len(phrase.terms) for length in lengths)
         yield from self._sifted(hits[:top], phrase, None, scorer, top)
         for hit in hits[top:]:
             comparison = Comparison(phrase, hit.sentence, None, self.synonyms)
