@@ -93,6 +93,11 @@ def test_the_workers_get_a_user_s_domain_with_its_imports(cluster, tmp_path):
     assert [it.name for it in load_domain(parcel.unpack()).folders.lineage] == ["science", "base", "mine"]
 
 
+def test_a_bad_address_is_refused():
+    done = ontoextract("extract", "a.html", "--scheduler", "foo://127.0.0.1:1")
+    assert (done.returncode, "unknown address scheme" in done.stderr) == (2, True)
+
+
 def test_the_extra_is_named_when_it_is_missing():
     script = "import sys; sys.modules['distributed'] = None; from ontoextract.cli import main; main()"
     done = subprocess.run([sys.executable, "-c", script, "extract", "a", "--scheduler", "b"], capture_output=True)
