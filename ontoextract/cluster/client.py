@@ -16,6 +16,7 @@ from ontoextract.sources.warc import Archive
 
 try:
     import distributed
+    from distributed.comm.addressing import resolve_address
 except ImportError:
     raise OntoextractError(
         "--scheduler needs Dask, the extra 'cluster': pip install '.[cluster]' in the project"
@@ -36,7 +37,7 @@ class Cluster:
         self._address, self._timeout_seconds = address, timeout_seconds
         self._following: int | None = None
         try:
-            distributed.comm.resolve_address(address)  # A client that fails on a bad address is slow to close.
+            resolve_address(address)  # A client that fails on a bad address is slow to close.
             self._client: Any = distributed.Client(address, timeout=WAIT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
         except (OSError, ValueError, TypeError) as error:
             raise OntoextractError(f"no Dask scheduler answers at {address}: {error}") from error
