@@ -33,6 +33,8 @@ from ontoextract.cli import (
 )
 from ontoextract.cli.terminal import prepare_streams, reporting_errors
 
+COLLECTION_THRESHOLDS = (50_000, 20, 100)
+"""Reading a page makes many small objects and few cycles, so the usual pace of garbage collection is wasted."""
 COMMANDS: tuple[Callable[..., None], ...] = (
     extract.extract,
     explain.explain,
@@ -95,7 +97,6 @@ def _ontoextract(
 
 
 def main() -> None:
-    # Reading a page makes many small objects and next to no cycles, so the usual pace of collection is wasted.
-    gc.set_threshold(50_000, 20, 100)
+    gc.set_threshold(*COLLECTION_THRESHOLDS)
     prepare_streams()
     app(prog_name="ontoextract")

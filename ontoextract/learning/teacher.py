@@ -9,7 +9,6 @@ from typing import TypeVar
 
 from ontoextract import pipeline
 from ontoextract.errors import SourceError
-from ontoextract.evaluation.labels import Label
 from ontoextract.evaluation.report import Report
 from ontoextract.evaluation.run import new_report
 from ontoextract.graph.outputs import as_json
