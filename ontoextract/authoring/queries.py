@@ -8,9 +8,9 @@ from pyoxigraph import NamedNode, Store
 
 from ontoextract.authoring.mistakes import Mistake, nearest, suggesting
 from ontoextract.authoring.spelling import namespace_of
+from ontoextract.errors import QueryError
 from ontoextract.graph.model import COMMON_PREFIXES
 from ontoextract.knowledge.turtle import Triples
-from ontoextract.mediator.errors import QueryError
 from ontoextract.mediator.guard import bad_syntax, refuse_service, refuse_updates
 from ontoextract.mediator.stored import decode_query, parse_query
 from ontoextract.vocabulary import local_name

@@ -7,9 +7,9 @@ from rich.text import Text
 
 from ontoextract.cli.tables import rows_table, two_columns
 from ontoextract.cli.terminal import counted, note, show, styled, without_controls
+from ontoextract.errors import QueryError
 from ontoextract.graph.formats import escape_controls, write_rdf
 from ontoextract.mediator import answers
-from ontoextract.mediator.errors import QueryError
 from ontoextract.mediator.question import Answer
 from ontoextract.mediator.stored import Query
 

@@ -9,10 +9,9 @@ from pathlib import Path
 from ontoextract.crawl.agents import Agent
 from ontoextract.crawl.frontier import Lead, Tier
 from ontoextract.crawl.indexes import searches
-from ontoextract.errors import OntoextractError, SourceError
+from ontoextract.errors import OntoextractError, SourceError, StoreError
 from ontoextract.sources.addresses import normal_address
 from ontoextract.sources.decoding import decode
-from ontoextract.store.errors import StoreError
 from ontoextract.store.ledger import FILE_NAME, reading_ledger
 from ontoextract.store.reader import store_domains
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
 
+from ontoextract.errors import QueryError
 from ontoextract.events.model import Event
 from ontoextract.events.wording import country_name, place_of
-from ontoextract.mediator.errors import QueryError
 from ontoextract.text import words
 
 NAMES = ("q", "topic", "country", "type", "from", "until", "open")

@@ -7,8 +7,7 @@ from http import HTTPStatus
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from ontoextract.errors import OntoextractError
-from ontoextract.mediator.errors import QueryError
+from ontoextract.errors import OntoextractError, QueryError
 from ontoextract.mediator.evaluation import evaluate
 from ontoextract.mediator.limits import MB
 from ontoextract.mediator.question import Answer, Question

@@ -21,8 +21,8 @@ from pyoxigraph import (
     parse_query_results,
 )
 
+from ontoextract.errors import QueryError
 from ontoextract.knowledge.turtle import Term
-from ontoextract.mediator.errors import QueryError
 from ontoextract.mediator.question import CSV, FOR_GRAPHS, JSON_LINES, Answer
 from ontoextract.vocabulary import XSD
 
@@ -58,13 +58,17 @@ def table_of(results: QuerySolutions | QueryBoolean | Iterable[Triple | Quad]) -
     return ["subject", "predicate", "object"], ([it.subject, it.predicate, it.object] for it in results)
 
 
+def flat_rows(columns: list[str], rows: Iterable[Row]) -> Iterator[dict[str, str | float | bool | None]]:
+    return (dict(zip(columns, map(_json_value, row), strict=True)) for row in rows)
+
+
 def flat_text(columns: list[str], rows: Iterable[Row], media_type: str) -> Iterator[str]:
     """Piece by piece: CSV for a spreadsheet, or one JSON object a row, in an array or on lines."""
     if media_type == CSV:
         yield _csv_line(columns)
         yield from (_csv_line(map(inert, row)) for row in rows)
         return
-    objects = (json.dumps(dict(zip(columns, map(_json_value, row), strict=True)), ensure_ascii=False) for row in rows)
+    objects = (json.dumps(row, ensure_ascii=False) for row in flat_rows(columns, rows))
     if media_type == JSON_LINES:
         yield from (f"{text}\n" for text in objects)
     else:

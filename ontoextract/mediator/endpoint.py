@@ -8,9 +8,9 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
+from ontoextract.errors import QueryError
 from ontoextract.graph.model import prefixes_of
 from ontoextract.knowledge.folders import DomainFolders
-from ontoextract.mediator.errors import QueryError
 from ontoextract.mediator.flat_views import FlatViews
 from ontoextract.mediator.limits import Limits
 from ontoextract.mediator.negotiation import preferred

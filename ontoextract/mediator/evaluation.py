@@ -14,8 +14,8 @@ from pyoxigraph import (
     RdfFormat,
 )
 
+from ontoextract.errors import QueryError
 from ontoextract.mediator.answers import flat_text, table_of
-from ontoextract.mediator.errors import QueryError
 from ontoextract.mediator.guard import bad_syntax, refuse_service, refuse_updates
 from ontoextract.mediator.limits import MB
 from ontoextract.mediator.question import FLAT, FOR_GRAPHS, FOR_ROWS, Answer, Question

@@ -9,7 +9,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from ontoextract.mediator.errors import QueryError
+from ontoextract.errors import QueryError
 from ontoextract.mediator.limits import Limits
 from ontoextract.mediator.negotiation import preferred
 from ontoextract.mediator.protocol import address_fields

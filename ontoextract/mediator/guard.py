@@ -7,7 +7,7 @@ from string import ascii_lowercase
 
 from pyoxigraph import Store
 
-from ontoextract.mediator.errors import QueryError
+from ontoextract.errors import QueryError
 
 READ_ONLY = "updates are refused: the graph changes only through `ontoextract ingest`"
 _SERVICE = re.compile("service", re.IGNORECASE | re.ASCII)

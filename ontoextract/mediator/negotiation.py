@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from http import HTTPStatus
 
-from ontoextract.mediator.errors import QueryError
+from ontoextract.errors import QueryError
 from ontoextract.mediator.question import JSON_LD, RDF_XML, RESULTS_JSON, RESULTS_XML
 
 # Clients often ask for the general type when they mean ours.

@@ -7,7 +7,7 @@ from urllib.parse import parse_qs
 
 from starlette.requests import Request
 
-from ontoextract.mediator.errors import QueryError
+from ontoextract.errors import QueryError
 from ontoextract.mediator.guard import READ_ONLY
 from ontoextract.mediator.limits import KB, Limits
 from ontoextract.mediator.negotiation import acceptable

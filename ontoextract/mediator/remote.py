@@ -7,7 +7,7 @@ from urllib.error import HTTPError, URLError
 from SPARQLWrapper import POST, SELECT, SPARQLWrapper
 from SPARQLWrapper.SPARQLExceptions import SPARQLWrapperException
 
-from ontoextract.mediator.errors import QueryError
+from ontoextract.errors import QueryError
 from ontoextract.mediator.guard import refuse_updates
 from ontoextract.mediator.question import Answer, Question
 

@@ -14,9 +14,8 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from ontoextract.errors import OntoextractError
+from ontoextract.errors import OntoextractError, QueryError
 from ontoextract.mediator.endpoint import Endpoint
-from ontoextract.mediator.errors import QueryError
 
 _GRACE_SECONDS = 2
 _SAFETY_HEADERS = {

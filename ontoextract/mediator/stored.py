@@ -17,9 +17,8 @@ from pathlib import Path
 
 from pyoxigraph import Literal, NamedNode
 
-from ontoextract.errors import KnowledgeError
+from ontoextract.errors import KnowledgeError, QueryError
 from ontoextract.knowledge.folders import DomainFolders
-from ontoextract.mediator.errors import QueryError
 from ontoextract.vocabulary import XSD
 
 _DECLARATION = re.compile(

@@ -12,8 +12,8 @@ from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 
+from ontoextract.errors import QueryError
 from ontoextract.mediator.answering import answer_forever
-from ontoextract.mediator.errors import QueryError
 from ontoextract.mediator.limits import Limits
 from ontoextract.mediator.question import Answer, Question
 

@@ -13,9 +13,9 @@ from pathlib import Path
 
 from pyoxigraph import Quad
 
+from ontoextract.errors import StoreError
 from ontoextract.publishing.target import KEY_DIGITS
 from ontoextract.publishing.terms import meaning
-from ontoextract.store.errors import StoreError
 from ontoextract.store.locks import locked
 
 PUBLISHED = "published"

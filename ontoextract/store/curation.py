@@ -4,11 +4,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from ontoextract.errors import OntoextractError, SourceError
+from ontoextract.errors import NotFoundError, OntoextractError, SourceError
 from ontoextract.graph.facts import local
 from ontoextract.identity.edits import Given
 from ontoextract.store.corrections import Corrector
-from ontoextract.store.errors import NotFoundError
 from ontoextract.store.forgetting import Forgetting
 from ontoextract.store.ledger import Ledger, require_store
 from ontoextract.store.linking import Linker, read_entries

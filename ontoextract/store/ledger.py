@@ -9,8 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from ontoextract.errors import OntoextractError
-from ontoextract.store.errors import StoreError
+from ontoextract.errors import OntoextractError, StoreError
 
 FORMAT = 1
 FILE_NAME = "ledger.sqlite"

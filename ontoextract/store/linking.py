@@ -9,13 +9,12 @@ from typing import Any
 
 from pyoxigraph import DefaultGraph, Literal, NamedNode, Store
 
-from ontoextract.errors import OntoextractError, SourceError
+from ontoextract.errors import NotFoundError, OntoextractError, SourceError
 from ontoextract.graph.files import read_rdf
 from ontoextract.identity.rules import Rule
 from ontoextract.sources.tables import read_table
 from ontoextract.store import links
 from ontoextract.store.corrections import Corrector
-from ontoextract.store.errors import NotFoundError
 from ontoextract.store.history import Cause
 from ontoextract.store.lookup import find_entity
 from ontoextract.store.roster import Roster

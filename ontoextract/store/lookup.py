@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
+from ontoextract.errors import NotFoundError
 from ontoextract.identity.paths import slug
-from ontoextract.store.errors import NotFoundError
 from ontoextract.store.iris import RECORDS, follow
 from ontoextract.store.ledger import Ledger
 from ontoextract.store.sources import printable_path

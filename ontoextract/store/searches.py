@@ -5,9 +5,9 @@ from pathlib import Path
 
 from pyoxigraph import NamedNode
 
+from ontoextract.errors import NotFoundError, StoreError
 from ontoextract.graph.facts import local, path_of
 from ontoextract.graph.provenance import Statement, relative_turtle, resolve, statements_of
-from ontoextract.store.errors import NotFoundError, StoreError
 from ontoextract.store.forgotten import Forgotten
 from ontoextract.store.ledger import Ledger, pack, timestamp, unpack
 from ontoextract.vocabulary import OA

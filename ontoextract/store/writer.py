@@ -11,14 +11,13 @@ from urllib.parse import urlsplit
 
 from pyoxigraph import NamedNode
 
-from ontoextract.errors import SourceError
+from ontoextract.errors import SourceError, StoreError
 from ontoextract.graph.claims import Claims, origin_of
 from ontoextract.graph.facts import DEFAULT_BASE
 from ontoextract.graph.model import Model
 from ontoextract.identity.rules import load_rules
 from ontoextract.sources.document import Document
 from ontoextract.store import backlog, readings, sources
-from ontoextract.store.errors import StoreError
 from ontoextract.store.forgotten import Forgotten
 from ontoextract.store.intake import Intake, Outcome
 from ontoextract.store.ledger import FILE_NAME, Ledger, peek_format

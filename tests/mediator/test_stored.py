@@ -3,8 +3,8 @@ from datetime import date
 import pytest
 from readings import SCI, deadline, event, place, put, quill, science, topic
 
+from ontoextract.errors import QueryError
 from ontoextract.mediator.answers import plain, rows_of
-from ontoextract.mediator.errors import QueryError
 from ontoextract.mediator.evaluation import evaluate
 from ontoextract.mediator.question import RESULTS_JSON, Question
 from ontoextract.mediator.stored import parse_query, stored_queries

@@ -7,9 +7,8 @@ from contextlib import closing
 import pytest
 from readings import claims, document, extended_science, put, quill, science
 
-from ontoextract.errors import SourceError
+from ontoextract.errors import SourceError, StoreError
 from ontoextract.sources.document import Document
-from ontoextract.store.errors import StoreError
 from ontoextract.store.reader import open_snapshot
 from ontoextract.store.writer import open_writer
 

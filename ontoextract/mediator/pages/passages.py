@@ -8,8 +8,7 @@ from functools import cache
 from http import HTTPStatus
 from pathlib import Path
 
-from ontoextract.errors import OntoextractError
-from ontoextract.mediator.errors import QueryError
+from ontoextract.errors import OntoextractError, QueryError
 from ontoextract.mediator.pages.publication import Publication
 from ontoextract.passages.answers import Answer, Source
 from ontoextract.passages.finder import Bounds, Mode, Request

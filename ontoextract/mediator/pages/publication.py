@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from pyoxigraph import DefaultGraph, NamedNode
 
-from ontoextract.errors import SourceError
+from ontoextract.errors import SourceError, StoreError
 from ontoextract.graph.facts import Value
 from ontoextract.graph.model import Model, load_model, prefixes_of
 from ontoextract.graph.provenance import Statement, statements_of
@@ -21,7 +21,6 @@ from ontoextract.knowledge.folders import DomainFolders
 from ontoextract.page.model import Page
 from ontoextract.page.reader import read_page
 from ontoextract.store import history
-from ontoextract.store.errors import StoreError
 from ontoextract.store.iris import follow
 from ontoextract.store.ledger import Ledger, reading_ledger
 from ontoextract.store.reader import open_snapshot

@@ -6,8 +6,8 @@ from http import HTTPStatus
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 
+from ontoextract.errors import QueryError
 from ontoextract.mediator.endpoint import Endpoint
-from ontoextract.mediator.errors import QueryError
 from ontoextract.mediator.pages.replies import Visit
 from ontoextract.mediator.pages.terms import Term
 from ontoextract.mediator.question import RESULTS_JSON, TURTLE, Answer, Question

@@ -11,9 +11,8 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
-from ontoextract.errors import OntoextractError
+from ontoextract.errors import OntoextractError, QueryError
 from ontoextract.mediator.endpoint import Endpoint
-from ontoextract.mediator.errors import QueryError
 from ontoextract.mediator.pages.publication import Publication, Publications
 from ontoextract.mediator.pages.query_page import query_page_values
 from ontoextract.mediator.pages.replies import Reply, Visit

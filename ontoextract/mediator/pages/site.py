@@ -10,11 +10,11 @@ from pathlib import Path
 
 from pyoxigraph import NamedNode
 
+from ontoextract.errors import QueryError
 from ontoextract.graph.facts import Fact, Facts
 from ontoextract.graph.masking import mask_pieces
 from ontoextract.graph.provenance import Statement, claimed_facts, statements_of
 from ontoextract.graph.reference import Reference
-from ontoextract.mediator.errors import QueryError
 from ontoextract.mediator.negotiation import acceptable
 from ontoextract.mediator.pages import dataset, passages
 from ontoextract.mediator.pages.ontology import page_values

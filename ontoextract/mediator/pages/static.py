@@ -8,8 +8,7 @@ from pathlib import Path
 
 from pyoxigraph import NamedNode
 
-from ontoextract.errors import OntoextractError
-from ontoextract.mediator.errors import QueryError
+from ontoextract.errors import OntoextractError, QueryError
 from ontoextract.mediator.pages.dataset import VOID_PATH
 from ontoextract.mediator.pages.replies import BY_EXTENSION, HTML, Reply, Visit
 from ontoextract.mediator.pages.site import Site
