@@ -1,0 +1,172 @@
+"""The Python API. `ontoextract.__all__` lists it, and docs/python.md describes it."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ontoextract import pipeline
+from ontoextract.errors import SourceError
+from ontoextract.extraction.findings import Reading
+from ontoextract.graph.claims import Claims
+from ontoextract.graph.facts import DEFAULT_BASE
+from ontoextract.graph.model import Model, load_model, prefixes_of
+from ontoextract.graph.outputs import as_json
+from ontoextract.graph.provenance import relative_turtle, resolve, source_graph
+from ontoextract.knowledge.domain import load_domain
+from ontoextract.knowledge.folders import DEFAULT_DOMAIN, locate
+from ontoextract.mediator import stored
+from ontoextract.mediator.answers import flat_rows, rows_of, triples_of
+from ontoextract.mediator.evaluation import evaluate
+from ontoextract.mediator.question import N_TRIPLES, RESULTS_JSON, Answer, Question
+from ontoextract.sources.addresses import normal_address
+from ontoextract.sources.document import Document
+from ontoextract.sources.formats import identify
+from ontoextract.sources.gather import gather
+from ontoextract.store.ledger import require_store
+from ontoextract.store.reader import open_snapshot, store_domains
+from ontoextract.store.records import Records
+from ontoextract.store.writer import open_writer
+
+if TYPE_CHECKING:
+    from rdflib import Graph
+
+Source = bytes | str | os.PathLike[str]
+"""A page's bytes; or a file, a folder or an `http(s)` URL, as on the command line."""
+Record = dict[str, Any]
+_BYTES = "(bytes)"
+
+
+@dataclass(frozen=True)
+class Extraction:
+    """What one page says. The fields are those of `extract --format jsonl`."""
+
+    source: str
+    kind: str
+    lang: str
+    records: list[Record]
+    problems: list[dict[str, str]]
+    _claims: Claims = field(repr=False, compare=False)
+    _model: Model = field(repr=False, compare=False)
+
+    def graph(self, base: str = DEFAULT_BASE) -> "Graph":
+        """The page's claims, with the evidence for each value."""
+        from ontoextract.graph.rdflib_bridge import to_graph
+
+        return to_graph(resolve(relative_turtle(source_graph(self._claims)), base), self._model.prefixes)
+
+
+@dataclass(frozen=True)
+class Ingestion:
+    """What became of one page."""
+
+    source: str
+    outcome: str
+    """`new`, `changed`, `unchanged`, `failed`, or another word of the summary of `ingest`."""
+    kind: str | None = None
+    problems: tuple[str, ...] = ()
+    """Why it failed, or what SHACL withheld."""
+
+
+def extract(source: Source, *, url: str | None = None, domain: str | os.PathLike[str] = DEFAULT_DOMAIN) -> Extraction:
+    """Read one page. With bytes, `url` says where they are from. Raises SourceError if it cannot be read."""
+    documents = _documents(source, url)
+    first, second = next(documents, None), next(documents, None)
+    if first is None or second is not None:
+        raise SourceError(str(source), "it is not exactly one page: use extract_all")
+    (found,) = _extractions([first], domain)
+    if isinstance(found, SourceError):
+        raise found
+    return found
+
+
+def extract_all(
+    *sources: Source, domain: str | os.PathLike[str] = DEFAULT_DOMAIN
+) -> Iterator[Extraction | SourceError]:
+    """Read every page of files, folders, mailboxes and archives, in order. An error takes its page's place."""
+    return _extractions((found for source in sources for found in _documents(source, None)), domain)
+
+
+class Store:
+    """A store's folder. Nothing is held open between calls, so each sees the newest snapshot and none needs closing."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def ingest(
+        self, *sources: Source, url: str | None = None, domain: str | os.PathLike[str] | None = None
+    ) -> list[Ingestion]:
+        """Extract, validate, store and publish; by default for each of the store's domains."""
+        domains = store_domains(self.folder, os.fspath(domain) if domain else None) or [locate(DEFAULT_DOMAIN)]
+        with open_writer(self.folder) as writer:
+            return [
+                Ingestion(it.source, "failed", problems=(it.cause,))
+                if isinstance(it, SourceError)
+                else Ingestion(it.source, it.change, it.kind, it.violations)
+                for folders in domains
+                for it in pipeline.ingest(
+                    (found for source in sources for found in _documents(source, url)),
+                    load_domain(folders.reference),
+                    writer,
+                )
+            ]
+
+    def query(self, query: str, parameters: Mapping[str, object] | None = None) -> list[dict[str, Any]]:
+        """The flat rows of a stored query's name, a file or SPARQL text. It runs in this process, with no limit."""
+        return list(flat_rows(*rows_of(self._answer(query, parameters or {}, (RESULTS_JSON, N_TRIPLES)))))
+
+    def graph(self, query: str = "CONSTRUCT WHERE { ?s ?p ?o }") -> "Graph":
+        """The merged graph, or what a CONSTRUCT or DESCRIBE query makes of it."""
+        from ontoextract.graph.rdflib_bridge import to_graph
+
+        return to_graph(triples_of(self._answer(query, {}, (N_TRIPLES,))), prefixes_of(store_domains(self.folder)))
+
+    def records(self) -> list[Record]:
+        """The merged records, as `export --format jsonl` prints them."""
+        with open_snapshot(self.folder) as snapshot:
+            return [it for folders in store_domains(self.folder) for it in Records(snapshot.graph, load_model(folders))]
+
+    def _answer(self, query: str, parameters: Mapping[str, object], accept: tuple[str, ...]) -> Answer:
+        with open_snapshot(self.folder) as snapshot:
+            domains = store_domains(self.folder) or [locate(DEFAULT_DOMAIN)]
+            values = {name: str(value) for name, value in parameters.items()}
+            text = stored.find_query(query, stored.stored_queries(domains)).bind(values, date.today(), written_as="")
+            return evaluate(Question(text, accept, prefixes_of(domains)), snapshot)
+
+
+def open_store(folder: str | os.PathLike[str], *, create: bool = False, base: str | None = None) -> Store:
+    """With `create`, a missing store is made, and its IRIs start with `base`. Raises StoreError."""
+    path = Path(folder).absolute()
+    if not create:
+        require_store(path)
+    if create or base:
+        with open_writer(path, base):
+            pass
+    return Store(path)
+
+
+def _documents(source: Source, url: str | None) -> Iterator[Document | SourceError]:
+    if not isinstance(source, bytes):
+        if url:
+            raise TypeError("url is for a page that is given as bytes")
+        yield from gather([os.fspath(source)])
+    elif url and not normal_address(url):
+        yield SourceError(url, "not an http(s) address")
+    else:
+        try:
+            media_type = identify(url or _BYTES, source, None)
+            yield Document(url or _BYTES, source, media_type, datetime.now(UTC), url and normal_address(url))
+        except SourceError as error:
+            yield error
+
+
+def _extractions(
+    documents: Iterable[Document | SourceError], domain: str | os.PathLike[str]
+) -> Iterator[Extraction | SourceError]:
+    return pipeline.extract(documents, load_domain(os.fspath(domain)), _as_extraction)
+
+
+def _as_extraction(document: Document, reading: Reading, claims: Claims, model: Model) -> Extraction:
+    return Extraction(**as_json(document, reading, claims, model), _claims=claims, _model=model)
