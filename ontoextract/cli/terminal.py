@@ -3,7 +3,6 @@
 import io
 import json
 import os
-import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -13,6 +12,8 @@ from typing import TYPE_CHECKING, ParamSpec, TypeVar
 import typer
 
 from ontoextract.errors import OntoextractError, SourceError
+from ontoextract.harmless import UNPRINTABLE
+from ontoextract.harmless import printable as printable
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -23,7 +24,6 @@ Item = TypeVar("Item")
 
 SOME_FAILED, NOTHING_DONE, INTERRUPTED = 1, 2, 130
 _PIPE_WIDTH = 160
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def prepare_streams() -> None:
@@ -32,14 +32,9 @@ def prepare_streams() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
-def printable(text: str) -> str:
-    """One line, with nothing that a terminal would take for a command."""
-    return _UNPRINTABLE.sub("\N{REPLACEMENT CHARACTER}", " ".join(text.split()))
-
-
 def without_controls(text: str) -> str:
     """Like `printable`, but lines and tabs stay."""
-    return _UNPRINTABLE.sub(lambda found: found[0] if found[0] in "\t\r\n" else "\N{REPLACEMENT CHARACTER}", text)
+    return UNPRINTABLE.sub(lambda found: found[0] if found[0] in "\t\r\n" else "\N{REPLACEMENT CHARACTER}", text)
 
 
 def styled(text: object, style: str = "") -> "Text":
@@ -50,7 +45,7 @@ def styled(text: object, style: str = "") -> "Text":
 
 
 def json_line(value: object) -> str:
-    return _UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(value, ensure_ascii=False)) + "\n"
+    return UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(value, ensure_ascii=False)) + "\n"
 
 
 def show(*parts: "RenderableType") -> None:

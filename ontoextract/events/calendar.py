@@ -7,8 +7,9 @@ from datetime import UTC, date, datetime, time, timedelta
 import icalendar
 
 from ontoextract.events.model import HANDING_IN, Deadline, Event
-from ontoextract.events.outgoing import NO_HISTORY, lasting_id, one_line, web_link
+from ontoextract.events.outgoing import NO_HISTORY, lasting_id, web_link
 from ontoextract.events.wording import day_of, days_of, place_of
+from ontoextract.harmless import printable
 from ontoextract.store.history import Change
 
 _REFRESH = timedelta(hours=12)
@@ -21,8 +22,8 @@ def calendar(events: Sequence[Event], changes: Sequence[Change], base: str, titl
     whole = icalendar.Calendar()
     whole.add("version", "2.0")
     whole.add("prodid", "-//ontoextract//Deadlines//EN")
-    whole.add("name", icalendar.vText(one_line(title)))
-    whole.add("x-wr-calname", icalendar.vText(one_line(title)))
+    whole.add("name", icalendar.vText(printable(title)))
+    whole.add("x-wr-calname", icalendar.vText(printable(title)))
     whole.add("refresh-interval", icalendar.vDuration(_REFRESH), parameters={"VALUE": "DURATION"})
     history = _History(changes)
     for event in events:
@@ -58,11 +59,11 @@ def _entries(event: Event, history: _History, base: str) -> Iterator[icalendar.E
         made.add("uid", lasting_id(path))
         made.add("sequence", history.sequence(event, path))
         made.add("dtstamp", history.stamp(event, path))
-        made.add("summary", one_line(f"{event.status.capitalize()}: {summary}" if event.status else summary))
+        made.add("summary", printable(f"{event.status.capitalize()}: {summary}" if event.status else summary))
         made.add("dtstart", span[0])
         if span[1]:
             made.add("dtend", span[1])
-        made.add("description", "\n".join(map(one_line, filter(None, (*notes, *_about(event, base))))))
+        made.add("description", "\n".join(map(printable, filter(None, (*notes, *_about(event, base))))))
         made.add("url", web_link(base + event.path))
         is_unsure = is_vague or event.status == "postponed"
         made.add("status", "CANCELLED" if event.status == "cancelled" else "TENTATIVE" if is_unsure else "CONFIRMED")
@@ -75,7 +76,7 @@ def _entries(event: Event, history: _History, base: str) -> Iterator[icalendar.E
     if first := event.start or event.end:
         days = entry(event.path, event.title, _whole_days(first, event.end or first), ())
         if place := ", ".join(filter(None, (event.venue, place_of(event)))):
-            days.add("location", one_line(place))
+            days.add("location", printable(place))
         yield days
 
 

@@ -9,8 +9,9 @@ from html import escape
 from lxml import etree
 
 from ontoextract.events.model import Event
-from ontoextract.events.outgoing import NO_HISTORY, lasting_id, one_line, web_link
+from ontoextract.events.outgoing import NO_HISTORY, lasting_id, web_link
 from ontoextract.events.wording import country_name, day_of, days_of, place_of, type_name
+from ontoextract.harmless import printable
 from ontoextract.store.history import Change
 
 PATH = "changes.atom"
@@ -49,7 +50,7 @@ def feed(events: Sequence[Event], changes: Sequence[Change], base: str, title: s
 
 def _add(parent: etree._Element, tag: str, text: str = "", **attributes: str) -> etree._Element:
     child = etree.SubElement(parent, f"{{{_ATOM}}}{tag}", attributes)
-    child.text = one_line(text) or None
+    child.text = printable(text) or None
     return child
 
 

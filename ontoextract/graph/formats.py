@@ -6,14 +6,14 @@ from typing import IO
 
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, Triple, serialize
 
+from ontoextract.harmless import CONTROLS
+
 _STREAMED = {"ntriples": RdfFormat.N_TRIPLES, "nquads": RdfFormat.N_QUADS, "rdfxml": RdfFormat.RDF_XML}
-# In Turtle and JSON these can only stand inside a string, where an escape means the same.
-_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
 
 def escape_controls(text: str) -> str:
-    """Turtle or JSON that says the same, but cannot drive a terminal."""
-    return _CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04X}", text)
+    """Turtle or JSON that says the same, but cannot drive a terminal: controls stand only inside its strings."""
+    return CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04X}", text)
 
 
 def write_rdf(quads: Iterable[Quad], format_: str, prefixes: Mapping[str, str], output: IO[bytes]) -> None:

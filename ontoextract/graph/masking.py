@@ -6,6 +6,7 @@ from urllib.parse import quote
 from pyoxigraph import Literal, NamedNode
 
 from ontoextract.graph.facts import Value
+from ontoextract.harmless import CONTROLS, has_web_scheme
 
 MASK = "[mail address]"
 
@@ -19,14 +20,12 @@ _HOST = rf"(?:{_LABEL}{_DOT}){{1,6}}[^\W\d_]{{2,24}}"
 _SPACED_AT = rf"(?:\s@\s|(?-i:\sAT\s)(?=(?-i:[a-z]))|\sat\s(?={_LABEL}(?:\.{_LABEL}){{0,4}}{_SPELT_DOT}))"
 _ADDRESS = re.compile(rf"{_MAILBOX}(?:{_AT}|{_SPACED_AT}){_HOST}", re.IGNORECASE)
 _HINT = re.compile(r"@|%40|[\[({<_-]\s?(?:at|arroba)|dot|ponto|(?-i:\sAT\s)", re.IGNORECASE)
-_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _CREDENTIALS = re.compile(r"(?<=://)[^/?#]*@")
-_WEB = re.compile(r"https?://", re.IGNORECASE)
 
 
 def mask(text: str, replacement: str = MASK) -> str:
     """Control characters go too: XML cannot hold them, and a terminal would obey them."""
-    text = _CONTROLS.sub("\N{REPLACEMENT CHARACTER}", text)
+    text = CONTROLS.sub("\N{REPLACEMENT CHARACTER}", text)
     return _ADDRESS.sub(replacement, text) if _HINT.search(text) else text
 
 
@@ -51,7 +50,7 @@ def mask_value(value: Value) -> Value:
 
 def public_address(url: str | None) -> NamedNode | None:
     """A page's address, if it is one on the web."""
-    if not url or not _WEB.match(url):
+    if not url or not has_web_scheme(url):
         return None
     try:
         return NamedNode(_mask_address(quote(url, safe="%/:?#[]@!$&'()*+,;=", errors="replace")))

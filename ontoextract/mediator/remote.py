@@ -8,6 +8,7 @@ from SPARQLWrapper import POST, SELECT, SPARQLWrapper
 from SPARQLWrapper.SPARQLExceptions import SPARQLWrapperException
 
 from ontoextract.errors import QueryError
+from ontoextract.harmless import has_web_scheme
 from ontoextract.mediator.guard import refuse_updates
 from ontoextract.mediator.question import Answer, Question
 
@@ -15,7 +16,7 @@ _LONGEST_CAUSE = 300
 
 
 def ask_endpoint(url: str, question: Question, timeout_seconds: float | None) -> Answer:
-    if not url.lower().startswith(("http://", "https://")):
+    if not has_web_scheme(url):
         raise QueryError(f"{url}: an endpoint is an http(s) address")
     refuse_updates(question.query)
     client = SPARQLWrapper(url, agent="ontoextract")

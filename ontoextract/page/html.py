@@ -2,6 +2,7 @@
 
 import re
 
+from ontoextract.harmless import WEB_URL
 from ontoextract.page.archives import day_archived, is_archived_mail
 from ontoextract.page.assembly import absolute
 from ontoextract.page.characters import one_line
@@ -18,7 +19,6 @@ _NEXT_TO_NO_TEXT = 60
 """In characters."""
 _LANGUAGE = re.compile(r"\s*([a-z]{2})(?![a-z])", re.I)
 _SAVED_FROM = re.compile(r"<!-- saved from url=\(\d+\)(\S+) -->")
-_WEB_URL = re.compile(r"https?://[^\s/]+\S*", re.I)
 _SPACES = re.compile(r" {2,}")
 
 
@@ -48,7 +48,7 @@ def _read_head(root: Element, html: str, draft: Draft) -> None:
 
 
 def _first_web_url(candidates: list[str]) -> str | None:
-    return next((url for url in map(one_line, candidates) if _WEB_URL.fullmatch(url)), None)
+    return next((url for url in map(one_line, candidates) if WEB_URL.fullmatch(url)), None)
 
 
 def _visible_lines(root: Element, draft: Draft) -> list[Line]:

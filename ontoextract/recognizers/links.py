@@ -5,6 +5,7 @@ from urllib.parse import quote
 
 from pyoxigraph import NamedNode
 
+from ontoextract.harmless import has_web_scheme
 from ontoextract.page.model import Role
 from ontoextract.recognizers.scene import Arguments, Datum, Scene
 from ontoextract.text import Span
@@ -18,7 +19,7 @@ def find_links(scene: Scene, _: Arguments) -> Iterator[Datum]:
     targets: list[tuple[Span, str]] = [(link, link.target) for link in page.links]
     targets += [(block, page[block]) for block in page.blocks if block.role == Role.MARKUP and " " not in page[block]]
     for span, target in targets:
-        if not target.lower().startswith(("http://", "https://")):
+        if not has_web_scheme(target):
             continue
         try:
             iri = NamedNode(quote(target, safe=_LEFT_AS_WRITTEN))

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ontoextract.errors import SourceError
+from ontoextract.harmless import has_web_scheme
 from ontoextract.sources import mailbox, warc
 from ontoextract.sources.document import Document, MediaType
 from ontoextract.sources.formats import BY_SUFFIX, identify
@@ -17,7 +18,6 @@ from ontoextract.sources.manifest import Manifest
 from ontoextract.sources.sieve import Sieve
 
 STANDARD_INPUT = "-"
-_WEB_URL = re.compile(r"https?://", re.I)
 _OTHER_URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.I)
 _ONE_MAIL = re.compile(r"(.+)#\d+")
 _ONE_ADDRESS = re.compile(r"(.+?)#https?://.+")
@@ -102,7 +102,7 @@ def _is_special(path: Path) -> bool:
 def _read(source: str, sieve: Sieve) -> Iterator[_Found]:
     if source == STANDARD_INPUT:
         yield from _read_stream(source, sys.stdin.buffer, datetime.now(UTC), None, sieve)
-    elif _WEB_URL.match(source):
+    elif has_web_scheme(source):
         from ontoextract.sources.web import fetch  # httpx is slow to import
 
         yield fetch(source)

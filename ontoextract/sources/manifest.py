@@ -1,16 +1,14 @@
 """A manifest gives saved files their addresses on the web, and may say when each was fetched."""
 
 import os
-import re
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
 from ontoextract.errors import SourceError
+from ontoextract.harmless import WEB_URL
 from ontoextract.sources.document import Document
 from ontoextract.sources.tables import read_table
-
-_WEB_URL = re.compile(r"https?://[^\s/]+\S*", re.I)
 
 
 @dataclass(frozen=True)
@@ -30,7 +28,7 @@ def read_manifest(path: Path | None) -> Manifest:
     manifest = Manifest()
     for line, row in read_table(path) if path else ():
         assert path
-        if "file" not in row or not _WEB_URL.fullmatch(row.get("url", "")):
+        if "file" not in row or not WEB_URL.fullmatch(row.get("url", "")):
             raise SourceError(str(path), f"line {line} needs a 'file', and an http(s) address as its 'url'")
         try:
             retrieved = datetime.fromisoformat(row["retrieved"]) if "retrieved" in row else None

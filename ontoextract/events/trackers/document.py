@@ -12,8 +12,8 @@ from ruamel.yaml.error import YAMLError
 from ruamel.yaml.scalarstring import SingleQuotedScalarString
 
 from ontoextract.errors import OntoextractError
-from ontoextract.events.outgoing import one_line
 from ontoextract.events.trackers.comments import endings, keep_at_end
+from ontoextract.harmless import printable
 
 Entry = dict[str, Any]
 _NESTED_LIST = re.compile(r"^( *)\w+: *(?:#.*)?\n(?: *(?:#.*)?\n)*\1( *)- ", re.MULTILINE)
@@ -40,7 +40,7 @@ class Document:
         except (YAMLError, ValueError, TypeError, RecursionError) as error:
             mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", None) or error
             where = f", line {start + mark.line + 1}" if mark else ""
-            raise OntoextractError(f"{path}{where}: not valid YAML: {one_line(str(problem))}") from None
+            raise OntoextractError(f"{path}{where}: not valid YAML: {printable(str(problem))}") from None
         self.entries: list[Entry] = [] if loaded is None else loaded
         if not are_entries(self.entries):
             raise OntoextractError(f"{path}: not a file of {name}, which is a list of entries")
@@ -64,7 +64,7 @@ def scalar(value: object) -> object:
     """Text stays text for readers of YAML 1.1 too, which take NO for false and 12:30 for a number."""
     if not isinstance(value, str):
         return value
-    text = one_line(value)
+    text = printable(value)
     return SingleQuotedScalarString(text) if _NOT_TEXT_IN_YAML_1_1.fullmatch(text) else text
 
 

@@ -7,8 +7,9 @@ from pyoxigraph import NamedNode
 
 from ontoextract.graph.reference import DCTERMS, Reference, in_english
 from ontoextract.graph.schemes import Scheme
+from ontoextract.harmless import has_web_scheme
 from ontoextract.mediator.pages import diagram
-from ontoextract.mediator.pages.rendering import environment, is_web_address
+from ontoextract.mediator.pages.rendering import environment
 from ontoextract.mediator.stored import stored_queries
 from ontoextract.vocabulary import OWL, SKOS
 
@@ -29,7 +30,7 @@ def page_values(reference: Reference) -> dict[str, object]:
 
     def address(term: NamedNode) -> str | None:
         anchor = reference.anchors.get(term)
-        return f"#{anchor}" if anchor else term.value if is_web_address(term.value) else None
+        return f"#{anchor}" if anchor else term.value if has_web_scheme(term.value) else None
 
     header = {
         "IRI": reference.iri.value if reference.iri else "",

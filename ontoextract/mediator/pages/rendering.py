@@ -1,16 +1,11 @@
 """HTML from templates. Every link to our own pages is relative, so they work under any host and path."""
 
-import re
 from functools import cache
 from urllib.parse import urlencode
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
-_WEB = re.compile(r"https?://", re.IGNORECASE)
-
-
-def is_web_address(iri: str) -> bool:
-    return bool(_WEB.match(iri))
+from ontoextract.harmless import has_web_scheme
 
 
 @cache
@@ -39,4 +34,4 @@ class Links:
         """None for what is no web address: a page's text never becomes a script."""
         if iri and iri.startswith(self._base):
             return self.page(iri.removeprefix(self._base))
-        return iri if iri and is_web_address(iri) else None
+        return iri if iri and has_web_scheme(iri) else None
