@@ -1,4 +1,4 @@
-"""Every path of one publication: its resources, its description, its dumps and its assets."""
+"""Which reply each path of one publication gets, and in which form."""
 
 import json
 import re
@@ -11,9 +11,9 @@ from pathlib import Path
 from pyoxigraph import NamedNode
 
 from ontoextract.errors import QueryError
-from ontoextract.graph.facts import Fact, Facts
+from ontoextract.graph.facts import Facts
 from ontoextract.graph.masking import mask_pieces
-from ontoextract.graph.provenance import Statement, claimed_facts, statements_of
+from ontoextract.graph.provenance import Statement
 from ontoextract.graph.reference import Reference
 from ontoextract.mediator.negotiation import acceptable
 from ontoextract.mediator.pages import dataset, passages
@@ -22,15 +22,14 @@ from ontoextract.mediator.pages.publication import Publication
 from ontoextract.mediator.pages.quotes import quote_of
 from ontoextract.mediator.pages.rendering import Links, environment
 from ontoextract.mediator.pages.replies import BY_EXTENSION, HTML, Reply, Visit, rdf_reply
+from ontoextract.mediator.pages.resources import Resources
 from ontoextract.mediator.pages.terms import Terms
 from ontoextract.mediator.question import TURTLE
 from ontoextract.passages.answers import Answer
 from ontoextract.passages.finder import Request
 from ontoextract.store.settings import Settings
-from ontoextract.vocabulary import PROV, SCHEMA, WEB
 
 PER_PAGE = 50
-_PATH = re.compile(r"[\w-]+(?:/[\w-]+)*", re.ASCII)
 _ASSET_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 ASSETS = {f"assets/{file.name}": file for file in sorted(Path(__file__).with_name("assets").iterdir())}
 
@@ -51,6 +50,7 @@ class Site:
     def __init__(self, publication: Publication, options: Options) -> None:
         self.publication, self.options = publication, options
         self.terms = Terms(publication)
+        self._resources = Resources(publication, self.terms)
 
     def settings(self) -> Settings:
         settings = self.publication.settings()
@@ -80,7 +80,7 @@ class Site:
 
     def home(self, visit: Visit) -> Reply:
         wanted = visit.parameters.get("q", "").casefold()
-        found = [record for record in self._record_titles if wanted in record[0].casefold()]
+        found = [record for record in self._resources.record_titles if wanted in record[0].casefold()]
         return self.html("records.html", visit, HTTPStatus.OK, **self.paged(found, visit), **self.found_passages(visit))
 
     def found_passages(self, visit: Visit) -> dict[str, object]:
@@ -123,24 +123,15 @@ class Site:
         number = min(max(_number(visit, "page"), 1), last)
         return {"items": items[(number - 1) * size : number * size], "total": len(items), "page": number, "pages": last}
 
-    @cached_property
-    def _record_titles(self) -> list[tuple[str, str]]:
-        titles = []
-        for model, records in self.publication.records.items():
-            for node in records.entities:
-                entries = model.views.entries(records.facts(node), node)
-                values = [str(entry.values[0].value) for entry in entries[1:] if entry.values[0].value is not None]
-                titles.append((" · ".join(values[:5]) or node.value, node.value))
-        return titles
-
     def _negotiated(self, visit: Visit) -> Reply:
         stem, _, extension = visit.path.rpartition(".")
         path, extension = (stem, extension) if extension in BY_EXTENSION else (visit.path, "")
-        if path.endswith("/text") and self.options.shows_saved_pages and self._is_graph(path.removesuffix("/text")):
-            return self._saved_text(visit, self.publication.node(path.removesuffix("/text")))
+        source, _, last = path.rpartition("/")
+        if last == "text" and self.options.shows_saved_pages and self._resources.is_source(source):
+            return self._saved_text(visit, self.publication.node(source))
         is_dataset = path in ("", "index", "about", dataset.VOID_PATH)
         reference = self.publication.references.get(path)
-        statements = [] if is_dataset or reference else self._description(path)
+        statements = [] if is_dataset or reference else self._resources.description(path)
         if not (statements or is_dataset or reference):
             return self._elsewhere(visit, path, extension)
         offered = [TURTLE] * (path == dataset.VOID_PATH) + list(BY_EXTENSION.values())
@@ -153,7 +144,7 @@ class Site:
             return rdf_reply(statements or self._dataset(), accepted[0], self.publication.prefixes | dataset.PREFIXES)
         if is_dataset:
             return self.home(visit) if path in ("", "index") else self._about(visit)
-        return self._source_page(visit, path) if self._is_graph(path) else self._resource_page(visit, path, statements)
+        return self._resource_page(visit, path, statements)
 
     def _about(self, visit: Visit) -> Reply:
         return self.html("about.html", visit, base=self.publication.base, references=self.publication.references)
@@ -170,24 +161,9 @@ class Site:
     def _triples(self) -> int:
         return sum(1 for _ in self.publication.snapshot.default_graph())
 
-    def _is_graph(self, path: str) -> bool:
-        return bool(_PATH.fullmatch(path)) and self.publication.graph.contains_named_graph(self.publication.node(path))
-
-    def _description(self, path: str) -> list[Statement]:
-        """A source's whole graph; or what is said of a node and of the parts below it, and what points to it."""
-        publication = self.publication
-        if not _PATH.fullmatch(path):
-            return []
-        node = publication.node(path)
-        if self._is_graph(path):
-            return statements_of(publication.graph.quads_for_pattern(None, None, None, node))
-        own = publication.about(node)
-        parts = [it for _, _, it in own if isinstance(it, NamedNode) and it.value.startswith(f"{node.value}/")]
-        return own and [*own, *(it for part in parts for it in publication.about(part)), *publication.pointing_to(node)]
-
     def _elsewhere(self, visit: Visit, path: str, extension: str) -> Reply:
         plain = path.rstrip("/")
-        is_known = plain != path and (plain in self.publication.references or self._description(plain))
+        is_known = plain != path and (plain in self.publication.references or self._resources.description(plain))
         target = plain if is_known else self.publication.successor(path)
         if not target:
             raise QueryError("there is nothing at this address", HTTPStatus.NOT_FOUND)
@@ -201,47 +177,16 @@ class Site:
         return replace(self.html("moved.html", visit, status, location=location), location=location)
 
     def _resource_page(self, visit: Visit, path: str, statements: list[Statement]) -> Reply:
-        node, terms = self.publication.node(path), self.terms
-        own = [statement for statement in statements if statement[0] == node]
-        values: dict[str, object] = {
-            "path": path,
-            "title": terms.title(node) or path,
-            "kind": terms.class_name(Facts(Fact(*statement) for statement in own), node),
-            "inverse": terms.rows((statement for statement in statements if statement[2] == node), are_inverse=True),
-        }
+        resources, node = self._resources, self.publication.node(path)
+        if resources.is_source(path):
+            return self.html("source.html", visit, HTTPStatus.OK, **resources.source_values(path))
+        values = resources.node_values(path, statements)
         for model, records in self.publication.records.items():
             if node in records.entities:
                 facts = records.facts(node)
-                changes = [change for change in reversed(self.publication.changes(path)) if change.field]
-                values |= {"entries": model.views.entries(facts, node), "changes": changes}
-                return self.record_page(visit, node, facts, sources=self._sources(node), **values)
-        return self.html("resource.html", visit, HTTPStatus.OK, rows=terms.rows(own), **values)
-
-    def _sources(self, node: NamedNode) -> list[tuple[str | None, str | None]]:
-        """The path of each one's graph, and its address."""
-        publication, found = self.publication, []
-        for claim in sorted(value.value for value in publication.values(node, PROV.wasDerivedFrom)):
-            graph = NamedNode(claim.partition("#")[0])
-            address = next(publication.values(graph, SCHEMA.url, graph), None)
-            found.append((publication.path(graph), address.value if address else None))
-        return found
-
-    def _source_page(self, visit: Visit, path: str) -> Reply:
-        node, terms = self.publication.node(path), self.terms
-        facts = claimed_facts(self.publication.graph.quads_for_pattern(None, None, None, node))
-        claims = [
-            (terms.label(fact.property), terms.show(fact.value), fact.evidence)
-            for fact in sorted(facts, key=lambda fact: (fact.evidence.start if fact.evidence else 0, str(fact[:3])))
-            if fact.evidence
-        ]
-        pointing = (
-            self.publication.pointing_to(it.value)
-            for it in facts.get(node, WEB.describes)
-            if isinstance(it.value, NamedNode)
-        )
-        records = [terms.show(subject) for statements in pointing for subject, _, _ in statements]
-        rows = terms.rows(fact[:3] for fact in facts.all_about(node) if fact.property != WEB.describes)
-        return self.html("source.html", visit, path=path, rows=rows, claims=claims, records=records)
+                return self.record_page(visit, node, facts, **values, **resources.record_values(path, model, facts))
+        rows = self.terms.rows(statement for statement in statements if statement[0] == node)
+        return self.html("resource.html", visit, HTTPStatus.OK, rows=rows, **values)
 
     def _saved_text(self, visit: Visit, graph: NamedNode) -> Reply:
         if not (page := self.publication.saved_page(graph)):
