@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from pyoxigraph import NamedNode
 
 from ontoextract.authoring.mistakes import Mistake, Places
-from ontoextract.extraction.stages import fill_fields
+from ontoextract.extraction.records import fill_fields
 from ontoextract.extraction.workspace import Workspace
 from ontoextract.knowledge.domain import Domain
 from ontoextract.knowledge.turtle import Term

@@ -14,8 +14,6 @@ from ontoextract.knowledge.model import Wrapper
 from ontoextract.page.model import Page
 from ontoextract.vocabulary import WEB
 
-__all__ = ["fill_fields", "read"]
-
 
 def read(page: Page, domain: Domain) -> Reading:
     problems = [Problem("warning", fault) for fault in page.faults]

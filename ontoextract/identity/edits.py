@@ -21,7 +21,7 @@ from ontoextract.vocabulary import RDF, XSD, local_name
 Tree = dict[NamedNode, list["Value | Tree"]]
 """A node and its parts, which can be changed."""
 Given = tuple[str, str | None]
-"""A key of the record, such as `venue` or `committee.name`, and its value as typed."""
+"""A key of the record, such as `price` or `seller.name`, and its value as typed."""
 _PART = NamedNode("urn:part")
 _Path = tuple[NamedNode, ...]
 _Setting = tuple[_Path, str | None]

@@ -8,8 +8,8 @@ from pyoxigraph import NamedNode
 from ontoextract.extraction.anchors import anchored
 from ontoextract.extraction.candidate import Candidate, Scored, whole_page
 from ontoextract.extraction.choose import score
+from ontoextract.extraction.records import fill_fields
 from ontoextract.extraction.scoring import strengths
-from ontoextract.extraction.stages import fill_fields
 from ontoextract.extraction.workspace import Workspace
 from ontoextract.knowledge.domain import load_domain
 from ontoextract.knowledge.model import Case, Field, InformationExtractor, Labelled

@@ -58,7 +58,7 @@ class Block(Span):
     """A number for each enclosing element, outermost first: blocks that share more of them lie closer."""
     cells: tuple[Cell, ...] = ()
     name: str = ""
-    """A header's name in lower case, or the path of a markup value, such as `Event.location.name`."""
+    """A header's name in lower case, or the path of a markup value, such as `Product.brand.name`."""
 
 
 @dataclass(unsafe_hash=True, slots=True)

@@ -26,7 +26,7 @@ def settle_regions(lines: list[Line], url: str | None) -> None:
 
 
 def _menu_links(line: Line, site: str | None) -> int:
-    """How many short links into the same site make up the line. Lists of people and of events link elsewhere."""
+    """How many short links into the same site make up the line. Lists of people and of records link elsewhere."""
     if line.region is not Region.MAIN or line.role is Role.HEADING:
         return 0
     if line.text[-1].isalnum() and not line.content.looks[-1].link:

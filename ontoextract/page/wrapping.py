@@ -33,7 +33,6 @@ class TypedLine:
     """The column at which it ends."""
     blanks_before: int
     bullet: str = ""
-    text_indent: int = 0
     set_off: bool = False
     after_rule: bool = False
     has_columns: bool = False

@@ -20,9 +20,7 @@ _OF_NAMES = """numbered wordsBeforeHead severalLines oneWord twoWords manyWords 
 )
 _OF_LISTS = "single few many long numbers foreign links strongSeparator wordy colon"
 
-OPEN_ENDED = {"hintedName"}
-"""Their facets are named by the domain."""
-
+# `hintedName` is left out: the domain names its facets.
 YIELDS = {
     "acronyms": _yield(
         "year", "withYear withNumber plainWord ordinaryWord mixedCase hyphenated twoLetters longWord joint twoWords"

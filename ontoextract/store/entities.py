@@ -50,11 +50,11 @@ class Entities:
         names = Naming(self._roster, entity, merged).names
         iris = {node: local(name.path) for node, name in names.items()}
         # Several pages' nodes may have become one. The first speaks for it.
-        speakers = {name.path: node for node, name in reversed(names.items())}
+        firsts = {name.path: node for node, name in reversed(names.items())}
         linked = self._roster.rules.model.schemes.linked(merged.facts)  # What a correction gave has no links yet.
         described = {
             node: [Fact(iris[node], it.property, iris.get(it.value, it.value)) for it in linked.all_about(node)]
-            for node in speakers.values()
+            for node in firsts.values()
         }
         own = [it._replace(value=iris.get(it.value, it.value)) for it in linked.all_about(local(entity))]
         own += [Fact(local(entity), PROV.wasDerivedFrom, it.node) for it in members if it.facts.describes(it.node)]
@@ -64,7 +64,7 @@ class Entities:
         summary = history.summarise(entity, merged, names, self._roster.rules)
         if self._publish(entity, _turtle(own), history.pack_summary(summary)):
             history.note_changes(self._ledger, entity, summary, self._cause)
-        shared = {name: described[speakers[name.path]] for name in names.values() if name.is_shared}
+        shared = {name: described[firsts[name.path]] for name in names.values() if name.is_shared}
         texts = {name: _turtle(facts) for name, facts in (shared | self._concepts(linked)).items()}
         paths = {local(entity): entity, **{node: name.path for node, name in names.items()}}
         self._mention(entity, texts | dict(joins.entries(self._roster, merged.facts, paths, members)))

@@ -11,13 +11,13 @@ from ontoextract.knowledge.folders import shipped_domains
 from ontoextract.knowledge.model import Call
 from ontoextract.page.reader import read_page
 from ontoextract.recognizers.registry import COMPLETERS, RECOGNIZERS
-from ontoextract.recognizers.yields import OPEN_ENDED, YIELDS
+from ontoextract.recognizers.yields import YIELDS
 
 PAGES = sorted((Path(__file__).parents[2] / "examples/pages").glob("*.html"))
 
 
 def test_every_function_is_listed():
-    assert {*YIELDS, *OPEN_ENDED} == {*RECOGNIZERS, *COMPLETERS}
+    assert {*YIELDS, "hintedName"} == {*RECOGNIZERS, *COMPLETERS}
 
 
 @pytest.mark.parametrize("name", shipped_domains())

@@ -28,7 +28,7 @@ class SameLine:
             own = list(group)
             end = self._sentences.around(own[-1]).end
             sentence = Span(max(start, text.start), min(end, text.end))
-            # In "5 May: papers due (formerly 1 May)" the bracket has a label and a datum of its own.
+            # In "5 May: forms due (formerly 1 May)" the bracket has a label and a datum of its own.
             if len(own) > 1 and (aside := _OPEN_ASIDE.search(self._page.text, own[-2].end, own[-1].start)):
                 yield own.pop(), Label((trimmed(self._page, aside.start() + 1, aside.end()),), "before")
                 sentence = Span(sentence.start, aside.start())
