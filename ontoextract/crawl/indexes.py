@@ -19,6 +19,10 @@ Entry = tuple[str, str]
 _INDEX_ROOT = re.compile(rb"<(?:\w+:)?(?:urlset|sitemapindex|rss|feed|RDF)[\s>]")
 _HTML_ROOT = re.compile(rb"<(?:html|body)\b", re.I)
 _SAMPLE_BYTES = 2000
+SEARCH_HINTS = {
+    403: ": allow the format json in its settings",
+    429: ": turn its limiter off, or put this machine on the limiter's pass list",
+}
 
 
 def index_entries(url: str, body: bytes) -> list[Entry] | None:
@@ -54,11 +58,17 @@ def searches(instance: str, keywords: list[str], today: date) -> Iterator[str]:
     return (f"{endpoint}?{urlencode({'q': query, 'format': 'json', 'pageno': 1})}" for query in dict.fromkeys(queries))
 
 
-def search_results(body: bytes) -> list[str]:
+def search_results(url: str, body: bytes) -> list[str]:
+    """When all its engines fail, SearXNG still answers 200, and names them. Later pages just run out."""
     try:
-        return [result["url"] for result in json.loads(body)["results"] if isinstance(result.get("url"), str)]
+        answer = json.loads(body)
+        urls = [result["url"] for result in answer["results"] if isinstance(result.get("url"), str)]
+        failures = [f"{engine} ({cause})" for engine, cause, *_ in answer.get("unresponsive_engines", ())]
     except (ValueError, TypeError, KeyError, AttributeError):
         raise FetchError("its answer is not SearXNG's JSON") from None
+    if failures and not urls and dict(parse_qsl(urlsplit(url).query)).get("pageno") == "1":
+        raise FetchError(f"it found nothing, and these of its engines failed: {', '.join(failures)}; try again later")
+    return urls
 
 
 def next_search_page(url: str, most_pages: int) -> str | None:

@@ -95,7 +95,7 @@ class Visitor:
             self._frontier.note(url, Address("moved", target))
             return target
         if not 200 <= reply.status < 300:
-            hint = ": allow the format json in its settings" if lead.role == "search" and reply.status == 403 else ""
+            hint = indexes.SEARCH_HINTS.get(reply.status, "") if lead.role == "search" else ""
             raise FetchError(http_failure(reply.status) + hint)
         visit = self._take(lead, url, reply)
         state = "index" if visit.outcome == "index" else "read"
@@ -107,7 +107,7 @@ class Visitor:
 
     def _take(self, lead: Lead, url: str, reply: Reply) -> Visit:
         if lead.role == "search":
-            return self._take_results(lead, indexes.search_results(reply.body))
+            return self._take_results(lead, indexes.search_results(lead.url, reply.body))
         if (entries := indexes.index_entries(url, reply.body)) is not None:
             return self._take_index(lead, url, entries)
         document = fetched_document(lead.url, url, reply.body, reply.headers.get("content-type", ""))

@@ -139,6 +139,18 @@ def test_search_is_paged_and_what_a_list_suggests_goes_first(web, run):
     assert any("q=call+for+papers" in path for path in web.asked())
 
 
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        ((200, {}, b'{"results": [], "unresponsive_engines": [["brave", "CAPTCHA"]]}'), "failed: brave (CAPTCHA)"),
+        ((429, {"Retry-After": "0"}, b""), "turn its limiter off"),
+    ],
+)
+def test_a_search_that_could_not_run_is_no_empty_search(web, run, reply, cause):
+    web.pages = {"/search": reply}
+    assert cause in run("crawl", "--searxng", web.address, "--keyword", "ink calls", status=2).stderr
+
+
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_a_crawl_that_is_stopped_resumes(web, run, keeper, stop):
     reached, released = threading.Event(), threading.Event()
