@@ -48,6 +48,7 @@ def check(folders: DomainFolders) -> Report:
         spelling.unknown_functions(places),
         spelling.unknown_traits_and_facets(places),
         structure.violations(places, vocabulary),
+        structure.double_roles(places),
         structure.unseen_fields(places),
         structure.rebound_prefixes(places),
         _unread_imports(places, folders),

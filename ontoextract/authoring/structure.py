@@ -61,6 +61,16 @@ def _suggestion(triples: Triples, term: NamedNode, known: list[Term]) -> str:
     return suggesting(name and triples.short(NamedNode(namespace_of(term) + name)))
 
 
+def double_roles(places: Places) -> Iterator[Mistake]:
+    """Whatever names a finder could mean either, and only one would be used."""
+    triples, seen = places.triples, dict[Term, NamedNode]()
+    for role in (EX.Concept, EX.DataExtractor, EX.Field, EX.InformationExtractor):
+        for term in triples.instances(role):
+            if (first := seen.setdefault(term, role)) != role:
+                message = f"is both an {triples.short(first)} and an {triples.short(role)}: give each its own name"
+                yield places.mistake(term, RDF.type, role, message)
+
+
 def unseen_fields(places: Places) -> Iterator[Mistake]:
     """A field that other extractors draw on may be there for their sake alone."""
     triples = places.triples

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import Annotated
 
 import typer
+from typer.core import TyperGroup
 
 from ontoextract.cli import (
     addresses,
@@ -32,7 +33,16 @@ from ontoextract.cli import (
     validate,
 )
 from ontoextract.cli.terminal import prepare_streams, reporting_errors
+from ontoextract.cli.usage import Plain, Sectioned, summary
 
+HELP = """Read pages into a validated knowledge graph, with a quote for every fact.
+
+\b
+Example:
+  ontoextract ingest calls/
+  ontoextract query upcoming-deadlines
+  ontoextract export --help
+"""
 COLLECTION_THRESHOLDS = (50_000, 20, 100)
 """Reading a page makes many small objects and few cycles, so the usual pace of garbage collection is wasted."""
 COMMANDS: tuple[Callable[..., None], ...] = (
@@ -61,14 +71,17 @@ COMMANDS: tuple[Callable[..., None], ...] = (
 GROUPS = {"correct": (correct.HELP, correct.COMMANDS), "domain": (domain.HELP, domain.COMMANDS)}
 
 
-def _group(commands: Iterable[Callable[..., None]], help_: str | None = None) -> typer.Typer:
-    group = typer.Typer(help=help_, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+def _group(commands: Iterable[Callable[..., None]], help_: str, kind: type[TyperGroup] = TyperGroup) -> typer.Typer:
+    group = typer.Typer(
+        cls=kind, help=help_, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
+    )
     for command in commands:
-        group.command(command.__name__.rstrip("_"))(reporting_errors(command))
+        name = command.__name__.rstrip("_")
+        group.command(name, cls=Plain, short_help=summary(command.__doc__))(reporting_errors(command))
     return group
 
 
-app = _group(COMMANDS)
+app = _group(COMMANDS, HELP, Sectioned)
 for name, (help_, commands) in GROUPS.items():
     app.add_typer(_group(commands, help_), name=name)
 
@@ -87,13 +100,7 @@ def _ontoextract(
         bool, typer.Option("--version", help="Show the version and exit.", callback=_print_version, is_eager=True)
     ] = False,
 ) -> None:
-    """Read pages into a validated knowledge graph, with a quote for every fact.
-
-    \b
-    Example:
-      ontoextract ingest calls/
-      ontoextract query upcoming-deadlines
-    """
+    """The options that come before a command."""
 
 
 def main() -> None:

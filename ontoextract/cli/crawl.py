@@ -14,7 +14,7 @@ def _many(name: str, metavar: str, help_: str) -> Any:
 
 def crawl(
     urls: Annotated[
-        list[str] | None, typer.Argument(metavar="URL...", help="Pages, sitemaps, feeds, or files with a URL a line.")
+        list[str] | None, typer.Argument(metavar="[URL...]", help="Pages, sitemaps, feeds, or files with a URL a line.")
     ] = None,
     as_list: Annotated[bool, typer.Option("--as-list", help="Judge the starting pages' links as a list's.")] = False,
     searxng: Annotated[str | None, typer.Option(metavar="URL", help="Also start from this SearXNG instance.")] = None,

@@ -52,9 +52,7 @@ class Outing(Tally):
             and not visit.lead.depth
             and visit.lead.role == "page"
         ):
-            note(
-                f"{visit.lead.url}: read as {visit.outcome}, which leads nowhere: --as-list overrules that"
-            )
+            note(f"{visit.lead.url}: read as {visit.outcome}, which leads nowhere: --as-list overrules that")
 
     def summarise(self, store: Path, records: int, when_idle: str) -> None:
         kinds = ", ".join(f"{number} {name}" for name, number in self._outcomes.most_common())

@@ -10,7 +10,13 @@ from ontoextract.cli.options import DEFAULT_DOMAIN
 from ontoextract.cli.terminal import SOME_FAILED, counted, note, printable
 from ontoextract.knowledge.folders import locate, shipped_domains
 
-HELP = "Make, check and document a domain."
+HELP = """Make, check and document a domain.
+
+\b
+Example:
+  ontoextract domain new mine --extend science
+  ontoextract domain check mine
+"""
 
 
 def new(

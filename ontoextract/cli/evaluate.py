@@ -20,7 +20,7 @@ class Format(StrEnum):
 
 def evaluate(
     folder: Annotated[Path, typer.Argument(metavar="SET", help="A folder with pages and their labels.jsonl.")],
-    format_: Annotated[Format, typer.Option("--format")] = Format.TABLE,
+    format_: Annotated[Format, typer.Option("--format", help="json is one object, for scripts.")] = Format.TABLE,
     misses: Annotated[bool, typer.Option(help="List each value that differs from its label.")] = True,
     domain: DomainOption = DEFAULT_DOMAIN,
     workers: Workers = None,

@@ -9,7 +9,7 @@ from ontoextract.cli.terminal import counted, note
 def forget(
     things: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[SOURCE|PERSON]...", help="A source's file, folder or address, or a person's IRI."),
+        typer.Argument(metavar="[SOURCE|PERSON...]", help="A source's file, folder or address, or a person's IRI."),
     ] = None,
     person: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="A full name. Everyone who has it is forgotten.")
@@ -23,6 +23,7 @@ def forget(
       ontoextract forget calls/private.eml
       ontoextract forget --person "Ada Reed"
     """
+    from ontoextract.publishing.sent import PUBLISHED
     from ontoextract.store.curation import curating
 
     if not things and not person:
@@ -37,4 +38,6 @@ def forget(
     for name, pages in dropped.items():
         note(f"Forgot everyone named {name}. Other spellings of the name need forgetting too.")
         note(f"{counted(pages, 'saved page')} held it and went; their other facts stay, but cannot be rebuilt.")
-    note("Backups, exports and published copies are beyond this command's reach.")
+    if any((store / PUBLISHED).glob("*")):
+        note("This store has been published: run `ontoextract publish` again for each copy, to remove it there too.")
+    note("Backups and exports are beyond this command's reach.")

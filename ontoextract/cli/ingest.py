@@ -1,3 +1,5 @@
+from collections.abc import Iterator
+from itertools import chain
 from typing import Annotated
 
 import typer
@@ -17,14 +19,15 @@ from ontoextract.cli.options import (
     Workers,
 )
 from ontoextract.cli.receipts import Receipts
-from ontoextract.cli.terminal import with_progress
+from ontoextract.cli.terminal import Item, with_progress
+from ontoextract.errors import SourceError
 
 
 def ingest(
     sources: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="SOURCE...", help="Files, archives, folders, http(s) URLs, or -.  [default: the manifest's files]"
+            metavar="[SOURCE...]", help="Files, archives, folders, http(s) URLs, or -.  [default: the manifest's files]"
         ),
     ] = None,
     store: StoreOption = DEFAULT_STORE,
@@ -39,7 +42,7 @@ def ingest(
         bool, typer.Option("--keep-empty/--drop-empty", help="Save even the pages that give no record, for `rebuild`.")
     ] = True,
 ) -> None:
-    """Extract, validate, store and publish.
+    """Read pages, validate what they say, and keep it in the store.
 
     A page that the store already holds is read again only if it, or the domain's Turtle, has changed.
 
@@ -53,6 +56,7 @@ def ingest(
     from ontoextract.knowledge.domain import load_domain
     from ontoextract.sources.gather import expand
     from ontoextract.sources.manifest import read_manifest
+    from ontoextract.store.ledger import FILE_NAME
     from ontoextract.store.reader import store_domains
     from ontoextract.store.writer import open_writer
 
@@ -63,11 +67,30 @@ def ingest(
     for knowledge in domains or [load_domain(DEFAULT_DOMAIN)]:
         load_model(knowledge.folders)  # once, before the workers are forked
     selection, receipts = Selection(sources, addresses, first_test), Receipts()
-    with open_crew(sources, workers, scheduler, page_timeout) as crew, open_writer(store, base) as writer:
-        for knowledge in domains or map(load_domain, writer.domains() or [DEFAULT_DOMAIN]):
-            outcomes = pipeline.ingest(selection.documents(knowledge, crew), knowledge, writer, crew, keep_empty)
-            receipts.take(with_progress(outcomes, len(sources)))
-        records = writer.count_entities()
+    with open_crew(sources, workers, scheduler, page_timeout) as crew:
+        begun = {}
+        if not (store / FILE_NAME).exists():
+            first = domains[0] if domains else load_domain(DEFAULT_DOMAIN)
+            begun[first] = _unless_all_fail(selection.documents(first, crew), receipts)
+        with open_writer(store, base) as writer:
+            for knowledge in domains or map(load_domain, writer.domains() or [DEFAULT_DOMAIN]):
+                documents = begun.get(knowledge) or selection.documents(knowledge, crew)
+                outcomes = pipeline.ingest(documents, knowledge, writer, crew, keep_empty)
+                receipts.take(with_progress(outcomes, len(sources)))
+            records = writer.count_entities()
     selection.report()
     receipts.summarise(store, records)
     selection.finish(receipts)
+
+
+def _unless_all_fail(found: Iterator[Item | SourceError], receipts: Receipts) -> Iterator[Item | SourceError]:
+    """Looks ahead to the first page, so that a mistyped name ends the command before a store is made for it."""
+    failures: list[SourceError] = []
+    for item in found:
+        if not isinstance(item, SourceError):
+            return chain(failures, [item], found)
+        failures.append(item)
+    if failures:
+        receipts.take(failures)
+        receipts.finish()
+    return found

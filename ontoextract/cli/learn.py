@@ -8,6 +8,7 @@ import typer
 from ontoextract.cli.options import DEFAULT_DOMAIN, DEFAULT_STORE, StoredDomain, StoreOption, Workers
 from ontoextract.cli.terminal import Tally, counted, note, printable
 from ontoextract.errors import OntoextractError
+from ontoextract.extras import install_command
 
 if TYPE_CHECKING:
     from ontoextract.evaluation.report import Report
@@ -34,8 +35,9 @@ def learn(
     domain: StoredDomain = None,
     workers: Workers = None,
 ) -> None:
-    """Propose Turtle: cue phrases and weights from labels or corrections, or a site's wrapper from example values.
+    """Propose Turtle from labels, corrections or example values.
 
+    Labels and corrections give cue phrases and weights; example values give a site's wrapper.
     Read what it prints, and keep it among your domain's ontologies.
 
     \b
@@ -89,7 +91,7 @@ def _teach(domain: "Domain", lessons: "list[Lesson]", weights: bool, folds: int,
     from ontoextract.pool import HERE
 
     if weights and not find_spec("scipy"):
-        note("The weights stay as they are. To fit them, install the extra: pip install '.[learn]' in the project.")
+        note(f"The weights stay as they are. Fitting them needs the extra 'learn': {install_command('learn')}")
         weights = False
     note(f"Learning from {counted(len(lessons), 'page')}.")
     if workers is None and len(lessons) <= _FEW_LESSONS:

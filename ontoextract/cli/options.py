@@ -70,4 +70,4 @@ class Listing(StrEnum):
     JSONL = "jsonl"
 
 
-ListingOption = Annotated[Listing, typer.Option("--format")]
+ListingOption = Annotated[Listing, typer.Option("--format", help="jsonl is one JSON object a line.")]

@@ -23,7 +23,7 @@ class Format(StrEnum):
 def query(
     given: Annotated[
         str | None,
-        typer.Argument(metavar="QUERY", help="A stored query's name, a file, SPARQL text, or - for standard input."),
+        typer.Argument(metavar="[QUERY]", help="A stored query's name, a file, SPARQL text, or - for standard input."),
     ] = None,
     param: Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help="A value for a parameter.")] = None,
     format_: Annotated[

@@ -21,7 +21,8 @@ class Mode(StrEnum):
 
 def search(
     given: Annotated[
-        list[str] | None, typer.Argument(metavar="PHRASE", help="In quotes. A word with a minus before it is excluded.")
+        list[str] | None,
+        typer.Argument(metavar="[PHRASE]", help="In quotes. A word with a minus before it is excluded."),
     ] = None,
     mode: Annotated[
         Mode, typer.Option(help="match wants every content word, in its class. rank puts the likeliest first.")
@@ -31,7 +32,7 @@ def search(
     filter_: Annotated[
         str | None, typer.Option("--filter", metavar="PHRASE", help="Keep the passages that match this too.")
     ] = None,
-    site: Annotated[str | None, typer.Option(metavar="HOST", help="Keep the passages of this site.")] = None,
+    site: Annotated[str | None, typer.Option("--host", metavar="HOST", help="Keep the passages of this host.")] = None,
     where: Annotated[
         list[str] | None, typer.Option(metavar="KEY=VALUE", help="Keep the passages of such records: country=PT.")
     ] = None,

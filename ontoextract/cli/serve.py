@@ -13,8 +13,8 @@ def _limit(metavar: str, help_: str, least: float = 1) -> Any:
 
 
 def serve(
-    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+    host: Annotated[str, typer.Option(metavar="HOST", help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 takes any free port.")] = 8000,
     timeout: Annotated[float, _limit("SECONDS", "The longest a query may run.", 0.001)] = Limits.timeout_seconds,
     max_memory_mb: Annotated[int, _limit("MB", "The most memory a worker may take.", 200)] = Limits.max_memory_mb,
     max_query_kb: Annotated[int, _limit("KB", "The largest query.")] = Limits.max_query_kb,

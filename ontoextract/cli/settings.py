@@ -11,7 +11,7 @@ from ontoextract.cli.terminal import printable
 def settings(
     values: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[NAME=VALUE]...", help="title, description, publisher, or license (its address)."),
+        typer.Argument(metavar="[NAME=VALUE...]", help="title, description, publisher, or license (its address)."),
     ] = None,
     store: StoreOption = DEFAULT_STORE,
 ) -> None:

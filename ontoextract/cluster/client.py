@@ -9,6 +9,7 @@ from typing import Any
 from ontoextract.cluster.parcel import pack
 from ontoextract.cluster.tasks import Delivery, Order, Stretch, fulfil
 from ontoextract.errors import OntoextractError
+from ontoextract.extras import install_command
 from ontoextract.knowledge.folders import locate
 from ontoextract.pipeline import Examination
 from ontoextract.sources.document import Document
@@ -18,9 +19,7 @@ try:
     import distributed
     from distributed.comm.addressing import resolve_address
 except ImportError:
-    raise OntoextractError(
-        "--scheduler needs Dask, the extra 'cluster': pip install '.[cluster]' in the project"
-    ) from None
+    raise OntoextractError(f"--scheduler needs Dask, the extra 'cluster': {install_command('cluster')}") from None
 
 STRETCH_BYTES = 8 * 2**20
 BATCH_PAGES = 16

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ontoextract.errors import OntoextractError
+from ontoextract.extras import install_command, python_command
 from ontoextract.passages.language import Language, language
 from ontoextract.text import WORD, fold
 
@@ -98,5 +99,7 @@ def without_tagger(code: str) -> str:
     """What to tell the user."""
     if not (model := language(code).model):
         return f"Text in '{code}' was searched by stems, without word classes: there is no tagger for it."
-    commands = ["pip install 'ontoextract[search]'"] * (not find_spec("spacy")) + [f"python -m spacy download {model}"]
-    return f"Text in '{code}' was searched by stems, without word classes. To have them: {' && '.join(commands)}"
+    needs, commands = "a model", python_command("spacy", "download", model)
+    if not find_spec("spacy"):
+        needs, commands = "the extra 'search' and a model", f"{install_command('search')} && {commands}"
+    return f"Text in '{code}' was searched by stems, without word classes. They need {needs}: {commands}"

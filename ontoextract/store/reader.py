@@ -27,7 +27,18 @@ def store_domains(folder: Path, wanted: str | None = None) -> list[DomainFolders
     """The domain that is wanted, which may be one of the store's by its name. Or else all the store's, if any."""
     pointer = read_pointer(folder)
     references = pointer.domains if pointer else {}
-    return [locate(references.get(wanted, wanted))] if wanted else list(map(locate, references.values()))
+    if wanted:
+        return [locate_remembered(references[wanted]) if wanted in references else locate(wanted)]
+    return list(map(locate_remembered, references.values()))
+
+
+def locate_remembered(reference: str) -> DomainFolders:
+    if Path(reference).is_absolute() and not (Path(reference) / "ontologies").is_dir():
+        raise StoreError(
+            f"the store's domain is no longer at {reference}: "
+            "if it has moved, run `ontoextract rebuild --domain NEW` with its new folder"
+        )
+    return locate(reference)
 
 
 @contextmanager

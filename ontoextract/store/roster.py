@@ -13,9 +13,9 @@ from ontoextract.identity.merge import Merged, merge
 from ontoextract.identity.offers import Member, offers_of
 from ontoextract.identity.profiles import Profile
 from ontoextract.identity.rules import Rules, load_rules
-from ontoextract.knowledge.folders import locate
 from ontoextract.store.iris import WITH_ABSORBED
 from ontoextract.store.ledger import Ledger
+from ontoextract.store.reader import locate_remembered
 from ontoextract.store.readings import load_facts, unpack_facts
 from ontoextract.vocabulary import RDF, WEB
 
@@ -103,4 +103,4 @@ class Roster:
 
 def roster_of(ledger: Ledger, domain: str) -> Roster:
     reference = ledger.value("SELECT reference FROM domains WHERE name = ?", domain)
-    return Roster(ledger, load_rules(load_model(locate(reference))))
+    return Roster(ledger, load_rules(load_model(locate_remembered(reference))))

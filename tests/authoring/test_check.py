@@ -53,6 +53,11 @@ def test_a_shipped_domain_has_no_mistake_and_no_warning(name):
     assert report.examples
 
 
+def test_one_name_for_a_field_and_a_data_extractor_is_a_mistake(jobs):
+    both = "my:h a ex:Field, ex:DataExtractor ; ex:pattern 'a' ; ex:wrapper my:adverts ; ex:property my:h ."
+    assert "z.ttl:2: my:h is both an ex:DataExtractor and an ex:Field: give each its own name" in mistakes(jobs, both)
+
+
 def test_one_run_names_every_mistake_once_with_its_file_and_line(jobs):
     planted = {"ontologies/z.ttl": IN_ONTOLOGY, "shapes/z.ttl": IN_SHAPES}
     for name, lines in planted.items():

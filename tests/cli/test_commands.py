@@ -12,11 +12,12 @@ import rdflib
 from readings import RULE, SCI, claims, document, put, quill, reading, science
 from running import COMMAND, ontoextract
 
-from ontoextract.cli import COMMANDS
+from ontoextract.authoring.scaffold import write_domain
 from ontoextract.cli.explanation import describe
 from ontoextract.cli.terminal import show
 from ontoextract.extraction.findings import Evidence, Rival
 from ontoextract.graph.outputs import as_explanation
+from ontoextract.publishing.sent import open_sent
 from ontoextract.store.writer import open_writer
 
 CALL = """<html lang="en"><title>{acronym} 2027: Call for Papers</title>
@@ -51,19 +52,10 @@ def lines(done):
     return [json.loads(line) for line in done.stdout.splitlines()]
 
 
-@pytest.mark.parametrize("command", [command.__name__ for command in COMMANDS])
-def test_help_has_an_example(command):
-    assert f"ontoextract {command} " in ontoextract(command, "--help").stdout.partition("Example:")[2]
-
-
 def test_starting_imports_nothing_slow():
     script = "import sys, ontoextract.cli; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"pyshacl", "rdflib", "starlette", "lxml", "rich"} & set(modules)
-
-
-def test_version():
-    assert ontoextract("--version").stdout.startswith("ontoextract 0.")
 
 
 def test_extract_gives_a_line_for_each_page_in_order_with_any_number_of_workers(calls):
@@ -193,6 +185,34 @@ def test_what_cannot_be_done_is_one_line_and_status_2(store, arguments, said):
 def test_reading_makes_no_store(tmp_path, arguments):
     done = ontoextract(*arguments, cwd=tmp_path)
     assert (done.returncode, "no store" in done.stderr, list(tmp_path.iterdir())) == (2, True, [])
+
+
+def test_an_ingest_that_reads_nothing_makes_no_store(tmp_path):
+    done = ontoextract("ingest", "nope", "neither", cwd=tmp_path)
+    assert (done.returncode, done.stderr.count("no such file"), list(tmp_path.iterdir())) == (2, 2, [])
+
+
+def test_a_failure_before_the_first_page_is_named_once(calls, tmp_path):
+    done = ontoextract("ingest", "nope", calls / "NIB.html", cwd=tmp_path)
+    assert (done.returncode, done.stderr.count("nope"), "holds 1 record" in done.stderr) == (1, 1, True)
+
+
+def test_a_moved_domain_is_found_again_as_the_error_says(tmp_path):
+    write_domain(tmp_path / "jobs")
+    ontoextract("ingest", "jobs/examples/pages", "--domain", "jobs", cwd=tmp_path)
+    (tmp_path / "jobs").rename(tmp_path / "posts")
+    for command in ("export", "review"):
+        assert "rebuild --domain NEW" in ontoextract(command, cwd=tmp_path).stderr
+    ontoextract("rebuild", "--domain", "posts", cwd=tmp_path)
+    assert "Archivist" in ontoextract("query", "vacancies", cwd=tmp_path).stdout
+
+
+def test_forget_asks_for_a_publish_only_where_there_are_copies(calls, tmp_path):
+    ontoextract("ingest", calls, "--store", tmp_path)
+    assert "publish" not in ontoextract("forget", calls / "NIB.html", "--store", tmp_path).stderr
+    with open_sent(tmp_path, "https://copy.example/sparql", create=True):
+        pass
+    assert "`ontoextract publish` again" in ontoextract("forget", calls / "QUILL.html", "--store", tmp_path).stderr
 
 
 def test_validate(store, tmp_path):

@@ -21,8 +21,8 @@ def test_passages_belong_to_records_by_which_they_can_be_chosen(keeper):
     quill, nib = f"{BASE}event/quill-2027", f"{BASE}event/nib-2027"
     assert found(keeper, "grant") == {STUDENTS: quill, ZELDA: quill, HOTELS: nib, OTTERS: None}
     assert found(keeper, "grant", "--where", "country=no") == {HOTELS: nib}
-    assert found(keeper, "grant", "--site", "nib.example") == {HOTELS: nib}
-    assert found(keeper, "grant", "--site", "ib.example") == {}
+    assert found(keeper, "grant", "--host", "nib.example") == {HOTELS: nib}
+    assert found(keeper, "grant", "--host", "ib.example") == {}
     assert "country" in keeper("search", "grant", "--where", "land=NO", status=2).stderr
     assert "A *grant* pays" in keeper("search", "grant").stdout
 

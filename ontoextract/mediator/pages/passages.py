@@ -111,4 +111,4 @@ def read_request(given: Mapping[str, str]) -> Request:
         code = language_code(given["lang"]) if given.get("lang") else None
     except OntoextractError as error:
         raise QueryError(str(error)) from None
-    return Request(given.get("q", ""), Mode(mode), code, int(limit), given.get("filter") or None, given.get("site"))
+    return Request(given.get("q", ""), Mode(mode), code, int(limit), given.get("filter") or None, given.get("host"))
