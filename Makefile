@@ -10,7 +10,7 @@ PAGES ?= examples/pages
 EVENTS ?= 20000
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 
-.PHONY: demo test lint accuracy models
+.PHONY: demo test lint accuracy models bench wheel-check
 
 demo: $(VENV)/base.installed
 	$(BIN)/ontoextract ingest examples/pages --store $(VENV)/demo-store
@@ -27,6 +27,9 @@ lint: $(VENV)/lint.installed
 
 accuracy: $(VENV)/search.installed
 	$(BIN)/python benchmarks/accuracy.py $(SHARED)
+
+wheel-check:
+	scripts/check_wheel.sh $(PYTHON)
 
 models: $(MODELS)/installed
 
