@@ -2,6 +2,7 @@
 
 import asyncio
 import multiprocessing
+import os
 import signal
 import threading
 from collections import deque
@@ -173,3 +174,5 @@ async def _readable(connection: Connection) -> None:
         await arrived.wait()
     finally:
         loop.remove_reader(connection.fileno())
+        # uvloop makes what it watches non-blocking, and a long message would then break off half read.
+        os.set_blocking(connection.fileno(), True)

@@ -63,6 +63,14 @@ def test_what_is_within_the_limits_comes_whole(small):
     assert len(ask(small, f"SELECT * {{ {product(3)} }}".ljust(30_000)).json()["results"]["bindings"]) == 1000
 
 
+def test_an_answer_larger_than_a_pipe_holds_comes_whole(store):
+    with serving(store) as url:
+        for _ in range(5):
+            response = ask(url, f"SELECT * {{ {product(4)} }}")
+            assert response.status_code == 200, response.text
+            assert len(response.json()["results"]["bindings"]) == 10_000
+
+
 def test_a_long_address_is_refused(small):
     response = httpx.get(small, params={"query": "ASK {}".ljust(30_001)}, trust_env=False)
     assert (response.status_code, response.text) == (414, "the query is larger than 30 kB\n")
