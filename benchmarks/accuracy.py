@@ -32,7 +32,7 @@ def main(shared: Path) -> int:
                 holds = sign * measured[figure] >= sign * bound
                 failures += not holds
                 verdict = f"{side.replace('_', ' ')} {bound}{'' if holds else '  FAILED'}"
-                print(f"{name:12}{figure:20}{measured[figure]:6}  {verdict}", flush=True)
+                print(f"{name:14}{figure:20}{measured[figure]:6}  {verdict}", flush=True)
     return 1 if failures else 0
 
 

@@ -74,7 +74,8 @@ def server(*command: object) -> Iterator[tuple[psutil.Process, httpx.Client]]:
                 yield psutil.Process(process.pid), client
         finally:
             for child in psutil.Process(process.pid).children():
-                child.terminate()
+                with suppress(psutil.NoSuchProcess):
+                    child.terminate()
             process.terminate()
 
 
@@ -126,7 +127,10 @@ def main(events: int, scratch: Path) -> None:
             f"peak {cost.peak_megabytes:.0f} MB, {size:.0f} kB a page",
         )
     report("CPU a page, the many against the few", f"{costs[1] / costs[0]:.2f} ×")
+    compare_endpoints(store, events, scratch)
 
+
+def compare_endpoints(store: Path, events: int, scratch: Path) -> None:
     peer, dump = Path(sys.executable).with_name("oxigraph"), scratch / "dump.nq"
     with dump.open("wb") as file:
         subprocess.run([*COMMAND, "export", "--format", "nquads", "--store", store], stdout=file, check=True)

@@ -101,4 +101,4 @@ def test_a_bad_address_is_refused():
 def test_the_extra_is_named_when_it_is_missing():
     script = "import sys; sys.modules['distributed'] = None; from ontoextract.cli import main; main()"
     done = subprocess.run([sys.executable, "-c", script, "extract", "a", "--scheduler", "b"], capture_output=True)
-    assert (done.returncode, b"'.[cluster]'" in done.stderr) == (2, True)
+    assert (done.returncode, b"pip install 'distributed" in done.stderr) == (2, True)

@@ -86,7 +86,7 @@ def test_the_server_shows_passages_but_nothing_private(keeper, tmp_path):
         assert set(passages) == {STUDENTS, ZELDA, HOTELS}
         assert passages[HOTELS] == "https://www.nib.example/2027/"
         assert passages[STUDENTS].startswith(f"{BASE}source/")
-        assert list(served(q="grant", country="NO")) == [HOTELS]
+        assert list(served(q="grant", country="NO")) == list(served(q="grant", host="nib.example")) == [HOTELS]
         assert "Ask [mail address]." in served(q="ask")
         assert served(q="walrus") == served(q="example") == served(q="CFP") == {}
         assert str(tmp_path) not in json.dumps(web.get("passages?q=grant").json())

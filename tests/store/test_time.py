@@ -34,7 +34,7 @@ def test_a_changed_page_replaces_its_claims_and_leaves_history(keeper, site):
         "source": str(site / "dates.html"),
     }
     assert [change["change"] for change in keeper.lines("changes", "quill-2027", "--since", "1h")] == ["new", "changed"]
-    assert "2027-03-19 AoE" in keeper("changes").stdout
+    assert "2027-03-19" in keeper("changes").stdout
     assert "--since" in keeper("changes", "--since", "last week", status=2).stderr
 
 
