@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from little_web import hosting
+from support.little_web import hosting
 
 EVENTS, LISTS, OTHER_PAGES, WANTED_SHARE, MOST_RATIO = 40, 8, 1400, 0.95, 1 / 3
 SUBJECTS = ["Ink", "Tides", "Kelp", "Glaciers", "Pollen", "Lichen", "Basalt", "Orbits", "Enzymes", "Dialects"]

@@ -13,12 +13,12 @@ from pathlib import Path
 import trafilatura
 from measuring import report, run
 
-from ontoextract import pipeline
 from ontoextract.cli import COLLECTION_THRESHOLDS
+from ontoextract.domain.domain import load_domain
 from ontoextract.errors import SourceError
 from ontoextract.extraction.stages import read
-from ontoextract.knowledge.domain import load_domain
 from ontoextract.page.reader import read_page
+from ontoextract.services import pipeline
 from ontoextract.sources.document import Document
 from ontoextract.sources.gather import gather
 from ontoextract.store.writer import open_writer

@@ -7,24 +7,24 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ontoextract import pipeline
+from ontoextract.claims.claims import Claims
+from ontoextract.claims.model import Model, load_model, prefixes_of
+from ontoextract.claims.outputs import as_json
+from ontoextract.claims.provenance import relative_turtle, resolve, source_graph
+from ontoextract.common.urls import normal_address
+from ontoextract.domain.domain import load_domain
+from ontoextract.domain.folders import DEFAULT_DOMAIN, locate
 from ontoextract.errors import SourceError
 from ontoextract.extraction.findings import Reading
-from ontoextract.graph.claims import Claims
-from ontoextract.graph.facts import DEFAULT_BASE
-from ontoextract.graph.model import Model, load_model, prefixes_of
-from ontoextract.graph.outputs import as_json
-from ontoextract.graph.provenance import relative_turtle, resolve, source_graph
-from ontoextract.knowledge.domain import load_domain
-from ontoextract.knowledge.folders import DEFAULT_DOMAIN, locate
-from ontoextract.mediator import stored
-from ontoextract.mediator.answers import flat_rows, rows_of, triples_of
-from ontoextract.mediator.evaluation import evaluate
-from ontoextract.mediator.question import N_TRIPLES, RESULTS_JSON, Answer, Question
-from ontoextract.sources.addresses import normal_address
+from ontoextract.rdf.facts import DEFAULT_BASE
+from ontoextract.services import pipeline
 from ontoextract.sources.document import Document
 from ontoextract.sources.formats import identify
 from ontoextract.sources.gather import gather
+from ontoextract.sparql import stored
+from ontoextract.sparql.answers import flat_rows, rows_of, triples_of
+from ontoextract.sparql.evaluation import evaluate
+from ontoextract.sparql.question import N_TRIPLES, RESULTS_JSON, Answer, Question
 from ontoextract.store.ledger import require_store
 from ontoextract.store.reader import open_snapshot, store_domains
 from ontoextract.store.records import Records
@@ -53,7 +53,7 @@ class Extraction:
 
     def graph(self, base: str = DEFAULT_BASE) -> "Graph":
         """The page's claims, with the evidence for each value."""
-        from ontoextract.graph.rdflib_bridge import to_graph
+        from ontoextract.rdf.rdflib_bridge import to_graph
 
         return to_graph(resolve(relative_turtle(source_graph(self._claims)), base), self._model.prefixes)
 
@@ -119,7 +119,7 @@ class Store:
 
     def graph(self, query: str = "CONSTRUCT WHERE { ?s ?p ?o }") -> "Graph":
         """The merged graph, or what a CONSTRUCT or DESCRIBE query makes of it."""
-        from ontoextract.graph.rdflib_bridge import to_graph
+        from ontoextract.rdf.rdflib_bridge import to_graph
 
         return to_graph(triples_of(self._answer(query, {}, (N_TRIPLES,))), prefixes_of(store_domains(self.folder)))
 

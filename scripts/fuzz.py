@@ -11,8 +11,8 @@ from itertools import pairwise
 import atheris
 
 with atheris.instrument_imports(include=["ontoextract.page", "ontoextract.recognizers.dates", "ontoextract.sources"]):
+    from ontoextract.domain.domain import load_domain
     from ontoextract.errors import SourceError
-    from ontoextract.knowledge.domain import load_domain
     from ontoextract.page.model import Page
     from ontoextract.page.reader import read_page
     from ontoextract.recognizers.dates import find_dates, find_times

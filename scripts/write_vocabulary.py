@@ -9,9 +9,9 @@ from pathlib import Path
 
 from pyoxigraph import NamedNode
 
-from ontoextract.graph.reference import DCTERMS, definition_of, in_english
-from ontoextract.knowledge.turtle import Triples
-from ontoextract.vocabulary import OWL, RDF, RDFS, local_name
+from ontoextract.claims.reference import DCTERMS, definition_of, in_english
+from ontoextract.rdf.namespaces import OWL, RDF, RDFS, local_name
+from ontoextract.rdf.turtle import Triples
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGE = ROOT / "docs" / "vocabulary.md"

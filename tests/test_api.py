@@ -2,8 +2,8 @@ import doctest
 from pathlib import Path
 
 import pytest
-from little_web import hosting
-from quill_site import Keeper, front, save_site
+from support.little_web import hosting
+from support.quill_site import Keeper, front, save_site
 
 import ontoextract
 

@@ -2,7 +2,7 @@ import re
 import shutil
 
 import pytest
-from manual import ROOT, follow
+from support.manual import ROOT, follow
 
 PAGES = sorted(str(path.relative_to(ROOT)) for path in (ROOT / "docs").rglob("*.md"))
 

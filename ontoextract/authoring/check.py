@@ -10,13 +10,13 @@ from ontoextract.authoring.examples import examples_of, failed_example
 from ontoextract.authoring.mistakes import Mistake, Places, line_of
 from ontoextract.authoring.patterns import bad_patterns
 from ontoextract.authoring.queries import bad_query
+from ontoextract.claims.model import load_model
+from ontoextract.domain.domain import Domain, load_domain
+from ontoextract.domain.folders import OUR_ADDRESS, RECORD_TERMS, DomainFolders, is_at_hand
 from ontoextract.errors import KnowledgeError
-from ontoextract.graph.model import load_model
 from ontoextract.identity.rules import load_rules
-from ontoextract.knowledge.domain import Domain, load_domain
-from ontoextract.knowledge.folders import OUR_ADDRESS, RECORD_TERMS, DomainFolders, is_at_hand
-from ontoextract.knowledge.turtle import Triples, TurtleError
-from ontoextract.vocabulary import OWL
+from ontoextract.rdf.namespaces import OWL
+from ontoextract.rdf.turtle import Triples, TurtleError
 
 
 @dataclass

@@ -6,13 +6,13 @@ from datetime import UTC, datetime
 from pyoxigraph import NamedNode
 
 from ontoextract.authoring.mistakes import Mistake, Places
+from ontoextract.domain.domain import Domain
 from ontoextract.extraction.records import fill_fields
 from ontoextract.extraction.workspace import Workspace
-from ontoextract.knowledge.domain import Domain
-from ontoextract.knowledge.turtle import Term
 from ontoextract.page.reader import read_page
+from ontoextract.rdf.namespaces import EX
+from ontoextract.rdf.turtle import Term
 from ontoextract.sources.document import Document, MediaType
-from ontoextract.vocabulary import EX
 
 _FETCHED = datetime(2027, 1, 1, tzinfo=UTC)
 """Fixed, so that an example that passes today does so for ever."""

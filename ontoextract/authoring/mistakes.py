@@ -9,8 +9,8 @@ from pathlib import Path
 
 from pyoxigraph import BlankNode, Literal, NamedNode
 
-from ontoextract.knowledge.turtle import Term, Triples
-from ontoextract.vocabulary import RDF, local_name
+from ontoextract.rdf.namespaces import RDF, local_name
+from ontoextract.rdf.turtle import Term, Triples
 
 _LONGEST_NEEDLE = 30
 

@@ -8,12 +8,12 @@ from pyoxigraph import NamedNode, Store
 
 from ontoextract.authoring.mistakes import Mistake, nearest, suggesting
 from ontoextract.authoring.spelling import namespace_of
+from ontoextract.claims.model import COMMON_PREFIXES
 from ontoextract.errors import QueryError
-from ontoextract.graph.model import COMMON_PREFIXES
-from ontoextract.knowledge.turtle import Triples
-from ontoextract.mediator.guard import bad_syntax, refuse_service, refuse_updates
-from ontoextract.mediator.stored import decode_query, parse_query
-from ontoextract.vocabulary import local_name
+from ontoextract.rdf.namespaces import local_name
+from ontoextract.rdf.turtle import Triples
+from ontoextract.sparql.guard import bad_syntax, refuse_service, refuse_updates
+from ontoextract.sparql.stored import decode_query, parse_query
 
 _BASE = "http://localhost/"
 _PREFIX = re.compile(r"PREFIX\s+([\w-]*):\s*<([^>]*)>", re.IGNORECASE)

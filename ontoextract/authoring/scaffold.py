@@ -5,9 +5,9 @@ from pathlib import Path
 from string import Template
 from urllib.parse import quote
 
+from ontoextract.common.text import words
+from ontoextract.domain.folders import OUR_ADDRESS, DomainFolders, locate, shipped_domains
 from ontoextract.errors import OntoextractError
-from ontoextract.knowledge.folders import OUR_ADDRESS, DomainFolders, locate, shipped_domains
-from ontoextract.text import words
 
 _TEMPLATES = Path(__file__).with_name("templates")
 

@@ -8,14 +8,14 @@ from pyoxigraph import Literal, NamedNode
 from rdflib import namespace as standards
 
 from ontoextract.authoring.mistakes import Mistake, Places, nearest, suggesting
+from ontoextract.domain.folders import CORE, OUR_ADDRESS, SHIPPED
 from ontoextract.errors import KnowledgeError
 from ontoextract.extraction.choose import PEER_TRAITS
 from ontoextract.extraction.traits import LABEL_TRAITS, LAYOUT_TRAITS
-from ontoextract.knowledge.folders import CORE, OUR_ADDRESS, SHIPPED
-from ontoextract.knowledge.turtle import Term, Triples
+from ontoextract.rdf.namespaces import EX, FACET, RDF, local_name
+from ontoextract.rdf.turtle import Term, Triples
 from ontoextract.recognizers.registry import COMPLETERS, RECOGNIZERS
 from ontoextract.recognizers.yields import YIELDS, Yield
-from ontoextract.vocabulary import EX, FACET, RDF, local_name
 
 _STANDARDS = (standards.OWL, standards.RDFS, standards.SH, standards.SKOS, standards.XSD)
 _SHACL_KEYWORDS = {"and", "class", "in", "not", "or"}

@@ -7,11 +7,11 @@ from pyoxigraph import Literal, NamedNode, Quad, Triple
 
 from ontoextract.authoring.mistakes import Mistake, Places, nearest, suggesting
 from ontoextract.authoring.spelling import Vocabulary, namespace_of
-from ontoextract.graph.facts import REC
-from ontoextract.graph.shapes import Result, Shapes
-from ontoextract.knowledge.folders import SHIPPED
-from ontoextract.knowledge.turtle import Term, Triples
-from ontoextract.vocabulary import EX, RDF, SH, local_name
+from ontoextract.claims.shapes import Result, Shapes
+from ontoextract.domain.folders import SHIPPED
+from ontoextract.rdf.facts import REC
+from ontoextract.rdf.namespaces import EX, RDF, SH, local_name
+from ontoextract.rdf.turtle import Term, Triples
 
 META_SHAPES = SHIPPED / "shapes" / "knowledge.ttl"
 _FINDER_SHAPE = NamedNode("https://w3id.org/ontoextract/knowledge#Finder")

@@ -8,10 +8,10 @@ from rich.text import Text
 from ontoextract.cli.tables import rows_table, two_columns
 from ontoextract.cli.terminal import counted, note, show, styled, without_controls
 from ontoextract.errors import QueryError
-from ontoextract.graph.formats import escape_controls, write_rdf
-from ontoextract.mediator import answers
-from ontoextract.mediator.question import Answer
-from ontoextract.mediator.stored import Query
+from ontoextract.rdf.formats import escape_controls, write_rdf
+from ontoextract.sparql import answers
+from ontoextract.sparql.question import Answer
+from ontoextract.sparql.stored import Query
 
 
 def write_answer(answer: Answer, format_: str, prefixes: Mapping[str, str]) -> None:

@@ -47,7 +47,7 @@ def crawl(
     from ontoextract.crawl.crawler import Crawler
     from ontoextract.crawl.frontier import Frontier, Lead
     from ontoextract.crawl.starting import first_domain, given_addresses, search_leads
-    from ontoextract.knowledge.domain import load_domain
+    from ontoextract.domain.domain import load_domain
     from ontoextract.store.writer import open_writer
 
     if not urls and not searxng:

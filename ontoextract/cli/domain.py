@@ -8,7 +8,7 @@ import typer
 from ontoextract.cli.domain_docs import docs
 from ontoextract.cli.options import DEFAULT_DOMAIN
 from ontoextract.cli.terminal import SOME_FAILED, counted, note, printable
-from ontoextract.knowledge.folders import locate, shipped_domains
+from ontoextract.domain.folders import locate, shipped_domains
 
 HELP = """Make, check and document a domain.
 

@@ -24,10 +24,10 @@ def docs(
     Example:
       ontoextract domain docs science > science.html
     """
-    from ontoextract.graph.model import load_model
-    from ontoextract.graph.reference import Reference
-    from ontoextract.knowledge.folders import locate
-    from ontoextract.mediator.pages.ontology import as_html, as_markdown
+    from ontoextract.claims.model import load_model
+    from ontoextract.claims.reference import Reference
+    from ontoextract.domain.folders import locate
+    from ontoextract.web.pages.ontology import as_html, as_markdown
 
     write = as_html if format_ == Format.HTML else as_markdown
     sys.stdout.write(write(Reference(load_model(locate(domain)))))

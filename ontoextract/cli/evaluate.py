@@ -10,7 +10,7 @@ from ontoextract.cli.options import DEFAULT_DOMAIN, DomainOption, Workers
 from ontoextract.cli.terminal import Tally, json_line, printable, show, styled, with_progress
 
 if TYPE_CHECKING:
-    from ontoextract.evaluation.report import Report, Score
+    from ontoextract.authoring.evaluation.report import Report, Score
 
 
 class Format(StrEnum):
@@ -31,9 +31,9 @@ def evaluate(
     Example:
       ontoextract evaluate examples --no-misses
     """
-    from ontoextract.evaluation.labels import read_labels
-    from ontoextract.evaluation.run import compare, new_report
-    from ontoextract.knowledge.domain import load_domain
+    from ontoextract.authoring.evaluation.labels import read_labels
+    from ontoextract.authoring.evaluation.run import compare, new_report
+    from ontoextract.domain.domain import load_domain
 
     labels, knowledge, tally = read_labels(folder), load_domain(domain), Tally()
     report = new_report(knowledge)

@@ -19,10 +19,10 @@ def explain(
     Example:
       ontoextract explain calls/quill.html
     """
-    from ontoextract import pipeline
+    from ontoextract.claims.outputs import as_explanation
     from ontoextract.cli.explanation import describe
-    from ontoextract.graph.outputs import as_explanation
-    from ontoextract.knowledge.domain import load_domain
+    from ontoextract.domain.domain import load_domain
+    from ontoextract.services import pipeline
     from ontoextract.sources.gather import gather
 
     tally = Tally()

@@ -7,13 +7,13 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from ontoextract.claims.ontology import Ontology
+from ontoextract.claims.outputs import Explanation
+from ontoextract.claims.views import Entry, Shown
 from ontoextract.cli.tables import heading, indented, problem_line, two_columns
 from ontoextract.cli.terminal import styled
 from ontoextract.extraction.findings import Evidence, Reasons, Rival
-from ontoextract.graph.ontology import Ontology
-from ontoextract.graph.outputs import Explanation
-from ontoextract.graph.views import Entry, Shown
-from ontoextract.vocabulary import local_name
+from ontoextract.rdf.namespaces import local_name
 
 _MOST_SIGNALS = 7
 

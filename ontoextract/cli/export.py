@@ -65,13 +65,13 @@ def export(
       ontoextract export --format ccf-deadlines --search quill --merge quill.yml > merged.yml
       ontoextract export --site public/
     """
+    from ontoextract.claims.model import load_model, prefixes_of
     from ontoextract.events.filters import Filter
     from ontoextract.events.selection import select_events, select_records, stored_calendar
     from ontoextract.events.trackers.merging import tracker_file
-    from ontoextract.graph.formats import write_rdf
-    from ontoextract.graph.model import load_model, prefixes_of
-    from ontoextract.mediator.record_table import csv_lines
+    from ontoextract.rdf.formats import write_rdf
     from ontoextract.store.reader import open_snapshot, store_domains
+    from ontoextract.web.record_table import csv_lines
 
     wanted = Filter(
         search, topic, country, type_, first.date() if first else None, last.date() if last else None, is_open
@@ -108,10 +108,10 @@ def export(
 
 def _write_site(folder: Path, store: Path, domain: str | None) -> None:
     from ontoextract.events.browser import make_site
-    from ontoextract.mediator.pages.publication import Publication
-    from ontoextract.mediator.pages.site import Options
-    from ontoextract.mediator.pages.static import write_site
     from ontoextract.store.reader import open_snapshot, store_domains
+    from ontoextract.web.pages.publication import Publication
+    from ontoextract.web.pages.site import Options
+    from ontoextract.web.pages.static import write_site
 
     with open_snapshot(store):
         publication = Publication(store, store_domains(store, domain))

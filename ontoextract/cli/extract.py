@@ -45,13 +45,14 @@ def extract(
     Example:
       ontoextract extract calls/ https://quill.example/cfp --format jsonl
     """
-    from ontoextract import pipeline
+    from ontoextract.claims import outputs
+    from ontoextract.claims.model import load_model
+    from ontoextract.claims.provenance import resolve
     from ontoextract.cli.reading import Selection, open_crew
-    from ontoextract.graph import formats, outputs
-    from ontoextract.graph.facts import DEFAULT_BASE
-    from ontoextract.graph.model import load_model
-    from ontoextract.graph.provenance import resolve
-    from ontoextract.knowledge.domain import load_domain
+    from ontoextract.domain.domain import load_domain
+    from ontoextract.rdf import formats
+    from ontoextract.rdf.facts import DEFAULT_BASE
+    from ontoextract.services import pipeline
     from ontoextract.sources.gather import expand
     from ontoextract.sources.manifest import read_manifest
 

@@ -50,10 +50,10 @@ def ingest(
     Example:
       ontoextract ingest calls/ --store events --base https://events.example/
     """
-    from ontoextract import pipeline
+    from ontoextract.claims.model import load_model
     from ontoextract.cli.reading import Selection, open_crew
-    from ontoextract.graph.model import load_model
-    from ontoextract.knowledge.domain import load_domain
+    from ontoextract.domain.domain import load_domain
+    from ontoextract.services import pipeline
     from ontoextract.sources.gather import expand
     from ontoextract.sources.manifest import read_manifest
     from ontoextract.store.ledger import FILE_NAME

@@ -7,13 +7,13 @@ import typer
 
 from ontoextract.cli.options import DEFAULT_DOMAIN, DEFAULT_STORE, StoredDomain, StoreOption, Workers
 from ontoextract.cli.terminal import Tally, counted, note, printable
+from ontoextract.common.extras import install_command
 from ontoextract.errors import OntoextractError
-from ontoextract.extras import install_command
 
 if TYPE_CHECKING:
-    from ontoextract.evaluation.report import Report
-    from ontoextract.knowledge.domain import Domain
-    from ontoextract.learning.lessons import Lesson
+    from ontoextract.authoring.evaluation.report import Report
+    from ontoextract.authoring.learning.lessons import Lesson
+    from ontoextract.domain.domain import Domain
 
 _FEW_LESSONS = 48
 """Learning reads its pages many times over, and for so few it would not pay to start workers each time."""
@@ -45,8 +45,8 @@ def learn(
       ontoextract learn labelled/ --domain mine > learnt.ttl
       ontoextract learn --page https://list.example/ --example acronym=QUILL --example acronym=NIB > site.ttl
     """
-    from ontoextract.knowledge.domain import load_domain
-    from ontoextract.learning import lessons
+    from ontoextract.authoring.learning import lessons
+    from ontoextract.domain.domain import load_domain
     from ontoextract.store.ledger import reading_ledger
     from ontoextract.store.lookup import find_domains
     from ontoextract.store.reader import store_domains
@@ -76,7 +76,7 @@ def learn(
 
 
 def _induce(page: str, examples: list[str], domain: "Domain", tally: Tally) -> None:
-    from ontoextract.learning.induction import induce
+    from ontoextract.authoring.learning.induction import induce
     from ontoextract.sources.gather import gather
 
     pairs = [(key.strip(), value) for key, _, value in (example.partition("=") for example in examples)]
@@ -87,8 +87,8 @@ def _induce(page: str, examples: list[str], domain: "Domain", tally: Tally) -> N
 
 
 def _teach(domain: "Domain", lessons: "list[Lesson]", weights: bool, folds: int, workers: int | None) -> None:
-    from ontoextract.learning.teacher import Teacher
-    from ontoextract.pool import HERE
+    from ontoextract.authoring.learning.teacher import Teacher
+    from ontoextract.workers import HERE
 
     if weights and not find_spec("scipy"):
         note(f"The weights stay as they are. Fitting them needs the extra 'learn': {install_command('learn')}")

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from ontoextract.knowledge.folders import DEFAULT_DOMAIN as DEFAULT_DOMAIN
+from ontoextract.domain.folders import DEFAULT_DOMAIN as DEFAULT_DOMAIN
 from ontoextract.sources.limits import PAGE_TIMEOUT_SECONDS as PAGE_TIMEOUT_SECONDS
 
 DEFAULT_STORE = Path("ontoextract-store")

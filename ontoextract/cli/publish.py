@@ -43,10 +43,10 @@ def publish(
     import httpx
     from pyoxigraph import DefaultGraph, NamedNode
 
-    from ontoextract.publishing.connection import Connection, Credentials, address, shown
-    from ontoextract.publishing.mirror import Mirror, Wish
-    from ontoextract.publishing.sent import open_sent
-    from ontoextract.publishing.target import Endpoints, Target
+    from ontoextract.sparql.replication.connection import Connection, Credentials, address, shown
+    from ontoextract.sparql.replication.mirror import Mirror, Wish
+    from ontoextract.sparql.replication.sent import open_sent
+    from ontoextract.sparql.replication.target import Endpoints, Target
     from ontoextract.store.reader import open_snapshot
 
     if withdraw and (afresh or evidence):

@@ -46,11 +46,11 @@ def query(
       ontoextract query by-topic --param topic="machine learning"
       ontoextract query 'SELECT ?name { [] a sci:Workshop ; schema:name ?name }' --format csv
     """
+    from ontoextract.claims.model import prefixes_of
     from ontoextract.cli.answers import list_queries, write_answer
-    from ontoextract.graph.model import prefixes_of
-    from ontoextract.knowledge.folders import locate
-    from ontoextract.mediator import stored
-    from ontoextract.mediator.question import N_TRIPLES, RESULTS_JSON, TURTLE, Question
+    from ontoextract.domain.folders import locate
+    from ontoextract.sparql import stored
+    from ontoextract.sparql.question import N_TRIPLES, RESULTS_JSON, TURTLE, Question
     from ontoextract.store.reader import open_snapshot, store_domains
 
     domains = store_domains(store, domain) or [locate(DEFAULT_DOMAIN)]
@@ -65,13 +65,13 @@ def query(
     text = found.bind(dict(map(_name_and_value, param or ())), date.today())
     question = Question(text, (RESULTS_JSON, N_TRIPLES, TURTLE), prefixes_of(domains))
     if endpoint:
-        from ontoextract.mediator.remote import ask_endpoint
+        from ontoextract.sparql.remote import ask_endpoint
 
         answer = ask_endpoint(endpoint, question, timeout)
     else:
         import asyncio
 
-        from ontoextract.mediator.worker import Worker
+        from ontoextract.sparql.worker import Worker
 
         with open_snapshot(store), closing(Worker(store, _MAX_MEMORY_MB)) as worker:
             answer = asyncio.run(worker.ask(question, timeout))

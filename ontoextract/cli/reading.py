@@ -8,14 +8,14 @@ from dataclasses import dataclass, field
 from ontoextract.cli.options import FirstTestOn
 from ontoextract.cli.receipts import listed
 from ontoextract.cli.terminal import Tally, note
+from ontoextract.domain.domain import Domain
 from ontoextract.errors import SourceError
-from ontoextract.knowledge.domain import Domain
-from ontoextract.pool import HERE, Pool, Workers
 from ontoextract.sources import warc
 from ontoextract.sources.document import Document
 from ontoextract.sources.gather import find, gather
 from ontoextract.sources.manifest import Manifest
 from ontoextract.sources.sieve import Sieve, first_tests
+from ontoextract.workers import HERE, Pool, Workers
 
 
 @contextmanager
@@ -29,7 +29,7 @@ def open_crew(
             pool.start(None if any(map(warc.NAME.search, sources)) else len(sources))
             yield pool
     else:
-        from ontoextract.cluster.client import Cluster
+        from ontoextract.workers.cluster.client import Cluster
 
         with closing(Cluster(scheduler, timeout_seconds)) as cluster:
             yield cluster

@@ -23,8 +23,8 @@ def rebuild(
       ontoextract rebuild --domain mine/
       ontoextract rebuild --base https://events.example/
     """
-    from ontoextract import pipeline
-    from ontoextract.knowledge.domain import load_domain
+    from ontoextract.domain.domain import load_domain
+    from ontoextract.services import pipeline
     from ontoextract.store.ledger import require_store
     from ontoextract.store.reader import store_domains
     from ontoextract.store.writer import open_writer

@@ -32,7 +32,7 @@ def refresh(
     from ontoextract.crawl.crawler import Crawler
     from ontoextract.crawl.frontier import Frontier
     from ontoextract.crawl.revisiting import due_leads
-    from ontoextract.knowledge.domain import load_domain
+    from ontoextract.domain.domain import load_domain
     from ontoextract.store import history
     from ontoextract.store.ledger import require_store, timestamp
     from ontoextract.store.reader import open_snapshot, store_domains

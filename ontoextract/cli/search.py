@@ -10,8 +10,8 @@ from ontoextract.cli.options import DEFAULT_DOMAIN, DEFAULT_STORE, Listing, List
 from ontoextract.cli.terminal import Tally, counted, note, progress_bar
 
 if TYPE_CHECKING:
-    from ontoextract.passages.answers import Answer
-    from ontoextract.passages.finder import Request
+    from ontoextract.search.answers import Answer
+    from ontoextract.search.finder import Request
 
 
 class Mode(StrEnum):
@@ -57,7 +57,7 @@ def search(
       ontoextract search "o prego" --mode match --in pages/
     """
     from ontoextract.cli import searching
-    from ontoextract.passages import finder
+    from ontoextract.search import finder
 
     words, sources = given or [], in_ or []
     if sources:
@@ -88,13 +88,13 @@ def search(
 
 
 def _language(given: str | None) -> str | None:
-    from ontoextract.passages.language import language_code
+    from ontoextract.search.language import language_code
 
     return language_code(given) if given else None
 
 
 def _lines(file: Path) -> list[str]:
-    from ontoextract.sources.decoding import decode
+    from ontoextract.common.decoding import decode
 
     content = sys.stdin.buffer.read() if str(file) == "-" else file.read_bytes()
     if not (lines := [line.strip() for line in decode(content, None).split("\n") if line.strip()]):
@@ -106,8 +106,8 @@ def _in_sources(
     requests: "Iterable[Request]", sources: list[str], domain: str | None, tally: Tally, goes_on: bool
 ) -> "Iterator[Answer]":
     from ontoextract.cli.searching import answer_each
-    from ontoextract.knowledge.domain import load_domain
-    from ontoextract.passages.shelf import Shelf
+    from ontoextract.domain.domain import load_domain
+    from ontoextract.search.shelf import Shelf
     from ontoextract.sources.gather import gather
 
     shelf = Shelf([load_domain(domain or DEFAULT_DOMAIN)])
@@ -120,11 +120,11 @@ def _in_store(
 ) -> "Iterator[Answer]":
     from contextlib import nullcontext
 
+    from ontoextract.claims.model import load_model
     from ontoextract.cli.searching import answer_each
-    from ontoextract.graph.model import load_model
-    from ontoextract.passages import annotations
-    from ontoextract.passages.owners import Owners
-    from ontoextract.passages.shelf import StoreShelf
+    from ontoextract.search import annotations
+    from ontoextract.search.owners import Owners
+    from ontoextract.search.shelf import StoreShelf
     from ontoextract.store.ledger import require_store
     from ontoextract.store.reader import open_snapshot, store_domains
     from ontoextract.store.searches import graph_of

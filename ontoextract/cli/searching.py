@@ -11,10 +11,10 @@ from rich.text import Text
 from ontoextract.cli.options import Listing
 from ontoextract.cli.tables import rows_table
 from ontoextract.cli.terminal import json_line, note, show, styled, without_controls
-from ontoextract.passages import annotations
-from ontoextract.passages.answers import Answer, Passage
-from ontoextract.passages.finder import Request
-from ontoextract.passages.phrase import PhraseError
+from ontoextract.search import annotations
+from ontoextract.search.answers import Answer, Passage
+from ontoextract.search.finder import Request
+from ontoextract.search.phrase import PhraseError
 from ontoextract.store import searches
 from ontoextract.store.curation import curating
 from ontoextract.store.ledger import reading_ledger

@@ -5,7 +5,7 @@ import typer
 
 from ontoextract.cli.options import DEFAULT_STORE, SavedPagesOption, StoredDomain, StoreOption
 from ontoextract.cli.terminal import note
-from ontoextract.mediator.limits import Limits
+from ontoextract.sparql.limits import Limits
 
 
 def _limit(metavar: str, help_: str, least: float = 1) -> Any:
@@ -33,12 +33,12 @@ def serve(
       curl localhost:8000/sparql --data-urlencode 'query=ASK { ?s ?p ?o }'
     """
     from ontoextract.events.browser import make_site
-    from ontoextract.mediator import server
-    from ontoextract.mediator.endpoint import Endpoint
-    from ontoextract.mediator.pages.publication import Publications
-    from ontoextract.mediator.pages.routes import Pages
-    from ontoextract.mediator.pages.site import Options
     from ontoextract.store.reader import open_snapshot, store_domains
+    from ontoextract.web import server
+    from ontoextract.web.endpoint import Endpoint
+    from ontoextract.web.pages.publication import Publications
+    from ontoextract.web.pages.routes import Pages
+    from ontoextract.web.pages.site import Options
 
     with open_snapshot(store):
         domains = store_domains(store, domain)

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, ParamSpec, TypeVar
 
 import typer
 
+from ontoextract.common.safe_text import UNPRINTABLE
+from ontoextract.common.safe_text import printable as printable
 from ontoextract.errors import OntoextractError, SourceError
-from ontoextract.harmless import UNPRINTABLE
-from ontoextract.harmless import printable as printable
 
 if TYPE_CHECKING:
     from rich.console import RenderableType

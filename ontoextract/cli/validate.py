@@ -11,7 +11,7 @@ from ontoextract.cli.terminal import SOME_FAILED, Tally, counted, printable
 if TYPE_CHECKING:
     from pyoxigraph import Quad
 
-    from ontoextract.knowledge.folders import DomainFolders
+    from ontoextract.domain.folders import DomainFolders
 
 
 def validate(
@@ -29,8 +29,8 @@ def validate(
     Example:
       ontoextract validate their-events.ttl
     """
-    from ontoextract.graph.files import read_rdf
-    from ontoextract.knowledge.folders import locate
+    from ontoextract.domain.folders import locate
+    from ontoextract.rdf.files import read_rdf
     from ontoextract.store.reader import open_snapshot, store_domains
 
     if files:
@@ -48,7 +48,7 @@ def validate(
 
 def _report(name: Path, quads: "list[Quad]", domains: "list[DomainFolders]") -> bool:
     """Print each result and a verdict, and return whether the data conforms."""
-    from ontoextract.graph.model import load_model
+    from ontoextract.claims.model import load_model
 
     severities = Counter[str]()
     for model in map(load_model, domains):

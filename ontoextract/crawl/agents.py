@@ -8,20 +8,20 @@ from urllib.parse import urlsplit
 
 from pyoxigraph import NamedNode, QuerySolutions, Store
 
+from ontoextract.claims.claims import Claims
+from ontoextract.claims.model import load_model
+from ontoextract.claims.whereabouts import is_under
+from ontoextract.common.urls import normal_address
+from ontoextract.domain.compiler import Resource, resources
+from ontoextract.domain.domain import Domain
+from ontoextract.domain.signals import Condition, Signal, finders_in
 from ontoextract.extraction.candidate import Candidate
 from ontoextract.extraction.scoring import holds, total, weigh
 from ontoextract.extraction.workspace import Workspace
-from ontoextract.graph.claims import Claims
-from ontoextract.graph.model import load_model
-from ontoextract.graph.whereabouts import is_under
-from ontoextract.knowledge.compiler import Resource, resources
-from ontoextract.knowledge.domain import Domain
-from ontoextract.knowledge.signals import Condition, Signal, finders_in
 from ontoextract.page.model import Link, Page, Region
+from ontoextract.rdf.namespaces import EX
 from ontoextract.recognizers.scene import Datum
-from ontoextract.sources.addresses import normal_address
 from ontoextract.sources.gather import is_asset
-from ontoextract.vocabulary import EX
 
 MOST_LINKS_JUDGED = 5000
 

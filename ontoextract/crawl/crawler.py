@@ -4,13 +4,13 @@ import asyncio
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
+from ontoextract.common.urls import host_of
 from ontoextract.crawl.agents import Agent
 from ontoextract.crawl.bounds import Limits
 from ontoextract.crawl.downloading import Downloader, run_scrapy
 from ontoextract.crawl.frontier import Frontier, Lead
 from ontoextract.crawl.manners import Manners
 from ontoextract.crawl.visiting import Visit, Visitor
-from ontoextract.sources.addresses import host_of
 from ontoextract.store.writer import Writer
 
 HOSTS_AT_ONCE = 8

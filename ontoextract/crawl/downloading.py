@@ -17,8 +17,8 @@ from scrapy.utils.response import get_meta_refresh
 from twisted.internet.address import IPv4Address, IPv6Address
 from twisted.logger import globalLogBeginner
 
+from ontoextract.common.urls import PRIVATE, host_of, look_up, may_visit
 from ontoextract.errors import OntoextractError
-from ontoextract.sources.addresses import PRIVATE, host_of, look_up, may_visit
 from ontoextract.sources.limits import MAX_DOCUMENT_BYTES, TOO_LARGE
 from ontoextract.sources.web import USER_AGENT
 

@@ -6,11 +6,11 @@ from dataclasses import asdict, dataclass
 from enum import IntEnum
 from typing import Any
 
+from ontoextract.common.urls import host_of
 from ontoextract.crawl.bounds import Filters
-from ontoextract.sources.addresses import host_of
+from ontoextract.rdf.namespaces import local_name
 from ontoextract.store.forgotten import Forgotten
 from ontoextract.store.ledger import Ledger, timestamp
-from ontoextract.vocabulary import local_name
 
 
 class Tier(IntEnum):

@@ -12,8 +12,8 @@ from urllib.parse import urljoin
 
 from protego import Protego
 
+from ontoextract.common.urls import host_of, normal_address
 from ontoextract.crawl.downloading import Downloader, FetchError, Reply
-from ontoextract.sources.addresses import host_of, normal_address
 
 PRODUCT_TOKEN = "ontoextract"
 RETRIES = 2

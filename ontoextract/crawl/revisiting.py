@@ -9,9 +9,9 @@ from urllib.parse import urlsplit, urlunsplit
 
 from ontoextract.crawl.agents import Agent
 from ontoextract.crawl.frontier import Lead, Tier
+from ontoextract.rdf.namespaces import EX, WEB
 from ontoextract.store.ledger import Ledger, timestamp
 from ontoextract.store.reader import Snapshot
-from ontoextract.vocabulary import EX, WEB
 
 RARELY = timedelta(days=30)
 """For what is over, what gave nothing, and where a next edition might be."""

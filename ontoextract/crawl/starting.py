@@ -6,12 +6,12 @@ from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
+from ontoextract.common.decoding import decode
+from ontoextract.common.urls import normal_address
 from ontoextract.crawl.agents import Agent
 from ontoextract.crawl.frontier import Lead, Tier
 from ontoextract.crawl.indexes import searches
 from ontoextract.errors import OntoextractError, SourceError, StoreError
-from ontoextract.sources.addresses import normal_address
-from ontoextract.sources.decoding import decode
 from ontoextract.store.ledger import FILE_NAME, reading_ledger
 from ontoextract.store.reader import store_domains
 

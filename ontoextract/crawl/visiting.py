@@ -7,25 +7,25 @@ from functools import partial
 from http import HTTPStatus
 from urllib.parse import urljoin
 
-from ontoextract import pipeline
+from ontoextract.claims.claims import Claims
+from ontoextract.common.urls import normal_address
 from ontoextract.crawl import indexes
 from ontoextract.crawl.agents import Agent
 from ontoextract.crawl.downloading import FetchError, Reply
 from ontoextract.crawl.frontier import Address, Frontier, Lead, Tier
 from ontoextract.crawl.manners import Manners, PostponedError
 from ontoextract.errors import SourceError
-from ontoextract.graph.claims import Claims
 from ontoextract.page.model import Page, Role
 from ontoextract.page.reader import read_page
-from ontoextract.pool import attempt
-from ontoextract.sources.addresses import normal_address
+from ontoextract.rdf.namespaces import WEB
+from ontoextract.services import pipeline
 from ontoextract.sources.document import Document, MediaType
 from ontoextract.sources.formats import fetched_document
 from ontoextract.sources.limits import MAX_REDIRECTS
 from ontoextract.sources.web import http_failure
 from ontoextract.store.sources import saved_document
 from ontoextract.store.writer import Receipt, Writer
-from ontoextract.vocabulary import WEB
+from ontoextract.workers import attempt
 
 _MOST_RESULTS_A_PAGE = 100
 _LINKED_SHARE = 0.6

@@ -16,12 +16,12 @@ from ontoextract.events.feed import feed
 from ontoextract.events.markup import schema_org
 from ontoextract.events.model import DEFAULT_TITLE, SCI, Event
 from ontoextract.events.timeline import timeline
-from ontoextract.graph.facts import Facts
-from ontoextract.mediator.pages.publication import Publication
-from ontoextract.mediator.pages.replies import Reply, Visit
-from ontoextract.mediator.pages.site import Options, Site
+from ontoextract.rdf.facts import Facts
+from ontoextract.rdf.namespaces import SCHEMA
 from ontoextract.store.history import Change
-from ontoextract.vocabulary import SCHEMA
+from ontoextract.web.pages.publication import Publication
+from ontoextract.web.pages.replies import Reply, Visit
+from ontoextract.web.pages.site import Options, Site
 
 CALENDAR, FEED = "deadlines.ics", "changes.atom"
 _SUGGESTED_TOPICS = 100

@@ -7,13 +7,13 @@ from typing import TypeVar
 
 from pyoxigraph import DefaultGraph, NamedNode
 
+from ontoextract.claims.model import Model, load_model
+from ontoextract.claims.provenance import statements_of
+from ontoextract.domain.folders import DomainFolders
 from ontoextract.events.model import SCI, Deadline, Event
-from ontoextract.graph.facts import Value
-from ontoextract.graph.model import Model, load_model
-from ontoextract.graph.provenance import statements_of
-from ontoextract.knowledge.folders import DomainFolders
+from ontoextract.rdf.facts import Value
+from ontoextract.rdf.namespaces import RDF, SCHEMA, local_name
 from ontoextract.store.reader import Snapshot
-from ontoextract.vocabulary import RDF, SCHEMA, local_name
 
 Parsed = TypeVar("Parsed")
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
 
+from ontoextract.common.text import words
 from ontoextract.errors import QueryError
 from ontoextract.events.model import Event
 from ontoextract.events.wording import country_name, place_of
-from ontoextract.text import words
 
 NAMES = ("q", "topic", "country", "type", "from", "until", "open")
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
 
-from ontoextract.vocabulary import Namespace
+from ontoextract.rdf.namespaces import Namespace
 
 SCI = Namespace("https://w3id.org/ontoextract/science#")
 Day = date

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
+from ontoextract.claims.model import load_model
+from ontoextract.claims.views import Json
+from ontoextract.domain.folders import DomainFolders
 from ontoextract.errors import OntoextractError
 from ontoextract.events.calendar import calendar
 from ontoextract.events.catalog import events_model, read_events
 from ontoextract.events.filters import Filter
 from ontoextract.events.model import DEFAULT_TITLE, Event
-from ontoextract.graph.model import load_model
-from ontoextract.graph.views import Json
-from ontoextract.knowledge.folders import DomainFolders
 from ontoextract.store.history import changes
 from ontoextract.store.ledger import reading_ledger
 from ontoextract.store.reader import Snapshot

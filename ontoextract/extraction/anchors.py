@@ -5,11 +5,11 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import cast
 
+from ontoextract.common.text import Span
+from ontoextract.domain.model import Anchor
 from ontoextract.extraction.comparisons import as_day
 from ontoextract.extraction.workspace import Workspace
-from ontoextract.knowledge.model import Anchor
 from ontoextract.recognizers.scene import Datum, Side
-from ontoextract.text import Span
 
 _NEIGHBOURHOOD = 600
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 from pyoxigraph import NamedNode
 
+from ontoextract.common.text import Span
 from ontoextract.extraction.findings import Reasons
 from ontoextract.recognizers.scene import Datum
-from ontoextract.text import Span
 
 
 @dataclass(eq=False)

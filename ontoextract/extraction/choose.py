@@ -9,6 +9,9 @@ from itertools import combinations, pairwise, product
 
 from pyoxigraph import NamedNode
 
+from ontoextract.common.text import words
+from ontoextract.domain.model import Field
+from ontoextract.domain.signals import Signal
 from ontoextract.extraction.candidate import Candidate, Scored
 from ontoextract.extraction.comparisons import letters
 from ontoextract.extraction.relate import candidates
@@ -16,9 +19,6 @@ from ontoextract.extraction.revisions import in_force
 from ontoextract.extraction.scoring import total, weigh_all
 from ontoextract.extraction.slots import fill
 from ontoextract.extraction.workspace import Workspace
-from ontoextract.knowledge.model import Field
-from ontoextract.knowledge.signals import Signal
-from ontoextract.text import words
 
 PEER_TRAITS = {"repeated", "commonest", "repeatedInTitle", "first", "greatest"}
 _OFTEN = 8

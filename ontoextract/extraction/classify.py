@@ -4,12 +4,12 @@ from collections.abc import Collection, Sequence
 
 from pyoxigraph import NamedNode
 
+from ontoextract.domain.model import Case
+from ontoextract.domain.signals import Signal
 from ontoextract.extraction.candidate import whole_page
 from ontoextract.extraction.findings import Verdict
 from ontoextract.extraction.scoring import total, weigh
 from ontoextract.extraction.workspace import Workspace
-from ontoextract.knowledge.model import Case
-from ontoextract.knowledge.signals import Signal
 
 
 def classify(workspace: Workspace) -> tuple[Verdict, ...]:

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from pyoxigraph import BlankNode, Quad, QueryTriples, Store, Triple
 
+from ontoextract.domain.model import Rule
 from ontoextract.extraction.findings import Evidence, Finding
 from ontoextract.extraction.statements import NodeNames
-from ontoextract.knowledge.model import Rule
-from ontoextract.vocabulary import RDF
+from ontoextract.rdf.namespaces import RDF
 
 
 def infer(rules: Sequence[Rule], findings: list[Finding], names: NodeNames) -> list[Finding]:

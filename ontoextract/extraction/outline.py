@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate
 
+from ontoextract.common.text import Span
 from ontoextract.page.model import Block, Page, Region, Role
-from ontoextract.text import Span
 
 OPENING_LENGTH = 700
 UNSEEN_ROLES = (Role.HEADER, Role.MARKUP)

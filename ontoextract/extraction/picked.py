@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from pyoxigraph import NamedNode
 
+from ontoextract.domain.model import Alone, Facet, Field, InformationExtractor, Labelled
+from ontoextract.domain.sites import Role
 from ontoextract.extraction.anchors import anchored
 from ontoextract.extraction.candidate import Candidate, Scored
 from ontoextract.extraction.choose import score
 from ontoextract.extraction.scoring import total, weigh
 from ontoextract.extraction.sites import Pick
 from ontoextract.extraction.workspace import Workspace
-from ontoextract.knowledge.model import Alone, Facet, Field, InformationExtractor, Labelled
-from ontoextract.knowledge.sites import Role
 from ontoextract.recognizers.scene import Datum, Value
 
 PICKED = ("picked by the site wrapper", 30.0)

@@ -5,6 +5,9 @@ from dataclasses import dataclass, replace
 
 from pyoxigraph import BlankNode, NamedNode
 
+from ontoextract.common.text import Span
+from ontoextract.domain.model import Field, Selector, Wrapper
+from ontoextract.domain.sites import SiteWrapper
 from ontoextract.extraction.candidate import whole_page
 from ontoextract.extraction.choose import Choice, choose
 from ontoextract.extraction.findings import Evidence, Finding, Problem, Rival
@@ -14,13 +17,10 @@ from ontoextract.extraction.scoring import holds
 from ontoextract.extraction.sites import Pick, PickedRecord
 from ontoextract.extraction.statements import NodeNames, evidence_for, state
 from ontoextract.extraction.workspace import Workspace
-from ontoextract.knowledge.model import Field, Selector, Wrapper
-from ontoextract.knowledge.sites import SiteWrapper
 from ontoextract.page.entries import find_entries
 from ontoextract.page.excerpts import Excerpt
+from ontoextract.rdf.namespaces import RDF, local_name
 from ontoextract.recognizers.scene import Datum
-from ontoextract.text import Span
-from ontoextract.vocabulary import RDF, local_name
 
 MOST_PASSES = 3
 MOST_RIVALS_PER_FIELD = 12

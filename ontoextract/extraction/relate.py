@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ontoextract.common.text import Span
+from ontoextract.domain.model import Alone, Between, Completed, Field, InformationExtractor, Labelled
 from ontoextract.extraction.anchors import anchored
 from ontoextract.extraction.candidate import Candidate
 from ontoextract.extraction.outline import UNSEEN_ROLES
 from ontoextract.extraction.scoring import meeting
 from ontoextract.extraction.workspace import Workspace
-from ontoextract.knowledge.model import Alone, Between, Completed, Field, InformationExtractor, Labelled
 from ontoextract.recognizers.registry import COMPLETERS
 from ontoextract.recognizers.scene import Datum
-from ontoextract.text import Span
 
 _AROUND_REGION = " \t\n:;,.|-–—()[]\"'“”"
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ontoextract.domain.model import Field
 from ontoextract.extraction.candidate import Scored
 from ontoextract.extraction.scoring import holds
 from ontoextract.extraction.workspace import Workspace
-from ontoextract.knowledge.model import Field
 
 
 def in_force(best: Scored, peers: Sequence[Scored], field: Field, workspace: Workspace) -> Scored:

@@ -9,10 +9,10 @@ from itertools import islice, takewhile
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
+from ontoextract.common.text import Span
 from ontoextract.extraction.candidate import Candidate
 from ontoextract.extraction.outline import headings_over
 from ontoextract.page.model import Role
-from ontoextract.text import Span
 
 if TYPE_CHECKING:
     from ontoextract.extraction.workspace import Workspace

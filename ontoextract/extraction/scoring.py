@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 from pyoxigraph import NamedNode
 
+from ontoextract.common.text import Span
+from ontoextract.domain.signals import Comparison, Condition, InScope, Match, Negation, Signal, Test, Trait
 from ontoextract.extraction.candidate import Candidate
 from ontoextract.extraction.comparisons import COMPARISONS, letters
 from ontoextract.extraction.findings import Reasons
 from ontoextract.extraction.scopes import PAGE_SCOPES, spans_of
 from ontoextract.extraction.traits import LABEL_TRAITS, LAYOUT_TRAITS
-from ontoextract.knowledge.signals import Comparison, Condition, InScope, Match, Negation, Signal, Test, Trait
 from ontoextract.recognizers.scene import Datum
-from ontoextract.text import Span
 
 if TYPE_CHECKING:
     from ontoextract.extraction.workspace import Workspace

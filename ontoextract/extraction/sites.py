@@ -7,12 +7,12 @@ from functools import cached_property
 
 from parsel import Selector
 
-from ontoextract.knowledge.sites import Locator, Selection, SiteWrapper
+from ontoextract.common.text import Span, words
+from ontoextract.domain.sites import Locator, Selection, SiteWrapper
 from ontoextract.page.assembly import absolute
 from ontoextract.page.elements import Elements
 from ontoextract.page.model import Block, Page
 from ontoextract.page.tree import Element
-from ontoextract.text import Span, words
 
 
 @dataclass(unsafe_hash=True, slots=True)

@@ -2,14 +2,14 @@
 
 from pyoxigraph import Literal, NamedNode
 
+from ontoextract.common.text import Span, words
+from ontoextract.domain.model import Detail, Facet, Slot
 from ontoextract.extraction.candidate import Candidate
 from ontoextract.extraction.scopes import spans_of
 from ontoextract.extraction.scoring import found_in
 from ontoextract.extraction.workspace import Workspace
-from ontoextract.knowledge.model import Detail, Facet, Slot
+from ontoextract.rdf.namespaces import XSD
 from ontoextract.recognizers.scene import Datum, Value
-from ontoextract.text import Span, words
-from ontoextract.vocabulary import XSD
 
 _LONGEST_LABEL = 120
 

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 from pyoxigraph import BlankNode
 
+from ontoextract.domain.domain import Domain
+from ontoextract.domain.model import Wrapper
 from ontoextract.extraction.classify import classify, reclassify, vouched_for
 from ontoextract.extraction.findings import Finding, Problem, Reading, Rival, Verdict
 from ontoextract.extraction.records import Record, fill_fields, of_entries, of_picks
 from ontoextract.extraction.sites import Picker
 from ontoextract.extraction.workspace import Workspace
-from ontoextract.knowledge.domain import Domain
-from ontoextract.knowledge.model import Wrapper
 from ontoextract.page.model import Page
-from ontoextract.vocabulary import WEB
+from ontoextract.rdf.namespaces import WEB
 
 
 def read(page: Page, domain: Domain) -> Reading:

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 from pyoxigraph import BlankNode, NamedNode
 
+from ontoextract.common.text import Span
+from ontoextract.domain.model import Detail, Facet, Template
 from ontoextract.extraction.candidate import Scored
 from ontoextract.extraction.findings import Evidence, Finding
 from ontoextract.extraction.scopes import spans_of
 from ontoextract.extraction.slots import fill
 from ontoextract.extraction.workspace import Workspace
-from ontoextract.knowledge.model import Detail, Facet, Template
-from ontoextract.text import Span
-from ontoextract.vocabulary import RDF, local_name
+from ontoextract.rdf.namespaces import RDF, local_name
 
 LONGEST_QUOTE = 240
 

@@ -8,9 +8,9 @@ from collections.abc import Callable, Sequence
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
+from ontoextract.common.text import Span
 from ontoextract.extraction.labels import Label
 from ontoextract.page.model import Region, Role
-from ontoextract.text import Span
 
 if TYPE_CHECKING:
     from ontoextract.extraction.workspace import Workspace

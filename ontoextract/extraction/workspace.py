@@ -10,21 +10,21 @@ from operator import attrgetter
 from cssselect import SelectorError
 from pyoxigraph import Literal, NamedNode
 
+from ontoextract.domain.domain import Domain
+from ontoextract.domain.model import Call, DataExtractor, Selector
+from ontoextract.domain.signals import InScope
 from ontoextract.extraction.candidate import Candidate
 from ontoextract.extraction.comparisons import letters
 from ontoextract.extraction.labels import Label, Labels
 from ontoextract.extraction.outline import Outline
 from ontoextract.extraction.scoring import meeting
-from ontoextract.knowledge.domain import Domain
-from ontoextract.knowledge.model import Call, DataExtractor, Selector
-from ontoextract.knowledge.signals import InScope
 from ontoextract.page.limits import MOST_CANDIDATES, check
 from ontoextract.page.model import Page
 from ontoextract.page.sentences import Sentences
+from ontoextract.rdf.namespaces import WORDS, local_name
 from ontoextract.recognizers.registry import RECOGNIZERS
 from ontoextract.recognizers.scene import Datum, Scene, Value
 from ontoextract.recognizers.selectors import select
-from ontoextract.vocabulary import WORDS, local_name
 
 _START = attrgetter("start")
 

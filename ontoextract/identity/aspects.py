@@ -6,9 +6,9 @@ from enum import Enum
 
 from pyoxigraph import Literal, NamedNode
 
-from ontoextract.graph.facts import REC, Facts, Value
-from ontoextract.graph.whereabouts import location_of
-from ontoextract.text import words
+from ontoextract.claims.whereabouts import location_of
+from ontoextract.common.text import words
+from ontoextract.rdf.facts import REC, Facts, Value
 
 _STEM_LETTERS = 6
 _AGREEING_SHARE, _DIFFERING_SHARE = 0.8, 0.65

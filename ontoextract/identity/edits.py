@@ -7,16 +7,16 @@ from difflib import get_close_matches
 
 from pyoxigraph import Literal, NamedNode, QueryTriples
 
+from ontoextract.claims.masking import mask_value
+from ontoextract.claims.views import Field
 from ontoextract.errors import OntoextractError
 from ontoextract.extraction.findings import Evidence
-from ontoextract.graph.facts import REC, Fact, Facts, Value
-from ontoextract.graph.masking import mask_value
-from ontoextract.graph.views import Field
 from ontoextract.identity.aspects import normal
 from ontoextract.identity.keys import key_of
 from ontoextract.identity.merge import Merged
 from ontoextract.identity.rules import Rules
-from ontoextract.vocabulary import RDF, XSD, local_name
+from ontoextract.rdf.facts import REC, Fact, Facts, Value
+from ontoextract.rdf.namespaces import RDF, XSD, local_name
 
 Tree = dict[NamedNode, list["Value | Tree"]]
 """A node and its parts, which can be changed."""

@@ -2,9 +2,9 @@
 
 from hashlib import sha256
 
-from ontoextract.graph.facts import Facts, Value
 from ontoextract.identity.aspects import normal
 from ontoextract.identity.rules import Rules
+from ontoextract.rdf.facts import Facts, Value
 
 _KEY_LENGTH = 32
 

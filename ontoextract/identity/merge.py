@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from pyoxigraph import NamedNode
 
-from ontoextract.graph.facts import Fact, Facts, confidence
-from ontoextract.graph.gate import Withheld
+from ontoextract.claims.gate import Withheld
 from ontoextract.identity.offers import Member, Offer, Slot, offers_of
 from ontoextract.identity.policy import Policy
 from ontoextract.identity.rules import Rules
-from ontoextract.vocabulary import RDF, SH
+from ontoextract.rdf.facts import Fact, Facts, confidence
+from ontoextract.rdf.namespaces import RDF, SH
 
 
 @dataclass(frozen=True)

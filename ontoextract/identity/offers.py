@@ -7,12 +7,12 @@ from functools import cached_property
 
 from pyoxigraph import NamedNode
 
-from ontoextract.graph.facts import Fact, Facts, Value
 from ontoextract.identity.aspects import normal
 from ontoextract.identity.keys import digest, flattened, key_of
 from ontoextract.identity.profiles import Profile
 from ontoextract.identity.rules import Rule, Rules
-from ontoextract.vocabulary import RDF
+from ontoextract.rdf.facts import Fact, Facts, Value
+from ontoextract.rdf.namespaces import RDF
 
 Slot = tuple[NamedNode, str]
 """A property, and what tells this value from its others. Empty where it has room for one."""

@@ -4,10 +4,10 @@ import re
 
 from pyoxigraph import NamedNode
 
-from ontoextract.graph.facts import Facts, Value
+from ontoextract.common.text import fold
 from ontoextract.identity.rules import OPAQUE, RECORD, Rule, Rules, Template
-from ontoextract.text import fold
-from ontoextract.vocabulary import local_name
+from ontoextract.rdf.facts import Facts, Value
+from ontoextract.rdf.namespaces import local_name
 
 _LONGEST_SLUG = 60
 _UNDECOMPOSED = str.maketrans({"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "'": ""})

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from enum import IntEnum
 
-from ontoextract.graph.facts import REC, confidence
-from ontoextract.graph.whereabouts import is_under
+from ontoextract.claims.whereabouts import is_under
 from ontoextract.identity.offers import Member, Offer
 from ontoextract.identity.profiles import Profile
+from ontoextract.rdf.facts import REC, confidence
 
 _DAY = len("2000-01-01")
 

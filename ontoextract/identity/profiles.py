@@ -7,11 +7,11 @@ from itertools import product
 
 from pyoxigraph import NamedNode
 
-from ontoextract.graph.facts import REC, Facts
-from ontoextract.graph.whereabouts import Whereabouts, is_under
+from ontoextract.claims.whereabouts import Whereabouts, is_under
 from ontoextract.identity.aspects import Aspect, Verdict
 from ontoextract.identity.keys import digest
 from ontoextract.identity.rules import Aspects, Match, Rule, Rules
+from ontoextract.rdf.facts import REC, Facts
 
 
 @dataclass(frozen=True, eq=False)

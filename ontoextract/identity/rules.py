@@ -6,12 +6,12 @@ from functools import cache, cached_property
 
 from pyoxigraph import BlankNode, NamedNode
 
-from ontoextract.graph.facts import REC, Facts, Value
-from ontoextract.graph.model import Model
+from ontoextract.claims.model import Model
+from ontoextract.common.text import words
 from ontoextract.identity.aspects import Aspect
-from ontoextract.knowledge.turtle import Term, Triples
-from ontoextract.text import words
-from ontoextract.vocabulary import OWL, RDF
+from ontoextract.rdf.facts import REC, Facts, Value
+from ontoextract.rdf.namespaces import OWL, RDF
+from ontoextract.rdf.turtle import Term, Triples
 
 RECORD, OPAQUE = "{record}", "{opaque}"
 _PLACEHOLDER = re.compile(r"\{([\w-]*):([\w-]+)\}")

@@ -2,11 +2,11 @@
 
 from pyoxigraph import Literal
 
-from ontoextract.graph.facts import Fact
 from ontoextract.identity.merge import Merged
 from ontoextract.identity.offers import Offer
 from ontoextract.identity.rules import Rules
-from ontoextract.vocabulary import RDF, local_name
+from ontoextract.rdf.facts import Fact
+from ontoextract.rdf.namespaces import RDF, local_name
 
 
 def field_of(offer: Offer, merged: Merged, rules: Rules) -> str:

@@ -5,10 +5,10 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from urllib.parse import urljoin
 
+from ontoextract.common.text import Span
 from ontoextract.page.draft import LAYOUT_RANK, Draft, DraftCell, Line
 from ontoextract.page.model import Block, Cell, Link, Page, Region, Role
 from ontoextract.page.styled import PLAIN
-from ontoextract.text import Span
 
 _BARE_URL = re.compile(r"(?:https?://|www\.)[^\s<>\"“”|]+")
 _ABSOLUTE = ("http://", "https://", "mailto:")

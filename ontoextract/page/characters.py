@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from ontoextract.sources.decoding import WINDOWS_1252
+from ontoextract.common.decoding import WINDOWS_1252
 
 _BYTE_OF = {character: byte for byte, character in enumerate(WINDOWS_1252)} | {chr(b): b for b in range(128, 160)}
 _TRAIL = "[" + WINDOWS_1252[0x80:0xC0] + "\x80-\x9f]"

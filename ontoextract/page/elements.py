@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from ontoextract.common.text import Span
 from ontoextract.page.characters import clean
 from ontoextract.page.flow import UNSEEN_TAGS
 from ontoextract.page.model import Page, Role
 from ontoextract.page.styles import Styles, Trait
 from ontoextract.page.tree import Element, parse_html
-from ontoextract.text import Span
 
 _TOKEN = re.compile(r"\w+|\S")
 _TOKENS_TO_RESUME = 4

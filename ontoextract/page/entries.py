@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise, takewhile
 
+from ontoextract.common.text import Span, words
 from ontoextract.page.model import Block, Page, Region, Role
-from ontoextract.text import Span, words
 
 _BODY_ROLES = (Role.HEADING, Role.TEXT, Role.ITEM, Role.ROW)
 _SHORTEST_PARAGRAPH = 60

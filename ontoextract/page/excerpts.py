@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+from ontoextract.common.text import Span
 from ontoextract.page.model import Block, Cell, Page
-from ontoextract.text import Span
 
 AnySpan = TypeVar("AnySpan", bound=Span)
 

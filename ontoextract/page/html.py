@@ -2,7 +2,7 @@
 
 import re
 
-from ontoextract.harmless import WEB_URL
+from ontoextract.common.safe_text import WEB_URL
 from ontoextract.page.archives import day_archived, is_archived_mail
 from ontoextract.page.assembly import absolute
 from ontoextract.page.characters import one_line

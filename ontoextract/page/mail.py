@@ -10,13 +10,13 @@ from email.message import Message
 from email.utils import parsedate_tz
 from typing import NamedTuple
 
+from ontoextract.common.decoding import decode
 from ontoextract.page.characters import clean, one_line
 from ontoextract.page.draft import Draft
 from ontoextract.page.limits import MOST_CHARACTERS, check
 from ontoextract.page.model import Role
 from ontoextract.page.plain import plain_lines
 from ontoextract.page.styled import Styled
-from ontoextract.sources.decoding import decode
 
 _SHOWN_HEADERS = ("from", "to", "cc", "date", "reply-to", "sender", "organization", "newsgroups", "list-id")
 _TYPED_HEADER = re.compile(r"(?:[ \t]*\* )?[ \t]?([A-Za-z][\w-]*):[ \t]*+(.*+(?:\n[ \t]++(?!\* ).++)*+)(?:\n|\Z)")

@@ -6,7 +6,7 @@ from datetime import date
 from enum import StrEnum
 from functools import cached_property
 
-from ontoextract.text import Span, fold
+from ontoextract.common.text import Span, fold
 
 
 class Role(StrEnum):

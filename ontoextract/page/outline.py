@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from ontoextract.common.text import fold
 from ontoextract.page.draft import LAYOUT_RANK, Line
 from ontoextract.page.model import Role
-from ontoextract.text import fold
 
 _MAX_HEADING_CHARACTERS = 120
 _MAX_HEADING_WORDS = 14

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from ontoextract.common.decoding import declared_in_markup, decode
 from ontoextract.errors import ExcessError, SourceError
 from ontoextract.page.assembly import assemble
 from ontoextract.page.draft import Draft
@@ -10,7 +11,6 @@ from ontoextract.page.limits import MOST_CHARACTERS, MOST_COLUMNS, MOST_LINES, c
 from ontoextract.page.mail import Attachment, parse_mail, read_text
 from ontoextract.page.model import Page
 from ontoextract.page.outline import outline
-from ontoextract.sources.decoding import declared_in_markup, decode
 from ontoextract.sources.document import Document, MediaType
 
 

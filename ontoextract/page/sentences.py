@@ -3,8 +3,8 @@
 import re
 from bisect import bisect_right
 
+from ontoextract.common.text import Span
 from ontoextract.page.model import Page
-from ontoextract.text import Span
 
 # "Extended! March 5" is one statement, so an exclamation ends a sentence only before a longer one.
 _END = re.compile(r"""(?:\.["”’)]?|[!?](?=.{40}))\s(?=["“(¿¡]?[A-ZÀ-Þ])""")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ontoextract.common.text import fold
 from ontoextract.recognizers.scene import Arguments, Datum, Scene, Value
-from ontoextract.text import fold
 
 _TOKEN = re.compile(r"(?<![\w.])[^\W_]+(?:[-+&][^\W_]+)*\+?(?!\w|@\w+\.|\.[a-z])")
 _OWN_YEAR = re.compile(r"(?<=[^\W\d])-?((?:19|20)\d\d|[0129]\d)$")

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from ontoextract.common.text import Span
 from ontoextract.page.model import Page
 from ontoextract.page.wrapping import LABELLED, runs_on
 from ontoextract.recognizers.lists.wording import Wording, trimmed
 from ontoextract.recognizers.scene import Arguments, Datum, Scene
-from ontoextract.text import Span
 
 _MOST_LINES = 4
 _AFTER_LABEL = re.compile(r" ?:\s*|[\t\n]| [-–—] ")

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from ontoextract.common.text import words
 from ontoextract.recognizers.scene import Arguments, Datum, Scene
-from ontoextract.text import words
 
 
 def find_hinted_name(scene: Scene, _: Arguments) -> Iterator[Datum]:

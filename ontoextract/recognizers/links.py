@@ -5,10 +5,10 @@ from urllib.parse import quote
 
 from pyoxigraph import NamedNode
 
-from ontoextract.harmless import has_web_scheme
+from ontoextract.common.safe_text import has_web_scheme
+from ontoextract.common.text import Span
 from ontoextract.page.model import Role
 from ontoextract.recognizers.scene import Arguments, Datum, Scene
-from ontoextract.text import Span
 
 _LEFT_AS_WRITTEN = "/:?#@!$&'()*+,;=%~"
 

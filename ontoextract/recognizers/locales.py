@@ -5,7 +5,7 @@ from functools import cache
 
 from babel import Locale, UnknownLocaleError
 
-from ontoextract.knowledge.folders import CORE
+from ontoextract.domain.folders import CORE
 
 _LANGUAGE_FILES = "??.ttl"
 

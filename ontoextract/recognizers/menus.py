@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from ontoextract.common.text import words
 from ontoextract.page.model import Page, Region, Role
 from ontoextract.recognizers.scene import Arguments, Datum, Scene
-from ontoextract.text import words
 
 _TITLE_SEPARATOR = re.compile(r"\s[-–—·•»]\s|[|:]")
 _HEADINGS_THAT_NAME = 4

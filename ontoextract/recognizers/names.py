@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 
+from ontoextract.common.text import Span
 from ontoextract.page.model import Block, Region, Role
 from ontoextract.recognizers.scene import Arguments, Datum, Scene
-from ontoextract.text import Span
 
 _WORD = re.compile(r"[^\W_]+(?:[-'’/+.][^\W_]+)*\+*|&")
 _ENDS_NAME = re.compile(r"[|\t\[\]!;@•·*<>=]|\.(?:\s|$)")

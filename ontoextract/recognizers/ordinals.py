@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from ontoextract.rdf.namespaces import WORDS
 from ontoextract.recognizers.scene import Arguments, Datum, Scene
-from ontoextract.vocabulary import WORDS
 
 _ROMAN = re.compile(r"\b(?=[IVXL])(?:XL|L?X{0,3})(?:IX|IV|V?I{0,3})\b(?![-/'’])")
 _NUMERALS = {"I": 1, "V": 5, "X": 10, "L": 50}

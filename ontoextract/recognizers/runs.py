@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from ontoextract.common.text import Span
 from ontoextract.recognizers.dates.grammar import close_bracket
 from ontoextract.recognizers.lists.wording import Wording
 from ontoextract.recognizers.scene import Arguments, Datum, Scene
-from ontoextract.text import Span
 
 
 def find_runs(scene: Scene, arguments: Arguments) -> Iterator[Datum]:

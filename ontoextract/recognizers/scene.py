@@ -9,10 +9,10 @@ from typing import Protocol
 
 from pyoxigraph import Literal, NamedNode
 
-from ontoextract.knowledge.concepts import Mention
-from ontoextract.knowledge.lexicon import Lexicon
+from ontoextract.common.text import Span
+from ontoextract.domain.concepts import Mention
+from ontoextract.domain.lexicon import Lexicon
 from ontoextract.page.model import Page
-from ontoextract.text import Span
 
 Value = str | int | bool | Literal | NamedNode
 _TERMS = (Literal, NamedNode)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from pyoxigraph import Literal
 
+from ontoextract.rdf.namespaces import XSD
 from ontoextract.recognizers.scene import Arguments, Datum, Scene
-from ontoextract.vocabulary import XSD
 
 
 def find_day_sent(scene: Scene, _: Arguments) -> Iterator[Datum]:

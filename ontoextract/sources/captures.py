@@ -10,8 +10,8 @@ from io import BytesIO
 from fastwarc import stream_io
 from fastwarc.warc import HeaderMap
 
+from ontoextract.common.urls import normal_address
 from ontoextract.errors import SourceError
-from ontoextract.sources.addresses import normal_address
 from ontoextract.sources.document import Document
 from ontoextract.sources.formats import BY_CONTENT_TYPE, fetched_document
 from ontoextract.sources.limits import MAX_DOCUMENT_BYTES

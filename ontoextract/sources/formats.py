@@ -6,9 +6,9 @@ from email.message import Message
 from pathlib import PurePosixPath
 from urllib.parse import urlsplit
 
+from ontoextract.common.decoding import decode
+from ontoextract.common.urls import normal_address
 from ontoextract.errors import SourceError
-from ontoextract.sources.addresses import normal_address
-from ontoextract.sources.decoding import decode
 from ontoextract.sources.document import Document, MediaType
 from ontoextract.sources.limits import MAX_DOCUMENT_BYTES, TOO_LARGE
 

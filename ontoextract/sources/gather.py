@@ -8,8 +8,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import BinaryIO
 
+from ontoextract.common.safe_text import has_web_scheme
 from ontoextract.errors import SourceError
-from ontoextract.harmless import has_web_scheme
 from ontoextract.sources import mailbox, warc
 from ontoextract.sources.document import Document, MediaType
 from ontoextract.sources.formats import BY_SUFFIX, identify

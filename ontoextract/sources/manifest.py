@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
+from ontoextract.common.safe_text import WEB_URL
 from ontoextract.errors import SourceError
-from ontoextract.harmless import WEB_URL
 from ontoextract.sources.document import Document
 from ontoextract.sources.tables import read_table
 

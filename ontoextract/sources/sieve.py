@@ -8,12 +8,12 @@ from html.entities import codepoint2name
 from typing import TYPE_CHECKING
 from unicodedata import normalize
 
-from ontoextract.knowledge.compiler import resources
-from ontoextract.knowledge.turtle import Triples
-from ontoextract.sources.decoding import declared_in_markup, decode
+from ontoextract.common.decoding import declared_in_markup, decode
+from ontoextract.common.text import fold
+from ontoextract.domain.compiler import resources
+from ontoextract.rdf.namespaces import EX
+from ontoextract.rdf.turtle import Triples
 from ontoextract.sources.document import Document, MediaType
-from ontoextract.text import fold
-from ontoextract.vocabulary import EX
 
 if TYPE_CHECKING:
     from ahocorasick_rs import BytesAhoCorasick

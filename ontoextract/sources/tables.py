@@ -4,8 +4,8 @@ import csv
 import io
 from pathlib import Path
 
+from ontoextract.common.decoding import decode
 from ontoextract.errors import SourceError
-from ontoextract.sources.decoding import decode
 
 
 def read_table(path: Path) -> list[tuple[int, dict[str, str]]]:

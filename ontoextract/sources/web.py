@@ -8,8 +8,8 @@ from threading import Thread
 
 import httpx
 
+from ontoextract.common.urls import PRIVATE, look_up, may_visit, normal_address
 from ontoextract.errors import SourceError
-from ontoextract.sources.addresses import PRIVATE, look_up, may_visit, normal_address
 from ontoextract.sources.document import Document
 from ontoextract.sources.formats import fetched_document
 from ontoextract.sources.limits import (

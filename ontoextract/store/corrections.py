@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 from pyoxigraph import Literal
 
+from ontoextract.claims.masking import mask
 from ontoextract.extraction.findings import Evidence
-from ontoextract.graph.facts import Fact, Facts, local, path_of
-from ontoextract.graph.masking import mask
 from ontoextract.identity.edits import CorrectionError, Edit, Editor, Given
 from ontoextract.identity.merge import Merged
+from ontoextract.rdf.facts import Fact, Facts, local, path_of
+from ontoextract.rdf.namespaces import PROV, RDF, WEB, XSD
 from ontoextract.store import links
 from ontoextract.store.entities import Entities
 from ontoextract.store.grouping import Grouping
@@ -19,7 +20,6 @@ from ontoextract.store.iris import RECORDS, follow
 from ontoextract.store.ledger import Ledger, timestamp
 from ontoextract.store.readings import pack_facts, unpack_facts
 from ontoextract.store.roster import Roster, correction_graph, correction_record
-from ontoextract.vocabulary import PROV, RDF, WEB, XSD
 
 NO_NOTE = "Corrected by hand."
 

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ontoextract.errors import NotFoundError, OntoextractError, SourceError
-from ontoextract.graph.facts import local
 from ontoextract.identity.edits import Given
+from ontoextract.rdf.facts import local
 from ontoextract.store.corrections import Corrector
 from ontoextract.store.forgetting import Forgetting
 from ontoextract.store.ledger import Ledger, require_store

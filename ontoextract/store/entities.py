@@ -4,10 +4,11 @@ from collections.abc import Iterable
 
 from pyoxigraph import NamedNode
 
-from ontoextract.graph.facts import Fact, Facts, local
-from ontoextract.graph.provenance import relative_turtle
+from ontoextract.claims.provenance import relative_turtle
 from ontoextract.identity.merge import merge
 from ontoextract.identity.rules import OPAQUE
+from ontoextract.rdf.facts import Fact, Facts, local
+from ontoextract.rdf.namespaces import OWL, PROV
 from ontoextract.store import history, joins
 from ontoextract.store.history import Cause
 from ontoextract.store.iris import CONCEPTS, WITH_ABSORBED, Iris
@@ -15,7 +16,6 @@ from ontoextract.store.ledger import pack, unpack
 from ontoextract.store.naming import Name, Naming
 from ontoextract.store.readings import replace_withheld
 from ontoextract.store.roster import Roster
-from ontoextract.vocabulary import OWL, PROV
 
 
 class Entities:

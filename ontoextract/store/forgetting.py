@@ -3,8 +3,10 @@
 import json
 from collections.abc import Callable, Iterable, Iterator
 
+from ontoextract.common.text import words
 from ontoextract.errors import OntoextractError
-from ontoextract.graph.facts import local, path_of
+from ontoextract.rdf.facts import local, path_of
+from ontoextract.rdf.namespaces import WEB
 from ontoextract.store import members, readings, sources
 from ontoextract.store.entities import Entities
 from ontoextract.store.forgotten import Forgotten, Names
@@ -16,8 +18,6 @@ from ontoextract.store.lookup import find_sources
 from ontoextract.store.publisher import PURGE
 from ontoextract.store.redaction import is_named, mentions_someone, redact, redact_facts
 from ontoextract.store.roster import Roster, correction_graph, correction_record
-from ontoextract.text import words
-from ontoextract.vocabulary import WEB
 
 _FEWEST_WORDS = 2
 

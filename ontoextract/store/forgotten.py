@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from ontoextract.graph.claims import origin_of
+from ontoextract.claims.claims import origin_of
+from ontoextract.common.text import WORD, Span, fold, words
 from ontoextract.identity.keys import digest
 from ontoextract.sources.document import Document
 from ontoextract.store.ledger import Ledger
 from ontoextract.store.sources import page_digest
-from ontoextract.text import WORD, Span, fold, words
 
 
 class Forgotten:

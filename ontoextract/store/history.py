@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from ontoextract.graph.facts import Value
 from ontoextract.identity.keys import digest
 from ontoextract.identity.merge import Merged
 from ontoextract.identity.rules import Rules
 from ontoextract.identity.wording import field_of, text_of
+from ontoextract.rdf.facts import Value
 from ontoextract.store.iris import WITH_ABSORBED, follow
 from ontoextract.store.ledger import Ledger, pack, timestamp, unpack
 from ontoextract.store.lookup import source_name

@@ -3,7 +3,7 @@
 from itertools import islice
 from typing import Literal as OneOf
 
-from ontoextract.graph.claims import Claims, origin_of
+from ontoextract.claims.claims import Claims, origin_of
 from ontoextract.sources.document import Document
 from ontoextract.store import backlog, members, readings, sources
 from ontoextract.store.entities import Entities

@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 from pyoxigraph import NamedNode
 
-from ontoextract.graph.facts import Fact, Facts, Value, local
-from ontoextract.graph.whereabouts import location_of
+from ontoextract.claims.whereabouts import location_of
+from ontoextract.common.text import words
 from ontoextract.identity.keys import digest
 from ontoextract.identity.offers import Member
 from ontoextract.identity.rules import OPAQUE
+from ontoextract.rdf.facts import Fact, Facts, Value, local
+from ontoextract.rdf.namespaces import OWL
 from ontoextract.store.iris import Iris
 from ontoextract.store.ledger import Ledger
 from ontoextract.store.naming import Name
 from ontoextract.store.roster import Roster
-from ontoextract.text import words
-from ontoextract.vocabulary import OWL
 
 JOINS = "join"
 """The scope and the folder of the keys' paths, which are never published."""

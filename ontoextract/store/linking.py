@@ -9,17 +9,17 @@ from typing import Any
 
 from pyoxigraph import DefaultGraph, Literal, NamedNode, Store
 
+from ontoextract.common.text import words
 from ontoextract.errors import NotFoundError, OntoextractError, SourceError
-from ontoextract.graph.files import read_rdf
 from ontoextract.identity.rules import Rule
+from ontoextract.rdf.files import read_rdf
+from ontoextract.rdf.namespaces import OWL, RDF, SCHEMA, SKOS, local_name
 from ontoextract.sources.tables import read_table
 from ontoextract.store import links
 from ontoextract.store.corrections import Corrector
 from ontoextract.store.history import Cause
 from ontoextract.store.lookup import find_entity
 from ontoextract.store.roster import Roster
-from ontoextract.text import words
-from ontoextract.vocabulary import OWL, RDF, SCHEMA, SKOS, local_name
 
 _SAME = (OWL.sameAs, SCHEMA.sameAs, SKOS.exactMatch)
 _ANY_AUTHORITY = "sameas"

@@ -5,16 +5,16 @@ from collections.abc import Iterable
 
 from pyoxigraph import NamedNode
 
-from ontoextract.graph.claims import Claims
-from ontoextract.graph.facts import path_of
-from ontoextract.graph.whereabouts import Whereabouts
+from ontoextract.claims.claims import Claims
+from ontoextract.claims.whereabouts import Whereabouts
 from ontoextract.identity.keys import key_of
 from ontoextract.identity.offers import Member, ages_after
 from ontoextract.identity.profiles import Profile, compared_values
+from ontoextract.rdf.facts import path_of
+from ontoextract.rdf.namespaces import WEB
 from ontoextract.store.grouping import index_keys
 from ontoextract.store.ledger import timestamp
 from ontoextract.store.roster import Roster
-from ontoextract.vocabulary import WEB
 
 FOUNDING_KINDS = (WEB.List, WEB.Content)
 """The kinds of page whose records are entities. Any other page's only add to one."""

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from functools import partial
 
-from ontoextract.graph.facts import Value, local
 from ontoextract.identity.aspects import Aspect
 from ontoextract.identity.keys import declared_key, digest, key_of
 from ontoextract.identity.merge import Merged
 from ontoextract.identity.paths import propose_path
+from ontoextract.rdf.facts import Value, local
 from ontoextract.store.iris import SHARED, Iris, follow, parts_of
 from ontoextract.store.roster import Roster
 

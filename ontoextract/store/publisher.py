@@ -11,8 +11,8 @@ from pathlib import Path
 
 from pyoxigraph import NamedNode, RdfFormat, Store
 
-from ontoextract.graph.facts import local
-from ontoextract.graph.provenance import in_graph, resolve
+from ontoextract.claims.provenance import in_graph, resolve
+from ontoextract.rdf.facts import local
 from ontoextract.store import snapshots
 from ontoextract.store.ledger import Ledger, unpack
 from ontoextract.store.searches import drop_index

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from pyoxigraph import DefaultGraph, Quad, Store
 
+from ontoextract.domain.folders import DomainFolders, locate
 from ontoextract.errors import StoreError
-from ontoextract.knowledge.folders import DomainFolders, locate
 from ontoextract.store.ledger import peek_format, require_store
 from ontoextract.store.locks import locked
 from ontoextract.store.snapshots import Pointer, read_pointer

@@ -8,10 +8,9 @@ from functools import lru_cache
 
 from pyoxigraph import NamedNode
 
-from ontoextract.graph.claims import Claims, graph_name, origin_of
-from ontoextract.graph.facts import Facts, local, path_of
-from ontoextract.graph.gate import Withheld
-from ontoextract.graph.provenance import (
+from ontoextract.claims.claims import Claims, graph_name, origin_of
+from ontoextract.claims.gate import Withheld
+from ontoextract.claims.provenance import (
     claimed_facts,
     moved,
     relative,
@@ -20,10 +19,11 @@ from ontoextract.graph.provenance import (
     source_graph,
     with_evidence,
 )
+from ontoextract.rdf.facts import Facts, local, path_of
+from ontoextract.rdf.namespaces import PROV
 from ontoextract.sources.document import Document
 from ontoextract.store.ledger import Ledger, pack, timestamp, unpack
 from ontoextract.store.sources import page_digest
-from ontoextract.vocabulary import PROV
 
 
 def is_current(ledger: Ledger, document: Document, domain: str, knowledge: str) -> bool:

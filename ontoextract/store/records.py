@@ -6,13 +6,13 @@ from functools import lru_cache
 
 from pyoxigraph import DefaultGraph, Literal, NamedNode, QuerySolutions, Store
 
+from ontoextract.claims.model import Model
+from ontoextract.claims.provenance import Statement, claimed_facts, statements_of
+from ontoextract.claims.views import Json
 from ontoextract.extraction.findings import Evidence
-from ontoextract.graph.facts import Fact, Facts, Value
-from ontoextract.graph.model import Model
-from ontoextract.graph.provenance import Statement, claimed_facts, statements_of
-from ontoextract.graph.views import Json
 from ontoextract.identity.keys import flattened
-from ontoextract.vocabulary import PROV, WEB
+from ontoextract.rdf.facts import Fact, Facts, Value
+from ontoextract.rdf.namespaces import PROV, WEB
 
 _SOURCES_AT_HAND = 64
 _NODES_AT_HAND = 50_000

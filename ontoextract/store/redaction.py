@@ -6,12 +6,12 @@ from urllib.parse import unquote
 
 from pyoxigraph import Literal, NamedNode
 
+from ontoextract.claims.claims import Claims
+from ontoextract.common.decoding import decode
 from ontoextract.errors import SourceError
-from ontoextract.graph.claims import Claims
-from ontoextract.graph.facts import LOCAL, Fact, Facts, Value
 from ontoextract.identity.rules import Rules
 from ontoextract.page.reader import read_page
-from ontoextract.sources.decoding import decode
+from ontoextract.rdf.facts import LOCAL, Fact, Facts, Value
 from ontoextract.sources.document import Document
 from ontoextract.store.forgotten import Names
 

@@ -6,18 +6,18 @@ from typing import Any
 
 from pyoxigraph import NamedNode
 
-from ontoextract.graph.facts import Facts, Value, local
-from ontoextract.graph.model import load_model
-from ontoextract.graph.whereabouts import Whereabouts
+from ontoextract.claims.model import load_model
+from ontoextract.claims.whereabouts import Whereabouts
 from ontoextract.identity.merge import Merged, merge
 from ontoextract.identity.offers import Member, offers_of
 from ontoextract.identity.profiles import Profile
 from ontoextract.identity.rules import Rules, load_rules
+from ontoextract.rdf.facts import Facts, Value, local
+from ontoextract.rdf.namespaces import RDF, WEB
 from ontoextract.store.iris import WITH_ABSORBED
 from ontoextract.store.ledger import Ledger
 from ontoextract.store.reader import locate_remembered
 from ontoextract.store.readings import load_facts, unpack_facts
-from ontoextract.vocabulary import RDF, WEB
 
 
 def correction_graph(correction: int) -> NamedNode:

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 from pyoxigraph import Literal
 
-from ontoextract.graph.facts import Facts
-from ontoextract.graph.model import Model
+from ontoextract.claims.model import Model
 from ontoextract.identity.rules import load_rules
+from ontoextract.rdf.facts import Facts
+from ontoextract.rdf.namespaces import WEB
 from ontoextract.sources.document import Document
 from ontoextract.store import readings
 from ontoextract.store.roster import Roster
 from ontoextract.store.sources import saved_document
 from ontoextract.store.writer import Receipt, Writer, knowledge_of
-from ontoextract.vocabulary import WEB
 
 
 class SavedPages:

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from pyoxigraph import NamedNode
 
+from ontoextract.claims.provenance import Statement, relative_turtle, resolve, statements_of
 from ontoextract.errors import NotFoundError, StoreError
-from ontoextract.graph.facts import local, path_of
-from ontoextract.graph.provenance import Statement, relative_turtle, resolve, statements_of
+from ontoextract.rdf.facts import local, path_of
+from ontoextract.rdf.namespaces import OA
 from ontoextract.store.forgotten import Forgotten
 from ontoextract.store.ledger import Ledger, pack, timestamp, unpack
-from ontoextract.vocabulary import OA
 
 INDEX = "passages.sqlite"
 _IS_KEPT = "SELECT content NOT NULL FROM readings JOIN pages ON digest = page WHERE graph = ?"

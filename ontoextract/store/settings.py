@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, fields
 
+from ontoextract.claims.masking import public_address
 from ontoextract.errors import OntoextractError
-from ontoextract.graph.masking import public_address
 from ontoextract.store.ledger import Ledger
 
 

@@ -9,8 +9,8 @@ from datetime import datetime
 from hashlib import sha256
 from pathlib import Path
 
+from ontoextract.claims.claims import origin_of
 from ontoextract.errors import SourceError
-from ontoextract.graph.claims import origin_of
 from ontoextract.sources.document import Document, MediaType
 from ontoextract.store.ledger import Ledger, timestamp
 

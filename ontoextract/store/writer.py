@@ -11,11 +11,11 @@ from urllib.parse import urlsplit
 
 from pyoxigraph import NamedNode
 
+from ontoextract.claims.claims import Claims, origin_of
+from ontoextract.claims.model import Model
 from ontoextract.errors import SourceError, StoreError
-from ontoextract.graph.claims import Claims, origin_of
-from ontoextract.graph.facts import DEFAULT_BASE
-from ontoextract.graph.model import Model
 from ontoextract.identity.rules import load_rules
+from ontoextract.rdf.facts import DEFAULT_BASE
 from ontoextract.sources.document import Document
 from ontoextract.store import backlog, readings, sources
 from ontoextract.store.forgotten import Forgotten

@@ -1,9 +1,9 @@
 import pytest
-from running import ontoextract
+from support.running import ontoextract
 
 from ontoextract.authoring.check import check
 from ontoextract.authoring.scaffold import write_domain
-from ontoextract.knowledge.folders import locate, shipped_domains
+from ontoextract.domain.folders import locate, shipped_domains
 
 PREFIXES = (
     "@prefix ex: <https://w3id.org/ontoextract/extraction#> . @prefix my: <https://example.org/jobs#> . "

@@ -1,12 +1,12 @@
 import json
 
 import pytest
-from running import ontoextract
+from support.running import ontoextract
 
 from ontoextract.authoring.check import check
 from ontoextract.authoring.scaffold import write_domain
+from ontoextract.domain.folders import locate
 from ontoextract.events.catalog import events_model
-from ontoextract.knowledge.folders import locate
 
 
 def test_an_extension_of_science_is_sound_and_reads_its_page(tmp_path):

@@ -1,6 +1,6 @@
 import httpx
-from manual import follow
-from running import ontoextract, serving
+from support.manual import follow
+from support.running import ontoextract, serving
 
 
 def test_the_tutorial_prints_what_it_says_and_ends_with_a_site(tmp_path):

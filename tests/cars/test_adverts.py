@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 import pytest
-from extracting import extracted, record
-from running import ontoextract
+from support.extracting import extracted, record
+from support.running import ontoextract
 
 PAGES = Path(__file__).parent / "pages"
 EXAMPLE = Path(__file__).parents[2] / "examples/cars/classifieds.html"

@@ -9,15 +9,15 @@ from dataclasses import replace
 import pyshacl
 import pytest
 import rdflib
-from readings import RULE, SCI, claims, document, put, quill, reading, science
-from running import COMMAND, ontoextract
+from support.readings import RULE, SCI, claims, document, put, quill, reading, science
+from support.running import COMMAND, ontoextract
 
 from ontoextract.authoring.scaffold import write_domain
+from ontoextract.claims.outputs import as_explanation
 from ontoextract.cli.explanation import describe
 from ontoextract.cli.terminal import show
 from ontoextract.extraction.findings import Evidence, Rival
-from ontoextract.graph.outputs import as_explanation
-from ontoextract.publishing.sent import open_sent
+from ontoextract.sparql.replication.sent import open_sent
 from ontoextract.store.writer import open_writer
 
 CALL = """<html lang="en"><title>{acronym} 2027: Call for Papers</title>

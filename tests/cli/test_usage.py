@@ -13,12 +13,12 @@ from pathlib import Path
 import pytest
 import typer
 from packaging.requirements import Requirement
-from running import COMMAND, ontoextract
+from support.running import COMMAND, ontoextract
 from typer.testing import CliRunner
 
 from ontoextract.cli import app
 from ontoextract.cli.usage import SECTIONS
-from ontoextract.extras import install_command
+from ontoextract.common.extras import install_command
 
 ROOT = Path(__file__).parents[2]
 PAGE = ROOT / "examples/pages/tide-2027.html"

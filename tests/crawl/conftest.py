@@ -1,7 +1,7 @@
 import pytest
-from little_web import hosting
-from quill_site import Keeper
-from running import ontoextract
+from support.little_web import hosting
+from support.quill_site import Keeper
+from support.running import ontoextract
 
 
 @pytest.fixture

@@ -5,9 +5,9 @@ from datetime import date
 from urllib.request import Request, urlopen
 
 import pytest
-from little_web import hosting
-from quill_site import front
-from running import serving
+from support.little_web import hosting
+from support.quill_site import front
+from support.running import serving
 
 YEAR = date.today().year + 1
 ORCID = "0000-0002-1825-0097"

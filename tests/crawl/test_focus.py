@@ -8,9 +8,9 @@ import threading
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
-from little_web import listing, redirect
-from quill_site import Keeper, committee, dates, front, save, save_site
-from running import COMMAND
+from support.little_web import listing, redirect
+from support.quill_site import Keeper, committee, dates, front, save, save_site
+from support.running import COMMAND
 
 from ontoextract.crawl.bounds import Filters
 

@@ -9,11 +9,11 @@ import pytest
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
-from little_web import hosting, listing, redirect
-from quill_site import front
-from running import ontoextract
+from support.little_web import hosting, listing, redirect
+from support.quill_site import front
+from support.running import ontoextract
 
-from ontoextract.sources.addresses import is_public, may_visit, normal_address
+from ontoextract.common.urls import is_public, may_visit, normal_address
 
 
 def test_robots_txt_is_obeyed_with_its_delay(web, run):

@@ -2,8 +2,8 @@ import json
 from datetime import date
 
 import pytest
-from little_web import listing, redirect
-from quill_site import front
+from support.little_web import listing, redirect
+from support.quill_site import front
 
 from ontoextract.crawl.revisiting import next_address
 

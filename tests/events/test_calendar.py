@@ -3,7 +3,7 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 from icalendar import Calendar
-from quill_site import BASE, Keeper, dates, save, save_site
+from support.quill_site import BASE, Keeper, dates, save, save_site
 
 from ontoextract.events.calendar import calendar
 from ontoextract.events.model import Deadline, Event

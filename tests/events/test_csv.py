@@ -2,12 +2,12 @@ import csv
 import io
 
 import pytest
-from quill_site import Keeper, save, save_site
-from toy_domain import FRAME
+from support.quill_site import Keeper, save, save_site
+from support.toy_domain import FRAME
 
-from ontoextract.graph.model import load_model
-from ontoextract.knowledge.folders import locate
-from ontoextract.mediator.record_table import csv_lines
+from ontoextract.claims.model import load_model
+from ontoextract.domain.folders import locate
+from ontoextract.web.record_table import csv_lines
 
 PREFIXES = """
 @prefix owl: <http://www.w3.org/2002/07/owl#> .

@@ -1,5 +1,5 @@
 from lxml import etree, html
-from quill_site import BASE, Keeper, committee, dates, save, save_site
+from support.quill_site import BASE, Keeper, committee, dates, save, save_site
 
 from ontoextract.events.catalog import events_model, read_events
 from ontoextract.events.feed import MOST_ENTRIES, feed

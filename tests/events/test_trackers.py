@@ -2,8 +2,8 @@ from dataclasses import replace
 from datetime import date, datetime, time
 
 import pytest
-from quill_site import Keeper, save_site
 from ruamel.yaml import YAML
+from support.quill_site import Keeper, save_site
 
 from ontoextract.errors import OntoextractError
 from ontoextract.events.model import Deadline, Event

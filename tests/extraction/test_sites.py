@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 import pytest
-from extracting import document
-from toy_domain import toy
+from support.extracting import document
+from support.toy_domain import toy
 
 from ontoextract.errors import KnowledgeError
 from ontoextract.extraction.stages import read
 from ontoextract.page.reader import read_page
-from ontoextract.vocabulary import local_name
+from ontoextract.rdf.namespaces import local_name
 
 GENERAL = """
 :junk a ex:Case ; ex:concludes web:Junk ; ex:score -1 ; ex:weighs [ ex:inPage :spam ; ex:weight 9 ] .

@@ -1,6 +1,6 @@
-from toy_domain import facts, reading, toy
+from support.toy_domain import facts, reading, toy
 
-from ontoextract.vocabulary import WEB
+from ontoextract.rdf.namespaces import WEB
 
 BAKING = """
 :bakeCue a ex:Concept ; ex:term "bake"@en .

@@ -1,5 +1,5 @@
 import pytest
-from readings import claims, event, extended_science, science
+from support.readings import claims, event, extended_science, science
 
 from ontoextract.errors import KnowledgeError
 from ontoextract.identity.paths import propose_path

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 from pyoxigraph import NamedNode
-from readings import SCI, claims, document, event, place, science
+from support.readings import SCI, claims, document, event, place, science
 
-from ontoextract.graph.whereabouts import locate_page
+from ontoextract.claims.whereabouts import locate_page
 from ontoextract.identity.groups import groups
 from ontoextract.identity.profiles import Profile, compared_values
 from ontoextract.identity.rules import load_rules

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from page.pages import named, read
+from support.pages import named, read
 
 from ontoextract.page.model import Role
 

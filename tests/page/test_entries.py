@@ -3,13 +3,13 @@
 import re
 
 import pytest
-from extracting import document
+from support.extracting import document
 
+from ontoextract.common.text import Span
 from ontoextract.page.elements import Elements
 from ontoextract.page.entries import find_entries
 from ontoextract.page.excerpts import Excerpt
 from ontoextract.page.reader import read_page
-from ontoextract.text import Span
 
 
 def entries(text):

@@ -3,9 +3,9 @@ from email.message import EmailMessage
 from io import BytesIO
 
 import pytest
-from page.pages import items, lines, named, read, read_plain, texts
 from pypdf import PdfWriter
 from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
+from support.pages import items, lines, named, read, read_plain, texts
 
 from ontoextract.errors import SourceError
 from ontoextract.page.model import Role

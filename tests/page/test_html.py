@@ -1,7 +1,7 @@
 from datetime import date
 
 import pytest
-from page.pages import items, lines, read, texts
+from support.pages import items, lines, read, texts
 
 from ontoextract.page.model import Region, Role
 

@@ -2,9 +2,9 @@ from datetime import UTC, datetime
 
 import pytest
 
+from ontoextract.domain.domain import load_domain
 from ontoextract.errors import SourceError
-from ontoextract.knowledge.domain import load_domain
-from ontoextract.pipeline import examine
+from ontoextract.services.pipeline import examine
 from ontoextract.sources.document import Document, MediaType
 
 EXCESSES = {

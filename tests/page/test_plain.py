@@ -1,5 +1,5 @@
 import pytest
-from page.pages import items, lines, read_plain, texts
+from support.pages import items, lines, read_plain, texts
 
 from ontoextract.page.model import Role
 

@@ -4,7 +4,7 @@ import unicodedata
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from page.pages import read
+from support.pages import read
 
 from ontoextract.errors import SourceError
 from ontoextract.page.model import Role

@@ -1,5 +1,5 @@
 import pytest
-from page.pages import items, lines, read
+from support.pages import items, lines, read
 
 from ontoextract.page.model import Role
 

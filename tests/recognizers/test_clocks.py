@@ -1,5 +1,5 @@
 import pytest
-from dated_scenes import dates_in, facet, scene_of, table
+from support.dated_scenes import dates_in, facet, scene_of, table
 
 from ontoextract.recognizers.dates import find_dates, find_times
 

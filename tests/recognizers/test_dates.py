@@ -1,7 +1,7 @@
 from datetime import date
 
 import pytest
-from dated_scenes import dates_in, days, facet, scene_of, table
+from support.dated_scenes import dates_in, days, facet, scene_of, table
 
 from ontoextract.recognizers.dates import find_dates
 

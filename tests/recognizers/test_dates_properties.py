@@ -2,15 +2,15 @@ from datetime import date, timedelta
 from itertools import pairwise
 
 from babel.dates import format_date, format_interval
-from dated_scenes import CUES, dates_in, days, lexicon
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support.dated_scenes import CUES, dates_in, days, lexicon
 
+from ontoextract.common.text import Span
 from ontoextract.page.model import Block, Page, Role
 from ontoextract.recognizers.dates import find_dates, find_times
 from ontoextract.recognizers.places import find_places
 from ontoextract.recognizers.scene import Scene
-from ontoextract.text import Span
 
 SEEDED = settings(derandomize=True, deadline=None, max_examples=300, database=None)
 DAYS = st.dates(date(1980, 1, 1), date(2060, 12, 31))

@@ -1,7 +1,7 @@
 from datetime import date
 
 import pytest
-from dated_scenes import dates_in, days, facet, table
+from support.dated_scenes import dates_in, days, facet, table
 
 
 @pytest.mark.parametrize(

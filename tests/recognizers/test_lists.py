@@ -4,10 +4,10 @@ import json
 from datetime import UTC, datetime
 
 import pytest
-from dated_scenes import lexicon
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pyoxigraph import NamedNode
+from support.dated_scenes import lexicon
 
 from ontoextract.page.reader import read_page
 from ontoextract.recognizers.lists import complete_enumeration, find_lists

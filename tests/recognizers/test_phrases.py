@@ -1,8 +1,8 @@
 """The general functions from which a domain builds its own data: daytimes, entries, runs and names."""
 
 import pytest
-from dated_scenes import facet, scene_of, table
 from pyoxigraph import NamedNode
+from support.dated_scenes import facet, scene_of, table
 
 from ontoextract.recognizers.dates.daytimes import find_daytimes
 from ontoextract.recognizers.entries import find_entries

@@ -1,5 +1,5 @@
 import pytest
-from dated_scenes import facet, scene_of
+from support.dated_scenes import facet, scene_of
 
 from ontoextract.recognizers.places import find_places
 

@@ -6,8 +6,8 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from running import ontoextract
-from toy_domain import FRAME
+from support.running import ontoextract
+from support.toy_domain import FRAME
 
 DOCS = (Path(__file__).parents[2] / "docs/domains.md").read_text()
 CODE, PROJECT = (re.search(rf"```{language}\n(.*?)```", DOCS, re.DOTALL)[1] for language in ("python", "toml"))

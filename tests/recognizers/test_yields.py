@@ -3,12 +3,12 @@
 from pathlib import Path
 
 import pytest
-from extracting import document
+from support.extracting import document
 
+from ontoextract.domain.domain import load_domain
+from ontoextract.domain.folders import shipped_domains
+from ontoextract.domain.model import Call
 from ontoextract.extraction.workspace import Workspace
-from ontoextract.knowledge.domain import load_domain
-from ontoextract.knowledge.folders import shipped_domains
-from ontoextract.knowledge.model import Call
 from ontoextract.page.reader import read_page
 from ontoextract.recognizers.registry import COMPLETERS, RECOGNIZERS
 from ontoextract.recognizers.yields import YIELDS

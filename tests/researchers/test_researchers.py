@@ -4,12 +4,12 @@ import json
 from dataclasses import replace
 
 import pytest
-from extracting import document, extracted, record
-from quill_site import Keeper, committee, front, save
-from running import ontoextract
+from support.extracting import document, extracted, record
+from support.quill_site import Keeper, committee, front, save
+from support.running import ontoextract
 
-from ontoextract.knowledge.domain import load_domain
-from ontoextract.pipeline import examine
+from ontoextract.domain.domain import load_domain
+from ontoextract.services.pipeline import examine
 
 ORCID = "0000-0002-1825-0097"
 LECTURER = "<p>I am a Senior Lecturer in the School of Ink at the University of Vellum. My research is on nibs."

@@ -3,11 +3,11 @@ from datetime import UTC, datetime
 
 import pytest
 
+from ontoextract.domain.domain import load_domain
 from ontoextract.extraction.stages import read
-from ontoextract.knowledge.domain import load_domain
 from ontoextract.page.reader import read_page
+from ontoextract.rdf.namespaces import local_name
 from ontoextract.sources.document import Document, MediaType
-from ontoextract.vocabulary import local_name
 
 OPENING = """<title>QUILL 2027</title><h1>QUILL 2027: 5th International Workshop on Pens</h1>
 <p>3-4 May 2027, Porto, Portugal</p><h2>Call for papers</h2><p>Submission deadline: 1 March 2027</p>"""

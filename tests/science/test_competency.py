@@ -3,10 +3,10 @@
 import owlrl
 import pytest
 import rdflib
-from quill_site import Keeper
-from readings import science
+from support.quill_site import Keeper
+from support.readings import science
 
-from ontoextract.knowledge.folders import SHIPPED
+from ontoextract.domain.folders import SHIPPED
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:rdflib")
 

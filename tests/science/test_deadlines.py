@@ -1,7 +1,7 @@
 """The layouts in which calls give their dates."""
 
 import pytest
-from extracting import call, extracted, record
+from support.extracting import call, extracted, record
 
 DUE, TOLD, FINAL = "2027-02-12", "2027-04-09", "2027-05-14"
 

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from extracting import call, document, extracted, record
+from support.extracting import call, document, extracted, record
 
 from ontoextract.page.reader import read_page
 

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from running import ontoextract
+from support.running import ontoextract
 
 
 @pytest.mark.parametrize("folder", [Path(__file__).parent / "cases", Path(__file__).parents[2] / "examples"])

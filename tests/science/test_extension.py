@@ -4,8 +4,8 @@ import json
 
 import httpx
 import pytest
-from extracting import call, record
-from running import ontoextract, serving
+from support.extracting import call, record
+from support.running import ontoextract, serving
 
 PREFIXES = """
 @prefix cfp: <https://w3id.org/ontoextract/science/extractors#> .

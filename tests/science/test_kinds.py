@@ -1,7 +1,7 @@
 """Pages that speak of an event without announcing it."""
 
 import pytest
-from extracting import extracted
+from support.extracting import extracted
 
 NAME = "9th Conference on Tidal Data Engineering (TIDE 2027)"
 EVENT_SITE = (

@@ -1,10 +1,10 @@
 """The events of a list."""
 
 import pytest
-from extracting import document, extracted
+from support.extracting import document, extracted
 
+from ontoextract.domain.domain import load_domain
 from ontoextract.extraction.stages import read
-from ontoextract.knowledge.domain import load_domain
 from ontoextract.page.reader import read_page
 
 EVENTS = [

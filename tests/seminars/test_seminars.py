@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 import pytest
-from extracting import extracted, record
-from running import ontoextract
+from support.extracting import extracted, record
+from support.running import ontoextract
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "seminars"
 TIDE_TALK = {

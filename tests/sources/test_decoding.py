@@ -1,6 +1,6 @@
 import pytest
 
-from ontoextract.sources.decoding import declared_in_markup, decode
+from ontoextract.common.decoding import declared_in_markup, decode
 
 TEXT = "Simpósio – “ação” em março"
 

@@ -8,10 +8,10 @@ from types import SimpleNamespace
 
 import brotli
 import pytest
-from archiving import call, gzipped, record
-from readings import document
-from running import ontoextract
-from toy_domain import toy
+from support.archiving import call, gzipped, record
+from support.readings import document
+from support.running import ontoextract
+from support.toy_domain import toy
 
 from ontoextract.errors import KnowledgeError, SourceError
 from ontoextract.sources.gather import gather

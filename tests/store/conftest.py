@@ -1,5 +1,5 @@
 import pytest
-from quill_site import Keeper, save_site
+from support.quill_site import Keeper, save_site
 
 
 @pytest.fixture

@@ -1,5 +1,5 @@
 import pytest
-from quill_site import dates, front, mail, save
+from support.quill_site import dates, front, mail, save
 
 
 def correct(keeper, action, *values, **options):

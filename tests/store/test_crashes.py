@@ -7,8 +7,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from quill_site import Keeper, front, mail, save, save_site
-from running import COMMAND
+from support.quill_site import Keeper, front, mail, save, save_site
+from support.running import COMMAND
 
 
 @pytest.fixture(scope="module")
@@ -46,7 +46,14 @@ def assert_whole_and_finishes(keeper, pages, stages):
 
 @pytest.mark.parametrize(("how", "count"), [(signal.SIGKILL, 32), (signal.SIGINT, 8)])
 def test_a_signal_at_any_moment(pages, stages, tmp_path, how, count):
-    command = [sys.executable, Path(__file__).with_name("killing.py"), pages, tmp_path, str(how.value), str(count)]
+    command = [
+        sys.executable,
+        Path(__file__).parents[1] / "support/killing.py",
+        pages,
+        tmp_path,
+        str(how.value),
+        str(count),
+    ]
     fates = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
     assert len(fates) == count
     assert how != signal.SIGKILL or set(fates) == {"died"}

@@ -1,10 +1,10 @@
 """An event of many pages."""
 
 import pytest
-from quill_site import Keeper, mail, save
+from support.quill_site import Keeper, mail, save
 
-from ontoextract import pipeline
-from ontoextract.knowledge.domain import load_domain
+from ontoextract.domain.domain import load_domain
+from ontoextract.services import pipeline
 from ontoextract.sources.gather import gather
 from ontoextract.store import backlog, entities
 from ontoextract.store.writer import open_writer

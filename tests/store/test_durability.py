@@ -5,7 +5,7 @@ import zlib
 from contextlib import closing
 
 import pytest
-from readings import claims, document, extended_science, put, quill, science
+from support.readings import claims, document, extended_science, put, quill, science
 
 from ontoextract.errors import SourceError, StoreError
 from ontoextract.sources.document import Document

@@ -4,12 +4,12 @@ import sqlite3
 from contextlib import closing
 
 from pyoxigraph import NamedNode
-from readings import SCI, claims, deadline, event, member, put, quill, record, science, topic
+from support.readings import SCI, claims, deadline, event, member, put, quill, record, science, topic
 
+from ontoextract.rdf.namespaces import WEB
 from ontoextract.store.reader import open_snapshot
 from ontoextract.store.records import Records
 from ontoextract.store.writer import open_writer
-from ontoextract.vocabulary import WEB
 
 BASE = "http://localhost:8000/"
 

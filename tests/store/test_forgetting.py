@@ -5,7 +5,7 @@ import zlib
 from contextlib import closing, suppress
 
 import pytest
-from quill_site import BASE, committee, dates, front, mail, save
+from support.quill_site import BASE, committee, dates, front, mail, save
 
 from ontoextract.store.reader import open_snapshot
 

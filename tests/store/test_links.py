@@ -1,5 +1,5 @@
 import pytest
-from quill_site import BASE, committee, front, save
+from support.quill_site import BASE, committee, front, save
 
 ORCID = "0000-0002-1825-0097"
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from quill_site import Keeper, committee, dates, front, mail, save, save_site
+from support.quill_site import Keeper, committee, dates, front, mail, save, save_site
 
 
 def deadline(due):

@@ -7,8 +7,8 @@ import subprocess
 from contextlib import closing
 from pathlib import Path
 
-from quill_site import BASE, Keeper, dates, save
-from readings import extended_science
+from support.quill_site import BASE, Keeper, dates, save
+from support.readings import extended_science
 
 FORMAT_1 = Path(__file__).with_name("format-1")
 

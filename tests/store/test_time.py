@@ -4,9 +4,9 @@ import shutil
 from datetime import UTC, datetime
 
 import pytest
-from quill_site import BASE, MENU, committee, dates, front, save
+from support.quill_site import BASE, MENU, committee, dates, front, save
 
-from ontoextract import pipeline
+from ontoextract.services import pipeline
 
 
 def test_an_unchanged_page_is_not_read_and_changes_nothing(keeper, site, monkeypatch):

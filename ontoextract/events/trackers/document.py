@@ -11,9 +11,9 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.scalarstring import SingleQuotedScalarString
 
+from ontoextract.common.safe_text import printable
 from ontoextract.errors import OntoextractError
 from ontoextract.events.trackers.comments import endings, keep_at_end
-from ontoextract.harmless import printable
 
 Entry = dict[str, Any]
 _NESTED_LIST = re.compile(r"^( *)\w+: *(?:#.*)?\n(?: *(?:#.*)?\n)*\1( *)- ", re.MULTILINE)

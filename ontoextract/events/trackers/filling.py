@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+from ontoextract.common.text import words
 from ontoextract.events.model import Deadline, Event
 from ontoextract.events.trackers.document import Entry, scalar
 from ontoextract.events.trackers.moments import agrees, read_zone, reading
 from ontoextract.events.wording import day_of
-from ontoextract.text import words
 
 TBD = "TBD"
 Likeness = Callable[[str, str], bool]

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal as OneOf
 
+from ontoextract.common.text import Span
 from ontoextract.page.model import Page
-from ontoextract.text import Span
 
 _AROUND_LABEL = " \t:;,.|-–—=>→·•*"
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from datetime import time
 
+from ontoextract.common.text import Span
+from ontoextract.rdf.namespaces import WORDS
 from ontoextract.recognizers.dates.clocks import read_clocks
 from ontoextract.recognizers.dates.grammar import read_dates
 from ontoextract.recognizers.dates.language import AND, DASH, UNTIL
@@ -11,8 +13,6 @@ from ontoextract.recognizers.dates.model import Clock
 from ontoextract.recognizers.dates.tokens import DAY, DOTTED_TIME, Token, Tokens
 from ontoextract.recognizers.runs import clear_of
 from ontoextract.recognizers.scene import Arguments, Datum, Scene
-from ontoextract.text import Span
-from ontoextract.vocabulary import WORDS
 
 _FIRST_MORNING_HOUR = 8
 _MOST_HOURS_TO_LOOSE_END = 4

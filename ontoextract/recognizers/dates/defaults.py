@@ -4,12 +4,12 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
+from ontoextract.common.text import WORD, Span
 from ontoextract.page.model import Page, Role
+from ontoextract.rdf.namespaces import WORDS
 from ontoextract.recognizers.dates.model import Clock, Reading
 from ontoextract.recognizers.dates.revisions import column_header
 from ontoextract.recognizers.scene import Arguments, Scene
-from ontoextract.text import WORD, Span
-from ontoextract.vocabulary import WORDS
 
 _SENTENCE_END = re.compile(r"(?<![ .][^\W\d_])[.!?] (?=[A-ZÀ-Þ])")
 _REACH = 160

@@ -5,9 +5,9 @@ from datetime import MAXYEAR, date, datetime
 
 from pyoxigraph import Literal
 
+from ontoextract.rdf.namespaces import XSD
 from ontoextract.recognizers.dates.model import END_OF_DAY, Day, Reading, nearest_year
 from ontoextract.recognizers.scene import Datum, Side, Value
-from ontoextract.vocabulary import XSD
 
 _LONG_RANGE_DAYS = 14
 _FURTHEST_BY_WEEKDAY_DAYS = 400

@@ -9,10 +9,10 @@ from itertools import groupby
 from babel import Locale
 from pyoxigraph import NamedNode
 
-from ontoextract.knowledge.concepts import ConceptIndex
+from ontoextract.common.text import fold
+from ontoextract.domain.concepts import ConceptIndex
+from ontoextract.rdf.namespaces import WORDS
 from ontoextract.recognizers.locales import locales_of, shipped_languages
-from ontoextract.text import fold
-from ontoextract.vocabulary import WORDS
 
 # What stands between two tokens, as one character each, so that the grammar can be a pattern over them.
 SPACE, COMMA, STOP, SLASH, BRACKET, COLON = " ", ",", ".", "/", "(", ":"

@@ -1,9 +1,9 @@
 """Two dates that are the ends of one range."""
 
+from ontoextract.rdf.namespaces import WORDS
 from ontoextract.recognizers.dates.language import AND, COMMA, DASH, SLASH, UNTIL
 from ontoextract.recognizers.dates.model import Day, Reading, wraps
 from ontoextract.recognizers.dates.tokens import Tokens
-from ontoextract.vocabulary import WORDS
 
 _REACH_OF_BETWEEN = 20
 

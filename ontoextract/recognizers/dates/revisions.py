@@ -4,13 +4,13 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
+from ontoextract.common.text import WORD, Span
 from ontoextract.page.model import Block
+from ontoextract.rdf.namespaces import WORDS
 from ontoextract.recognizers.dates.grammar import close_bracket
 from ontoextract.recognizers.dates.language import ARROW
 from ontoextract.recognizers.dates.model import Reading, nearest_year, wraps
 from ontoextract.recognizers.dates.tokens import Tokens
-from ontoextract.text import WORD, Span
-from ontoextract.vocabulary import WORDS
 
 _LONGEST_GAP = 70
 _REACH_OF_FORMERLY = 30

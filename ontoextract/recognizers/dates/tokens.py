@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 from pyoxigraph import Literal, NamedNode
 
+from ontoextract.common.text import Span
+from ontoextract.rdf.namespaces import WORDS
 from ontoextract.recognizers.dates.language import AND, ARROW, BREAK, COMMA, SLASH, UNTIL, date_language
 from ontoextract.recognizers.dates.model import END_OF_DAY
 from ontoextract.recognizers.dates.zones import find_zones
 from ontoextract.recognizers.scene import Scene
-from ontoextract.text import Span
-from ontoextract.vocabulary import WORDS
 
 DAY, STRUCK_DAY, MONTH, YEAR, TWO_DIGITS, WEEKDAY, PART_OF_MONTH = "D", "S", "M", "Y", "U", "W", "V"
 NUMERIC, PAIR, TIME, NAMED_TIME, DOTTED_TIME, ZONE, OTHER = "N", "P", "T", "H", "F", "Z", "?"

@@ -8,12 +8,12 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from pyoxigraph import Literal
 
+from ontoextract.common.text import WORD, Span
+from ontoextract.rdf.namespaces import WORDS
 from ontoextract.recognizers.dates.model import Zone
 from ontoextract.recognizers.places.gazetteer import gazetteer, key_of, zone_of
 from ontoextract.recognizers.places.surroundings import place_words
 from ontoextract.recognizers.scene import Scene
-from ontoextract.text import WORD, Span
-from ontoextract.vocabulary import WORDS
 
 _LARGEST_OFFSET = timedelta(hours=14)
 _OFFSET = re.compile(r" ?(?P<sign>[+-]) ?(?P<hours>[01]?\d)(?:[:.h]?(?P<minutes>[0-5]\d))?h?(?!\d|:\d)")

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from ontoextract.common.text import Span
 from ontoextract.page.model import Block, Region, Role
 from ontoextract.recognizers.lists.inline import enumeration
 from ontoextract.recognizers.lists.items import as_list
 from ontoextract.recognizers.lists.layouts import LONGEST_CAPTION, Layouts
 from ontoextract.recognizers.lists.wording import Wording, length
 from ontoextract.recognizers.scene import Arguments, Datum, Scene
-from ontoextract.text import Span
 
 _LEAD_IN = 320
 _MOSTLY = 0.5

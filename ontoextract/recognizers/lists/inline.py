@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from ontoextract.common.text import Span
 from ontoextract.recognizers.lists.items import as_list
 from ontoextract.recognizers.lists.wording import Wording, split
 from ontoextract.recognizers.scene import Arguments, Datum, Scene
-from ontoextract.text import Span
 
 _NEAR_OPENER = 15
 _FARTHEST_OPENER = 130

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 
+from ontoextract.common.text import Span
 from ontoextract.page.model import Page
 from ontoextract.recognizers.lists.wording import Wording, last_word, length, starting_in, trimmed
 from ontoextract.recognizers.scene import Datum
-from ontoextract.text import Span
 
 LONG_ITEM = 220
 _FEW_ITEMS = 3

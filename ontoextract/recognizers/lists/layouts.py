@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from ontoextract.common.text import Span
 from ontoextract.page.model import Block, Role
 from ontoextract.recognizers.lists.items import LONG_ITEM, has_words, title_of
 from ontoextract.recognizers.lists.wording import Wording, last_word, length, split
-from ontoextract.text import Span
 
 LONGEST_CAPTION = 90
 TYPED_HEADING = 7

@@ -5,8 +5,8 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from operator import attrgetter
 
+from ontoextract.common.text import Span, fold
 from ontoextract.recognizers.scene import Arguments, Datum, Scene
-from ontoextract.text import Span, fold
 
 _OPENING, _CLOSING = "([", ")]"
 _START = attrgetter("start")

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
+from ontoextract.common.text import Span
 from ontoextract.page.model import Block, Role
 from ontoextract.recognizers.lists.wording import Wording, length
 from ontoextract.recognizers.people.affiliations import Affiliations
@@ -9,7 +10,6 @@ from ontoextract.recognizers.people.entries import Entry
 from ontoextract.recognizers.people.lines import Line
 from ontoextract.recognizers.people.names import Names
 from ontoextract.recognizers.people.pieces import Piece, Sort
-from ontoextract.text import Span
 
 _MOST_LINES_BELOW = 4
 _LONGEST_LINE_BELOW = 200

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from ontoextract.common.text import Span
 from ontoextract.recognizers.lists.wording import Wording, length
 from ontoextract.recognizers.people.names import Names
 from ontoextract.recognizers.people.pieces import CONJUNCTION, CONTACT, GUESSED, LONGEST_ROLE, Piece, Sort
-from ontoextract.text import Span
 
 _AFTER_LABEL = ("\t", "-", "–", "—", "|")
 _IN_SERIES = (",", "•", "·", CONJUNCTION, "," + CONJUNCTION)

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from ontoextract.common.text import Span
 from ontoextract.recognizers.lists.wording import Wording, length, trimmed
 from ontoextract.recognizers.people.cards import Cards, Member
 from ontoextract.recognizers.people.lines import Lines
 from ontoextract.recognizers.people.names import Names
 from ontoextract.recognizers.people.rosters import Roster, Rosters
 from ontoextract.recognizers.scene import Arguments, Datum, Scene, Value
-from ontoextract.text import Span
 
 _COMPANY = 3
 _AROUND_ROLE = " \t:-–—*=~#.·_"

@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass
 
+from ontoextract.common.text import Span
 from ontoextract.page.model import Block, Role
 from ontoextract.recognizers.lists.wording import Wording
 from ontoextract.recognizers.people.entries import Entries, Entry
 from ontoextract.recognizers.people.names import Names
 from ontoextract.recognizers.people.pieces import Cutter, Piece
-from ontoextract.text import Span
 
 _LONGEST_LINE = 6000
 _LONGEST_FIRST_PIECE = 130

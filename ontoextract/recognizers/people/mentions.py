@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from ontoextract.common.text import Span, fold
 from ontoextract.recognizers.lists.wording import Wording
 from ontoextract.recognizers.people.names import Names
 from ontoextract.recognizers.runs import clear_of
 from ontoextract.recognizers.scene import Arguments, Datum, Scene
-from ontoextract.text import Span, fold
 
 _MOST_WORDS = 4
 _LONGEST_PART_AFTER_HYPHEN = 8

@@ -5,9 +5,9 @@ from functools import cached_property
 from itertools import pairwise
 from string import digits
 
+from ontoextract.common.text import Span, fold
 from ontoextract.recognizers.lists.wording import Wording, length, starting_in, trimmed
 from ontoextract.recognizers.places.gazetteer import Entry, gazetteer, key_of
-from ontoextract.text import Span, fold
 
 _LONGEST_NAME = 60
 _REACH_OF_ADDRESS = 150

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
+from ontoextract.common.text import Span
 from ontoextract.recognizers.lists.wording import Wording, length, trimmed
 from ontoextract.recognizers.people.names import Names
-from ontoextract.text import Span
 
 LONGEST_ROLE = 70
 CONTACT, CONJUNCTION, GUESSED = "@", "&", "?"

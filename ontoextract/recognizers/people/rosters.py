@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from ontoextract.common.text import Span
 from ontoextract.page.model import Block, Region, Role
 from ontoextract.recognizers.lists.layouts import LONGEST_CAPTION, TYPED_HEADING
 from ontoextract.recognizers.lists.wording import Wording, length
 from ontoextract.recognizers.people.lines import Line, Lines
-from ontoextract.text import Span
 
 _SHORT_CAPTION = 40
 _PROSE = 200

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ontoextract.common.text import Span
 from ontoextract.recognizers.places.gazetteer import (
     Entry,
     Gazetteer,
@@ -19,7 +20,6 @@ from ontoextract.recognizers.places.gazetteer import (
 from ontoextract.recognizers.places.names import Name, find_names
 from ontoextract.recognizers.places.surroundings import Surroundings
 from ontoextract.recognizers.scene import Scene
-from ontoextract.text import Span
 
 _POSTCODE = r"(?:[A-Z]{0,2}-?\d[\dA-Z-]{0,9}(?: \d[\dA-Z]{1,3})?)"
 _SEPARATOR = re.compile(rf"\.?\)?(?:,? {_POSTCODE}(?=[, ]))?(?:,?\n| ?[,/(·•|–—-]{{1,2}} ?| )(?:[a-z]{{2,3}} )?")

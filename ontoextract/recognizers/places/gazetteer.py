@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from babel.core import get_global
 
+from ontoextract.common.text import words
 from ontoextract.recognizers.locales import locales_of, shipped_languages
-from ontoextract.text import words
 
 TOWNS_FILE = Path(__file__).with_name("towns.tsv.gz")
 REGIONS_FILE = Path(__file__).with_name("regions.tsv")

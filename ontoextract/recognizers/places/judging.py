@@ -6,12 +6,12 @@ from math import log10
 
 from pyoxigraph import NamedNode
 
-from ontoextract.knowledge.lexicon import LINGUA_FRANCA
+from ontoextract.common.text import WORD, Span
+from ontoextract.domain.lexicon import LINGUA_FRANCA
 from ontoextract.recognizers.places.expressions import Expression, Expressions
 from ontoextract.recognizers.places.gazetteer import Naming, Town, gazetteer, key_of, speaks
 from ontoextract.recognizers.places.surroundings import Surroundings
 from ontoextract.recognizers.scene import Arguments, Datum, Scene, Value
-from ontoextract.text import WORD, Span
 
 _WORD_AND_COMMA = re.compile(r" \w+, ")
 _SMALLEST_ALONE = 100_000

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from pyoxigraph import Literal
 
 from ontoextract.page.model import Page
+from ontoextract.rdf.namespaces import WORDS
 from ontoextract.recognizers.places.gazetteer import Entry, Gazetteer, key_of
 from ontoextract.recognizers.places.surroundings import place_words
 from ontoextract.recognizers.scene import Scene
-from ontoextract.vocabulary import WORDS
 
 _CAPITALISED = re.compile(r"[A-ZÀ-ÞĀ-ž](?<![\w@=]\w)[^\W\d_]*")
 _NEXT_WORD = re.compile(r"(?:\.[ -]?|[ '/-])([^\W\d_]+)")

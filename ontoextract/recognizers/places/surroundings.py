@@ -6,12 +6,12 @@ from itertools import product
 
 from pyoxigraph import NamedNode
 
-from ontoextract.knowledge.concepts import ConceptIndex
+from ontoextract.common.text import Span
+from ontoextract.domain.concepts import ConceptIndex
+from ontoextract.rdf.namespaces import WORDS
 from ontoextract.recognizers.locales import locales_of, shipped_languages
 from ontoextract.recognizers.places.gazetteer import key_of
 from ontoextract.recognizers.scene import Scene
-from ontoextract.text import Span
-from ontoextract.vocabulary import WORDS
 
 _REACH = 60
 _MOST_WORDS_IN_TOWN = 4

@@ -1,0 +1,155 @@
+"""A site wrapper, induced from a few values as one page shows them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import takewhile
+
+from ontoextract.authoring.learning import paths
+from ontoextract.authoring.learning.rows import Row, find_rows
+from ontoextract.authoring.learning.site_turtle import as_turtle, escaped
+from ontoextract.authoring.learning.targets import Target, all_targets
+from ontoextract.common.text import Span, words
+from ontoextract.domain.domain import Domain
+from ontoextract.domain.model import Facet, Wrapper
+from ontoextract.domain.sites import Locator, Role, Selection
+from ontoextract.errors import OntoextractError
+from ontoextract.extraction.picked import read_pick, takes_text
+from ontoextract.extraction.sites import Pick, Picker
+from ontoextract.extraction.workspace import Workspace
+from ontoextract.page.reader import read_page
+from ontoextract.rdf.namespaces import EX
+from ontoextract.sources.document import Document
+
+_LONGEST_DELIMITER = 12
+
+
+@dataclass(frozen=True)
+class _Site:
+    """The page being learnt from."""
+
+    workspace: Workspace
+    picker: Picker
+    rows: list[Row]
+
+
+def induce(document: Document, examples: Sequence[tuple[str, str]], domain: Domain) -> str:
+    """Each example is a record's key and its value as the page shows it. A key given twice is two rows."""
+    page = read_page(document)
+    if not examples:
+        raise OntoextractError("a wrapper needs at least one example")
+    if not page.html:
+        raise OntoextractError(f"{document.source}: a wrapper is made of selectors, so it needs an HTML page")
+    picker = Picker(page)
+    rows, records = find_rows(page, picker.elements, examples)
+    wrapper, targets = _wrapper_for([key for key, _ in examples], domain, many=bool(records))
+    site = _Site(Workspace(page, domain), picker, rows)
+    # Keys that one value gives, such as a city and its country, need one selection.
+    by_role = {_role(target): key for key, target in reversed(targets.items())}
+    selections = [_selection(key, role, site) for role, key in reversed(by_role.items())]
+    return as_turtle(page, picker.elements.root, domain.triples, wrapper, records, selections)
+
+
+def _wrapper_for(keys: list[str], domain: Domain, many: bool) -> tuple[Wrapper, dict[str, Target]]:
+    known: dict[str, None] = {}
+    for wrapper in sorted(domain.wrappers, key=lambda wrapper: bool(wrapper.entry_marks) != many):
+        targets = {target.key: target for target in reversed(list(all_targets(domain, [wrapper], many=True)))}
+        if all(key in targets for key in keys):
+            return wrapper, {key: targets[key] for key in keys}
+        known |= dict.fromkeys(reversed(targets))
+    unknown = ", ".join(key for key in dict.fromkeys(keys) if key not in known) or "all these keys together"
+    raise OntoextractError(f"no field of the domain {domain.name} gives {unknown}: the keys are {', '.join(known)}")
+
+
+def _role(target: Target) -> Role:
+    case, extractors = target.case, target.field.extractors
+    return Role(target.field, tuple(it for it in extractors if not case or it.sets.get(case[0]) == case[1]))
+
+
+def _selection(key: str, role: Role, site: _Site) -> Selection:
+    """One way for all the rows if there is one; else a way for each."""
+    rows = [row for row in site.rows if key in row.values]
+    if common := _first_that_reads(key, role, rows, site):
+        return common
+    own = [_first_that_reads(key, role, [row], site) for row in rows]
+    if not (found := list(filter(None, own))) or None in own:
+        value = site.workspace.page[rows[own.index(None)].values[key]]
+        raise OntoextractError(f"'{value}' is on the page, but the domain's recognisers do not read it as {key}")
+    return replace(found[0], locators=tuple(dict.fromkeys(it.locators[0] for it in found)))
+
+
+def _first_that_reads(key: str, role: Role, rows: list[Row], site: _Site) -> Selection | None:
+    locators = list(_locators(key, rows, site))
+    is_text = _is_text(key, role, rows, site)
+    patterns = [replace(it, pattern=pattern) for it in locators if (pattern := _delimiters(it, key, rows, site))]
+    # Where text would do for the field but the examples are not text, a stray element must give nothing.
+    recognised = False if takes_text(role) and not is_text else None
+    options = [
+        *(Selection((locator,), role, verbatim=True) for locator in locators if is_text),
+        *(Selection((locator,), role, verbatim=recognised) for locator in locators),
+        *(Selection((locator,), role, verbatim=is_text or recognised) for locator in patterns),
+    ]
+    rivals = {it: [_rivals(it, role, row, key, is_text, site) for row in rows] for it in options}
+    right = [it for it in options if None not in rivals[it]]
+    return min(right, key=lambda it: any(rivals[it]), default=None)
+
+
+def _locators(key: str, rows: list[Row], site: _Site) -> Iterator[Locator]:
+    """A column's header, then the innermost elements, then those around them."""
+    page, values = site.workspace.page, [row.values[key] for row in rows]
+    cells = [cell for value in values for cell in page.block_at(value.start).cells if cell.contains(value)]
+    headers = [page[cell.header] for cell in cells if cell.header]
+    if len(headers) == len(rows) and len(set(headers)) == 1:
+        yield Locator(columns=(headers[0],))
+    lineages = [paths.lineage(site.picker.elements.around(value)) for value in values]
+    below = [line[line.index(row.element) :] for line, row in zip(lineages, rows, strict=True)]
+    for elements in reversed(list(zip(*below, strict=False))):
+        pairs = [(row.element, element) for row, element in zip(rows, elements, strict=True)]
+        yield from (Locator(css, xpath) for css, xpath in paths.ways_to(pairs))
+
+
+def _is_text(key: str, role: Role, rows: list[Row], site: _Site) -> bool:
+    """Whether the field takes its words as they stand, and is no date, place, link or abbreviation."""
+    page, picks = site.workspace.page, [row.values[key] for row in rows]
+    read = [read_pick(Pick(it.start, it.end, Selection()), role, EX.SiteWrapper, site.workspace) for it in picks]
+    data = [found[0].datum for found in read if found]
+    is_plain = role.field.template.statements[0][1] == Facet("value") and len(data) == len(picks)
+    has_words = any(re.search(r"[^\W\d]{2}", page[pick]) and " " in page[pick] for pick in picks)
+    is_unread = any(found[0].candidate.finder is None for found in read if found)
+    return is_plain and (has_words or is_unread) and all(datum.text == page[datum] for datum in data)
+
+
+def _rivals(selection: Selection, role: Role, row: Row, key: str, is_text: bool, site: _Site) -> int | None:
+    """How many other values the selection offers in this row; None where the example does not win."""
+    value = row.values[key]
+    picks = [Pick(it.start, it.end, selection) for it in site.picker.spans(selection, row.element)]
+    found = [scored for pick in picks for scored in read_pick(pick, role, EX.SiteWrapper, site.workspace)]
+    if not found:
+        return None
+    best, page = max(found, key=lambda scored: scored.score).datum, site.workspace.page
+    wins = best.overlaps(value) and (not is_text or words(page[best]) == words(page[value]))
+    return sum(not scored.datum.overlaps(value) for scored in found) if wins else None
+
+
+def _delimiters(locator: Locator, key: str, rows: list[Row], site: _Site) -> re.Pattern[str] | None:
+    """The marks that stand right before and after the value in every row."""
+    page, before, after, lines = site.workspace.page, [], [], set()
+    for row in rows:
+        value = row.values[key]
+        spans = site.picker.spans(Selection((locator,)), row.element)
+        if (around := next((span for span in spans if span.contains(value)), None)) is None:
+            return None
+        before.append(page[Span(around.start, value.start)].rpartition("\n")[2])
+        lines.add(page.text.count("\n", around.start, value.start))
+        after.append(page[Span(value.end, around.end)].partition("\n")[0])
+    left = re.sub(r"(?s).*\d", "", _shared_start([text[::-1] for text in before])[:_LONGEST_DELIMITER][::-1])
+    right = re.match(r" ?[^\w\s]*", _shared_start(after))
+    if (any(before) and not left.strip()) or (any(after) and not (right and right[0].strip())):
+        return None
+    line_start = "^" if len(lines) > 1 else r"\A" + r".*\n" * min(lines)
+    start, end = escaped(left) or line_start, escaped(right[0]) if right and right[0] else "$"
+    return re.compile(f"(?m){start}(?P<value>.+?){end}")
+
+
+def _shared_start(texts: list[str]) -> str:
+    return "".join(alike[0] for alike in takewhile(lambda alike: len(set(alike)) == 1, zip(*texts, strict=False)))

@@ -1,0 +1,49 @@
+"""Pages with their right values: a labelled set's, or those of the records that were corrected in a store."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ontoextract.authoring.evaluation.labels import Label, read_labels
+from ontoextract.errors import SourceError
+from ontoextract.identity.wording import field_of
+from ontoextract.rdf.facts import local
+from ontoextract.sources.document import Document
+from ontoextract.sources.gather import gather
+from ontoextract.store.iris import follow
+from ontoextract.store.ledger import reading_ledger
+from ontoextract.store.roster import Roster, roster_of
+from ontoextract.store.sources import saved_document
+
+
+@dataclass(frozen=True)
+class Lesson:
+    document: Document
+    label: Label
+    subject: str
+    """Pages about one thing stay in one fold, or each would give the other away."""
+
+
+def from_set(folder: Path) -> Iterator[Lesson | SourceError]:
+    for label in read_labels(folder):
+        found = next(gather([str(folder / label.file)]))
+        yield found if isinstance(found, SourceError) else Lesson(found, label, label.file)
+
+
+def from_corrections(store: Path, domain: str) -> list[Lesson]:
+    with reading_ledger(store) as ledger:
+        roster = roster_of(ledger, domain)
+        corrected = "SELECT subject FROM corrections WHERE action = 'set' AND undone IS NULL AND domain = ? ORDER BY id"
+        entities = dict.fromkeys(follow(ledger, path) for path in ledger.column(corrected, domain))
+        return [lesson for entity in entities for lesson in _of_entity(roster, entity)]
+
+
+def _of_entity(roster: Roster, entity: str) -> Iterator[Lesson]:
+    merged, model = roster.merged(entity), roster.rules.model
+    record = model.views.record(merged.facts, local(entity))
+    keys = {field_of(winner, merged, roster.rules) for winner, *_ in merged.slots.values() if winner.member.correction}
+    fields = {key: [record[key]] for key in keys & record.keys() if not isinstance(record[key], list | dict)}
+    pages = "SELECT source, page FROM readings WHERE id IN (SELECT reading FROM members WHERE entity = ?)"
+    for source, page in roster.ledger.run(pages, entity).fetchall() if fields else ():
+        if document := saved_document(roster.ledger, source, page):
+            yield Lesson(replace(document, path=None), Label(document.source, None, fields), entity)

@@ -1,0 +1,111 @@
+"""What a domain sees on a page, before anything is known of its labels. This runs in the pool's workers."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from pyoxigraph import NamedNode
+
+from ontoextract.authoring.learning.targets import Target, targets_of
+from ontoextract.common.text import Span, words
+from ontoextract.domain.domain import load_domain
+from ontoextract.domain.model import Case, Field, InformationExtractor, Labelled
+from ontoextract.extraction.anchors import anchored
+from ontoextract.extraction.candidate import Candidate, Scored, whole_page
+from ontoextract.extraction.choose import score
+from ontoextract.extraction.records import fill_fields
+from ontoextract.extraction.scoring import strengths
+from ontoextract.extraction.workspace import Workspace
+from ontoextract.page.reader import read_page
+from ontoextract.rdf.namespaces import local_name
+from ontoextract.sources.document import Document
+
+Weight = tuple[str, str]
+"""The IRI of an owner, and the name of one of its signals; or no name, for its starting score."""
+Features = dict[Weight, float]
+KIND = "kind"
+_MOST_WORDS_IN_LABEL = 12
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """A datum that could be a key's value, with the words beside it."""
+
+    value: str
+    words: tuple[str, ...]
+    language: str
+    is_cued: bool
+
+
+@dataclass(frozen=True)
+class Option:
+    value: str | None
+    features: Features
+    rivals: tuple[Features, ...] = ()
+    """The other roles that its datum could serve."""
+
+
+def sight(domain_reference: str, document: Document) -> dict[str, list[Sighting]]:
+    workspace = _workspace(domain_reference, document)
+    return {it.key: list(_sightings(it, workspace)) for it in targets_of(workspace.domain)} if workspace else {}
+
+
+def weigh_up(domain_reference: str, document: Document) -> dict[str, list[Option]]:
+    if not (workspace := _workspace(domain_reference, document)):
+        return {}
+    cases, targets = workspace.domain.cases, targets_of(workspace.domain)
+    options = {KIND: [Option(local_name(it.kind).lower(), _features(it, whole_page(), workspace)) for it in cases]}
+    for field in dict.fromkeys(target.field for target in targets):
+        found = {scored: _candidate_features(field, scored, workspace) for scored in score(field, workspace)}
+        for target in (target for target in targets if target.field is field):
+            options[target.key] = [
+                Option(target.value(it.candidate, workspace), features, _rivals(target, it, found))
+                for it, features in found.items()
+                if target.admits(it.candidate) and target.is_usual(it.candidate, workspace)
+            ]
+    return options
+
+
+def _workspace(domain_reference: str, document: Document) -> Workspace | None:
+    workspace = Workspace(read_page(document), load_domain(domain_reference))
+    for wrapper in (it for it in workspace.domain.wrappers if workspace.page.blocks and not it.entry_marks):
+        fill_fields(wrapper, workspace)
+    return workspace if workspace.page.blocks else None
+
+
+def _sightings(target: Target, workspace: Workspace) -> Iterator[Sighting]:
+    extractor = target.cued_extractor(workspace.domain)
+    if not extractor or not isinstance(relation := extractor.relation, Labelled):
+        return
+    for found in workspace.find(relation.datum):
+        datum = anchored(found, target.field.anchors, workspace)
+        if extractor.facet in datum.facets:
+            datum = replace(datum, facets={**datum.facets, "value": datum.facets[extractor.facet]})
+        if value := target.value(Candidate(datum, relation.datum), workspace):
+            label = _label(found, relation.datum, workspace)
+            beside = words(workspace.page[label])
+            near = beside[-_MOST_WORDS_IN_LABEL:] if label.start < datum.start else beside[:_MOST_WORDS_IN_LABEL]
+            yield Sighting(value, tuple(near), workspace.languages[0], bool(workspace.within(relation.context, label)))
+
+
+def _label(datum: Span, finder: NamedNode, workspace: Workspace) -> Span:
+    """A label on another line is only seen once its words are known, so until then the line above is taken."""
+    if label := workspace.labels(finder).of(datum):
+        return label.spans[0]
+    above = workspace.page.index_at(datum.start) - 1
+    return workspace.page.blocks[above] if above >= 0 and not workspace.labels(finder).is_entry(above) else Span(0, 0)
+
+
+def _rivals(target: Target, scored: Scored, found: dict[Scored, Features]) -> tuple[Features, ...]:
+    others = (other for other in found if other.datum.start == scored.datum.start)
+    return tuple(found[other] for other in others if not target.admits(other.candidate))
+
+
+def _candidate_features(field: Field, scored: Scored, workspace: Workspace) -> Features:
+    extractor = next(extractor for extractor in field.extractors if extractor.iri == scored.extractor)
+    return _features(field, scored.candidate, workspace) | _features(extractor, scored.candidate, workspace)
+
+
+def _features(owner: Case | Field | InformationExtractor, candidate: Candidate, workspace: Workspace) -> Features:
+    held = {(owner.iri.value, it.name): strengths(it.tests, [candidate], workspace)[0] for it in owner.signals}
+    start = {} if isinstance(owner, Field) else {(owner.iri.value, ""): 1.0}
+    return {weight: float(value) for weight, value in held.items() if value} | start

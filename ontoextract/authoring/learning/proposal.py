@@ -1,0 +1,45 @@
+"""What was learnt, as Turtle."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from pyoxigraph import Literal, NamedNode
+
+from ontoextract.authoring.learning.cues import Cue
+from ontoextract.authoring.learning.observing import Weight
+from ontoextract.domain.domain import Domain
+from ontoextract.rdf.namespaces import EX
+
+
+@dataclass(frozen=True)
+class Proposal:
+    cues: dict[NamedNode, list[Cue]] = field(default_factory=dict)
+    weights: dict[Weight, tuple[float, float]] = field(default_factory=dict)
+
+    def turtle(self, domain: Domain) -> str:
+        owners = [*self.cues, *(NamedNode(owner) for owner, _ in self.weights)]
+        used = {domain.triples.short(owner).partition(":")[0] for owner in owners}
+        prefixes = {name: iri for name, iri in domain.triples.prefixes.items() if name in used} | {"ex": str(EX)}
+        head = [f"@prefix {name}: <{iri}> ." for name, iri in sorted(prefixes.items())]
+        return "\n".join([*head, *self._cue_lines(domain), *self._weight_lines(domain)]) + "\n"
+
+    def _cue_lines(self, domain: Domain) -> Iterator[str]:
+        yield from ["\n# Cue phrases, with the pages on which each labels the right value, and another."] * bool(
+            self.cues
+        )
+        for concept, cues in self.cues.items():
+            for cue in cues:
+                term = Literal(cue.text, language=cue.language)
+                yield f"{domain.triples.short(concept)} ex:term {term} .  # {cue.right} right, {cue.wrong} wrong"
+
+    def _weight_lines(self, domain: Domain) -> Iterator[str]:
+        yield from ["\n# Weights, with what each was before."] * bool(self.weights)
+        for owner, own in groupby(sorted(self.weights.items()), key=lambda item: item[0][0]):
+            yield domain.triples.short(NamedNode(owner))
+            for (_, signal), (old, new) in own:
+                change = (
+                    f"ex:reweighs [ ex:signal {Literal(signal)} ; ex:weight {new} ]" if signal else f"ex:score {new}"
+                )
+                yield f"    {change} ;  # {old}"
+            yield "    ."

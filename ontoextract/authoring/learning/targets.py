@@ -1,0 +1,85 @@
+"""Which field, and which of its candidates, give each key of the JSON record."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from pyoxigraph import NamedNode
+
+from ontoextract.claims.model import load_model
+from ontoextract.domain.domain import Domain
+from ontoextract.domain.model import Detail, Facet, Field, InformationExtractor, Labelled, Slot, Template, Wrapper
+from ontoextract.extraction.candidate import Candidate
+from ontoextract.extraction.slots import fill
+from ontoextract.extraction.workspace import Workspace
+from ontoextract.rdf.namespaces import RDF, local_name
+from ontoextract.rdf.turtle import Term
+
+
+@dataclass(frozen=True)
+class Target:
+    key: str
+    field: Field
+    slot: Slot
+    case: tuple[str, Term] | None
+    """For a shortcut, the facet that its candidates have, and its value."""
+
+    def value(self, candidate: Candidate, workspace: Workspace) -> str | None:
+        values, _ = fill(self.slot, candidate, workspace)
+        if values and self.key == "type":
+            return local_name(values[0].value)
+        return next(map(load_model(workspace.domain.folders).ontology.plain, values), None)
+
+    def admits(self, candidate: Candidate) -> bool:
+        return not self.case or candidate.datum.facets.get(self.case[0]) == self.case[1]
+
+    def is_usual(self, candidate: Candidate, workspace: Workspace) -> bool:
+        """A label speaks of the part whose details are the default ones, and says nothing of the others."""
+        details = (slot for slot in self.field.key if isinstance(slot, Detail) and slot.default)
+        return all(fill(detail, candidate, workspace)[0] == (detail.default,) for detail in details)
+
+    def cued_extractor(self, domain: Domain) -> InformationExtractor | None:
+        """Of those that find the value by a concept in its label, the one that trusts the concept most."""
+        cued = [
+            extractor
+            for extractor in self.field.extractors
+            if isinstance(extractor.relation, Labelled)
+            and extractor.relation.context in domain.lexicon
+            and (not self.case or extractor.sets.get(self.case[0]) == self.case[1])
+        ]
+        return max(cued, key=lambda extractor: extractor.score, default=None)
+
+
+@cache
+def targets_of(domain: Domain) -> list[Target]:
+    """For single values. Of the keys that one candidate gives, the first stands for all."""
+    found: dict[object, Target] = {}
+    subjects = [wrapper for wrapper in domain.wrappers if not wrapper.entry_marks]
+    for target in all_targets(domain, subjects or domain.wrappers):
+        found.setdefault((target.field, target.case), target)
+    return list(found.values())
+
+
+def all_targets(domain: Domain, wrappers: Sequence[Wrapper], many: bool = False) -> Iterator[Target]:
+    model = load_model(domain.folders)
+    for wrapper in wrappers:
+        viewed = model.views.fields([wrapper.class_, *model.ontology.superclasses(wrapper.class_)])
+        paths = {"type": (RDF.type,), **{it.key: it.path for it in viewed if (many or not it.many) and not it.fields}}
+        for key, path in paths.items():
+            shortcut = model.shortcuts[path[0]] if path[0] in model.shortcuts.properties else None
+            for field in wrapper.fields:
+                if not shortcut:
+                    yield from (Target(key, field, slot, None) for slot in _slots(field.template, path))
+                elif shortcut.among and shortcut.case_is and shortcut.case:
+                    for slot in _slots(field.template, (shortcut.among, shortcut.copies)):
+                        facets = _slots(field.template, (shortcut.among, shortcut.case_is))
+                        cases = ((facet.name, shortcut.case) for facet in facets if isinstance(facet, Facet))
+                        yield from (Target(key, field, slot, case) for case in cases)
+
+
+def _slots(template: Template, path: tuple[NamedNode, ...]) -> Iterator[Slot]:
+    for value in (value for property_, value in template.statements if property_ == path[0]):
+        if isinstance(value, Template) and path[1:]:
+            yield from _slots(value, path[1:])
+        elif isinstance(value, Facet | Detail) and not path[1:]:
+            yield value

@@ -1,0 +1,108 @@
+"""Claims: what one page says to one domain, about nodes of its own, once it has passed the gate."""
+
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, time
+from functools import cache
+from hashlib import sha256
+from urllib.parse import quote
+
+from pyoxigraph import BlankNode, NamedNode
+
+from ontoextract.claims.gate import Withheld
+from ontoextract.claims.masking import mask, mask_value, public_address
+from ontoextract.claims.model import Model
+from ontoextract.claims.whereabouts import Whereabouts, locate_page
+from ontoextract.extraction.findings import Evidence, Problem, Reading
+from ontoextract.page.model import Page
+from ontoextract.rdf.facts import Fact, Facts, local
+from ontoextract.rdf.namespaces import local_name
+from ontoextract.sources.document import Document
+
+_KEY_LENGTH = 16
+
+
+@dataclass(frozen=True)
+class Claims:
+    graph: NamedNode
+    """Names the source's graph, and the page in it."""
+    domain: str
+    address: NamedNode | None
+    kind: NamedNode
+    language: str
+    text_hash: str
+    retrieved: datetime
+    dated: datetime
+    """When the page said this: the day on which a mail was sent, or else when it was retrieved."""
+    whereabouts: Whereabouts
+    records: tuple[NamedNode, ...]
+    facts: Facts
+    withheld: tuple[Withheld, ...]
+    problems: tuple[Problem, ...]
+
+    @property
+    def kind_name(self) -> str:
+        return local_name(self.kind).lower()
+
+
+def origin_of(document: Document) -> str:
+    """What makes two documents the same source. Private: it may hold a local path."""
+    if document.path:
+        place = document.path.as_uri()
+    elif document.url:
+        place = document.url
+    else:
+        place = f"sha256:{sha256(document.content).hexdigest()}"
+    return f"{place}#{quote(document.member, errors='replace')}" if document.member else place
+
+
+def graph_name(origin: str, domain: str) -> NamedNode:
+    key = sha256(f"{domain} {origin}".encode(errors="replace")).hexdigest()
+    return local(f"source/{key[:_KEY_LENGTH]}")
+
+
+def make_claims(document: Document, page: Page, reading: Reading, model: Model) -> Claims:
+    graph = graph_name(origin_of(document), model.folders.name)
+
+    @cache
+    def name(node: BlankNode) -> NamedNode:
+        return NamedNode(f"{graph.value}#{node.value}")
+
+    found = [
+        Fact(
+            name(finding.subject),
+            finding.property,
+            name(finding.value) if isinstance(finding.value, BlankNode) else mask_value(finding.value),
+            _masked(finding.evidence),
+        )
+        for finding in reading.findings
+    ]
+    records = [name(record) for record in reading.records]
+    stated = (fact for fact in found if fact.property not in model.shortcuts.properties)
+    passage = model.gate.admit(Facts(model.ontology.with_superclasses(stated)).reached_from(records), records)
+    problems = [replace(problem, message=mask(problem.message)) for problem in reading.problems]
+    problems += [
+        Problem("warning", f"{model.ontology.short(fact.property)} is a shortcut: it is derived, not extracted")
+        for fact in found
+        if fact.property in model.shortcuts.properties
+    ]
+    return Claims(
+        graph=graph,
+        domain=model.folders.name,
+        address=public_address(page.url or document.url),
+        kind=reading.kind,
+        language=reading.language,
+        text_hash=sha256(page.text.encode(errors="replace")).hexdigest(),
+        retrieved=document.retrieved,
+        dated=datetime.combine(page.written, time(), UTC) if page.written else document.retrieved,
+        whereabouts=locate_page(document, page),
+        records=tuple(record for record in records if passage.facts.describes(record)),
+        facts=model.schemes.linked(model.shortcuts.derive(passage.facts)),
+        withheld=passage.withheld,
+        problems=(*problems, *passage.problems),
+    )
+
+
+def _masked(evidence: Evidence | None) -> Evidence | None:
+    if evidence is None or (masked := mask(evidence.quote)) == evidence.quote:
+        return evidence
+    return replace(evidence, quote=masked)

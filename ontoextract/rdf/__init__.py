@@ -1,0 +1,1 @@
+"""RDF building blocks: namespaces, facts with their evidence, and reading and writing."""

@@ -1,0 +1,67 @@
+"""A search as RDF. Each passage is an annotation (W3C Web Annotation Data Model) of its source's graph."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from datetime import UTC, datetime
+
+from pyoxigraph import Literal, NamedNode
+
+from ontoextract.claims.masking import mask
+from ontoextract.claims.provenance import Statement
+from ontoextract.rdf.facts import local
+from ontoextract.rdf.namespaces import OA, PROV, RDF, SCHEMA, WEB, XSD
+from ontoextract.search.answers import Answer, Passage
+from ontoextract.search.finder import Mode, Request
+from ontoextract.store import searches
+from ontoextract.store.ledger import Ledger
+
+
+def save(ledger: Ledger, answer: Answer) -> int:
+    """In place of the same search, if that was saved before. Returns its number."""
+    request = json.dumps(asdict(answer.request), ensure_ascii=False)
+    return searches.save(ledger, request, lambda search: _describe(search, answer))
+
+
+def saved_request(text: str) -> Request:
+    request = Request(**json.loads(text))
+    return replace(request, mode=Mode(request.mode), where=tuple(request.where))
+
+
+def _describe(search: NamedNode, answer: Answer) -> Iterator[Statement]:
+    phrase = mask(answer.request.phrase)
+    yield search, RDF.type, WEB.Search
+    yield search, WEB.phrase, Literal(phrase)
+    yield search, WEB.mode, Literal(answer.request.mode.value)
+    yield search, PROV.generatedAtTime, Literal(datetime.now(UTC).isoformat(timespec="seconds"), datatype=XSD.dateTime)
+    # The words of a masked address would spell it.
+    terms = [(it.language.code, term) for it in answer.phrases for term in it.terms if term.word in phrase]
+    for number, (code, term) in enumerate(terms, start=1):
+        node = NamedNode(f"{search.value}#term/{number}")
+        yield search, WEB.term, node
+        yield node, WEB.lemma, Literal(term.lemma, language=code)
+        if term.word_class:
+            yield node, WEB.wordClass, Literal(term.word_class)
+    for number, passage in enumerate(answer.passages, start=1):
+        yield from _annotation(search, f"{search.value}#passage/{number}", passage)
+
+
+def _annotation(search: NamedNode, name: str, passage: Passage) -> Iterator[Statement]:
+    node, target, quote, position = (NamedNode(name + part) for part in ("", "/target", "/quote", "/position"))
+    sentence = passage.found.hit.sentence
+    yield node, RDF.type, OA.Annotation
+    yield node, OA.motivatedBy, OA.highlighting
+    yield node, PROV.wasDerivedFrom, search
+    yield node, WEB.score, Literal(f"{passage.found.score:.3f}", datatype=XSD.decimal)
+    if passage.owner:
+        yield node, SCHEMA.about, local(passage.owner.claim)
+    yield node, OA.hasTarget, target
+    yield target, RDF.type, OA.SpecificResource
+    yield target, OA.hasSource, local(passage.source.graphs[0])
+    yield target, OA.hasSelector, quote
+    yield quote, RDF.type, OA.TextQuoteSelector
+    yield quote, OA.exact, Literal(sentence.text)
+    yield target, OA.hasSelector, position
+    yield position, RDF.type, OA.TextPositionSelector
+    yield position, OA.start, Literal(sentence.start)
+    yield position, OA.end, Literal(sentence.end)

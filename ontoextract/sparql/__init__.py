@@ -1,0 +1,1 @@
+"""Running, guarding and replicating SPARQL queries."""

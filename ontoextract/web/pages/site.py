@@ -1,0 +1,201 @@
+"""Which reply each path of one publication gets, and in which form."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from http import HTTPStatus
+from pathlib import Path
+
+from pyoxigraph import NamedNode
+
+from ontoextract.claims.masking import mask_pieces
+from ontoextract.claims.provenance import Statement
+from ontoextract.claims.reference import Reference
+from ontoextract.errors import QueryError
+from ontoextract.rdf.facts import Facts
+from ontoextract.search.answers import Answer
+from ontoextract.search.finder import Request
+from ontoextract.sparql.question import TURTLE
+from ontoextract.store.settings import Settings
+from ontoextract.web.negotiation import acceptable
+from ontoextract.web.pages import dataset, passages
+from ontoextract.web.pages.ontology import page_values
+from ontoextract.web.pages.publication import Publication
+from ontoextract.web.pages.quotes import quote_of
+from ontoextract.web.pages.rendering import Links, environment
+from ontoextract.web.pages.replies import BY_EXTENSION, HTML, Reply, Visit, rdf_reply
+from ontoextract.web.pages.resources import Resources
+from ontoextract.web.pages.terms import Terms
+
+PER_PAGE = 50
+_ASSET_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+ASSETS = {f"assets/{file.name}": file for file in sorted(Path(__file__).with_name("assets").iterdir())}
+
+
+@dataclass(frozen=True)
+class Options:
+    shows_saved_pages: bool = False
+    is_static: bool = False
+    """It is written out as files, so it has no endpoint and takes no parameters."""
+
+
+class Site:
+    """A domain's own browser extends it."""
+
+    default_title = "Records"
+    template_packages: tuple[str, ...] = ("ontoextract.web.pages",)
+
+    def __init__(self, publication: Publication, options: Options) -> None:
+        self.publication, self.options = publication, options
+        self.terms = Terms(publication)
+        self._resources = Resources(publication, self.terms)
+
+    def settings(self) -> Settings:
+        settings = self.publication.settings()
+        return replace(settings, title=settings.title or self.default_title)
+
+    def reply(self, visit: Visit) -> Reply:
+        try:
+            return self.file(visit) or self._negotiated(visit)
+        except QueryError as error:
+            if HTML not in visit.accept:
+                raise
+            return self.html("refusal.html", visit, error.status, error=error)
+
+    def files(self) -> Iterator[str]:
+        """The paths that have one form only."""
+        yield from (*ASSETS, *dataset.DUMPS)
+
+    def file(self, visit: Visit) -> Reply | None:
+        if asset := ASSETS.get(visit.path):
+            return Reply(_ASSET_TYPES[asset.suffix], asset.read_bytes())
+        if format_ := dataset.DUMPS.get(visit.path):
+            return Reply(format_.media_type, dataset.dump(self.publication, visit.path))
+        if visit.path == passages.PATH and not self.options.is_static:
+            answer = self._passages.search(passages.read_request(visit.parameters), self.entities_chosen(visit))
+            return Reply("application/json", json.dumps(answer.as_json(is_public=True)).encode())
+        return None
+
+    def home(self, visit: Visit) -> Reply:
+        wanted = visit.parameters.get("q", "").casefold()
+        found = [record for record in self._resources.record_titles if wanted in record[0].casefold()]
+        return self.html("records.html", visit, HTTPStatus.OK, **self.paged(found, visit), **self.found_passages(visit))
+
+    def found_passages(self, visit: Visit) -> dict[str, object]:
+        """For the front page, which stands even if the search is refused."""
+        request = Request(visit.parameters.get("q", "").strip(), limit=passages.USUAL_PASSAGES)
+        answer = None
+        if request.phrase and _number(visit, "page") <= 1:
+            try:
+                answer = self._passages.search(request, self.entities_chosen(visit))
+            except QueryError as error:
+                answer = Answer(request, notes=(f"{error}.",))
+        return {"answer": answer, "title_of": self.title_of, "chosen": {"q": request.phrase}}
+
+    def entities_chosen(self, visit: Visit) -> set[str] | None:
+        """The paths of those to which the visit's filters, other than its phrase, narrow the passages."""
+        return None
+
+    def title_of(self, path: str) -> str:
+        return self.terms.title(self.publication.node(path)) or path
+
+    @cached_property
+    def _passages(self) -> passages.Passages:
+        return passages.Passages(self.publication, self.options.shows_saved_pages)
+
+    def record_page(self, visit: Visit, node: NamedNode, facts: Facts, **values: object) -> Reply:
+        return self.html("record.html", visit, HTTPStatus.OK, **values)
+
+    def html(self, template: str, visit: Visit, status: HTTPStatus = HTTPStatus.OK, **values: object) -> Reply:
+        shared = {"visit": visit, "options": self.options, "settings": self.settings(), "links": self.links(visit)}
+        quote = partial(quote_of, publication=self.publication)
+        page = environment(*self.template_packages).get_template(template).render(quote_of=quote, **shared, **values)
+        return Reply(HTML, page.encode(errors="replace"), status)
+
+    def links(self, visit: Visit) -> Links:
+        return Links(visit.path, self.publication.base, self.options.is_static)
+
+    def paged(self, items: Sequence[object], visit: Visit) -> dict[str, object]:
+        size = len(items) or 1 if self.options.is_static else PER_PAGE
+        last = max(-(-len(items) // size), 1)
+        number = min(max(_number(visit, "page"), 1), last)
+        return {"items": items[(number - 1) * size : number * size], "total": len(items), "page": number, "pages": last}
+
+    def _negotiated(self, visit: Visit) -> Reply:
+        stem, _, extension = visit.path.rpartition(".")
+        path, extension = (stem, extension) if extension in BY_EXTENSION else (visit.path, "")
+        source, _, last = path.rpartition("/")
+        if last == "text" and self.options.shows_saved_pages and self._resources.is_source(source):
+            return self._saved_text(visit, self.publication.node(source))
+        is_dataset = path in ("", "index", "about", dataset.VOID_PATH)
+        reference = self.publication.references.get(path)
+        statements = [] if is_dataset or reference else self._resources.description(path)
+        if not (statements or is_dataset or reference):
+            return self._elsewhere(visit, path, extension)
+        offered = [TURTLE] * (path == dataset.VOID_PATH) + list(BY_EXTENSION.values())
+        accepted = (BY_EXTENSION[extension],) if extension else acceptable(visit.accept, offered)
+        if not accepted:
+            raise QueryError(f"this is given as {', '.join(BY_EXTENSION.values())}", HTTPStatus.NOT_ACCEPTABLE)
+        if reference:
+            return self._ontology(visit, path, reference, accepted[0])
+        if accepted[0] != HTML:
+            return rdf_reply(statements or self._dataset(), accepted[0], self.publication.prefixes | dataset.PREFIXES)
+        if is_dataset:
+            return self.home(visit) if path in ("", "index") else self._about(visit)
+        return self._resource_page(visit, path, statements)
+
+    def _about(self, visit: Visit) -> Reply:
+        return self.html("about.html", visit, base=self.publication.base, references=self.publication.references)
+
+    def _ontology(self, visit: Visit, path: str, reference: Reference, media_type: str) -> Reply:
+        if media_type != HTML:
+            return rdf_reply(reference.published, media_type, reference.published.prefixes)
+        return self.html("ontology.html", visit, HTTPStatus.OK, frame="base.html", path=path, **page_values(reference))
+
+    def _dataset(self) -> Iterator[Statement]:
+        return dataset.describe_dataset(self.publication, self.settings(), self._triples, not self.options.is_static)
+
+    @cached_property
+    def _triples(self) -> int:
+        return sum(1 for _ in self.publication.snapshot.default_graph())
+
+    def _elsewhere(self, visit: Visit, path: str, extension: str) -> Reply:
+        plain = path.rstrip("/")
+        is_known = plain != path and (plain in self.publication.references or self._resources.description(plain))
+        target = plain if is_known else self.publication.successor(path)
+        if not target:
+            raise QueryError("there is nothing at this address", HTTPStatus.NOT_FOUND)
+        if target == path:
+            raise QueryError("no source tells of this any longer", HTTPStatus.GONE)
+        links = self.links(visit)
+        location = links.file(f"{target}.{extension}") if extension else links.page(target)
+        status = (
+            HTTPStatus.SEE_OTHER if path.startswith(f"{target}/") and plain == path else HTTPStatus.MOVED_PERMANENTLY
+        )
+        return replace(self.html("moved.html", visit, status, location=location), location=location)
+
+    def _resource_page(self, visit: Visit, path: str, statements: list[Statement]) -> Reply:
+        resources, node = self._resources, self.publication.node(path)
+        if resources.is_source(path):
+            return self.html("source.html", visit, HTTPStatus.OK, **resources.source_values(path))
+        values = resources.node_values(path, statements)
+        for model, records in self.publication.records.items():
+            if node in records.entities:
+                facts = records.facts(node)
+                return self.record_page(visit, node, facts, **values, **resources.record_values(path, model, facts))
+        rows = self.terms.rows(statement for statement in statements if statement[0] == node)
+        return self.html("resource.html", visit, HTTPStatus.OK, rows=rows, **values)
+
+    def _saved_text(self, visit: Visit, graph: NamedNode) -> Reply:
+        if not (page := self.publication.saved_page(graph)):
+            raise QueryError("this page is not kept", HTTPStatus.NOT_FOUND)
+        start = _number(visit, "start")
+        pieces = mask_pieces(page.text, (start, max(_number(visit, "end"), start)))
+        return self.html("saved.html", visit, path=self.publication.path(graph), pieces=pieces)
+
+
+def _number(visit: Visit, name: str) -> int:
+    text = visit.parameters.get(name, "")
+    return int(text) if re.fullmatch(r"[0-9]{1,9}", text) else 0

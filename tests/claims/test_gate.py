@@ -1,0 +1,106 @@
+import pytest
+from pyoxigraph import NamedNode
+from support.readings import SCI, claims, deadline, extended_science, member, quill, record, science
+
+from ontoextract.claims.provenance import relative_turtle, source_graph
+from ontoextract.errors import KnowledgeError
+
+
+def severities(found):
+    return [problem.severity for problem in found.problems]
+
+
+def test_a_sound_page_passes_whole():
+    found = claims(quill())
+    assert (found.problems, found.withheld) == ((), ())
+
+
+@pytest.mark.parametrize(
+    ("change", "key", "value"),
+    [
+        ({"startDate": "2027-02-30"}, "startDate", "2027-02-30"),
+        ({"endDate": "2027-06-13"}, "endDate", "2027-06-13"),
+        ({"startDate": "2027-06-31"}, "startDate", "2027-06-31"),  # The end is not blamed for an impossible start.
+        ({"url": NamedNode("file:///home/someone/call.html")}, "homePage", "file:///home/someone/call.html"),
+    ],
+)
+def test_a_violation_withholds_only_the_fact_at_fault(change, key, value):
+    found = claims(quill(**change))
+    assert record(found).keys() == record(claims(quill())).keys() - {key}
+    assert severities(found) == ["violation"]
+    assert value in found.problems[0].message
+    assert [fact.value.value for entry in found.withheld for fact in entry.facts] == [value]
+    assert value not in relative_turtle(source_graph(found))
+    assert science().shapes.validate(found.facts.quads) == []
+
+
+def test_a_part_goes_with_the_value_that_it_needs():
+    found = claims(quill(deadline=[deadline("Submission", "2027-02-30"), deadline("Notification", "2027-04-20")]))
+    assert [it["kind"] for it in record(found)["deadlines"]] == ["notification"]
+    assert "submissionDeadline" not in record(found)
+    assert severities(found) == ["violation"]
+    assert SCI.Submission in [fact.value for entry in found.withheld for fact in entry.facts]
+    assert "Submission" not in relative_turtle(source_graph(found))
+
+
+def test_a_role_goes_with_its_nameless_person_and_takes_its_affiliation():
+    found = claims(quill(committeeRole=[member(" ", "Lost Institute"), member("Ada Reed")]))
+    assert record(found)["committee"] == [{"name": "Ada Reed", "role": "Chair"}]
+    assert "Lost Institute" not in relative_turtle(source_graph(found))
+
+
+def test_of_two_values_for_one_place_the_more_confident_stays():
+    assert record(claims(quill(acronym=["QUILL", "NIB"])))["acronym"] == "QUILL"
+
+
+@pytest.mark.parametrize(
+    ("others", "withheld"),
+    [
+        ([deadline("Submission", "2027-03-19")], True),
+        ([deadline("Abstract", "2027-03-12")], True),
+        ([deadline("Submission", "2027-03-01")], False),
+        ([deadline("Abstract", "2027-02-01"), deadline("Submission", "2027-03-19")], False),
+        ([deadline("Submission", "2027-03-19", "posters")], False),
+        ([deadline("Submission", "2027-03-19", round="2")], False),
+        ([deadline("Registration", "2027-03-19")], False),
+    ],
+)
+def test_a_notification_is_compared_with_the_earliest_deadline_of_its_track_and_round(others, withheld):
+    found = claims(quill(deadline=[*others, deadline("Notification", "2027-03-01")]))
+    assert severities(found) == ["violation"] * withheld
+    assert len(record(found)["deadlines"]) == len(others) + (not withheld)
+
+
+@pytest.mark.parametrize(
+    ("kind", "date", "warns"),
+    [
+        ("CameraReady", "2027-06-18", True),
+        ("CameraReady", "2027-06-17", False),
+        ("Registration", "2027-06-18", False),
+        ("Submission", "2026-06-13", True),
+        ("Submission", "2026-06-14", False),
+    ],
+)
+def test_the_unusual_is_published_with_a_warning(kind, date, warns):
+    found = claims(quill(deadline=[deadline(kind, date)]))
+    assert severities(found) == ["warning"] * warns
+    assert record(found)["deadlines"][0]["date"] == date
+
+
+def test_a_users_shape_counts_even_where_the_screen_does_not_know_its_constraint(tmp_path):
+    shapes = "shape:Short sh:targetClass sci:Conference ; sh:property [ sh:path sci:acronym ; sh:maxLength 4 ] ."
+    model = extended_science(tmp_path, shapes=shapes)
+    assert "acronym" not in record(claims(quill(), model=model), model)
+    assert record(claims(quill(acronym="NIB"), model=model), model)["acronym"] == "NIB"
+
+
+def test_a_record_without_a_required_value_is_withheld_whole(tmp_path):
+    shapes = "shape:Housed sh:targetClass sci:Conference ; sh:property [ sh:path sci:venue ; sh:minCount 1 ] ."
+    found = claims(quill(), model=extended_science(tmp_path, shapes=shapes))
+    assert (found.records, len(found.facts), severities(found)) == ((), 0, ["violation"])
+
+
+def test_an_ill_formed_shape_is_the_domains_fault(tmp_path):
+    shapes = 'shape:Odd sh:targetClass sci:Conference ; sh:property [ sh:path sci:venue ; sh:minCount "many" ] .'
+    with pytest.raises(KnowledgeError, match="ill-formed"):
+        claims(quill(), model=extended_science(tmp_path, shapes=shapes))

@@ -1,0 +1,30 @@
+"""The Turtle that ships is fit to be read, and to be learnt from."""
+
+from pathlib import Path
+
+import pytest
+
+from ontoextract.domain.domain import load_domain
+from ontoextract.domain.folders import shipped_domains
+from ontoextract.rdf.namespaces import EX, RDF
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.mark.parametrize("name", shipped_domains())
+def test_every_information_extractor_has_an_example(name):
+    triples = load_domain(name).triples
+    extractors = list(triples.subjects(RDF.type, EX.InformationExtractor))
+    assert extractors
+    assert [it.value for it in extractors if not list(triples.objects(it, EX.example))] == []
+
+
+def test_no_line_is_longer_than_those_of_the_code():
+    files = [file for folder in ("ontologies", "shapes", "ontoextract") for file in (ROOT / folder).rglob("*.ttl")]
+    assert files
+    assert [
+        f"{file.relative_to(ROOT)}:{number}"
+        for file in files
+        for number, line in enumerate(file.read_text(encoding="utf-8").splitlines(), start=1)
+        if len(line) > 120
+    ] == []

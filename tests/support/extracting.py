@@ -1,0 +1,34 @@
+"""Text through the whole pipeline, up to the JSON that `extract` prints."""
+
+from datetime import UTC, datetime
+
+from ontoextract.claims.claims import make_claims
+from ontoextract.claims.model import load_model
+from ontoextract.claims.outputs import as_json
+from ontoextract.domain.domain import load_domain
+from ontoextract.extraction.stages import read
+from ontoextract.page.reader import read_page
+from ontoextract.sources.document import Document, MediaType
+
+
+def document(text):
+    media_type = MediaType.HTML if text.lstrip().startswith("<") else MediaType.TEXT
+    return Document("test", text.encode(), media_type, datetime(2027, 1, 1, tzinfo=UTC))
+
+
+def extracted(text, domain="science"):
+    knowledge, source = load_domain(domain), document(text)
+    model, page = load_model(knowledge.folders), read_page(source)
+    reading = read(page, knowledge)
+    return as_json(source, reading, make_claims(source, page, reading, model), model)
+
+
+def record(text, domain="science"):
+    return extracted(text, domain)["records"][0]
+
+
+def call(body, banner="<p>7–10 September 2027, Bergen, Norway</p>"):
+    return (
+        "<title>TIDE 2027: Call for Papers</title><h1>9th Conference on Tidal Data Engineering (TIDE 2027)</h1>"
+        f"{banner}<h2>Call for papers</h2>{body}"
+    )

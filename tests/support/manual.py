@@ -1,0 +1,32 @@
+"""A page of the docs, followed to the letter."""
+
+import re
+import shlex
+import subprocess
+from pathlib import Path
+
+from support.running import COMMAND
+
+ROOT = Path(__file__).parents[2]
+_BLOCK = re.compile(r"(?:Save as `(?P<file>\S+)`:\n\n)?```\w+\n(?P<text>.*?)```", re.DOTALL)
+_ALIAS = f'ontoextract() {{ {shlex.join(COMMAND)} "$@"; }}'
+
+
+def follow(page, folder):
+    """Saves its files, and runs each `$ command`. One that prints nothing must succeed; `…` stands for the rest."""
+    steps = 0
+    for block in _BLOCK.finditer((ROOT / page).read_text(encoding="utf-8")):
+        if block["file"]:
+            (folder / block["file"]).write_text(block["text"], encoding="utf-8")
+            continue
+        for step in re.split(r"(?m)^\$ ", block["text"])[1:]:
+            command, _, printed = step.partition("\n")
+            done = subprocess.run(["bash", "-c", f"{_ALIAS}; {command}"], cwd=folder, capture_output=True)
+            output, errors = done.stdout.decode().replace("\r\n", "\n"), done.stderr.decode()
+            if printed.endswith("…\n"):
+                output = output[: len(printed) - len("…\n")] + "…\n"
+            assert output == printed, f"{command}\n{output}{errors}"
+            assert "Traceback" not in errors, errors
+            assert printed or not done.returncode, f"{command}\n{errors}"
+            steps += 1
+    assert steps, f"{page} has no command"
