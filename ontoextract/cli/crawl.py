@@ -3,9 +3,10 @@ from typing import Annotated, Any
 import typer
 
 from ontoextract.cli.crawling import Delay, MaxDepth, MaxMinutes, MaxPages, Outing, Timeout
-from ontoextract.cli.options import DEFAULT_DOMAIN, DEFAULT_STORE, BaseOption, StoredDomain, StoreOption
+from ontoextract.cli.options import DEFAULT_STORE, BaseOption, StoredDomain, StoreOption
 from ontoextract.cli.terminal import Tally
 from ontoextract.crawl.bounds import Filters, Limits
+from ontoextract.domain.folders import DEFAULT_DOMAIN
 
 
 def _many(name: str, metavar: str, help_: str) -> Any:

@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from ontoextract.cli.domain_docs import docs
-from ontoextract.cli.options import DEFAULT_DOMAIN
-from ontoextract.cli.terminal import SOME_FAILED, counted, note, printable
-from ontoextract.domain.folders import locate, shipped_domains
+from ontoextract.cli.terminal import SOME_FAILED, counted, note
+from ontoextract.common.safe_text import printable
+from ontoextract.domain.folders import DEFAULT_DOMAIN, locate, shipped_domains
 
 HELP = """Make, check and document a domain.
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ontoextract.cli.options import DEFAULT_DOMAIN
+from ontoextract.domain.folders import DEFAULT_DOMAIN
 
 
 class Format(StrEnum):

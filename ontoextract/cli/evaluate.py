@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ontoextract.cli.options import DEFAULT_DOMAIN, DomainOption, Workers
-from ontoextract.cli.terminal import Tally, json_line, printable, show, styled, with_progress
+from ontoextract.cli.options import DomainOption, Workers
+from ontoextract.cli.terminal import Tally, json_line, show, styled, with_progress
+from ontoextract.common.safe_text import printable
+from ontoextract.domain.folders import DEFAULT_DOMAIN
 
 if TYPE_CHECKING:
     from ontoextract.authoring.evaluation.report import Report, Score

@@ -2,8 +2,9 @@ from typing import Annotated
 
 import typer
 
-from ontoextract.cli.options import DEFAULT_DOMAIN, DomainOption
+from ontoextract.cli.options import DomainOption
 from ontoextract.cli.terminal import Tally, show
+from ontoextract.domain.folders import DEFAULT_DOMAIN
 
 
 def explain(

@@ -70,8 +70,8 @@ def export(
     from ontoextract.events.selection import select_events, select_records, stored_calendar
     from ontoextract.events.trackers.merging import tracker_file
     from ontoextract.rdf.formats import write_rdf
+    from ontoextract.services.record_csv import csv_lines
     from ontoextract.store.reader import open_snapshot, store_domains
-    from ontoextract.web.record_table import csv_lines
 
     wanted = Filter(
         search, topic, country, type_, first.date() if first else None, last.date() if last else None, is_open
@@ -107,8 +107,8 @@ def export(
 
 
 def _write_site(folder: Path, store: Path, domain: str | None) -> None:
-    from ontoextract.events.browser import make_site
     from ontoextract.store.reader import open_snapshot, store_domains
+    from ontoextract.web.event_pages.event_site import make_site
     from ontoextract.web.pages.publication import Publication
     from ontoextract.web.pages.site import Options
     from ontoextract.web.pages.static import write_site

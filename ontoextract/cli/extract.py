@@ -5,8 +5,6 @@ from typing import Annotated
 import typer
 
 from ontoextract.cli.options import (
-    DEFAULT_DOMAIN,
-    PAGE_TIMEOUT_SECONDS,
     DomainOption,
     FirstTestOn,
     FirstTestOption,
@@ -17,6 +15,8 @@ from ontoextract.cli.options import (
     Workers,
 )
 from ontoextract.cli.terminal import Tally, json_line, show
+from ontoextract.domain.folders import DEFAULT_DOMAIN
+from ontoextract.sources.limits import PAGE_TIMEOUT_SECONDS
 
 
 class Format(StrEnum):

@@ -5,9 +5,7 @@ from typing import Annotated
 import typer
 
 from ontoextract.cli.options import (
-    DEFAULT_DOMAIN,
     DEFAULT_STORE,
-    PAGE_TIMEOUT_SECONDS,
     BaseOption,
     FirstTestOn,
     FirstTestOption,
@@ -20,7 +18,9 @@ from ontoextract.cli.options import (
 )
 from ontoextract.cli.receipts import Receipts
 from ontoextract.cli.terminal import Item, with_progress
+from ontoextract.domain.folders import DEFAULT_DOMAIN
 from ontoextract.errors import SourceError
+from ontoextract.sources.limits import PAGE_TIMEOUT_SECONDS
 
 
 def ingest(

@@ -5,9 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ontoextract.cli.options import DEFAULT_DOMAIN, DEFAULT_STORE, StoredDomain, StoreOption, Workers
-from ontoextract.cli.terminal import Tally, counted, note, printable
+from ontoextract.cli.options import DEFAULT_STORE, StoredDomain, StoreOption, Workers
+from ontoextract.cli.terminal import Tally, counted, note
 from ontoextract.common.extras import install_command
+from ontoextract.common.safe_text import printable
+from ontoextract.domain.folders import DEFAULT_DOMAIN
 from ontoextract.errors import OntoextractError
 
 if TYPE_CHECKING:

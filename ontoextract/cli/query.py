@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from ontoextract.cli.options import DEFAULT_DOMAIN, DEFAULT_STORE, StoredDomain, StoreOption
+from ontoextract.cli.options import DEFAULT_STORE, StoredDomain, StoreOption
+from ontoextract.domain.folders import DEFAULT_DOMAIN
 
 _MAX_MEMORY_MB = 4000
 

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ontoextract.cli.options import DEFAULT_DOMAIN, DEFAULT_STORE, Listing, ListingOption, StoredDomain, StoreOption
+from ontoextract.cli.options import DEFAULT_STORE, Listing, ListingOption, StoredDomain, StoreOption
 from ontoextract.cli.terminal import Tally, counted, note, progress_bar
+from ontoextract.domain.folders import DEFAULT_DOMAIN
 
 if TYPE_CHECKING:
     from ontoextract.search.answers import Answer

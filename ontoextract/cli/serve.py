@@ -32,10 +32,10 @@ def serve(
       ontoextract serve --port 8000
       curl localhost:8000/sparql --data-urlencode 'query=ASK { ?s ?p ?o }'
     """
-    from ontoextract.events.browser import make_site
     from ontoextract.store.reader import open_snapshot, store_domains
     from ontoextract.web import server
     from ontoextract.web.endpoint import Endpoint
+    from ontoextract.web.event_pages.event_site import make_site
     from ontoextract.web.pages.publication import Publications
     from ontoextract.web.pages.routes import Pages
     from ontoextract.web.pages.site import Options

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from ontoextract.cli.options import DEFAULT_STORE, StoreOption
-from ontoextract.cli.terminal import printable
+from ontoextract.common.safe_text import printable
 
 
 def settings(

@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ontoextract.cli.options import DEFAULT_DOMAIN, DEFAULT_STORE, StoredDomain, StoreOption
-from ontoextract.cli.terminal import SOME_FAILED, Tally, counted, printable
+from ontoextract.cli.options import DEFAULT_STORE, StoredDomain, StoreOption
+from ontoextract.cli.terminal import SOME_FAILED, Tally, counted
+from ontoextract.common.safe_text import printable
+from ontoextract.domain.folders import DEFAULT_DOMAIN
 
 if TYPE_CHECKING:
     from pyoxigraph import Quad

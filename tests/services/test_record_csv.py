@@ -7,7 +7,7 @@ from support.toy_domain import FRAME
 
 from ontoextract.claims.model import load_model
 from ontoextract.domain.folders import locate
-from ontoextract.web.record_table import csv_lines
+from ontoextract.services.record_csv import csv_lines
 
 PREFIXES = """
 @prefix owl: <http://www.w3.org/2002/07/owl#> .

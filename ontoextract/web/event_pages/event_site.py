@@ -13,12 +13,12 @@ from ontoextract.events import filters, wording
 from ontoextract.events.calendar import calendar
 from ontoextract.events.catalog import events_model, read_events
 from ontoextract.events.feed import feed
-from ontoextract.events.markup import schema_org
 from ontoextract.events.model import DEFAULT_TITLE, SCI, Event
-from ontoextract.events.timeline import timeline
 from ontoextract.rdf.facts import Facts
 from ontoextract.rdf.namespaces import SCHEMA
 from ontoextract.store.history import Change
+from ontoextract.web.event_pages.markup import schema_org
+from ontoextract.web.event_pages.timeline import timeline
 from ontoextract.web.pages.publication import Publication
 from ontoextract.web.pages.replies import Reply, Visit
 from ontoextract.web.pages.site import Options, Site
@@ -35,7 +35,7 @@ def make_site(publication: Publication, options: Options) -> Site:
 
 class EventSite(Site):
     default_title = DEFAULT_TITLE
-    template_packages = ("ontoextract.events", *Site.template_packages)
+    template_packages = ("ontoextract.web.event_pages", *Site.template_packages)
 
     @cached_property
     def events(self) -> dict[str, Event]:
