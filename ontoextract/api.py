@@ -25,9 +25,9 @@ from ontoextract.sparql import stored
 from ontoextract.sparql.answers import flat_rows, rows_of, triples_of
 from ontoextract.sparql.evaluation import evaluate
 from ontoextract.sparql.question import N_TRIPLES, RESULTS_JSON, Answer, Question
-from ontoextract.store.ledger import require_store
+from ontoextract.store.db.ledger import require_store
+from ontoextract.store.entities.records import Records
 from ontoextract.store.reader import open_snapshot, store_domains
-from ontoextract.store.records import Records
 from ontoextract.store.writer import open_writer
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from ontoextract.cli.options import DEFAULT_STORE, RECORD_HELP, Listing, Listing
 from ontoextract.cli.terminal import json_line, note, show
 
 if TYPE_CHECKING:
-    from ontoextract.store.history import Change
+    from ontoextract.store.entities.history import Change
 
 _UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 
@@ -30,8 +30,8 @@ def changes(
     Example:
       ontoextract changes --since 7d
     """
-    from ontoextract.store import history
-    from ontoextract.store.ledger import reading_ledger
+    from ontoextract.store.db.ledger import reading_ledger
+    from ontoextract.store.entities import history
     from ontoextract.store.lookup import find_domains, find_entity
 
     start = _moment(since) if since is not None else None

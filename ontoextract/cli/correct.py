@@ -12,7 +12,7 @@ from ontoextract.cli.options import DEFAULT_STORE, RECORD_HELP, Listing, Listing
 from ontoextract.cli.terminal import json_line, note, show
 
 if TYPE_CHECKING:
-    from ontoextract.store.curation import Curator
+    from ontoextract.store.curation.curator import Curator
 
 HELP = """Set or remove a value, or merge or split records.
 
@@ -115,8 +115,8 @@ def list_(format_: ListingOption = Listing.TABLE, store: StoreOption = DEFAULT_S
       ontoextract correct list
     """
     from ontoextract.cli.tables import rows_table
-    from ontoextract.store.corrections import list_corrections
-    from ontoextract.store.ledger import reading_ledger
+    from ontoextract.store.curation.corrector import list_corrections
+    from ontoextract.store.db.ledger import reading_ledger
 
     with reading_ledger(store) as ledger:
         found = list_corrections(ledger)
@@ -129,8 +129,8 @@ def list_(format_: ListingOption = Listing.TABLE, store: StoreOption = DEFAULT_S
 
 
 def _correct(store: Path, act: "Callable[[Curator], int | None]") -> None:
-    from ontoextract.store import history
-    from ontoextract.store.curation import curating
+    from ontoextract.store.curation.curator import curating
+    from ontoextract.store.entities import history
 
     start = datetime.now(UTC)
     with curating(store) as curator:

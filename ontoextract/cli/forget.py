@@ -24,7 +24,7 @@ def forget(
       ontoextract forget --person "Ada Reed"
     """
     from ontoextract.sparql.replication.sent import PUBLISHED
-    from ontoextract.store.curation import curating
+    from ontoextract.store.curation.curator import curating
 
     if not things and not person:
         raise typer.BadParameter("name a source, or give --person", param_hint="SOURCE")

@@ -56,7 +56,7 @@ def ingest(
     from ontoextract.services import pipeline
     from ontoextract.sources.gather import expand
     from ontoextract.sources.manifest import read_manifest
-    from ontoextract.store.ledger import FILE_NAME
+    from ontoextract.store.db.ledger import FILE_NAME
     from ontoextract.store.reader import store_domains
     from ontoextract.store.writer import open_writer
 

@@ -49,7 +49,7 @@ def learn(
     """
     from ontoextract.authoring.learning import lessons
     from ontoextract.domain.domain import load_domain
-    from ontoextract.store.ledger import reading_ledger
+    from ontoextract.store.db.ledger import reading_ledger
     from ontoextract.store.lookup import find_domains
     from ontoextract.store.reader import store_domains
 

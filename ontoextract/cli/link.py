@@ -22,7 +22,7 @@ def link(
       printf 'name,ror\\nUniversity of Vellum,0abcdef12\\n' > links.csv
       ontoextract link links.csv
     """
-    from ontoextract.store.curation import curating
+    from ontoextract.store.curation.curator import curating
     from ontoextract.store.lookup import find_domains
 
     with curating(store) as curator:

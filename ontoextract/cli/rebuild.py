@@ -25,7 +25,7 @@ def rebuild(
     """
     from ontoextract.domain.domain import load_domain
     from ontoextract.services import pipeline
-    from ontoextract.store.ledger import require_store
+    from ontoextract.store.db.ledger import require_store
     from ontoextract.store.reader import store_domains
     from ontoextract.store.writer import open_writer
 

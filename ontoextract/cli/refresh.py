@@ -33,8 +33,8 @@ def refresh(
     from ontoextract.crawl.frontier import Frontier
     from ontoextract.crawl.revisiting import due_leads
     from ontoextract.domain.domain import load_domain
-    from ontoextract.store import history
-    from ontoextract.store.ledger import require_store, timestamp
+    from ontoextract.store.db.ledger import require_store, timestamp
+    from ontoextract.store.entities import history
     from ontoextract.store.reader import open_snapshot, store_domains
     from ontoextract.store.writer import open_writer
 

@@ -13,7 +13,7 @@ from ontoextract.cli.terminal import json_line, note, show, styled
 if TYPE_CHECKING:
     from rich.text import Text
 
-    from ontoextract.store.review import Remark, Statement
+    from ontoextract.store.curation.review_queue import Remark, Statement
 
 
 def review(
@@ -32,10 +32,10 @@ def review(
       ontoextract review quill-2027
     """
     from ontoextract.cli.tables import indented, two_columns
-    from ontoextract.store import review as reviewing
-    from ontoextract.store.ledger import reading_ledger
+    from ontoextract.store.curation import review_queue as reviewing
+    from ontoextract.store.db.ledger import reading_ledger
+    from ontoextract.store.entities.roster import roster_of
     from ontoextract.store.lookup import find_domains, find_entity
-    from ontoextract.store.roster import roster_of
 
     with reading_ledger(store) as ledger:
         base, entity = ledger.setting("base"), find_entity(ledger, record) if record else None

@@ -126,9 +126,9 @@ def _in_store(
     from ontoextract.search import annotations
     from ontoextract.search.owners import Owners
     from ontoextract.search.shelf import StoreShelf
-    from ontoextract.store.ledger import require_store
+    from ontoextract.store.curation.saved_searches import graph_of
+    from ontoextract.store.db.ledger import require_store
     from ontoextract.store.reader import open_snapshot, store_domains
-    from ontoextract.store.searches import graph_of
     from ontoextract.store.writer import open_writer
 
     require_store(store)

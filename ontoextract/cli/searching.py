@@ -15,9 +15,9 @@ from ontoextract.search import annotations
 from ontoextract.search.answers import Answer, Passage
 from ontoextract.search.finder import Request
 from ontoextract.search.phrase import PhraseError
-from ontoextract.store import searches
-from ontoextract.store.curation import curating
-from ontoextract.store.ledger import reading_ledger
+from ontoextract.store.curation import saved_searches as searches
+from ontoextract.store.curation.curator import curating
+from ontoextract.store.db.ledger import reading_ledger
 
 
 def answer_each(requests: Iterable[Request], search: Callable[[Request], Answer], goes_on: bool) -> Iterator[Answer]:

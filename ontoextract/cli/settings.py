@@ -21,9 +21,9 @@ def settings(
     Example:
       ontoextract settings title="Ink deadlines" license=https://creativecommons.org/licenses/by/4.0/
     """
-    from ontoextract.store.curation import curating
-    from ontoextract.store.ledger import reading_ledger
-    from ontoextract.store.settings import change_setting, read_settings
+    from ontoextract.store.curation.curator import curating
+    from ontoextract.store.curation.dataset_settings import change_setting, read_settings
+    from ontoextract.store.db.ledger import reading_ledger
 
     if bare := [value for value in values or () if "=" not in value]:
         raise typer.BadParameter(f"write {bare[0]}=VALUE", param_hint="NAME=VALUE")

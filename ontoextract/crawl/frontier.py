@@ -9,8 +9,8 @@ from typing import Any
 from ontoextract.common.urls import host_of
 from ontoextract.crawl.bounds import Filters
 from ontoextract.rdf.namespaces import local_name
+from ontoextract.store.db.ledger import Ledger, timestamp
 from ontoextract.store.forgotten import Forgotten
-from ontoextract.store.ledger import Ledger, timestamp
 
 
 class Tier(IntEnum):

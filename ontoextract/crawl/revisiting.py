@@ -10,7 +10,7 @@ from urllib.parse import urlsplit, urlunsplit
 from ontoextract.crawl.agents import Agent
 from ontoextract.crawl.frontier import Lead, Tier
 from ontoextract.rdf.namespaces import EX, WEB
-from ontoextract.store.ledger import Ledger, timestamp
+from ontoextract.store.db.ledger import Ledger, timestamp
 from ontoextract.store.reader import Snapshot
 
 RARELY = timedelta(days=30)

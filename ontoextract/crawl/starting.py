@@ -12,7 +12,7 @@ from ontoextract.crawl.agents import Agent
 from ontoextract.crawl.frontier import Lead, Tier
 from ontoextract.crawl.indexes import searches
 from ontoextract.errors import OntoextractError, SourceError, StoreError
-from ontoextract.store.ledger import FILE_NAME, reading_ledger
+from ontoextract.store.db.ledger import FILE_NAME, reading_ledger
 from ontoextract.store.reader import store_domains
 
 

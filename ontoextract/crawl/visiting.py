@@ -23,7 +23,7 @@ from ontoextract.sources.document import Document, MediaType
 from ontoextract.sources.formats import fetched_document
 from ontoextract.sources.limits import MAX_REDIRECTS
 from ontoextract.sources.web import http_failure
-from ontoextract.store.sources import saved_document
+from ontoextract.store.saved_pages import saved_document
 from ontoextract.store.writer import Receipt, Writer
 from ontoextract.workers import attempt
 

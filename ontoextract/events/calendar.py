@@ -10,7 +10,7 @@ from ontoextract.common.safe_text import printable
 from ontoextract.events.model import HANDING_IN, Deadline, Event
 from ontoextract.events.outgoing import NO_HISTORY, lasting_id, web_link
 from ontoextract.events.wording import day_of, days_of, place_of
-from ontoextract.store.history import Change
+from ontoextract.store.entities.history import Change
 
 _REFRESH = timedelta(hours=12)
 _DAY_FIELDS = ("startDate", "endDate")

@@ -12,7 +12,7 @@ from ontoextract.common.safe_text import printable
 from ontoextract.events.model import Event
 from ontoextract.events.outgoing import NO_HISTORY, lasting_id, web_link
 from ontoextract.events.wording import country_name, day_of, days_of, place_of, type_name
-from ontoextract.store.history import Change
+from ontoextract.store.entities.history import Change
 
 PATH = "changes.atom"
 MOST_ENTRIES = 100

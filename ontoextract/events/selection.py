@@ -12,11 +12,11 @@ from ontoextract.events.calendar import calendar
 from ontoextract.events.catalog import events_model, read_events
 from ontoextract.events.filters import Filter
 from ontoextract.events.model import DEFAULT_TITLE, Event
-from ontoextract.store.history import changes
-from ontoextract.store.ledger import reading_ledger
+from ontoextract.store.curation.dataset_settings import read_settings
+from ontoextract.store.db.ledger import reading_ledger
+from ontoextract.store.entities.history import changes
+from ontoextract.store.entities.records import Records
 from ontoextract.store.reader import Snapshot
-from ontoextract.store.records import Records
-from ontoextract.store.settings import read_settings
 
 
 def select_events(snapshot: Snapshot, domains: Sequence[DomainFolders], wanted: Filter, purpose: str) -> list[Event]:

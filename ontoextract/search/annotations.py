@@ -13,8 +13,8 @@ from ontoextract.rdf.facts import local
 from ontoextract.rdf.namespaces import OA, PROV, RDF, SCHEMA, WEB, XSD
 from ontoextract.search.answers import Answer, Passage
 from ontoextract.search.finder import Mode, Request
-from ontoextract.store import searches
-from ontoextract.store.ledger import Ledger
+from ontoextract.store.curation import saved_searches as searches
+from ontoextract.store.db.ledger import Ledger
 
 
 def save(ledger: Ledger, answer: Answer) -> int:

@@ -10,8 +10,8 @@ from ontoextract.common.text import Span, words
 from ontoextract.errors import OntoextractError
 from ontoextract.rdf.namespaces import PROV, WEB
 from ontoextract.search.answers import Owner, Source
+from ontoextract.store.entities.records import Records
 from ontoextract.store.reader import Snapshot
-from ontoextract.store.records import Records
 
 _CLAIMS = f"SELECT ?graph ?entity {{ GRAPH ?graph {{ ?graph {WEB.describes} ?it }} ?entity {PROV.wasDerivedFrom} ?it }}"
 

@@ -22,10 +22,10 @@ from ontoextract.search.language import GRAMMARS
 from ontoextract.search.owners import Owners
 from ontoextract.search.synonyms import Synonyms
 from ontoextract.sources.document import Document
-from ontoextract.store.ledger import Ledger, reading_ledger
+from ontoextract.store.curation.saved_searches import INDEX, drop_index
+from ontoextract.store.db.ledger import Ledger, reading_ledger
 from ontoextract.store.reader import store_domains
-from ontoextract.store.searches import INDEX, drop_index
-from ontoextract.store.sources import saved_document
+from ontoextract.store.saved_pages import saved_document
 
 Result = TypeVar("Result")
 _PAGES_PER_BATCH = 50

@@ -17,7 +17,7 @@ from ontoextract.page.reader import read_page
 from ontoextract.rdf.namespaces import WEB
 from ontoextract.sources.document import Document
 from ontoextract.sources.warc import Archive
-from ontoextract.store.saved import SavedPages
+from ontoextract.store.ingest.reextraction import SavedPages
 from ontoextract.store.writer import Receipt, Writer
 from ontoextract.workers import HERE, Workers, attempt, in_order
 

@@ -12,7 +12,7 @@ from ontoextract.sparql.evaluation import evaluate
 from ontoextract.sparql.limits import MB
 from ontoextract.sparql.question import Answer, Question
 from ontoextract.store.reader import Snapshot, open_snapshot
-from ontoextract.store.snapshots import read_pointer
+from ontoextract.store.snapshots.pointer import read_pointer
 from ontoextract.workers import die_with_parent
 
 _IDLE_SECONDS = 5

@@ -6,8 +6,8 @@ from ontoextract.claims.claims import origin_of
 from ontoextract.common.text import WORD, Span, fold, words
 from ontoextract.identity.keys import digest
 from ontoextract.sources.document import Document
-from ontoextract.store.ledger import Ledger
-from ontoextract.store.sources import page_digest
+from ontoextract.store.db.ledger import Ledger
+from ontoextract.store.saved_pages import page_digest
 
 
 class Forgotten:

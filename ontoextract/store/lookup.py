@@ -5,9 +5,9 @@ from pathlib import Path
 
 from ontoextract.errors import NotFoundError
 from ontoextract.identity.paths import slug
-from ontoextract.store.iris import RECORDS, follow
-from ontoextract.store.ledger import Ledger
-from ontoextract.store.sources import printable_path
+from ontoextract.store.db.ledger import Ledger
+from ontoextract.store.entities.iris import RECORDS, follow
+from ontoextract.store.saved_pages import printable_path
 
 _LISTED = 5
 

@@ -9,9 +9,9 @@ from pyoxigraph import DefaultGraph, Quad, Store
 
 from ontoextract.domain.folders import DomainFolders, locate
 from ontoextract.errors import StoreError
-from ontoextract.store.ledger import peek_format, require_store
-from ontoextract.store.locks import locked
-from ontoextract.store.snapshots import Pointer, read_pointer
+from ontoextract.store.db.ledger import peek_format, require_store
+from ontoextract.store.snapshots.pointer import Pointer, read_pointer
+from ontoextract.store.store_files import locked
 
 
 @dataclass(frozen=True)

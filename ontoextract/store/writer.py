@@ -17,15 +17,17 @@ from ontoextract.errors import SourceError, StoreError
 from ontoextract.identity.rules import load_rules
 from ontoextract.rdf.facts import DEFAULT_BASE
 from ontoextract.sources.document import Document
-from ontoextract.store import backlog, readings, sources
+from ontoextract.store import saved_pages as sources
+from ontoextract.store.db.ledger import FILE_NAME, Ledger, peek_format
+from ontoextract.store.entities import backlog
+from ontoextract.store.entities.roster import Roster
 from ontoextract.store.forgotten import Forgotten
-from ontoextract.store.intake import Intake, Outcome
-from ontoextract.store.ledger import FILE_NAME, Ledger, peek_format
-from ontoextract.store.locks import locked
-from ontoextract.store.publisher import Publisher
+from ontoextract.store.ingest import readings
+from ontoextract.store.ingest.page_intake import Intake, Outcome
 from ontoextract.store.redaction import mentions_someone, redact_claims
-from ontoextract.store.roster import Roster
-from ontoextract.store.snapshots import read_pointer
+from ontoextract.store.snapshots.pointer import read_pointer
+from ontoextract.store.snapshots.snapshot_builder import Publisher
+from ontoextract.store.store_files import locked
 
 PAGES_PER_SNAPSHOT = 500
 

@@ -15,7 +15,7 @@ from ontoextract.sparql.limits import Limits
 from ontoextract.sparql.question import FOR_GRAPHS, Answer, Question
 from ontoextract.sparql.stored import stored_queries
 from ontoextract.sparql.worker import Workers
-from ontoextract.store.snapshots import read_pointer
+from ontoextract.store.snapshots.pointer import read_pointer
 from ontoextract.web.flat_views import FlatViews
 from ontoextract.web.negotiation import preferred
 from ontoextract.web.protocol import check_size, read_question

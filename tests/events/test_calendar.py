@@ -7,7 +7,7 @@ from support.quill_site import BASE, Keeper, dates, save, save_site
 
 from ontoextract.events.calendar import calendar
 from ontoextract.events.model import Deadline, Event
-from ontoextract.store.history import Change
+from ontoextract.store.entities.history import Change
 
 DUE = Deadline("event/q/submission", "submission", date(2027, 3, 5))
 EVENT = Event("event/q", "Conference", acronym="Q", year=2027, deadlines=[DUE])

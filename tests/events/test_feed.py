@@ -4,8 +4,8 @@ from support.quill_site import BASE, Keeper, committee, dates, save, save_site
 from ontoextract.events.catalog import events_model, read_events
 from ontoextract.events.feed import MOST_ENTRIES, feed
 from ontoextract.events.model import Event
-from ontoextract.store.history import Change, changes
-from ontoextract.store.ledger import reading_ledger
+from ontoextract.store.db.ledger import reading_ledger
+from ontoextract.store.entities.history import Change, changes
 from ontoextract.store.reader import open_snapshot, store_domains
 
 EVENT = Event("event/q", "Conference", acronym="Q", year=2027)

@@ -7,8 +7,8 @@ from pyoxigraph import NamedNode
 from support.readings import SCI, claims, deadline, event, member, put, quill, record, science, topic
 
 from ontoextract.rdf.namespaces import WEB
+from ontoextract.store.entities.records import Records
 from ontoextract.store.reader import open_snapshot
-from ontoextract.store.records import Records
 from ontoextract.store.writer import open_writer
 
 BASE = "http://localhost:8000/"

@@ -52,7 +52,7 @@ def test_a_worker_holds_no_lock_of_its_parent(tmp_path):
         import sys
         from support import faulty_job, readings
         from ontoextract.workers import Pool
-        from ontoextract.store.locks import locked
+        from ontoextract.store.store_files import locked
         pool = Pool(1)
         for _ in range(2):
             with locked(sys.argv[1]):

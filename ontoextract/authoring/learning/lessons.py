@@ -10,10 +10,10 @@ from ontoextract.identity.wording import field_of
 from ontoextract.rdf.facts import local
 from ontoextract.sources.document import Document
 from ontoextract.sources.gather import gather
-from ontoextract.store.iris import follow
-from ontoextract.store.ledger import reading_ledger
-from ontoextract.store.roster import Roster, roster_of
-from ontoextract.store.sources import saved_document
+from ontoextract.store.db.ledger import reading_ledger
+from ontoextract.store.entities.iris import follow
+from ontoextract.store.entities.roster import Roster, roster_of
+from ontoextract.store.saved_pages import saved_document
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from pyoxigraph import Quad
 from ontoextract.errors import StoreError
 from ontoextract.sparql.replication.target import KEY_DIGITS
 from ontoextract.sparql.replication.terms import meaning
-from ontoextract.store.locks import locked
+from ontoextract.store.store_files import locked
 
 PUBLISHED = "published"
 _SCHEMA = """

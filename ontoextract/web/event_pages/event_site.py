@@ -16,7 +16,7 @@ from ontoextract.events.feed import feed
 from ontoextract.events.model import DEFAULT_TITLE, SCI, Event
 from ontoextract.rdf.facts import Facts
 from ontoextract.rdf.namespaces import SCHEMA
-from ontoextract.store.history import Change
+from ontoextract.store.entities.history import Change
 from ontoextract.web.event_pages.markup import schema_org
 from ontoextract.web.event_pages.timeline import timeline
 from ontoextract.web.pages.publication import Publication

@@ -7,7 +7,7 @@ from pyoxigraph import DefaultGraph, Literal, NamedNode, RdfFormat
 
 from ontoextract.claims.provenance import Statement
 from ontoextract.rdf.namespaces import OWL, RDF, Namespace
-from ontoextract.store.settings import Settings
+from ontoextract.store.curation.dataset_settings import Settings
 from ontoextract.web.pages.publication import Publication
 
 VOID_PATH = ".well-known/void"

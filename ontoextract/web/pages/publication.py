@@ -21,14 +21,14 @@ from ontoextract.page.model import Page
 from ontoextract.page.reader import read_page
 from ontoextract.rdf.facts import Value
 from ontoextract.rdf.namespaces import WEB
-from ontoextract.store import history
-from ontoextract.store.iris import follow
-from ontoextract.store.ledger import Ledger, reading_ledger
+from ontoextract.store.curation.dataset_settings import Settings, read_settings
+from ontoextract.store.db.ledger import Ledger, reading_ledger
+from ontoextract.store.entities import history
+from ontoextract.store.entities.iris import follow
+from ontoextract.store.entities.records import Records
 from ontoextract.store.reader import open_snapshot
-from ontoextract.store.records import Records
-from ontoextract.store.settings import Settings, read_settings
-from ontoextract.store.snapshots import read_pointer
-from ontoextract.store.sources import saved_document
+from ontoextract.store.saved_pages import saved_document
+from ontoextract.store.snapshots.pointer import read_pointer
 
 Found = TypeVar("Found")
 _PAGES_AT_HAND = 64

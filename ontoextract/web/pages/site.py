@@ -18,7 +18,7 @@ from ontoextract.rdf.facts import Facts
 from ontoextract.search.answers import Answer
 from ontoextract.search.finder import Request
 from ontoextract.sparql.question import TURTLE
-from ontoextract.store.settings import Settings
+from ontoextract.store.curation.dataset_settings import Settings
 from ontoextract.web.negotiation import acceptable
 from ontoextract.web.pages import dataset, passages
 from ontoextract.web.pages.ontology import page_values

@@ -13,7 +13,7 @@ from ontoextract.sparql.replication.mirror import Mirror, Wish
 from ontoextract.sparql.replication.sent import open_sent
 from ontoextract.sparql.replication.target import Endpoints, Target
 from ontoextract.store.reader import Snapshot
-from ontoextract.store.snapshots import Pointer
+from ontoextract.store.snapshots.pointer import Pointer
 
 GRAPH = NamedNode("https://events.example/graph")
 OURS = 'REGEX(STR(?g), "^(http://localhost:8000/|https://[a-z]+.example/)")'

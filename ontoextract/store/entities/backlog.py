@@ -3,11 +3,11 @@
 import json
 from collections import defaultdict
 
-from ontoextract.store.entities import Entities
-from ontoextract.store.grouping import Grouping
-from ontoextract.store.history import Cause
-from ontoextract.store.ledger import Ledger
-from ontoextract.store.roster import Roster, roster_of
+from ontoextract.store.db.ledger import Ledger
+from ontoextract.store.entities.descriptions import Entities
+from ontoextract.store.entities.grouping import Grouping
+from ontoextract.store.entities.history import Cause
+from ontoextract.store.entities.roster import Roster, roster_of
 
 MOST_MERGED_AT_ONCE = 12
 

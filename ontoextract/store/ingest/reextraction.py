@@ -9,9 +9,9 @@ from ontoextract.identity.rules import load_rules
 from ontoextract.rdf.facts import Facts
 from ontoextract.rdf.namespaces import WEB
 from ontoextract.sources.document import Document
-from ontoextract.store import readings
-from ontoextract.store.roster import Roster
-from ontoextract.store.sources import saved_document
+from ontoextract.store.entities.roster import Roster
+from ontoextract.store.ingest import readings
+from ontoextract.store.saved_pages import saved_document
 from ontoextract.store.writer import Receipt, Writer, knowledge_of
 
 

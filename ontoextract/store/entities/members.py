@@ -12,9 +12,9 @@ from ontoextract.identity.offers import Member, ages_after
 from ontoextract.identity.profiles import Profile, compared_values
 from ontoextract.rdf.facts import path_of
 from ontoextract.rdf.namespaces import WEB
-from ontoextract.store.grouping import index_keys
-from ontoextract.store.ledger import timestamp
-from ontoextract.store.roster import Roster
+from ontoextract.store.db.ledger import timestamp
+from ontoextract.store.entities.grouping import index_keys
+from ontoextract.store.entities.roster import Roster
 
 FOUNDING_KINDS = (WEB.List, WEB.Content)
 """The kinds of page whose records are entities. Any other page's only add to one."""

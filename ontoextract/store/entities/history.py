@@ -11,10 +11,10 @@ from ontoextract.identity.merge import Merged
 from ontoextract.identity.rules import Rules
 from ontoextract.identity.wording import field_of, text_of
 from ontoextract.rdf.facts import Value
-from ontoextract.store.iris import WITH_ABSORBED, follow
-from ontoextract.store.ledger import Ledger, pack, timestamp, unpack
+from ontoextract.store.db.ledger import Ledger, pack, timestamp, unpack
+from ontoextract.store.entities.iris import WITH_ABSORBED, follow
+from ontoextract.store.entities.naming import Name
 from ontoextract.store.lookup import source_name
-from ontoextract.store.naming import Name
 
 _SLOT_LENGTH = 12
 

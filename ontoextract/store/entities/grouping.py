@@ -8,8 +8,8 @@ from ontoextract.identity.keys import digest, key_of
 from ontoextract.identity.paths import propose_path
 from ontoextract.identity.profiles import Profile
 from ontoextract.identity.rules import OPAQUE
-from ontoextract.store.iris import RECORDS, Iris, follow, is_opaque, parts_of
-from ontoextract.store.roster import Roster
+from ontoextract.store.entities.iris import RECORDS, Iris, follow, is_opaque, parts_of
+from ontoextract.store.entities.roster import Roster
 
 _PLACE_KEY_LENGTH = 16
 

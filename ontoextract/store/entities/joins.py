@@ -14,10 +14,10 @@ from ontoextract.identity.offers import Member
 from ontoextract.identity.rules import OPAQUE
 from ontoextract.rdf.facts import Fact, Facts, Value, local
 from ontoextract.rdf.namespaces import OWL
-from ontoextract.store.iris import Iris
-from ontoextract.store.ledger import Ledger
-from ontoextract.store.naming import Name
-from ontoextract.store.roster import Roster
+from ontoextract.store.db.ledger import Ledger
+from ontoextract.store.entities.iris import Iris
+from ontoextract.store.entities.naming import Name
+from ontoextract.store.entities.roster import Roster
 
 JOINS = "join"
 """The scope and the folder of the keys' paths, which are never published."""

@@ -7,8 +7,8 @@ from typing import Literal as OneOf
 from ontoextract.identity.merge import Merged
 from ontoextract.identity.offers import Offer
 from ontoextract.identity.wording import field_of, text_of
+from ontoextract.store.entities.roster import Roster
 from ontoextract.store.lookup import source_name
-from ontoextract.store.roster import Roster
 
 Concern = OneOf["conflict", "withheld", "doubtful", "unattached", "stale"]
 

@@ -12,14 +12,14 @@ from ontoextract.identity.edits import CorrectionError, Edit, Editor, Given
 from ontoextract.identity.merge import Merged
 from ontoextract.rdf.facts import Fact, Facts, local, path_of
 from ontoextract.rdf.namespaces import PROV, RDF, WEB, XSD
-from ontoextract.store import links
-from ontoextract.store.entities import Entities
-from ontoextract.store.grouping import Grouping
-from ontoextract.store.history import Cause
-from ontoextract.store.iris import RECORDS, follow
-from ontoextract.store.ledger import Ledger, timestamp
-from ontoextract.store.readings import pack_facts, unpack_facts
-from ontoextract.store.roster import Roster, correction_graph, correction_record
+from ontoextract.store.db.ledger import Ledger, timestamp
+from ontoextract.store.entities import links
+from ontoextract.store.entities.descriptions import Entities
+from ontoextract.store.entities.grouping import Grouping
+from ontoextract.store.entities.history import Cause
+from ontoextract.store.entities.iris import RECORDS, follow
+from ontoextract.store.entities.roster import Roster, correction_graph, correction_record
+from ontoextract.store.ingest.readings import pack_facts, unpack_facts
 
 NO_NOTE = "Corrected by hand."
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields
 
 from ontoextract.claims.masking import public_address
 from ontoextract.errors import OntoextractError
-from ontoextract.store.ledger import Ledger
+from ontoextract.store.db.ledger import Ledger
 
 
 @dataclass(frozen=True)

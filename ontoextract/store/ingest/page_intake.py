@@ -5,12 +5,14 @@ from typing import Literal as OneOf
 
 from ontoextract.claims.claims import Claims, origin_of
 from ontoextract.sources.document import Document
-from ontoextract.store import backlog, members, readings, sources
-from ontoextract.store.entities import Entities
-from ontoextract.store.grouping import Grouping
-from ontoextract.store.history import Cause
-from ontoextract.store.ledger import timestamp
-from ontoextract.store.roster import Roster
+from ontoextract.store import saved_pages as sources
+from ontoextract.store.db.ledger import timestamp
+from ontoextract.store.entities import backlog, members
+from ontoextract.store.entities.descriptions import Entities
+from ontoextract.store.entities.grouping import Grouping
+from ontoextract.store.entities.history import Cause
+from ontoextract.store.entities.roster import Roster
+from ontoextract.store.ingest import readings
 
 Outcome = OneOf["new", "changed", "unchanged", "passed over", "forgotten", "not kept", "outdated", "empty"]
 

@@ -15,11 +15,11 @@ from ontoextract.identity.rules import Rule
 from ontoextract.rdf.files import read_rdf
 from ontoextract.rdf.namespaces import OWL, RDF, SCHEMA, SKOS, local_name
 from ontoextract.sources.tables import read_table
-from ontoextract.store import links
-from ontoextract.store.corrections import Corrector
-from ontoextract.store.history import Cause
+from ontoextract.store.curation.corrector import Corrector
+from ontoextract.store.entities import links
+from ontoextract.store.entities.history import Cause
+from ontoextract.store.entities.roster import Roster
 from ontoextract.store.lookup import find_entity
-from ontoextract.store.roster import Roster
 
 _SAME = (OWL.sameAs, SCHEMA.sameAs, SKOS.exactMatch)
 _ANY_AUTHORITY = "sameas"

@@ -7,17 +7,19 @@ from ontoextract.common.text import words
 from ontoextract.errors import OntoextractError
 from ontoextract.rdf.facts import local, path_of
 from ontoextract.rdf.namespaces import WEB
-from ontoextract.store import members, readings, sources
-from ontoextract.store.entities import Entities
+from ontoextract.store import saved_pages as sources
+from ontoextract.store.db.ledger import Ledger
+from ontoextract.store.entities import members
+from ontoextract.store.entities.descriptions import Entities
+from ontoextract.store.entities.grouping import Grouping
+from ontoextract.store.entities.history import Cause
+from ontoextract.store.entities.iris import RECORDS, WITH_ABSORBED, follow, parts_of
+from ontoextract.store.entities.roster import Roster, correction_graph, correction_record
 from ontoextract.store.forgotten import Forgotten, Names
-from ontoextract.store.grouping import Grouping
-from ontoextract.store.history import Cause
-from ontoextract.store.iris import RECORDS, WITH_ABSORBED, follow, parts_of
-from ontoextract.store.ledger import Ledger
+from ontoextract.store.ingest import readings
 from ontoextract.store.lookup import find_sources
-from ontoextract.store.publisher import PURGE
 from ontoextract.store.redaction import is_named, mentions_someone, redact, redact_facts
-from ontoextract.store.roster import Roster, correction_graph, correction_record
+from ontoextract.store.snapshots.snapshot_builder import PURGE
 
 _FEWEST_WORDS = 2
 

@@ -13,10 +13,10 @@ from pyoxigraph import NamedNode, RdfFormat, Store
 
 from ontoextract.claims.provenance import in_graph, resolve
 from ontoextract.rdf.facts import local
-from ontoextract.store import snapshots
-from ontoextract.store.ledger import Ledger, unpack
-from ontoextract.store.searches import drop_index
-from ontoextract.store.snapshots import SNAPSHOTS, Pointer
+from ontoextract.store.curation.saved_searches import drop_index
+from ontoextract.store.db.ledger import Ledger, unpack
+from ontoextract.store.snapshots import pointer as snapshots
+from ontoextract.store.snapshots.pointer import SNAPSHOTS, Pointer
 
 DRAFT = "draft"
 PURGE = "purge"

@@ -9,13 +9,13 @@ from ontoextract.identity.merge import merge
 from ontoextract.identity.rules import OPAQUE
 from ontoextract.rdf.facts import Fact, Facts, local
 from ontoextract.rdf.namespaces import OWL, PROV
-from ontoextract.store import history, joins
-from ontoextract.store.history import Cause
-from ontoextract.store.iris import CONCEPTS, WITH_ABSORBED, Iris
-from ontoextract.store.ledger import pack, unpack
-from ontoextract.store.naming import Name, Naming
-from ontoextract.store.readings import replace_withheld
-from ontoextract.store.roster import Roster
+from ontoextract.store.db.ledger import pack, unpack
+from ontoextract.store.entities import history, joins
+from ontoextract.store.entities.history import Cause
+from ontoextract.store.entities.iris import CONCEPTS, WITH_ABSORBED, Iris
+from ontoextract.store.entities.naming import Name, Naming
+from ontoextract.store.entities.roster import Roster
+from ontoextract.store.ingest.readings import replace_withheld
 
 
 class Entities:

@@ -7,16 +7,16 @@ from pathlib import Path
 from ontoextract.errors import NotFoundError, OntoextractError, SourceError
 from ontoextract.identity.edits import Given
 from ontoextract.rdf.facts import local
-from ontoextract.store.corrections import Corrector
-from ontoextract.store.forgetting import Forgetting
-from ontoextract.store.ledger import Ledger, require_store
-from ontoextract.store.linking import Linker, read_entries
+from ontoextract.store.curation.corrector import Corrector
+from ontoextract.store.curation.erasure import Forgetting
+from ontoextract.store.curation.link_import import Linker, read_entries
+from ontoextract.store.curation.saved_searches import strike_forgotten
+from ontoextract.store.db.ledger import Ledger, require_store
+from ontoextract.store.entities.roster import Roster, roster_of
+from ontoextract.store.ingest.readings import unpack_facts
 from ontoextract.store.lookup import find_entity, find_sources
 from ontoextract.store.reader import open_snapshot
-from ontoextract.store.readings import unpack_facts
-from ontoextract.store.roster import Roster, roster_of
-from ontoextract.store.searches import strike_forgotten
-from ontoextract.store.sources import printable_path
+from ontoextract.store.saved_pages import printable_path
 from ontoextract.store.writer import open_writer
 
 

@@ -8,8 +8,8 @@ from ontoextract.identity.keys import declared_key, digest, key_of
 from ontoextract.identity.merge import Merged
 from ontoextract.identity.paths import propose_path
 from ontoextract.rdf.facts import Value, local
-from ontoextract.store.iris import SHARED, Iris, follow, parts_of
-from ontoextract.store.roster import Roster
+from ontoextract.store.entities.iris import SHARED, Iris, follow, parts_of
+from ontoextract.store.entities.roster import Roster
 
 
 @dataclass(frozen=True)

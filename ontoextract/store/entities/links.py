@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from ontoextract.store.entities import Entities
-from ontoextract.store.history import Cause
-from ontoextract.store.iris import Iris
-from ontoextract.store.ledger import Ledger
-from ontoextract.store.roster import Roster
+from ontoextract.store.db.ledger import Ledger
+from ontoextract.store.entities.descriptions import Entities
+from ontoextract.store.entities.history import Cause
+from ontoextract.store.entities.iris import Iris
+from ontoextract.store.entities.roster import Roster
 
 
 def joined_with(ledger: Ledger, paths: Iterable[str]) -> list[str]:

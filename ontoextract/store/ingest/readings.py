@@ -22,8 +22,8 @@ from ontoextract.claims.provenance import (
 from ontoextract.rdf.facts import Facts, local, path_of
 from ontoextract.rdf.namespaces import PROV
 from ontoextract.sources.document import Document
-from ontoextract.store.ledger import Ledger, pack, timestamp, unpack
-from ontoextract.store.sources import page_digest
+from ontoextract.store.db.ledger import Ledger, pack, timestamp, unpack
+from ontoextract.store.saved_pages import page_digest
 
 
 def is_current(ledger: Ledger, document: Document, domain: str, knowledge: str) -> bool:

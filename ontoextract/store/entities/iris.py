@@ -5,8 +5,8 @@ import secrets
 from collections.abc import Callable, Iterator
 
 from ontoextract.identity.rules import OPAQUE
+from ontoextract.store.db.ledger import Ledger, timestamp
 from ontoextract.store.forgotten import Forgotten
-from ontoextract.store.ledger import Ledger, timestamp
 
 RECORDS, SHARED, CONCEPTS = "record", "shared", "concept"
 WITH_ABSORBED = """

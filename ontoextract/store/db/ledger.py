@@ -1,4 +1,4 @@
-"""The SQLite file that is the store's record. Its tables are described in ledger.sql."""
+"""The SQLite file that is the store's record. Its tables are described in schema.sql."""
 
 import secrets
 import sqlite3
@@ -64,7 +64,7 @@ class Ledger:
             raise
 
     def _create(self, base: str) -> None:
-        tables = Path(__file__).with_suffix(".sql").read_text(encoding="utf-8")
+        tables = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
         marks = f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {FORMAT};"
         self._connection.executescript(f"BEGIN; {marks} {tables}")
         for name, value in {"id": secrets.token_hex(8), "base": base, "created": timestamp()}.items():

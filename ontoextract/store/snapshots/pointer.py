@@ -13,8 +13,8 @@ from pathlib import Path
 
 import pyoxigraph
 
-from ontoextract.store.ledger import FORMAT, check_format
-from ontoextract.store.locks import locked
+from ontoextract.store.db.ledger import FORMAT, check_format
+from ontoextract.store.store_files import locked
 
 POINTER, SNAPSHOTS = "current.json", "snapshots"
 ENGINE = "oxigraph " + ".".join(pyoxigraph.__version__.split(".")[:2])

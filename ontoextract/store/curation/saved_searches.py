@@ -9,8 +9,8 @@ from ontoextract.claims.provenance import Statement, relative_turtle, resolve, s
 from ontoextract.errors import NotFoundError, StoreError
 from ontoextract.rdf.facts import local, path_of
 from ontoextract.rdf.namespaces import OA
+from ontoextract.store.db.ledger import Ledger, pack, timestamp, unpack
 from ontoextract.store.forgotten import Forgotten
-from ontoextract.store.ledger import Ledger, pack, timestamp, unpack
 
 INDEX = "passages.sqlite"
 _IS_KEPT = "SELECT content NOT NULL FROM readings JOIN pages ON digest = page WHERE graph = ?"

@@ -14,10 +14,10 @@ from ontoextract.identity.profiles import Profile
 from ontoextract.identity.rules import Rules, load_rules
 from ontoextract.rdf.facts import Facts, Value, local
 from ontoextract.rdf.namespaces import RDF, WEB
-from ontoextract.store.iris import WITH_ABSORBED
-from ontoextract.store.ledger import Ledger
+from ontoextract.store.db.ledger import Ledger
+from ontoextract.store.entities.iris import WITH_ABSORBED
+from ontoextract.store.ingest.readings import load_facts, unpack_facts
 from ontoextract.store.reader import locate_remembered
-from ontoextract.store.readings import load_facts, unpack_facts
 
 
 def correction_graph(correction: int) -> NamedNode:
