@@ -31,6 +31,8 @@ class Shown:
     value: str | int | float | bool | None
     evidence: Evidence | None
     entries: "tuple[Entry, ...]" = ()
+    node: Value | None = None
+    """The node that an object describes, or the node that has a plain value. It is not part of the JSON."""
 
 
 @dataclass(frozen=True)
@@ -82,12 +84,13 @@ class Views:
 
     def _show(self, facts: Facts, fact: Fact, field: Field) -> Shown | None:
         if not field.fields:
-            return Shown(self._plain(fact.value), fact.evidence)
+            return Shown(self.json_value(fact.value), fact.evidence, node=fact.subject)
         entries = self._entries(facts, fact.value, field.fields)
         evidence = next((shown.evidence for entry in entries for shown in entry.values if shown.evidence), None)
-        return Shown(None, fact.evidence or evidence, entries) if entries else None
+        return Shown(None, fact.evidence or evidence, entries, fact.value) if entries else None
 
-    def _plain(self, value: Value) -> str | int | float | bool:
+    def json_value(self, value: Value) -> str | int | float | bool:
+        """Return an RDF term as a record shows it."""
         if isinstance(value, Literal):
             if value.datatype == XSD.boolean:
                 return value.value in ("true", "1")

@@ -1,103 +1,99 @@
-"""The events of a snapshot."""
+"""Builds events from the JSON records of a snapshot. The keys are those of `shapes/science/views.ttl`."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from datetime import date, datetime, time
 from typing import TypeVar
 
-from pyoxigraph import DefaultGraph, NamedNode
-
 from ontoextract.claims.model import Model, load_model
-from ontoextract.claims.provenance import statements_of
+from ontoextract.claims.views import Json
 from ontoextract.domain.folders import DomainFolders
 from ontoextract.events.model import SCI, Deadline, Event
-from ontoextract.rdf.facts import Value
-from ontoextract.rdf.namespaces import RDF, SCHEMA, local_name
 from ontoextract.store.reader import Snapshot
+from ontoextract.store.record_scan import scan_records
 
 Parsed = TypeVar("Parsed")
 
+# Only these keys are read. The committee, above all, is most of a graph and no list of events needs it.
+_EVENT_KEYS = frozenset(
+    {
+        "acronym",
+        "attendanceMode",
+        "city",
+        "country",
+        "deadlines",
+        "endDate",
+        "homePage",
+        "name",
+        "partOf",
+        "series",
+        "startDate",
+        "status",
+        "submissionLink",
+        "topics",
+        "venue",
+        "year",
+    }
+)
+
 
 def events_model(domains: Iterable[DomainFolders]) -> Model | None:
-    """That of the first domain whose records are scientific events. One that only reuses their terms is not."""
-    return next((it for it in map(load_model, domains) if it.declarations.about(SCI.ScientificEvent)), None)
+    """Return the first domain whose records are scientific events. Merely reusing their terms does not count."""
+    for folders in domains:
+        model = load_model(folders)
+        if model.declarations.about(SCI.ScientificEvent):
+            return model
+    return None
 
 
 def read_events(snapshot: Snapshot, model: Model) -> list[Event]:
-    """By path."""
-    columns = _Columns(snapshot, model)
-    quads = snapshot.graph.quads_for_pattern(None, RDF.type, SCI.ScientificEvent, DefaultGraph())
-    return sorted((columns.event(node) for node, _, _ in statements_of(quads)), key=lambda event: event.path)
+    """Return all events of a snapshot, sorted by path."""
+    records = scan_records(snapshot.graph, model, SCI.ScientificEvent, _EVENT_KEYS)
+    events = (_build_event(record, snapshot.pointer.base) for record in records)
+    return sorted(events, key=lambda event: event.path)
 
 
-class _Columns:
-    """One scan for each property is far quicker than one look-up for each node."""
+def _build_event(record: Json, base: str) -> Event:
+    deadlines = (_build_deadline(deadline, base) for deadline in record.get("deadlines", ()))
+    return Event(
+        path=record["id"].removeprefix(base),
+        type=record["type"],
+        name=record.get("name"),
+        acronym=record.get("acronym"),
+        year=_parse(int, record.get("year")),
+        start=_parse(date.fromisoformat, record.get("startDate")),
+        end=_parse(date.fromisoformat, record.get("endDate")),
+        city=record.get("city"),
+        country=record.get("country"),
+        venue=record.get("venue"),
+        attendance_mode=record.get("attendanceMode"),
+        status=record.get("status"),
+        host=record.get("partOf"),
+        home_page=record.get("homePage"),
+        submission_link=record.get("submissionLink"),
+        series=record["series"]["id"].removeprefix(base) if "series" in record else None,
+        topics=sorted(record.get("topics", ()), key=str.casefold),
+        deadlines=sorted(deadlines, key=lambda deadline: (deadline.date, deadline.path)),
+    )
 
-    def __init__(self, snapshot: Snapshot, model: Model) -> None:
-        self._snapshot, self._ontology = snapshot, model.ontology
-        self._columns: dict[NamedNode, dict[Value, list[Value]]] = {}
 
-    def event(self, node: NamedNode) -> Event:
-        series, class_ = self._values(node, SCI.inSeries), self._ontology.most_specific(self._values(node, RDF.type))
-        deadlines = map(self._deadline, self._values(node, SCI.deadline))
-        return Event(
-            path=self._path(node),
-            type=local_name((class_ or SCI.ScientificEvent).value),
-            name=self._text(node, SCHEMA.name),
-            acronym=self._text(node, SCI.acronym),
-            year=self._parsed(int, node, SCI.year),
-            start=self._parsed(date.fromisoformat, node, SCHEMA.startDate),
-            end=self._parsed(date.fromisoformat, node, SCHEMA.endDate),
-            city=self._text(node, SCHEMA.location, SCI.city),
-            country=self._text(node, SCHEMA.location, SCI.countryCode),
-            venue=self._text(node, SCI.venue),
-            attendance_mode=self._text(node, SCI.attendanceMode),
-            status=self._text(node, SCI.status),
-            host=self._text(node, SCI.hostAcronym),
-            home_page=self._text(node, SCHEMA.url),
-            submission_link=self._text(node, SCI.submissionLink),
-            series=self._path(series[0]) if series else None,
-            topics=sorted((name.value for name in self._values(node, SCI.topic, SCHEMA.name)), key=str.casefold),
-            deadlines=sorted(deadlines, key=lambda deadline: (deadline.date, deadline.path)),
-        )
+def _build_deadline(record: Json, base: str) -> Deadline:
+    return Deadline(
+        path=record["id"].removeprefix(base),
+        kind=record.get("kind", ""),
+        date=date.fromisoformat(record["date"]),
+        track_key=record.get("trackKey", ""),
+        track=record.get("track"),
+        round=_parse(str, record.get("round")),
+        label=record.get("label"),
+        opens=_parse(date.fromisoformat, record.get("opens")),
+        time=_parse(time.fromisoformat, record.get("time")),
+        zone=record.get("zone"),
+        instant=_parse(datetime.fromisoformat, record.get("instant")),
+        is_time_inferred=record.get("timeInferred", False),
+        is_approximate=record.get("approximate", False),
+        replaces=tuple(sorted(map(date.fromisoformat, record.get("replaces", ())))),
+    )
 
-    def _deadline(self, node: Value) -> Deadline:
-        return Deadline(
-            path=self._path(node),
-            kind=self._text(node, SCI.kind) or "",
-            date=date.fromisoformat(self._text(node, SCI.date) or ""),
-            track_key=self._text(node, SCI.trackKey) or "",
-            track=self._text(node, SCI.track),
-            round=self._text(node, SCI["round"]),
-            label=self._text(node, SCI.label),
-            opens=self._parsed(date.fromisoformat, node, SCI.opens),
-            time=self._parsed(time.fromisoformat, node, SCI.time),
-            zone=self._text(node, SCI.zone),
-            instant=self._parsed(datetime.fromisoformat, node, SCI.instant),
-            is_time_inferred=self._text(node, SCI.timeInferred) == "true",
-            is_approximate=self._text(node, SCI.approximate) == "true",
-            replaces=tuple(sorted(date.fromisoformat(day.value) for day in self._values(node, SCI.replaces))),
-        )
 
-    def _path(self, node: Value) -> str:
-        return node.value.removeprefix(self._snapshot.pointer.base)
-
-    def _parsed(self, parse: Callable[[str], Parsed], node: Value, property_: NamedNode) -> Parsed | None:
-        return parse(text) if (text := self._text(node, property_)) else None
-
-    def _text(self, node: Value, *path: NamedNode) -> str | None:
-        return next(map(self._ontology.plain, self._values(node, *path)), None)
-
-    def _values(self, node: Value, *path: NamedNode) -> list[Value]:
-        found = [node]
-        for step in path:
-            found = [value for subject in found for value in self._column(step).get(subject, ())]
-        return found
-
-    def _column(self, property_: NamedNode) -> dict[Value, list[Value]]:
-        if property_ not in self._columns:
-            column = self._columns[property_] = defaultdict(list)
-            quads = self._snapshot.graph.quads_for_pattern(None, property_, None, DefaultGraph())
-            for subject, _, value in statements_of(quads):
-                column[subject].append(value)
-        return self._columns[property_]
+def _parse(parse: Callable[[str], Parsed], value: str | None) -> Parsed | None:
+    return None if value is None else parse(value)

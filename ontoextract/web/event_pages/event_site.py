@@ -1,21 +1,18 @@
 """The event browser, with its calendar and its feed."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, datetime
 from functools import cached_property
 from http import HTTPStatus
 
-from pyoxigraph import NamedNode
-
+from ontoextract.claims.views import Entry, Shown
 from ontoextract.events import filters, wording
 from ontoextract.events.calendar import calendar
 from ontoextract.events.catalog import events_model, read_events
 from ontoextract.events.feed import feed
-from ontoextract.events.model import DEFAULT_TITLE, SCI, Event
-from ontoextract.rdf.facts import Facts
-from ontoextract.rdf.namespaces import SCHEMA
+from ontoextract.events.model import DEFAULT_TITLE, Event
 from ontoextract.store.entities.history import Change
 from ontoextract.web.event_pages.markup import schema_org
 from ontoextract.web.event_pages.timeline import timeline
@@ -74,14 +71,20 @@ class EventSite(Site):
     def title_of(self, path: str) -> str:
         return self.events[path].title if path in self.events else super().title_of(path)
 
-    def record_page(self, visit: Visit, node: NamedNode, facts: Facts, **values: object) -> Reply:
-        if not (event := self.events.get(self.publication.path(node) or "")):
-            return super().record_page(visit, node, facts, **values)
-        dates = (facts.get(self.publication.node(deadline.path), SCI.date)[0] for deadline in event.deadlines)
-        deadlines = [(deadline, fact.evidence) for deadline, fact in zip(event.deadlines, dates, strict=True)]
+    def record_page(self, visit: Visit, path: str, entries: Sequence[Entry], values: dict[str, object]) -> Reply:
+        if not (event := self.events.get(path)):
+            return super().record_page(visit, path, entries, values)
+        by_key = {entry.key: entry.values for entry in entries}
+        evidence = {
+            self.publication.path(deadline.node): _fields(deadline)["date"].evidence
+            for deadline in by_key.get("deadlines", ())
+            if deadline.node
+        }
+        deadlines = [(deadline, evidence[deadline.path]) for deadline in event.deadlines]
         editions = [it for it in self._editions.get(event.series, ()) if it is not event]
         values |= {"deadlines": deadlines, "editions": editions, "markup": schema_org(event, self.publication.base)}
-        return self.html("event.html", visit, HTTPStatus.OK, event=event, committee=_committee(node, facts), **values)
+        committee = _committee(by_key.get("committee", ()))
+        return self.html("event.html", visit, HTTPStatus.OK, event=event, committee=committee, **values)
 
     def html(self, template: str, visit: Visit, status: HTTPStatus = HTTPStatus.OK, **values: object) -> Reply:
         name = "about-events.html" if template == "about.html" else template
@@ -112,14 +115,19 @@ class EventSite(Site):
         }
 
 
-def _committee(event: NamedNode, facts: Facts) -> list[tuple[str, list[dict[str, object]]]]:
+def _fields(value: Shown) -> dict[str, Shown]:
+    return {entry.key: entry.values[0] for entry in value.entries}
+
+
+def _committee(members: Sequence[Shown]) -> list[tuple[object, list[dict[str, object]]]]:
     """The holders of each role, in the order of their pages."""
-    by_role: dict[str, list[dict[str, object]]] = {}
-    for role in (fact.value for fact in facts.get(event, SCI.committeeRole)):
-        (name, *_), title = facts.follow(role, (SCI.person, SCHEMA.name)), facts.get(role, SCI.roleName)
-        affiliation = ", ".join(fact.value.value for fact in facts.follow(role, (SCI.affiliation, SCHEMA.name)))
-        holder = {"iri": name.subject.value, "name": name.value.value, "affiliation": affiliation}
-        by_role.setdefault(title[0].value.value if title else "", []).append({**holder, "evidence": name.evidence})
+    by_role: dict[object, list[dict[str, object]]] = {}
+    for fields in map(_fields, members):
+        name = fields["name"]
+        affiliation = fields["affiliation"].value if "affiliation" in fields else ""
+        holder = {"iri": name.node and name.node.value, "name": name.value, "affiliation": affiliation}
+        role = fields["role"].value if "role" in fields else ""
+        by_role.setdefault(role, []).append({**holder, "evidence": name.evidence})
     return list(by_role.items())
 
 

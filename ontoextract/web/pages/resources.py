@@ -5,8 +5,8 @@ from functools import cached_property
 
 from pyoxigraph import NamedNode
 
-from ontoextract.claims.model import Model
 from ontoextract.claims.provenance import Statement, claimed_facts, statements_of
+from ontoextract.claims.views import Entry
 from ontoextract.rdf.facts import Fact, Facts
 from ontoextract.rdf.namespaces import PROV, SCHEMA, WEB
 from ontoextract.web.pages.publication import Publication
@@ -54,10 +54,10 @@ class Resources:
             "inverse": terms.rows((statement for statement in statements if statement[2] == node), are_inverse=True),
         }
 
-    def record_values(self, path: str, model: Model, facts: Facts) -> dict[str, object]:
+    def record_values(self, path: str, entries: tuple[Entry, ...]) -> dict[str, object]:
         node = self.publication.node(path)
         changes = [change for change in reversed(self.publication.changes(path)) if change.field]
-        return {"entries": model.views.entries(facts, node), "changes": changes, "sources": self._sources(node)}
+        return {"entries": entries, "changes": changes, "sources": self._sources(node)}
 
     def source_values(self, path: str) -> dict[str, object]:
         node, terms = self.publication.node(path), self.terms

@@ -13,8 +13,8 @@ from pyoxigraph import NamedNode
 from ontoextract.claims.masking import mask_pieces
 from ontoextract.claims.provenance import Statement
 from ontoextract.claims.reference import Reference
+from ontoextract.claims.views import Entry
 from ontoextract.errors import QueryError
-from ontoextract.rdf.facts import Facts
 from ontoextract.search.answers import Answer
 from ontoextract.search.finder import Request
 from ontoextract.sparql.question import TURTLE
@@ -105,7 +105,7 @@ class Site:
     def _passages(self) -> passages.Passages:
         return passages.Passages(self.publication, self.options.shows_saved_pages)
 
-    def record_page(self, visit: Visit, node: NamedNode, facts: Facts, **values: object) -> Reply:
+    def record_page(self, visit: Visit, path: str, entries: Sequence[Entry], values: dict[str, object]) -> Reply:
         return self.html("record.html", visit, HTTPStatus.OK, **values)
 
     def html(self, template: str, visit: Visit, status: HTTPStatus = HTTPStatus.OK, **values: object) -> Reply:
@@ -183,8 +183,8 @@ class Site:
         values = resources.node_values(path, statements)
         for model, records in self.publication.records.items():
             if node in records.entities:
-                facts = records.facts(node)
-                return self.record_page(visit, node, facts, **values, **resources.record_values(path, model, facts))
+                entries = model.views.entries(records.facts(node), node)
+                return self.record_page(visit, path, entries, values | resources.record_values(path, entries))
         rows = self.terms.rows(statement for statement in statements if statement[0] == node)
         return self.html("resource.html", visit, HTTPStatus.OK, rows=rows, **values)
 

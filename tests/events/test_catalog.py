@@ -1,0 +1,42 @@
+import json
+from datetime import date
+
+from support.quill_site import Keeper, save, save_site
+
+from ontoextract.events.catalog import events_model, read_events
+from ontoextract.store.reader import open_snapshot, store_domains
+
+EXTENSION = """@prefix owl: <http://www.w3.org/2002/07/owl#> .
+    <https://ink.example/terms> a owl:Ontology ; owl:imports <https://w3id.org/ontoextract/science> ."""
+VENUE_IS_CITY = """@prefix rec: <https://w3id.org/ontoextract/record#> .
+    @prefix sci: <https://w3id.org/ontoextract/science#> .
+    <https://ink.example/terms#View> a rec:View ; rec:of sci:Conference ;
+        rec:field [ rec:key "venue" ; rec:path ( <https://schema.org/location> sci:city ) ] ."""
+
+
+def stored_events(store):
+    with open_snapshot(store) as snapshot:
+        return read_events(snapshot, events_model(store_domains(store)))
+
+
+def test_an_event_has_the_values_of_its_record_and_the_paths_of_its_parts(tmp_path):
+    keeper = Keeper(tmp_path / "store")
+    keeper("ingest", save_site(tmp_path / "site"))
+    (event,) = stored_events(keeper.store)
+    record = json.loads(keeper("export", "--format", "jsonl").stdout)
+    assert (event.type, event.name, event.year, event.city) == (record["type"], record["name"], 2027, "Porto")
+    assert event.topics == sorted(record["topics"])
+    assert event.series == "series/quill"
+    assert [(deadline.path, deadline.date) for deadline in event.deadlines] == [
+        ("event/quill-2027/submission", date(2027, 3, 5)),
+        ("event/quill-2027/notification", date(2027, 4, 20)),
+    ]
+    assert not any("id" in part for part in (record["series"], *record["deadlines"]))
+
+
+def test_events_follow_the_view_that_the_domain_declares(tmp_path):
+    save(tmp_path / "ink/ontologies/ink.ttl", EXTENSION)
+    save(tmp_path / "ink/shapes/views.ttl", VENUE_IS_CITY)
+    keeper = Keeper(tmp_path / "store")
+    keeper("ingest", save_site(tmp_path / "site"), "--domain", tmp_path / "ink")
+    assert [event.venue for event in stored_events(keeper.store)] == ["Porto"]
