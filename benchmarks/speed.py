@@ -17,7 +17,7 @@ from ontoextract.cli import COLLECTION_THRESHOLDS
 from ontoextract.domain.domain import load_domain
 from ontoextract.errors import SourceError
 from ontoextract.extraction.stages import read
-from ontoextract.page.reader import read_page
+from ontoextract.page.page_reader import read_page
 from ontoextract.services import pipeline
 from ontoextract.sources.document import Document
 from ontoextract.sources.gather import gather

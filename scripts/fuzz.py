@@ -14,7 +14,7 @@ with atheris.instrument_imports(include=["ontoextract.page", "ontoextract.recogn
     from ontoextract.domain.domain import load_domain
     from ontoextract.errors import SourceError
     from ontoextract.page.model import Page
-    from ontoextract.page.reader import read_page
+    from ontoextract.page.page_reader import read_page
     from ontoextract.recognizers.dates import find_dates, find_times
     from ontoextract.recognizers.scene import Scene
     from ontoextract.sources.document import Document, MediaType

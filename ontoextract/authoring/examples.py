@@ -9,7 +9,7 @@ from ontoextract.authoring.mistakes import Mistake, Places
 from ontoextract.domain.domain import Domain
 from ontoextract.extraction.records import fill_fields
 from ontoextract.extraction.workspace import Workspace
-from ontoextract.page.reader import read_page
+from ontoextract.page.page_reader import read_page
 from ontoextract.rdf.namespaces import EX
 from ontoextract.rdf.turtle import Term
 from ontoextract.sources.document import Document, MediaType

@@ -14,13 +14,12 @@ from ontoextract.extraction.choose import PEER_TRAITS
 from ontoextract.extraction.traits import LABEL_TRAITS, LAYOUT_TRAITS
 from ontoextract.rdf.namespaces import EX, FACET, RDF, local_name
 from ontoextract.rdf.turtle import Term, Triples
-from ontoextract.recognizers.registry import COMPLETERS, RECOGNIZERS
-from ontoextract.recognizers.yields import YIELDS, Yield
+from ontoextract.recognizers.registry import COMPLETERS, DECLARED_OUTPUTS, RECOGNIZERS, Outputs
 
 _STANDARDS = (standards.OWL, standards.RDFS, standards.SH, standards.SKOS, standards.XSD)
 _SHACL_KEYWORDS = {"and", "class", "in", "not", "or"}
 """Python keeps these words, so rdflib does not list them."""
-_ALWAYS = Yield(
+_ALWAYS = Outputs(
     frozenset({"value", "text", "slug", "label"}),
     frozenset({*LAYOUT_TRAITS, *LABEL_TRAITS, *PEER_TRAITS, "inDoubt", "farFromCue"}),
 )
@@ -108,7 +107,7 @@ def unknown_traits_and_facets(places: Places) -> Iterator[Mistake]:
         )
 
 
-def _given(triples: Triples, finder: Term, seen: set[Term]) -> Yield | None:
+def _given(triples: Triples, finder: Term, seen: set[Term]) -> Outputs | None:
     """None where that cannot be known, as of another package's function."""
     seen.add(finder)
     if EX.SiteWrapper in (classes := triples.objects(finder, RDF.type)) or EX.Selection in classes:
@@ -116,10 +115,10 @@ def _given(triples: Triples, finder: Term, seen: set[Term]) -> Yield | None:
     facets = {local_name(facet) for node in triples.objects(finder, EX.sets) for facet in triples.about(node)}
     traits = {"withinSite"} if EX.Interest in classes else set()
     if function := triples.text(finder, EX.function):
-        if function not in YIELDS:
+        if function not in DECLARED_OUTPUTS:
             return None
-        facets |= YIELDS[function].facets
-        traits |= YIELDS[function].traits
+        facets |= DECLARED_OUTPUTS[function].facets
+        traits |= DECLARED_OUTPUTS[function].traits
     groups = re.findall(r"\(\?P<(\w+)>", triples.text(finder, EX.pattern))
     named = [*triples.objects(finder, EX.datum), *triples.objects(finder, EX.anyOf)]
     for source in [
@@ -131,7 +130,7 @@ def _given(triples: Triples, finder: Term, seen: set[Term]) -> Yield | None:
                 return None
             facets |= inner.facets
             traits |= inner.traits
-    return Yield(frozenset({*facets, *groups}), frozenset({*traits, *groups}))
+    return Outputs(frozenset({*facets, *groups}), frozenset({*traits, *groups}))
 
 
 def _quoted(name: str | None) -> str | None:

@@ -16,7 +16,7 @@ from ontoextract.crawl.frontier import Address, Frontier, Lead, Tier
 from ontoextract.crawl.manners import Manners, PostponedError
 from ontoextract.errors import SourceError
 from ontoextract.page.model import Page, Role
-from ontoextract.page.reader import read_page
+from ontoextract.page.page_reader import read_page
 from ontoextract.rdf.namespaces import WEB
 from ontoextract.services import pipeline
 from ontoextract.sources.document import Document, MediaType

@@ -86,7 +86,7 @@ class Record:
     def _placed(self, evidence: Evidence) -> Evidence:
         if self.excerpt is None:
             return evidence
-        span = self.excerpt.outward(Span(evidence.start, evidence.end))
+        span = self.excerpt.to_whole(Span(evidence.start, evidence.end))
         return replace(evidence, quote=self.excerpt.whole[span], start=span.start, end=span.end)
 
 
@@ -101,7 +101,7 @@ class _ExcerptWorkspace(Workspace):
     def _recognize(self, finder: NamedNode) -> Sequence[Datum]:
         extractor = self.domain.data_extractors.get(finder)
         if extractor and isinstance(extractor.means, Selector):
-            return [inside for datum in self._whole.find(finder) if (inside := self._excerpt.inward(datum))]
+            return [inside for datum in self._whole.find(finder) if (inside := self._excerpt.to_excerpt(datum))]
         return super()._recognize(finder)
 
 
@@ -124,5 +124,5 @@ def of_picks(site: SiteWrapper, picked: PickedRecord, whole: Workspace) -> Recor
     picks = [*picked.picks, *picked.shared]
     excerpt = Excerpt(whole.page, [picked.span, *picks]) if picked.span else None
     workspace = _ExcerptWorkspace(excerpt, whole) if excerpt else whole
-    picks = [inside for pick in picks if (inside := excerpt.inward(pick) if excerpt else pick)]
+    picks = [inside for pick in picks if (inside := excerpt.to_excerpt(pick) if excerpt else pick)]
     return Record(site.wrapper, workspace, fill_fields(site.wrapper, workspace, site.iri, picks), excerpt)

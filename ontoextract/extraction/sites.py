@@ -9,10 +9,10 @@ from parsel import Selector
 
 from ontoextract.common.text import Span, words
 from ontoextract.domain.sites import Locator, Selection, SiteWrapper
-from ontoextract.page.assembly import absolute
-from ontoextract.page.elements import Elements
+from ontoextract.page.assembly import resolve_url
+from ontoextract.page.html.element_spans import ElementSpans
+from ontoextract.page.html.tree import Element
 from ontoextract.page.model import Block, Page
-from ontoextract.page.tree import Element
 
 
 @dataclass(unsafe_hash=True, slots=True)
@@ -45,8 +45,8 @@ class Picker:
         self._found: dict[Selection, bool] = {}
 
     @cached_property
-    def elements(self) -> Elements:
-        return Elements(self._page)
+    def elements(self) -> ElementSpans:
+        return ElementSpans(self._page)
 
     def is_for(self, site: SiteWrapper) -> bool:
         if site.address and not site.address.search(self._page.url or ""):
@@ -126,7 +126,7 @@ class Picker:
 
     def _showing(self, value: str, within: Span) -> list[_Place]:
         """A selected string is text that the page shows, or the target of one of its links."""
-        page, target = self._page, absolute(value.strip(), self._page.url)
+        page, target = self._page, resolve_url(value.strip(), self._page.url)
         links = [_Place(link) for link in page.links if link.target == target and within.contains(link)]
         pattern = re.compile(r"\s*".join(map(re.escape, value.split())))
         return links[:1] or list(self._matches(pattern, within))[:1]

@@ -18,13 +18,12 @@ from ontoextract.extraction.comparisons import letters
 from ontoextract.extraction.labels import Label, Labels
 from ontoextract.extraction.outline import Outline
 from ontoextract.extraction.scoring import meeting
-from ontoextract.page.limits import MOST_CANDIDATES, check
-from ontoextract.page.model import Page
-from ontoextract.page.sentences import Sentences
+from ontoextract.page.model import Page, Sentences
+from ontoextract.page.size_limits import MAX_CANDIDATES, check_limit
 from ontoextract.rdf.namespaces import WORDS, local_name
+from ontoextract.recognizers.page_features import select
 from ontoextract.recognizers.registry import RECOGNIZERS
 from ontoextract.recognizers.scene import Datum, Scene, Value
-from ontoextract.recognizers.selectors import select
 
 _START = attrgetter("start")
 
@@ -79,8 +78,8 @@ class Workspace(Scene):
             return super()._recognize(finder)
         if (extractor := self.domain.data_extractors.get(finder)) is None:
             return []  # a field that is not filled yet
-        data = list(islice(self._run(extractor), MOST_CANDIDATES + 1))
-        check(len(data), MOST_CANDIDATES, f"candidates of {local_name(finder)}")
+        data = list(islice(self._run(extractor), MAX_CANDIDATES + 1))
+        check_limit(len(data), MAX_CANDIDATES, f"candidates of {local_name(finder)}")
         if extractor.requirements:
             data = [it.datum for it in meeting(extractor.requirements, list(map(Candidate, data)), self)]
         if extractor.datatype:

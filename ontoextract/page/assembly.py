@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from urllib.parse import urljoin
 
 from ontoextract.common.text import Span
-from ontoextract.page.draft import LAYOUT_RANK, Draft, DraftCell, Line
+from ontoextract.page.draft import LAYOUT_RANK, PLAIN, Draft, DraftCell, Line
 from ontoextract.page.model import Block, Cell, Link, Page, Region, Role
-from ontoextract.page.styled import PLAIN
 
 _BARE_URL = re.compile(r"(?:https?://|www\.)[^\s<>\"“”|]+")
 _ABSOLUTE = ("http://", "https://", "mailto:")
@@ -22,7 +21,7 @@ def assemble(draft: Draft) -> Page:
     bold, struck, links = _spans(text, lines, blocks)
     visible_end = blocks[len(draft.lines) - 1].end if draft.lines else 0
     base = draft.base or draft.url
-    links = [Link(link.start, link.end, absolute(link.target, base)) for link in links]
+    links = [Link(link.start, link.end, resolve_url(link.target, base)) for link in links]
     return Page(
         text=text,
         blocks=blocks,
@@ -39,7 +38,7 @@ def assemble(draft: Draft) -> Page:
     )
 
 
-def absolute(target: str, base: str | None) -> str:
+def resolve_url(target: str, base: str | None) -> str:
     try:
         return urljoin(base, target) if base and not target.startswith(_ABSOLUTE) else target
     except ValueError:

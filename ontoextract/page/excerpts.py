@@ -37,11 +37,11 @@ class Excerpt:
             bold=self._kept(whole.bold),
         )
 
-    def inward(self, span: AnySpan) -> AnySpan | None:
+    def to_excerpt(self, span: AnySpan) -> AnySpan | None:
         """Where a stretch of the whole lies here, as far as it does."""
         return next(self._parts(span), None)
 
-    def outward(self, span: Span) -> Span:
+    def to_whole(self, span: Span) -> Span:
         """Where a stretch lies in the whole. One that runs over several pieces keeps its part in the last."""
         piece, offset = next((pair for pair in reversed(self._pieces) if pair[1] < span.end), self._pieces[0])
         return Span(piece.start + max(span.start - offset, 0), min(piece.start + span.end - offset, piece.end))
@@ -67,7 +67,7 @@ class Excerpt:
                 count += 1
 
     def _with_header(self, cell: Cell) -> Cell:
-        return replace(cell, header=self.inward(cell.header) if cell.header else None)
+        return replace(cell, header=self.to_excerpt(cell.header) if cell.header else None)
 
 
 def _merged(spans: Iterable[Span]) -> list[Span]:

@@ -10,10 +10,10 @@ from markdown_it.token import Token
 
 from ontoextract.page.characters import clean
 from ontoextract.page.draft import Draft
-from ontoextract.page.html import read_html
-from ontoextract.page.limits import MOST_CHARACTERS, check
+from ontoextract.page.html.html_reader import read_html
 from ontoextract.page.model import Role
-from ontoextract.page.wrapping import LABELLED, runs_on
+from ontoextract.page.size_limits import MOST_CHARACTERS, check_limit
+from ontoextract.page.text.plain_text import LABELLED, runs_on
 
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(?=[\w#])(.*?)\n(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.S)
 _FIELD = re.compile(r"^([\w-]+)[ \t]*[:=][ \t]*(.*)", re.M)
@@ -22,7 +22,7 @@ _LANGUAGE_KEYS = ("lang", "language")
 
 
 def read_markdown(text: str, draft: Draft) -> None:
-    check(len(text), MOST_CHARACTERS, "characters of text")
+    check_limit(len(text), MOST_CHARACTERS, "characters of text")
     text = clean(text)
     front = _FRONT_MATTER.match(text)
     if front and (fields := _FIELD.findall(front[2])):

@@ -13,7 +13,7 @@ from ontoextract.claims.masking import public_address
 from ontoextract.common.text import Span
 from ontoextract.domain.domain import Domain, load_domain
 from ontoextract.errors import OntoextractError, SourceError
-from ontoextract.page.reader import read_page
+from ontoextract.page.page_reader import read_page
 from ontoextract.search.answers import Answer, Passage, Source
 from ontoextract.search.cutting import Sentence, cut
 from ontoextract.search.finder import Bounds, Finder, Found, Request, best

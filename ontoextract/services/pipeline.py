@@ -13,7 +13,7 @@ from ontoextract.errors import ExcessError, SourceError
 from ontoextract.extraction.findings import Reading
 from ontoextract.extraction.stages import read
 from ontoextract.page.model import Page
-from ontoextract.page.reader import read_page
+from ontoextract.page.page_reader import read_page
 from ontoextract.rdf.namespaces import WEB
 from ontoextract.sources.document import Document
 from ontoextract.sources.warc import Archive

@@ -10,7 +10,7 @@ from ontoextract.claims.claims import Claims
 from ontoextract.common.decoding import decode
 from ontoextract.errors import SourceError
 from ontoextract.identity.rules import Rules
-from ontoextract.page.reader import read_page
+from ontoextract.page.page_reader import read_page
 from ontoextract.rdf.facts import LOCAL, Fact, Facts, Value
 from ontoextract.sources.document import Document
 from ontoextract.store.forgotten import Names

@@ -8,7 +8,7 @@ from support.toy_domain import toy
 
 from ontoextract.errors import KnowledgeError
 from ontoextract.extraction.stages import read
-from ontoextract.page.reader import read_page
+from ontoextract.page.page_reader import read_page
 from ontoextract.rdf.namespaces import local_name
 
 GENERAL = """

@@ -6,10 +6,10 @@ import pytest
 from support.extracting import document
 
 from ontoextract.common.text import Span
-from ontoextract.page.elements import Elements
 from ontoextract.page.entries import find_entries
 from ontoextract.page.excerpts import Excerpt
-from ontoextract.page.reader import read_page
+from ontoextract.page.html.element_spans import ElementSpans
+from ontoextract.page.page_reader import read_page
 
 
 def entries(text):
@@ -55,7 +55,7 @@ def test_an_excerpt_of_a_row_keeps_its_header_and_its_way_back():
     excerpt = Excerpt(page, [page.blocks[2]])
     cell = excerpt.page.blocks[1].cells[1]
     assert (excerpt.page.text, excerpt.page[cell.header]) == ("Dish\tTime\nLeek\t20", "Time")
-    assert page[excerpt.outward(cell)] == "20"
+    assert page[excerpt.to_whole(cell)] == "20"
 
 
 def test_elements_that_say_the_same_are_told_apart_whatever_the_reader_drops_or_repeats():
@@ -65,6 +65,6 @@ def test_elements_that_say_the_same_are_told_apart_whatever_the_reader_drops_or_
             "<table><tr><th>Day<th>Dish<tr><td rowspan=2>Monday<td>Bread<tr><td><i>Soup</i></table>"
         )
     )
-    elements = Elements(page)
+    elements = ElementSpans(page)
     starts = [match.start() for match in re.finditer("Soup", page.text)][1:]
     assert [elements.span_of(it) for it in elements.root.iter("i")] == [Span(at, at + 4) for at in starts]

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from pyoxigraph import NamedNode
 from support.dated_scenes import lexicon
 
-from ontoextract.page.reader import read_page
+from ontoextract.page.page_reader import read_page
 from ontoextract.recognizers.lists import complete_enumeration, find_lists
 from ontoextract.recognizers.scene import Scene
 from ontoextract.sources.document import Document, MediaType

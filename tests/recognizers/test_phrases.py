@@ -4,10 +4,9 @@ import pytest
 from pyoxigraph import NamedNode
 from support.dated_scenes import facet, scene_of, table
 
-from ontoextract.recognizers.dates.daytimes import find_daytimes
-from ontoextract.recognizers.entries import find_entries
-from ontoextract.recognizers.people.mentions import find_person_names
-from ontoextract.recognizers.runs import find_runs
+from ontoextract.recognizers.dates.date_finder import find_daytimes
+from ontoextract.recognizers.people.person_names import find_person_names
+from ontoextract.recognizers.phrases import find_labelled_text, find_runs
 
 
 def found(function, body, **concepts):
@@ -48,7 +47,7 @@ def test_daytimes(text, expected):
     ],
 )
 def test_entries(body, expected):
-    assert [it.text for it in found(find_entries, body, label='"colour"', stop='"approximately"')] == expected
+    assert [it.text for it in found(find_labelled_text, body, label='"colour"', stop='"approximately"')] == expected
 
 
 def test_runs_join_over_links_and_end_at_stops():

@@ -5,7 +5,7 @@ import pytest
 
 from ontoextract.domain.domain import load_domain
 from ontoextract.extraction.stages import read
-from ontoextract.page.reader import read_page
+from ontoextract.page.page_reader import read_page
 from ontoextract.rdf.namespaces import local_name
 from ontoextract.sources.document import Document, MediaType
 

@@ -5,7 +5,7 @@ import json
 import pytest
 from support.extracting import call, document, extracted, record
 
-from ontoextract.page.reader import read_page
+from ontoextract.page.page_reader import read_page
 
 PAGES = {
     "pt": """<h1>IX Simpósio de Dados de Maré (SDM 2027)</h1><p>7 a 10 de setembro de 2027, Natal-RN

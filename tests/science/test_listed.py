@@ -5,7 +5,7 @@ from support.extracting import document, extracted
 
 from ontoextract.domain.domain import load_domain
 from ontoextract.extraction.stages import read
-from ontoextract.page.reader import read_page
+from ontoextract.page.page_reader import read_page
 
 EVENTS = [
     ("WIF", "Workshop on Ink Flow", "14-17 June 2027", "Porto, Portugal", "5 March 2027"),

@@ -9,7 +9,7 @@ from pyoxigraph import NamedNode
 
 from ontoextract.domain.folders import CORE
 from ontoextract.domain.lexicon import Lexicon
-from ontoextract.page.reader import read_page
+from ontoextract.page.page_reader import read_page
 from ontoextract.rdf.turtle import Triples
 from ontoextract.recognizers.dates import find_dates
 from ontoextract.recognizers.scene import Scene

@@ -7,7 +7,7 @@ from ontoextract.claims.model import load_model
 from ontoextract.claims.outputs import as_json
 from ontoextract.domain.domain import load_domain
 from ontoextract.extraction.stages import read
-from ontoextract.page.reader import read_page
+from ontoextract.page.page_reader import read_page
 from ontoextract.sources.document import Document, MediaType
 
 

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from textwrap import dedent
 
 from ontoextract.page.model import Role
-from ontoextract.page.reader import read_page
+from ontoextract.page.page_reader import read_page
 from ontoextract.sources.document import Document, MediaType
 
 

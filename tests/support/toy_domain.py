@@ -2,7 +2,7 @@
 
 from ontoextract.domain.domain import load_domain
 from ontoextract.extraction.stages import read
-from ontoextract.page.reader import read_page
+from ontoextract.page.page_reader import read_page
 from ontoextract.rdf.namespaces import RDF, local_name
 from support.extracting import document
 

@@ -17,7 +17,7 @@ from ontoextract.errors import OntoextractError
 from ontoextract.extraction.picked import read_pick, takes_text
 from ontoextract.extraction.sites import Pick, Picker
 from ontoextract.extraction.workspace import Workspace
-from ontoextract.page.reader import read_page
+from ontoextract.page.page_reader import read_page
 from ontoextract.rdf.namespaces import EX
 from ontoextract.sources.document import Document
 

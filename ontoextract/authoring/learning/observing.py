@@ -15,7 +15,7 @@ from ontoextract.extraction.choose import score
 from ontoextract.extraction.records import fill_fields
 from ontoextract.extraction.scoring import strengths
 from ontoextract.extraction.workspace import Workspace
-from ontoextract.page.reader import read_page
+from ontoextract.page.page_reader import read_page
 from ontoextract.rdf.namespaces import local_name
 from ontoextract.sources.document import Document
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from parsel import Selector
 
-from ontoextract.page.tree import Element
+from ontoextract.page.html.tree import Element
 
 _PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z_-]*")
 """A class or id with a number in it is mostly that of one record, or of one build of the site."""

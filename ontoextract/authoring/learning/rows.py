@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from ontoextract.authoring.learning import paths
 from ontoextract.common.text import Span, fold
 from ontoextract.errors import OntoextractError
-from ontoextract.page.elements import Elements
+from ontoextract.page.html.element_spans import ElementSpans
+from ontoextract.page.html.tree import Element
 from ontoextract.page.model import Page, Region, Role
-from ontoextract.page.tree import Element
 
 _UNSHOWN = (Role.TITLE, Role.HEADER, Role.MARKUP)
 _RECORD_TAGS = ("li", "tr", "article")
@@ -24,7 +24,7 @@ class Row:
     values: Values
 
 
-def find_rows(page: Page, elements: Elements, examples: Sequence[tuple[str, str]]) -> tuple[list[Row], str]:
+def find_rows(page: Page, elements: ElementSpans, examples: Sequence[tuple[str, str]]) -> tuple[list[Row], str]:
     """With the CSS selector of the records, which is empty where the page is the one record."""
     given: list[dict[str, list[Span]]] = []
     for key, value in examples:
@@ -76,7 +76,7 @@ def _extent(values: Values) -> int:
     return max(span.end for span in values.values()) - min(span.start for span in values.values())
 
 
-def _holder(values: Values, elements: Elements) -> Element:
+def _holder(values: Values, elements: ElementSpans) -> Element:
     return paths.common_ancestor([elements.around(span) for span in values.values()])
 
 

@@ -9,8 +9,8 @@ from ontoextract.common.text import words
 from ontoextract.domain.model import Wrapper
 from ontoextract.domain.sites import Locator, Selection
 from ontoextract.errors import OntoextractError
+from ontoextract.page.html.tree import Element
 from ontoextract.page.model import Page
-from ontoextract.page.tree import Element
 from ontoextract.rdf.turtle import Triples
 
 

@@ -7,8 +7,7 @@ from ontoextract.common.text import Span
 from ontoextract.extraction.labels.label import Cues, Label, trimmed
 from ontoextract.extraction.labels.other_lines import OtherLines
 from ontoextract.extraction.labels.same_line import SameLine
-from ontoextract.page.model import Page
-from ontoextract.page.sentences import Sentences
+from ontoextract.page.model import Page, Sentences
 
 __all__ = ["Label", "Labels"]
 

@@ -6,8 +6,7 @@ from itertools import groupby
 
 from ontoextract.common.text import Span
 from ontoextract.extraction.labels.label import Cues, Label, trimmed
-from ontoextract.page.model import Block, Cell, Page
-from ontoextract.page.sentences import Sentences
+from ontoextract.page.model import Block, Cell, Page, Sentences
 
 _OPEN_ASIDE = re.compile(r"\([^\W\d][^()]{0,60}\Z")
 

@@ -1,6 +1,5 @@
 """Lists that a cue introduces: below it, or in its own sentence."""
 
-from ontoextract.recognizers.lists.below import find_lists
-from ontoextract.recognizers.lists.inline import complete_enumeration
+from ontoextract.recognizers.lists.list_finder import complete_enumeration, find_lists
 
 __all__ = ["complete_enumeration", "find_lists"]

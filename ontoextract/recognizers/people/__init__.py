@@ -1,5 +1,5 @@
 """People who hold a role, with their affiliations."""
 
-from ontoextract.recognizers.people.holders import find_people
+from ontoextract.recognizers.people.role_holders import find_people
 
 __all__ = ["find_people"]

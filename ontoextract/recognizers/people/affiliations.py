@@ -5,10 +5,11 @@ from collections.abc import Iterable, Sequence
 from itertools import dropwhile
 
 from ontoextract.common.text import Span
-from ontoextract.recognizers.lists.wording import Wording, last_word, length, trimmed
-from ontoextract.recognizers.people.names import Names
-from ontoextract.recognizers.people.pieces import CONTACT, Piece, Sort
+from ontoextract.recognizers.finders import Wording
+from ontoextract.recognizers.people.person_lines import CONTACT, Piece, Sort
+from ontoextract.recognizers.people.person_names import Names
 from ontoextract.recognizers.places.gazetteer import is_country
+from ontoextract.recognizers.span_tools import last_word, length, trimmed
 
 _LONGEST_AFFILIATION = 170
 _MOST_WORDS_IN_LOWER_CASE = 1

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 
 from ontoextract.common.text import Span
 from ontoextract.page.model import Block, Region, Role
-from ontoextract.recognizers.lists.layouts import LONGEST_CAPTION, TYPED_HEADING
-from ontoextract.recognizers.lists.wording import Wording, length
-from ontoextract.recognizers.people.lines import Line, Lines
+from ontoextract.recognizers.finders import Wording
+from ontoextract.recognizers.lists.list_layouts import LONGEST_CAPTION, TYPED_HEADING
+from ontoextract.recognizers.people.person_lines import Line, Lines
+from ontoextract.recognizers.span_tools import length
 
 _SHORT_CAPTION = 40
 _PROSE = 200

@@ -1,5 +1,5 @@
 """Towns, regions and countries."""
 
-from ontoextract.recognizers.places.judging import find_places
+from ontoextract.recognizers.places.place_finder import find_places
 
 __all__ = ["find_places"]

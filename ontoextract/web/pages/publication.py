@@ -18,7 +18,7 @@ from ontoextract.claims.reference import Reference
 from ontoextract.domain.folders import DomainFolders
 from ontoextract.errors import SourceError, StoreError
 from ontoextract.page.model import Page
-from ontoextract.page.reader import read_page
+from ontoextract.page.page_reader import read_page
 from ontoextract.rdf.facts import Value
 from ontoextract.rdf.namespaces import WEB
 from ontoextract.store.curation.dataset_settings import Settings, read_settings

@@ -1,0 +1,209 @@
+"""What a person's name looks like."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import pairwise
+from string import digits
+
+from ontoextract.common.text import Span, fold
+from ontoextract.recognizers.finders import Wording
+from ontoextract.recognizers.places.gazetteer import Entry, gazetteer, key_of
+from ontoextract.recognizers.scene import Arguments, Datum, Scene
+from ontoextract.recognizers.span_tools import clear_of, length, starting_in, trimmed
+
+_LONGEST_NAME = 60
+_REACH_OF_ADDRESS = 150
+_FEWEST_WORDS, _MOST_WORDS = 2, 6
+_TOKEN = re.compile(r"[^\s.]+\.?")
+# Old mail has question marks and TeX commands for its accents.
+_WORDS_OF_NAME = re.compile(r"(?:[^\W\d_]|[-‐'‘’´`?\ufffd\"“”\\{}~^¨().\s])+")
+_ELIDED_PARTICLE = re.compile(r"^[a-z]{1,4}['’-]")
+_FULL_STOP = re.compile(r"(?:\w{4}|\w[aeiou]\w|\w\w[aeiou])\.")
+_ACRONYM = re.compile(r"\b[A-ZÀ-Þ]{2,}\b")
+_FOOTNOTE = re.compile(r"[a-zà-ÿ]{2}\d$")
+_AFTER_NAME = ("body", "post", "role", "employerLink")
+_TITLE_MARKS = re.compile(r"\(\w{1,2}\)|[.ªº-]")
+_QUOTES = '"“‘'
+_AROUND_WORD = '-"“”‘’().'
+
+_MAX_MENTION_WORDS = 4
+_LONGEST_PART_AFTER_HYPHEN = 8
+_WORD = re.compile(
+    rf"(?<![\w@/])[^\W\d_]++(?:['’](?!s\b)[^\W\d_]++)?(?:-[^\W\d_]{{1,{_LONGEST_PART_AFTER_HYPHEN}}}+\b)?(?![\w@])"
+)
+_AFTER_SHORT_FORM = re.compile(r"\. ?")
+_BETWEEN_WORDS = re.compile(r' ["“]?|["”] ')
+
+
+class Names:
+    def __init__(self, wording: Wording) -> None:
+        self._wording = wording
+        self._page = wording.page
+        self._titles = wording.terms("title")
+        self._particles = wording.terms("particle")
+        self._endings = tuple(wording.terms("wordEnding"))
+        self._gazetteer = gazetteer(wording.scene.languages)
+
+    @cached_property
+    def _words_as_written(self) -> frozenset[str]:
+        return frozenset(self._page.text.split())
+
+    def place(self, span: Span) -> Entry:
+        return self._gazetteer.look_up(key_of(self._page[span]))
+
+    def is_country(self, span: Span) -> bool:
+        return self._wording.fills("country", span) or bool(self.place(span).country)
+
+    def is_region_code(self, span: Span) -> bool:
+        return self._page[span].replace(".", "") in self._gazetteer.abbreviations
+
+    def has_acronym(self, span: Span) -> bool:
+        return bool(_ACRONYM.search(self._page[span]))
+
+    def is_title(self, span: Span) -> bool:
+        """Plain capitals are rather a body's acronym."""
+        text = self._page[span]
+        return fold(text).replace(".", "").replace(" ", "") in self._titles and not (text.isalpha() and text.isupper())
+
+    def without_titles(self, span: Span) -> Span:
+        """Some titles are given names too, where no full stop and only a surname follows."""
+        text = self._page.text
+        for token in _TOKEN.finditer(text, span.start, span.end):
+            word = _TITLE_MARKS.sub("", fold(token[0]))
+            is_given_name = token[0].isalpha() and len(word) > 2 and text.count(" ", token.end(), span.end) == 1
+            if word and (word not in self._titles or is_given_name):
+                return Span(token.start(), span.end)
+        return Span(span.end, span.end)
+
+    def name_in(self, span: Span) -> Span | None:
+        """The name without its titles, where the span holds nothing else but a footnote's number."""
+        span = trimmed(self._page.text, span, "", digits) if _FOOTNOTE.search(self._page[span]) else span
+        if length(span) > 2 * _LONGEST_NAME or not _WORDS_OF_NAME.fullmatch(self._page.text, span.start, span.end):
+            return None
+        name = self.without_titles(span)
+        if length(name) > _LONGEST_NAME or self.is_title(span) or self._wording.within("notName", name):
+            return None
+        tokens = _TOKEN.findall(self._page[name])
+        if not self._is_shaped_like_name(tokens) or self._is_ordinary(name) or self.is_country(name):
+            return None
+        return Span(name.start, name.end - 1) if _FULL_STOP.search(tokens[-1]) else name
+
+    def _is_shaped_like_name(self, tokens: list[str]) -> bool:
+        own = [_ELIDED_PARTICLE.sub("", token).strip(_AROUND_WORD) for token in tokens if token not in self._particles]
+        if not _FEWEST_WORDS <= len(own) <= _MOST_WORDS or not all(word[:1].isupper() for word in own):
+            return False
+        if tokens[0][0] in _QUOTES or tokens[-1] in self._particles or any(map(_FULL_STOP.search, tokens[:-1])):
+            return False
+        return any(len(word) > 1 for word in own) and not any(fold(word).endswith(self._endings) for word in own)
+
+    def _is_ordinary(self, name: Span) -> bool:
+        """The page has each of its words in lower case too, and not just in the address beside it."""
+        words = self._page[name].lower().split()
+        if not all(word in self._words_as_written for word in words):
+            return False
+        return words[-1] not in self._page.text[name.end : name.end + _REACH_OF_ADDRESS]
+
+    def is_one_word(self, span: Span) -> bool:
+        """A given name or a surname alone, with its particles and initials."""
+        if not _WORDS_OF_NAME.fullmatch(self._page[span]) or self._wording.within("notName", span):
+            return False
+        own = [token.strip(_AROUND_WORD) for token in _TOKEN.findall(self._page[span]) if token not in self._particles]
+        is_shaped = bool(own) and all(word[:1].isupper() for word in own) and sum(len(word) > 1 for word in own) <= 1
+        return is_shaped and not self.is_country(span)
+
+    def marked_name(self, span: Span) -> Span | None:
+        """A name in bold or as a link at the span's start, which no punctuation parts from what follows."""
+        for marks in (self._page.bold, self._page.links):
+            for mark in starting_in(marks, span)[:1]:
+                is_opening = mark.end < span.end - 1 and mark.start <= self.without_titles(span).start
+                if is_opening and self.name_in(name := Span(span.start, mark.end)):
+                    return name
+        return None
+
+    def name_before_body(self, span: Span) -> Span | None:
+        """A name at the span's start that ends only where the name of a body seems to begin."""
+        rest = self.without_titles(span)
+        tokens = list(_TOKEN.finditer(self._page.text, rest.start, min(rest.end, rest.start + 2 * _LONGEST_NAME)))
+        words = [Span(*token.span()) for token in tokens]
+        for word, following in pairwise(words[_FEWEST_WORDS : _MOST_WORDS + 1]):
+            is_acronym = self.has_acronym(word) and self._page[word].isupper()
+            is_named_after_town = self._wording.at_start("body", following) and self.place(word).towns
+            is_cue = any(self._wording.at_start(concept, word) for concept in _AFTER_NAME)
+            if (is_acronym and not self._page[span].isupper()) or is_named_after_town or is_cue:
+                name = trimmed(self._page.text, Span(span.start, word.start), "", " \n")
+                return name if self.name_in(name) else None
+        return None
+
+
+def find_person_names(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
+    """Runs of capitalised words, cut at each `title` and `notName`. A title is in the datum, but not in its value."""
+    return _Mentions(scene, arguments).find()
+
+
+class _Mentions:
+    def __init__(self, scene: Scene, arguments: Arguments) -> None:
+        self._page = page = scene.page
+        self._wording = wording = Wording(scene, arguments)
+        self._names = Names(wording)
+        self._titles, self._particles = wording.terms("title"), wording.terms("particle")
+        self._given = wording.terms("givenName")
+        self._words = [Span(*match.span()) for match in _WORD.finditer(page.text)]
+        self._counts = Counter(fold(page[word]) for word in self._words)
+        self._in_lower_case = {token.strip(".,;:()") for token in page.text.split() if token.islower()}
+        self._usable = set(clear_of(wording.within("notName", Span(0, len(page.text))), self._words))
+
+    def find(self) -> Iterator[Datum]:
+        for run in self._capitalised_runs():
+            titles: list[Span] = []
+            name: list[Span] = []
+            for word in run:
+                is_title = fold(self._page[word]) in self._titles
+                is_initial = word.end - word.start == 1
+                if not is_title and (word in self._usable or is_initial):
+                    name.append(word)
+                    continue
+                yield from self._mention(titles, name, run)
+                titles, name = [*([] if name else titles), word] if is_title else [], []
+            yield from self._mention(titles, name, run)
+
+    def _capitalised_runs(self) -> list[list[Span]]:
+        runs: list[list[Span]] = []
+        for word in self._words:
+            text = self._page[word]
+            goes_on = bool(runs) and self._are_joined(runs[-1][-1], word)
+            if goes_on and (text[0].isupper() or text in self._particles):
+                runs[-1].append(word)
+            elif text[0].isupper() or text in self._titles:
+                runs.append([word])
+        return runs
+
+    def _are_joined(self, before: Span, word: Span) -> bool:
+        is_short_form = before.end - before.start == 1 or fold(self._page[before]) in self._titles
+        gap = self._page.text, before.end, word.start
+        return bool(_BETWEEN_WORDS.fullmatch(*gap) or (is_short_form and _AFTER_SHORT_FORM.fullmatch(*gap)))
+
+    def _mention(self, titles: list[Span], name: list[Span], run: list[Span]) -> Iterator[Datum]:
+        page = self._page
+        while name and (page[name[-1]].islower() or name[-1].end - name[-1].start == 1):
+            name = name[:-1]
+        full = [fold(page[word]) for word in name if word.end - word.start > 1 and not page[word].islower()]
+        if not 1 <= len(full) <= _MAX_MENTION_WORDS:
+            return
+        span = Span(name[0].start, name[-1].end)
+        is_surname = len(name) == 1
+        if not (titles if is_surname else titles or full[0] in self._given or self._names.name_in(span)):
+            return
+        traits = {
+            "titled": bool(titles),
+            "givenName": not is_surname and full[0].partition("-")[0] in self._given,
+            "initial": any(page.text[word.start + 1 : word.end + 1] == "." for word in name),
+            "surnameOnly": is_surname,
+            "long": len(full) > 2,
+            "ordinaryWords": sum(word in self._in_lower_case for word in full) / len(full),
+            "surnameAgain": self._counts[full[-1]] > 1,
+            "cutBefore": (titles or name)[0] != run[0],
+            "cutAfter": name[-1] != run[-1] and not page[run[-1]].islower(),
+        }
+        yield Datum((titles or name)[0].start, span.end, {"value": page[span]}, traits)

@@ -1,0 +1,262 @@
+"""Names that belong together: a town, then perhaps its region, then perhaps its country."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ontoextract.common.text import Span
+from ontoextract.recognizers.places.gazetteer import (
+    Entry,
+    Gazetteer,
+    Naming,
+    Region,
+    Town,
+    is_country,
+    is_part_of,
+    key_of,
+    speaks,
+)
+from ontoextract.recognizers.places.place_names import Name, Surroundings, find_names
+from ontoextract.recognizers.scene import Scene
+
+_POSTCODE = r"(?:[A-Z]{0,2}-?\d[\dA-Z-]{0,9}(?: \d[\dA-Z]{1,3})?)"
+_SEPARATOR = re.compile(rf"\.?\)?(?:,? {_POSTCODE}(?=[, ]))?(?:,?\n| ?[,/(·•|–—-]{{1,2}} ?| )(?:[a-z]{{2,3}} )?")
+_ABBREVIATION = re.compile(r"(?:[A-Z]{2,3}|[A-Z]\. ?[A-Z]\.?|[A-Z][a-z]{1,4}\.)(?!\w)")
+_DISTRICT = re.compile(r"[A-ZÀ-Þ][^\W\d_]*(?:[ '’-][^\W\d_]+){0,3}(?=[,)]| [(–-])")
+_BEFORE_AREA = re.compile(r"(?: ?, ?|,\n| [–-] |/| \()\Z")
+_LONGEST_ADDRESS_LINE = 40
+_LONGEST_ACRONYM = 4
+_VILLAGE_POPULATION = 3_000
+_CITY_POPULATION = 50_000
+_WELL_KNOWN_POPULATION = 300_000
+
+
+@dataclass(slots=True)
+class Expression:
+    start: int
+    end: int
+    town: Span | None = None
+    candidates: tuple[Town, ...] = ()
+    """The listed towns that it may mean."""
+    country: str | None = None
+    is_country_stated: bool = False
+    is_region_stated: bool = False
+    is_island: bool = False
+    needs_support: bool = False
+    """Its unlisted town stands in a form that is more usual for people and firms."""
+
+
+class _Area(NamedTuple):
+    """What follows a town."""
+
+    end: int
+    regions: tuple[Region, ...] = ()
+    country: str | None = None
+
+
+class Expressions:
+    def __init__(self, scene: Scene, known: Gazetteer, surroundings: Surroundings) -> None:
+        self._page = scene.page
+        self._text = scene.page.text
+        self._known = known
+        self._surroundings = surroundings
+        self._language = scene.languages[0]
+        self._names = find_names(scene, known)
+
+    def __iter__(self) -> Iterator[Expression]:
+        """In order. A bare town may be dropped later, so a longer expression may overlap it."""
+        covered = 0
+        for name in self._names.values():
+            if name.start >= covered:
+                expression = self._located_town(name) or self._area(name, covered) or self._bare_town(name)
+                if expression.country:
+                    expression.end += self._closes_bracket(expression)
+                    covered = expression.end
+                yield expression
+
+    def _closes_bracket(self, expression: Expression) -> bool:
+        written = self._text[expression.start : expression.end]
+        return written.count("(") > written.count(")") and self._text[expression.end : expression.end + 1] == ")"
+
+    def _located_town(self, name: Name) -> Expression | None:
+        towns = name.entry.towns
+        if not towns or not _SEPARATOR.match(self._text, name.end) or self._is_region_of_what_follows(name):
+            return None
+        for area in self._areas_after(name):
+            fitting = tuple(town for town in towns if _lies_in(town, area))
+            if not fitting and area.country and is_part_of(name.entry.country, area.country):
+                fitting = tuple(town for town in towns if town.country == name.entry.country)
+            if fitting and not self._ends_other_name(name, fitting):
+                town = Span(name.start, name.end)
+                stated = bool(area.country), bool(area.regions)
+                return Expression(name.start, area.end, town, fitting, fitting[0].country, *stated)
+        return None
+
+    def _ends_other_name(self, name: Name, towns: tuple[Town, ...]) -> bool:
+        """As "University" does, which is also a town, and the "Antipolis" of "Sophia Antipolis"."""
+        own = Span(name.start, name.end)
+        if key_of(self._page[own]) in self._surroundings.words.never_alone:
+            return self._surroundings.is_in_longer_name(own)
+        is_obscure = all(town.naming != Naming.OWN or town.population < _VILLAGE_POPULATION for town in towns)
+        longer = self._surroundings.town_ending_at(name.end, is_shouted=False) if is_obscure else None
+        return longer is not None and longer.start < name.start
+
+    def _is_region_of_what_follows(self, name: Name) -> bool:
+        """In "Texas, USA" a village that shares the region's name is not meant."""
+        if not name.entry.regions or _is_city_too(name.entry):
+            return False
+        after = self._country_after(name.end)
+        return after is not None and any(region.country == after.country for region in name.entry.regions)
+
+    def _areas_after(self, name: Name) -> Iterator[_Area]:
+        """The ways to read what follows, the fullest first."""
+        position = self._after_separator(name.end)
+        if position is None:
+            return
+        yield from self._areas_at(position)
+        district = _DISTRICT.match(self._text, position)
+        if district and self._may_skip(name, Span(*district.span())):
+            onward = self._after_separator(district.end())
+            yield from self._areas_at(onward) if onward else ()
+
+    def _areas_at(self, position: int) -> Iterator[_Area]:
+        region = self._region_at(position)
+        if region and (country := self._country_after(region.end)):
+            yield _Area(country.end, region.regions, country.country)
+        if region:
+            yield region
+        if country := self._country_at(position):
+            yield country
+
+    def _may_skip(self, name: Name, district: Span) -> bool:
+        """Whether the words between a town and its country are a district or an island, not the town that is meant."""
+        if self._text[name.end : district.start].strip(" ") not in (",", "(", "-", "–"):
+            return False
+        own = Span(name.start, name.end)
+        if name.entry.country or self._page[district].isupper() != self._page[own].isupper():
+            return False
+        if _population(name.entry) < _CITY_POPULATION and self._surroundings.is_in_longer_name(own):
+            return False
+        if self._surroundings.is_no_town(district):
+            return False
+        other = self._names.get(district.start)
+        if other is None or other.end != district.end or other.entry.regions:
+            return not self._has_listed_town(district)
+        if other.entry.country or self._surroundings.is_in_organisation(own):
+            return False
+        regions = {(town.country, town.region) for town in other.entry.towns}
+        is_near = any((town.country, town.region) in regions for town in name.entry.towns)
+        is_smaller = _population(other.entry) * 10 < _population(name.entry)
+        return is_smaller or (is_near and not self._surroundings.is_in_longer_name(own))
+
+    def _has_listed_town(self, district: Span) -> bool:
+        inside = (self._names.get(offset) for offset in range(district.start + 1, district.end))
+        return any(name and name.end == district.end and _population(name.entry) > _CITY_POPULATION for name in inside)
+
+    def _after_separator(self, offset: int) -> int | None:
+        separator = _SEPARATOR.match(self._text, offset)
+        if separator is None:
+            return None
+        if separator[0].rstrip()[-1:].islower() and separator[0].split()[-1] not in self._surroundings.words.articles:
+            return None
+        if "\n" in separator[0]:
+            line = self._page.block_at(separator.end())
+            if line.end - line.start > _LONGEST_ADDRESS_LINE and "," not in separator[0]:
+                return None
+        return separator.end()
+
+    def _region_at(self, position: int) -> _Area | None:
+        name = self._names.get(position)
+        if name and name.entry.regions:
+            return _Area(name.end, name.entry.regions)
+        short = _ABBREVIATION.match(self._text, position)
+        regions = short and self._known.abbreviations.get(short[0].replace(".", "").replace(" ", ""))
+        return _Area(short.end(), tuple(regions)) if short and regions else None
+
+    def _country_at(self, position: int) -> _Area | None:
+        name = self._names.get(position)
+        if name and name.entry.country:
+            return _Area(name.end, country=name.entry.country)
+        code = _ABBREVIATION.match(self._text, position)
+        is_set_off = self._text[max(position - 2, 0) : position].strip()[-1:] in (",", "(")
+        return _Area(code.end(), country=code[0]) if code and is_set_off and is_country(code[0]) else None
+
+    def _country_after(self, offset: int) -> _Area | None:
+        position = self._after_separator(offset)
+        return None if position is None else self._country_at(position)
+
+    def _area(self, name: Name, covered: int) -> Expression | None:
+        """A country, or a region with or without its country, and the unlisted town before it."""
+        expression = self._region(name) or _country(name)
+        if expression and expression.town is None:
+            self._add_unlisted_town(expression, name, covered)
+        if expression is None or expression.town:
+            return expression
+        if any(region.is_island for region in name.entry.regions):
+            expression.town, expression.is_island = Span(name.start, name.end), True
+        return None if name.is_abbreviation else expression
+
+    def _region(self, name: Name) -> Expression | None:
+        countries = [region.country for region in name.entry.regions]
+        after = self._country_after(name.end) if countries else None
+        if after and after.country in countries:
+            return Expression(
+                name.start, after.end, country=after.country, is_country_stated=True, is_region_stated=True
+            )
+        if name.is_abbreviation:
+            countries = [country for country in countries if speaks(country, self._language)]
+        if not countries or name.entry.country or _is_city_too(name.entry):
+            return None
+        needs_support = name.is_abbreviation
+        return Expression(
+            name.start, name.end, country=countries[0], is_region_stated=True, needs_support=needs_support
+        )
+
+    def _add_unlisted_town(self, expression: Expression, name: Name, covered: int) -> None:
+        separator = _BEFORE_AREA.search(self._text, max(expression.start - 3, 0), expression.start)
+        if separator is None or (separator[0] == "/" and not expression.needs_support):
+            return
+        area = Span(name.start, name.end)
+        if self._surroundings.is_followed_by_capital(area.end) and (
+            name.entry.regions or self._surroundings.is_in_organisation(area)
+        ):
+            return
+        is_shouted = self._page[area].isupper() and len(key_of(self._page[area]).split()[0]) > _LONGEST_ACRONYM
+        town = self._surroundings.town_ending_at(separator.start(), is_shouted)
+        if town is None or town.start < covered:
+            return
+        listed = self._names.get(town.start)
+        if not listed or listed.end != town.end or _population(listed.entry) < _WELL_KNOWN_POPULATION:
+            expression.start, expression.town = town.start, town
+            expression.needs_support |= "(" in separator[0]
+
+    @staticmethod
+    def _bare_town(name: Name) -> Expression:
+        return Expression(name.start, name.end, Span(name.start, name.end), name.entry.towns)
+
+
+def _country(name: Name) -> Expression | None:
+    country = name.entry.country
+    if country is None:
+        return None
+    city_state = tuple(
+        town for town in name.entry.towns if town.country == country and town.naming == Naming.OWN and town.zone
+    )
+    town = Span(name.start, name.end) if city_state else None
+    return Expression(name.start, name.end, town, city_state, country, is_country_stated=True)
+
+
+def _lies_in(town: Town, area: _Area) -> bool:
+    is_in_region = not area.regions or any(region.holds(town) for region in area.regions)
+    return is_in_region and area.country in (None, town.country)
+
+
+def _population(entry: Entry) -> int:
+    return max((town.population for town in entry.towns), default=0)
+
+
+def _is_city_too(entry: Entry) -> bool:
+    """Whether a region shares its name with a large city of the same country."""
+    countries = {region.country for region in entry.regions}
+    return any(town.zone and town.country in countries and town.naming != Naming.REMOTE for town in entry.towns)

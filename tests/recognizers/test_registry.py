@@ -1,0 +1,37 @@
+"""The table by which `domain check` judges traits and facets keeps up with the functions."""
+
+from pathlib import Path
+
+import pytest
+from support.extracting import document
+
+from ontoextract.domain.domain import load_domain
+from ontoextract.domain.folders import shipped_domains
+from ontoextract.domain.model import Call
+from ontoextract.extraction.workspace import Workspace
+from ontoextract.page.page_reader import read_page
+from ontoextract.recognizers.registry import COMPLETERS, DECLARED_OUTPUTS, RECOGNIZERS
+
+PAGES = sorted((Path(__file__).parents[2] / "examples/pages").glob("*.html"))
+
+
+def test_every_function_is_listed():
+    assert {*DECLARED_OUTPUTS, "hintedName"} == {*RECOGNIZERS, *COMPLETERS}
+
+
+@pytest.mark.parametrize("name", shipped_domains())
+def test_functions_give_only_what_is_listed(name):
+    domain, given = load_domain(name), set()
+    calls = [it.means for it in domain.data_extractors.values() if isinstance(it.means, Call)]
+    for path in PAGES:
+        workspace = Workspace(read_page(document(path.read_text())), domain)
+        for call in calls:
+            for datum in RECOGNIZERS[call.function](workspace, call.arguments):
+                given |= {(call.function, key) for key in (*datum.facets, *datum.traits)}
+    listed = {
+        (function, key)
+        for function, it in DECLARED_OUTPUTS.items()
+        for key in ("value", "text", *it.facets, *it.traits)
+    }
+    assert given or not calls
+    assert given - listed == set()
