@@ -44,8 +44,8 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def hosting(number="127.0.0.1", tls=None):
-    with ThreadingHTTPServer((number, 0), _Handler) as server:
+def hosting(number="127.0.0.1", tls=None, port=0):
+    with ThreadingHTTPServer((number, port), _Handler) as server:
         server.host = Host(server)
         if tls:
             server.socket = tls.wrap_socket(server.socket, server_side=True)

@@ -1,0 +1,108 @@
+"""A store that the release made opens whole, and all that was said to it still holds."""
+
+import json
+import shutil
+
+import httpx
+import pytest
+from support.interface import CRAWLED_HOST
+from support.little_web import hosting, listing
+from support.quill_site import committee, front, mail, save
+from support.running import serving
+
+QUILL = "quill-2027"
+
+
+def holds(found, expected):
+    """Return whether `found` has all of `expected`. A later release may add keys, but not rows."""
+    if isinstance(expected, dict):
+        return isinstance(found, dict) and all(key in found and holds(found[key], expected[key]) for key in expected)
+    if isinstance(expected, list):
+        return isinstance(found, list) and len(found) == len(expected) and all(map(holds, found, expected))
+    return found == expected
+
+
+@pytest.mark.parametrize("is_backup", [False, True], ids=["whole folder", "ledger alone"])
+def test_every_command_prints_what_it_did(keeper, outputs, is_backup):
+    if is_backup:
+        shutil.rmtree(keeper.store / "snapshots")
+        (keeper.store / "current.json").unlink()
+    for command, expected in outputs.items():
+        found = keeper(*command.split()).stdout
+        if command.endswith("jsonl"):
+            rows = [[json.loads(line) for line in text.splitlines()] for text in (found, expected)]
+            assert holds(*rows), command
+        else:
+            assert set(expected.splitlines()) <= set(found.splitlines()), command
+
+
+def test_every_route_answers_as_it_did(keeper, released):
+    with serving(keeper.store) as endpoint:
+        for path, expected in released["routes"].items():
+            response = httpx.get(endpoint.removesuffix("/sparql") + path)
+            assert [response.status_code, response.headers["content-type"]] == expected, path
+
+
+def test_iris_corrections_and_links_outlast_a_rebuild(keeper):
+    def iris():
+        return {triple.split()[0] for triple in keeper.triples()}
+
+    before = iris()
+    keeper("rebuild", "--all")
+    assert iris() == before
+    quill = keeper.events()[QUILL]
+    assert (quill["venue"], quill["submissionDeadline"]) == ("Old Library", "2027-03-19")
+    assert "Feather care" not in quill["topics"]
+    assert any("series/quill>" in triple and "/Q42>" in triple for triple in keeper.triples())
+
+
+def test_a_new_page_joins_the_stored_event_and_its_people(keeper, tmp_path):
+    before = keeper.events()
+    people = {triple for triple in keeper.triples() if triple.startswith("<https://events.example/person/")}
+    body = "Camera-ready papers due: 9 May 2027\n\nProgram Committee\nAda Reed, University of Vellum\n"
+    body += "Bo Wren, Parchment Institute\n"
+    keeper("ingest", save(tmp_path / "new.eml", mail(8, "5 March", "QS", "Quill Science", body)))
+    after = keeper.events()
+    assert after.keys() == before.keys()
+    assert after[QUILL]["cameraReadyDate"] == "2027-05-09"
+    found = {triple.split()[0] for triple in keeper.triples() if triple.startswith("<https://events.example/person/")}
+    assert found == {triple.split()[0] for triple in people}
+
+
+def test_each_correction_can_be_undone(keeper):
+    for number in (7, 5, 4, 3, 2, 1):
+        keeper("correct", "undo", number)
+    events = keeper.events()
+    assert "qs-2027" in events
+    assert "venue" not in events[QUILL]
+    assert "Feather care" in events[QUILL]["topics"]
+    assert not any("Q42" in triple for triple in keeper.triples())
+
+
+def test_what_was_forgotten_stays_out(keeper, tmp_path):
+    save(tmp_path / "again/private.eml", mail(5, "2 April", "WAX", "Wax Seals"))
+    save(tmp_path / "again/pen.html", front(acronym="PEN", subject="Pen Design", menu="", body=committee()))
+    keeper("ingest", tmp_path / "again")
+    events = keeper.events()
+    assert "wax-2027" not in events
+    assert [member["name"] for member in events["pen-2027"]["committee"]] == ["Ada Reed", "Bo Wren"]
+
+
+def test_the_saved_search_runs_again_and_is_not_saved_twice(keeper):
+    (answer,) = keeper.lines("search", "--again", 1)
+    assert answer["passages"]
+    keeper(
+        "search", "original research papers -poster", "--lang", "en", "--limit", 5, "--where", "country=PT", "--save"
+    )
+    assert len(keeper.lines("search", "--list")) == 1
+
+
+def test_a_refresh_keeps_the_filters_of_the_crawl(keeper):
+    with hosting(*CRAWLED_HOST) as host:
+        host.pages["/"] = listing("/nib/", "/private/", "/private/new", "/pen/")
+        host.pages["/nib/"] = front(2027, "NIB", "Nib Making", menu="")
+        host.pages["/pen/"] = front(2027, "PEN", "Pen Design", menu="")
+        keeper("refresh", "--all", "--delay", 0)
+    assert "/pen/" in host.asked()
+    assert not any(path.startswith("/private") for path in host.asked())
+    assert [request.status for request in host.requests if request.path == "/nib/"] == [304]
