@@ -66,9 +66,9 @@ def export(
       ontoextract export --site public/
     """
     from ontoextract.claims.model import load_model, prefixes_of
-    from ontoextract.events.filters import Filter
+    from ontoextract.events.event_filter import Filter
     from ontoextract.events.selection import select_events, select_records, stored_calendar
-    from ontoextract.events.trackers.merging import tracker_file
+    from ontoextract.events.trackers.tracker_export import tracker_file
     from ontoextract.rdf.formats import write_rdf
     from ontoextract.services.record_csv import csv_lines
     from ontoextract.store.reader import open_snapshot, store_domains

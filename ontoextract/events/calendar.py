@@ -7,9 +7,9 @@ from datetime import UTC, date, datetime, time, timedelta
 import icalendar
 
 from ontoextract.common.safe_text import printable
-from ontoextract.events.model import HANDING_IN, Deadline, Event
+from ontoextract.events.event import HANDING_IN, Deadline, Event
+from ontoextract.events.formatting import day_of, days_of, place_of
 from ontoextract.events.outgoing import NO_HISTORY, lasting_id, web_link
-from ontoextract.events.wording import day_of, days_of, place_of
 from ontoextract.store.entities.history import Change
 
 _REFRESH = timedelta(hours=12)

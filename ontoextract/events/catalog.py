@@ -7,7 +7,7 @@ from typing import TypeVar
 from ontoextract.claims.model import Model, load_model
 from ontoextract.claims.views import Json
 from ontoextract.domain.folders import DomainFolders
-from ontoextract.events.model import SCI, Deadline, Event
+from ontoextract.events.event import SCI, Deadline, Event
 from ontoextract.store.reader import Snapshot
 from ontoextract.store.record_scan import scan_records
 

@@ -9,9 +9,9 @@ from html import escape
 from lxml import etree
 
 from ontoextract.common.safe_text import printable
-from ontoextract.events.model import Event
+from ontoextract.events.event import Event
+from ontoextract.events.formatting import country_name, day_of, days_of, place_of, type_name
 from ontoextract.events.outgoing import NO_HISTORY, lasting_id, web_link
-from ontoextract.events.wording import country_name, day_of, days_of, place_of, type_name
 from ontoextract.store.entities.history import Change
 
 PATH = "changes.atom"

@@ -4,7 +4,7 @@ from urllib.parse import quote
 from uuid import NAMESPACE_URL, uuid5
 
 from ontoextract.common.safe_text import WEB_URL, printable
-from ontoextract.events.model import SCI
+from ontoextract.events.event import SCI
 
 NO_HISTORY = "1970-01-01T00:00:00+00:00"
 

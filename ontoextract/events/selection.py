@@ -10,8 +10,8 @@ from ontoextract.domain.folders import DomainFolders
 from ontoextract.errors import OntoextractError
 from ontoextract.events.calendar import calendar
 from ontoextract.events.catalog import events_model, read_events
-from ontoextract.events.filters import Filter
-from ontoextract.events.model import DEFAULT_TITLE, Event
+from ontoextract.events.event import DEFAULT_TITLE, Event
+from ontoextract.events.event_filter import Filter
 from ontoextract.store.curation.dataset_settings import read_settings
 from ontoextract.store.db.ledger import reading_ledger
 from ontoextract.store.entities.history import changes

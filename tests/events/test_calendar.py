@@ -6,7 +6,7 @@ from icalendar import Calendar
 from support.quill_site import BASE, Keeper, dates, save, save_site
 
 from ontoextract.events.calendar import calendar
-from ontoextract.events.model import Deadline, Event
+from ontoextract.events.event import Deadline, Event
 from ontoextract.store.entities.history import Change
 
 DUE = Deadline("event/q/submission", "submission", date(2027, 3, 5))

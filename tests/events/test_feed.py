@@ -2,8 +2,8 @@ from lxml import etree, html
 from support.quill_site import BASE, Keeper, committee, dates, save, save_site
 
 from ontoextract.events.catalog import events_model, read_events
+from ontoextract.events.event import Event
 from ontoextract.events.feed import MOST_ENTRIES, feed
-from ontoextract.events.model import Event
 from ontoextract.store.db.ledger import reading_ledger
 from ontoextract.store.entities.history import Change, changes
 from ontoextract.store.reader import open_snapshot, store_domains

@@ -6,8 +6,8 @@ from ruamel.yaml import YAML
 from support.quill_site import Keeper, save_site
 
 from ontoextract.errors import OntoextractError
-from ontoextract.events.model import Deadline, Event
-from ontoextract.events.trackers.merging import tracker_file
+from ontoextract.events.event import Deadline, Event
+from ontoextract.events.trackers.tracker_export import tracker_file
 
 CCF, AI = "ccf-deadlines", "ai-deadlines"
 KEPT = """\

@@ -8,11 +8,12 @@ from functools import cached_property
 from http import HTTPStatus
 
 from ontoextract.claims.views import Entry, Shown
-from ontoextract.events import filters, wording
+from ontoextract.events import event_filter as filters
+from ontoextract.events import formatting as wording
 from ontoextract.events.calendar import calendar
 from ontoextract.events.catalog import events_model, read_events
+from ontoextract.events.event import DEFAULT_TITLE, Event
 from ontoextract.events.feed import feed
-from ontoextract.events.model import DEFAULT_TITLE, Event
 from ontoextract.store.entities.history import Change
 from ontoextract.web.event_pages.markup import schema_org
 from ontoextract.web.event_pages.timeline import timeline

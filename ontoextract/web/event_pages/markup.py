@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ontoextract.events.model import Event
-from ontoextract.events.wording import place_of
+from ontoextract.events.event import Event
+from ontoextract.events.formatting import place_of
 
 _MODES = {"in-person": "Offline", "online": "Online", "hybrid": "Mixed"}
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
-from ontoextract.events.model import Deadline, Event
+from ontoextract.events.event import Deadline, Event
 
 MOST_LANES = 10
 _SHORTEST, _LONGEST = timedelta(days=90), timedelta(days=365)

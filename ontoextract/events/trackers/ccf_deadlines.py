@@ -1,9 +1,9 @@
 """ccf-deadlines: an entry for each series, which holds its editions."""
 
-from ontoextract.events.model import Deadline
+from ontoextract.events.event import Deadline
+from ontoextract.events.formatting import place_of
 from ontoextract.events.outgoing import web_link
-from ontoextract.events.trackers.document import Entry, are_entries, scalar
-from ontoextract.events.trackers.filling import (
+from ontoextract.events.trackers.gap_filler import (
     TBD,
     Filling,
     blanks,
@@ -14,8 +14,8 @@ from ontoextract.events.trackers.filling import (
     same_site,
     same_words,
 )
-from ontoextract.events.trackers.moments import main_deadlines, pair, zone_name
-from ontoextract.events.wording import place_of
+from ontoextract.events.trackers.tracker_deadlines import main_deadlines, pair, zone_name
+from ontoextract.events.trackers.yaml_file import Entry, are_entries, scalar
 
 _KEYS = {"abstract": "abstract_deadline", "submission": "deadline"}
 

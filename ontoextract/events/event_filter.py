@@ -6,8 +6,8 @@ from datetime import date, datetime
 
 from ontoextract.common.text import words
 from ontoextract.errors import QueryError
-from ontoextract.events.model import Event
-from ontoextract.events.wording import country_name, place_of
+from ontoextract.events.event import Event
+from ontoextract.events.formatting import country_name, place_of
 
 NAMES = ("q", "topic", "country", "type", "from", "until", "open")
 

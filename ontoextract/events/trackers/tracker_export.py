@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ontoextract.events.model import Event
-from ontoextract.events.trackers import ai, ccf
-from ontoextract.events.trackers.document import Document
-from ontoextract.events.trackers.filling import Filling
+from ontoextract.events.event import Event
+from ontoextract.events.trackers import ai_deadlines as ai
+from ontoextract.events.trackers import ccf_deadlines as ccf
+from ontoextract.events.trackers.gap_filler import Filling
+from ontoextract.events.trackers.yaml_file import Document
 
 _TRACKERS = {"ccf-deadlines": (2, ccf.fault_of, ccf.merge), "ai-deadlines": (0, ai.fault_of, ai.merge)}
 

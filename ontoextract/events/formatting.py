@@ -6,7 +6,7 @@ from functools import cache
 
 from babel import Locale
 
-from ontoextract.events.model import Deadline, Event
+from ontoextract.events.event import Deadline, Event
 
 
 @cache

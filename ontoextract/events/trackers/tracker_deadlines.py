@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from ontoextract.events.model import MAIN_TRACK, Deadline, Event
-from ontoextract.events.trackers.document import Entry
+from ontoextract.events.event import MAIN_TRACK, Deadline, Event
+from ontoextract.events.trackers.yaml_file import Entry
 
 REBUTTAL_START = "rebuttal start"
 """A kind that only the trackers have."""

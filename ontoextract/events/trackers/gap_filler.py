@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from ontoextract.common.text import words
-from ontoextract.events.model import Deadline, Event
-from ontoextract.events.trackers.document import Entry, scalar
-from ontoextract.events.trackers.moments import agrees, read_zone, reading
-from ontoextract.events.wording import day_of
+from ontoextract.events.event import Deadline, Event
+from ontoextract.events.formatting import day_of
+from ontoextract.events.trackers.tracker_deadlines import agrees, read_zone, reading
+from ontoextract.events.trackers.yaml_file import Entry, scalar
 
 TBD = "TBD"
 Likeness = Callable[[str, str], bool]

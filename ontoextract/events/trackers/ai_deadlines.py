@@ -3,10 +3,10 @@
 from dataclasses import replace
 from datetime import datetime, time
 
-from ontoextract.events.model import Deadline
+from ontoextract.events.event import Deadline
+from ontoextract.events.formatting import country_name
 from ontoextract.events.outgoing import web_link
-from ontoextract.events.trackers.document import Entry, are_entries, scalar
-from ontoextract.events.trackers.filling import (
+from ontoextract.events.trackers.gap_filler import (
     Filling,
     blanks,
     days_in_ascii,
@@ -16,8 +16,8 @@ from ontoextract.events.trackers.filling import (
     same_site,
     same_words,
 )
-from ontoextract.events.trackers.moments import REBUTTAL_START, main_deadlines, pair, zone_name
-from ontoextract.events.wording import country_name
+from ontoextract.events.trackers.tracker_deadlines import REBUTTAL_START, main_deadlines, pair, zone_name
+from ontoextract.events.trackers.yaml_file import Entry, are_entries, scalar
 
 _TYPES = {
     "abstract": "abstract",
