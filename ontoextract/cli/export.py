@@ -66,24 +66,24 @@ def export(
       ontoextract export --site public/
     """
     from ontoextract.claims.model import load_model, prefixes_of
-    from ontoextract.events.event_filter import Filter
+    from ontoextract.events.event_filter import EventFilter
     from ontoextract.events.selection import select_events, select_records, stored_calendar
-    from ontoextract.events.trackers.tracker_export import tracker_file
+    from ontoextract.events.trackers.tracker_export import export_tracker
     from ontoextract.rdf.formats import write_rdf
     from ontoextract.services.record_csv import csv_lines
     from ontoextract.store.reader import open_snapshot, store_domains
 
-    wanted = Filter(
+    wanted = EventFilter(
         search, topic, country, type_, first.date() if first else None, last.date() if last else None, is_open
     )
     if site:
-        if merge or wanted != Filter() or format_ is not Format.TURTLE:
+        if merge or wanted != EventFilter() or format_ is not Format.TURTLE:
             raise OntoextractError("--site holds the whole graph, in every format: give it by itself")
         _write_site(site, store, domain)
         return
     if merge and format_ not in _TRACKERS:
         raise OntoextractError(f"--merge needs --format {' or '.join(_TRACKERS)}")
-    if wanted != Filter() and format_ not in _FILTERED:
+    if wanted != EventFilter() and format_ not in _FILTERED:
         raise OntoextractError(f"--format {format_} holds the whole graph: filters are for {', '.join(_FILTERED)}")
     with open_snapshot(store) as snapshot:
         domains = store_domains(store, domain)
@@ -96,7 +96,9 @@ def export(
             events = select_events(snapshot, domains, wanted, "--format ics")
             sys.stdout.buffer.write(stored_calendar(store, snapshot, events))
         elif format_ in _TRACKERS:
-            text, report = tracker_file(format_, select_events(snapshot, domains, wanted, f"--format {format_}"), merge)
+            text, report = export_tracker(
+                format_, select_events(snapshot, domains, wanted, f"--format {format_}"), merge
+            )
             sys.stdout.write(text)
             sys.stdout.flush()
             for line in report:

@@ -1,104 +1,143 @@
-"""Deadlines and the events' own days, as iCalendar (RFC 5545)."""
+"""Writes deadlines and the dates of events as iCalendar (RFC 5545)."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime, time, timedelta
+from typing import NamedTuple
 
 import icalendar
 
 from ontoextract.common.safe_text import printable
-from ontoextract.events.event import HANDING_IN, Deadline, Event
-from ontoextract.events.formatting import day_of, days_of, place_of
-from ontoextract.events.outgoing import NO_HISTORY, lasting_id, web_link
+from ontoextract.events.event import SUBMISSION_KINDS, Deadline, Event
+from ontoextract.events.formatting import (
+    EPOCH,
+    format_date,
+    format_date_range,
+    format_place,
+    format_summary,
+    safe_link,
+    stable_uuid,
+)
 from ontoextract.store.entities.history import Change
 
-_REFRESH = timedelta(hours=12)
-_DAY_FIELDS = ("startDate", "endDate")
-_Span = tuple[date, date | None]
+_REFRESH_INTERVAL = timedelta(hours=12)
+_EVENT_DATE_KEYS = ("startDate", "endDate")
 
 
-def calendar(events: Sequence[Event], changes: Sequence[Change], base: str, title: str) -> bytes:
-    """`changes` is the store's whole history. The same arguments give the same bytes."""
-    whole = icalendar.Calendar()
-    whole.add("version", "2.0")
-    whole.add("prodid", "-//ontoextract//Deadlines//EN")
-    whole.add("name", icalendar.vText(printable(title)))
-    whole.add("x-wr-calname", icalendar.vText(printable(title)))
-    whole.add("refresh-interval", icalendar.vDuration(_REFRESH), parameters={"VALUE": "DURATION"})
-    history = _History(changes)
+class _Period(NamedTuple):
+    """DTSTART and DTEND: either dates or moments. The end is exclusive, and a single moment has none."""
+
+    start: date
+    end: date | None
+
+
+def write_calendar(events: Sequence[Event], changes: Sequence[Change], base: str, title: str) -> bytes:
+    """Return a calendar with an entry for each deadline, and one for the dates of each event.
+
+    `changes` is the store's whole history. The same arguments always give the same bytes.
+    """
+    calendar = icalendar.Calendar()
+    calendar.add("version", "2.0")
+    calendar.add("prodid", "-//ontoextract//Deadlines//EN")
+    calendar.add("name", icalendar.vText(printable(title)))
+    calendar.add("x-wr-calname", icalendar.vText(printable(title)))
+    calendar.add("refresh-interval", icalendar.vDuration(_REFRESH_INTERVAL), parameters={"VALUE": "DURATION"})
+    revisions = _Revisions(changes)
     for event in events:
-        for entry in _entries(event, history, base):
-            whole.add_component(entry)
-    if not whole.subcomponents:  # §3.6 asks for at least one component.
+        for entry in _calendar_entries(event, revisions, base):
+            calendar.add_component(entry)
+    if not calendar.subcomponents:  # §3.6 requires at least one component.
         utc = icalendar.Timezone.from_tzid("UTC", first_date=date(1970, 1, 1), last_date=date(1970, 1, 2))
         utc.pop("comment", None)
-        whole.add_component(utc)
-    return bytes(whole.to_ical())
+        calendar.add_component(utc)
+    return bytes(calendar.to_ical())
 
 
-class _History:
+class _Revisions:
+    """Derives an entry's SEQUENCE and DTSTAMP from the store's history. `path` is the event's or a deadline's."""
+
     def __init__(self, changes: Sequence[Change]) -> None:
-        self._about: dict[str, list[Change]] = defaultdict(list)
+        self._by_subject: dict[str, list[Change]] = defaultdict(list)
         for change in changes:
-            self._about[change.subject].append(change)
+            self._by_subject[change.subject].append(change)
 
     def sequence(self, event: Event, path: str) -> int:
-        """An event that was withdrawn may return with other dates, which no change records: so that counts too."""
-        own = self._about[event.path]
-        moves = [it for it in own if it.field in _DAY_FIELDS] if path == event.path else self._about[path]
-        return len(moves) + sum(it.field == "status" or it.what in ("withdrawn", "merged") for it in own)
+        """Count the changes to the entry's dates and to the event's status."""
+        event_changes = self._by_subject[event.path]
+        if path == event.path:
+            moves = [change for change in event_changes if change.field in _EVENT_DATE_KEYS]
+        else:
+            moves = self._by_subject[path]
+        # A withdrawn event may come back with other dates, which no change records. So withdrawals count too.
+        status_changes = [
+            change for change in event_changes if change.field == "status" or change.what in ("withdrawn", "merged")
+        ]
+        return len(moves) + len(status_changes)
 
-    def stamp(self, event: Event, path: str) -> datetime:
-        times = (change.time for subject in (event.path, path) for change in self._about[subject])
-        return datetime.fromisoformat(max(times, default=NO_HISTORY)).astimezone(UTC)
+    def last_changed(self, event: Event, path: str) -> datetime:
+        times = (change.time for subject in (event.path, path) for change in self._by_subject[subject])
+        return datetime.fromisoformat(max(times, default=EPOCH)).astimezone(UTC)
 
 
-def _entries(event: Event, history: _History, base: str) -> Iterator[icalendar.Event]:
-    def entry(path: str, summary: str, span: _Span, notes: Sequence[str], is_vague: bool = False) -> icalendar.Event:
-        made = icalendar.Event()
-        made.add("uid", lasting_id(path))
-        made.add("sequence", history.sequence(event, path))
-        made.add("dtstamp", history.stamp(event, path))
-        made.add("summary", printable(f"{event.status.capitalize()}: {summary}" if event.status else summary))
-        made.add("dtstart", span[0])
-        if span[1]:
-            made.add("dtend", span[1])
-        made.add("description", "\n".join(map(printable, filter(None, (*notes, *_about(event, base))))))
-        made.add("url", web_link(base + event.path))
-        is_unsure = is_vague or event.status == "postponed"
-        made.add("status", "CANCELLED" if event.status == "cancelled" else "TENTATIVE" if is_unsure else "CONFIRMED")
-        made.add("transp", "TRANSPARENT")
-        return made
+def _calendar_entries(event: Event, revisions: _Revisions, base: str) -> Iterator[icalendar.Event]:
+    event_notes = list(_event_notes(event, base))
+
+    def build_entry(
+        path: str, summary: str, period: _Period, notes: Sequence[str] = (), is_approximate: bool = False
+    ) -> icalendar.Event:
+        entry = icalendar.Event()
+        entry.add("uid", stable_uuid(path))
+        entry.add("sequence", revisions.sequence(event, path))
+        entry.add("dtstamp", revisions.last_changed(event, path))
+        entry.add("summary", printable(f"{event.status.capitalize()}: {summary}" if event.status else summary))
+        entry.add("dtstart", period.start)
+        if period.end:
+            entry.add("dtend", period.end)
+        entry.add("description", "\n".join(printable(note) for note in (*notes, *event_notes) if note))
+        entry.add("url", safe_link(base + event.path))
+        entry.add("status", _entry_status(event, is_approximate))
+        entry.add("transp", "TRANSPARENT")
+        return entry
 
     for deadline in event.deadlines:
-        summary = f"{event.title}: {deadline.title}" + (" (approximate date)" if deadline.is_approximate else "")
-        yield entry(deadline.path, summary, _span(deadline), list(_notes(deadline)), deadline.is_approximate)
-    if first := event.start or event.end:
-        days = entry(event.path, event.title, _whole_days(first, event.end or first), ())
-        if place := ", ".join(filter(None, (event.venue, place_of(event)))):
-            days.add("location", printable(place))
-        yield days
+        summary = f"{event.title}: {deadline.title}"
+        if deadline.is_approximate:
+            summary += " (approximate date)"
+        notes = list(_deadline_notes(deadline))
+        yield build_entry(deadline.path, summary, _deadline_period(deadline), notes, deadline.is_approximate)
+    if first_day := event.start or event.end:
+        entry = build_entry(event.path, event.title, _whole_days(first_day, event.end or first_day))
+        if place := ", ".join(filter(None, (event.venue, format_place(event)))):
+            entry.add("location", printable(place))
+        yield entry
 
 
-def _span(deadline: Deadline) -> _Span:
-    """A call may be open for months, so only other periods, such as a rebuttal, fill their days."""
-    opens = None if deadline.kind in HANDING_IN else deadline.opens
+def _entry_status(event: Event, is_approximate: bool) -> str:
+    if event.status == "cancelled":
+        return "CANCELLED"
+    return "TENTATIVE" if is_approximate or event.status == "postponed" else "CONFIRMED"
+
+
+def _deadline_period(deadline: Deadline) -> _Period:
+    # A call may be open for months, so only other periods, such as a rebuttal, cover all their days.
+    opens = None if deadline.kind in SUBMISSION_KINDS else deadline.opens
     if not deadline.instant or deadline.is_approximate:
         return _whole_days(opens or deadline.date, deadline.date)
     due = deadline.instant.astimezone(UTC)
     if opens and opens < deadline.date:
-        return datetime.combine(opens, time.min, deadline.instant.tzinfo).astimezone(UTC), due
-    return due, None
+        return _Period(datetime.combine(opens, time.min, deadline.instant.tzinfo).astimezone(UTC), due)
+    return _Period(due, None)
 
 
-def _whole_days(first: date, last: date) -> _Span:
-    """DTEND is the day after the last."""
-    return first, max(first, last) + timedelta(days=1) if last < date.max else None
+def _whole_days(first: date, last: date) -> _Period:
+    if last == date.max:
+        return _Period(first, None)
+    return _Period(first, max(first, last) + timedelta(days=1))
 
 
-def _notes(deadline: Deadline) -> Iterator[str]:
+def _deadline_notes(deadline: Deadline) -> Iterator[str]:
     clock = deadline.time.isoformat().removesuffix(":00") if deadline.time else None
-    when = " ".join(filter(None, (days_of(deadline.opens, deadline.date), clock, deadline.zone)))
+    when = " ".join(filter(None, (format_date_range(deadline.opens, deadline.date), clock, deadline.zone)))
     yield f"{deadline.label or deadline.title}: {when}"
     if deadline.is_approximate:
         yield "The call names no exact day."
@@ -107,10 +146,12 @@ def _notes(deadline: Deadline) -> Iterator[str]:
     elif deadline.is_time_inferred:
         yield "The call names no time: the end of the day is assumed."
     if deadline.replaces:
-        yield f"Formerly {', '.join(map(day_of, deadline.replaces))}."
+        yield f"Formerly {', '.join(map(format_date, deadline.replaces))}."
 
 
-def _about(event: Event, base: str) -> Iterator[str]:
-    yield ", ".join(filter(None, (event.name, days_of(event.start, event.end), place_of(event))))
-    links = {"Home page": event.home_page, "Submit": event.submission_link, "Evidence": base + event.path}
-    yield from (f"{name}: {link}" for name, url in links.items() if (link := web_link(url)))
+def _event_notes(event: Event, base: str) -> Iterator[str]:
+    yield format_summary(event)
+    urls = {"Home page": event.home_page, "Submit": event.submission_link, "Evidence": base + event.path}
+    for name, url in urls.items():
+        if link := safe_link(url):
+            yield f"{name}: {link}"

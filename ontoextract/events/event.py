@@ -1,4 +1,4 @@
-"""An event and its deadlines, as lists, calendars and trackers need them."""
+"""An event and its deadlines, with the values that lists, calendars and trackers need."""
 
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
@@ -6,48 +6,67 @@ from datetime import date, datetime, time
 from ontoextract.rdf.namespaces import Namespace
 
 SCI = Namespace("https://w3id.org/ontoextract/science#")
-Day = date
-Clock = time
 DEFAULT_TITLE = "Calls for papers"
+"""The title of the site, the calendar and the feed when the store's settings give none."""
 MAIN_TRACK = "main"
-HANDING_IN = ("abstract", "submission", "proposal")
-"""The kinds of deadline that keep a call open."""
+SUBMISSION_KINDS = ("abstract", "submission", "proposal")
+"""The kinds of deadline for submitting work. A call is open until the last of them has passed."""
+
+# `Deadline` has fields named `date` and `time`, which hide those types in its annotations.
+_Date = date
+_Time = time
 
 
 @dataclass(frozen=True)
 class Deadline:
+    """A deadline of an event, or a period that ends in one."""
+
     path: str
-    """Its IRI, without the base."""
+    """Its IRI, without the store's base."""
     kind: str
     """As in the JSON record, such as `camera-ready`."""
-    date: Day
+    date: _Date
     track_key: str = MAIN_TRACK
     track: str | None = None
     round: str | None = None
     label: str | None = None
-    opens: Day | None = None
-    time: Clock | None = None
+    opens: _Date | None = None
+    """The first day, if this is a period."""
+    time: _Time | None = None
     zone: str | None = None
     instant: datetime | None = None
+    """The exact moment. It is known only if the call states a time zone."""
     is_time_inferred: bool = False
     is_approximate: bool = False
-    replaces: tuple[Day, ...] = ()
+    replaces: tuple[_Date, ...] = ()
 
     @property
     def title(self) -> str:
-        track = None if self.track_key == MAIN_TRACK else self.track or self.track_key
-        round_ = self.round and (f"round {self.round}" if self.round.isdigit() else f"{self.round} round")
-        details = ", ".join(filter(None, (track, round_)))
-        return self.kind.capitalize() + (f" ({details})" if details else "")
+        """The kind and any qualifier, such as `Submission (Demos, round 2)`."""
+        kind, qualifier = self.kind.capitalize(), self.qualifier
+        return f"{kind} ({qualifier})" if qualifier else kind
+
+    @property
+    def qualifier(self) -> str:
+        """The track, unless it is the main one, and the round, such as `Demos, round 2`. It may be empty."""
+        parts = []
+        if self.track_key != MAIN_TRACK:
+            parts.append(self.track or self.track_key)
+        if self.round:
+            parts.append(f"round {self.round}" if self.round.isdigit() else f"{self.round} round")
+        return ", ".join(filter(None, parts))
 
     def has_passed(self, now: datetime) -> bool:
-        """With no zone, it lasts for as long as its day does in UTC."""
+        """Return whether the deadline is over. One with no time zone lasts until its day ends in UTC."""
         return self.instant < now if self.instant else self.date < now.date()
 
 
 @dataclass(frozen=True)
 class Event:
+    """One edition of a conference, workshop, special issue or the like."""
+
     path: str
+    """Its IRI, without the store's base."""
     type: str
     """The local name of its most specific class."""
     name: str | None = None
@@ -57,26 +76,32 @@ class Event:
     end: date | None = None
     city: str | None = None
     country: str | None = None
-    """ISO 3166-1 alpha-2."""
+    """An ISO 3166-1 alpha-2 code."""
     venue: str | None = None
     attendance_mode: str | None = None
     status: str | None = None
     host: str | None = None
+    """The acronym of the event at which it is held."""
     home_page: str | None = None
     submission_link: str | None = None
     series: str | None = None
     """The path of its series."""
     topics: list[str] = field(default_factory=list)
     deadlines: list[Deadline] = field(default_factory=list)
-    """Soonest first."""
+    """Sorted by date."""
 
     @property
     def title(self) -> str:
+        """The acronym and year, or else the full name."""
         if self.acronym:
             return f"{self.acronym} {self.year or ''}".strip()
         return self.name or "Unnamed event"
 
     def next_deadline(self, now: datetime) -> Deadline | None:
-        """For handing in work. A call is open while it has one."""
-        coming = (it for it in self.deadlines if it.kind in HANDING_IN and not it.has_passed(now))
-        return None if self.status == "cancelled" else next(coming, None)
+        """Return the next deadline for submitting work, or None if the call is closed or the event is cancelled."""
+        if self.status == "cancelled":
+            return None
+        for deadline in self.deadlines:
+            if deadline.kind in SUBMISSION_KINDS and not deadline.has_passed(now):
+                return deadline
+        return None

@@ -1,4 +1,4 @@
-"""The filters that the browser, the calendar, the feed and the exports share."""
+"""The filter on events that the front page, the calendar, the feed and the exports share."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -7,62 +7,89 @@ from datetime import date, datetime
 from ontoextract.common.text import words
 from ontoextract.errors import QueryError
 from ontoextract.events.event import Event
-from ontoextract.events.formatting import country_name, place_of
+from ontoextract.events.formatting import country_name, format_place
 
-NAMES = ("q", "topic", "country", "type", "from", "until", "open")
+FILTER_PARAMETERS = ("q", "topic", "country", "type", "from", "until", "open")
+"""The names of the filter's conditions in a URL."""
 
 
 @dataclass(frozen=True)
-class Filter:
+class EventFilter:
+    """Conditions that an event must all meet. An empty one is no condition."""
+
     text: str = ""
+    """Words to find in the acronym, name, host, venue, place or topics."""
     topic: str = ""
+    """Words to find within one topic."""
     country: str = ""
     """A code or an English name."""
     type: str = ""
     first_day: date | None = None
     last_day: date | None = None
     is_open: bool = False
+    """Whether the event must still take submissions."""
 
     def select(self, events: Iterable[Event], now: datetime) -> list[Event]:
-        return [event for event in events if self._fits(event) and (not self.is_open or event.next_deadline(now))]
+        """Return the events that meet every condition, in the order given."""
+        return [event for event in events if self._matches(event, now)]
 
-    def _fits(self, event: Event) -> bool:
-        countries = (event.country, country_name(event.country)) if event.country else ()
-        if self.country and self.country.casefold() not in map(str.casefold, countries):
+    def _matches(self, event: Event, now: datetime) -> bool:
+        if self.country and not _is_in_country(event, self.country):
             return False
         if self.type and "".join(words(self.type)) != event.type.casefold():
             return False
-        if self.topic and not any(_holds(topic, self.topic) for topic in event.topics):
+        if self.topic and not any(_has_word_prefixes(topic, self.topic) for topic in event.topics):
             return False
-        return self._is_in_time(event) and (not self.text or _holds(_searched_text(event), self.text))
+        if self.is_open and not event.next_deadline(now):
+            return False
+        if self.text and not _has_word_prefixes(_searchable_text(event), self.text):
+            return False
+        return self._overlaps_dates(event)
 
-    def _is_in_time(self, event: Event) -> bool:
-        """An event with no days of its own, such as a special issue, goes by its deadlines."""
+    def _overlaps_dates(self, event: Event) -> bool:
+        # An event with no dates of its own, such as a special issue, is judged by its deadlines.
         days = [day for day in (event.start, event.end) if day] or [deadline.date for deadline in event.deadlines]
-        is_early = self.first_day and not any(day >= self.first_day for day in days)
-        return not is_early and not (self.last_day and not any(day <= self.last_day for day in days))
+        if self.first_day and not any(day >= self.first_day for day in days):
+            return False
+        return not self.last_day or any(day <= self.last_day for day in days)
 
 
-def read_filter(given: Mapping[str, str]) -> Filter:
-    """From the parameters of a request, by `NAMES`. Others are passed over."""
+def parse_filter(parameters: Mapping[str, str]) -> EventFilter:
+    """Build a filter from a URL's parameters. Those that are not in `FILTER_PARAMETERS` are ignored."""
+
+    def text(name: str) -> str:
+        return parameters.get(name, "").strip()
 
     def day(name: str) -> date | None:
+        value = parameters.get(name)
         try:
-            return date.fromisoformat(given[name]) if given.get(name) else None
+            return date.fromisoformat(value) if value else None
         except ValueError:
-            raise QueryError(f"'{name}' takes a day, such as 2027-03-19: '{given[name]}'") from None
+            raise QueryError(f"'{name}' must be a date such as 2027-03-19, not '{value}'") from None
 
-    text, topic, country, type_, is_open = (
-        given.get(it, "").strip() for it in ("q", "topic", "country", "type", "open")
+    return EventFilter(
+        text=text("q"),
+        topic=text("topic"),
+        country=text("country"),
+        type=text("type"),
+        first_day=day("from"),
+        last_day=day("until"),
+        is_open=text("open") not in ("", "0", "false", "no"),
     )
-    return Filter(text, topic, country, type_, day("from"), day("until"), is_open not in ("", "0", "false", "no"))
 
 
-def _searched_text(event: Event) -> str:
-    return " ".join(filter(None, (event.title, event.name, event.host, event.venue, place_of(event), *event.topics)))
+def _is_in_country(event: Event, code_or_name: str) -> bool:
+    if not event.country:
+        return False
+    return code_or_name.casefold() in (event.country.casefold(), country_name(event.country).casefold())
 
 
-def _holds(text: str, wanted: str) -> bool:
-    """Each wanted word starts a word of the text."""
+def _searchable_text(event: Event) -> str:
+    parts = (event.title, event.name, event.host, event.venue, format_place(event), *event.topics)
+    return " ".join(filter(None, parts))
+
+
+def _has_word_prefixes(text: str, wanted: str) -> bool:
+    """Return whether each word of `wanted` is the start of some word of `text`."""
     spaced = " " + " ".join(words(text))
     return all(f" {word}" in spaced for word in words(wanted))

@@ -8,10 +8,10 @@ from ontoextract.claims.model import load_model
 from ontoextract.claims.views import Json
 from ontoextract.domain.folders import DomainFolders
 from ontoextract.errors import OntoextractError
-from ontoextract.events.calendar import calendar
+from ontoextract.events.calendar import write_calendar
 from ontoextract.events.catalog import events_model, read_events
 from ontoextract.events.event import DEFAULT_TITLE, Event
-from ontoextract.events.event_filter import Filter
+from ontoextract.events.event_filter import EventFilter
 from ontoextract.store.curation.dataset_settings import read_settings
 from ontoextract.store.db.ledger import reading_ledger
 from ontoextract.store.entities.history import changes
@@ -19,7 +19,9 @@ from ontoextract.store.entities.records import Records
 from ontoextract.store.reader import Snapshot
 
 
-def select_events(snapshot: Snapshot, domains: Sequence[DomainFolders], wanted: Filter, purpose: str) -> list[Event]:
+def select_events(
+    snapshot: Snapshot, domains: Sequence[DomainFolders], wanted: EventFilter, purpose: str
+) -> list[Event]:
     if not domains:
         return []
     if not (model := events_model(domains)):
@@ -28,10 +30,10 @@ def select_events(snapshot: Snapshot, domains: Sequence[DomainFolders], wanted: 
     return wanted.select(read_events(snapshot, model), datetime.now(UTC))
 
 
-def select_records(snapshot: Snapshot, domains: Sequence[DomainFolders], wanted: Filter) -> Iterator[Json]:
+def select_records(snapshot: Snapshot, domains: Sequence[DomainFolders], wanted: EventFilter) -> Iterator[Json]:
     """With any filter, only events are left."""
     records = (record for domain in domains for record in Records(snapshot.graph, load_model(domain)))
-    if wanted == Filter():
+    if wanted == EventFilter():
         return records
     chosen = {snapshot.pointer.base + event.path for event in select_events(snapshot, domains, wanted, "a filter")}
     return (record for record in records if record["id"] in chosen)
@@ -40,4 +42,4 @@ def select_records(snapshot: Snapshot, domains: Sequence[DomainFolders], wanted:
 def stored_calendar(store: Path, snapshot: Snapshot, events: Sequence[Event]) -> bytes:
     with reading_ledger(store) as ledger:
         held = list(changes(ledger, up_to=snapshot.pointer.entry))
-        return calendar(events, held, snapshot.pointer.base, read_settings(ledger).title or DEFAULT_TITLE)
+        return write_calendar(events, held, snapshot.pointer.base, read_settings(ledger).title or DEFAULT_TITLE)

@@ -5,7 +5,7 @@ import pytest
 from icalendar import Calendar
 from support.quill_site import BASE, Keeper, dates, save, save_site
 
-from ontoextract.events.calendar import calendar
+from ontoextract.events.calendar import write_calendar
 from ontoextract.events.event import Deadline, Event
 from ontoextract.store.entities.history import Change
 
@@ -18,7 +18,7 @@ def entries(content):
 
 
 def only(event, changes=()):
-    (entry,) = entries(calendar([event], changes, BASE, "Calls")).values()
+    (entry,) = entries(write_calendar([event], changes, BASE, "Calls")).values()
     return entry
 
 
@@ -70,11 +70,11 @@ def test_a_cancellation_is_a_new_version():
 @pytest.mark.parametrize("text", ["a\r\nEND:VEVENT\r\nBEGIN:VEVENT", "a;b,c\x1b[2J\x00", "é" * 200])
 def test_text_stays_text(text):
     event = replace(EVENT, acronym=text, name=text, home_page="javascript:alert(1)")
-    content = calendar([event], [], BASE, text)
+    content = write_calendar([event], [], BASE, text)
     assert content.count(b"\r\nBEGIN:VEVENT") == 1
     assert not any(part in content for part in (b"\x1b", b"\x00", b"javascript"))
     assert max(map(len, content.split(b"\r\n"))) <= 75
 
 
 def test_an_empty_calendar_has_the_one_component_that_it_needs():
-    assert [it.name for it in Calendar.from_ical(calendar([], [], BASE, "Calls")).subcomponents] == ["VTIMEZONE"]
+    assert [it.name for it in Calendar.from_ical(write_calendar([], [], BASE, "Calls")).subcomponents] == ["VTIMEZONE"]

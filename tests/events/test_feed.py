@@ -3,7 +3,7 @@ from support.quill_site import BASE, Keeper, committee, dates, save, save_site
 
 from ontoextract.events.catalog import events_model, read_events
 from ontoextract.events.event import Event
-from ontoextract.events.feed import MOST_ENTRIES, feed
+from ontoextract.events.feed import MAX_FEED_ENTRIES, write_feed
 from ontoextract.store.db.ledger import reading_ledger
 from ontoextract.store.entities.history import Change, changes
 from ontoextract.store.reader import open_snapshot, store_domains
@@ -18,7 +18,7 @@ def texts(content, name):
 def stored_feed(store):
     with open_snapshot(store) as snapshot, reading_ledger(store) as ledger:
         events = read_events(snapshot, events_model(store_domains(store)))
-        return feed(events, list(changes(ledger)), BASE, "Calls", "Us")
+        return write_feed(events, list(changes(ledger)), BASE, "Calls", "Us")
 
 
 def renamed(new, year=2027, entity="event/q"):
@@ -45,18 +45,18 @@ def test_what_changes_at_one_time_is_one_entry(tmp_path):
 
 def test_only_the_newest_changes_of_the_given_events():
     history = [renamed(f"N{year}", year) for year in range(2000, 2150)] + [renamed("Other", 2200, "event/other")]
-    titles = texts(feed([EVENT], history, BASE, "Calls", "Us"), "title")
-    assert (len(titles), titles[0]) == (MOST_ENTRIES, "Q 2027: Name changed from Old to N2149")
+    titles = texts(write_feed([EVENT], history, BASE, "Calls", "Us"), "title")
+    assert (len(titles), titles[0]) == (MAX_FEED_ENTRIES, "Q 2027: Name changed from Old to N2149")
 
 
 def test_text_stays_text():
-    content = feed([EVENT], [renamed("<script>x</script>]]>\x00\uffff")], BASE, "\x1b", "")
+    content = write_feed([EVENT], [renamed("<script>x</script>]]>\x00\uffff")], BASE, "\x1b", "")
     shown = html.fromstring(texts(content, "content")[0])
     assert "<script>x</script>" in shown.text_content()
     assert not shown.xpath("//script")
 
 
 def test_an_empty_feed_has_what_atom_requires():
-    root = etree.fromstring(feed([], [], BASE, "Calls", "Us"))
+    root = etree.fromstring(write_feed([], [], BASE, "Calls", "Us"))
     assert all(root.findtext(f"{{*}}{name}") for name in ("id", "title", "updated", "author/{*}name"))
     assert root.find("{*}link[@rel='self']").get("href") == BASE + "changes.atom"

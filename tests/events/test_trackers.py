@@ -7,7 +7,7 @@ from support.quill_site import Keeper, save_site
 
 from ontoextract.errors import OntoextractError
 from ontoextract.events.event import Deadline, Event
-from ontoextract.events.trackers.tracker_export import tracker_file
+from ontoextract.events.trackers.tracker_export import export_tracker
 
 CCF, AI = "ccf-deadlines", "ai-deadlines"
 KEPT = """\
@@ -55,7 +55,7 @@ def load(text):
 def merged(tmp_path):
     def merge(name, text, *events):
         (tmp_path / "kept.yml").write_bytes(text if isinstance(text, bytes) else text.encode())
-        return tracker_file(name, events, tmp_path / "kept.yml")
+        return export_tracker(name, events, tmp_path / "kept.yml")
 
     return merge
 
@@ -78,7 +78,7 @@ def test_the_command_writes_both_formats_and_merges(tmp_path):
 
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(OntoextractError, match=r"none\.yml: No such file"):
-        tracker_file(CCF, [], tmp_path / "none.yml")
+        export_tracker(CCF, [], tmp_path / "none.yml")
 
 
 @pytest.mark.parametrize("saved", [KEPT, "\ufeff" + KEPT.replace("\n", "\r\n")])
@@ -120,7 +120,7 @@ def test_rounds_are_paired_by_their_dates(merged):
     ],
 )
 def test_no_zone_and_no_day_is_invented(deadline, written, zone):
-    text, report = tracker_file(CCF, [quill(deadline)])
+    text, report = export_tracker(CCF, [quill(deadline)])
     (edition,) = load(text)[0]["confs"]
     assert (edition["timeline"], edition.get("timezone")) == ([{"deadline": written}], zone)
     assert ("timezone" in report[-1]) == (zone is None)
@@ -137,20 +137,20 @@ def test_the_older_keys_of_ai_deadlines_are_compared(merged):
 @pytest.mark.parametrize("name", [CCF, AI])
 def test_merging_again_changes_nothing_and_namesakes_stay_apart(merged, name):
     events = [quill(series="series/a"), quill(path="event/r", name="Quality in Llamas", series="series/b")]
-    text, _ = tracker_file(name, events)
+    text, _ = export_tracker(name, events)
     assert [text.count(f"id: {it}\n") for it in ("quill27", "quill27-2")] == [1, 1]
     assert merged(name, text, *events)[0] == text
 
 
 @pytest.mark.parametrize("name", ["NO", "12:30", "a: b # c", "*x", "!!python/object:x", "- é"])
 def test_text_stays_text(name):
-    (entry,) = load(tracker_file(AI, [quill(name=name, home_page="javascript:alert(1)")])[0])
+    (entry,) = load(export_tracker(AI, [quill(name=name, home_page="javascript:alert(1)")])[0])
     assert (entry["full_name"], entry.get("link")) == (name, None)
 
 
 @pytest.mark.parametrize("change", [{"acronym": None}, {"year": None}, {"status": "cancelled"}])
 def test_what_a_tracker_cannot_hold_is_named(change):
-    text, (line,) = tracker_file(AI, [quill(**change)])
+    text, (line,) = export_tracker(AI, [quill(**change)])
     assert load(text) == []
     assert "left out" in line
 

@@ -1,25 +1,25 @@
-"""ai-deadlines: an entry for each edition."""
+"""The format of ai-deadlines: an entry for each edition."""
 
+import operator
 from dataclasses import replace
 from datetime import datetime, time
 
 from ontoextract.events.event import Deadline
-from ontoextract.events.formatting import country_name
-from ontoextract.events.outgoing import web_link
+from ontoextract.events.formatting import country_name, safe_link
 from ontoextract.events.trackers.gap_filler import (
-    Filling,
-    blanks,
-    days_in_ascii,
+    GapFiller,
+    blank_keys,
+    dates_agree,
+    entries_with_acronym,
+    format_tracker_dates,
     is_blank,
-    namesakes,
-    same_days,
-    same_site,
-    same_words,
+    links_agree,
+    words_agree,
 )
-from ontoextract.events.trackers.tracker_deadlines import REBUTTAL_START, main_deadlines, pair, zone_name
-from ontoextract.events.trackers.yaml_file import Entry, are_entries, scalar
+from ontoextract.events.trackers.tracker_deadlines import REBUTTAL_START, main_deadlines, match_items, tracker_zone_name
+from ontoextract.events.trackers.yaml_file import YamlMap, is_list_of_maps, to_scalar
 
-_TYPES = {
+_TYPE_BY_KIND = {
     "abstract": "abstract",
     "submission": "paper",
     REBUTTAL_START: "rebuttal_start",
@@ -28,71 +28,96 @@ _TYPES = {
     "camera-ready": "camera_ready",
     "registration": "registration",
 }
-_OLDER_KEYS = {"abstract": "abstract_deadline", "submission": "deadline"}
-"""Where entries had their dates before there was a list of `deadlines`."""
-_SHORT_COUNTRIES = {"US": "USA", "GB": "UK", "AE": "UAE"}
+_LEGACY_KEY_BY_KIND = {"abstract": "abstract_deadline", "submission": "deadline"}
+"""Older entries have these keys instead of a list of `deadlines`."""
+_COUNTRY_ABBREVIATIONS = {"US": "USA", "GB": "UK", "AE": "UAE"}
 
 
-def fault_of(edition: Entry) -> str | None:
+def find_problem(edition: YamlMap) -> str | None:
+    """Return why an entry is not in this format, or None if it is."""
     if "year" not in edition:
         return "has no 'year'"
-    return None if are_entries(edition.get("deadlines") or []) else "has 'deadlines' that are no list"
+    if not is_list_of_maps(edition.get("deadlines") or []):
+        return "has 'deadlines' that are not a list"
+    return None
 
 
-def merge(entries: list[Entry], filling: Filling, owners: dict[int, str]) -> None:
-    """`owners` tells which event has taken an entry, so that two with one acronym and year stay apart."""
-    event = filling.event
-    free = (it for it in namesakes(entries, event, "full_name") if id(it) not in owners)
-    if (edition := next((it for it in free if str(it["year"]) == str(event.year)), None)) is None:
-        entries.append(edition := {"title": scalar(event.acronym), "year": event.year})
+def merge_event(entries: list[YamlMap], filler: GapFiller, owners: dict[int, str]) -> None:
+    """Add the filler's event to the entries, or fill the gaps in its entry.
+
+    `owners` maps the `id()` of each entry that was used to its event, so that two events with the same acronym and
+    year stay apart.
+    """
+    event = filler.event
+    unused = (entry for entry in entries_with_acronym(entries, event, "full_name") if id(entry) not in owners)
+    edition = next((entry for entry in unused if str(entry["year"]) == str(event.year)), None)
+    if edition is None:
+        edition = {"title": to_scalar(event.acronym), "year": event.year}
+        entries.append(edition)
     owners[id(edition)] = event.path
-    filling.put_id(edition, entries)
-    filling.put(edition, "full_name", event.name)
-    filling.put(edition, "link", web_link(event.home_page), same_site)
-    missing = _merge_deadlines(edition, filling)
-    filling.put(edition, "date", days_in_ascii(event), same_days)
-    filling.put(edition, "start", event.start and str(event.start), str.__eq__)
-    filling.put(edition, "end", event.end and str(event.end), str.__eq__)
-    filling.put(edition, "city", event.city)
-    if code := event.country:
-        short = (code, _SHORT_COUNTRIES.get(code))
-        filling.put(edition, "country", country_name(code), lambda it, ours: it in short or same_words(it, ours))
-    filling.put(edition, "venue", event.venue, None)
-    filling.ask_for(blanks(edition, "full_name", "link", "date", "city", "country", "tags") + missing)
+    filler.fill_id(edition, entries)
+    filler.fill(edition, "full_name", event.name)
+    filler.fill(edition, "link", safe_link(event.home_page), links_agree)
+    missing = _merge_deadlines(edition, filler)
+    filler.fill(edition, "date", format_tracker_dates(event), dates_agree)
+    filler.fill(edition, "start", event.start and str(event.start), operator.eq)
+    filler.fill(edition, "end", event.end and str(event.end), operator.eq)
+    filler.fill(edition, "city", event.city)
+    if event.country:
+        _fill_country(edition, event.country, filler)
+    filler.fill(edition, "venue", event.venue, agree=None)
+    filler.report_missing(blank_keys(edition, "full_name", "link", "date", "city", "country", "tags") + missing)
 
 
-def _merge_deadlines(edition: Entry, filling: Filling) -> list[str]:
-    """Returns what is still missing."""
-    deadlines = main_deadlines(filling.event)
-    deadlines += [start for it in deadlines if (start := _start_of_rebuttal(it))]
-    listed, missing = edition.get("deadlines") or [], []
-    for kind, type_ in _TYPES.items():
-        ours = [it for it in deadlines if it.kind == kind]
-        theirs = [item for item in listed if item.get("type") in (type_, kind)]
-        if len(ours) == 1 and not theirs and (key := _OLDER_KEYS.get(kind, "")) in edition:
-            if all(is_blank(edition.get(it)) for it in _OLDER_KEYS.values()):
-                filling.put(edition, "timezone", zone_name(ours[0]), None)
-            filling.put_deadline(edition, key, ours[0], edition.get("timezone"))
-            missing += blanks(edition, "timezone")
+def _fill_country(edition: YamlMap, code: str, filler: GapFiller) -> None:
+    def countries_agree(theirs: str, ours: str) -> bool:
+        return theirs in (code, _COUNTRY_ABBREVIATIONS.get(code)) or words_agree(theirs, ours)
+
+    filler.fill(edition, "country", country_name(code), countries_agree)
+
+
+def _merge_deadlines(edition: YamlMap, filler: GapFiller) -> list[str]:
+    """Merge the event's deadlines into an entry, and return the names of what is still missing."""
+    deadlines = main_deadlines(filler.event)
+    deadlines += [start for deadline in deadlines if (start := _rebuttal_start(deadline))]
+    items: list[YamlMap] = edition.get("deadlines") or []
+    missing = []
+    for kind, type_ in _TYPE_BY_KIND.items():
+        ours = [deadline for deadline in deadlines if deadline.kind == kind]
+        theirs = [item for item in items if item.get("type") in (type_, kind)]
+        if len(ours) == 1 and not theirs and _LEGACY_KEY_BY_KIND.get(kind, "") in edition:
+            _fill_legacy_key(edition, ours[0], filler)
+            missing += blank_keys(edition, "timezone")
             continue
-        items = pair([it.date for it in ours], theirs, lambda item: item.get("date"))
-        for deadline, paired in zip(ours, items, strict=True):
-            item = paired or {"type": type_, "label": scalar(deadline.title), "date": None}
-            # An item with no zone of its own has the entry's.
+        matches = match_items([deadline.date for deadline in ours], theirs, "date")
+        for deadline, match in zip(ours, matches, strict=True):
+            item = match or {"type": type_, "label": to_scalar(deadline.title), "date": None}
             if is_blank(item.get("date")):
-                filling.put(item, "timezone", zone_name(deadline), None)
+                filler.fill(item, "timezone", tracker_zone_name(deadline), agree=None)
             zone = item.get("timezone") or edition.get("timezone")
-            filling.put_deadline(item, "date", deadline, zone)
-            if not is_blank(item.get("date")):
-                missing += [] if zone else [f"timezone of {type_}"]
-                if not paired:
-                    listed.append(item)
-    if listed:
-        edition["deadlines"] = listed
-    return missing if listed or not is_blank(edition.get("deadline")) else [*missing, "deadlines"]
+            filler.fill_deadline(item, "date", deadline, zone)
+            if is_blank(item.get("date")):
+                continue
+            if not zone:
+                missing.append(f"timezone of {type_}")
+            if not match:
+                items.append(item)
+    if items:
+        edition["deadlines"] = items
+    elif is_blank(edition.get("deadline")):
+        missing.append("deadlines")
+    return missing
 
 
-def _start_of_rebuttal(deadline: Deadline) -> Deadline | None:
+def _fill_legacy_key(edition: YamlMap, deadline: Deadline, filler: GapFiller) -> None:
+    # A zone would also apply to the times that the tracker already has, so it is set only if there are none.
+    if all(is_blank(edition.get(key)) for key in _LEGACY_KEY_BY_KIND.values()):
+        filler.fill(edition, "timezone", tracker_zone_name(deadline), agree=None)
+    filler.fill_deadline(edition, _LEGACY_KEY_BY_KIND[deadline.kind], deadline, edition.get("timezone"))
+
+
+def _rebuttal_start(deadline: Deadline) -> Deadline | None:
+    """Return the first day of a rebuttal period as a deadline of its own."""
     if deadline.kind != "rebuttal" or not deadline.opens:
         return None
     instant = deadline.instant and datetime.combine(deadline.opens, time.min, deadline.instant.tzinfo)

@@ -1,80 +1,94 @@
-"""ccf-deadlines: an entry for each series, which holds its editions."""
+"""The format of ccf-deadlines: an entry for each series, which lists its editions under `confs`."""
 
 from ontoextract.events.event import Deadline
-from ontoextract.events.formatting import place_of
-from ontoextract.events.outgoing import web_link
+from ontoextract.events.formatting import format_place, safe_link
 from ontoextract.events.trackers.gap_filler import (
     TBD,
-    Filling,
-    blanks,
-    days_in_ascii,
+    GapFiller,
+    blank_keys,
+    dates_agree,
+    entries_with_acronym,
+    format_tracker_dates,
     is_blank,
-    namesakes,
-    same_days,
-    same_site,
-    same_words,
+    links_agree,
+    words_agree,
 )
-from ontoextract.events.trackers.tracker_deadlines import main_deadlines, pair, zone_name
-from ontoextract.events.trackers.yaml_file import Entry, are_entries, scalar
+from ontoextract.events.trackers.tracker_deadlines import main_deadlines, match_items, tracker_zone_name
+from ontoextract.events.trackers.yaml_file import YamlMap, is_list_of_maps, to_scalar
 
-_KEYS = {"abstract": "abstract_deadline", "submission": "deadline"}
+_KEY_BY_KIND = {"abstract": "abstract_deadline", "submission": "deadline"}
 
 
-def fault_of(series: Entry) -> str | None:
-    if not are_entries(series.get("confs")):
+def find_problem(series: YamlMap) -> str | None:
+    """Return why an entry is not in this format, or None if it is."""
+    if not is_list_of_maps(series.get("confs")):
         return "has no list of 'confs'"
-    is_sound = all(are_entries(edition.get("timeline") or []) for edition in series["confs"])
-    return None if is_sound else "has a 'timeline' that is no list of rounds"
+    if not all(is_list_of_maps(edition.get("timeline") or []) for edition in series["confs"]):
+        return "has a 'timeline' that is not a list of rounds"
+    return None
 
 
-def merge(entries: list[Entry], filling: Filling, owners: dict[int, str]) -> None:
-    """`owners` tells which series has taken an entry, so that two with one acronym stay apart."""
-    event = filling.event
-    owner = event.series or event.acronym or ""
-    free = (it for it in namesakes(entries, event, "description") if owners.get(id(it), owner) == owner)
-    if (series := next(free, None)) is None:
-        entries.append(series := {"title": scalar(event.acronym)})
-    owners[id(series)] = owner
-    filling.put(series, "description", event.name)
+def merge_event(entries: list[YamlMap], filler: GapFiller, owners: dict[int, str]) -> None:
+    """Add the filler's event to the entries, or fill the gaps in its edition.
+
+    `owners` maps the `id()` of each entry that was used to its series, so that two series with one acronym stay apart.
+    """
+    event = filler.event
+    series = _find_or_add_series(entries, filler, owners)
+    filler.fill(series, "description", event.name)
     editions = series.setdefault("confs", [])
-    if (edition := next((it for it in editions if str(it.get("year")) == str(event.year)), None)) is None:
-        editions.append(edition := {"year": event.year})
-    filling.put_id(edition, (it for entry in entries for it in entry["confs"]))
-    filling.put(edition, "link", web_link(event.home_page), same_site)
-    _merge_timeline(edition, filling)
-    filling.put(edition, "date", days_in_ascii(event), same_days)
-    filling.put(edition, "place", place_of(event), lambda theirs, ours: same_words(theirs, event.city or ours))
-    filling.ask_for(
-        blanks(series, "description", "sub", "rank", "dblp")
-        + blanks(edition, "link", "timezone", "date", "place")
-        + [key for item in edition["timeline"] for key in blanks(item, "deadline")]
-    )
+    edition = next((edition for edition in editions if str(edition.get("year")) == str(event.year)), None)
+    if edition is None:
+        edition = {"year": event.year}
+        editions.append(edition)
+    filler.fill_id(edition, (other for entry in entries for other in entry["confs"]))
+    filler.fill(edition, "link", safe_link(event.home_page), links_agree)
+    _merge_timeline(edition, filler)
+    filler.fill(edition, "date", format_tracker_dates(event), dates_agree)
+    filler.fill(edition, "place", format_place(event), lambda theirs, ours: words_agree(theirs, event.city or ours))
+    missing = blank_keys(series, "description", "sub", "rank", "dblp")
+    missing += blank_keys(edition, "link", "timezone", "date", "place")
+    for item in edition["timeline"]:
+        missing += blank_keys(item, "deadline")
+    filler.report_missing(missing)
 
 
-def _merge_timeline(edition: Entry, filling: Filling) -> None:
-    rounds = _rounds(main_deadlines(filling.event))
+def _find_or_add_series(entries: list[YamlMap], filler: GapFiller, owners: dict[int, str]) -> YamlMap:
+    event = filler.event
+    owner = event.series or event.acronym or ""
+    candidates = entries_with_acronym(entries, event, "description")
+    series = next((entry for entry in candidates if owners.get(id(entry), owner) == owner), None)
+    if series is None:
+        series = {"title": to_scalar(event.acronym)}
+        entries.append(series)
+    owners[id(series)] = owner
+    return series
+
+
+def _merge_timeline(edition: YamlMap, filler: GapFiller) -> None:
+    rounds = _group_by_round(main_deadlines(filler.event))
     timeline = edition["timeline"] = edition.get("timeline") or []
-    # A zone would give a meaning to the tracker's own times, so it is only set where they are ours too.
-    zone = next((name for it in rounds for deadline in reversed(it) if (name := zone_name(deadline))), None)
-    if all(is_blank(item.get(key)) for item in timeline for key in _KEYS.values()):
-        filling.put(edition, "timezone", zone, None)
-    items = pair([it[-1].date for it in rounds], timeline, lambda item: item.get("deadline"))
-    for deadlines, paired in zip(rounds, items, strict=True):
-        item = {} if paired is None else paired
+    # A zone would also apply to the times that the tracker already has, so it is set only if there are none.
+    if all(is_blank(item.get(key)) for item in timeline for key in _KEY_BY_KIND.values()):
+        zones = (tracker_zone_name(deadline) for deadlines in rounds for deadline in reversed(deadlines))
+        filler.fill(edition, "timezone", next(filter(None, zones), None), agree=None)
+    matches = match_items([deadlines[-1].date for deadlines in rounds], timeline, "deadline")
+    for deadlines, match in zip(rounds, matches, strict=True):
+        item = {} if match is None else match
         for deadline in deadlines:
-            filling.put_deadline(item, _KEYS[deadline.kind], deadline, edition.get("timezone"))
+            filler.fill_deadline(item, _KEY_BY_KIND[deadline.kind], deadline, edition.get("timezone"))
         item.setdefault("deadline", TBD)
-        if paired is None:
-            filling.put(item, "comment", deadlines[-1].title.partition(" (")[2].removesuffix(")"))
+        if match is None:
+            filler.fill(item, "comment", deadlines[-1].qualifier)
             timeline.append(item)
     if not timeline:
         timeline.append({"deadline": TBD})
 
 
-def _rounds(deadlines: list[Deadline]) -> list[list[Deadline]]:
-    """Each has its abstract's deadline, its paper's, or both in that order."""
+def _group_by_round(deadlines: list[Deadline]) -> list[list[Deadline]]:
+    """Return, for each round of each track, its abstract deadline, its paper deadline, or both in that order."""
     rounds: dict[tuple[str, str | None], list[Deadline]] = {}
     for deadline in deadlines:
-        if deadline.kind in _KEYS:
+        if deadline.kind in _KEY_BY_KIND:
             rounds.setdefault((deadline.track_key, deadline.round), []).append(deadline)
-    return [sorted(it, key=lambda deadline: deadline.kind != "abstract") for it in rounds.values()]
+    return [sorted(group, key=lambda deadline: deadline.kind != "abstract") for group in rounds.values()]

@@ -1,100 +1,115 @@
-"""Filling the gaps of a tracker's entry. What a person has entered is never changed, only questioned."""
+"""Fills the gaps in a tracker's entry. A value that is already there is never changed: a difference is reported."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 
 from ontoextract.common.text import words
 from ontoextract.events.event import Deadline, Event
-from ontoextract.events.formatting import day_of
-from ontoextract.events.trackers.tracker_deadlines import agrees, read_zone, reading
-from ontoextract.events.trackers.yaml_file import Entry, scalar
+from ontoextract.events.formatting import format_date
+from ontoextract.events.trackers.tracker_deadlines import is_same_deadline, local_time, parse_tracker_zone
+from ontoextract.events.trackers.yaml_file import YamlMap, to_scalar
 
 TBD = "TBD"
-Likeness = Callable[[str, str], bool]
+Agreement = Callable[[str, str], bool]
+"""Tells whether the tracker's value, the first argument, agrees with ours."""
 
 
 def is_blank(value: object) -> bool:
+    """Return whether a tracker's value is missing, empty or a placeholder."""
     return value in (None, []) or str(value).strip().upper() in ("", TBD, "TBA")
 
 
-def same_words(theirs: str, ours: str) -> bool:
-    """One may say more than the other."""
-    first, second = set(words(theirs)), set(words(ours))
-    return first <= second or second <= first
-
-
-def same_days(theirs: str, ours: str) -> bool:
-    """`Jun. 04-07, 2027` is `June 4-7, 2027`."""
-    first, second = ({it[:3] if it.isalpha() else it.lstrip("0") for it in words(text)} for text in (theirs, ours))
-    return second <= first
-
-
-def same_site(theirs: str, ours: str) -> bool:
-    first, second = (re.sub(r"^https?://(www\.)?", "", url.casefold()).rstrip("/") + "/" for url in (theirs, ours))
-    return first.startswith(second) or second.startswith(first)
-
-
-@dataclass(frozen=True)
-class Filling:
-    """The work on one edition."""
-
-    event: Event
-    report: list[str]
-
-    def say(self, message: str) -> None:
-        self.report.append(f"{self.event.title}: {message}")
-
-    def put(self, entry: Entry, key: str, value: object, is_like: Likeness | None = same_words) -> None:
-        """With no `is_like`, any value of the tracker's will do."""
-        if value is None or value == "":
-            return
-        if is_blank(entry.get(key)):
-            entry[key] = scalar(value)
-        elif is_like and not is_like(str(entry[key]), str(value)):
-            self.say(f"disagreement on {key}: kept '{entry[key]}', but the call says '{value}'")
-
-    def put_deadline(self, entry: Entry, key: str, deadline: Deadline, zone_name: object) -> None:
-        zone, theirs, name = read_zone(zone_name), entry.get(key), deadline.title.lower()
-        ours = str(reading(deadline, zone))
-        if deadline.is_approximate:
-            if is_blank(theirs):
-                self.say(f"to fill in: {name}, for the call only says about {day_of(deadline.date)}")
-        elif deadline.instant and not zone and not is_blank(zone_name):
-            self.say(f"to check: {name} is {ours} {deadline.zone}, and the timezone '{zone_name}' is unknown")
-        elif is_blank(theirs):
-            entry[key] = scalar(ours)
-            if zone and not deadline.instant:
-                self.say(f"to check: {name} stands under the timezone {zone_name}, but the call names none for it")
-        elif not agrees(theirs, deadline, zone):
-            said = ours if deadline.time or deadline.instant else deadline.date
-            unit = f" (both in {zone_name})" if zone and deadline.instant else ""
-            self.say(f"disagreement on {name}: kept '{theirs}', but the call says '{said}'{unit}")
-
-    def put_id(self, entry: Entry, others: Iterable[Entry]) -> None:
-        wanted = f"{''.join(words(self.event.acronym or ''))}{(self.event.year or 0) % 100:02}"
-        wanted, taken = re.sub("[^a-z0-9]", "", wanted), {str(other.get("id")) for other in others}
-        candidates = (wanted, *(f"{wanted}-{number}" for number in range(2, len(taken) + 2)))
-        self.put(entry, "id", next(it for it in candidates if it not in taken), None)
-
-    def ask_for(self, missing: Sequence[str]) -> None:
-        if missing:
-            self.say(f"to fill in: {', '.join(dict.fromkeys(missing))}")
-
-
-def blanks(entry: Entry, *keys: str) -> list[str]:
+def blank_keys(entry: YamlMap, *keys: str) -> list[str]:
     return [key for key in keys if is_blank(entry.get(key))]
 
 
-def namesakes(entries: Iterable[Entry], event: Event, name_key: str) -> list[Entry]:
-    """The entries with the event's acronym, the one whose long name is most like the event's first."""
-    acronym, name = "".join(words(event.acronym or "")), set(words(event.name or ""))
-    found = (entry for entry in entries if "".join(words(str(entry["title"]))) == acronym)
-    return sorted(found, key=lambda entry: -len(name.intersection(words(str(entry.get(name_key))))))
+def words_agree(theirs: str, ours: str) -> bool:
+    """Return whether one text has all the words of the other."""
+    their_words, our_words = set(words(theirs)), set(words(ours))
+    return their_words <= our_words or our_words <= their_words
 
 
-def days_in_ascii(event: Event) -> str | None:
-    """Such as `June 14-17, 2027`."""
+def dates_agree(theirs: str, ours: str) -> bool:
+    """Compare two written ranges of dates, such that `Jun. 04-07, 2027` agrees with `June 4-7, 2027`."""
+
+    def tokens(text: str) -> set[str]:
+        return {word[:3] if word.isalpha() else word.lstrip("0") for word in words(text)}
+
+    return tokens(ours) <= tokens(theirs)
+
+
+def links_agree(theirs: str, ours: str) -> bool:
+    """Return whether one URL is the other or lies below it, whatever their scheme and `www.`."""
+
+    def normalise(url: str) -> str:
+        return re.sub(r"^https?://(www\.)?", "", url.casefold()).rstrip("/") + "/"
+
+    their_url, our_url = normalise(theirs), normalise(ours)
+    return their_url.startswith(our_url) or our_url.startswith(their_url)
+
+
+class GapFiller:
+    """Writes one event's values into a tracker's entries, and adds to the report what a person must decide."""
+
+    def __init__(self, event: Event, report_lines: list[str]) -> None:
+        self.event = event
+        self._report_lines = report_lines
+
+    def report(self, message: str) -> None:
+        self._report_lines.append(f"{self.event.title}: {message}")
+
+    def report_missing(self, keys: Sequence[str]) -> None:
+        if keys:
+            self.report(f"to fill in: {', '.join(dict.fromkeys(keys))}")
+
+    def fill(self, entry: YamlMap, key: str, value: object, agree: Agreement | None = words_agree) -> None:
+        """Set a key that is blank, or else report if its value disagrees. With `agree=None`, any value is accepted."""
+        if value is None or value == "":
+            return
+        if is_blank(entry.get(key)):
+            entry[key] = to_scalar(value)
+        elif agree and not agree(str(entry[key]), str(value)):
+            self.report(f"disagreement on {key}: kept '{entry[key]}', but the call says '{value}'")
+
+    def fill_deadline(self, entry: YamlMap, key: str, deadline: Deadline, zone_name: object) -> None:
+        """Set or compare a deadline, in the time zone that the tracker gives for this key."""
+        zone, name = parse_tracker_zone(zone_name), deadline.title.lower()
+        theirs, ours = entry.get(key), str(local_time(deadline, zone))
+        if deadline.is_approximate:
+            if is_blank(theirs):
+                self.report(f"to fill in: {name}, because the call only says about {format_date(deadline.date)}")
+        elif deadline.instant and not zone and not is_blank(zone_name):
+            self.report(f"to check: {name} is {ours} {deadline.zone}, and the timezone '{zone_name}' is unknown")
+        elif is_blank(theirs):
+            entry[key] = to_scalar(ours)
+            if zone and not deadline.instant:
+                self.report(f"to check: {name} is written under the timezone {zone_name}, but the call states none")
+        elif not is_same_deadline(theirs, deadline, zone):
+            stated = ours if deadline.time or deadline.instant else deadline.date
+            in_zone = f" (both in {zone_name})" if zone and deadline.instant else ""
+            self.report(f"disagreement on {name}: kept '{theirs}', but the call says '{stated}'{in_zone}")
+
+    def fill_id(self, edition: YamlMap, all_editions: Iterable[YamlMap]) -> None:
+        """Give an edition that has no `id` an unused one, such as `quill27` or `quill27-2`."""
+        acronym = re.sub("[^a-z0-9]", "", _compact(self.event.acronym or ""))
+        stem = f"{acronym}{(self.event.year or 0) % 100:02}"
+        taken = {str(other.get("id")) for other in all_editions}
+        candidate, number = stem, 1
+        while candidate in taken:
+            number += 1
+            candidate = f"{stem}-{number}"
+        self.fill(edition, "id", candidate, agree=None)
+
+
+def entries_with_acronym(entries: Iterable[YamlMap], event: Event, name_key: str) -> list[YamlMap]:
+    """Return the entries titled with the event's acronym. Those whose full name is most like the event's come first."""
+    acronym, name_words = _compact(event.acronym or ""), set(words(event.name or ""))
+    matching = (entry for entry in entries if _compact(str(entry["title"])) == acronym)
+    return sorted(matching, key=lambda entry: -len(name_words.intersection(words(str(entry.get(name_key))))))
+
+
+def format_tracker_dates(event: Event) -> str | None:
+    """Return the event's dates as the trackers write them, in ASCII: `June 14-17, 2027`."""
     start, end = event.start or event.end, event.end or event.start
     if not start or not end:
         return None
@@ -104,3 +119,7 @@ def days_in_ascii(event: Event) -> str | None:
     if start.month != end.month:
         return f"{first} - {last}"
     return last if start == end else f"{first}-{end.day}, {end.year}"
+
+
+def _compact(text: str) -> str:
+    return "".join(words(text))

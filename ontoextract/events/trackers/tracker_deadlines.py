@@ -1,84 +1,101 @@
-"""Deadlines as the trackers write them: a clock's reading, and a zone apart from it."""
+"""Deadlines as the trackers write them: a local date and time, with the time zone in a separate key."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from ontoextract.events.event import MAIN_TRACK, Deadline, Event
-from ontoextract.events.trackers.yaml_file import Entry
+from ontoextract.events.trackers.yaml_file import YamlMap
 
 REBUTTAL_START = "rebuttal start"
-"""A kind that only the trackers have."""
+"""A kind of deadline that only the trackers have. Our records hold a rebuttal as one period."""
 _END_OF_DAY = time(23, 59, 59)
-_HOUR = timedelta(hours=1)
-_FARTHEST_HOURS = 12
-_LONGEST_EXTENSION = 45
-"""Days. Dates farther apart are taken for two rounds."""
-_OFFSET = re.compile(r"(?:UTC|GMT)(?:([+-])(\d\d?)(?::?(\d\d))?)?")
-_ALIASES = {"AOE": "UTC-12", "PT": "America/Los_Angeles", "PST": "UTC-8", "PDT": "UTC-7"}
+_MAX_OFFSET_HOURS = 12
+_MAX_EXTENSION_DAYS = 45
+"""Two dates that are farther apart are taken for two rounds, not for one deadline that moved."""
+_UTC_OFFSET = re.compile(r"(?:UTC|GMT)(?:(?P<sign>[+-])(?P<hours>\d\d?)(?::?(?P<minutes>\d\d))?)?")
+_ZONE_ALIASES = {"AOE": "UTC-12", "PT": "America/Los_Angeles", "PST": "UTC-8", "PDT": "UTC-7"}
 
 
 def main_deadlines(event: Event) -> list[Deadline]:
-    """Those of the main track, or all where only other tracks take papers."""
-    has_main = any(it.track_key == MAIN_TRACK and it.kind in ("abstract", "submission") for it in event.deadlines)
-    return [it for it in event.deadlines if it.track_key == MAIN_TRACK or not has_main]
+    """Return the deadlines of the main track, or all of them if only other tracks take papers."""
+    main = [deadline for deadline in event.deadlines if deadline.track_key == MAIN_TRACK]
+    if any(deadline.kind in ("abstract", "submission") for deadline in main):
+        return main
+    return list(event.deadlines)
 
 
-def zone_name(deadline: Deadline) -> str | None:
-    """The trackers know whole hours up to twelve. Any other moment is given in UTC."""
-    if not deadline.instant or (offset := deadline.instant.utcoffset()) is None:
+def tracker_zone_name(deadline: Deadline) -> str | None:
+    """Return a deadline's zone as `AoE`, `UTC` or `UTC±N`, or None if the call states none.
+
+    The trackers know only offsets of whole hours, up to twelve. A deadline with any other offset is given in UTC.
+    """
+    offset = deadline.instant.utcoffset() if deadline.instant else None
+    if offset is None:
         return None
-    hours, rest = divmod(offset, _HOUR)
-    if rest or not hours or abs(hours) > _FARTHEST_HOURS:
+    hours, remainder = divmod(offset, timedelta(hours=1))
+    if remainder or not hours or abs(hours) > _MAX_OFFSET_HOURS:
         return "UTC"
-    return "AoE" if hours == -_FARTHEST_HOURS else f"UTC{hours:+}"
+    return "AoE" if hours == -_MAX_OFFSET_HOURS else f"UTC{hours:+}"
 
 
-def read_zone(name: object) -> tzinfo | None:
-    text = _ALIASES.get(str(name).upper(), str(name))
+def parse_tracker_zone(name: object) -> tzinfo | None:
+    """Return the zone that a tracker's `timezone` names, or None if it is unknown."""
+    text = _ZONE_ALIASES.get(str(name).upper(), str(name))
     try:
-        if not (found := _OFFSET.fullmatch(text)):
+        if not (match := _UTC_OFFSET.fullmatch(text)):
             return ZoneInfo(text)
-        offset = timedelta(hours=int(found[2] or 0), minutes=int(found[3] or 0))
-        return timezone(-offset if found[1] == "-" else offset) if offset else UTC
+        offset = timedelta(hours=int(match["hours"] or 0), minutes=int(match["minutes"] or 0))
+        if not offset:
+            return UTC
+        return timezone(-offset if match["sign"] == "-" else offset)
     except (ZoneInfoNotFoundError, ValueError, OSError):
         return None
 
 
-def reading(deadline: Deadline, zone: tzinfo | None) -> datetime:
-    """What a clock in that zone shows. With no zone on either side, it is what the call says."""
+def local_time(deadline: Deadline, zone: tzinfo | None) -> datetime:
+    """Return the deadline as a naive time in `zone`. If either has no zone, return the time that the call states."""
     if deadline.instant and zone:
         return deadline.instant.astimezone(zone).replace(tzinfo=None)
-    unsaid = time.min if deadline.kind == REBUTTAL_START else _END_OF_DAY
-    return datetime.combine(deadline.date, deadline.time or unsaid)
+    default_time = time.min if deadline.kind == REBUTTAL_START else _END_OF_DAY
+    return datetime.combine(deadline.date, deadline.time or default_time)
 
 
-def agrees(theirs: object, deadline: Deadline, zone: tzinfo | None) -> bool:
-    """To the minute. Where the call names no time, the day is enough."""
-    ours = reading(deadline, zone)
-    if not (moment := _moment(theirs)):
+def is_same_deadline(tracker_value: object, deadline: Deadline, zone: tzinfo | None) -> bool:
+    """Return whether both agree to the minute. If the call states no time, the same day is enough."""
+    theirs, ours = _parse_time(tracker_value), local_time(deadline, zone)
+    if not theirs:
         return False
-    if abs(moment - ours) <= timedelta(minutes=1):
+    if abs(theirs - ours) <= timedelta(minutes=1):
         return True
-    return not deadline.time and moment.date() == ours.date()
+    return not deadline.time and theirs.date() == ours.date()
 
 
-def pair(days: Sequence[date], items: Sequence[Entry], value: Callable[[Entry], object]) -> list[Entry | None]:
-    """For each of our days, the tracker's item that means the same deadline: the nearest, or else an undated one."""
+def match_items(days: Sequence[date], items: Sequence[YamlMap], date_key: str) -> list[YamlMap | None]:
+    """Return, for each of our dates, the tracker's item for the same deadline, or None if it has none.
+
+    The closest pairs are matched first. A date that is left over takes an item that has no date yet.
+    """
     if len(days) == len(items) == 1:
         return [items[0]]
-    dated = {at: moment.date() for at, item in enumerate(items) if (moment := _moment(value(item)))}
-    gaps = sorted((abs((day - other).days), ours, at) for ours, day in enumerate(days) for at, other in dated.items())
-    paired: dict[int, int] = {}
-    for gap, ours, at in gaps:
-        if gap <= _LONGEST_EXTENSION and ours not in paired and at not in paired.values():
-            paired[ours] = at
-    undated = (item for at, item in enumerate(items) if at not in dated)
-    return [items[paired[ours]] if ours in paired else next(undated, None) for ours in range(len(days))]
+    item_days = {
+        index: parsed.date() for index, item in enumerate(items) if (parsed := _parse_time(item.get(date_key)))
+    }
+    pairs = sorted(
+        (abs((day - item_day).days), day_index, item_index)
+        for day_index, day in enumerate(days)
+        for item_index, item_day in item_days.items()
+    )
+    matches: dict[int, int] = {}
+    for distance, day_index, item_index in pairs:
+        if distance <= _MAX_EXTENSION_DAYS and day_index not in matches and item_index not in matches.values():
+            matches[day_index] = item_index
+    undated = (item for index, item in enumerate(items) if index not in item_days)
+    return [items[matches[index]] if index in matches else next(undated, None) for index in range(len(days))]
 
 
-def _moment(value: object) -> datetime | None:
+def _parse_time(value: object) -> datetime | None:
     try:
         return datetime.fromisoformat(" ".join(str(value).split())).replace(tzinfo=None)
     except ValueError:

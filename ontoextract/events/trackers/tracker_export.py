@@ -1,31 +1,44 @@
-"""Events, merged into a tracker's file."""
+"""Merges events into the file of a deadline tracker."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from ontoextract.events.event import Event
-from ontoextract.events.trackers import ai_deadlines as ai
-from ontoextract.events.trackers import ccf_deadlines as ccf
-from ontoextract.events.trackers.gap_filler import Filling
-from ontoextract.events.trackers.yaml_file import Document
-
-_TRACKERS = {"ccf-deadlines": (2, ccf.fault_of, ccf.merge), "ai-deadlines": (0, ai.fault_of, ai.merge)}
+from ontoextract.events.trackers import ai_deadlines, ccf_deadlines
+from ontoextract.events.trackers.gap_filler import GapFiller
+from ontoextract.events.trackers.yaml_file import TrackerFile, YamlMap
 
 
-def tracker_file(name: str, events: Sequence[Event], existing: Path | None = None) -> tuple[str, list[str]]:
-    """The YAML, and a line for each thing that its keeper should look at."""
-    list_offset, fault_of, merge = _TRACKERS[name]
-    document = Document(existing, name, list_offset, fault_of)
+class _TrackerFormat(NamedTuple):
+    list_indent: int
+    """How far the tracker indents a list under its key."""
+    find_problem: Callable[[YamlMap], str | None]
+    merge_event: Callable[[list[YamlMap], GapFiller, dict[int, str]], None]
+
+
+_FORMATS = {
+    "ccf-deadlines": _TrackerFormat(2, ccf_deadlines.find_problem, ccf_deadlines.merge_event),
+    "ai-deadlines": _TrackerFormat(0, ai_deadlines.find_problem, ai_deadlines.merge_event),
+}
+
+
+def export_tracker(format_name: str, events: Sequence[Event], existing: Path | None = None) -> tuple[str, list[str]]:
+    """Return the tracker's YAML with these events merged in, and a line for each thing that a person should check."""
+    tracker_format = _FORMATS[format_name]
+    file = TrackerFile(existing, format_name, tracker_format.list_indent, tracker_format.find_problem)
     report: list[str] = []
     owners: dict[int, str] = {}
-    for event in sorted(events, key=lambda it: ((it.acronym or "").casefold(), it.year or 0, it.path)):
-        filling = Filling(event, report)
-        if not event.acronym or not event.year:
-            filling.say(f"left out, for it has no {'year' if event.acronym else 'acronym'}")
+    for event in sorted(events, key=lambda event: ((event.acronym or "").casefold(), event.year or 0, event.path)):
+        filler = GapFiller(event, report)
+        if not event.acronym:
+            filler.report("left out, because it has no acronym")
+        elif not event.year:
+            filler.report("left out, because it has no year")
         elif event.status == "cancelled":
-            filling.say("left out, for it is cancelled")
+            filler.report("left out, because it is cancelled")
         else:
-            merge(document.entries, filling, owners)
+            tracker_format.merge_event(file.entries, filler, owners)
             if event.status:
-                filling.say(f"to check: it is {event.status}")
-    return document.text(), report
+                filler.report(f"to check: it is {event.status}")
+    return file.dump(), report

@@ -10,10 +10,10 @@ from http import HTTPStatus
 from ontoextract.claims.views import Entry, Shown
 from ontoextract.events import event_filter as filters
 from ontoextract.events import formatting as wording
-from ontoextract.events.calendar import calendar
+from ontoextract.events.calendar import write_calendar
 from ontoextract.events.catalog import events_model, read_events
 from ontoextract.events.event import DEFAULT_TITLE, Event
-from ontoextract.events.feed import feed
+from ontoextract.events.feed import write_feed
 from ontoextract.store.entities.history import Change
 from ontoextract.web.event_pages.markup import schema_org
 from ontoextract.web.event_pages.timeline import timeline
@@ -51,12 +51,14 @@ class EventSite(Site):
         if only := visit.parameters.get("event"):
             events = [event for event in events if event.path == only]
         if visit.path == CALENDAR:
-            return Reply("text/calendar", calendar(events, self._changes, base, settings.title))
-        return Reply("application/atom+xml", feed(events, self._changes, base, settings.title, settings.publisher))
+            return Reply("text/calendar", write_calendar(events, self._changes, base, settings.title))
+        return Reply(
+            "application/atom+xml", write_feed(events, self._changes, base, settings.title, settings.publisher)
+        )
 
     def home(self, visit: Visit) -> Reply:
         found = sorted(self._selected(visit), key=lambda event: _urgency(event, visit.now))
-        chosen = {name: visit.parameters.get(name, "") for name in filters.NAMES}
+        chosen = {name: visit.parameters.get(name, "") for name in filters.FILTER_PARAMETERS}
         still_open = sum(bool(event.next_deadline(visit.now)) for event in found)
         values = {"chosen": chosen, "still_open": still_open, "timeline": timeline(found, visit.now), **self._choices}
         return self.html(
@@ -64,9 +66,11 @@ class EventSite(Site):
         )
 
     def entities_chosen(self, visit: Visit) -> set[str] | None:
-        chosen = replace(filters.read_filter(visit.parameters), text="")
+        chosen = replace(filters.parse_filter(visit.parameters), text="")
         return (
-            None if chosen == filters.Filter() else {it.path for it in chosen.select(self.events.values(), visit.now)}
+            None
+            if chosen == filters.EventFilter()
+            else {it.path for it in chosen.select(self.events.values(), visit.now)}
         )
 
     def title_of(self, path: str) -> str:
@@ -92,7 +96,7 @@ class EventSite(Site):
         return super().html(name, visit, status, say=wording, **values)
 
     def _selected(self, visit: Visit) -> list[Event]:
-        return filters.read_filter(visit.parameters).select(self.events.values(), visit.now)
+        return filters.parse_filter(visit.parameters).select(self.events.values(), visit.now)
 
     @cached_property
     def _changes(self) -> list[Change]:

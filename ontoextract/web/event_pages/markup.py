@@ -3,14 +3,14 @@
 from typing import Any
 
 from ontoextract.events.event import Event
-from ontoextract.events.formatting import place_of
+from ontoextract.events.formatting import format_place
 
 _MODES = {"in-person": "Offline", "online": "Online", "hybrid": "Mixed"}
 
 
 def schema_org(event: Event, base: str) -> dict[str, Any]:
     address = _filled({"@type": "PostalAddress", "addressLocality": event.city, "addressCountry": event.country})
-    place = {"@type": "Place", "name": event.venue or place_of(event), "address": address}
+    place = {"@type": "Place", "name": event.venue or format_place(event), "address": address}
     mode = _MODES.get(event.attendance_mode or "")
     return _filled(
         {
