@@ -27,7 +27,7 @@ def docs(
     from ontoextract.claims.model import load_model
     from ontoextract.claims.reference import Reference
     from ontoextract.domain.folders import locate
-    from ontoextract.web.pages.ontology import as_html, as_markdown
+    from ontoextract.web.pages.ontology_page import as_html, as_markdown
 
     write = as_html if format_ == Format.HTML else as_markdown
     sys.stdout.write(write(Reference(load_model(locate(domain)))))

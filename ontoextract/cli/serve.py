@@ -34,16 +34,16 @@ def serve(
     """
     from ontoextract.store.reader import open_snapshot, store_domains
     from ontoextract.web import server
-    from ontoextract.web.endpoint import Endpoint
+    from ontoextract.web.endpoint.sparql_endpoint import Endpoint
     from ontoextract.web.event_pages.event_site import make_site
-    from ontoextract.web.pages.publication import Publications
-    from ontoextract.web.pages.routes import Pages
-    from ontoextract.web.pages.site import Options
+    from ontoextract.web.page_routes import Pages
+    from ontoextract.web.pages.site import SiteOptions
+    from ontoextract.web.pages.site_data import SiteDataLoader
 
     with open_snapshot(store):
         domains = store_domains(store, domain)
     endpoint = Endpoint(store, domains, Limits(timeout, max_memory_mb, max_query_kb, max_result_mb, max_queue, workers))
-    pages = Pages(Publications(store, domains), partial(make_site, options=Options(show_saved_pages)), endpoint)
+    pages = Pages(SiteDataLoader(store, domains), partial(make_site, options=SiteOptions(show_saved_pages)), endpoint)
     listener = server.listen(host, port)
     address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
     note(f"Serving {store} at {address}sparql and, for a browser, at {address}")

@@ -15,7 +15,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ontoextract.errors import OntoextractError, QueryError
-from ontoextract.web.endpoint import Endpoint
+from ontoextract.web.endpoint.sparql_endpoint import Endpoint
 
 _GRACE_SECONDS = 2
 _SAFETY_HEADERS = {

@@ -17,15 +17,15 @@ from ontoextract.events.feed import write_feed
 from ontoextract.store.entities.history import Change
 from ontoextract.web.event_pages.markup import schema_org
 from ontoextract.web.event_pages.timeline import timeline
-from ontoextract.web.pages.publication import Publication
-from ontoextract.web.pages.replies import Reply, Visit
-from ontoextract.web.pages.site import Options, Site
+from ontoextract.web.pages.replies import PageRequest, PageResponse
+from ontoextract.web.pages.site import Site, SiteOptions
+from ontoextract.web.pages.site_data import SiteData
 
 CALENDAR, FEED = "deadlines.ics", "changes.atom"
 _SUGGESTED_TOPICS = 100
 
 
-def make_site(publication: Publication, options: Options) -> Site:
+def make_site(publication: SiteData, options: SiteOptions) -> Site:
     """With the event browser, if the store has events."""
     has_events = events_model(model.folders for model in publication.models)
     return (EventSite if has_events else Site)(publication, options)
@@ -44,19 +44,19 @@ class EventSite(Site):
     def files(self) -> Iterator[str]:
         yield from (*super().files(), CALENDAR, FEED)
 
-    def file(self, visit: Visit) -> Reply | None:
+    def file(self, visit: PageRequest) -> PageResponse | None:
         if visit.path not in (CALENDAR, FEED):
             return super().file(visit)
         events, settings, base = self._selected(visit), self.settings(), self.publication.base
         if only := visit.parameters.get("event"):
             events = [event for event in events if event.path == only]
         if visit.path == CALENDAR:
-            return Reply("text/calendar", write_calendar(events, self._changes, base, settings.title))
-        return Reply(
+            return PageResponse("text/calendar", write_calendar(events, self._changes, base, settings.title))
+        return PageResponse(
             "application/atom+xml", write_feed(events, self._changes, base, settings.title, settings.publisher)
         )
 
-    def home(self, visit: Visit) -> Reply:
+    def home(self, visit: PageRequest) -> PageResponse:
         found = sorted(self._selected(visit), key=lambda event: _urgency(event, visit.now))
         chosen = {name: visit.parameters.get(name, "") for name in filters.FILTER_PARAMETERS}
         still_open = sum(bool(event.next_deadline(visit.now)) for event in found)
@@ -65,7 +65,7 @@ class EventSite(Site):
             "events.html", visit, HTTPStatus.OK, **self.found_passages(visit) | values, **self.paged(found, visit)
         )
 
-    def entities_chosen(self, visit: Visit) -> set[str] | None:
+    def entities_chosen(self, visit: PageRequest) -> set[str] | None:
         chosen = replace(filters.parse_filter(visit.parameters), text="")
         return (
             None
@@ -76,7 +76,9 @@ class EventSite(Site):
     def title_of(self, path: str) -> str:
         return self.events[path].title if path in self.events else super().title_of(path)
 
-    def record_page(self, visit: Visit, path: str, entries: Sequence[Entry], values: dict[str, object]) -> Reply:
+    def record_page(
+        self, visit: PageRequest, path: str, entries: Sequence[Entry], values: dict[str, object]
+    ) -> PageResponse:
         if not (event := self.events.get(path)):
             return super().record_page(visit, path, entries, values)
         by_key = {entry.key: entry.values for entry in entries}
@@ -91,11 +93,13 @@ class EventSite(Site):
         committee = _committee(by_key.get("committee", ()))
         return self.html("event.html", visit, HTTPStatus.OK, event=event, committee=committee, **values)
 
-    def html(self, template: str, visit: Visit, status: HTTPStatus = HTTPStatus.OK, **values: object) -> Reply:
+    def html(
+        self, template: str, visit: PageRequest, status: HTTPStatus = HTTPStatus.OK, **values: object
+    ) -> PageResponse:
         name = "about-events.html" if template == "about.html" else template
         return super().html(name, visit, status, say=wording, **values)
 
-    def _selected(self, visit: Visit) -> list[Event]:
+    def _selected(self, visit: PageRequest) -> list[Event]:
         return filters.parse_filter(visit.parameters).select(self.events.values(), visit.now)
 
     @cached_property

@@ -8,15 +8,17 @@ from starlette.requests import Request
 
 from ontoextract.errors import QueryError
 from ontoextract.sparql.question import RESULTS_JSON, TURTLE, Answer, Question
-from ontoextract.web.endpoint import Endpoint
-from ontoextract.web.pages.replies import Visit
+from ontoextract.web.endpoint.sparql_endpoint import Endpoint
+from ontoextract.web.pages.replies import PageRequest
 from ontoextract.web.pages.terms import Term
 
 MOST_ROWS = 1000
 _FIRST_QUERY = "SELECT ?class (COUNT(*) AS ?count) WHERE { [] a ?class }\nGROUP BY ?class ORDER BY DESC(?count)"
 
 
-async def query_page_values(visit: Visit, request: Request, endpoint: Endpoint) -> tuple[HTTPStatus, dict[str, object]]:
+async def query_page_values(
+    visit: PageRequest, request: Request, endpoint: Endpoint
+) -> tuple[HTTPStatus, dict[str, object]]:
     given = dict(visit.parameters)
     name, text = given.pop("example", ""), given.pop("query", "")
     values: dict[str, object] = {"examples": endpoint.queries, "example": name, "text": text or _FIRST_QUERY}

@@ -8,7 +8,7 @@ from ontoextract.common.text import Span
 from ontoextract.extraction.findings import Evidence
 from ontoextract.page.model import Page, Role
 from ontoextract.rdf.namespaces import PROV, SCHEMA, WEB
-from ontoextract.web.pages.publication import Publication
+from ontoextract.web.pages.site_data import SiteData
 
 CONTEXT_CHARACTERS = 140
 _LONGEST_ADDRESS = 300
@@ -34,7 +34,7 @@ class Quote:
         return urlsplit(self.address or "").netloc
 
 
-def quote_of(evidence: Evidence | None, publication: Publication) -> Quote | None:
+def quote_of(evidence: Evidence | None, publication: SiteData) -> Quote | None:
     if not evidence or not (graph := evidence.graph):
         return None
     page = publication.saved_page(graph)

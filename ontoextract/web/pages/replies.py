@@ -19,7 +19,7 @@ _WRITERS = {TURTLE: "turtle", JSON_LD: "jsonld", N_TRIPLES: "ntriples", RDF_XML:
 
 
 @dataclass(frozen=True)
-class Visit:
+class PageRequest:
     path: str
     """Below the base, with no leading slash."""
     parameters: Mapping[str, str] = field(default_factory=dict)
@@ -28,7 +28,7 @@ class Visit:
 
 
 @dataclass(frozen=True)
-class Reply:
+class PageResponse:
     media_type: str
     content: bytes | Path
     status: HTTPStatus = HTTPStatus.OK
@@ -36,8 +36,8 @@ class Reply:
     """Relative, so that it holds behind any proxy."""
 
 
-def rdf_reply(statements: Iterable[Statement | Triple], media_type: str, prefixes: Mapping[str, str]) -> Reply:
+def rdf_reply(statements: Iterable[Statement | Triple], media_type: str, prefixes: Mapping[str, str]) -> PageResponse:
     output = io.BytesIO()
     quads = [Quad(*statement) for statement in sorted(set(statements), key=str)]
     write_rdf(quads, _WRITERS[media_type], prefixes, output)
-    return Reply(media_type, output.getvalue())
+    return PageResponse(media_type, output.getvalue())

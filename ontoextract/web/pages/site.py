@@ -20,13 +20,14 @@ from ontoextract.search.finder import Request
 from ontoextract.sparql.question import TURTLE
 from ontoextract.store.curation.dataset_settings import Settings
 from ontoextract.web.negotiation import acceptable
-from ontoextract.web.pages import dataset, passages
-from ontoextract.web.pages.ontology import page_values
-from ontoextract.web.pages.publication import Publication
+from ontoextract.web.pages import dataset_description as dataset
+from ontoextract.web.pages import passage_search as passages
+from ontoextract.web.pages.ontology_page import page_values
 from ontoextract.web.pages.quotes import quote_of
 from ontoextract.web.pages.rendering import Links, environment
-from ontoextract.web.pages.replies import BY_EXTENSION, HTML, Reply, Visit, rdf_reply
-from ontoextract.web.pages.resources import Resources
+from ontoextract.web.pages.replies import BY_EXTENSION, HTML, PageRequest, PageResponse, rdf_reply
+from ontoextract.web.pages.resource_describer import Resources
+from ontoextract.web.pages.site_data import SiteData
 from ontoextract.web.pages.terms import Terms
 
 PER_PAGE = 50
@@ -35,7 +36,7 @@ ASSETS = {f"assets/{file.name}": file for file in sorted(Path(__file__).with_nam
 
 
 @dataclass(frozen=True)
-class Options:
+class SiteOptions:
     shows_saved_pages: bool = False
     is_static: bool = False
     """It is written out as files, so it has no endpoint and takes no parameters."""
@@ -47,7 +48,7 @@ class Site:
     default_title = "Records"
     template_packages: tuple[str, ...] = ("ontoextract.web.pages",)
 
-    def __init__(self, publication: Publication, options: Options) -> None:
+    def __init__(self, publication: SiteData, options: SiteOptions) -> None:
         self.publication, self.options = publication, options
         self.terms = Terms(publication)
         self._resources = Resources(publication, self.terms)
@@ -56,34 +57,34 @@ class Site:
         settings = self.publication.settings()
         return replace(settings, title=settings.title or self.default_title)
 
-    def reply(self, visit: Visit) -> Reply:
+    def reply(self, visit: PageRequest) -> PageResponse:
         try:
             return self.file(visit) or self._negotiated(visit)
         except QueryError as error:
             if HTML not in visit.accept:
                 raise
-            return self.html("refusal.html", visit, error.status, error=error)
+            return self.html("error.html", visit, error.status, error=error)
 
     def files(self) -> Iterator[str]:
         """The paths that have one form only."""
         yield from (*ASSETS, *dataset.DUMPS)
 
-    def file(self, visit: Visit) -> Reply | None:
+    def file(self, visit: PageRequest) -> PageResponse | None:
         if asset := ASSETS.get(visit.path):
-            return Reply(_ASSET_TYPES[asset.suffix], asset.read_bytes())
+            return PageResponse(_ASSET_TYPES[asset.suffix], asset.read_bytes())
         if format_ := dataset.DUMPS.get(visit.path):
-            return Reply(format_.media_type, dataset.dump(self.publication, visit.path))
+            return PageResponse(format_.media_type, dataset.dump(self.publication, visit.path))
         if visit.path == passages.PATH and not self.options.is_static:
             answer = self._passages.search(passages.read_request(visit.parameters), self.entities_chosen(visit))
-            return Reply("application/json", json.dumps(answer.as_json(is_public=True)).encode())
+            return PageResponse("application/json", json.dumps(answer.as_json(is_public=True)).encode())
         return None
 
-    def home(self, visit: Visit) -> Reply:
+    def home(self, visit: PageRequest) -> PageResponse:
         wanted = visit.parameters.get("q", "").casefold()
         found = [record for record in self._resources.record_titles if wanted in record[0].casefold()]
         return self.html("records.html", visit, HTTPStatus.OK, **self.paged(found, visit), **self.found_passages(visit))
 
-    def found_passages(self, visit: Visit) -> dict[str, object]:
+    def found_passages(self, visit: PageRequest) -> dict[str, object]:
         """For the front page, which stands even if the search is refused."""
         request = Request(visit.parameters.get("q", "").strip(), limit=passages.USUAL_PASSAGES)
         answer = None
@@ -94,7 +95,7 @@ class Site:
                 answer = Answer(request, notes=(f"{error}.",))
         return {"answer": answer, "title_of": self.title_of, "chosen": {"q": request.phrase}}
 
-    def entities_chosen(self, visit: Visit) -> set[str] | None:
+    def entities_chosen(self, visit: PageRequest) -> set[str] | None:
         """The paths of those to which the visit's filters, other than its phrase, narrow the passages."""
         return None
 
@@ -105,25 +106,29 @@ class Site:
     def _passages(self) -> passages.Passages:
         return passages.Passages(self.publication, self.options.shows_saved_pages)
 
-    def record_page(self, visit: Visit, path: str, entries: Sequence[Entry], values: dict[str, object]) -> Reply:
+    def record_page(
+        self, visit: PageRequest, path: str, entries: Sequence[Entry], values: dict[str, object]
+    ) -> PageResponse:
         return self.html("record.html", visit, HTTPStatus.OK, **values)
 
-    def html(self, template: str, visit: Visit, status: HTTPStatus = HTTPStatus.OK, **values: object) -> Reply:
+    def html(
+        self, template: str, visit: PageRequest, status: HTTPStatus = HTTPStatus.OK, **values: object
+    ) -> PageResponse:
         shared = {"visit": visit, "options": self.options, "settings": self.settings(), "links": self.links(visit)}
         quote = partial(quote_of, publication=self.publication)
         page = environment(*self.template_packages).get_template(template).render(quote_of=quote, **shared, **values)
-        return Reply(HTML, page.encode(errors="replace"), status)
+        return PageResponse(HTML, page.encode(errors="replace"), status)
 
-    def links(self, visit: Visit) -> Links:
+    def links(self, visit: PageRequest) -> Links:
         return Links(visit.path, self.publication.base, self.options.is_static)
 
-    def paged(self, items: Sequence[object], visit: Visit) -> dict[str, object]:
+    def paged(self, items: Sequence[object], visit: PageRequest) -> dict[str, object]:
         size = len(items) or 1 if self.options.is_static else PER_PAGE
         last = max(-(-len(items) // size), 1)
         number = min(max(_number(visit, "page"), 1), last)
         return {"items": items[(number - 1) * size : number * size], "total": len(items), "page": number, "pages": last}
 
-    def _negotiated(self, visit: Visit) -> Reply:
+    def _negotiated(self, visit: PageRequest) -> PageResponse:
         stem, _, extension = visit.path.rpartition(".")
         path, extension = (stem, extension) if extension in BY_EXTENSION else (visit.path, "")
         source, _, last = path.rpartition("/")
@@ -146,10 +151,10 @@ class Site:
             return self.home(visit) if path in ("", "index") else self._about(visit)
         return self._resource_page(visit, path, statements)
 
-    def _about(self, visit: Visit) -> Reply:
+    def _about(self, visit: PageRequest) -> PageResponse:
         return self.html("about.html", visit, base=self.publication.base, references=self.publication.references)
 
-    def _ontology(self, visit: Visit, path: str, reference: Reference, media_type: str) -> Reply:
+    def _ontology(self, visit: PageRequest, path: str, reference: Reference, media_type: str) -> PageResponse:
         if media_type != HTML:
             return rdf_reply(reference.published, media_type, reference.published.prefixes)
         return self.html("ontology.html", visit, HTTPStatus.OK, frame="base.html", path=path, **page_values(reference))
@@ -161,7 +166,7 @@ class Site:
     def _triples(self) -> int:
         return sum(1 for _ in self.publication.snapshot.default_graph())
 
-    def _elsewhere(self, visit: Visit, path: str, extension: str) -> Reply:
+    def _elsewhere(self, visit: PageRequest, path: str, extension: str) -> PageResponse:
         plain = path.rstrip("/")
         is_known = plain != path and (plain in self.publication.references or self._resources.description(plain))
         target = plain if is_known else self.publication.successor(path)
@@ -176,7 +181,7 @@ class Site:
         )
         return replace(self.html("moved.html", visit, status, location=location), location=location)
 
-    def _resource_page(self, visit: Visit, path: str, statements: list[Statement]) -> Reply:
+    def _resource_page(self, visit: PageRequest, path: str, statements: list[Statement]) -> PageResponse:
         resources, node = self._resources, self.publication.node(path)
         if resources.is_source(path):
             return self.html("source.html", visit, HTTPStatus.OK, **resources.source_values(path))
@@ -188,14 +193,14 @@ class Site:
         rows = self.terms.rows(statement for statement in statements if statement[0] == node)
         return self.html("resource.html", visit, HTTPStatus.OK, rows=rows, **values)
 
-    def _saved_text(self, visit: Visit, graph: NamedNode) -> Reply:
+    def _saved_text(self, visit: PageRequest, graph: NamedNode) -> PageResponse:
         if not (page := self.publication.saved_page(graph)):
             raise QueryError("this page is not kept", HTTPStatus.NOT_FOUND)
         start = _number(visit, "start")
         pieces = mask_pieces(page.text, (start, max(_number(visit, "end"), start)))
-        return self.html("saved.html", visit, path=self.publication.path(graph), pieces=pieces)
+        return self.html("saved-page.html", visit, path=self.publication.path(graph), pieces=pieces)
 
 
-def _number(visit: Visit, name: str) -> int:
+def _number(visit: PageRequest, name: str) -> int:
     text = visit.parameters.get(name, "")
     return int(text) if re.fullmatch(r"[0-9]{1,9}", text) else 0

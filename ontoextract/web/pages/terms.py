@@ -11,7 +11,7 @@ from ontoextract.claims.reference import in_english
 from ontoextract.identity.rules import load_rules
 from ontoextract.rdf.facts import Facts, Value
 from ontoextract.rdf.namespaces import RDF, RDFS, SCHEMA, SKOS, local_name
-from ontoextract.web.pages.publication import Publication
+from ontoextract.web.pages.site_data import SiteData
 
 MOST_SHOWN = 200
 _NAMING = (SCHEMA.name, SKOS.prefLabel, RDFS.label)
@@ -31,7 +31,7 @@ class Row:
 
 
 class Terms:
-    def __init__(self, publication: Publication) -> None:
+    def __init__(self, publication: SiteData) -> None:
         self._publication = publication
 
     def show(self, value: Value) -> Term:

@@ -14,8 +14,8 @@ from ontoextract.claims.reference import Reference, definition_of
 from ontoextract.domain.folders import CORE, SHIPPED, locate, shipped_domains
 from ontoextract.rdf.namespaces import RDF, local_name
 from ontoextract.rdf.turtle import Triples
-from ontoextract.web.pages.diagram import class_diagram
-from ontoextract.web.pages.ontology import as_html, as_markdown
+from ontoextract.web.pages.class_diagram import class_diagram
+from ontoextract.web.pages.ontology_page import as_html, as_markdown
 from ontoextract.web.pages.replies import BY_EXTENSION
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:rdflib")

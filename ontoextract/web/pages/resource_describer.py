@@ -9,14 +9,14 @@ from ontoextract.claims.provenance import Statement, claimed_facts, statements_o
 from ontoextract.claims.views import Entry
 from ontoextract.rdf.facts import Fact, Facts
 from ontoextract.rdf.namespaces import PROV, SCHEMA, WEB
-from ontoextract.web.pages.publication import Publication
+from ontoextract.web.pages.site_data import SiteData
 from ontoextract.web.pages.terms import Terms
 
 _PATH = re.compile(r"[\w-]+(?:/[\w-]+)*", re.ASCII)
 
 
 class Resources:
-    def __init__(self, publication: Publication, terms: Terms) -> None:
+    def __init__(self, publication: SiteData, terms: Terms) -> None:
         self.publication, self.terms = publication, terms
 
     @cached_property

@@ -13,9 +13,9 @@ from ontoextract.errors import QueryError
 from ontoextract.sparql.limits import Limits
 from ontoextract.sparql.question import CSV, FLAT, JSON, JSON_LINES, Answer, Question
 from ontoextract.sparql.stored import Query
+from ontoextract.web.endpoint.query_route import VARY, ReadOnly
+from ontoextract.web.endpoint.sparql_protocol import address_fields
 from ontoextract.web.negotiation import preferred
-from ontoextract.web.protocol import address_fields
-from ontoextract.web.routing import VARY, ReadOnly
 
 _BY_EXTENSION = {"json": JSON, "jsonl": JSON_LINES, "csv": CSV}
 

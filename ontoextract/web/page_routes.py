@@ -12,17 +12,15 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
 from ontoextract.errors import OntoextractError, QueryError
-from ontoextract.web.endpoint import Endpoint
-from ontoextract.web.pages.publication import Publication, Publications
+from ontoextract.web.endpoint.sparql_endpoint import Endpoint
 from ontoextract.web.pages.query_page import query_page_values
-from ontoextract.web.pages.replies import Reply, Visit
+from ontoextract.web.pages.replies import PageRequest, PageResponse
 from ontoextract.web.pages.site import Site
+from ontoextract.web.pages.site_data import SiteData, SiteDataLoader
 
 
 class Pages:
-    def __init__(
-        self, publications: Publications, make_site: Callable[[Publication], Site], endpoint: Endpoint
-    ) -> None:
+    def __init__(self, publications: SiteDataLoader, make_site: Callable[[SiteData], Site], endpoint: Endpoint) -> None:
         self._publications, self._make_site, self._endpoint = publications, make_site, endpoint
         self._site = make_site(publications.newest())
         self.routes = [Route("/query", self._query_page), Route("/{path:path}", self._page)]
@@ -53,11 +51,11 @@ class Pages:
         )
 
 
-def _visit(request: Request, path: str) -> Visit:
-    return Visit(path, dict(request.query_params), ",".join(request.headers.getlist("accept")))
+def _visit(request: Request, path: str) -> PageRequest:
+    return PageRequest(path, dict(request.query_params), ",".join(request.headers.getlist("accept")))
 
 
-def _response(reply: Reply, request: Request, site: Site) -> Response:
+def _response(reply: PageResponse, request: Request, site: Site) -> Response:
     # Even a redirect is asked for again, since a merge can be undone.
     headers = {"Vary": "Accept", "Cache-Control": "no-cache"} | ({"Location": reply.location} if reply.location else {})
     if reply.status == HTTPStatus.OK:

@@ -10,7 +10,7 @@ from ontoextract.claims.schemes import Scheme
 from ontoextract.common.safe_text import has_web_scheme
 from ontoextract.rdf.namespaces import OWL, SKOS
 from ontoextract.sparql.stored import stored_queries
-from ontoextract.web.pages import diagram
+from ontoextract.web.pages import class_diagram as diagram
 from ontoextract.web.pages.rendering import environment
 
 _STYLES = [Path(__file__).with_name("assets") / name for name in ("style.css", "ontology.css")]
@@ -57,7 +57,7 @@ def as_html(reference: Reference) -> str:
     """It needs no other file."""
     style = "".join(path.read_text(encoding="utf-8") for path in _STYLES)
     page = environment(__package__).get_template("ontology.html")
-    return page.render(frame="alone.html", style=style, **page_values(reference)) + "\n"
+    return page.render(frame="standalone.html", style=style, **page_values(reference)) + "\n"
 
 
 def as_markdown(reference: Reference) -> str:

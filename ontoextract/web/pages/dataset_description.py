@@ -8,7 +8,7 @@ from pyoxigraph import DefaultGraph, Literal, NamedNode, RdfFormat
 from ontoextract.claims.provenance import Statement
 from ontoextract.rdf.namespaces import OWL, RDF, Namespace
 from ontoextract.store.curation.dataset_settings import Settings
-from ontoextract.web.pages.publication import Publication
+from ontoextract.web.pages.site_data import SiteData
 
 VOID_PATH = ".well-known/void"
 DUMPS = {"dump.ttl": RdfFormat.TURTLE, "dump.nt": RdfFormat.N_TRIPLES, "dump.nq": RdfFormat.N_QUADS}
@@ -21,7 +21,7 @@ _MEDIA_TYPES = "https://www.iana.org/assignments/media-types/"
 
 
 def describe_dataset(
-    publication: Publication, settings: Settings, triples: int, has_endpoint: bool
+    publication: SiteData, settings: Settings, triples: int, has_endpoint: bool
 ) -> Iterator[Statement]:
     node, dataset = publication.node, publication.node("#dataset")
     yield node(VOID_PATH), RDF.type, VOID.DatasetDescription
@@ -56,7 +56,7 @@ def describe_dataset(
         yield from ((dataset, VOID.exampleResource, entity) for entity in list(records.entities)[:1])
 
 
-def dump(publication: Publication, path: str) -> Path:
+def dump(publication: SiteData, path: str) -> Path:
     """Written once for each snapshot, however many ask."""
     format_ = DUMPS[path]
     with publication.lock:

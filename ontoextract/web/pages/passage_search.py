@@ -15,7 +15,7 @@ from ontoextract.search.language import language_code
 from ontoextract.search.owners import Owners
 from ontoextract.search.phrase import PhraseError, checked
 from ontoextract.search.shelf import StoreShelf
-from ontoextract.web.pages.publication import Publication
+from ontoextract.web.pages.site_data import SiteData
 
 PATH = "passages"
 USUAL_PASSAGES, MOST_PASSAGES = 10, 50
@@ -60,7 +60,7 @@ _librarian = cache(_Librarian)
 
 
 class Passages:
-    def __init__(self, publication: Publication, shows_saved_pages: bool) -> None:
+    def __init__(self, publication: SiteData, shows_saved_pages: bool) -> None:
         self._publication, self._shows_saved_pages = publication, shows_saved_pages
         self._owners = Owners(publication.snapshot, publication.models)
 

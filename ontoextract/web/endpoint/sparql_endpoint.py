@@ -16,10 +16,10 @@ from ontoextract.sparql.question import FOR_GRAPHS, Answer, Question
 from ontoextract.sparql.stored import stored_queries
 from ontoextract.sparql.worker import Workers
 from ontoextract.store.snapshots.pointer import read_pointer
-from ontoextract.web.flat_views import FlatViews
+from ontoextract.web.endpoint.query_route import VARY, ReadOnly, while_connected
+from ontoextract.web.endpoint.sparql_protocol import check_size, read_question
+from ontoextract.web.endpoint.stored_query_routes import FlatViews
 from ontoextract.web.negotiation import preferred
-from ontoextract.web.protocol import check_size, read_question
-from ontoextract.web.routing import VARY, ReadOnly, while_connected
 from ontoextract.web.service import service_description
 
 _HTML = "text/html"

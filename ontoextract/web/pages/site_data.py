@@ -34,7 +34,7 @@ Found = TypeVar("Found")
 _PAGES_AT_HAND = 64
 
 
-class Publication:
+class SiteData:
     """It holds its snapshot for as long as anyone holds it."""
 
     def __init__(self, store: Path, domains: Sequence[DomainFolders]) -> None:
@@ -109,14 +109,14 @@ class Publication:
         return self._saved_page(self.store, self.path(graph), text_hash.value) if text_hash else None
 
 
-class Publications:
+class SiteDataLoader:
     def __init__(self, store: Path, domains: Sequence[DomainFolders]) -> None:
         self._store, self._domains = store, domains
-        self._newest = Publication(store, domains)
+        self._newest = SiteData(store, domains)
 
-    def newest(self) -> Publication:
+    def newest(self) -> SiteData:
         if self._newest.snapshot.pointer != read_pointer(self._store):
-            self._newest = Publication(self._store, self._domains)
+            self._newest = SiteData(self._store, self._domains)
         return self._newest
 
 

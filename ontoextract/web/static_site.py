@@ -9,8 +9,8 @@ from pathlib import Path
 from pyoxigraph import NamedNode
 
 from ontoextract.errors import OntoextractError, QueryError
-from ontoextract.web.pages.dataset import VOID_PATH
-from ontoextract.web.pages.replies import BY_EXTENSION, HTML, Reply, Visit
+from ontoextract.web.pages.dataset_description import VOID_PATH
+from ontoextract.web.pages.replies import BY_EXTENSION, HTML, PageRequest, PageResponse
 from ontoextract.web.pages.site import Site
 
 INVENTORY = ".ontoextract-files"
@@ -39,23 +39,23 @@ def write_site(site: Site, folder: Path) -> int:
     return len(written)
 
 
-def _files(site: Site) -> Iterator[tuple[str, Reply]]:
+def _files(site: Site) -> Iterator[tuple[str, PageResponse]]:
     publication = site.publication
-    yield from ((path, site.reply(Visit(path))) for path in (*site.files(), VOID_PATH, "about.ttl"))
+    yield from ((path, site.reply(PageRequest(path))) for path in (*site.files(), VOID_PATH, "about.ttl"))
     nodes = {quad.subject for quad in publication.snapshot.default_graph()} | set(publication.graph.named_graphs())
     own = (publication.path(node) for node in nodes if isinstance(node, NamedNode))
     paths = [*sorted(filter(None, own)), *publication.references]
     records = {publication.path(node) for records in publication.records.values() for node in records.entities}
     for path in ("", "about", *paths):
-        yield f"{path}/index.html".lstrip("/"), site.reply(Visit(path, accept=HTML))
+        yield f"{path}/index.html".lstrip("/"), site.reply(PageRequest(path, accept=HTML))
     for path in paths:
         for extension in (
             (BY_EXTENSION.keys() - {"html"}) if path in records or path in publication.references else ["ttl"]
         ):
-            yield f"{path}.{extension}", site.reply(Visit(f"{path}.{extension}"))
+            yield f"{path}.{extension}", site.reply(PageRequest(f"{path}.{extension}"))
     for path in publication.redirected_paths():
         with suppress(QueryError):
-            yield f"{path}/index.html", site.reply(Visit(path))
+            yield f"{path}/index.html", site.reply(PageRequest(path))
 
 
 def _remove(folder: Path, names: set[str]) -> None:
