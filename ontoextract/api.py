@@ -22,9 +22,9 @@ from ontoextract.sources.document import Document
 from ontoextract.sources.formats import identify
 from ontoextract.sources.gather import gather
 from ontoextract.sparql import stored
-from ontoextract.sparql.answers import flat_rows, rows_of, triples_of
-from ontoextract.sparql.evaluation import evaluate
-from ontoextract.sparql.question import N_TRIPLES, RESULTS_JSON, Answer, Question
+from ontoextract.sparql.query_engine import evaluate
+from ontoextract.sparql.query_results import flat_rows, parse_table, parse_triples
+from ontoextract.sparql.query_types import N_TRIPLES, RESULTS_JSON, QueryRequest, QueryResponse
 from ontoextract.store.db.ledger import require_store
 from ontoextract.store.entities.records import Records
 from ontoextract.store.reader import open_snapshot, store_domains
@@ -115,25 +115,25 @@ class Store:
 
     def query(self, query: str, parameters: Mapping[str, object] | None = None) -> list[dict[str, Any]]:
         """The flat rows of a stored query's name, a file or SPARQL text. It runs in this process, with no limit."""
-        return list(flat_rows(*rows_of(self._answer(query, parameters or {}, (RESULTS_JSON, N_TRIPLES)))))
+        return list(flat_rows(*parse_table(self._answer(query, parameters or {}, (RESULTS_JSON, N_TRIPLES)))))
 
     def graph(self, query: str = "CONSTRUCT WHERE { ?s ?p ?o }") -> "Graph":
         """The merged graph, or what a CONSTRUCT or DESCRIBE query makes of it."""
         from ontoextract.rdf.rdflib_bridge import to_graph
 
-        return to_graph(triples_of(self._answer(query, {}, (N_TRIPLES,))), prefixes_of(store_domains(self.folder)))
+        return to_graph(parse_triples(self._answer(query, {}, (N_TRIPLES,))), prefixes_of(store_domains(self.folder)))
 
     def records(self) -> list[Record]:
         """The merged records, as `export --format jsonl` prints them."""
         with open_snapshot(self.folder) as snapshot:
             return [it for folders in store_domains(self.folder) for it in Records(snapshot.graph, load_model(folders))]
 
-    def _answer(self, query: str, parameters: Mapping[str, object], accept: tuple[str, ...]) -> Answer:
+    def _answer(self, query: str, parameters: Mapping[str, object], accept: tuple[str, ...]) -> QueryResponse:
         with open_snapshot(self.folder) as snapshot:
             domains = store_domains(self.folder) or [locate(DEFAULT_DOMAIN)]
             values = {name: str(value) for name, value in parameters.items()}
             text = stored.find_query(query, stored.stored_queries(domains)).bind(values, date.today(), written_as="")
-            return evaluate(Question(text, accept, prefixes_of(domains)), snapshot)
+            return evaluate(QueryRequest(text, accept, prefixes_of(domains)), snapshot)
 
 
 def open_store(folder: str | os.PathLike[str], *, create: bool = False, base: str | None = None) -> Store:

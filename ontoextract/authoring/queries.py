@@ -12,7 +12,7 @@ from ontoextract.claims.model import COMMON_PREFIXES
 from ontoextract.errors import QueryError
 from ontoextract.rdf.namespaces import local_name
 from ontoextract.rdf.turtle import Triples
-from ontoextract.sparql.guard import bad_syntax, refuse_service, refuse_updates
+from ontoextract.sparql.query_guard import bad_syntax, refuse_service, refuse_updates
 from ontoextract.sparql.stored import decode_query, parse_query
 
 _BASE = "http://localhost/"

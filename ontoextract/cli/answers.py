@@ -9,27 +9,29 @@ from ontoextract.cli.tables import rows_table, two_columns
 from ontoextract.cli.terminal import counted, note, show, styled, without_controls
 from ontoextract.errors import QueryError
 from ontoextract.rdf.formats import escape_controls, write_rdf
-from ontoextract.sparql import answers
-from ontoextract.sparql.question import Answer
+from ontoextract.sparql import query_results
+from ontoextract.sparql.query_types import QueryResponse
 from ontoextract.sparql.stored import Query
 
 
-def write_answer(answer: Answer, format_: str, prefixes: Mapping[str, str]) -> None:
-    if answers.is_graph(answer) and format_ in ("turtle", "json"):
-        write_rdf(answers.triples_of(answer), "jsonld" if format_ == "json" else format_, prefixes, sys.stdout.buffer)
+def write_answer(answer: QueryResponse, format_: str, prefixes: Mapping[str, str]) -> None:
+    if query_results.is_graph(answer) and format_ in ("turtle", "json"):
+        write_rdf(
+            query_results.parse_triples(answer), "jsonld" if format_ == "json" else format_, prefixes, sys.stdout.buffer
+        )
     elif format_ == "turtle":
         raise QueryError("--format turtle is for CONSTRUCT and DESCRIBE: use table, json, jsonl, csv or tsv")
     elif format_ == "json":
-        sys.stdout.write(escape_controls(answers.as_results_json(answer)) + "\n")
+        sys.stdout.write(escape_controls(query_results.as_results_json(answer)) + "\n")
     elif format_ == "jsonl":
-        sys.stdout.write(escape_controls(answers.as_json_lines(answer)))
+        sys.stdout.write(escape_controls(query_results.as_json_lines(answer)))
     elif format_ == "tsv":
-        sys.stdout.write(escape_controls(answers.as_tsv(answer)))
+        sys.stdout.write(escape_controls(query_results.as_tsv(answer)))
     elif format_ == "csv":
-        sys.stdout.write(without_controls(answers.as_csv(answer)))
+        sys.stdout.write(without_controls(query_results.as_csv(answer)))
     else:
-        columns, rows = answers.rows_of(answer)
-        show(rows_table(columns, ([answers.plain(term) for term in row] for row in rows)))
+        columns, rows = query_results.parse_table(answer)
+        show(rows_table(columns, ([query_results.term_text(term) for term in row] for row in rows)))
         sys.stdout.flush()
         note(counted(len(rows), "row"))
 

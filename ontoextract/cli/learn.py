@@ -90,14 +90,14 @@ def _induce(page: str, examples: list[str], domain: "Domain", tally: Tally) -> N
 
 def _teach(domain: "Domain", lessons: "list[Lesson]", weights: bool, folds: int, workers: int | None) -> None:
     from ontoextract.authoring.learning.teacher import Teacher
-    from ontoextract.workers import HERE
+    from ontoextract.workers.executors import IN_PROCESS
 
     if weights and not find_spec("scipy"):
         note(f"The weights stay as they are. Fitting them needs the extra 'learn': {install_command('learn')}")
         weights = False
     note(f"Learning from {counted(len(lessons), 'page')}.")
     if workers is None and len(lessons) <= _FEW_LESSONS:
-        workers = HERE
+        workers = IN_PROCESS
     teacher = Teacher(domain, lessons, weights, workers)
     proposal = teacher.propose()
     cues = sum(map(len, proposal.cues.values()))

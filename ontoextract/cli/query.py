@@ -1,5 +1,4 @@
 import sys
-from contextlib import closing
 from datetime import date
 from enum import StrEnum
 from typing import Annotated
@@ -8,8 +7,6 @@ import typer
 
 from ontoextract.cli.options import DEFAULT_STORE, StoredDomain, StoreOption
 from ontoextract.domain.folders import DEFAULT_DOMAIN
-
-_MAX_MEMORY_MB = 4000
 
 
 class Format(StrEnum):
@@ -51,8 +48,8 @@ def query(
     from ontoextract.cli.answers import list_queries, write_answer
     from ontoextract.domain.folders import locate
     from ontoextract.sparql import stored
-    from ontoextract.sparql.question import N_TRIPLES, RESULTS_JSON, TURTLE, Question
-    from ontoextract.store.reader import open_snapshot, store_domains
+    from ontoextract.sparql.query_types import N_TRIPLES, RESULTS_JSON, TURTLE, QueryRequest
+    from ontoextract.store.reader import store_domains
 
     domains = store_domains(store, domain) or [locate(DEFAULT_DOMAIN)]
     queries = stored.stored_queries(domains)
@@ -64,18 +61,15 @@ def query(
     else:
         found = stored.find_query(given, queries)
     text = found.bind(dict(map(_name_and_value, param or ())), date.today())
-    question = Question(text, (RESULTS_JSON, N_TRIPLES, TURTLE), prefixes_of(domains))
+    question = QueryRequest(text, (RESULTS_JSON, N_TRIPLES, TURTLE), prefixes_of(domains))
     if endpoint:
-        from ontoextract.sparql.remote import ask_endpoint
+        from ontoextract.sparql.remote_endpoint import ask_endpoint
 
         answer = ask_endpoint(endpoint, question, timeout)
     else:
-        import asyncio
+        from ontoextract.sparql.query_pool import run_query
 
-        from ontoextract.sparql.worker import Worker
-
-        with open_snapshot(store), closing(Worker(store, _MAX_MEMORY_MB)) as worker:
-            answer = asyncio.run(worker.ask(question, timeout))
+        answer = run_query(store, question, timeout)
     write_answer(answer, format_, question.prefixes)
 
 

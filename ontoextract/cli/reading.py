@@ -15,23 +15,23 @@ from ontoextract.sources.document import Document
 from ontoextract.sources.gather import find, gather
 from ontoextract.sources.manifest import Manifest
 from ontoextract.sources.sieve import Sieve, first_tests
-from ontoextract.workers import HERE, Pool, Workers
+from ontoextract.workers.executors import IN_PROCESS, PoolExecutor, Workers
 
 
 @contextmanager
 def open_crew(
     sources: list[str], workers: int | None, scheduler: str | None, timeout_seconds: float
 ) -> Iterator[Workers]:
-    if scheduler is None and workers == HERE:
-        yield HERE
+    if scheduler is None and workers == IN_PROCESS:
+        yield IN_PROCESS
     elif scheduler is None:
-        with closing(Pool(workers, timeout_seconds)) as pool:
+        with closing(PoolExecutor(workers, timeout_seconds)) as pool:
             pool.start(None if any(map(warc.NAME.search, sources)) else len(sources))
             yield pool
     else:
-        from ontoextract.workers.cluster.client import Cluster
+        from ontoextract.workers.cluster.dask_executor import DaskExecutor
 
-        with closing(Cluster(scheduler, timeout_seconds)) as cluster:
+        with closing(DaskExecutor(scheduler, timeout_seconds)) as cluster:
             yield cluster
 
 
@@ -46,7 +46,7 @@ class Selection:
         """A cluster gets archives unopened."""
         tests = () if self.first_test is FirstTestOn.NONE else first_tests(domain.triples)
         sieve = Sieve(tests, self.first_test is FirstTestOn.ARCHIVES, self.passed_over)
-        return (gather if isinstance(crew, Pool | int) else find)(self.sources, self.manifest, sieve)
+        return (gather if isinstance(crew, PoolExecutor | int) else find)(self.sources, self.manifest, sieve)
 
     def report(self) -> None:
         if self.passed_over:

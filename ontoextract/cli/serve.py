@@ -5,7 +5,7 @@ import typer
 
 from ontoextract.cli.options import DEFAULT_STORE, SavedPagesOption, StoredDomain, StoreOption
 from ontoextract.cli.terminal import note
-from ontoextract.sparql.limits import Limits
+from ontoextract.sparql.query_types import QueryLimits
 
 
 def _limit(metavar: str, help_: str, least: float = 1) -> Any:
@@ -15,12 +15,12 @@ def _limit(metavar: str, help_: str, least: float = 1) -> Any:
 def serve(
     host: Annotated[str, typer.Option(metavar="HOST", help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 takes any free port.")] = 8000,
-    timeout: Annotated[float, _limit("SECONDS", "The longest a query may run.", 0.001)] = Limits.timeout_seconds,
-    max_memory_mb: Annotated[int, _limit("MB", "The most memory a worker may take.", 200)] = Limits.max_memory_mb,
-    max_query_kb: Annotated[int, _limit("KB", "The largest query.")] = Limits.max_query_kb,
-    max_result_mb: Annotated[int, _limit("MB", "The largest result.")] = Limits.max_result_mb,
-    max_queue: Annotated[int, _limit("N", "How many queries may wait for a worker.", 0)] = Limits.max_queue,
-    workers: Annotated[int, _limit("N", "How many queries may run at once.")] = Limits.workers,
+    timeout: Annotated[float, _limit("SECONDS", "The longest a query may run.", 0.001)] = QueryLimits.timeout_seconds,
+    max_memory_mb: Annotated[int, _limit("MB", "The most memory a worker may take.", 200)] = QueryLimits.max_memory_mb,
+    max_query_kb: Annotated[int, _limit("KB", "The largest query.")] = QueryLimits.max_query_kb,
+    max_result_mb: Annotated[int, _limit("MB", "The largest result.")] = QueryLimits.max_result_mb,
+    max_queue: Annotated[int, _limit("N", "How many queries may wait for a worker.", 0)] = QueryLimits.max_queue,
+    workers: Annotated[int, _limit("N", "How many queries may run at once.")] = QueryLimits.workers,
     show_saved_pages: SavedPagesOption = False,
     store: StoreOption = DEFAULT_STORE,
     domain: StoredDomain = None,
@@ -42,7 +42,9 @@ def serve(
 
     with open_snapshot(store):
         domains = store_domains(store, domain)
-    endpoint = Endpoint(store, domains, Limits(timeout, max_memory_mb, max_query_kb, max_result_mb, max_queue, workers))
+    endpoint = Endpoint(
+        store, domains, QueryLimits(timeout, max_memory_mb, max_query_kb, max_result_mb, max_queue, workers)
+    )
     pages = Pages(SiteDataLoader(store, domains), partial(make_site, options=SiteOptions(show_saved_pages)), endpoint)
     listener = server.listen(host, port)
     address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"

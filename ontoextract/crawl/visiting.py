@@ -25,7 +25,7 @@ from ontoextract.sources.limits import MAX_REDIRECTS
 from ontoextract.sources.web import http_failure
 from ontoextract.store.saved_pages import saved_document
 from ontoextract.store.writer import Receipt, Writer
-from ontoextract.workers import attempt
+from ontoextract.workers.executors import try_job
 
 _MOST_RESULTS_A_PAGE = 100
 _LINKED_SHARE = 0.6
@@ -125,7 +125,7 @@ class Visitor:
 
     def _read(self, lead: Lead, document: Document, is_new: bool) -> Visit:
         agent, document = self._agents[lead.agent], replace(document, hints=lead.hints)
-        if isinstance(examined := attempt(partial(pipeline.examine, domain=agent.domain), document), SourceError):
+        if isinstance(examined := try_job(partial(pipeline.examine, domain=agent.domain), document), SourceError):
             raise examined
         page, _, claims = examined
         if not lead.depth and claims.kind == WEB.Junk and _is_only_links(page):

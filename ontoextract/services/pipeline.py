@@ -19,7 +19,7 @@ from ontoextract.sources.document import Document
 from ontoextract.sources.warc import Archive
 from ontoextract.store.ingest.reextraction import SavedPages
 from ontoextract.store.writer import Receipt, Writer
-from ontoextract.workers import HERE, Workers, attempt, in_order
+from ontoextract.workers.executors import IN_PROCESS, Workers, run_in_order, try_job
 
 MOST_WAITING_DETAILS = 100
 
@@ -45,34 +45,34 @@ class Examination(Generic[Shown]):
 
 
 def extract(
-    documents: Iterable[Given], domain: Domain, show: Show[Shown], workers: Workers = HERE
+    documents: Iterable[Given], domain: Domain, show: Show[Shown], workers: Workers = IN_PROCESS
 ) -> Iterator[Shown | SourceError]:
     """What each page says, in the order given."""
-    for outcome in in_order(Examination(domain.folders.reference, show), documents, workers):
+    for outcome in run_in_order(Examination(domain.folders.reference, show), documents, workers):
         assert not isinstance(outcome, Archive)
         yield outcome if isinstance(outcome, SourceError) else outcome[1]
 
 
 def ingest(
-    documents: Iterable[Given], domain: Domain, store: Writer, workers: Workers = HERE, keeps_empty: bool = True
+    documents: Iterable[Given], domain: Domain, store: Writer, workers: Workers = IN_PROCESS, keeps_empty: bool = True
 ) -> Iterator[Receipt | SourceError]:
     """Put each page in the store. One that the store already holds is not read again."""
     model = load_model(domain.folders)
     store.remember(model)
     items = (store.screen(found, model) if isinstance(found, Document) else found for found in documents)
-    outcomes = cast(Iterator[_Outcome], in_order(Examination(domain.folders.reference, as_claims), items, workers))
+    outcomes = cast(Iterator[_Outcome], run_in_order(Examination(domain.folders.reference, as_claims), items, workers))
     for outcome in _details_last(outcomes):
         yield _put(_wanted(outcome, store, model, keeps_empty), store, model)
 
 
 def rebuild(
-    domain: Domain, store: Writer, everything: bool, workers: Workers = HERE
+    domain: Domain, store: Writer, everything: bool, workers: Workers = IN_PROCESS
 ) -> Iterator[Receipt | SourceError]:
     """Read the saved pages again: all, or those that were read with other knowledge."""
     model = load_model(domain.folders)
     saved = SavedPages(store, model, everything)
     job = Examination(domain.folders.reference, as_claims)
-    outcomes: Iterator[_Outcome] = in_order(job, saved, workers)
+    outcomes: Iterator[_Outcome] = run_in_order(job, saved, workers)
     for outcome, reading in zip(outcomes, saved.readings, strict=True):
         yield _put(outcome, store, model, reading)
 
@@ -106,7 +106,7 @@ def _put(outcome: _Outcome, store: Writer, model: Model, reading: int | None = N
     document, made = outcome if isinstance(outcome, tuple) else (None, outcome)
     if isinstance(made, Claims):
         assert document
-        made = attempt(partial(store.put, claims=made, model=model, reading=reading), document)
+        made = try_job(partial(store.put, claims=made, model=model, reading=reading), document)
         store.publish_if_due()
     if isinstance(made, SourceError):
         store.note_failure(made, document)

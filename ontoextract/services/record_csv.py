@@ -10,7 +10,7 @@ from pyoxigraph import Literal, NamedNode
 from ontoextract.claims.model import Model
 from ontoextract.claims.views import Field, Json
 from ontoextract.rdf.namespaces import RDF
-from ontoextract.sparql.answers import inert
+from ontoextract.sparql.query_results import spreadsheet_text
 
 
 def csv_lines(records: Iterable[Json], models: Sequence[Model]) -> Iterator[str]:
@@ -51,5 +51,5 @@ def _text(value: object) -> str:
 
 def _line(cells: Iterable[str | int | float]) -> str:
     output = io.StringIO()
-    csv.writer(output).writerow(inert(Literal(cell)) for cell in cells)
+    csv.writer(output).writerow(spreadsheet_text(Literal(cell)) for cell in cells)
     return output.getvalue()

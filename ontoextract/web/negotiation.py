@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from http import HTTPStatus
 
 from ontoextract.errors import QueryError
-from ontoextract.sparql.question import JSON_LD, RDF_XML, RESULTS_JSON, RESULTS_XML
+from ontoextract.sparql.query_types import JSON_LD, RDF_XML, RESULTS_JSON, RESULTS_XML
 
 # Clients often ask for the general type when they mean ours.
 _ALSO_KNOWN_AS = {

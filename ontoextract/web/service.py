@@ -3,7 +3,7 @@
 from pyoxigraph import NamedNode, RdfFormat, Triple, serialize
 
 from ontoextract.rdf.namespaces import RDF, Namespace
-from ontoextract.sparql.question import Answer
+from ontoextract.sparql.query_types import QueryResponse
 
 _SD = "http://www.w3.org/ns/sparql-service-description#"
 _FORMATS = "http://www.w3.org/ns/formats/"
@@ -13,7 +13,7 @@ _RESULT_FORMATS = (
 )
 
 
-def service_description(base: str, media_type: str) -> Answer:
+def service_description(base: str, media_type: str) -> QueryResponse:
     """It names no feature: nothing is fetched or federated, and the default graph is no union of the named ones."""
     sd = Namespace(_SD)
     endpoint = NamedNode(f"{base}sparql")
@@ -32,4 +32,4 @@ def service_description(base: str, media_type: str) -> Answer:
     content = serialize(
         triples, format=RdfFormat.from_media_type(media_type), prefixes={"sd": _SD, "formats": _FORMATS}
     )
-    return Answer(media_type, content or b"")
+    return QueryResponse(media_type, content or b"")

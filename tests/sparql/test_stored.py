@@ -4,9 +4,9 @@ import pytest
 from support.readings import SCI, deadline, event, place, put, quill, science, topic
 
 from ontoextract.errors import QueryError
-from ontoextract.sparql.answers import plain, rows_of
-from ontoextract.sparql.evaluation import evaluate
-from ontoextract.sparql.question import RESULTS_JSON, Question
+from ontoextract.sparql.query_engine import evaluate
+from ontoextract.sparql.query_results import parse_table, term_text
+from ontoextract.sparql.query_types import RESULTS_JSON, QueryRequest
 from ontoextract.sparql.stored import parse_query, stored_queries
 from ontoextract.store.reader import open_snapshot
 from ontoextract.store.writer import open_writer
@@ -40,8 +40,8 @@ def snapshot(tmp_path_factory):
 @pytest.mark.parametrize(("name", "values", "column", "expected"), CASES)
 def test_stored_queries(snapshot, name, values, column, expected):
     text = QUERIES[name].bind(values, today=date(2027, 3, 19))
-    columns, rows = rows_of(evaluate(Question(text, (RESULTS_JSON,)), snapshot))
-    assert [plain(row[columns.index(column)]) for row in rows] == expected
+    columns, rows = parse_table(evaluate(QueryRequest(text, (RESULTS_JSON,)), snapshot))
+    assert [term_text(row[columns.index(column)]) for row in rows] == expected
 
 
 def test_every_stored_query_has_a_summary():

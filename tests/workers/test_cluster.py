@@ -42,24 +42,24 @@ def graph(store):
 
 
 def test_a_killed_worker_changes_nothing(cluster, tmp_path, monkeypatch):
-    from ontoextract.workers.cluster import client
+    from ontoextract.workers.cluster import dask_executor
 
     address, workers = cluster
     names = [f"QU{a}{b}" for a in "ABCD" for b in "KLMNOP"]
     records = [record(f"https://{name}.example/", call(name)) for name in names]
-    # An archive within the archive misleads a worker that looks for its stretch's first record.
+    # An archive within the archive misleads a worker that looks for its range's first record.
     inner = record("https://inner.example/", call("INNER")) * 12
     records.insert(9, record("https://a.example/a.warc", inner, Content_Type="application/warc"))
     (tmp_path / "a.warc").write_bytes(b"".join(records[:16]))
     (tmp_path / "b.warc.gz").write_bytes(gzipped(records[16:])[:-50])
     (tmp_path / "c.html").write_bytes(call("NIB"))
     sources, domain = [str(path) for path in sorted(tmp_path.iterdir())], load_domain()
-    monkeypatch.setattr(client, "STRETCH_BYTES", 1500)
+    monkeypatch.setattr(dask_executor, "RANGE_BYTES", 1500)
 
     with open_writer(tmp_path / "here") as store:
         expected = list(map(str, pipeline.ingest(gather(sources), domain, store)))
-    with closing(client.Cluster(address, 60)) as crew, open_writer(tmp_path / "there") as store:
-        outcomes = pipeline.ingest(find(sources), domain, store, crew)
+    with closing(dask_executor.DaskExecutor(address, 60)) as executor, open_writer(tmp_path / "there") as store:
+        outcomes = pipeline.ingest(find(sources), domain, store, executor)
         receipts = [next(outcomes) for _ in range(4)]
         workers[0].kill()
         receipts += outcomes
@@ -86,11 +86,11 @@ def test_the_workers_get_a_user_s_domain_with_its_imports(cluster, tmp_path):
     assert (there.returncode, there.stdout, there.stderr) == (1, here.stdout, here.stderr)
     assert json.loads(there.stdout)["records"][0]["notificationDate"] == "2027-04-20"
 
-    from ontoextract.workers.cluster.parcel import pack
+    from ontoextract.workers.cluster.domain_bundle import bundle_domain
 
-    parcel = pack(load_domain(tmp_path / "mine").folders)
+    bundle = bundle_domain(load_domain(tmp_path / "mine").folders)
     (tmp_path / "base").rename(tmp_path / "gone")
-    assert [it.name for it in load_domain(parcel.unpack()).folders.lineage] == ["science", "base", "mine"]
+    assert [it.name for it in load_domain(bundle.unpack()).folders.lineage] == ["science", "base", "mine"]
 
 
 def test_a_bad_address_is_refused():

@@ -1,66 +1,79 @@
+import asyncio
+import os
+import signal
 import subprocess
 import sys
+import time
 from contextlib import closing
-from pathlib import Path
+from functools import partial
 
 import pytest
-from support.faulty_job import shout
-from support.readings import document
-from support.running import ontoextract
 
-from ontoextract.errors import KnowledgeError
-from ontoextract.workers import AHEAD_PER_WORKER, HERE, MOST_BYTES_IN_FLIGHT, Pool, in_order
+from ontoextract.workers.pool import PoolBusyError, PoolClosedError, WorkerPool
+from ontoextract.workers.worker_main import WorkerSettings
+from ontoextract.workers.worker_process import WorkerDiedError
 
-
-def run(contents, workers):
-    items = [document(f"{n}.html", it) if isinstance(it, bytes) else it for n, it in enumerate(contents)]
-    return [outcome[1] if isinstance(outcome, tuple) else outcome for outcome in in_order(shout, items, workers)]
+HANG = partial(time.sleep, 600)
 
 
-@pytest.mark.parametrize("workers", [None, HERE, 1, 3])
-def test_order_is_kept(workers):
-    contents = [b"page %d" % n * (1 if n % 10 else 99_999) if n % 7 else n for n in range(300)]
-    assert run(contents, workers) == [it.upper() if isinstance(it, bytes) else it for it in contents]
+def test_a_worker_is_reused_and_replaced_if_it_dies_while_idle():
+    with closing(WorkerPool(2, WorkerSettings())) as pool:
+        first = pool.call(os.getpid)
+        assert pool.call(os.getpid) == first
+        os.kill(first, signal.SIGKILL)
+        os.waitid(os.P_PID, first, os.WEXITED | os.WNOWAIT)
+        assert pool.call(os.getpid) != first
 
 
-@pytest.mark.parametrize("size", [1, 2])
-@pytest.mark.parametrize(("fault", "said"), [(b"raise", "oops"), (b"crash", "crashed"), (b"hang", "limit of 0.5 s")])
-def test_a_fault_names_its_page_and_costs_only_that(fault, said, size):
-    with closing(Pool(size, timeout_seconds=0.5)) as pool:
-        first, error, *rest = run([b"a", fault, *[b"b"] * 50], pool)
-    assert (first, error.source, said in error.cause, rest) == (b"A", "1.html", True, [b"B"] * 50)
+def test_a_task_s_exception_reaches_the_caller():
+    with closing(WorkerPool(1, WorkerSettings())) as pool, pytest.raises(ValueError, match="quill"):
+        pool.call(partial(int, "quill"))
 
 
-def test_broken_knowledge_stops_the_run_but_not_the_next():
-    with closing(Pool(1)) as pool:
-        with pytest.raises(KnowledgeError, match="broken Turtle"):
-            run([b"broken", b"hang"], pool)
-        assert run([b"a"], pool) == [b"A"]
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the memory limit")
+def test_a_task_over_the_memory_limit_costs_only_its_worker():
+    with closing(WorkerPool(1, WorkerSettings(max_memory_bytes=200 * 10**6))) as pool:
+        with pytest.raises(WorkerDiedError) as raised:
+            pool.call(partial(bytearray, 10**9))
+        assert (raised.value.ran_out_of_memory, pool.call(partial(bytes, 2))) == (True, b"\0\0")
 
 
-@pytest.mark.parametrize(("size", "most"), [(1, 2 * AHEAD_PER_WORKER), (MOST_BYTES_IN_FLIGHT // 4, 5)])
-def test_little_is_read_ahead_of_a_slow_page(size, most):
-    pages = iter([document(content=b"hang"), *[document(content=b"a" * size)] * 1000])
-    with closing(Pool(2, timeout_seconds=1)) as pool:
-        next(pool.run(shout, pages))
-    assert 1001 - len(list(pages)) <= most
+def test_cancelling_a_call_frees_its_place():
+    async def scenario(pool):
+        first = await pool.call_async(os.getpid)
+        hanging = asyncio.create_task(pool.call_async(HANG))
+        await asyncio.sleep(0)
+        with pytest.raises(PoolBusyError):
+            await pool.call_async(os.getpid, max_wait_seconds=0.01)
+        hanging.cancel()
+        assert await pool.call_async(os.getpid) != first
+
+    with closing(WorkerPool(1, WorkerSettings(), keep_spare=True)) as pool:
+        asyncio.run(scenario(pool))
 
 
-def test_a_worker_holds_no_lock_of_its_parent(tmp_path):
-    """In a new process, which has no threads and so may fork."""
-    script = """if True:
-        import sys
-        from support import faulty_job, readings
-        from ontoextract.workers import Pool
-        from ontoextract.store.store_files import locked
-        pool = Pool(1)
-        for _ in range(2):
-            with locked(sys.argv[1]):
-                print(*(made for _, made in pool.run(faulty_job.shout, [readings.document()])))"""
-    done = subprocess.run([sys.executable, "-c", script, tmp_path], cwd=Path(__file__).parents[1], capture_output=True)
-    assert done.stdout.split(b"\n")[:2] == [b"b'A PAGE'"] * 2, done.stderr
+def test_closing_stops_running_tasks_and_refuses_new_ones():
+    async def scenario(pool):
+        hanging = asyncio.create_task(pool.call_async(HANG))
+        await asyncio.sleep(0)
+        pool.close()
+        with pytest.raises(WorkerDiedError):
+            await hanging
+        with pytest.raises(PoolClosedError):
+            await pool.call_async(os.getpid)
+
+    asyncio.run(scenario(WorkerPool(1, WorkerSettings())))
 
 
-def test_the_time_limit_holds_for_a_single_page():
-    done = ontoextract("extract", "-", "--page-timeout", 0.01, input="Papers due: 3 May 2027, Porto.\n\n" * 3000)
-    assert (done.returncode, done.stderr) == (2, "ontoextract: -: not read within the time limit of 0.01 s\n")
+@pytest.mark.parametrize("max_memory_bytes", [None, 10**9], ids=["forked", "spawned"])
+def test_a_busy_worker_ends_with_its_parent(max_memory_bytes):
+    """The worker shares its parent's standard error, so that pipe closes only when both have ended."""
+    script = f"""if True:
+        import functools, os, time
+        from ontoextract.workers.pool import WorkerPool, WorkerSettings
+        worker = WorkerPool(1, WorkerSettings(max_memory_bytes={max_memory_bytes})).acquire()
+        worker.call(os.getpid)
+        worker.submit(functools.partial(time.sleep, 120))
+        os.kill(os.getpid(), 9)"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
+    assert (done.returncode, done.stderr) == (-9, b"")

@@ -21,7 +21,7 @@ from ontoextract.errors import SourceError
 from ontoextract.rdf.namespaces import OWL
 from ontoextract.services import pipeline
 from ontoextract.sources.document import Document
-from ontoextract.workers import in_order
+from ontoextract.workers.executors import run_in_order
 
 Seen = TypeVar("Seen")
 
@@ -71,7 +71,7 @@ class Teacher:
     ) -> Iterator[tuple[Lesson, Seen]]:
         documents = [lesson.document for lesson in lessons]
         outcomes: Iterator[tuple[Document, Seen | SourceError]]
-        outcomes = in_order(partial(look, domain.folders.reference), documents, self._workers)
+        outcomes = run_in_order(partial(look, domain.folders.reference), documents, self._workers)
         for lesson, (_, seen) in zip(lessons, outcomes, strict=True):
             if not isinstance(seen, SourceError):
                 yield lesson, seen

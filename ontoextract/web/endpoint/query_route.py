@@ -10,7 +10,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.types import Receive, Scope, Send
 
-from ontoextract.sparql.worker import BusyError
+from ontoextract.sparql.query_pool import BusyError
 
 Result = TypeVar("Result")
 

@@ -11,10 +11,9 @@ from starlette.routing import Route
 from ontoextract.claims.model import prefixes_of
 from ontoextract.domain.folders import DomainFolders
 from ontoextract.errors import QueryError
-from ontoextract.sparql.limits import Limits
-from ontoextract.sparql.question import FOR_GRAPHS, Answer, Question
+from ontoextract.sparql.query_pool import QueryPool
+from ontoextract.sparql.query_types import FOR_GRAPHS, QueryLimits, QueryRequest, QueryResponse
 from ontoextract.sparql.stored import stored_queries
-from ontoextract.sparql.worker import Workers
 from ontoextract.store.snapshots.pointer import read_pointer
 from ontoextract.web.endpoint.query_route import VARY, ReadOnly, while_connected
 from ontoextract.web.endpoint.sparql_protocol import check_size, read_question
@@ -26,7 +25,7 @@ _HTML = "text/html"
 
 
 class Endpoint:
-    def __init__(self, store: Path, domains: Sequence[DomainFolders], limits: Limits) -> None:
+    def __init__(self, store: Path, domains: Sequence[DomainFolders], limits: QueryLimits) -> None:
         self.prefixes = prefixes_of(domains)
         self.queries = stored_queries(domains)
         self.routes = [
@@ -34,12 +33,12 @@ class Endpoint:
             *FlatViews(self.queries, self.prefixes, limits, self.ask, self._base).routes,
         ]
         self._store, self._limits = store, limits
-        self._workers = Workers(store, limits)
+        self._workers = QueryPool(store, limits)
 
-    async def ask(self, question: Question, request: Request | None = None) -> Answer:
+    async def ask(self, question: QueryRequest, request: Request | None = None) -> QueryResponse:
         """Given the request, the query is stopped when its client goes away."""
         check_size(len(question.query.encode()), self._limits)
-        answering = self._workers.ask(question)
+        answering = self._workers.run(question)
         return await (answering if request is None else while_connected(request, answering))
 
     def close(self) -> None:

@@ -8,9 +8,8 @@ from urllib.parse import parse_qs
 from starlette.requests import Request
 
 from ontoextract.errors import QueryError
-from ontoextract.sparql.guard import READ_ONLY
-from ontoextract.sparql.limits import KB, Limits
-from ontoextract.sparql.question import FOR_GRAPHS, FOR_ROWS, Question
+from ontoextract.sparql.query_guard import READ_ONLY
+from ontoextract.sparql.query_types import FOR_GRAPHS, FOR_ROWS, KB, QueryLimits, QueryRequest
 from ontoextract.web.negotiation import acceptable
 
 Fields = dict[str, list[str]]
@@ -21,7 +20,7 @@ _MOST_FIELDS = 10_000
 """They are read in the server's own process, where every other request waits."""
 
 
-async def read_question(request: Request, prefixes: dict[str, str], limits: Limits) -> Question:
+async def read_question(request: Request, prefixes: dict[str, str], limits: QueryLimits) -> QueryRequest:
     fields = address_fields(request, limits)
     if request.method == "POST":
         for name, values in (await _posted(request, limits)).items():
@@ -30,7 +29,7 @@ async def read_question(request: Request, prefixes: dict[str, str], limits: Limi
         raise QueryError(READ_ONLY)
     if len(fields.get("query", ())) != 1:
         raise QueryError("give exactly one query, in the parameter 'query'")
-    return Question(
+    return QueryRequest(
         query=fields["query"][0].removeprefix("\ufeff"),
         accept=_accepted(",".join(request.headers.getlist("accept"))),
         prefixes=prefixes,
@@ -39,13 +38,13 @@ async def read_question(request: Request, prefixes: dict[str, str], limits: Limi
     )
 
 
-def address_fields(request: Request, limits: Limits) -> Fields:
+def address_fields(request: Request, limits: QueryLimits) -> Fields:
     encoded = request.scope["query_string"]
     check_size(len(encoded), limits, HTTPStatus.REQUEST_URI_TOO_LONG)
     return _fields(encoded)
 
 
-def check_size(size: int, limits: Limits, status: HTTPStatus = HTTPStatus.REQUEST_ENTITY_TOO_LARGE) -> None:
+def check_size(size: int, limits: QueryLimits, status: HTTPStatus = HTTPStatus.REQUEST_ENTITY_TOO_LARGE) -> None:
     if size > limits.max_query_kb * KB:
         raise QueryError(f"the query is larger than {limits.max_query_kb} kB", status)
 
@@ -69,7 +68,7 @@ def _fields(encoded: bytes) -> Fields:
         raise QueryError(f"the request has more than {_MOST_FIELDS} parameters") from None
 
 
-async def _posted(request: Request, limits: Limits) -> Fields:
+async def _posted(request: Request, limits: QueryLimits) -> Fields:
     media_type = _posted_type(request.headers.get("content-type", ""))
     body = bytearray()
     async for chunk in request.stream():

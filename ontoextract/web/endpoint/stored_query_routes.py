@@ -10,8 +10,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from ontoextract.errors import QueryError
-from ontoextract.sparql.limits import Limits
-from ontoextract.sparql.question import CSV, FLAT, JSON, JSON_LINES, Answer, Question
+from ontoextract.sparql.query_types import CSV, FLAT, JSON, JSON_LINES, QueryLimits, QueryRequest, QueryResponse
 from ontoextract.sparql.stored import Query
 from ontoextract.web.endpoint.query_route import VARY, ReadOnly
 from ontoextract.web.endpoint.sparql_protocol import address_fields
@@ -25,8 +24,8 @@ class FlatViews:
         self,
         queries: Mapping[str, Query],
         prefixes: dict[str, str],
-        limits: Limits,
-        ask: Callable[[Question, Request], Awaitable[Answer]],
+        limits: QueryLimits,
+        ask: Callable[[QueryRequest, Request], Awaitable[QueryResponse]],
         base: Callable[[], str],
     ) -> None:
         self._queries, self._prefixes, self._limits, self._ask, self._base = queries, prefixes, limits, ask, base
@@ -50,7 +49,7 @@ class FlatViews:
             known = f"there are {', '.join(self._queries) or 'none'}, each as .{', .'.join(_BY_EXTENSION)}"
             raise QueryError(f"no such stored query: {known}", HTTPStatus.NOT_FOUND)
         text = self._queries[name].bind(self._values(request), date.today(), written_as="?")
-        answer = await self._ask(Question(text, (media_type,), self._prefixes, flat=True), request)
+        answer = await self._ask(QueryRequest(text, (media_type,), self._prefixes, flat=True), request)
         return Response(answer.content, media_type=answer.media_type, headers=headers)
 
     def _values(self, request: Request) -> dict[str, str]:

@@ -7,7 +7,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 
 from ontoextract.errors import QueryError
-from ontoextract.sparql.question import RESULTS_JSON, TURTLE, Answer, Question
+from ontoextract.sparql.query_types import RESULTS_JSON, TURTLE, QueryRequest, QueryResponse
 from ontoextract.web.endpoint.sparql_endpoint import Endpoint
 from ontoextract.web.pages.replies import PageRequest
 from ontoextract.web.pages.terms import Term
@@ -33,14 +33,14 @@ async def query_page_values(
         elif name:
             raise QueryError(f"there is no stored query '{name}'", HTTPStatus.NOT_FOUND)
         if text:
-            answer = await endpoint.ask(Question(text, (RESULTS_JSON, TURTLE), endpoint.prefixes), request)
+            answer = await endpoint.ask(QueryRequest(text, (RESULTS_JSON, TURTLE), endpoint.prefixes), request)
             values["answer"] = await run_in_threadpool(_shown, answer)
     except QueryError as error:
         return error.status, values | {"error": error}
     return HTTPStatus.OK, values
 
 
-def _shown(answer: Answer) -> dict[str, object]:
+def _shown(answer: QueryResponse) -> dict[str, object]:
     if answer.media_type == TURTLE:
         return {"text": answer.content.decode() or "No statements."}
     results = json.loads(answer.content)

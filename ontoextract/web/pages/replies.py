@@ -11,7 +11,7 @@ from pyoxigraph import Quad, Triple
 
 from ontoextract.claims.provenance import Statement
 from ontoextract.rdf.formats import write_rdf
-from ontoextract.sparql.question import JSON_LD, N_TRIPLES, RDF_XML, TURTLE
+from ontoextract.sparql.query_types import JSON_LD, N_TRIPLES, RDF_XML, TURTLE
 
 HTML = "text/html"
 BY_EXTENSION = {"html": HTML, "ttl": TURTLE, "jsonld": JSON_LD, "nt": N_TRIPLES, "rdf": RDF_XML}

@@ -17,7 +17,7 @@ from ontoextract.claims.views import Entry
 from ontoextract.errors import QueryError
 from ontoextract.search.answers import Answer
 from ontoextract.search.finder import Request
-from ontoextract.sparql.question import TURTLE
+from ontoextract.sparql.query_types import TURTLE
 from ontoextract.store.curation.dataset_settings import Settings
 from ontoextract.web.negotiation import acceptable
 from ontoextract.web.pages import dataset_description as dataset

@@ -1,1 +1,1 @@
-"""Reads pages on a Dask cluster, and gives what a pool would, in the same order."""
+"""Runs a job on a Dask cluster, with the same results in the same order as a local pool. Start at `dask_executor`."""
