@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pyoxigraph import BlankNode, Literal, NamedNode
 
+from ontoextract.common.decoding import decode
 from ontoextract.rdf.namespaces import RDF, local_name
 from ontoextract.rdf.turtle import Term, Triples
 
@@ -109,4 +110,4 @@ def _needle(term: Term | None) -> str:
 
 
 def _without_comments(path: Path) -> str:
-    return re.sub(r"(?m)^[ \t]*#.*", "", path.read_text(encoding="utf-8-sig", errors="replace"))
+    return re.sub(r"(?m)^[ \t]*#.*", "", decode(path.read_bytes()))

@@ -9,11 +9,12 @@ from pyoxigraph import NamedNode, Store
 from ontoextract.authoring.mistakes import Mistake, nearest, suggesting
 from ontoextract.authoring.spelling import namespace_of
 from ontoextract.claims.model import COMMON_PREFIXES
+from ontoextract.common.decoding import decode
 from ontoextract.errors import QueryError
 from ontoextract.rdf.namespaces import local_name
 from ontoextract.rdf.turtle import Triples
 from ontoextract.sparql.query_guard import bad_syntax, refuse_service, refuse_updates
-from ontoextract.sparql.stored import decode_query, parse_query
+from ontoextract.sparql.stored import parse_query
 
 _BASE = "http://localhost/"
 _PREFIX = re.compile(r"PREFIX\s+([\w-]*):\s*<([^>]*)>", re.IGNORECASE)
@@ -23,7 +24,7 @@ _NAME_OR_OTHER = re.compile(r"""<[^\s>]*>|"[^"\n]*"|'[^'\n]*'|#.*|(?P<prefix>[\w
 def bad_query(path: Path, triples: Triples) -> Iterator[Mistake]:
     prefixes = COMMON_PREFIXES | triples.prefixes
     try:
-        text = parse_query(decode_query(path.read_bytes(), path.name)).text
+        text = parse_query(decode(path.read_bytes())).text
         refuse_updates(text)
         refuse_service(text, _BASE, prefixes)
         Store().query(text, base_iri=_BASE, prefixes=prefixes)

@@ -9,6 +9,7 @@ from pathlib import Path
 from pyoxigraph import Literal, NamedNode
 
 from ontoextract.claims.model import Model
+from ontoextract.common.decoding import decode
 from ontoextract.rdf.namespaces import OWL, RDF, RDFS, SH, SKOS, Namespace, local_name
 from ontoextract.rdf.turtle import Term, Triples
 
@@ -164,8 +165,8 @@ class Reference:
 
 
 def _defines(path: Path) -> bool:
-    text = path.read_bytes()  # Most files hold only extractors, and need no parsing here.
-    if b"Class" not in text and b"Property" not in text:
+    text = decode(path.read_bytes())  # Most files hold only extractors, and need no parsing here.
+    if "Class" not in text and "Property" not in text:
         return False
     triples = Triples([path])
     return any(triples.instances(kind) for kind in (*_CLASSES, *_PROPERTIES))

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from ontoextract.cli.options import DEFAULT_STORE, StoredDomain, StoreOption
+from ontoextract.common.decoding import decode
 from ontoextract.domain.folders import DEFAULT_DOMAIN
 
 
@@ -57,7 +58,8 @@ def query(
         list_queries(queries)
         return
     if given == "-":
-        found = stored.parse_query(stored.decode_query(sys.stdin.buffer.read(), "standard input"))
+        text = decode(sys.stdin.buffer.read())
+        found = stored.parse_query(text)
     else:
         found = stored.find_query(given, queries)
     text = found.bind(dict(map(_name_and_value, param or ())), date.today())

@@ -98,7 +98,7 @@ def _lines(file: Path) -> list[str]:
     from ontoextract.common.decoding import decode
 
     content = sys.stdin.buffer.read() if str(file) == "-" else file.read_bytes()
-    if not (lines := [line.strip() for line in decode(content, None).split("\n") if line.strip()]):
+    if not (lines := [line.strip() for line in decode(content).split("\n") if line.strip()]):
         raise typer.BadParameter(f"{file} holds no phrase", param_hint="--phrases")
     return lines
 

@@ -1,65 +1,18 @@
-"""Bytes to text. The bytes are believed before any declaration, which is often wrong."""
+"""The one place where the bytes of a page or of a user's file become text. docs/sources.md lists the limits."""
 
-import codecs
-import re
-
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32", "utf-32-be", "utf-32-le"),
+    *("cp874", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp1258"),
+    *("iso8859-1", "iso8859-2", "iso8859-5", "iso8859-7", "iso8859-15", "koi8-r", "koi8-u"),
+    *("big5hkscs", "gb18030", "cp949", "cp932", "shift_jis_2004", "euc_jis_2004", "iso2022_jp_2"),
 )
-_SAMPLE_BYTES = 4096
-_OWN_DECLARATION = re.compile(rb"<(?:meta|\?xml)\b[^<>]{0,200}?(?:charset|encoding)\s*=\s*[\"']?([\w:.-]+)", re.I)
-_LEGACY_CODEC = re.compile(r"cp\d|iso8859-(?!1$)|iso2022|koi8|mac-|euc|gb|big5|shift_jis|tis-")
-_SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"}
-_STRAY_BYTE = re.compile("[\udc80-\udcff]")
-_MULTIBYTE = re.compile("[^\x00-\x7f\udc80-\udcff]")
-
-WINDOWS_1252 = "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256))
-"""Each byte's character, with the five gaps filled as browsers fill them."""
-_STRAY_AS_WINDOWS_1252 = {0xDC00 + byte: WINDOWS_1252[byte] for byte in range(128, 256)}
+"""The encodings in common use. With DOS, Mac and mainframe code pages among the choices, short texts are misread."""
 
 
-def decode(content: bytes, *declared: str | None) -> str:
-    """By byte order mark, as UTF-16, as UTF-8, by the first declared charset that fits, or as Windows-1252."""
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if content.startswith(mark):
-            rest = content[len(mark) :]
-            return decode(rest.replace(mark, b"")) if encoding == "utf-8" else rest.decode(encoding, "replace")
-    if utf16 := _unmarked_utf16(content[:_SAMPLE_BYTES]):
-        return content.decode(utf16, "replace")
-    if b"\x1b$" not in content:  # ISO 2022 shifts by this escape, and would pass for UTF-8
-        text = content.decode("utf-8", "surrogateescape")
-        strays = len(_STRAY_BYTE.findall(text))
-        if not strays:
-            return text
-        if strays <= len(_MULTIBYTE.findall(text)):  # UTF-8 with something pasted in
-            return text.translate(_STRAY_AS_WINDOWS_1252)
-    for charset in filter(None, declared):
-        if legacy := _decode_legacy(content, charset):
-            return legacy
-    return content.decode("latin-1").translate(WINDOWS_1252)
+def decode(content: bytes) -> str:
+    """Return the text in the encoding that chardet detects. Bytes that do not fit it become U+FFFD."""
+    import chardet  # slow to import
 
-
-def declared_in_markup(content: bytes) -> str | None:
-    """The charset named by a `meta` element or an XML declaration."""
-    found = _OWN_DECLARATION.search(content, 0, _SAMPLE_BYTES)
-    return found[1].decode("ascii") if found else None
-
-
-def _unmarked_utf16(sample: bytes) -> str | None:
-    """Text in Latin letters leaves every other byte zero."""
-    even, odd = sample[::2].count(0), sample[1::2].count(0)
-    if max(even, odd) * 4 <= len(sample) or min(even, odd) * 10 > max(even, odd):
-        return None
-    return "utf-16-be" if even > odd else "utf-16-le"
-
-
-def _decode_legacy(content: bytes, charset: str) -> str | None:
-    try:
-        name = codecs.lookup(charset.lower().replace("windows-", "cp")).name
-        return content.decode(_SUPERSETS.get(name, name)) if _LEGACY_CODEC.match(name) else None
-    except (LookupError, ValueError):
-        return None
+    # `prefer_superset` stays off: it would read ISO 8859-2, -5 and -7 as Windows code pages, whose letters differ.
+    detected = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS, compat_names=False)
+    return content.decode(detected["encoding"] or "utf-8", "replace")  # There is no encoding for binary data.

@@ -12,6 +12,7 @@ from urllib.parse import urljoin
 
 from protego import Protego
 
+from ontoextract.common.decoding import decode
 from ontoextract.common.urls import host_of, normal_address
 from ontoextract.crawl.downloading import Downloader, FetchError, Reply
 
@@ -57,7 +58,7 @@ class Manners:
                 reply = await self.get(url := target, {}, heeds_robots=False)
         if _may_pass(reply):
             raise PostponedError(f"robots.txt answers HTTP {reply.status}, so nothing is allowed")
-        text = reply.body[:_ROBOTS_BYTES].decode("utf-8-sig", "replace") if reply.status < 300 else ""
+        text = decode(reply.body[:_ROBOTS_BYTES]) if reply.status < 300 else ""
         robots = Protego.parse(text)
         self._delays[host] = max(self._delays[host], robots.crawl_delay(PRODUCT_TOKEN) or 0)
         return robots

@@ -8,6 +8,7 @@ from urllib.parse import unquote, urlsplit
 
 from pyoxigraph import NamedNode
 
+from ontoextract.common.decoding import decode
 from ontoextract.domain.reuse import with_reused
 from ontoextract.errors import KnowledgeError
 from ontoextract.rdf.namespaces import EX, OWL
@@ -74,7 +75,7 @@ def _files(folders: Iterable[Path], pattern: str = "*.ttl") -> list[Path]:
 
 def _closure(domain: DomainFolders, links: tuple[NamedNode, ...], seen: set[DomainFolders]) -> Iterator[DomainFolders]:
     seen.add(domain)
-    headers = _mentioning(_files([domain.ontologies]), b"imports", b"reuses")
+    headers = _mentioning(_files([domain.ontologies]), "imports", "reuses")
     for link in links:
         for subject in headers.subjects(link):
             for target in headers.objects(subject, link):
@@ -86,12 +87,12 @@ def _closure(domain: DomainFolders, links: tuple[NamedNode, ...], seen: set[Doma
     yield domain
 
 
-def _mentioning(paths: Iterable[Path], *words: bytes) -> Triples:
+def _mentioning(paths: Iterable[Path], *words: str) -> Triples:
     """Few files hold an ontology's header, and the others need no parsing here."""
 
     def mentions(path: Path) -> bool:
         try:
-            return any(map(path.read_bytes().__contains__, words))
+            return any(map(decode(path.read_bytes()).__contains__, words))
         except OSError:
             return True  # so that Triples names the cause
 
@@ -119,7 +120,7 @@ def resolve_import(domain: DomainFolders, target: Term, link: NamedNode) -> Doma
 
 def is_at_hand(ontology: NamedNode, domain: DomainFolders) -> bool:
     """Whether the core or the domain's own files hold this ontology."""
-    headers = _mentioning([*_files([CORE, domain.ontologies]), RECORD_TERMS], b"Ontology")
+    headers = _mentioning([*_files([CORE, domain.ontologies]), RECORD_TERMS], "Ontology")
     return ontology in headers.instances(OWL.Ontology) or bool(headers.subjects(OWL.versionIRI, ontology))
 
 

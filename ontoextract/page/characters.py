@@ -3,10 +3,10 @@
 import re
 import unicodedata
 
-from ontoextract.common.decoding import WINDOWS_1252
-
-_BYTE_OF = {character: byte for byte, character in enumerate(WINDOWS_1252)} | {chr(b): b for b in range(128, 160)}
-_TRAIL = "[" + WINDOWS_1252[0x80:0xC0] + "\x80-\x9f]"
+_WINDOWS_1252 = "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256))
+"""Each byte's character, with the five gaps filled as browsers fill them."""
+_BYTE_OF = {character: byte for byte, character in enumerate(_WINDOWS_1252)} | {chr(b): b for b in range(128, 160)}
+_TRAIL = "[" + _WINDOWS_1252[0x80:0xC0] + "\x80-\x9f]"
 # Only leads that real words do not put before a symbol: accented Latin letters, punctuation and emoji.
 _MOJIBAKE = re.compile(
     f"[ÂÃ]{_TRAIL}|[ÄÅ]{_TRAIL}(?=[a-z])|(?<=[a-z])[ÄÅ]{_TRAIL}|â[€„†–œ\x80]{_TRAIL}|ðŸ{_TRAIL}{{2}}|ï»¿"
@@ -41,7 +41,7 @@ def _repaired(found: re.Match[str]) -> str:
 def _plain(found: re.Match[str]) -> str:
     character = found[0]
     if "\x80" <= character <= "\x9f":  # Windows-1252 that was once read as Latin-1
-        meant = WINDOWS_1252[ord(character)]
+        meant = _WINDOWS_1252[ord(character)]
         return "" if meant == character else meant
     if character in "\r\v\f\u2028\u2029":
         return "\n"

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ontoextract.common.decoding import declared_in_markup, decode
+from ontoextract.common.decoding import decode
 from ontoextract.errors import ExcessError, SourceError
 from ontoextract.page.assembly import assemble
 from ontoextract.page.draft import Draft
@@ -27,15 +27,15 @@ def _read(document: Document) -> Page:
     content = document.content
     match document.media_type:
         case MediaType.HTML:
-            read_html(decode(content, document.charset, declared_in_markup(content)), draft)
+            read_html(decode(content), draft)
         case MediaType.TEXT:
-            read_text(decode(content, document.charset), draft)
+            read_text(decode(content), draft)
         case MediaType.MAIL:
             _read_mail(document, draft)
         case MediaType.MARKDOWN:
             from ontoextract.page.markdown import read_markdown  # slow to import
 
-            read_markdown(decode(content, document.charset), draft)
+            read_markdown(decode(content), draft)
         case MediaType.PDF:
             from ontoextract.page.text.pdf import pdf_text  # slow to import
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from pyoxigraph import Quad, RdfFormat, Triple, parse
 
+from ontoextract.common.decoding import decode
 from ontoextract.errors import SourceError
 
 _FORMATS = {
@@ -23,7 +24,7 @@ def read_rdf(path: Path) -> list[Quad] | SourceError:
     """All its graphs as one. The suffix tells the format; failing that, it is TriG, of which Turtle is a part."""
     format_ = _FORMATS.get(path.suffix.lower(), RdfFormat.TRIG)
     try:
-        content = path.read_bytes().removeprefix(b"\xef\xbb\xbf")
+        content = decode(path.read_bytes())
         quads = [Quad(it.subject, it.predicate, it.object) for it in parse(content, format_, base_iri=_base(path))]
     except SyntaxError as error:
         line = f"line {error.lineno}: " if error.lineno else ""

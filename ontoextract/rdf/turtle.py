@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, Triple, parse
 
+from ontoextract.common.decoding import decode
 from ontoextract.errors import KnowledgeError
 from ontoextract.rdf.namespaces import RDF
 
@@ -39,7 +40,7 @@ class Triples:
 
     def _read(self, path: Path) -> None:
         try:
-            content = path.read_bytes().removeprefix(b"\xef\xbb\xbf")
+            content = decode(path.read_bytes())
             parser = parse(content, RdfFormat.TURTLE, base_iri=path.resolve().as_uri(), rename_blank_nodes=True)
             quads = list(parser)
         except SyntaxError as error:

@@ -8,7 +8,7 @@ from html.entities import codepoint2name
 from typing import TYPE_CHECKING
 from unicodedata import normalize
 
-from ontoextract.common.decoding import declared_in_markup, decode
+from ontoextract.common.decoding import decode
 from ontoextract.common.text import fold
 from ontoextract.domain.compiler import resources
 from ontoextract.rdf.namespaces import EX
@@ -60,22 +60,11 @@ class Sieve:
     def admits(self, document: Document) -> bool:
         if not self.tests or document.media_type in _OPAQUE or (self.only_archives and not document.is_capture):
             return True
-        plain = b" %b " % _as_utf8(document).translate(_PLAIN)
+        plain = b" %b " % decode(document.content).encode().translate(_PLAIN)
         if any(test.passes(plain) for test in self.tests):
             return True
         self.passed_over[IRRELEVANT] += 1
         return False
-
-
-def _as_utf8(document: Document) -> bytes:
-    content = document.content
-    try:
-        if b"\0" not in content and b"\x1b" not in content:  # as UTF-16 and ISO 2022 have
-            content.decode()
-            return content
-    except UnicodeDecodeError:
-        pass
-    return decode(content, document.charset, declared_in_markup(content)).encode(errors="replace")
 
 
 @cache

@@ -17,6 +17,7 @@ from pathlib import Path
 
 from pyoxigraph import Literal, NamedNode
 
+from ontoextract.common.decoding import decode
 from ontoextract.domain.folders import DomainFolders
 from ontoextract.errors import KnowledgeError, QueryError
 from ontoextract.rdf.namespaces import XSD
@@ -93,13 +94,6 @@ def parse_query(text: str) -> Query:
     return Query(text, summary, parameters)
 
 
-def decode_query(content: bytes, name: object) -> str:
-    try:
-        return content.decode("utf-16" if content.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig")
-    except UnicodeDecodeError:
-        raise QueryError(f"{name}: a query must be text in UTF-8") from None
-
-
 def stored_queries(domains: Iterable[DomainFolders]) -> dict[str, Query]:
     """By name. Where two domains use one name, each query is known as `domain/name`."""
     files = [(domain.name, path) for domain in domains for path in domain.query_files()]
@@ -112,7 +106,7 @@ def find_query(given: str, stored: Mapping[str, Query]) -> Query:
     if given in stored:
         return stored[given]
     if "{" not in given and os.path.exists(given):  # noqa: PTH110 (Path raises on a long name)
-        return parse_query(decode_query(Path(given).read_bytes(), given))
+        return parse_query(decode(Path(given).read_bytes()))
     if not re.search(r"[\s{<]", given):
         raise QueryError(f"'{given}' is no file and no stored query: those are {', '.join(stored) or 'none'}")
     return parse_query(given)
@@ -120,6 +114,6 @@ def find_query(given: str, stored: Mapping[str, Query]) -> Query:
 
 def _read(path: Path) -> Query:
     try:
-        return parse_query(decode_query(path.read_bytes(), path.name))
+        return parse_query(decode(path.read_bytes()))
     except QueryError as error:
         raise KnowledgeError(f"{path}: {error}") from error

@@ -20,7 +20,7 @@ FORGOTTEN = "[forgotten]"
 
 def mentions_someone(document: Document, names: Names) -> bool:
     """In its text, or in its markup: a comment or an attribute can hold a name too."""
-    if names.occur_in(html.unescape(decode(document.content, document.charset))):
+    if names.occur_in(html.unescape(decode(document.content))):
         return True
     try:
         return names.occur_in(read_page(document).text)

@@ -38,7 +38,7 @@ def test_a_robots_txt_that_cannot_be_had_forbids_all_until_the_next_run(web, run
 
 def test_each_kind_of_trouble_costs_only_its_page(web, run, keeper):
     released = threading.Event()
-    polish = front(menu="").replace("Feather care", "Łódź żółta").encode("iso-8859-2")
+    polish = ('<meta charset="iso-8859-2">' + front(menu="").replace("Feather care", "Łódź żółta")).encode("iso-8859-2")
     web.pages = {
         "/busy": lambda _: (429, {"Retry-After": "1"}, b"") if len(web.times("/busy")) == 1 else "<p>Nothing",
         "/broken": (500, {}, b""),

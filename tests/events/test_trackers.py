@@ -163,7 +163,7 @@ def test_what_a_tracker_cannot_hold_is_named(change):
         (CCF, "services:\n  web: 1\n", "a list of entries"),
         (CCF, "- title: a\n  year: 2027\n", "entry 1 has no list of 'confs'"),
         (AI, KEPT, "entry 1 has no 'year'"),
-        (AI, b"\xff\xfe-", "UTF-8"),
+        (AI, b"\x89PNG\r\n\x1a\n\0", "not valid YAML"),
     ],
 )
 def test_a_broken_or_foreign_file_is_refused_in_a_line(merged, name, text, cause):

@@ -88,7 +88,7 @@ SAVED_AS = {
 @seeded
 @given(soup(MARKUP, WORDS, LAYOUT), st.sampled_from([MediaType.HTML, MediaType.TEXT]))
 def test_the_way_a_file_was_saved_makes_no_difference(text, media_type):
-    text = "A first line\n" + text
+    text = "A first line, which is long enough to show the byte order of UTF-16\n" + text
     clean = read(text, media_type)
     for name, save in SAVED_AS.items():
         assert read(save(text), media_type) == clean, name

@@ -24,7 +24,7 @@ def read_labels(folder: Path) -> list[Label]:
     path = folder / LABELS_FILE
     if not path.is_file():
         raise OntoextractError(f"{folder} is not a labelled set: it has no {LABELS_FILE}")
-    lines = enumerate(decode(path.read_bytes(), None).split("\n"), start=1)
+    lines = enumerate(decode(path.read_bytes()).split("\n"), start=1)
     labels = [_label(line, f"{path}, line {number}") for number, line in lines if line.strip()]
     if not labels:
         raise OntoextractError(f"{path} is empty")

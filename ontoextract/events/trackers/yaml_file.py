@@ -13,6 +13,7 @@ from ruamel.yaml.error import CommentMark, YAMLError
 from ruamel.yaml.scalarstring import SingleQuotedScalarString
 from ruamel.yaml.tokens import CommentToken
 
+from ontoextract.common.decoding import decode
 from ontoextract.common.safe_text import printable
 from ontoextract.errors import OntoextractError
 
@@ -99,9 +100,7 @@ def _may_be_indented(line: str) -> bool:
 
 def _read_text(path: Path) -> str:
     try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise OntoextractError(f"{path}: not text in UTF-8") from None
+        return decode(path.read_bytes()).replace("\r\n", "\n").replace("\r", "\n")
     except OSError as error:
         raise OntoextractError(f"{path}: {error.strerror}") from None
 

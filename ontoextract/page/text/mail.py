@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 from email import message_from_bytes
 from email.errors import HeaderParseError
-from email.header import decode_header
+from email.headerregistry import HeaderRegistry
 from email.message import Message
 from email.utils import parsedate_tz
 from typing import NamedTuple
@@ -38,9 +38,8 @@ def parse_mail(content: bytes, draft: Draft) -> Iterator[tuple[str, bool] | Atta
     if b"\0" in content[:8] or content.startswith(b"\xef\xbb\xbf"):  # saved again by an editor
         content = decode(content).encode()
     message = message_from_bytes(content.lstrip())
-    charset = message.get_content_charset()
     add_headers(
-        ((name, decode(value.encode("ascii", "surrogateescape"), charset)) for name, value in message.raw_items()),
+        ((name, decode(value.encode("ascii", "surrogateescape"))) for name, value in message.raw_items()),
         draft,
     )
     for part in _shown_parts(message):
@@ -49,7 +48,7 @@ def parse_mail(content: bytes, draft: Draft) -> Iterator[tuple[str, bool] | Atta
             name = one_line(_decoded(part.get_filename() or "")) or "with no name"
             yield Attachment(name, payload if isinstance(payload, bytes) else b"")
             continue
-        text = decode(payload, part.get_content_charset()) if isinstance(payload, bytes) else ""
+        text = decode(payload) if isinstance(payload, bytes) else ""
         if str(part.get_param("format")).lower() == "flowed":
             text = _unflowed(text, delete_space=str(part.get_param("delsp")).lower() == "yes")
         yield text, part.get_content_subtype() == "html"
@@ -113,10 +112,9 @@ def _decoded(header: str) -> str:
 
 def _decoded_word(found: re.Match[str]) -> str:
     try:
-        word, charset = decode_header(found[0])[0]
+        return str(HeaderRegistry()("subject", found[0]))
     except (HeaderParseError, ValueError):
         return found[0]
-    return decode(word, charset) if isinstance(word, bytes) else str(word)
 
 
 def _shown_parts(message: Message) -> Iterator[Message]:
