@@ -8,14 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ontoextract.claims.claims import Claims
-from ontoextract.claims.model import Model, load_model, prefixes_of
 from ontoextract.claims.outputs import as_json
 from ontoextract.claims.provenance import relative_turtle, resolve, source_graph
 from ontoextract.common.urls import normal_address
-from ontoextract.domain.domain import load_domain
-from ontoextract.domain.folders import DEFAULT_DOMAIN, locate
+from ontoextract.domain.domain import Domain, load_domain, prefixes_of
+from ontoextract.domain.folders import DEFAULT_DOMAIN
 from ontoextract.errors import SourceError
-from ontoextract.extraction.findings import Reading
+from ontoextract.extraction.findings import PageExtraction
 from ontoextract.rdf.facts import DEFAULT_BASE
 from ontoextract.services import pipeline
 from ontoextract.sources.document import Document
@@ -49,13 +48,13 @@ class Extraction:
     records: list[Record]
     problems: list[dict[str, str]]
     _claims: Claims = field(repr=False, compare=False)
-    _model: Model = field(repr=False, compare=False)
+    _domain: Domain = field(repr=False, compare=False)
 
     def graph(self, base: str = DEFAULT_BASE) -> "Graph":
         """The page's claims, with the evidence for each value."""
         from ontoextract.rdf.rdflib_bridge import to_graph
 
-        return to_graph(resolve(relative_turtle(source_graph(self._claims)), base), self._model.prefixes)
+        return to_graph(resolve(relative_turtle(source_graph(self._claims)), base), self._domain.prefixes)
 
 
 @dataclass(frozen=True)
@@ -99,16 +98,16 @@ class Store:
         self, *sources: Source, url: str | None = None, domain: str | os.PathLike[str] | None = None
     ) -> list[Ingestion]:
         """Extract, validate, store and publish; by default for each of the store's domains."""
-        domains = store_domains(self.folder, os.fspath(domain) if domain else None) or [locate(DEFAULT_DOMAIN)]
+        domains = store_domains(self.folder, os.fspath(domain) if domain else None) or [load_domain(DEFAULT_DOMAIN)]
         with open_writer(self.folder) as writer:
             return [
                 Ingestion(it.source, "failed", problems=(it.cause,))
                 if isinstance(it, SourceError)
                 else Ingestion(it.source, it.change, it.kind, it.violations)
-                for folders in domains
+                for each in domains
                 for it in pipeline.ingest(
                     (found for source in sources for found in _documents(source, url)),
-                    load_domain(folders.reference),
+                    each,
                     writer,
                 )
             ]
@@ -126,11 +125,11 @@ class Store:
     def records(self) -> list[Record]:
         """The merged records, as `export --format jsonl` prints them."""
         with open_snapshot(self.folder) as snapshot:
-            return [it for folders in store_domains(self.folder) for it in Records(snapshot.graph, load_model(folders))]
+            return [it for domain in store_domains(self.folder) for it in Records(snapshot.graph, domain)]
 
     def _answer(self, query: str, parameters: Mapping[str, object], accept: tuple[str, ...]) -> QueryResponse:
         with open_snapshot(self.folder) as snapshot:
-            domains = store_domains(self.folder) or [locate(DEFAULT_DOMAIN)]
+            domains = store_domains(self.folder) or [load_domain(DEFAULT_DOMAIN)]
             values = {name: str(value) for name, value in parameters.items()}
             text = stored.find_query(query, stored.stored_queries(domains)).bind(values, date.today(), written_as="")
             return evaluate(QueryRequest(text, accept, prefixes_of(domains)), snapshot)
@@ -165,8 +164,8 @@ def _documents(source: Source, url: str | None) -> Iterator[Document | SourceErr
 def _extractions(
     documents: Iterable[Document | SourceError], domain: str | os.PathLike[str]
 ) -> Iterator[Extraction | SourceError]:
-    return pipeline.extract(documents, load_domain(os.fspath(domain)), _as_extraction)
+    return pipeline.extract(documents, load_domain(os.fspath(domain)).compile(), _as_extraction)
 
 
-def _as_extraction(document: Document, reading: Reading, claims: Claims, model: Model) -> Extraction:
-    return Extraction(**as_json(document, reading, claims, model), _claims=claims, _model=model)
+def _as_extraction(document: Document, reading: PageExtraction, claims: Claims, domain: Domain) -> Extraction:
+    return Extraction(**as_json(document, reading, claims, domain), _claims=claims, _domain=domain)

@@ -19,7 +19,7 @@ with atheris.instrument_imports(include=["ontoextract.page", "ontoextract.recogn
     from ontoextract.recognizers.scene import Scene
     from ontoextract.sources.document import Document, MediaType
 
-LEXICON = load_domain().lexicon
+LEXICON = load_domain().extraction.lexicon
 FORMATS = (MediaType.HTML, MediaType.TEXT, MediaType.MARKDOWN, MediaType.MAIL)
 
 

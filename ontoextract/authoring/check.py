@@ -10,11 +10,10 @@ from ontoextract.authoring.examples import examples_of, failed_example
 from ontoextract.authoring.mistakes import Mistake, Places, line_of
 from ontoextract.authoring.patterns import bad_patterns
 from ontoextract.authoring.queries import bad_query
-from ontoextract.claims.model import load_model
-from ontoextract.domain.domain import Domain, load_domain
+from ontoextract.claims.shacl import check_graph
+from ontoextract.domain.domain import Domain
 from ontoextract.domain.folders import OUR_ADDRESS, RECORD_TERMS, DomainFolders, is_at_hand
 from ontoextract.errors import KnowledgeError
-from ontoextract.identity.rules import load_rules
 from ontoextract.rdf.namespaces import OWL
 from ontoextract.rdf.turtle import Triples, TurtleError
 
@@ -36,7 +35,8 @@ class Report:
             self.mistakes.add(Mistake(error.file or self.folders.ontologies, line, error.term, error.message))
 
 
-def check(folders: DomainFolders) -> Report:
+def check(domain: Domain) -> Report:
+    folders = domain.folders
     report = Report(folders)
     if (triples := _read(folders, report)) is None:
         return report
@@ -55,13 +55,12 @@ def check(folders: DomainFolders) -> Report:
         *(bad_query(path, triples) for path in folders.query_files()),
     )
     try:
-        model = load_model(folders)
-        load_rules(model)
-        model.shapes.validate([])
+        _ = domain.identity
+        check_graph([], domain)
     except KnowledgeError as error:
         report.add(error)
     try:
-        domain = load_domain(folders.reference)
+        _ = domain.extraction
     except KnowledgeError as error:
         report.add(error)
     else:
@@ -78,7 +77,7 @@ def _read(folders: DomainFolders, report: Report) -> Triples | None:
         except KnowledgeError as error:
             report.add(error)
     try:
-        triples, shapes = folders.ontology(), Triples([RECORD_TERMS, *folders.shape_files()])
+        triples, shapes = folders.read_ontologies(), Triples([RECORD_TERMS, *folders.shape_files()])
     except KnowledgeError as error:
         report.add(error)
         return None

@@ -52,8 +52,16 @@ def _values(domain: Domain, finder: Term, text: str) -> list[str]:
     workspace = Workspace(read_page(Document("example", text.encode(), media_type, _FETCHED)), domain)
     if not workspace.page.blocks or not isinstance(finder, NamedNode):
         return []
-    owners = [it for it in domain.wrappers if domain.triples.one(finder, EX.fills) in {own.iri for own in it.fields}]
-    choices = [choice for wrapper in owners or domain.wrappers for choice in fill_fields(wrapper, workspace).values()]
+    owners = [
+        it
+        for it in domain.extraction.wrappers
+        if domain.triples.one(finder, EX.fills) in {own.iri for own in it.fields}
+    ]
+    choices = [
+        choice
+        for wrapper in owners or domain.extraction.wrappers
+        for choice in fill_fields(wrapper, workspace).values()
+    ]
     won = [winner.datum for choice in choices for winner in choice.winners if winner.extractor == finder]
     return [_plain(datum.text) for datum in won or workspace.find(finder)]
 

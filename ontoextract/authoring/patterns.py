@@ -13,8 +13,7 @@ from typing import Any
 from ontoextract.authoring import stopwatch
 from ontoextract.authoring.mistakes import Mistake, Places
 from ontoextract.errors import OntoextractError
-from ontoextract.rdf.facts import REC
-from ontoextract.rdf.namespaces import EX, SH
+from ontoextract.rdf.namespaces import EX, REC, SH
 
 _PATTERNS = {EX.pattern, EX.valueMatches, EX.blockMatches, EX.addressMatches, EX.namedBlock, REC.pattern, SH.pattern}
 _LENGTH = 2500

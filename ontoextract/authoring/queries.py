@@ -8,13 +8,13 @@ from pyoxigraph import NamedNode, Store
 
 from ontoextract.authoring.mistakes import Mistake, nearest, suggesting
 from ontoextract.authoring.spelling import namespace_of
-from ontoextract.claims.model import COMMON_PREFIXES
 from ontoextract.common.decoding import decode
+from ontoextract.domain.domain import COMMON_PREFIXES
+from ontoextract.domain.stored_queries import parse_query
 from ontoextract.errors import QueryError
 from ontoextract.rdf.namespaces import local_name
 from ontoextract.rdf.turtle import Triples
 from ontoextract.sparql.query_guard import bad_syntax, refuse_service, refuse_updates
-from ontoextract.sparql.stored import parse_query
 
 _BASE = "http://localhost/"
 _PREFIX = re.compile(r"PREFIX\s+([\w-]*):\s*<([^>]*)>", re.IGNORECASE)

@@ -7,10 +7,9 @@ from pyoxigraph import Literal, NamedNode, Quad, Triple
 
 from ontoextract.authoring.mistakes import Mistake, Places, nearest, suggesting
 from ontoextract.authoring.spelling import Vocabulary, namespace_of
-from ontoextract.claims.shapes import Result, Shapes
+from ontoextract.claims.shacl import ShaclResult, ShaclRunner
 from ontoextract.domain.folders import SHIPPED
-from ontoextract.rdf.facts import REC
-from ontoextract.rdf.namespaces import EX, RDF, SH, local_name
+from ontoextract.rdf.namespaces import EX, RDF, REC, SH, local_name
 from ontoextract.rdf.turtle import Term, Triples
 
 META_SHAPES = SHIPPED / "shapes" / "knowledge.ttl"
@@ -24,7 +23,7 @@ def violations(places: Places, vocabulary: Vocabulary) -> Iterator[Mistake]:
     meant: dict[object, NamedNode] = {term: vocabulary.meant(term) or term for term in unknown}
     quads = [Quad(it.subject, meant.get(it.predicate, it.predicate), meant.get(it.object, it.object)) for it in triples]
     shapes = _meta_shapes(triples)
-    for result in Shapes(shapes, META_SHAPES).validate(quads):
+    for result in ShaclRunner(shapes, META_SHAPES).check_graph(quads):
         if result.focus in unknown:
             continue
         if result.message.startswith("that "):
@@ -42,7 +41,7 @@ def _meta_shapes(triples: Triples) -> Triples:
     return shapes
 
 
-def _wrong_values(places: Places, result: Result, properties: list[Term]) -> Iterator[Mistake]:
+def _wrong_values(places: Places, result: ShaclResult, properties: list[Term]) -> Iterator[Mistake]:
     triples, value = places.triples, result.focus
     hint = _suggestion(triples, value, triples.subjects(RDF.type)) if isinstance(value, NamedNode) else ""
     for property_ in properties:

@@ -8,13 +8,14 @@ from urllib.parse import quote
 
 from pyoxigraph import BlankNode, NamedNode
 
-from ontoextract.claims.gate import Withheld
+from ontoextract.claims.derived_facts import derive_shortcuts, link_concepts
 from ontoextract.claims.masking import mask, mask_value, public_address
-from ontoextract.claims.model import Model
-from ontoextract.claims.whereabouts import Whereabouts, locate_page
-from ontoextract.extraction.findings import Evidence, Problem, Reading
+from ontoextract.claims.page_location import PageLocation, locate_page
+from ontoextract.claims.validation import Validator, Withheld
+from ontoextract.domain.domain import Domain
+from ontoextract.extraction.findings import PageExtraction, Problem
 from ontoextract.page.model import Page
-from ontoextract.rdf.facts import Fact, Facts, local
+from ontoextract.rdf.facts import Evidence, Fact, Facts, local
 from ontoextract.rdf.namespaces import local_name
 from ontoextract.sources.document import Document
 
@@ -33,7 +34,7 @@ class Claims:
     retrieved: datetime
     dated: datetime
     """When the page said this: the day on which a mail was sent, or else when it was retrieved."""
-    whereabouts: Whereabouts
+    whereabouts: PageLocation
     records: tuple[NamedNode, ...]
     facts: Facts
     withheld: tuple[Withheld, ...]
@@ -60,8 +61,8 @@ def graph_name(origin: str, domain: str) -> NamedNode:
     return local(f"source/{key[:_KEY_LENGTH]}")
 
 
-def make_claims(document: Document, page: Page, reading: Reading, model: Model) -> Claims:
-    graph = graph_name(origin_of(document), model.folders.name)
+def make_claims(document: Document, page: Page, reading: PageExtraction, domain: Domain) -> Claims:
+    graph = graph_name(origin_of(document), domain.name)
 
     @cache
     def name(node: BlankNode) -> NamedNode:
@@ -77,17 +78,19 @@ def make_claims(document: Document, page: Page, reading: Reading, model: Model) 
         for finding in reading.findings
     ]
     records = [name(record) for record in reading.records]
-    stated = (fact for fact in found if fact.property not in model.shortcuts.properties)
-    passage = model.gate.admit(Facts(model.ontology.with_superclasses(stated)).reached_from(records), records)
+    stated = (fact for fact in found if fact.property not in domain.shortcuts)
+    passage = Validator(domain).validate(
+        Facts(domain.ontology.with_superclasses(stated)).reached_from(records), records
+    )
     problems = [replace(problem, message=mask(problem.message)) for problem in reading.problems]
     problems += [
-        Problem("warning", f"{model.ontology.short(fact.property)} is a shortcut: it is derived, not extracted")
+        Problem("warning", f"{domain.ontology.short(fact.property)} is a shortcut: it is derived, not extracted")
         for fact in found
-        if fact.property in model.shortcuts.properties
+        if fact.property in domain.shortcuts
     ]
     return Claims(
         graph=graph,
-        domain=model.folders.name,
+        domain=domain.name,
         address=public_address(page.url or document.url),
         kind=reading.kind,
         language=reading.language,
@@ -96,7 +99,7 @@ def make_claims(document: Document, page: Page, reading: Reading, model: Model) 
         dated=datetime.combine(page.written, time(), UTC) if page.written else document.retrieved,
         whereabouts=locate_page(document, page),
         records=tuple(record for record in records if passage.facts.describes(record)),
-        facts=model.schemes.linked(model.shortcuts.derive(passage.facts)),
+        facts=link_concepts(derive_shortcuts(passage.facts, domain), domain),
         withheld=passage.withheld,
         problems=(*problems, *passage.problems),
     )

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 from ontoextract.claims.claims import Claims
 from ontoextract.claims.masking import mask
-from ontoextract.claims.model import Model
-from ontoextract.claims.ontology import Ontology
 from ontoextract.claims.provenance import in_graph, relative_turtle, source_graph
-from ontoextract.claims.views import Entry, Json
-from ontoextract.extraction.findings import Reading, Rival, Verdict
+from ontoextract.claims.record_views import Json, RecordField, record_fields, record_json
+from ontoextract.domain.domain import Domain
+from ontoextract.domain.graph.ontology import Ontology
+from ontoextract.extraction.findings import PageExtraction, Rival, Verdict
 from ontoextract.sources.document import Document
 
 
@@ -17,34 +17,34 @@ class Explanation:
     source: str
     claims: Claims
     verdicts: tuple[Verdict, ...]
-    records: list[tuple[Entry, ...]]
+    records: list[tuple[RecordField, ...]]
     rivals: list[Rival]
     ontology: Ontology
 
 
-def as_claims(_document: Document, _reading: Reading, claims: Claims, _model: Model) -> Claims:
+def as_claims(_document: Document, _reading: PageExtraction, claims: Claims, _domain: Domain) -> Claims:
     return claims
 
 
-def as_json(document: Document, _reading: Reading, claims: Claims, model: Model) -> Json:
+def as_json(document: Document, _reading: PageExtraction, claims: Claims, domain: Domain) -> Json:
     return {
         "source": document.source,
         "kind": claims.kind_name,
         "lang": claims.language,
-        "records": [model.views.record(claims.facts, record) for record in claims.records],
+        "records": [record_json(claims.facts, record, domain) for record in claims.records],
         "problems": [{"severity": problem.severity, "message": problem.message} for problem in claims.problems],
     }
 
 
-def as_trig(_document: Document, _reading: Reading, claims: Claims, _model: Model) -> str:
+def as_trig(_document: Document, _reading: PageExtraction, claims: Claims, _domain: Domain) -> str:
     """With relative IRIs."""
     return in_graph(claims.graph, relative_turtle(source_graph(claims)))
 
 
-def as_explanation(document: Document, reading: Reading, claims: Claims, model: Model) -> Explanation:
-    records = [model.views.entries(claims.facts, record) for record in claims.records]
+def as_explanation(document: Document, reading: PageExtraction, claims: Claims, domain: Domain) -> Explanation:
+    records = [record_fields(claims.facts, record, domain) for record in claims.records]
     rivals = [
         replace(rival, value=mask(rival.value), evidence=replace(rival.evidence, quote=mask(rival.evidence.quote)))
         for rival in reading.rivals
     ]
-    return Explanation(document.source, claims, reading.verdicts, records, rivals, model.ontology)
+    return Explanation(document.source, claims, reading.verdicts, records, rivals, domain.ontology)

@@ -6,8 +6,7 @@ from typing import Any, cast
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, parse
 
 from ontoextract.claims.claims import Claims
-from ontoextract.extraction.findings import Evidence
-from ontoextract.rdf.facts import LOCAL, Fact, Facts, Value
+from ontoextract.rdf.facts import LOCAL, Evidence, Fact, Facts, Value
 from ontoextract.rdf.namespaces import PROV, RDF, SCHEMA, WEB, XSD
 
 Statement = tuple[NamedNode, NamedNode, Value]

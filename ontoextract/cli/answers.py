@@ -7,11 +7,11 @@ from rich.text import Text
 
 from ontoextract.cli.tables import rows_table, two_columns
 from ontoextract.cli.terminal import counted, note, show, styled, without_controls
+from ontoextract.domain.stored_queries import StoredQuery
 from ontoextract.errors import QueryError
 from ontoextract.rdf.formats import escape_controls, write_rdf
 from ontoextract.sparql import query_results
 from ontoextract.sparql.query_types import QueryResponse
-from ontoextract.sparql.stored import Query
 
 
 def write_answer(answer: QueryResponse, format_: str, prefixes: Mapping[str, str]) -> None:
@@ -36,7 +36,7 @@ def write_answer(answer: QueryResponse, format_: str, prefixes: Mapping[str, str
         note(counted(len(rows), "row"))
 
 
-def list_queries(queries: Mapping[str, Query]) -> None:
+def list_queries(queries: Mapping[str, StoredQuery]) -> None:
     table = two_columns()
     for name, query in queries.items():
         lines = [styled(query.summary)]

@@ -44,7 +44,6 @@ def crawl(
       ontoextract crawl https://society.example/events --max-pages 200
       ontoextract crawl --searxng https://search.example/ --agent researchers
     """
-    from ontoextract.crawl.agents import Agent
     from ontoextract.crawl.crawler import Crawler
     from ontoextract.crawl.frontier import Frontier, Lead
     from ontoextract.crawl.starting import first_domain, given_addresses, search_leads
@@ -54,7 +53,8 @@ def crawl(
     if not urls and not searxng:
         raise typer.BadParameter("give an address to start from, or --searxng", param_hint="URL")
     first = first_domain(store, domain) or DEFAULT_DOMAIN
-    agents = [Agent(knowledge) for knowledge in dict.fromkeys(map(load_domain, [first, *(others or ())]))]
+    agents = [load_domain(name).compile() for name in [first, *(others or ())]]
+    agents = list(dict.fromkeys(agents))
     outing, role = Outing(), "list" if as_list else "page"
     leads = [Lead(url, agents[0].name, role=role) for url in outing.successes(given_addresses(urls or ()))]
     leads += search_leads(searxng, agents[0], keywords or []) if searxng else ()

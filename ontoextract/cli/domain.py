@@ -8,7 +8,7 @@ import typer
 from ontoextract.cli.domain_docs import docs
 from ontoextract.cli.terminal import SOME_FAILED, counted, note
 from ontoextract.common.safe_text import printable
-from ontoextract.domain.folders import DEFAULT_DOMAIN, locate, shipped_domains
+from ontoextract.domain.folders import DEFAULT_DOMAIN, shipped_domains
 
 HELP = """Make, check and document a domain.
 
@@ -54,8 +54,9 @@ def check(
       ontoextract domain check jobs
     """
     from ontoextract.authoring.check import check as check_domain
+    from ontoextract.domain.domain import load_domain
 
-    report = check_domain(locate(domain))
+    report = check_domain(load_domain(domain))
     sys.stdout.writelines(printable(str(mistake)) + "\n" for mistake in sorted(report.mistakes))
     warnings = sum(mistake.is_warning for mistake in report.mistakes)
     mistakes = len(report.mistakes) - warnings

@@ -24,10 +24,9 @@ def docs(
     Example:
       ontoextract domain docs science > science.html
     """
-    from ontoextract.claims.model import load_model
-    from ontoextract.claims.reference import Reference
-    from ontoextract.domain.folders import locate
+    from ontoextract.domain.domain import load_domain
+    from ontoextract.web.ontology_reference import Reference
     from ontoextract.web.pages.ontology_page import as_html, as_markdown
 
     write = as_html if format_ == Format.HTML else as_markdown
-    sys.stdout.write(write(Reference(load_model(locate(domain)))))
+    sys.stdout.write(write(Reference(load_domain(domain))))

@@ -37,7 +37,7 @@ def evaluate(
     from ontoextract.authoring.evaluation.run import compare, new_report
     from ontoextract.domain.domain import load_domain
 
-    labels, knowledge, tally = read_labels(folder), load_domain(domain), Tally()
+    labels, knowledge, tally = read_labels(folder), load_domain(domain).compile(), Tally()
     report = new_report(knowledge)
     if list(tally.successes(with_progress(compare(folder, labels, knowledge, report, workers), len(labels)))):
         (_print_json if format_ is Format.JSON else _print_table)(report, misses)

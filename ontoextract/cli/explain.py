@@ -27,6 +27,8 @@ def explain(
     from ontoextract.sources.gather import gather
 
     tally = Tally()
-    for explanation in tally.successes(pipeline.extract(gather([source]), load_domain(domain), as_explanation)):
+    for explanation in tally.successes(
+        pipeline.extract(gather([source]), load_domain(domain).compile(), as_explanation)
+    ):
         show(*describe(explanation, rivals))
     tally.finish()

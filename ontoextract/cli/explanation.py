@@ -7,12 +7,13 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from ontoextract.claims.ontology import Ontology
 from ontoextract.claims.outputs import Explanation
-from ontoextract.claims.views import Entry, Shown
+from ontoextract.claims.record_views import RecordField, RecordValue
 from ontoextract.cli.tables import heading, indented, problem_line, two_columns
 from ontoextract.cli.terminal import styled
-from ontoextract.extraction.findings import Evidence, Reasons, Rival
+from ontoextract.domain.graph.ontology import Ontology
+from ontoextract.extraction.findings import Rival
+from ontoextract.rdf.facts import Evidence, Reasons
 from ontoextract.rdf.namespaces import local_name
 
 _MOST_SIGNALS = 7
@@ -44,7 +45,7 @@ def _verdicts(page: Explanation) -> Table:
     return table
 
 
-def _record(entries: tuple[Entry, ...], ontology: Ontology) -> Table:
+def _record(entries: tuple[RecordField, ...], ontology: Ontology) -> Table:
     table = two_columns()
     for entry in entries:
         for index, shown in enumerate(entry.values):
@@ -52,21 +53,21 @@ def _record(entries: tuple[Entry, ...], ontology: Ontology) -> Table:
     return table
 
 
-def _value(shown: Shown, ontology: Ontology) -> Iterator[Text]:
+def _value(shown: RecordValue, ontology: Ontology) -> Iterator[Text]:
     """An object's fields are grouped by the evidence that they share."""
-    groups: dict[Evidence | None, list[str]] = {} if shown.entries else {shown.evidence: [str(shown.value)]}
-    for key, part in _leaves(shown.entries):
+    groups: dict[Evidence | None, list[str]] = {} if shown.fields else {shown.evidence: [str(shown.value)]}
+    for key, part in _leaves(shown.fields):
         groups.setdefault(part.evidence or shown.evidence, []).append(f"{key}: {part.value}")
     for index, (evidence, values) in enumerate(groups.items()):
         yield Text.assemble("+ " * (index > 0), styled(", ".join(values), "bold"))
         yield from _evidence(evidence, ontology)
 
 
-def _leaves(entries: tuple[Entry, ...], prefix: str = "") -> Iterator[tuple[str, Shown]]:
+def _leaves(entries: tuple[RecordField, ...], prefix: str = "") -> Iterator[tuple[str, RecordValue]]:
     for entry in entries:
         for shown in entry.values:
             key = prefix + entry.key
-            yield from _leaves(shown.entries, f"{key}.") if shown.entries else [(key, shown)]
+            yield from _leaves(shown.fields, f"{key}.") if shown.fields else [(key, shown)]
 
 
 def _rivals(page: Explanation, most: int) -> Table:

@@ -65,7 +65,7 @@ def export(
       ontoextract export --format ccf-deadlines --search quill --merge quill.yml > merged.yml
       ontoextract export --site public/
     """
-    from ontoextract.claims.model import load_model, prefixes_of
+    from ontoextract.domain.domain import prefixes_of
     from ontoextract.events.event_filter import EventFilter
     from ontoextract.events.selection import select_events, select_records, stored_calendar
     from ontoextract.events.trackers.tracker_export import export_tracker
@@ -90,7 +90,7 @@ def export(
         if format_ is Format.JSONL:
             sys.stdout.writelines(map(json_line, select_records(snapshot, domains, wanted)))
         elif format_ is Format.CSV:
-            lines = csv_lines(select_records(snapshot, domains, wanted), list(map(load_model, domains)))
+            lines = csv_lines(select_records(snapshot, domains, wanted), domains)
             sys.stdout.writelines(map(without_controls, lines))
         elif format_ is Format.ICS:
             events = select_events(snapshot, domains, wanted, "--format ics")

@@ -46,7 +46,6 @@ def extract(
       ontoextract extract calls/ https://quill.example/cfp --format jsonl
     """
     from ontoextract.claims import outputs
-    from ontoextract.claims.model import load_model
     from ontoextract.claims.provenance import resolve
     from ontoextract.cli.reading import Selection, open_crew
     from ontoextract.domain.domain import load_domain
@@ -56,8 +55,7 @@ def extract(
     from ontoextract.sources.gather import expand
     from ontoextract.sources.manifest import read_manifest
 
-    knowledge = load_domain(domain)
-    model = load_model(knowledge.folders)
+    knowledge = load_domain(domain).compile()
     selection, tally = Selection(expand(sources), read_manifest(manifest), first_test), Tally()
     with open_crew(selection.sources, workers, scheduler, page_timeout) as crew:
         documents = selection.documents(knowledge, crew)
@@ -70,6 +68,6 @@ def extract(
             for page in tally.successes(pipeline.extract(documents, knowledge, outputs.as_json, crew)):
                 show(*page_table(page))
         elif trig := "".join(tally.successes(pipeline.extract(documents, knowledge, outputs.as_trig, crew))):
-            formats.write_rdf(resolve(trig, DEFAULT_BASE), format_, model.prefixes, sys.stdout.buffer)
+            formats.write_rdf(resolve(trig, DEFAULT_BASE), format_, knowledge.prefixes, sys.stdout.buffer)
     selection.report()
     selection.finish(tally)

@@ -50,7 +50,6 @@ def ingest(
     Example:
       ontoextract ingest calls/ --store events --base https://events.example/
     """
-    from ontoextract.claims.model import load_model
     from ontoextract.cli.reading import Selection, open_crew
     from ontoextract.domain.domain import load_domain
     from ontoextract.services import pipeline
@@ -63,9 +62,9 @@ def ingest(
     addresses = read_manifest(manifest)
     if not (sources := expand(sources or addresses.files)):
         raise typer.BadParameter("name a file, a folder or a URL, or give --manifest", param_hint="SOURCE")
-    domains = [load_domain(folders.reference) for folders in store_domains(store, domain)]
+    domains = store_domains(store, domain)
     for knowledge in domains or [load_domain(DEFAULT_DOMAIN)]:
-        load_model(knowledge.folders)  # once, before the workers are forked
+        knowledge.compile()  # once, before the workers are forked
     selection, receipts = Selection(sources, addresses, first_test), Receipts()
     with open_crew(sources, workers, scheduler, page_timeout) as crew:
         begun = {}

@@ -57,10 +57,10 @@ def learn(
         raise OntoextractError("give either a labelled SET, or --page with --example, or neither for the corrections")
     tally = Tally()
     if page and example:
-        _induce(page, example, load_domain(domain or DEFAULT_DOMAIN), tally)
+        _induce(page, example, load_domain(domain or DEFAULT_DOMAIN).compile(), tally)
     elif folder:
         _teach(
-            load_domain(domain or DEFAULT_DOMAIN),
+            load_domain(domain or DEFAULT_DOMAIN).compile(),
             list(tally.successes(lessons.from_set(folder))),
             weights,
             folds,
@@ -73,7 +73,7 @@ def learn(
             raise OntoextractError(
                 f"{store} has no corrected value of one domain to learn from: give a SET, or --domain"
             )
-        _teach(load_domain(store_domains(store, names[0])[0].reference), found, weights, folds, workers)
+        _teach(store_domains(store, names[0])[0].compile(), found, weights, folds, workers)
     tally.finish()
 
 

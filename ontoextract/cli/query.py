@@ -45,21 +45,21 @@ def query(
       ontoextract query by-topic --param topic="machine learning"
       ontoextract query 'SELECT ?name { [] a sci:Workshop ; schema:name ?name }' --format csv
     """
-    from ontoextract.claims.model import prefixes_of
     from ontoextract.cli.answers import list_queries, write_answer
-    from ontoextract.domain.folders import locate
+    from ontoextract.domain.domain import load_domain, prefixes_of
+    from ontoextract.domain.stored_queries import parse_query
     from ontoextract.sparql import stored
     from ontoextract.sparql.query_types import N_TRIPLES, RESULTS_JSON, TURTLE, QueryRequest
     from ontoextract.store.reader import store_domains
 
-    domains = store_domains(store, domain) or [locate(DEFAULT_DOMAIN)]
+    domains = store_domains(store, domain) or [load_domain(DEFAULT_DOMAIN)]
     queries = stored.stored_queries(domains)
     if given is None or list_:
         list_queries(queries)
         return
     if given == "-":
         text = decode(sys.stdin.buffer.read())
-        found = stored.parse_query(text)
+        found = parse_query(text)
     else:
         found = stored.find_query(given, queries)
     text = found.bind(dict(map(_name_and_value, param or ())), date.today())

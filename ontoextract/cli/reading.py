@@ -14,7 +14,7 @@ from ontoextract.sources import warc
 from ontoextract.sources.document import Document
 from ontoextract.sources.gather import find, gather
 from ontoextract.sources.manifest import Manifest
-from ontoextract.sources.sieve import Sieve, first_tests
+from ontoextract.sources.sieve import Sieve
 from ontoextract.workers.executors import IN_PROCESS, PoolExecutor, Workers
 
 
@@ -44,7 +44,7 @@ class Selection:
 
     def documents(self, domain: Domain, crew: Workers) -> Iterator[Document | SourceError | warc.Archive]:
         """A cluster gets archives unopened."""
-        tests = () if self.first_test is FirstTestOn.NONE else first_tests(domain.triples)
+        tests = () if self.first_test is FirstTestOn.NONE else domain.first_tests
         sieve = Sieve(tests, self.first_test is FirstTestOn.ARCHIVES, self.passed_over)
         return (gather if isinstance(crew, PoolExecutor | int) else find)(self.sources, self.manifest, sieve)
 

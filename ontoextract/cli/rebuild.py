@@ -23,7 +23,6 @@ def rebuild(
       ontoextract rebuild --domain mine/
       ontoextract rebuild --base https://events.example/
     """
-    from ontoextract.domain.domain import load_domain
     from ontoextract.services import pipeline
     from ontoextract.store.db.ledger import require_store
     from ontoextract.store.reader import store_domains
@@ -32,7 +31,7 @@ def rebuild(
     require_store(store)
     receipts = Receipts()
     with open_writer(store) as writer:
-        domains = [load_domain(folders.reference) for folders in store_domains(store, domain)]
+        domains = [it.compile() for it in store_domains(store, domain)]
         if base is not None:
             writer.move_to(base)
         pages = writer.ledger.value("SELECT count(*) FROM sources")

@@ -28,11 +28,9 @@ def refresh(
     Example:
       ontoextract refresh --max-minutes 20
     """
-    from ontoextract.crawl.agents import Agent
     from ontoextract.crawl.crawler import Crawler
     from ontoextract.crawl.frontier import Frontier
     from ontoextract.crawl.revisiting import due_leads
-    from ontoextract.domain.domain import load_domain
     from ontoextract.store.db.ledger import require_store, timestamp
     from ontoextract.store.entities import history
     from ontoextract.store.reader import open_snapshot, store_domains
@@ -42,7 +40,7 @@ def refresh(
     limits = Limits(max_pages, max_depth, max_minutes, delay_seconds=delay, timeout_seconds=timeout)
     outing, now = Outing(), datetime.now(UTC)
     with open_writer(store) as writer:
-        agents = [Agent(load_domain(folders.reference)) for folders in store_domains(store, domain)]
+        agents = [it.compile() for it in store_domains(store, domain)]
         frontier = Frontier(writer.ledger, None, max_depth)
         with open_snapshot(store) as snapshot:
             frontier.revisit(

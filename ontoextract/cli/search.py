@@ -121,7 +121,6 @@ def _in_store(
 ) -> "Iterator[Answer]":
     from contextlib import nullcontext
 
-    from ontoextract.claims.model import load_model
     from ontoextract.cli.searching import answer_each
     from ontoextract.search import annotations
     from ontoextract.search.owners import Owners
@@ -134,7 +133,7 @@ def _in_store(
     require_store(store)
     # The writer comes first, so that no page can be forgotten between the search and its saving.
     with open_writer(store) if save else nullcontext() as writer, open_snapshot(store) as snapshot:
-        shelf, owners = StoreShelf(store), Owners(snapshot, list(map(load_model, store_domains(store, domain))))
+        shelf, owners = StoreShelf(store), Owners(snapshot, store_domains(store, domain))
         with progress_bar("Indexing") as advance:
             shelf.update(advance)
         for answer in answer_each(requests, lambda request: shelf.search_all(request, owners), goes_on):

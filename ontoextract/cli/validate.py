@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ontoextract.claims.shacl import check_graph
 from ontoextract.cli.options import DEFAULT_STORE, StoredDomain, StoreOption
 from ontoextract.cli.terminal import SOME_FAILED, Tally, counted
 from ontoextract.common.safe_text import printable
@@ -13,7 +14,7 @@ from ontoextract.domain.folders import DEFAULT_DOMAIN
 if TYPE_CHECKING:
     from pyoxigraph import Quad
 
-    from ontoextract.domain.folders import DomainFolders
+    from ontoextract.domain.domain import Domain
 
 
 def validate(
@@ -31,12 +32,12 @@ def validate(
     Example:
       ontoextract validate their-events.ttl
     """
-    from ontoextract.domain.folders import locate
+    from ontoextract.domain.domain import load_domain
     from ontoextract.rdf.files import read_rdf
     from ontoextract.store.reader import open_snapshot, store_domains
 
     if files:
-        domains = store_domains(store, domain) or [locate(DEFAULT_DOMAIN)]
+        domains = store_domains(store, domain) or [load_domain(DEFAULT_DOMAIN)]
         tally = Tally()
         verdicts = [_report(path, quads, domains) for path in files for quads in tally.successes([read_rdf(path)])]
         tally.finish()
@@ -48,17 +49,16 @@ def validate(
         raise typer.Exit(SOME_FAILED)
 
 
-def _report(name: Path, quads: "list[Quad]", domains: "list[DomainFolders]") -> bool:
+def _report(name: Path, quads: "list[Quad]", domains: "list[Domain]") -> bool:
     """Print each result and a verdict, and return whether the data conforms."""
-    from ontoextract.claims.model import load_model
 
     severities = Counter[str]()
-    for model in map(load_model, domains):
-        for result in model.shapes.validate(quads):
+    for domain in domains:
+        for result in check_graph(quads, domain):
             severities[result.severity] += 1
             value = result.value if result.value != result.focus else None
             terms = " ".join(
-                map(str, filter(None, (result.focus, result.path and model.ontology.short(result.path), value)))
+                map(str, filter(None, (result.focus, result.path and domain.ontology.short(result.path), value)))
             )
             sys.stdout.write(printable(f"{result.severity}: {terms}: {result.message}") + "\n")
     conforms = not severities["violation"]

@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from ontoextract.common.urls import host_of
-from ontoextract.crawl.agents import Agent
 from ontoextract.crawl.bounds import Limits
 from ontoextract.crawl.downloading import Downloader, run_scrapy
 from ontoextract.crawl.frontier import Frontier, Lead
 from ontoextract.crawl.manners import Manners
 from ontoextract.crawl.visiting import Visit, Visitor
+from ontoextract.domain.domain import Domain
 from ontoextract.store.writer import Writer
 
 HOSTS_AT_ONCE = 8
@@ -18,10 +18,11 @@ HOSTS_AT_ONCE = 8
 
 class Crawler:
     def __init__(
-        self, store: Writer, frontier: Frontier, agents: Sequence[Agent], limits: Limits, fresh_since: str = ""
+        self, store: Writer, frontier: Frontier, agents: Sequence[Domain], limits: Limits, fresh_since: str = ""
     ) -> None:
         for agent in agents:
-            store.remember(agent.model)
+            _ = agent.compile().agent  # A mistake should stop the crawl before it starts.
+            store.remember(agent)
         self._frontier, self._limits = frontier, limits
         self._agents = [agent.name for agent in agents]
         self._visitor = Visitor(store, frontier, agents, limits.max_search_pages, fresh_since)

@@ -7,9 +7,9 @@ from dataclasses import replace
 from datetime import date, datetime, timedelta
 from urllib.parse import urlsplit, urlunsplit
 
-from ontoextract.crawl.agents import Agent
 from ontoextract.crawl.frontier import Lead, Tier
-from ontoextract.rdf.namespaces import EX, WEB
+from ontoextract.domain.domain import Domain
+from ontoextract.rdf.namespaces import WEB
 from ontoextract.store.db.ledger import Ledger, timestamp
 from ontoextract.store.reader import Snapshot
 
@@ -19,11 +19,11 @@ _UNDATED, _RARE, _GUESSED = -10_000, -20_000, -30_000
 """Scores below that of any record with a day to come, which is minus the days that are left."""
 
 
-def due_leads(ledger: Ledger, snapshot: Snapshot, agent: Agent, now: datetime, everything: bool) -> Iterator[Lead]:
-    entities_at = _entities_by_address(ledger, agent)
-    days_left = _days_left(snapshot, agent, now.date())
+def due_leads(ledger: Ledger, snapshot: Snapshot, domain: Domain, now: datetime, everything: bool) -> Iterator[Lead]:
+    entities_at = _entities_by_address(ledger, domain)
+    days_left = _days_left(snapshot, domain, now.date())
     long_ago = timestamp(now if everything else now - RARELY)
-    for lead, state, checked, kind in _known(ledger, agent):
+    for lead, state, checked, kind in _known(ledger, domain):
         left = [days_left.get(entity, -_UNDATED) for entity in entities_at.get(lead.url, ())]
         if soonest := [days for days in left if days is not None]:
             yield replace(lead, score=-min(soonest))
@@ -35,7 +35,8 @@ def due_leads(ledger: Ledger, snapshot: Snapshot, agent: Agent, now: datetime, e
             yield replace(lead, score=_RARE)
     years = {
         row["this"].removeprefix(snapshot.pointer.base): row["year"]
-        for row in agent.ask(EX.latestEditions, snapshot.graph)
+        for query in domain.agent.latest_editions
+        for row in query.rows(snapshot.graph)
     }
     fronts: dict[str, str] = {}
     for url in sorted(entities_at, key=len, reverse=True):
@@ -43,7 +44,7 @@ def due_leads(ledger: Ledger, snapshot: Snapshot, agent: Agent, now: datetime, e
     for entity, url in fronts.items():
         guess = next_address(url, int(years[entity]))
         if guess and not ledger.value("SELECT 1 FROM addresses WHERE url = ?", guess):
-            yield Lead(guess, agent.name, Tier.SUGGESTED, _GUESSED, depth=1)
+            yield Lead(guess, domain.name, Tier.SUGGESTED, _GUESSED, depth=1)
 
 
 def next_address(url: str, year: int) -> str | None:
@@ -59,7 +60,7 @@ def next_address(url: str, year: int) -> str | None:
     return guess if guess != url else None
 
 
-def _known(ledger: Ledger, agent: Agent) -> Iterator[tuple[Lead, str, str, str | None]]:
+def _known(ledger: Ledger, domain: Domain) -> Iterator[tuple[Lead, str, str, str | None]]:
     """What a crawl met, and what was ingested from the web: each with its state, its last check and its kind."""
     rows = ledger.run(
         """WITH RECURSIVE met (url, depth, role) AS (
@@ -74,28 +75,28 @@ def _known(ledger: Ledger, agent: Agent) -> Iterator[tuple[Lead, str, str, str |
            )
            SELECT url, depth, role, coalesce(state, 'read'), coalesce(addresses.checked, pages.checked, ''), kind
            FROM known LEFT JOIN addresses USING (url) LEFT JOIN pages USING (url)""",
-        agent.name,
+        domain.name,
     )
     for url, depth, role, state, checked, kind in rows.fetchall():
         tier = Tier.SEARCHED if role == "search" else Tier.SUGGESTED
-        yield Lead(url, agent.name, tier, depth=depth, role=role), state, checked, kind
+        yield Lead(url, domain.name, tier, depth=depth, role=role), state, checked, kind
 
 
-def _entities_by_address(ledger: Ledger, agent: Agent) -> dict[str, set[str]]:
+def _entities_by_address(ledger: Ledger, domain: Domain) -> dict[str, set[str]]:
     found = defaultdict(set)
     rows = ledger.run(
         """SELECT origin, entity FROM sources JOIN readings ON source = sources.id JOIN members ON reading = readings.id
            WHERE domain = ? AND retired IS NULL AND entity NOT NULL AND origin = url AND kind != ?""",
-        *(agent.name, WEB.List.value),
+        *(domain.name, WEB.List.value),
     )
     for url, entity in rows:
         found[url].add(entity)
     return found
 
 
-def _days_left(snapshot: Snapshot, agent: Agent, today: date) -> dict[str, int | None]:
+def _days_left(snapshot: Snapshot, domain: Domain, today: date) -> dict[str, int | None]:
     """To each record's next day. None where all have passed."""
     days = defaultdict(list)
-    for row in agent.ask(EX.daysToWatch, snapshot.graph):
+    for row in (row for query in domain.agent.days_to_watch for row in query.rows(snapshot.graph)):
         days[row["this"].removeprefix(snapshot.pointer.base)].append((date.fromisoformat(row["day"][:10]) - today).days)
     return {entity: min((left for left in own if left >= 0), default=None) for entity, own in days.items()}

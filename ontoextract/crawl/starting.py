@@ -8,9 +8,9 @@ from pathlib import Path
 
 from ontoextract.common.decoding import decode
 from ontoextract.common.urls import normal_address
-from ontoextract.crawl.agents import Agent
 from ontoextract.crawl.frontier import Lead, Tier
 from ontoextract.crawl.indexes import searches
+from ontoextract.domain.domain import Domain
 from ontoextract.errors import OntoextractError, SourceError, StoreError
 from ontoextract.store.db.ledger import FILE_NAME, reading_ledger
 from ontoextract.store.reader import store_domains
@@ -44,9 +44,9 @@ def given_addresses(given: Iterable[str]) -> Iterator[str | SourceError]:
                 yield normal_address(line) or SourceError(f"{item}, line {number}", "not an http(s) address")
 
 
-def search_leads(instance: str, agent: Agent, keywords: list[str]) -> Iterator[Lead]:
+def search_leads(instance: str, domain: Domain, keywords: list[str]) -> Iterator[Lead]:
     if not (address := normal_address(instance)):
         raise OntoextractError(f"--searxng needs the instance's http(s) address, not '{instance}'")
-    if not (keywords := keywords or agent.keywords):
-        raise OntoextractError(f"the domain {agent.name} declares no ex:keyword: give --keyword")
-    return (Lead(url, agent.name, Tier.SEARCHED, role="search") for url in searches(address, keywords, date.today()))
+    if not (keywords := keywords or domain.agent.keywords):
+        raise OntoextractError(f"the domain {domain.name} declares no ex:keyword: give --keyword")
+    return (Lead(url, domain.name, Tier.SEARCHED, role="search") for url in searches(address, keywords, date.today()))

@@ -10,10 +10,11 @@ from urllib.parse import urljoin
 from ontoextract.claims.claims import Claims
 from ontoextract.common.urls import normal_address
 from ontoextract.crawl import indexes
-from ontoextract.crawl.agents import Agent
+from ontoextract.crawl.agents import score_links, suggest_addresses
 from ontoextract.crawl.downloading import FetchError, Reply
 from ontoextract.crawl.frontier import Address, Frontier, Lead, Tier
 from ontoextract.crawl.manners import Manners, PostponedError
+from ontoextract.domain.domain import Domain
 from ontoextract.errors import SourceError
 from ontoextract.page.model import Page, Role
 from ontoextract.page.page_reader import read_page
@@ -41,12 +42,13 @@ class Visit:
 
 class Visitor:
     def __init__(
-        self, store: Writer, frontier: Frontier, agents: Sequence[Agent], search_pages: int, fresh_since: str
+        self, store: Writer, frontier: Frontier, agents: Sequence[Domain], search_pages: int, fresh_since: str
     ) -> None:
         """An address that answered since `fresh_since` is not asked again."""
         self._store, self._frontier, self._fresh_since, self._search_pages = store, frontier, fresh_since, search_pages
         self._agents = {agent.name: agent for agent in agents}
-        self._answering = {name: agent.name for agent in agents for name in agent.names}
+        self._answering = {base.name: agent.name for agent in agents for base in agent.folders.lineage}
+        """An extension answers for the domain that it extends."""
         self.fetched = 0
 
     async def follow(self, lead: Lead, manners: Manners) -> Visit:
@@ -111,21 +113,21 @@ class Visitor:
         if (entries := indexes.index_entries(url, reply.body)) is not None:
             return self._take_index(lead, url, entries)
         document = fetched_document(lead.url, url, reply.body, reply.headers.get("content-type", ""))
-        screened = self._store.screen(document, self._agents[lead.agent].model)
+        screened = self._store.screen(document, self._agents[lead.agent])
         if isinstance(screened, Receipt) and (screened.change == "forgotten" or self._fresh_since):
             return Visit(lead, screened.change)
         return self._read(lead, document, is_new=isinstance(screened, Document))
 
     def _take_saved(self, lead: Lead, document: Document) -> Visit:
         """Another agent, or another link, has fetched it already."""
-        is_new = isinstance(self._store.screen(document, self._agents[lead.agent].model), Document)
+        is_new = isinstance(self._store.screen(document, self._agents[lead.agent]), Document)
         if is_new or lead.role == "list":
             return self._read(lead, replace(document, source=lead.url), is_new)
         return Visit(lead, "known")
 
     def _read(self, lead: Lead, document: Document, is_new: bool) -> Visit:
         agent, document = self._agents[lead.agent], replace(document, hints=lead.hints)
-        if isinstance(examined := try_job(partial(pipeline.examine, domain=agent.domain), document), SourceError):
+        if isinstance(examined := try_job(partial(pipeline.examine, domain=agent), document), SourceError):
             raise examined
         page, _, claims = examined
         if not lead.depth and claims.kind == WEB.Junk and _is_only_links(page):
@@ -134,13 +136,16 @@ class Visitor:
             self._frontier.add(lead)
             self._suggest(lead, page, claims)
         if is_new:
-            self._store.put(document, claims, agent.model)
+            self._store.put(document, claims, agent)
             self._store.publish_if_due()
         return Visit(lead, claims.kind_name)
 
     def _suggest(self, lead: Lead, page: Page, claims: Claims) -> None:
         reader = self._agents[lead.agent]
-        for it in (*reader.suggest(page, claims), *(reader.judge(page, WEB.List) if lead.role == "list" else ())):
+        for it in (
+            *suggest_addresses(page, claims, reader),
+            *(score_links(page, WEB.List, reader) if lead.role == "list" else ()),
+        ):
             if agent := self._answering.get(it.agent) if it.agent else lead.agent:
                 self._frontier.add(Lead(it.url, agent, Tier.SUGGESTED, it.score, lead.depth + 1, it.hints))
 
@@ -150,7 +155,7 @@ class Visitor:
         with self._store.ledger.transaction():
             for address in filter(None, (normal_address(address) for address, _ in entries)):
                 self._frontier.add(Lead(address, lead.agent, Tier.SUGGESTED, 0, lead.depth + 1))
-            for it in self._agents[lead.agent].judge(read_page(listed), WEB.List):
+            for it in score_links(read_page(listed), WEB.List, self._agents[lead.agent]):
                 if not it.agent:
                     self._frontier.add(Lead(it.url, lead.agent, Tier.SUGGESTED, it.score, lead.depth + 1))
         return Visit(lead, "index")

@@ -1,112 +1,159 @@
-"""A domain's knowledge, compiled and checked."""
+"""`Domain`, the one object that holds all that a domain's files declare, and `load_domain`, which returns it."""
 
-from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from functools import cache, cached_property
+from hashlib import sha256
 from pathlib import Path
+from typing import NamedTuple
 
 from pyoxigraph import NamedNode
 
-from ontoextract.domain import compiler, dependencies
+from ontoextract.domain.crawl_rules import AgentRules, FirstTest, compile_agent, compile_first_tests
+from ontoextract.domain.extractors.extraction_rules import ExtractionRules, compile_extraction_rules
 from ontoextract.domain.folders import DEFAULT_DOMAIN, DomainFolders, locate
-from ontoextract.domain.lexicon import Lexicon
-from ontoextract.domain.model import Case, DataExtractor, Field, Labelled, Wrapper
-from ontoextract.domain.signals import Signal, finders_in
-from ontoextract.domain.sites import SiteWrapper, site_wrapper
-from ontoextract.errors import KnowledgeError
-from ontoextract.rdf.namespaces import EX
+from ontoextract.domain.graph.identity_rules import IdentityRules
+from ontoextract.domain.graph.ontology import Ontology
+from ontoextract.domain.graph.schemes import Schemes
+from ontoextract.domain.graph.shapes import Shapes
+from ontoextract.domain.graph.shortcuts import Shortcut, compile_shortcuts
+from ontoextract.domain.graph.views import Views
+from ontoextract.domain.stored_queries import StoredQuery, read_stored_query
+from ontoextract.rdf.namespaces import OA, PROV, RDF, RDFS, SCHEMA, WEB, XSD
 from ontoextract.rdf.turtle import Triples
+
+_COMMON_NAMESPACES = {"oa": OA, "prov": PROV, "rdf": RDF, "rdfs": RDFS, "schema": SCHEMA, "web": WEB, "xsd": XSD}
+COMMON_PREFIXES = {prefix: str(namespace) for prefix, namespace in _COMMON_NAMESPACES.items()}
+
+
+class _DataModel(NamedTuple):
+    """The parts that describe the graph. They are compiled together, so every user of one reports the same mistakes."""
+
+    ontology: Ontology
+    shapes: Shapes
+    prefixes: dict[str, str]
+    shortcuts: Mapping[NamedNode, Shortcut]
+    schemes: Schemes
+    views: Views
+    fingerprint: str
 
 
 @dataclass(frozen=True, eq=False)
 class Domain:
+    """A compiled, immutable domain. Get one from `load_domain`.
+
+    Each part is compiled on first use, so that a command pays only for what it needs. That first use raises
+    `KnowledgeError` if the part has a mistake; call `compile` to find the mistakes before any work starts.
+    """
+
     folders: DomainFolders
-    triples: Triples
-    lexicon: Lexicon
-    data_extractors: Mapping[NamedNode, DataExtractor]
-    wrappers: tuple[Wrapper, ...]
-    """Those for a page's own subject first, then those for its entries."""
-    sites: tuple[SiteWrapper, ...]
-    cases: tuple[Case, ...]
-    fields: frozenset[NamedNode]
-    consults: Mapping[NamedNode, frozenset[NamedNode]]
-    """For each field and data extractor, the fields whose values it draws on."""
-    contexts: Mapping[NamedNode, tuple[NamedNode, ...]]
-    """For each finder of data, every context that may label them."""
-
-    @cached_property
-    def drawing_on(self) -> Mapping[NamedNode, list[NamedNode]]:
-        """For each field, the data extractors that consult it."""
-        return {field: [it for it in self.data_extractors if field in self.consults[it]] for field in self.fields}
-
-    @cached_property
-    def first_signals(self) -> list[list[Signal]]:
-        """For each case, the signals that need no field's value."""
-        about_facts = self.fields | {finder for finder, fields in self.consults.items() if fields}
-        return [[it for it in case.signals if about_facts.isdisjoint(finders_in(it.tests))] for case in self.cases]
 
     @property
     def name(self) -> str:
         return self.folders.name
 
+    @property
+    def reference(self) -> str:
+        """The argument with which `load_domain` finds this domain again, from any process or working folder."""
+        return self.folders.reference
+
+    def compile(self) -> "Domain":
+        """Compile all that is needed to turn a page into claims, and return the domain.
+
+        Call this before changing a store or forking workers: a mistake then stops the work before it starts,
+        and the workers inherit the result.
+        """
+        _ = self.extraction, self._data_model
+        return self
+
+    @cached_property
+    def triples(self) -> Triples:
+        """The statements of the ontology files, the core's and the imported domains' included."""
+        return self.folders.read_ontologies()
+
+    @cached_property
+    def extraction(self) -> ExtractionRules:
+        """The concepts, extractors, wrappers and cases."""
+        return compile_extraction_rules(self.triples, self.folders.ontologies)
+
+    @property
+    def ontology(self) -> Ontology:
+        return self._data_model.ontology
+
+    @property
+    def shapes(self) -> Shapes:
+        return self._data_model.shapes
+
+    @property
+    def prefixes(self) -> dict[str, str]:
+        """The prefixes of the domain's Turtle, and those that every graph uses."""
+        return self._data_model.prefixes
+
+    @property
+    def shortcuts(self) -> Mapping[NamedNode, Shortcut]:
+        """The shortcuts, by property."""
+        return self._data_model.shortcuts
+
+    @property
+    def schemes(self) -> Schemes:
+        return self._data_model.schemes
+
+    @property
+    def views(self) -> Views:
+        return self._data_model.views
+
+    @property
+    def fingerprint(self) -> str:
+        """A hash that changes whenever the domain's Turtle does. Stores keep it with each reading."""
+        return self._data_model.fingerprint
+
+    @cached_property
+    def identity(self) -> IdentityRules:
+        """The rules by which records are matched, merged and named."""
+        return IdentityRules(self.shapes, self.ontology)
+
+    @cached_property
+    def agent(self) -> AgentRules:
+        """The rules by which the crawler chooses links."""
+        return compile_agent(self.triples, self.extraction, self.prefixes)
+
+    @cached_property
+    def first_tests(self) -> tuple[FirstTest, ...]:
+        """The prefilter's tests. A page must pass one of them, if there are any."""
+        return compile_first_tests(self.triples)
+
+    @cached_property
+    def queries(self) -> Mapping[str, StoredQuery]:
+        """The stored queries, by name."""
+        return {path.stem: read_stored_query(path) for path in self.folders.query_files()}
+
+    @cached_property
+    def _data_model(self) -> _DataModel:
+        shape_files = self.folders.shape_files()
+        declarations = Triples(shape_files)
+        ontology = Ontology(self.triples)
+        contents = (path.read_bytes() for path in (*self.folders.ontology_files(), *shape_files))
+        return _DataModel(
+            ontology=ontology,
+            shapes=Shapes(declarations),
+            prefixes=COMMON_PREFIXES | declarations.prefixes | self.triples.prefixes,
+            shortcuts=compile_shortcuts(declarations),
+            schemes=Schemes(declarations, self.triples),
+            views=Views(declarations, ontology),
+            fingerprint=sha256(b"\0".join(contents)).hexdigest(),
+        )
+
 
 def load_domain(domain: str | Path = DEFAULT_DOMAIN) -> Domain:
-    """A shipped domain by name, or a user's by its folder. Each is read once in a process."""
-    return _compile(locate(domain))
+    """Return a shipped domain by its name, or a user's by its folder. A process has one `Domain` for each."""
+    return _domain_in(locate(domain))
 
 
 @cache
-def _compile(folders: DomainFolders) -> Domain:
-    triples = folders.ontology()
-    lexicon = Lexicon(triples)
-    data = {it.iri: compiler.data_extractor(it) for it in compiler.resources(triples, EX.DataExtractor)}
-    wrappers = [compiler.wrapper(it) for it in compiler.resources(triples, EX.Wrapper)]
-    cases = tuple(compiler.case(it) for it in compiler.resources(triples, EX.Case))
-    if not wrappers or not cases:
-        raise KnowledgeError(f"{folders.ontologies}: a domain needs at least one ex:Wrapper and one ex:Case")
-    fields = {field.iri: field for wrapper in wrappers for field in wrapper.fields}
-    extractors = {extractor.iri: extractor for field in fields.values() for extractor in field.extractors}
-
-    uses = {iri: dependencies.of_data_extractor(extractor) for iri, extractor in data.items()}
-    uses |= {iri: dependencies.of_information_extractor(extractor) for iri, extractor in extractors.items()}
-    uses |= {iri: dependencies.of_field(field) for iri, field in fields.items()}
-    uses |= {case.iri: dependencies.of_signals(case.signals) for case in cases}
-    uses |= {rule.iri: finders_in(rule.requirements) for wrapper in wrappers for rule in wrapper.rules}
-    uses |= {it.iri: [*it.entry_marks, *it.entry_openers, *finders_in(it.requirements)] for it in wrappers}
-    _check_references(triples, uses, known={*uses, *lexicon.concepts})
-    reached = {iri: dependencies.reached(iri, uses, stop_at=fields) for iri in (*data, *fields)}
-    for iri in data:
-        if iri in reached[iri]:
-            raise triples.mistake(iri, "is defined by itself")
-    consults = {iri: frozenset(fields.keys() & used) for iri, used in reached.items()}
-
-    wrappers.sort(key=lambda it: bool(it.entry_marks))
-    ordered = tuple(replace(it, fields=dependencies.in_working_order(it.fields, consults)) for it in wrappers)
-    sites = tuple(site_wrapper(it, ordered) for it in compiler.resources(triples, EX.SiteWrapper))
-    return Domain(
-        folders, triples, lexicon, data, ordered, sites, cases, frozenset(fields), consults, _contexts(fields)
-    )
+def _domain_in(folders: DomainFolders) -> Domain:
+    return Domain(folders)
 
 
-def _check_references(triples: Triples, uses: dependencies.Uses, known: set[NamedNode]) -> None:
-    for iri, used in uses.items():
-        for finder in used:
-            if finder not in known:
-                raise triples.mistake(iri, f"uses {triples.short(finder)}, which is no concept, extractor or field")
-    for class_, link, owner in (
-        (EX.InformationExtractor, "ex:fills", "ex:Field"),
-        (EX.Field, "ex:wrapper", "ex:Wrapper"),
-    ):
-        for iri in triples.instances(class_):
-            if iri not in known:
-                raise triples.mistake(iri, f"needs {link} to name an {owner}")
-
-
-def _contexts(fields: Mapping[NamedNode, Field]) -> dict[NamedNode, tuple[NamedNode, ...]]:
-    contexts: dict[NamedNode, tuple[NamedNode, ...]] = defaultdict(tuple)
-    for field in fields.values():
-        for extractor in field.extractors:
-            if isinstance(extractor.relation, Labelled):
-                contexts[extractor.relation.datum] += (extractor.relation.context, *field.label_cues)
-    return {datum: tuple(dict.fromkeys(own)) for datum, own in contexts.items()}
+def prefixes_of(domains: Iterable[Domain]) -> dict[str, str]:
+    """Return the prefixes of all these domains, and those that every graph uses."""
+    return COMMON_PREFIXES | {prefix: iri for domain in domains for prefix, iri in domain.prefixes.items()}

@@ -9,9 +9,8 @@ from urllib.parse import unquote, urlsplit
 from pyoxigraph import NamedNode
 
 from ontoextract.common.decoding import decode
-from ontoextract.domain.reuse import with_reused
 from ontoextract.errors import KnowledgeError
-from ontoextract.rdf.namespaces import EX, OWL
+from ontoextract.rdf.namespaces import EX, OWL, RDF
 from ontoextract.rdf.turtle import Term, Triples
 
 _PACKAGE = Path(__file__).resolve().parent.parent
@@ -48,7 +47,7 @@ class DomainFolders:
         """By which another domain imports it."""
         return OUR_ADDRESS + self.name if self.reference == self.name else Path(self.reference).as_uri()
 
-    def ontology(self) -> Triples:
+    def read_ontologies(self) -> Triples:
         """All that the ontology files say, but of a reused domain only what is drawn on."""
         own = Triples([*_files([CORE]), *_files(it.ontologies for it in self.lineage)])
         return with_reused(own, Triples(_files(it.ontologies for it in self.reused))) if self.reused else own
@@ -139,3 +138,27 @@ def locate(domain: str | Path) -> DomainFolders:
             "or a folder that holds ontologies/, shapes/ and queries/"
         )
     return DomainFolders(folder.name, str(folder), folder / "ontologies", folder / "shapes", folder / "queries")
+
+
+_NEVER_TAKEN = {EX.Wrapper, EX.SiteWrapper, EX.Case, EX.Field, EX.InformationExtractor, EX.Rule, OWL.Ontology}
+
+
+def with_reused(own: Triples, offered: Triples) -> Triples:
+    """What is taken comes first, so that the domain's own statements override it."""
+    waiting: list[Term] = [
+        term for statements in own.written.values() for subject, _, value in statements for term in (subject, value)
+    ]
+    taken: set[Term] = set()
+    while waiting:
+        term = waiting.pop()
+        if term not in taken and _NEVER_TAKEN.isdisjoint(offered.objects(term, RDF.type)):
+            taken.add(term)
+            waiting += (value for values in offered.about(term).values() for value in values)
+
+    joined = Triples(())
+    joined.prefixes = offered.prefixes | own.prefixes
+    for path, statements in offered.written.items():
+        joined.add(path, [triple for triple in statements if triple.subject in taken])
+    for path, statements in own.written.items():
+        joined.add(path, statements)
+    return joined

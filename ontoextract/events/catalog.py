@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterable
 from datetime import date, datetime, time
 from typing import TypeVar
 
-from ontoextract.claims.model import Model, load_model
-from ontoextract.claims.views import Json
-from ontoextract.domain.folders import DomainFolders
+from ontoextract.claims.record_views import Json
+from ontoextract.domain.domain import Domain
 from ontoextract.events.event import SCI, Deadline, Event
 from ontoextract.store.reader import Snapshot
 from ontoextract.store.record_scan import scan_records
@@ -36,18 +35,18 @@ _EVENT_KEYS = frozenset(
 )
 
 
-def events_model(domains: Iterable[DomainFolders]) -> Model | None:
+def events_model(domains: Iterable[Domain]) -> Domain | None:
     """Return the first domain whose records are scientific events. Merely reusing their terms does not count."""
     for folders in domains:
-        model = load_model(folders)
-        if model.declarations.about(SCI.ScientificEvent):
-            return model
+        domain = folders
+        if domain.shapes.triples.about(SCI.ScientificEvent):
+            return domain
     return None
 
 
-def read_events(snapshot: Snapshot, model: Model) -> list[Event]:
+def read_events(snapshot: Snapshot, domain: Domain) -> list[Event]:
     """Return all events of a snapshot, sorted by path."""
-    records = scan_records(snapshot.graph, model, SCI.ScientificEvent, _EVENT_KEYS)
+    records = scan_records(snapshot.graph, domain, SCI.ScientificEvent, _EVENT_KEYS)
     events = (_build_event(record, snapshot.pointer.base) for record in records)
     return sorted(events, key=lambda event: event.path)
 

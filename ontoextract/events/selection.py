@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
-from ontoextract.claims.model import load_model
-from ontoextract.claims.views import Json
-from ontoextract.domain.folders import DomainFolders
+from ontoextract.claims.record_views import Json
+from ontoextract.domain.domain import Domain
 from ontoextract.errors import OntoextractError
 from ontoextract.events.calendar import write_calendar
 from ontoextract.events.catalog import events_model, read_events
@@ -19,20 +18,18 @@ from ontoextract.store.entities.records import Records
 from ontoextract.store.reader import Snapshot
 
 
-def select_events(
-    snapshot: Snapshot, domains: Sequence[DomainFolders], wanted: EventFilter, purpose: str
-) -> list[Event]:
+def select_events(snapshot: Snapshot, domains: Sequence[Domain], wanted: EventFilter, purpose: str) -> list[Event]:
     if not domains:
         return []
-    if not (model := events_model(domains)):
+    if not (domain := events_model(domains)):
         names = ", ".join(domain.name for domain in domains)
         raise OntoextractError(f"{purpose} needs scientific events, and there are none in the domain {names}")
-    return wanted.select(read_events(snapshot, model), datetime.now(UTC))
+    return wanted.select(read_events(snapshot, domain), datetime.now(UTC))
 
 
-def select_records(snapshot: Snapshot, domains: Sequence[DomainFolders], wanted: EventFilter) -> Iterator[Json]:
+def select_records(snapshot: Snapshot, domains: Sequence[Domain], wanted: EventFilter) -> Iterator[Json]:
     """With any filter, only events are left."""
-    records = (record for domain in domains for record in Records(snapshot.graph, load_model(domain)))
+    records = (record for domain in domains for record in Records(snapshot.graph, domain))
     if wanted == EventFilter():
         return records
     chosen = {snapshot.pointer.base + event.path for event in select_events(snapshot, domains, wanted, "a filter")}

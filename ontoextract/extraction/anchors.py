@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import cast
 
 from ontoextract.common.text import Span
-from ontoextract.domain.model import Anchor
+from ontoextract.domain.extractors.declarations import Anchor
 from ontoextract.extraction.comparisons import as_day
 from ontoextract.extraction.workspace import Workspace
 from ontoextract.recognizers.scene import Datum, Side

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pyoxigraph import NamedNode
 
 from ontoextract.common.text import Span
-from ontoextract.extraction.findings import Reasons
+from ontoextract.rdf.facts import Reasons
 from ontoextract.recognizers.scene import Datum
 
 

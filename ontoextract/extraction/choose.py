@@ -10,8 +10,8 @@ from itertools import combinations, pairwise, product
 from pyoxigraph import NamedNode
 
 from ontoextract.common.text import words
-from ontoextract.domain.model import Field
-from ontoextract.domain.signals import Signal
+from ontoextract.domain.extractors.declarations import Field
+from ontoextract.domain.extractors.signals import Signal
 from ontoextract.extraction.candidate import Candidate, Scored
 from ontoextract.extraction.comparisons import letters
 from ontoextract.extraction.relate import candidates

@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 
 from pyoxigraph import NamedNode
 
-from ontoextract.domain.model import Case
-from ontoextract.domain.signals import Signal
+from ontoextract.domain.extractors.declarations import Case
+from ontoextract.domain.extractors.signals import Signal
 from ontoextract.extraction.candidate import whole_page
 from ontoextract.extraction.findings import Verdict
 from ontoextract.extraction.scoring import total, weigh
@@ -14,13 +14,13 @@ from ontoextract.extraction.workspace import Workspace
 
 def classify(workspace: Workspace) -> tuple[Verdict, ...]:
     """By the page's words and layout alone."""
-    cases = zip(workspace.domain.cases, workspace.domain.first_signals, strict=True)
+    cases = zip(workspace.domain.extraction.cases, workspace.domain.extraction.first_signals, strict=True)
     return _ranked([_verdict(case, signals, workspace) for case, signals in cases])
 
 
 def reclassify(workspace: Workspace) -> tuple[Verdict, ...]:
     """Also by the facts that were found, and those that were not."""
-    return _ranked([_verdict(case, case.signals, workspace) for case in workspace.domain.cases])
+    return _ranked([_verdict(case, case.signals, workspace) for case in workspace.domain.extraction.cases])
 
 
 def vouched_for(verdicts: tuple[Verdict, ...], kinds: Collection[NamedNode]) -> tuple[Verdict, ...]:

@@ -6,7 +6,7 @@ from datetime import date
 from functools import lru_cache
 
 from ontoextract.common.text import fold, words
-from ontoextract.domain.signals import Comparison
+from ontoextract.domain.extractors.signals import Comparison
 
 _DAY = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
 _INITIAL = re.compile(r"(?<![^\W\d_])[^\W\d_]|(?<=[a-z])[A-Z]|(?<=[A-Z])[A-Z](?=[A-Z]{0,4}\b)")

@@ -1,26 +1,13 @@
 """What extraction hands on: statements with their evidence, and the reasons behind them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal as OneOf
 
 from pyoxigraph import BlankNode, Literal, NamedNode
 
-Reasons = tuple[tuple[str, float], ...]
-"""The named signals that held, each with what it added to the score."""
+from ontoextract.rdf.facts import Evidence, Reasons
 
-
-@dataclass(frozen=True)
-class Evidence:
-    quote: str
-    """The page's text from `start` to `end`."""
-    start: int
-    end: int
-    extractor: NamedNode
-    """The information extractor or rule that gave the value."""
-    confidence: float
-    reasons: Reasons = ()
-    graph: NamedNode | None = field(default=None, compare=False)
-    """The source's graph, where the evidence was read back from one."""
+Severity = OneOf["info", "warning", "violation"]
 
 
 @dataclass(frozen=True)
@@ -46,7 +33,7 @@ class Rival:
 
 @dataclass(frozen=True)
 class Problem:
-    severity: OneOf["info", "warning", "violation"]
+    severity: Severity
     message: str
 
 
@@ -60,7 +47,7 @@ class Verdict:
 
 
 @dataclass(frozen=True)
-class Reading:
+class PageExtraction:
     """All that one page says to one domain."""
 
     verdicts: tuple[Verdict, ...]

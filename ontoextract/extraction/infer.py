@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from pyoxigraph import BlankNode, Quad, QueryTriples, Store, Triple
 
-from ontoextract.domain.model import Rule
-from ontoextract.extraction.findings import Evidence, Finding
+from ontoextract.domain.extractors.declarations import Rule
+from ontoextract.extraction.findings import Finding
 from ontoextract.extraction.statements import NodeNames
+from ontoextract.rdf.facts import Evidence
 from ontoextract.rdf.namespaces import RDF
 
 

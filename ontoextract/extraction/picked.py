@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from pyoxigraph import NamedNode
 
-from ontoextract.domain.model import Alone, Facet, Field, InformationExtractor, Labelled
-from ontoextract.domain.sites import Role
+from ontoextract.domain.extractors.declarations import Alone, Facet, Field, InformationExtractor, Labelled
+from ontoextract.domain.extractors.site_wrappers import Role
 from ontoextract.extraction.anchors import anchored
 from ontoextract.extraction.candidate import Candidate, Scored
 from ontoextract.extraction.choose import score

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from pyoxigraph import BlankNode, NamedNode
 
 from ontoextract.common.text import Span
-from ontoextract.domain.model import Field, Selector, Wrapper
-from ontoextract.domain.sites import SiteWrapper
+from ontoextract.domain.extractors.declarations import Field, Selector, Wrapper
+from ontoextract.domain.extractors.site_wrappers import SiteWrapper
 from ontoextract.extraction.candidate import whole_page
 from ontoextract.extraction.choose import Choice, choose
-from ontoextract.extraction.findings import Evidence, Finding, Problem, Rival
+from ontoextract.extraction.findings import Finding, Problem, Rival
 from ontoextract.extraction.infer import infer
 from ontoextract.extraction.picked import ranked
 from ontoextract.extraction.scoring import holds
@@ -19,6 +19,7 @@ from ontoextract.extraction.statements import NodeNames, evidence_for, state
 from ontoextract.extraction.workspace import Workspace
 from ontoextract.page.entries import find_entries
 from ontoextract.page.excerpts import Excerpt
+from ontoextract.rdf.facts import Evidence
 from ontoextract.rdf.namespaces import RDF, local_name
 from ontoextract.recognizers.scene import Datum
 
@@ -36,7 +37,11 @@ def fill_fields(
         if field.iri in stale:
             choices[field] = choice = choose(field, workspace, ranked(field, picks, site, workspace) if site else None)
             if workspace.settle(field.iri, (winner.datum for winner in choice.winners if not winner.datum.doubt)):
-                stale |= {iri for iri, consulted in workspace.domain.consults.items() if field.iri in consulted}
+                stale |= {
+                    iri
+                    for iri, consulted in workspace.domain.extraction.field_dependencies.items()
+                    if field.iri in consulted
+                }
             stale.remove(field.iri)
     return choices
 
@@ -99,7 +104,7 @@ class _ExcerptWorkspace(Workspace):
         self._whole = whole
 
     def _recognize(self, finder: NamedNode) -> Sequence[Datum]:
-        extractor = self.domain.data_extractors.get(finder)
+        extractor = self.domain.extraction.data_extractors.get(finder)
         if extractor and isinstance(extractor.means, Selector):
             return [inside for datum in self._whole.find(finder) if (inside := self._excerpt.to_excerpt(datum))]
         return super()._recognize(finder)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ontoextract.common.text import Span
-from ontoextract.domain.model import Alone, Between, Completed, Field, InformationExtractor, Labelled
+from ontoextract.domain.extractors.declarations import Alone, Between, Completed, Field, InformationExtractor, Labelled
 from ontoextract.extraction.anchors import anchored
 from ontoextract.extraction.candidate import Candidate
 from ontoextract.extraction.outline import UNSEEN_ROLES
@@ -39,7 +39,7 @@ def _is_in_reach(datum: Datum, extractor: InformationExtractor, workspace: Works
     block = workspace.page.block_at(datum.start)
     if extractor.named_block:
         return extractor.named_block.fullmatch(block.name) is not None
-    is_fact = isinstance(extractor.relation, Alone) and extractor.relation.datum in workspace.domain.fields
+    is_fact = isinstance(extractor.relation, Alone) and extractor.relation.datum in workspace.domain.extraction.fields
     return block.role not in UNSEEN_ROLES or is_fact
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ontoextract.domain.model import Field
+from ontoextract.domain.extractors.declarations import Field
 from ontoextract.extraction.candidate import Scored
 from ontoextract.extraction.scoring import holds
 from ontoextract.extraction.workspace import Workspace

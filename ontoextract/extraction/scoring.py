@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any
 from pyoxigraph import NamedNode
 
 from ontoextract.common.text import Span
-from ontoextract.domain.signals import Comparison, Condition, InScope, Match, Negation, Signal, Test, Trait
+from ontoextract.domain.extractors.signals import Comparison, Condition, InScope, Match, Negation, Signal, Test, Trait
 from ontoextract.extraction.candidate import Candidate
 from ontoextract.extraction.comparisons import COMPARISONS, letters
-from ontoextract.extraction.findings import Reasons
 from ontoextract.extraction.scopes import PAGE_SCOPES, spans_of
 from ontoextract.extraction.traits import LABEL_TRAITS, LAYOUT_TRAITS
+from ontoextract.rdf.facts import Reasons
 from ontoextract.recognizers.scene import Datum
 
 if TYPE_CHECKING:
@@ -156,7 +156,7 @@ def _compared(test: Comparison, candidates: Candidates, workspace: Workspace) ->
         return [letters(it.datum.text) in values for it in candidates]
     compare = COMPARISONS[test.relation]
     is_placeless = others[0].end == 0  # as the day on which a mail was sent is
-    is_everywhere = is_placeless or test.finder in workspace.domain.fields
+    is_everywhere = is_placeless or test.finder in workspace.domain.extraction.fields
 
     def best(datum: Datum) -> float:
         near = others if is_everywhere else _near(datum, test, workspace)

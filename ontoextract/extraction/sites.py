@@ -8,7 +8,7 @@ from functools import cached_property
 from parsel import Selector
 
 from ontoextract.common.text import Span, words
-from ontoextract.domain.sites import Locator, Selection, SiteWrapper
+from ontoextract.domain.extractors.site_wrappers import Locator, Selection, SiteWrapper
 from ontoextract.page.assembly import resolve_url
 from ontoextract.page.html.element_spans import ElementSpans
 from ontoextract.page.html.tree import Element

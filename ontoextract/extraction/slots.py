@@ -3,7 +3,7 @@
 from pyoxigraph import Literal, NamedNode
 
 from ontoextract.common.text import Span, words
-from ontoextract.domain.model import Detail, Facet, Slot
+from ontoextract.domain.extractors.declarations import Detail, Facet, Slot
 from ontoextract.extraction.candidate import Candidate
 from ontoextract.extraction.scopes import spans_of
 from ontoextract.extraction.scoring import found_in

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pyoxigraph import BlankNode
 
 from ontoextract.domain.domain import Domain
-from ontoextract.domain.model import Wrapper
+from ontoextract.domain.extractors.declarations import Wrapper
 from ontoextract.extraction.classify import classify, reclassify, vouched_for
-from ontoextract.extraction.findings import Finding, Problem, Reading, Rival, Verdict
+from ontoextract.extraction.findings import Finding, PageExtraction, Problem, Rival, Verdict
 from ontoextract.extraction.records import Record, fill_fields, of_entries, of_picks
 from ontoextract.extraction.sites import Picker
 from ontoextract.extraction.workspace import Workspace
@@ -15,7 +15,7 @@ from ontoextract.page.model import Page
 from ontoextract.rdf.namespaces import WEB
 
 
-def read(page: Page, domain: Domain) -> Reading:
+def read(page: Page, domain: Domain) -> PageExtraction:
     problems = [Problem("warning", fault) for fault in page.faults]
     if page.needs_script:
         problems.append(
@@ -24,7 +24,7 @@ def read(page: Page, domain: Domain) -> Reading:
     workspace = Workspace(page, domain)
     language = workspace.languages[0]
     if not page.blocks:
-        return Reading((Verdict(WEB.Junk, 0, (("no text", 0),)),), language, problems=tuple(problems))
+        return PageExtraction((Verdict(WEB.Junk, 0, (("no text", 0),)),), language, problems=tuple(problems))
 
     verdicts = classify(workspace)
     if records := _by_site_wrapper(workspace, problems):
@@ -42,14 +42,16 @@ def read(page: Page, domain: Domain) -> Reading:
         if stated := record.findings(node):
             nodes.append(node)
             findings += stated
-    return Reading(verdicts, language, tuple(nodes), tuple(findings), tuple(rivals), tuple(dict.fromkeys(problems)))
+    return PageExtraction(
+        verdicts, language, tuple(nodes), tuple(findings), tuple(rivals), tuple(dict.fromkeys(problems))
+    )
 
 
 def _by_site_wrapper(workspace: Workspace, problems: list[Problem]) -> list[Record]:
     """The records of the first that is meant for this page and still finds any."""
     picker = Picker(workspace.page)
     lapses: list[Problem] = []
-    for site in filter(picker.is_for, workspace.domain.sites):
+    for site in filter(picker.is_for, workspace.domain.extraction.sites):
         picked, unmatched = picker.records(site)
         name = workspace.domain.triples.short(site.iri)
         said = [f"the site wrapper {name} finds nothing at {selection.locators[0]}" for selection in unmatched]
@@ -67,7 +69,7 @@ def _by_general_rules(workspace: Workspace, verdicts: tuple[Verdict, ...]) -> tu
     """The page's own subject comes before its entries."""
     subjects = [
         Record(wrapper, workspace, fill_fields(wrapper, workspace))
-        for wrapper in workspace.domain.wrappers
+        for wrapper in workspace.domain.extraction.wrappers
         if not wrapper.entry_marks and _is_worth(wrapper, verdicts)
     ]
     if subjects:
@@ -77,7 +79,7 @@ def _by_general_rules(workspace: Workspace, verdicts: tuple[Verdict, ...]) -> tu
 
 
 def _entries(workspace: Workspace, verdicts: tuple[Verdict, ...]) -> Iterator[Record]:
-    wrappers, best = workspace.domain.wrappers, verdicts[0]
+    wrappers, best = workspace.domain.extraction.wrappers, verdicts[0]
     unread = [it.score for it in verdicts if not any(it.kind in wrapper.kinds for wrapper in wrappers)]
     for wrapper in wrappers:
         is_clear = all(best.score - score >= wrapper.lead for score in unread)

@@ -7,12 +7,13 @@ from dataclasses import replace
 from pyoxigraph import BlankNode, NamedNode
 
 from ontoextract.common.text import Span
-from ontoextract.domain.model import Detail, Facet, Template
+from ontoextract.domain.extractors.declarations import Detail, Facet, Template
 from ontoextract.extraction.candidate import Scored
-from ontoextract.extraction.findings import Evidence, Finding
+from ontoextract.extraction.findings import Finding
 from ontoextract.extraction.scopes import spans_of
 from ontoextract.extraction.slots import fill
 from ontoextract.extraction.workspace import Workspace
+from ontoextract.rdf.facts import Evidence
 from ontoextract.rdf.namespaces import RDF, local_name
 
 LONGEST_QUOTE = 240

@@ -11,8 +11,8 @@ from cssselect import SelectorError
 from pyoxigraph import Literal, NamedNode
 
 from ontoextract.domain.domain import Domain
-from ontoextract.domain.model import Call, DataExtractor, Selector
-from ontoextract.domain.signals import InScope
+from ontoextract.domain.extractors.declarations import Call, DataExtractor, Selector
+from ontoextract.domain.extractors.signals import InScope
 from ontoextract.extraction.candidate import Candidate
 from ontoextract.extraction.comparisons import letters
 from ontoextract.extraction.labels import Label, Labels
@@ -32,7 +32,7 @@ class Workspace(Scene):
     """A scene in which data extractors and filled fields are finders too."""
 
     def __init__(self, page: Page, domain: Domain, languages: tuple[str, ...] = ()) -> None:
-        super().__init__(page, domain.lexicon, languages)
+        super().__init__(page, domain.extraction.lexicon, languages)
         self.domain = domain
         self.sentences = Sentences(page)
         self.page_tests: dict[InScope, float] = {}
@@ -46,7 +46,7 @@ class Workspace(Scene):
 
     def labels(self, finder: NamedNode) -> Labels:
         if finder not in self._labels:
-            cues = [cue for context in self.domain.contexts.get(finder, ()) for cue in self.find(context)]
+            cues = [cue for context in self.domain.extraction.contexts.get(finder, ()) for cue in self.find(context)]
             self._labels[finder] = Labels(self.page, self.sentences, self.find(finder), cues, self.find(WORDS.revision))
         return self._labels[finder]
 
@@ -68,15 +68,15 @@ class Workspace(Scene):
         self._bounds.pop(field, None)
         self._values.clear()
         self.page_tests.clear()
-        for finder in self.domain.drawing_on.get(field, ()):
+        for finder in self.domain.extraction.dependent_extractors.get(field, ()):
             for known in (self._found, self._bounds, self._labels):
                 known.pop(finder, None)
         return True
 
     def _recognize(self, finder: NamedNode) -> Sequence[Datum]:
-        if finder in self.domain.lexicon:
+        if finder in self.domain.extraction.lexicon:
             return super()._recognize(finder)
-        if (extractor := self.domain.data_extractors.get(finder)) is None:
+        if (extractor := self.domain.extraction.data_extractors.get(finder)) is None:
             return []  # a field that is not filled yet
         data = list(islice(self._run(extractor), MAX_CANDIDATES + 1))
         check_limit(len(data), MAX_CANDIDATES, f"candidates of {local_name(finder)}")

@@ -8,15 +8,14 @@ from difflib import get_close_matches
 from pyoxigraph import Literal, NamedNode, QueryTriples
 
 from ontoextract.claims.masking import mask_value
-from ontoextract.claims.views import Field
+from ontoextract.domain.domain import Domain
+from ontoextract.domain.graph.views import ViewField
 from ontoextract.errors import OntoextractError
-from ontoextract.extraction.findings import Evidence
 from ontoextract.identity.aspects import normal
 from ontoextract.identity.keys import key_of
 from ontoextract.identity.merge import Merged
-from ontoextract.identity.rules import Rules
-from ontoextract.rdf.facts import REC, Fact, Facts, Value
-from ontoextract.rdf.namespaces import RDF, XSD, local_name
+from ontoextract.rdf.facts import Evidence, Fact, Facts, Value
+from ontoextract.rdf.namespaces import RDF, REC, XSD, local_name
 
 Tree = dict[NamedNode, list["Value | Tree"]]
 """A node and its parts, which can be changed."""
@@ -38,8 +37,8 @@ class Edit:
 
 
 class Editor:
-    def __init__(self, entity: NamedNode, merged: Merged, rules: Rules) -> None:
-        self._model, self._rules, self._merged = rules.model, rules, merged
+    def __init__(self, entity: NamedNode, merged: Merged, domain: Domain) -> None:
+        self._domain, self._merged = domain, merged
         self._classes = merged.facts.classes(entity)
         self._record = self._tree(entity)
 
@@ -64,7 +63,7 @@ class Editor:
             if property_ == RDF.type or not found or (part and not self._has(part, settings)):
                 raise CorrectionError("there is no such value to remove: `ontoextract export --format jsonl` shows all")
             rest = self._changed(part, [(path, None) for path, _ in settings]) if part else {}
-            needed = self._rules.for_classes(_classes(rest)).main_value
+            needed = self._domain.identity.for_classes(_classes(rest)).main_value
             if rest.keys() - {RDF.type} and (not needed or needed in rest):
                 sets[property_].append(rest)
             else:
@@ -85,8 +84,8 @@ class Editor:
         for place, (key, text) in enumerate(given):
             (first, *rest), is_item = self._path(key)
             target: tuple[NamedNode, object] = (first, place if is_item or not rest else None)
-            if first in self._model.shortcuts.properties:
-                shortcut = self._model.shortcuts[first]
+            if first in self._domain.shortcuts:
+                shortcut = self._domain.shortcuts[first]
                 if not shortcut.among or not shortcut.case_is or not isinstance(shortcut.case, NamedNode):
                     raise CorrectionError(f"'{key}' is derived: correct the value that it is taken from")
                 target, rest = (shortcut.among, shortcut.case), [shortcut.copies]
@@ -96,7 +95,7 @@ class Editor:
                 new = self._new_part(self._classes, shortcut.among)
                 new[shortcut.case_is] = [shortcut.case]
                 parts[target] = self._tree(picked) if picked else new
-            elif rest and self._rules.is_single_valued(self._classes, first):
+            elif rest and self._domain.identity.is_single_valued(self._classes, first):
                 parts[target] = next(iter(self._parts(first)), None)
             settings[target].append((tuple(rest), text))
         return ((target[0], parts.get(target), found) for target, found in settings.items())
@@ -104,7 +103,7 @@ class Editor:
     def _path(self, key: str) -> tuple[_Path, bool]:
         """The properties that a key stands for, and whether each value given for it is an item of its own."""
         known: dict[str, tuple[_Path, bool]] = {"type": ((RDF.type,), False)}
-        for field in self._model.views.fields(self._classes):
+        for field in self._domain.views.fields(self._classes):
             known |= {f"{field.key}.{inner.key}": (field.path + inner.path, False) for inner in field.fields}
             known[field.key] = (field.path + _first_inner(field), field.many)
         if key not in known:
@@ -131,7 +130,7 @@ class Editor:
 
     def _refresh(self, part: Tree, changed: set[NamedNode], given: set[NamedNode]) -> None:
         """Drop what the changes have made stale, or compute it anew."""
-        declarations = self._model.declarations
+        declarations = self._domain.shapes.triples
         for stale in (term for term in declarations.subjects(REC.follows) if isinstance(term, NamedNode)):
             followed, query = declarations.objects(stale, REC.follows), declarations.text(stale, REC.computedBy)
             if query and stale in given:
@@ -139,21 +138,21 @@ class Editor:
                 raise CorrectionError(f"'{local_name(stale)}' follows from {names}: correct those")
             if changed.intersection(followed) and stale not in given:
                 part[stale] = []
-                made = query and Facts(_flatten(_PART, part, None)).store.query(query, prefixes=self._model.prefixes)
+                made = query and Facts(_flatten(_PART, part, None)).store.query(query, prefixes=self._domain.prefixes)
                 for triple in made if isinstance(made, QueryTriples) else ():
                     part[triple.predicate] = [triple.object] if isinstance(triple.object, Literal | NamedNode) else []
 
     def _has(self, old: Value | Tree, settings: list[_Setting]) -> bool:
         def holds(path: _Path, text: str | None) -> bool:
             values = _values(old, path)
-            plain = [normal(Literal(self._model.ontology.plain(value))) for value in values]
+            plain = [normal(Literal(self._domain.ontology.plain(value))) for value in values]
             return bool(values) and (text is None or normal(Literal(text)) in plain)
 
         return all(holds(path, text) for path, text in settings)
 
     def _term(self, classes: Sequence[Value], property_: NamedNode, text: str) -> Value:
         """The value that the shapes expect here."""
-        ontology, expected = self._model.ontology, self._model.shapes.expected(classes, property_)
+        ontology, expected = self._domain.ontology, self._domain.shapes.expected(classes, property_)
         if choices := {ontology.plain(it): it for it in expected.choices or ontology.individuals(property_)}:
             if text.casefold() not in choices:
                 raise CorrectionError(f"'{text}' is no {ontology.label(property_)}: give one of {', '.join(choices)}")
@@ -167,18 +166,18 @@ class Editor:
             raise CorrectionError(f"'{text}' is no address: give it whole, with https://") from None
 
     def _class_named(self, name: str) -> list[NamedNode]:
-        ontology, root = self._model.ontology, self._rules.for_classes(tuple(self._classes)).class_
+        ontology, root = self._domain.ontology, self._domain.identity.for_classes(tuple(self._classes)).class_
         family = {local_name(class_): class_ for class_ in ontology.family(root)}
         if name not in family:
             raise CorrectionError(f"'{name}' is no type: give one of {', '.join(family)}")
         return [family[name], *ontology.superclasses(family[name])]
 
     def _new_part(self, classes: Sequence[Value], property_: NamedNode) -> Tree:
-        class_ = self._model.shapes.expected(classes, property_).class_ or self._model.ontology.range(property_)
+        class_ = self._domain.shapes.expected(classes, property_).class_ or self._domain.ontology.range(property_)
         if not class_:
-            raise CorrectionError(f"the shapes give no class for a new {self._model.ontology.label(property_)}")
-        own: list[Value] = [class_, *self._model.ontology.superclasses(class_)]
-        defaults = self._rules.for_classes(tuple(own)).defaults
+            raise CorrectionError(f"the shapes give no class for a new {self._domain.ontology.label(property_)}")
+        own: list[Value] = [class_, *self._domain.ontology.superclasses(class_)]
+        defaults = self._domain.identity.for_classes(tuple(own)).defaults
         named = {
             name: [it for it in values if isinstance(it, Literal | NamedNode)] for name, values in defaults.items()
         }
@@ -188,7 +187,7 @@ class Editor:
         return [part for part in self._record.get(property_, ()) if isinstance(part, dict)]
 
     def _key(self, part: Tree) -> str:
-        return key_of(Facts(_flatten(_PART, part, None)), _PART, self._rules)
+        return key_of(Facts(_flatten(_PART, part, None)), _PART, self._domain)
 
     def _tree(self, node: Value, above: tuple[Value, ...] = ()) -> Tree:
         facts, path = self._merged.facts, (*above, node)
@@ -198,7 +197,7 @@ class Editor:
         }
 
 
-def _first_inner(field: Field) -> _Path:
+def _first_inner(field: ViewField) -> _Path:
     """An object's key alone stands for its first field."""
     return field.fields[0].path if field.fields else ()
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product, takewhile
 
+from ontoextract.domain.graph.identity_rules import MatchRule
 from ontoextract.identity.aspects import Verdict
 from ontoextract.identity.profiles import Profile
-from ontoextract.identity.rules import Match
 
 _Closeness = tuple[int, bool, bool, int, bool, int]
 """Smaller is closer."""
@@ -23,7 +23,7 @@ class Pin:
 @dataclass(frozen=True)
 class _Tie:
     closeness: _Closeness
-    match: Match
+    match: MatchRule
     one: Profile
     other: Profile
 
@@ -98,7 +98,7 @@ class _Index:
 
 
 def _closeness(rank: int, one: Profile, other: Profile) -> _Closeness:
-    agreements = sum(one.compare(other, aspect) is Verdict.AGREE for aspect in one.rule.aspects)
+    agreements = sum(one.compare(other, aspect) is Verdict.AGREE for aspect in one.rule.comparators)
     folders = one.folders_with(other)
     depth = max((_shared_steps(ours, theirs) for ours, theirs in folders), default=0)
     is_mutual = one.links_to(other) and other.links_to(one)
@@ -160,7 +160,7 @@ class _Clusters:
                 joined = True
         return joined
 
-    def _deciding(self, profile: Profile, match: Match) -> list[Profile]:
+    def _deciding(self, profile: Profile, match: MatchRule) -> list[Profile]:
         cluster = self._of[profile]
         if not self._pinned.isdisjoint(cluster):
             # A person may have joined records that differ. A newcomer cannot agree with both, and need not.

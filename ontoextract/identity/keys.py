@@ -2,8 +2,8 @@
 
 from hashlib import sha256
 
-from ontoextract.identity.aspects import normal
-from ontoextract.identity.rules import Rules
+from ontoextract.domain.domain import Domain
+from ontoextract.identity.aspects import comparable_values, normal
 from ontoextract.rdf.facts import Facts, Value
 
 _KEY_LENGTH = 32
@@ -13,19 +13,19 @@ def digest(*parts: object) -> str:
     return sha256("\0".join(map(str, parts)).encode(errors="replace")).hexdigest()[:_KEY_LENGTH]
 
 
-def declared_key(facts: Facts, node: Value, rules: Rules) -> str | None:
+def declared_key(facts: Facts, node: Value, domain: Domain) -> str | None:
     """The first key for which the node has every value."""
-    rule = rules.of(facts, node)
+    rule = domain.identity.rule_for(facts, node)
     for key in rule.keys:
-        values = [aspect.values(facts, node) for aspect in key]
+        values = [comparable_values(aspect, facts, node) for aspect in key]
         if all(values):
             return digest(rule.class_, *(step.value for aspect in key for step in aspect.path), *values)
     return None
 
 
-def key_of(facts: Facts, node: Value, rules: Rules) -> str:
+def key_of(facts: Facts, node: Value, domain: Domain) -> str:
     """Failing a declared key, a node is known by all that is said of it."""
-    return declared_key(facts, node, rules) or digest(*sorted(flattened(facts, node)))
+    return declared_key(facts, node, domain) or digest(*sorted(flattened(facts, node)))
 
 
 def flattened(facts: Facts, node: Value, under: str = "") -> set[tuple[str, str]]:

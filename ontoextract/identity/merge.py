@@ -6,10 +6,12 @@ from dataclasses import dataclass
 
 from pyoxigraph import NamedNode
 
-from ontoextract.claims.gate import Withheld
+from ontoextract.claims.derived_facts import derive_shortcuts, pick_shortcut_parts
+from ontoextract.claims.shacl import check_facts
+from ontoextract.claims.validation import Validator, Withheld
+from ontoextract.domain.domain import Domain
 from ontoextract.identity.offers import Member, Offer, Slot, offers_of
 from ontoextract.identity.policy import Policy
-from ontoextract.identity.rules import Rules
 from ontoextract.rdf.facts import Fact, Facts, confidence
 from ontoextract.rdf.namespaces import RDF, SH
 
@@ -25,27 +27,27 @@ class Merged:
     withheld: tuple[Withheld, ...] = ()
 
 
-def merge(entity: NamedNode, members: Sequence[Member], rules: Rules) -> Merged:
-    policy, model = Policy(members), rules.model
-    slots = {slot: policy.ranked(offers) for slot, offers in _offers(members, rules).items()}
+def merge(entity: NamedNode, members: Sequence[Member], domain: Domain) -> Merged:
+    policy = Policy(members)
+    slots = {slot: policy.ranked(offers) for slot, offers in _offers(members, domain).items()}
     withheld: list[Withheld] = []
     if len(members) == 1:  # One page's claims have passed the gate already.
         facts = _facts(entity, (offers[0] for offers in slots.values()))
     else:
         winners = _without_repeats([offers[0] for offers in slots.values()])
         winners.sort(key=lambda offer: _precedence(offer, policy), reverse=True)
-        admitted = _admit(entity, [], winners, rules, withheld)
-        passage = model.gate.admit(_facts(entity, sorted(admitted, key=lambda it: str(it.slot))), [entity])
+        admitted = _admit(entity, [], winners, domain, withheld)
+        passage = Validator(domain).validate(_facts(entity, sorted(admitted, key=lambda it: str(it.slot))), [entity])
         facts = passage.facts
         withheld += passage.withheld
         slots = {offer.slot: slots[offer.slot] for offer in admitted if _is_in(offer, entity, facts)}
-    picks = model.shortcuts.pick(facts)
+    picks = pick_shortcut_parts(facts, domain)
     own_picks = {shortcut: part for (record, shortcut), part in picks.items() if record == entity}
-    return Merged(model.shortcuts.derive(facts, picks), slots, own_picks, tuple(withheld))
+    return Merged(derive_shortcuts(facts, domain, picks), slots, own_picks, tuple(withheld))
 
 
-def _offers(members: Sequence[Member], rules: Rules) -> dict[Slot, list[Offer]]:
-    offers = [offer for member in members for offer in offers_of(member, rules)]
+def _offers(members: Sequence[Member], domain: Domain) -> dict[Slot, list[Offer]]:
+    offers = [offer for member in members for offer in offers_of(member, domain)]
     removed = {slot: member.correction or 0 for member in members for slot in member.removals}
     by_gist = defaultdict(list)
     for offer in (offer for offer in offers if offer.rule and offer.rule.makeshifts):
@@ -91,12 +93,12 @@ def _precedence(offer: Offer, policy: Policy) -> tuple[object, ...]:
 
 
 def _admit(
-    entity: NamedNode, admitted: list[Offer], waiting: list[Offer], rules: Rules, withheld: list[Withheld]
+    entity: NamedNode, admitted: list[Offer], waiting: list[Offer], domain: Domain, withheld: list[Withheld]
 ) -> list[Offer]:
     """Of offers that are impossible together, the weaker is withheld. Halving finds it in few checks."""
     violations = [
         result
-        for result in rules.model.shapes.check(_facts(entity, [*admitted, *waiting]))
+        for result in check_facts(_facts(entity, [*admitted, *waiting]), domain)
         # What the entity lacks may be yet to come.
         if result.severity == "violation"
         and (result.focus, result.constraint) != (entity, SH.MinCountConstraintComponent)
@@ -105,10 +107,10 @@ def _admit(
         return [*admitted, *waiting]
     if len(waiting) == 1:
         facts = _facts(entity, waiting)
-        withheld.append(rules.model.gate.refusal(violations[0], facts.all_about(entity), facts))
+        withheld.append(Validator(domain).withhold(violations[0], facts.all_about(entity), facts))
         return admitted
     half = len(waiting) // 2
-    return _admit(entity, _admit(entity, admitted, waiting[:half], rules, withheld), waiting[half:], rules, withheld)
+    return _admit(entity, _admit(entity, admitted, waiting[:half], domain, withheld), waiting[half:], domain, withheld)
 
 
 def _facts(entity: NamedNode, offers: Iterable[Offer]) -> Facts:

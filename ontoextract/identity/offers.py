@@ -7,10 +7,11 @@ from functools import cached_property
 
 from pyoxigraph import NamedNode
 
+from ontoextract.domain.domain import Domain
+from ontoextract.domain.graph.identity_rules import IdentityRule
 from ontoextract.identity.aspects import normal
 from ontoextract.identity.keys import digest, flattened, key_of
 from ontoextract.identity.profiles import Profile
-from ontoextract.identity.rules import Rule, Rules
 from ontoextract.rdf.facts import Fact, Facts, Value
 from ontoextract.rdf.namespaces import RDF
 
@@ -45,7 +46,7 @@ class Offer:
     slot: Slot
     links: list[Fact]
     """From the record. Only its classes come several together."""
-    rule: Rule | None
+    rule: IdentityRule | None
     """That of the part, if the value is one."""
 
     @property
@@ -90,29 +91,29 @@ class Offer:
         return [normal(fact.value) for fact in self.member.facts.get(self.value, property_)] if property_ else []
 
 
-def offers_of(member: Member, rules: Rules) -> Iterator[Offer]:
+def offers_of(member: Member, domain: Domain) -> Iterator[Offer]:
     """Two parts that one page gives under one key are both kept, unless shared."""
     facts, classes = member.facts, member.facts.classes(member.node)
     for property_, links in facts.about(member.node).items():
         if property_ == RDF.type:
             yield Offer(member, (property_, ""), links, None)
-        elif property_ not in rules.model.shortcuts.properties:
-            is_single, uses = rules.is_single_valued(classes, property_), Counter[str]()
+        elif property_ not in domain.shortcuts:
+            is_single, uses = domain.identity.is_single_valued(classes, property_), Counter[str]()
             for link in links:
                 is_part = facts.describes(link.value) and link.value not in member.entities
-                rule = rules.of(facts, link.value) if is_part else None
+                rule = domain.identity.rule_for(facts, link.value) if is_part else None
                 plain = member.entities.get(link.value, link.value)
-                key = "" if is_single else key_of(facts, link.value, rules) if rule else normal(plain)
+                key = "" if is_single else key_of(facts, link.value, domain) if rule else normal(plain)
                 uses[key] += 1
                 is_second = uses[key] > 1 and rule and not rule.shared and not is_single
                 yield Offer(member, (property_, digest(key, uses[key]) if is_second else key), [link], rule)
 
 
-def ages_after(before: Member, after: Member, is_new_text: bool, rules: Rules) -> Ages:
+def ages_after(before: Member, after: Member, is_new_text: bool, domain: Domain) -> Ages:
     """A value keeps its age while the page goes on saying it, whatever else on the page changes."""
-    old = {offer.slot: offer for offer in offers_of(before, rules)}
+    old = {offer.slot: offer for offer in offers_of(before, domain)}
     ages: Ages = {}
-    for offer in offers_of(after, rules):
+    for offer in offers_of(after, domain):
         if (earlier := old.get(offer.slot)) and (earlier.essence == offer.essence or not is_new_text):
             ages[digest(*offer.slot)] = earlier.age
         elif is_new_text:

@@ -5,7 +5,8 @@ import re
 from pyoxigraph import NamedNode
 
 from ontoextract.common.text import fold
-from ontoextract.identity.rules import OPAQUE, RECORD, Rule, Rules, Template
+from ontoextract.domain.domain import Domain
+from ontoextract.domain.graph.identity_rules import OPAQUE, RECORD, IdentityRule, PathTemplate
 from ontoextract.rdf.facts import Facts, Value
 from ontoextract.rdf.namespaces import local_name
 
@@ -13,11 +14,11 @@ _LONGEST_SLUG = 60
 _UNDECOMPOSED = str.maketrans({"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "'": ""})
 
 
-def propose_path(facts: Facts, node: Value, rules: Rules, record: str | None = None) -> str:
+def propose_path(facts: Facts, node: Value, domain: Domain, record: str | None = None) -> str:
     """The first template that the node can fill. `{opaque}` is left for whoever mints the IRI."""
-    rule = rules.of(facts, node)
+    rule = domain.identity.rule_for(facts, node)
     for template in rule.paths:
-        path = _fill(template, facts, node, rule, rules)
+        path = _fill(template, facts, node, rule, domain)
         if path and (record or RECORD not in path):
             return path.replace(RECORD, record or "")
     noun = slug(local_name(rule.class_.value)) if rule.class_ else ""
@@ -30,13 +31,13 @@ def slug(text: str) -> str:
     return joined if len(joined) <= _LONGEST_SLUG else joined[: _LONGEST_SLUG + 1].rsplit("-", 1)[0]
 
 
-def _fill(template: Template, facts: Facts, node: Value, rule: Rule, rules: Rules) -> str | None:
+def _fill(template: PathTemplate, facts: Facts, node: Value, rule: IdentityRule, domain: Domain) -> str | None:
     path = ""
     for piece in template:
         if not isinstance(piece, NamedNode):
             path += piece
             continue
-        values = [rules.model.ontology.plain(fact.value) for fact in facts.get(node, piece)]
+        values = [domain.ontology.plain(fact.value) for fact in facts.get(node, piece)]
         if not values or not (words := slug(values[0])):
             return None
         needless = values[0] in rule.left_out_of_path or path.endswith(f"-{words}-")

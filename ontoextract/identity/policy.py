@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from enum import IntEnum
 
-from ontoextract.claims.whereabouts import is_under
+from ontoextract.claims.page_location import is_under
 from ontoextract.identity.offers import Member, Offer
 from ontoextract.identity.profiles import Profile
-from ontoextract.rdf.facts import REC, confidence
+from ontoextract.rdf.facts import confidence
+from ontoextract.rdf.namespaces import REC
 
 _DAY = len("2000-01-01")
 
@@ -81,7 +82,9 @@ class Policy:
 
 
 def _named_homes(profile: Profile) -> set[str]:
-    named = {value for aspect in profile.rule.aspects if aspect.method == REC.Address for value in profile.of(aspect)}
+    named = {
+        value for aspect in profile.rule.comparators if aspect.method == REC.Address for value in profile.of(aspect)
+    }
     return named - set(profile.whereabouts.addresses)
 
 

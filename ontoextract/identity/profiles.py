@@ -7,33 +7,35 @@ from itertools import product
 
 from pyoxigraph import NamedNode
 
-from ontoextract.claims.whereabouts import Whereabouts, is_under
-from ontoextract.identity.aspects import Aspect, Verdict
+from ontoextract.claims.page_location import PageLocation, is_under
+from ontoextract.domain.domain import Domain
+from ontoextract.domain.graph.identity_rules import Comparator, Comparators, IdentityRule, MatchRule
+from ontoextract.identity.aspects import Verdict, comparable_values, compare_values
 from ontoextract.identity.keys import digest
-from ontoextract.identity.rules import Aspects, Match, Rule, Rules
-from ontoextract.rdf.facts import REC, Facts
+from ontoextract.rdf.facts import Facts
+from ontoextract.rdf.namespaces import REC
 
 
 @dataclass(frozen=True, eq=False)
 class Profile:
     name: str
     """Of its claim. It settles ties, so that the order in which pages came never matters."""
-    rule: Rule
+    rule: IdentityRule
     values: dict[str, list[str]]
     language: str
     founds: bool
     """False for an auxiliary page's record, which only adds to an entity."""
-    whereabouts: Whereabouts
+    whereabouts: PageLocation
     seen: str = ""
     retired: str | None = None
     """When its page turned to another thing."""
     succeeded: str | None = None
     """When its page turned to this thing from another."""
 
-    def of(self, aspect: Aspect) -> list[str]:
+    def of(self, aspect: Comparator) -> list[str]:
         return self.values.get(aspect.name, [])
 
-    def has_any(self, aspects: Aspects) -> bool:
+    def has_any(self, aspects: Comparators) -> bool:
         return any(map(self.of, aspects))
 
     @cached_property
@@ -41,14 +43,14 @@ class Profile:
         """Two records that a match by equal values could join have one of these in common."""
         return list(dict.fromkeys(key for match in self.rule.matches for key in self._keys(match)))
 
-    def _keys(self, match: Match) -> Iterator[str]:
+    def _keys(self, match: MatchRule) -> Iterator[str]:
         for values in product(*map(self.of, match.equal)) if match.equal else ():
             yield digest(self.rule.class_, *(aspect.name for aspect in match.equal), *values)
 
-    def compare(self, other: "Profile", aspect: Aspect) -> Verdict:
-        return aspect.compare(self.of(aspect), other.of(aspect), self.language == other.language)
+    def compare(self, other: "Profile", aspect: Comparator) -> Verdict:
+        return compare_values(aspect, self.of(aspect), other.of(aspect), self.language == other.language)
 
-    def is_vetoed(self, other: "Profile", vetoes: Iterable[Aspects]) -> bool:
+    def is_vetoed(self, other: "Profile", vetoes: Iterable[Comparators]) -> bool:
         differs = (all(self.compare(other, aspect) is Verdict.DIFFER for aspect in veto) for veto in vetoes)
         return self.rule.class_ != other.rule.class_ or any(differs)
 
@@ -56,7 +58,7 @@ class Profile:
         """Whether the two cannot be one thing, even if the same page gave both."""
         return self.is_vetoed(other, self.rule.vetoes)
 
-    def fits(self, other: "Profile", match: Match) -> bool:
+    def fits(self, other: "Profile", match: MatchRule) -> bool:
         """Whether the match holds but for its vetoes."""
         if match.only_for_details and self.founds and other.founds:
             return False
@@ -91,9 +93,11 @@ class Profile:
         )
 
 
-def compared_values(facts: Facts, record: NamedNode, where: Whereabouts, rules: Rules) -> dict[str, list[str]]:
+def compared_values(facts: Facts, record: NamedNode, where: PageLocation, domain: Domain) -> dict[str, list[str]]:
     values = {
-        aspect.name: sorted({*aspect.values(facts, record), *(where.addresses if aspect.method == REC.Address else ())})
-        for aspect in rules.of(facts, record).aspects
+        aspect.name: sorted(
+            {*comparable_values(aspect, facts, record), *(where.addresses if aspect.method == REC.Address else ())}
+        )
+        for aspect in domain.identity.rule_for(facts, record).comparators
     }
     return {name: found for name, found in sorted(values.items()) if found}

@@ -1,18 +1,17 @@
 """Statements with their evidence, named without regard to any store's base."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 from pyoxigraph import Literal, NamedNode, Quad, Store
 
-from ontoextract.extraction.findings import Evidence
-from ontoextract.rdf.namespaces import RDF, Namespace
+from ontoextract.rdf.namespaces import RDF
 
 LOCAL = "ontoextract:/"
 """Stands in for the base, which is applied only when something is published."""
 DEFAULT_BASE = "http://localhost:8000/"
-REC = Namespace("https://w3id.org/ontoextract/record#")
 
 Value = NamedNode | Literal
 
@@ -23,6 +22,24 @@ def local(path: str) -> NamedNode:
 
 def path_of(node: NamedNode) -> str:
     return node.value.removeprefix(LOCAL)
+
+
+Reasons = tuple[tuple[str, float], ...]
+"""The named signals that held, each with what it added to the score."""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    quote: str
+    """The page's text from `start` to `end`."""
+    start: int
+    end: int
+    extractor: NamedNode
+    """The information extractor or rule that gave the value."""
+    confidence: float
+    reasons: Reasons = ()
+    graph: NamedNode | None = field(default=None, compare=False)
+    """The source's graph, where the evidence was read back from one."""
 
 
 class Fact(NamedTuple):

@@ -45,5 +45,6 @@ XSD = Namespace("http://www.w3.org/2001/XMLSchema#")
 
 EX = Namespace("https://w3id.org/ontoextract/extraction#")
 FACET = Namespace("https://w3id.org/ontoextract/facet#")
+REC = Namespace("https://w3id.org/ontoextract/record#")
 WEB = Namespace("https://w3id.org/ontoextract/web#")
 WORDS = Namespace("https://w3id.org/ontoextract/words#")

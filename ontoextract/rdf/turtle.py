@@ -1,8 +1,10 @@
 """Turtle files, read into triples that keep the order in which they were written."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, Triple, parse
 
@@ -26,31 +28,43 @@ class TurtleError(KnowledgeError):
         return f"{self.file or 'the domain'}{line}: {f'{self.term} {self.message}'.lstrip()}"
 
 
+class _TurtleFile(NamedTuple):
+    statements: tuple[Triple, ...]
+    prefixes: dict[str, str]
+
+
+def _read_file(path: Path) -> _TurtleFile:
+    try:
+        return _parse_once(path.read_bytes(), path.resolve().as_uri())
+    except SyntaxError as error:
+        raise TurtleError(path, error.lineno or 0, "", f"broken Turtle: {error.msg}") from error
+    except OSError as error:
+        raise TurtleError(path, 0, "", f"cannot be read: {error.strerror}") from error
+
+
+@cache
+def _parse_once(content: bytes, base: str) -> _TurtleFile:
+    """Parse a file. The content is part of the cache's key, so a file that has been edited is parsed again."""
+    parser = parse(decode(content), RdfFormat.TURTLE, base_iri=base, rename_blank_nodes=True)
+    statements = tuple(quad.triple for quad in parser)
+    return _TurtleFile(statements, parser.prefixes)
+
+
 class Triples:
     """The statements of some Turtle files, with the look-ups that compiling them needs."""
 
     def __init__(self, paths: Iterable[Path]) -> None:
         self.prefixes: dict[str, str] = {}
-        self.written: dict[Path, list[Triple]] = {}
+        self.written: dict[Path, Sequence[Triple]] = {}
         """What each file says."""
         self._about: dict[Term, dict[NamedNode, list[Term]]] = defaultdict(lambda: defaultdict(list))
         self._files: dict[Term, Path] = {}
         for path in paths:
-            self._read(path)
+            file = _read_file(path)
+            self.prefixes |= file.prefixes
+            self.add(path, file.statements)
 
-    def _read(self, path: Path) -> None:
-        try:
-            content = decode(path.read_bytes())
-            parser = parse(content, RdfFormat.TURTLE, base_iri=path.resolve().as_uri(), rename_blank_nodes=True)
-            quads = list(parser)
-        except SyntaxError as error:
-            raise TurtleError(path, error.lineno or 0, "", f"broken Turtle: {error.msg}") from error
-        except OSError as error:
-            raise TurtleError(path, 0, "", f"cannot be read: {error.strerror}") from error
-        self.prefixes |= parser.prefixes
-        self.add(path, [quad.triple for quad in quads])
-
-    def add(self, path: Path, statements: list[Triple]) -> None:
+    def add(self, path: Path, statements: Sequence[Triple]) -> None:
         self.written[path] = statements
         for subject, predicate, value in statements:
             if isinstance(subject, Triple) or isinstance(value, Triple):
@@ -88,6 +102,9 @@ class Triples:
     def text(self, subject: Term, predicate: NamedNode, default: str = "") -> str:
         value = self.one(subject, predicate)
         return default if value is None else value.value
+
+    def is_true(self, subject: Term, predicate: NamedNode) -> bool:
+        return self.text(subject, predicate) == "true"
 
     def subjects(self, predicate: NamedNode, value: Term | None = None) -> list[Term]:
         """Those that have this value for the predicate, or any value."""

@@ -10,8 +10,7 @@ from typing import Protocol
 from pyoxigraph import Literal, NamedNode
 
 from ontoextract.common.text import Span
-from ontoextract.domain.concepts import Mention
-from ontoextract.domain.lexicon import Lexicon
+from ontoextract.domain.extractors.concepts import Lexicon, Mention
 from ontoextract.page.model import Page
 
 Value = str | int | bool | Literal | NamedNode

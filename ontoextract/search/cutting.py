@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from ontoextract.claims.masking import MASK, mask_pieces
 from ontoextract.common.text import Span
-from ontoextract.domain.lexicon import LINGUA_FRANCA, Lexicon
+from ontoextract.domain.extractors.concepts import LINGUA_FRANCA, Lexicon
 from ontoextract.page.model import Block, Page, Region, Role, Sentences
 from ontoextract.search.language import GRAMMARS, function_words_in, language
 from ontoextract.search.synonyms import Synonyms

@@ -5,8 +5,8 @@ from functools import cached_property
 
 from pyoxigraph import DefaultGraph, NamedNode, QuerySolutions
 
-from ontoextract.claims.model import Model
 from ontoextract.common.text import Span, words
+from ontoextract.domain.domain import Domain
 from ontoextract.errors import OntoextractError
 from ontoextract.rdf.namespaces import PROV, WEB
 from ontoextract.search.answers import Owner, Source
@@ -17,8 +17,8 @@ _CLAIMS = f"SELECT ?graph ?entity {{ GRAPH ?graph {{ ?graph {WEB.describes} ?it 
 
 
 class Owners:
-    def __init__(self, snapshot: Snapshot, models: Sequence[Model]) -> None:
-        self._graph, self.base, self._models = snapshot.graph, snapshot.pointer.base, models
+    def __init__(self, snapshot: Snapshot, domains: Sequence[Domain]) -> None:
+        self._graph, self.base, self._domains = snapshot.graph, snapshot.pointer.base, domains
         self._stretches: dict[str, list[tuple[Owner, Span]]] = {}
         self._chosen: dict[tuple[str, ...], set[str]] = {}
 
@@ -77,7 +77,7 @@ class Owners:
     def where(self, conditions: Sequence[str]) -> set[str]:
         """The entities whose JSON records meet each KEY=VALUE."""
         if (key := tuple(conditions)) not in self._chosen:
-            records = [record for model in self._models for record in Records(self._graph, model)]
+            records = [record for domain in self._domains for record in Records(self._graph, domain)]
             known = sorted({name for record in records for name in record} - {"evidence"})
             for name, equals, value in (condition.partition("=") for condition in conditions):
                 if not equals or not words(value):

@@ -36,7 +36,7 @@ _KEPT_PAGES = """SELECT source, readings.page, given, url, address, graph FROM r
 
 class Shelf:
     def __init__(self, domains: Sequence[Domain]) -> None:
-        self._lexicon, self._synonyms = domains[0].lexicon, Synonyms(domains)
+        self._lexicon, self._synonyms = domains[0].extraction.lexicon, Synonyms(domains)
         self._index = Index()
         self.sources: dict[str, Source] = {}
         """By the keys of their pages in the index."""
@@ -106,7 +106,7 @@ class StoreShelf(Shelf):
     """Its index is a file in the store's folder, or in memory if that cannot be written. Threads may share it."""
 
     def __init__(self, folder: Path) -> None:
-        super().__init__([load_domain(it.reference) for it in store_domains(folder)] or [load_domain()])
+        super().__init__(store_domains(folder) or [load_domain()])
         self._folder = folder
         self._lock = threading.RLock()
         grammars = [path.read_text(encoding="utf-8") for path in GRAMMARS.values()]

@@ -6,9 +6,8 @@ from hashlib import sha256
 from pyoxigraph import Literal, NamedNode
 
 from ontoextract.common.text import Span
-from ontoextract.domain.concepts import Concept, ConceptIndex
 from ontoextract.domain.domain import Domain
-from ontoextract.domain.lexicon import LINGUA_FRANCA
+from ontoextract.domain.extractors.concepts import LINGUA_FRANCA, Concept, ConceptIndex
 from ontoextract.rdf.namespaces import EX
 
 
@@ -18,14 +17,14 @@ class Synonyms:
         self._keys: dict[NamedNode, str] = {}
         self._indexes: dict[str, ConceptIndex] = {}
         for domain in domains:
-            for iri in domain.lexicon.concepts:
+            for iri in domain.extraction.lexicon.concepts:
                 if domain.triples.one(iri, EX.suppliesSynonyms) == Literal(True):
                     self._keys[iri] = sha256(iri.value.encode()).hexdigest()[:10]
                     self._take(domain, iri)
         self.fingerprint = repr(sorted(map(repr, self._concepts.values())))
 
     def _take(self, domain: Domain, iri: NamedNode) -> None:
-        self._concepts[iri] = domain.lexicon.concepts[iri]
+        self._concepts[iri] = domain.extraction.lexicon.concepts[iri]
         for included in self._concepts[iri].includes:
             self._take(domain, included)
 

@@ -7,27 +7,28 @@ from typing import Any
 
 from pyoxigraph import Literal, NamedNode
 
-from ontoextract.claims.model import Model
-from ontoextract.claims.views import Field, Json
+from ontoextract.claims.record_views import Json
+from ontoextract.domain.domain import Domain
+from ontoextract.domain.graph.views import ViewField
 from ontoextract.rdf.namespaces import RDF
 from ontoextract.sparql.query_results import spreadsheet_text
 
 
-def csv_lines(records: Iterable[Json], models: Sequence[Model]) -> Iterator[str]:
+def csv_lines(records: Iterable[Json], domains: Sequence[Domain]) -> Iterator[str]:
     """The header is the same whatever the records hold. An object has a column for each field; a list has one."""
-    fields = [field for model in models for field in _fields(model)]
+    fields = [field for domain in domains for field in _fields(domain)]
     columns = list(dict.fromkeys([("id",), ("type",), *_columns(fields)]))
     yield _line(".".join(column) for column in columns)
     for record in records:
         yield _line(_cell(record, column) for column in columns)
 
 
-def _fields(model: Model) -> tuple[Field, ...]:
-    classes = model.ontology.triples.subjects(RDF.type)
-    return model.views.fields([class_ for class_ in classes if isinstance(class_, NamedNode)])
+def _fields(domain: Domain) -> tuple[ViewField, ...]:
+    classes = domain.triples.subjects(RDF.type)
+    return domain.views.fields([class_ for class_ in classes if isinstance(class_, NamedNode)])
 
 
-def _columns(fields: Iterable[Field]) -> Iterator[tuple[str, ...]]:
+def _columns(fields: Iterable[ViewField]) -> Iterator[tuple[str, ...]]:
     for field in fields:
         if field.fields and not field.many:
             yield from ((field.key, *inner) for inner in _columns(field.fields))

@@ -10,9 +10,7 @@ from unicodedata import normalize
 
 from ontoextract.common.decoding import decode
 from ontoextract.common.text import fold
-from ontoextract.domain.compiler import resources
-from ontoextract.rdf.namespaces import EX
-from ontoextract.rdf.turtle import Triples
+from ontoextract.domain.crawl_rules import FirstTest
 from ontoextract.sources.document import Document, MediaType
 
 if TYPE_CHECKING:
@@ -27,29 +25,6 @@ _OPAQUE = (MediaType.PDF, MediaType.MAIL)
 
 
 @dataclass(frozen=True)
-class FirstTest:
-    telltales: tuple[str, ...]
-    at_least: int
-
-    def passes(self, plain: bytes) -> bool:
-        automaton, owners = _compiled(self.telltales)
-        found = automaton.find_matches_as_indexes(plain, overlapping=True)
-        return len({owners[spelling] for spelling, _, _ in found}) >= self.at_least
-
-
-def first_tests(triples: Triples) -> tuple[FirstTest, ...]:
-    tests = []
-    for it in resources(triples, EX.FirstTest):
-        telltales = tuple(dict.fromkeys(term.value for term in it.members(EX.telltale)))
-        if not all(any(map(str.isalpha, telltale)) for telltale in telltales):
-            raise triples.mistake(it.iri, "has an ex:telltale without a letter")
-        if len(telltales) < (at_least := it.count(it.iri, EX.atLeast, 1)):
-            raise triples.mistake(it.iri, f"needs at least {at_least} ex:telltale, or no page could pass")
-        tests.append(FirstTest(telltales, at_least))
-    return tuple(tests)
-
-
-@dataclass(frozen=True)
 class Sieve:
     """Decides which documents are worth reading, and counts all that is passed over, by its reason."""
 
@@ -61,10 +36,16 @@ class Sieve:
         if not self.tests or document.media_type in _OPAQUE or (self.only_archives and not document.is_capture):
             return True
         plain = b" %b " % decode(document.content).encode().translate(_PLAIN)
-        if any(test.passes(plain) for test in self.tests):
+        if any(_passes(test, plain) for test in self.tests):
             return True
         self.passed_over[IRRELEVANT] += 1
         return False
+
+
+def _passes(test: FirstTest, plain: bytes) -> bool:
+    automaton, owners = _compiled(test.telltales)
+    found = automaton.find_matches_as_indexes(plain, overlapping=True)
+    return len({owners[spelling] for spelling, _, _ in found}) >= test.at_least
 
 
 @cache

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pyoxigraph import DefaultGraph, Quad, Store
 
-from ontoextract.domain.folders import DomainFolders, locate
+from ontoextract.domain.domain import Domain, load_domain
 from ontoextract.errors import StoreError
 from ontoextract.store.db.ledger import peek_format, require_store
 from ontoextract.store.snapshots.pointer import Pointer, read_pointer
@@ -23,22 +23,22 @@ class Snapshot:
         return self.graph.quads_for_pattern(None, None, None, DefaultGraph())
 
 
-def store_domains(folder: Path, wanted: str | None = None) -> list[DomainFolders]:
+def store_domains(folder: Path, wanted: str | None = None) -> list[Domain]:
     """The domain that is wanted, which may be one of the store's by its name. Or else all the store's, if any."""
     pointer = read_pointer(folder)
     references = pointer.domains if pointer else {}
     if wanted:
-        return [locate_remembered(references[wanted]) if wanted in references else locate(wanted)]
+        return [locate_remembered(references[wanted]) if wanted in references else load_domain(wanted)]
     return list(map(locate_remembered, references.values()))
 
 
-def locate_remembered(reference: str) -> DomainFolders:
+def locate_remembered(reference: str) -> Domain:
     if Path(reference).is_absolute() and not (Path(reference) / "ontologies").is_dir():
         raise StoreError(
             f"the store's domain is no longer at {reference}: "
             "if it has moved, run `ontoextract rebuild --domain NEW` with its new folder"
         )
-    return locate(reference)
+    return load_domain(reference)
 
 
 @contextmanager

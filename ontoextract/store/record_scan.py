@@ -2,42 +2,44 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from functools import partial
 
 from pyoxigraph import DefaultGraph, NamedNode, Store
 
-from ontoextract.claims.model import Model
 from ontoextract.claims.provenance import statements_of
-from ontoextract.claims.views import Field, Json
+from ontoextract.claims.record_views import Json, json_value
+from ontoextract.domain.domain import Domain
+from ontoextract.domain.graph.views import ViewField
 from ontoextract.rdf.facts import Value
 from ontoextract.rdf.namespaces import RDF, local_name
 
 
-def scan_records(graph: Store, model: Model, class_: NamedNode, keys: Collection[str]) -> Iterator[Json]:
+def scan_records(graph: Store, domain: Domain, class_: NamedNode, keys: Collection[str]) -> Iterator[Json]:
     """Yield the record of each instance of `class_`, as the domain's views declare it, with only these `keys`.
 
     Unlike an exported record, it has no evidence, its lists are in no particular order, and every nested object
     has its IRI as `id`, as the record itself does.
     """
-    scan = _Scan(graph, model)
-    fields_by_classes: dict[tuple[Value, ...], list[Field]] = {}
+    scan = _Scan(graph, domain)
+    fields_by_classes: dict[tuple[Value, ...], list[ViewField]] = {}
     for node, _, _ in statements_of(graph.quads_for_pattern(None, RDF.type, class_, DefaultGraph())):
         classes = scan.follow(node, (RDF.type,))
         if (fields := fields_by_classes.get(tuple(classes))) is None:
-            fields = [field for field in model.views.fields(classes) if field.key in keys]
+            fields = [field for field in domain.views.fields(classes) if field.key in keys]
             fields_by_classes[tuple(classes)] = fields
-        most_specific = model.ontology.most_specific(classes) or class_
+        most_specific = domain.ontology.most_specific(classes) or class_
         yield {"type": local_name(most_specific.value), **scan.describe(node, fields)}
 
 
 class _Scan:
     """Reads the default graph one property at a time, which is far faster than one look-up for each node."""
 
-    def __init__(self, graph: Store, model: Model) -> None:
+    def __init__(self, graph: Store, domain: Domain) -> None:
         self._graph = graph
-        self._json_value = model.views.json_value
+        self._json_value = partial(json_value, ontology=domain.ontology)
         self._columns: dict[NamedNode, dict[Value, list[Value]]] = {}
 
-    def describe(self, node: Value, fields: Iterable[Field]) -> Json:
+    def describe(self, node: Value, fields: Iterable[ViewField]) -> Json:
         """Return the node's IRI and its values for these fields."""
         described: Json = {"id": node.value}
         for field in fields:
@@ -56,7 +58,7 @@ class _Scan:
             values = [value for subject in values for value in column.get(subject, ())]
         return values
 
-    def _to_json(self, value: Value, field: Field) -> object:
+    def _to_json(self, value: Value, field: ViewField) -> object:
         return self.describe(value, field.fields) if field.fields else self._json_value(value)
 
     def _column(self, property_: NamedNode) -> dict[Value, list[Value]]:

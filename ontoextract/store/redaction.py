@@ -8,8 +8,8 @@ from pyoxigraph import Literal, NamedNode
 
 from ontoextract.claims.claims import Claims
 from ontoextract.common.decoding import decode
+from ontoextract.domain.domain import Domain
 from ontoextract.errors import SourceError
-from ontoextract.identity.rules import Rules
 from ontoextract.page.page_reader import read_page
 from ontoextract.rdf.facts import LOCAL, Fact, Facts, Value
 from ontoextract.sources.document import Document
@@ -36,8 +36,8 @@ def redact(text: str, names: Names) -> str:
     return "".join(pieces) + text[done:]
 
 
-def redact_claims(claims: Claims, names: Names, rules: Rules) -> Claims:
-    facts = redact_facts(claims.facts, claims.records, names, rules)
+def redact_claims(claims: Claims, names: Names, domain: Domain) -> Claims:
+    facts = redact_facts(claims.facts, claims.records, names, domain)
 
     def is_clean(fact: Fact) -> bool:
         return not names.occur_in(f"{fact.value.value} {fact.evidence.quote if fact.evidence else ''}")
@@ -54,9 +54,9 @@ def redact_claims(claims: Claims, names: Names, rules: Rules) -> Claims:
     )
 
 
-def redact_facts(facts: Facts, records: tuple[Value, ...], names: Names, rules: Rules) -> Facts:
+def redact_facts(facts: Facts, records: tuple[Value, ...], names: Names, domain: Domain) -> Facts:
     """The person goes, with the part of the record that holds them. Anywhere else the name is blotted out."""
-    gone: set[Value] = {node for node in {fact.subject for fact in facts} if is_named(facts, node, names, rules)}
+    gone: set[Value] = {node for node in {fact.subject for fact in facts} if is_named(facts, node, names, domain)}
     gone |= {fact.subject for fact in facts if fact.value in gone and fact.subject not in records}
     left = Facts(
         _redacted(fact, names)
@@ -67,8 +67,8 @@ def redact_facts(facts: Facts, records: tuple[Value, ...], names: Names, rules: 
     return left.reached_from(fact.subject for fact in facts if fact.subject in records or fact.subject not in held)
 
 
-def is_named(facts: Facts, node: Value, names: Names, rules: Rules) -> bool:
-    property_ = rules.of(facts, node).personal_name
+def is_named(facts: Facts, node: Value, names: Names, domain: Domain) -> bool:
+    property_ = domain.identity.rule_for(facts, node).personal_name
     return property_ is not None and any(names.occur_in(it.value.value) for it in facts.get(node, property_))
 
 

@@ -12,9 +12,8 @@ from urllib.parse import urlsplit
 from pyoxigraph import NamedNode
 
 from ontoextract.claims.claims import Claims, origin_of
-from ontoextract.claims.model import Model
+from ontoextract.domain.domain import Domain
 from ontoextract.errors import SourceError, StoreError
-from ontoextract.identity.rules import load_rules
 from ontoextract.rdf.facts import DEFAULT_BASE
 from ontoextract.sources.document import Document
 from ontoextract.store import saved_pages as sources
@@ -56,21 +55,21 @@ class Writer:
         backlog.settle(self.ledger)
         return int(self.ledger.value("SELECT count(*) FROM entities WHERE summary NOT NULL"))
 
-    def remember(self, model: Model) -> None:
-        load_rules(model)  # A mistake in them should stop the work before it starts.
-        self.ledger.upsert("domains", "name", name=model.folders.name, reference=model.folders.reference)
+    def remember(self, domain: Domain) -> None:
+        _ = domain.identity  # A mistake in them should stop the work before it starts.
+        self.ledger.upsert("domains", "name", name=domain.name, reference=domain.reference)
 
     def move_to(self, base: str) -> None:
         self.ledger.set("base", checked_base(base))
 
-    def screen(self, document: Document, model: Model) -> Document | Receipt:
+    def screen(self, document: Document, domain: Domain) -> Document | Receipt:
         """The document, with the address that a manifest once gave it, unless there is no need to read it."""
         document = replace(document, url=document.url or sources.known_url(self.ledger, document))
         if Forgotten(self.ledger).has_document(document):
             return Receipt(document.source, "forgotten")
         if sources.is_outdated(self.ledger, document):
             return Receipt(document.source, "outdated")
-        if not readings.is_current(self.ledger, document, model.folders.name, knowledge_of(model)):
+        if not readings.is_current(self.ledger, document, domain.name, knowledge_of(domain)):
             return document
         sources.note_unchanged(self.ledger, origin_of(document), sources.seen_at(document))
         return Receipt(document.source, "unchanged")
@@ -85,12 +84,12 @@ class Writer:
     def note_failure(self, error: SourceError, document: Document | None = None) -> None:
         sources.note_failure(self.ledger, error, document)
 
-    def put(self, document: Document, claims: Claims, model: Model, reading: int | None = None) -> Receipt:
+    def put(self, document: Document, claims: Claims, domain: Domain, reading: int | None = None) -> Receipt:
         """Replace what the source said, or one reading of a saved page, and redo what this touches: all or nothing."""
-        rules, keeps_bytes = load_rules(model), True
+        keeps_bytes = True
         if (names := Forgotten(self.ledger).names()) and mentions_someone(document, names):
-            claims, keeps_bytes = redact_claims(claims, names, rules), False
-        intake = Intake(Roster(self.ledger, rules), knowledge_of(model))
+            claims, keeps_bytes = redact_claims(claims, names, domain), False
+        intake = Intake(Roster(self.ledger, domain), knowledge_of(domain))
         with self.ledger.transaction():
             change = intake.read_again(reading, claims) if reading else intake.take(document, claims, keeps_bytes)
         self._unpublished += 1
@@ -154,5 +153,5 @@ def checked_base(base: str) -> str:
 
 
 @cache
-def knowledge_of(model: Model) -> str:
-    return f"{version('ontoextract')} {model.fingerprint}"
+def knowledge_of(domain: Domain) -> str:
+    return f"{version('ontoextract')} {domain.fingerprint}"

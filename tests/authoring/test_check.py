@@ -3,7 +3,8 @@ from support.running import ontoextract
 
 from ontoextract.authoring.check import check
 from ontoextract.authoring.scaffold import write_domain
-from ontoextract.domain.folders import locate, shipped_domains
+from ontoextract.domain.domain import load_domain
+from ontoextract.domain.folders import shipped_domains
 
 PREFIXES = (
     "@prefix ex: <https://w3id.org/ontoextract/extraction#> . @prefix my: <https://example.org/jobs#> . "
@@ -43,12 +44,12 @@ def jobs(tmp_path):
 
 def mistakes(folder, turtle=""):
     (folder / "ontologies/z.ttl").write_text(PREFIXES + turtle)
-    return [f"{it.file.name}:{it.line}: {it.term} {it.message}" for it in sorted(check(locate(folder)).mistakes)]
+    return [f"{it.file.name}:{it.line}: {it.term} {it.message}" for it in sorted(check(load_domain(folder)).mistakes)]
 
 
 @pytest.mark.parametrize("name", shipped_domains())
 def test_a_shipped_domain_has_no_mistake_and_no_warning(name):
-    report = check(locate(name))
+    report = check(load_domain(name))
     assert list(map(str, sorted(report.mistakes))) == []
     assert report.examples
 

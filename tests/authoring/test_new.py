@@ -5,13 +5,13 @@ from support.running import ontoextract
 
 from ontoextract.authoring.check import check
 from ontoextract.authoring.scaffold import write_domain
-from ontoextract.domain.folders import locate
+from ontoextract.domain.domain import load_domain
 from ontoextract.events.catalog import events_model
 
 
 def test_an_extension_of_science_is_sound_and_reads_its_page(tmp_path):
     assert ontoextract("domain", "new", "mine", "--extend", "science", cwd=tmp_path).returncode == 0
-    assert check(locate(tmp_path / "mine")).mistakes == set()
+    assert check(load_domain(tmp_path / "mine")).mistakes == set()
     evaluated = ontoextract("evaluate", "mine/examples", "--domain", "mine", "--format", "json", cwd=tmp_path)
     report = json.loads(evaluated.stdout)
     assert (report["misses"], report["fields"]["pageLimit"]["f1"]) == ([], 100)
@@ -20,7 +20,7 @@ def test_an_extension_of_science_is_sound_and_reads_its_page(tmp_path):
 def test_an_extension_of_a_folder_moves_with_it(tmp_path):
     write_domain(tmp_path / "here/Ofertas de emprego ñ")
     write_domain(tmp_path / "here/more", extend=str(tmp_path / "here/Ofertas de emprego ñ"))
-    report = check(locate((tmp_path / "here").rename(tmp_path / "there") / "more"))
+    report = check(load_domain((tmp_path / "here").rename(tmp_path / "there") / "more"))
     assert (report.mistakes, report.examples) == (set(), 4)
 
 
@@ -29,7 +29,7 @@ def test_reusing_the_terms_of_events_does_not_make_records_events(tmp_path):
     (tmp_path / "ontologies/a.ttl").write_text(
         "<#of> <#range> <https://w3id.org/ontoextract/science#ScientificEvent> ."
     )
-    assert events_model([locate(tmp_path)]) is None
+    assert events_model([load_domain(tmp_path)]) is None
 
 
 @pytest.mark.parametrize(("arguments", "cause"), [(["."], "is not empty"), (["a", "--extend", "b"], "no domain 'b'")])

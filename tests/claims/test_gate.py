@@ -3,6 +3,7 @@ from pyoxigraph import NamedNode
 from support.readings import SCI, claims, deadline, extended_science, member, quill, record, science
 
 from ontoextract.claims.provenance import relative_turtle, source_graph
+from ontoextract.claims.shacl import check_graph
 from ontoextract.errors import KnowledgeError
 
 
@@ -31,7 +32,7 @@ def test_a_violation_withholds_only_the_fact_at_fault(change, key, value):
     assert value in found.problems[0].message
     assert [fact.value.value for entry in found.withheld for fact in entry.facts] == [value]
     assert value not in relative_turtle(source_graph(found))
-    assert science().shapes.validate(found.facts.quads) == []
+    assert check_graph(found.facts.quads, science()) == []
 
 
 def test_a_part_goes_with_the_value_that_it_needs():
@@ -89,18 +90,18 @@ def test_the_unusual_is_published_with_a_warning(kind, date, warns):
 
 def test_a_users_shape_counts_even_where_the_screen_does_not_know_its_constraint(tmp_path):
     shapes = "shape:Short sh:targetClass sci:Conference ; sh:property [ sh:path sci:acronym ; sh:maxLength 4 ] ."
-    model = extended_science(tmp_path, shapes=shapes)
-    assert "acronym" not in record(claims(quill(), model=model), model)
-    assert record(claims(quill(acronym="NIB"), model=model), model)["acronym"] == "NIB"
+    domain = extended_science(tmp_path, shapes=shapes)
+    assert "acronym" not in record(claims(quill(), domain=domain), domain)
+    assert record(claims(quill(acronym="NIB"), domain=domain), domain)["acronym"] == "NIB"
 
 
 def test_a_record_without_a_required_value_is_withheld_whole(tmp_path):
     shapes = "shape:Housed sh:targetClass sci:Conference ; sh:property [ sh:path sci:venue ; sh:minCount 1 ] ."
-    found = claims(quill(), model=extended_science(tmp_path, shapes=shapes))
+    found = claims(quill(), domain=extended_science(tmp_path, shapes=shapes))
     assert (found.records, len(found.facts), severities(found)) == ((), 0, ["violation"])
 
 
 def test_an_ill_formed_shape_is_the_domains_fault(tmp_path):
     shapes = 'shape:Odd sh:targetClass sci:Conference ; sh:property [ sh:path sci:venue ; sh:minCount "many" ] .'
     with pytest.raises(KnowledgeError, match="ill-formed"):
-        claims(quill(), model=extended_science(tmp_path, shapes=shapes))
+        claims(quill(), domain=extended_science(tmp_path, shapes=shapes))

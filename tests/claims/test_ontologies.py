@@ -2,8 +2,7 @@ import pytest
 from support.readings import SCI, science
 
 from ontoextract.domain.folders import CORE, SHIPPED
-from ontoextract.rdf.facts import REC
-from ontoextract.rdf.namespaces import RDF, RDFS, SH, SKOS, WEB, XSD
+from ontoextract.rdf.namespaces import RDF, RDFS, REC, SH, SKOS, WEB, XSD
 from ontoextract.rdf.turtle import Triples
 
 SCIENCE = Triples([science().folders.ontologies / "science.ttl"])
@@ -26,7 +25,7 @@ def test_no_axiom_uses_a_datatype_outside_owl_2():
     ("namespace", "definitions"), [(SCI, SCIENCE), (REC, Triples([SHIPPED / "shapes/record.ttl"]))]
 )
 def test_the_shapes_use_only_defined_terms(namespace, definitions):
-    used = {term for triple in science().declarations for term in triple if term in namespace}
+    used = {term for triple in science().shapes.triples for term in triple if term in namespace}
     assert [term for term in used if not definitions.one(term, RDF.type)] == []
 
 
@@ -34,5 +33,5 @@ def test_the_event_shape_names_every_kind_of_event_so_that_it_needs_no_ontology(
     kinds = {
         it for it in SCIENCE.subjects(RDFS.subClassOf) if SCI.ScientificEvent in science().ontology.superclasses(it)
     }
-    [shape] = science().declarations.subjects(SH.targetClass, SCI.ScientificEvent)
-    assert set(science().declarations.objects(shape, SH.targetClass)) == kinds | {SCI.ScientificEvent}
+    [shape] = science().shapes.triples.subjects(SH.targetClass, SCI.ScientificEvent)
+    assert set(science().shapes.triples.objects(shape, SH.targetClass)) == kinds | {SCI.ScientificEvent}

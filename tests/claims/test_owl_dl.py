@@ -4,8 +4,8 @@ import pytest
 from pyoxigraph import NamedNode, RdfFormat, Store
 from support.readings import SCI, science
 
-from ontoextract.claims.reference import DCTERMS, Reference
 from ontoextract.rdf.namespaces import OWL, RDF, RDFS, XSD, Namespace
+from ontoextract.web.ontology_reference import DCTERMS, Reference
 
 FILE = science().folders.ontologies / "science.ttl"
 PREFIXES = {"owl": str(OWL), "rdf": str(RDF), "rdfs": str(RDFS), "xsd": str(XSD)}

@@ -3,8 +3,7 @@ from support.quill_site import Keeper, front, save
 from support.readings import science
 from support.running import ontoextract
 
-from ontoextract.claims.model import Model
-from ontoextract.domain.folders import locate
+from ontoextract.domain.domain import load_domain
 from ontoextract.errors import KnowledgeError
 from ontoextract.rdf.namespaces import SKOS, local_name
 
@@ -94,4 +93,4 @@ def test_a_user_replaces_the_scheme_and_edits_it(tmp_path):
 )
 def test_mistakes_in_a_scheme_are_named(tmp_path, scheme, said):
     with pytest.raises(KnowledgeError, match=said):
-        Model(locate(own_domain(tmp_path, scheme)))
+        load_domain(own_domain(tmp_path, scheme)).compile()

@@ -8,13 +8,15 @@ from hypothesis import strategies as st
 from pyoxigraph import Literal, NamedNode
 from support.readings import SCI, claims, deadline, quill, science
 
+from ontoextract.claims.fast_path import FastPath
+from ontoextract.claims.shacl import check_facts, check_graph
 from ontoextract.rdf.facts import Fact, Facts, local
 from ontoextract.rdf.namespaces import RDF, SCHEMA, SH, XSD, local_name
 from ontoextract.rdf.rdflib_bridge import to_graph
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:rdflib")
 
-SHAPES = science().declarations
+SHAPES = science().shapes.triples
 NODE = local("node")
 CONSTRAINTS = [
     pytest.param(shape, constraint, id=f"{local_name(shape)}-{local_name(SHAPES.one(constraint, SH.path))}")
@@ -29,7 +31,7 @@ def day(text):
 
 def failures(shape, path, *values):
     facts = [Fact(NODE, RDF.type, SHAPES.one(shape, SH.targetClass)), *(Fact(NODE, path, value) for value in values)]
-    return {result.constraint for result in science().shapes.validate(Facts(facts).quads) if result.path == path}
+    return {result.constraint for result in check_graph(Facts(facts).quads, science()) if result.path == path}
 
 
 @pytest.mark.parametrize(("shape", "constraint"), CONSTRAINTS)
@@ -63,14 +65,14 @@ def test_each_property_shape_can_fail(shape, constraint):
 def test_values_on_each_side_of_the_line(class_, path, good, bad):
     for value, fails in ((good, False), (bad, True)):
         facts = Facts([Fact(NODE, RDF.type, class_), Fact(NODE, path, value)])
-        assert any(result.path == path for result in science().shapes.check(facts)) == fails
+        assert any(result.path == path for result in check_facts(facts, science())) == fails
 
 
 def test_required_values():
     required = {SCI.Deadline: {SCI.kind, SCI.date, SCI.trackKey}, SCI.CommitteeRole: {SCI.person}}
     required |= {SCI.Topic: {SCHEMA.name}, SCI.Conference: set()}
     for class_, paths in required.items():
-        results = science().shapes.validate(Facts([Fact(NODE, RDF.type, class_)]).quads)
+        results = check_graph(Facts([Fact(NODE, RDF.type, class_)]).quads, science())
         assert {result.path for result in results} == paths
 
 
@@ -98,7 +100,7 @@ def test_each_sparql_shape_fails_on_rdflib_too_with_the_shapes_file_alone(shape)
 
 
 def test_sound_facts_need_no_pyshacl():
-    assert science().shapes.screen.suspects(claims(quill()).facts) == []
+    assert FastPath(SHAPES).suspects(claims(quill()).facts) == []
 
 
 ODD_VALUES = [
@@ -119,5 +121,5 @@ def test_the_screen_never_changes_pyshacls_verdict(data):
         fact = facts[index]._replace(value=value)
         added = fact._replace(property=data.draw(st.sampled_from(PATHS)))
         facts[index : index + 1] = data.draw(st.sampled_from([[], [fact], [facts[index], fact], [facts[index], added]]))
-    shapes, changed = science().shapes, Facts(facts)
-    assert set(shapes.check(changed)) == set(shapes.validate(changed.quads))
+    changed = Facts(facts)
+    assert set(check_facts(changed, science())) == set(check_graph(changed.quads, science()))

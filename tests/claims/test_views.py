@@ -62,13 +62,13 @@ def test_a_shortcut_cannot_be_extracted():
 
 
 def test_a_new_kind_with_its_shortcut_and_key_is_only_turtle(tmp_path):
-    model = extended_science(
+    domain = extended_science(
         tmp_path,
         ontologies="sci:TravelGrant a sci:DeadlineKind .",
         shapes="""sci:grantDeadline rec:choice shape:lastOfMainTrack ; rec:case sci:TravelGrant ; rec:copies sci:date .
                   shape:EventView rec:field [ rec:key "grantDeadline" ; rec:path sci:grantDeadline ] .""",
     )
-    found = record(claims(quill(deadline=[deadline("TravelGrant", "2027-05-01")]), model=model), model)
+    found = record(claims(quill(deadline=[deadline("TravelGrant", "2027-05-01")]), domain=domain), domain)
     assert (found["grantDeadline"], found["deadlines"][0]["kind"]) == ("2027-05-01", "travel-grant")
 
 

@@ -16,7 +16,8 @@ from ontoextract.authoring.scaffold import write_domain
 from ontoextract.claims.outputs import as_explanation
 from ontoextract.cli.explanation import describe
 from ontoextract.cli.terminal import show
-from ontoextract.extraction.findings import Evidence, Rival
+from ontoextract.extraction.findings import Rival
+from ontoextract.rdf.facts import Evidence
 from ontoextract.sparql.replication.sent import open_sent
 from ontoextract.store.writer import open_writer
 

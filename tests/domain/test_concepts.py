@@ -20,11 +20,11 @@ from support.toy_domain import toy
     ],
 )
 def test_mentions(tmp_path, terms, text, wanted):
-    lexicon = toy(tmp_path, f":it a ex:Concept ; {terms} .").lexicon
+    lexicon = toy(tmp_path, f":it a ex:Concept ; {terms} .").extraction.lexicon
     mentions = lexicon.index(["en"]).scan(text).of(NamedNode("https://soup.example/it"))
     assert [text[start:end] for start, end, _ in mentions] == wanted
 
 
 def test_the_text_overrules_a_template_s_language(tmp_path):
     text = "A submissão dos trabalhos é feita pelo sistema, até o fim do mês, com uma cópia ao comitê."
-    assert toy(tmp_path, "").lexicon.languages_of(text, "en") == ("pt", "en")
+    assert toy(tmp_path, "").extraction.lexicon.languages_of(text, "en") == ("pt", "en")

@@ -49,7 +49,10 @@ def test_reuse_gives_finders_and_nothing_else(tmp_path):
     )
     assert facts(domain, "Made 1 May 2027\nDeadline: 3 May 2027") == [("time", "2027-05-03")]
     assert facts(domain, "Serve by 4 May 2027") == [("time", "2027-05-04")]
-    assert [local_name(it.iri) for it in (*domain.wrappers, *domain.cases)] == ["recipes", "recipe"]
+    assert [local_name(it.iri) for it in (*domain.extraction.wrappers, *domain.extraction.cases)] == [
+        "recipes",
+        "recipe",
+    ]
     assert domain.folders.shape_files() == domain.folders.query_files() == []
 
 

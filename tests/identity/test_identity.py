@@ -3,7 +3,6 @@ from support.readings import claims, event, extended_science, science
 
 from ontoextract.errors import KnowledgeError
 from ontoextract.identity.paths import propose_path
-from ontoextract.identity.rules import load_rules
 
 
 @pytest.mark.parametrize(
@@ -19,7 +18,7 @@ from ontoextract.identity.rules import load_rules
 )
 def test_a_path_is_the_first_template_that_can_be_filled(values, path):
     found = claims(event(**values))
-    assert propose_path(found.facts, found.records[0], load_rules(science())) == path
+    assert propose_path(found.facts, found.records[0], science()) == path
 
 
 @pytest.mark.parametrize(
@@ -33,4 +32,4 @@ def test_a_path_is_the_first_template_that_can_be_filled(values, path):
 )
 def test_a_mistaken_declaration_is_named(tmp_path, turtle):
     with pytest.raises(KnowledgeError, match=r"zz-mine\.ttl: sci:Workshop"):
-        load_rules(extended_science(tmp_path, shapes=f"sci:Workshop {turtle} ."))
+        extended_science(tmp_path, shapes=f"sci:Workshop {turtle} .")

@@ -6,10 +6,9 @@ import pytest
 from pyoxigraph import NamedNode
 from support.readings import SCI, claims, document, event, place, science
 
-from ontoextract.claims.whereabouts import locate_page
+from ontoextract.claims.page_location import locate_page
 from ontoextract.identity.groups import groups
 from ontoextract.identity.profiles import Profile, compared_values
-from ontoextract.identity.rules import load_rules
 from ontoextract.page.model import Link, Page
 
 QUILL = {"acronym": "QUILL", "year": 2027}
@@ -26,10 +25,10 @@ def page(name, values, *links, founds=True, language="en"):
     where = locate_page(
         document(name.replace("://", "-")), Page("", (), tuple(Link(0, 0, it) for it in links), url=url)
     )
-    rules, found = load_rules(science()), claims(event(**values))
+    domain, found = science(), claims(event(**values))
     (record,) = found.records
-    values = compared_values(found.facts, record, where, rules)
-    return Profile(name, rules.of(found.facts, record), values, language, founds, where)
+    values = compared_values(found.facts, record, where, domain)
+    return Profile(name, domain.identity.rule_for(found.facts, record), values, language, founds, where)
 
 
 def detail(name, values, *links):

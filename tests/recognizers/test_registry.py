@@ -6,8 +6,8 @@ import pytest
 from support.extracting import document
 
 from ontoextract.domain.domain import load_domain
+from ontoextract.domain.extractors.declarations import Call
 from ontoextract.domain.folders import shipped_domains
-from ontoextract.domain.model import Call
 from ontoextract.extraction.workspace import Workspace
 from ontoextract.page.page_reader import read_page
 from ontoextract.recognizers.registry import COMPLETERS, DECLARED_OUTPUTS, RECOGNIZERS
@@ -22,7 +22,7 @@ def test_every_function_is_listed():
 @pytest.mark.parametrize("name", shipped_domains())
 def test_functions_give_only_what_is_listed(name):
     domain, given = load_domain(name), set()
-    calls = [it.means for it in domain.data_extractors.values() if isinstance(it.means, Call)]
+    calls = [it.means for it in domain.extraction.data_extractors.values() if isinstance(it.means, Call)]
     for path in PAGES:
         workspace = Workspace(read_page(document(path.read_text())), domain)
         for call in calls:

@@ -5,8 +5,7 @@ import pytest
 from support.quill_site import Keeper, save, save_site
 from support.toy_domain import FRAME
 
-from ontoextract.claims.model import load_model
-from ontoextract.domain.folders import locate
+from ontoextract.domain.domain import load_domain
 from ontoextract.services.record_csv import csv_lines
 
 PREFIXES = """
@@ -36,7 +35,7 @@ def test_a_record_is_a_row(keeper):
 
 def test_formulas_are_text_and_numbers_are_numbers():
     record = {"name": '=HYPERLINK("x")', "topics": ["@a", "b,\nc"], "year": -1}
-    (row,) = rows("".join(csv_lines([record], [load_model(locate("science"))])))
+    (row,) = rows("".join(csv_lines([record], [load_domain("science")])))
     assert (row["name"], row["topics"], row["year"]) == ('\'=HYPERLINK("x")', "'@a | b,\nc", "-1")
 
 

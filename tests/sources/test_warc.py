@@ -16,7 +16,7 @@ from support.toy_domain import toy
 from ontoextract.errors import KnowledgeError, SourceError
 from ontoextract.sources.gather import gather
 from ontoextract.sources.limits import MAX_DOCUMENT_BYTES
-from ontoextract.sources.sieve import Sieve, first_tests
+from ontoextract.sources.sieve import Sieve
 
 URL = "https://quill.example/"
 PAGE = b"<p>Ink and nibs</p>"
@@ -93,7 +93,7 @@ def test_a_page_s_name_is_a_source(tmp_path):
 
 def test_the_first_test_counts_different_telltales_however_they_are_written(tmp_path):
     domain = toy(tmp_path, ':t a ex:FirstTest ; ex:atLeast 2 ; ex:telltale "purée", "boil*", "*suppe", "bay leaf" .')
-    sieve = Sieve(first_tests(domain.triples), only_archives=False)
+    sieve = Sieve(domain.first_tests, only_archives=False)
     passing = ["PURÉE, boiled".encode(encoding) for encoding in ("utf-8", "cp1252", "utf-16")]
     passing += [b"<b>Pur&eacute;e</b> Erbsensuppe", b"Bay\nleaf, puree"]
     failing = [b"boil, boiled, boiling", b"parboil, suppen, bay leaf"]
@@ -102,7 +102,7 @@ def test_the_first_test_counts_different_telltales_however_they_are_written(tmp_
 
 def test_a_first_test_that_nothing_could_pass_is_refused(tmp_path):
     with pytest.raises(KnowledgeError, match="no page could pass"):
-        first_tests(toy(tmp_path, ':t a ex:FirstTest ; ex:atLeast 2 ; ex:telltale "boil" .').triples)
+        _ = toy(tmp_path, ':t a ex:FirstTest ; ex:atLeast 2 ; ex:telltale "boil" .').first_tests
 
 
 def test_the_first_test_holds_for_archives_unless_told_otherwise(tmp_path):

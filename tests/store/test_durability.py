@@ -35,15 +35,15 @@ def store(tmp_path):
 
 
 def test_only_the_same_bytes_and_the_same_turtle_are_unchanged(tmp_path):
-    model, edited = science(), extended_science(tmp_path / "science", ontologies="sci:Grant a sci:DeadlineKind .")
+    domain, edited = science(), extended_science(tmp_path / "science", ontologies="sci:Grant a sci:DeadlineKind .")
     with open_writer(tmp_path / "store") as writer:
-        writer.remember(model)
-        writer.put(document(), claims(quill()), model)
+        writer.remember(domain)
+        writer.put(document(), claims(quill()), domain)
     pointer = (tmp_path / "store/current.json").read_text()
     with open_writer(tmp_path / "store") as writer:
-        assert writer.screen(document(day=2), model).change == "unchanged"
-        assert isinstance(writer.screen(document(content=b"another"), model), Document)
-        assert isinstance(writer.screen(document("copy.html"), model), Document)
+        assert writer.screen(document(day=2), domain).change == "unchanged"
+        assert isinstance(writer.screen(document(content=b"another"), domain), Document)
+        assert isinstance(writer.screen(document("copy.html"), domain), Document)
         assert isinstance(writer.screen(document(), edited), Document)
     assert (tmp_path / "store/current.json").read_text() == pointer
     assert [zlib.decompress(row[0]) for row in sql(tmp_path / "store", "SELECT content FROM pages")] == [b"a page"]

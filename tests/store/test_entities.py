@@ -6,6 +6,7 @@ from contextlib import closing
 from pyoxigraph import NamedNode
 from support.readings import SCI, claims, deadline, event, member, put, quill, record, science, topic
 
+from ontoextract.claims.shacl import check_graph
 from ontoextract.rdf.namespaces import WEB
 from ontoextract.store.entities.records import Records
 from ontoextract.store.reader import open_snapshot
@@ -22,9 +23,7 @@ def ingest(store, name, *records, **options):
 def events(store):
     """By path. The graph must conform whenever it is looked at."""
     with open_snapshot(store) as snapshot:
-        assert [
-            it for it in science().shapes.validate(list(snapshot.default_graph())) if it.severity != "warning"
-        ] == []
+        assert [it for it in check_graph(list(snapshot.default_graph()), science()) if it.severity != "warning"] == []
         return {found.pop("id").removeprefix(BASE): found for found in Records(snapshot.graph, science())}
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from pyoxigraph import NamedNode
 
+from ontoextract.domain.extractors.concepts import Lexicon
 from ontoextract.domain.folders import CORE
-from ontoextract.domain.lexicon import Lexicon
 from ontoextract.page.page_reader import read_page
 from ontoextract.rdf.turtle import Triples
 from ontoextract.recognizers.dates import find_dates

@@ -3,7 +3,6 @@
 from datetime import UTC, datetime
 
 from ontoextract.claims.claims import make_claims
-from ontoextract.claims.model import load_model
 from ontoextract.claims.outputs import as_json
 from ontoextract.domain.domain import load_domain
 from ontoextract.extraction.stages import read
@@ -18,9 +17,9 @@ def document(text):
 
 def extracted(text, domain="science"):
     knowledge, source = load_domain(domain), document(text)
-    model, page = load_model(knowledge.folders), read_page(source)
+    page = read_page(source)
     reading = read(page, knowledge)
-    return as_json(source, reading, make_claims(source, page, reading, model), model)
+    return as_json(source, reading, make_claims(source, page, reading, knowledge), knowledge)
 
 
 def record(text, domain="science"):

@@ -110,7 +110,7 @@ def signals():
     found = {}
     for name in DOMAINS:
         domain = load_domain(name)
-        fields = [field for wrapper in domain.wrappers for field in wrapper.fields]
-        owners = [*domain.cases, *fields, *(extractor for field in fields for extractor in field.extractors)]
+        fields = [field for wrapper in domain.extraction.wrappers for field in wrapper.fields]
+        owners = [*domain.extraction.cases, *fields, *(extractor for field in fields for extractor in field.extractors)]
         found[name] = {owner.iri.value: [signal.name for signal in owner.signals] for owner in owners if owner.signals}
     return found

@@ -8,7 +8,6 @@ import random
 import sys
 from pathlib import Path
 
-from ontoextract.claims.model import load_model
 from ontoextract.domain.domain import load_domain
 from ontoextract.services import pipeline
 from ontoextract.sources.gather import gather
@@ -50,7 +49,7 @@ def in_child(pages, store, signal, moment):
 
 if __name__ == "__main__":
     pages, stores, signal, kills = sys.argv[1], Path(sys.argv[2]), int(sys.argv[3]), int(sys.argv[4])
-    load_model(load_domain().folders)
+    load_domain().compile()
     list(pipeline.extract(gather([pages]), load_domain(), lambda *_: None))
     total = int(in_child(pages, stores / "whole", signal, None))
     for moment in random.Random(signal).sample(range(total // 50, total * 49 // 50), kills):

@@ -8,10 +8,11 @@ from pathlib import Path
 from pyoxigraph import BlankNode, Literal, NamedNode
 
 from ontoextract.claims.claims import make_claims
-from ontoextract.claims.model import load_model
-from ontoextract.domain.folders import locate
-from ontoextract.extraction.findings import Evidence, Finding, Reading, Verdict
+from ontoextract.claims.record_views import record_json
+from ontoextract.domain.domain import load_domain
+from ontoextract.extraction.findings import Finding, PageExtraction, Verdict
 from ontoextract.page.model import Page
+from ontoextract.rdf.facts import Evidence
 from ontoextract.rdf.namespaces import RDF, SCHEMA, WEB, XSD, Namespace
 from ontoextract.sources.document import Document, MediaType
 
@@ -25,7 +26,7 @@ DATATYPES = dict.fromkeys(("startDate", "endDate", "date", "opens", "replaces"),
 
 
 def science():
-    return load_model(locate("science"))
+    return load_domain("science")
 
 
 def event(**values):
@@ -89,7 +90,7 @@ def reading(*records, kind=WEB.Content):
         return Finding(node, property_, term, None if key == "type" and value != SCI.Conference else evidence)
 
     nodes = tuple(describe(record) for record in records)
-    return Reading((Verdict(kind, 1.0, ()),), "en", nodes, tuple(findings))
+    return PageExtraction((Verdict(kind, 1.0, ()),), "en", nodes, tuple(findings))
 
 
 def document(name="quill.html", content=b"a page", day=1):
@@ -97,29 +98,29 @@ def document(name="quill.html", content=b"a page", day=1):
     return Document(name, content, MediaType.HTML, retrieved, path=Path("/home/someone/private") / name)
 
 
-def claims(*records, kind=WEB.Content, source=None, url=None, model=None):
+def claims(*records, kind=WEB.Content, source=None, url=None, domain=None):
     page = Page("a page", (), url=url)
-    return make_claims(source or document(), page, reading(*records, kind=kind), model or science())
+    return make_claims(source or document(), page, reading(*records, kind=kind), domain or science())
 
 
-def record(found, model=None):
-    return (model or science()).views.record(found.facts, found.records[0])
+def record(found, domain=None):
+    return record_json(found.facts, found.records[0], domain or science())
 
 
-def put(writer, name, *records, day=1, kind=WEB.Content, model=None):
+def put(writer, name, *records, day=1, kind=WEB.Content, domain=None):
     """Put a page that says this in a store."""
-    model = model or science()
+    domain = domain or science()
     source = document(name, repr((records, kind)).encode(), day)
-    writer.remember(model)
-    return writer.put(source, claims(*records, kind=kind, source=source, model=model), model)
+    writer.remember(domain)
+    return writer.put(source, claims(*records, kind=kind, source=source, domain=domain), domain)
 
 
 def extended_science(folder, **files):
     """A copy of the domain, with further Turtle: `ontologies="..."`, `shapes="..."`."""
-    shipped = locate("science")
+    shipped = science().folders
     prefixes = "".join(f"@prefix {name}: <{iri}> .\n" for name, iri in science().prefixes.items())
     for part in ("ontologies", "shapes", "queries"):
         shutil.copytree(getattr(shipped, part), folder / part)
     for part, turtle in files.items():
         (folder / part / "zz-mine.ttl").write_text(prefixes + turtle)
-    return load_model(locate(folder))
+    return load_domain(folder).compile()

@@ -21,7 +21,7 @@ FRAME = """
 def toy(folder, turtle):
     (folder / "ontologies").mkdir()
     (folder / "ontologies/soup.ttl").write_text(FRAME + turtle)
-    return load_domain(folder)
+    return load_domain(folder).compile()
 
 
 def reading(domain, text):

@@ -6,7 +6,7 @@ from typing import Any
 
 from ontoextract.authoring.evaluation.labels import Label
 from ontoextract.authoring.evaluation.matching import paired, same
-from ontoextract.claims.views import Json
+from ontoextract.claims.record_views import Json
 
 
 @dataclass

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from ontoextract.authoring.evaluation.labels import Label
 from ontoextract.authoring.evaluation.report import Report
-from ontoextract.claims.model import load_model
 from ontoextract.claims.outputs import as_json
 from ontoextract.domain.domain import Domain
 from ontoextract.errors import OntoextractError, SourceError
@@ -14,7 +13,7 @@ from ontoextract.sources.gather import gather
 
 
 def new_report(domain: Domain) -> Report:
-    return Report(load_model(domain.folders).views.list_keys())
+    return Report(domain.views.list_keys())
 
 
 def compare(

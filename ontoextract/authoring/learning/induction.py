@@ -11,8 +11,8 @@ from ontoextract.authoring.learning.site_turtle import as_turtle, escaped
 from ontoextract.authoring.learning.targets import Target, all_targets
 from ontoextract.common.text import Span, words
 from ontoextract.domain.domain import Domain
-from ontoextract.domain.model import Facet, Wrapper
-from ontoextract.domain.sites import Locator, Role, Selection
+from ontoextract.domain.extractors.declarations import Facet, Wrapper
+from ontoextract.domain.extractors.site_wrappers import Locator, Role, Selection
 from ontoextract.errors import OntoextractError
 from ontoextract.extraction.picked import read_pick, takes_text
 from ontoextract.extraction.sites import Pick, Picker
@@ -52,7 +52,7 @@ def induce(document: Document, examples: Sequence[tuple[str, str]], domain: Doma
 
 def _wrapper_for(keys: list[str], domain: Domain, many: bool) -> tuple[Wrapper, dict[str, Target]]:
     known: dict[str, None] = {}
-    for wrapper in sorted(domain.wrappers, key=lambda wrapper: bool(wrapper.entry_marks) != many):
+    for wrapper in sorted(domain.extraction.wrappers, key=lambda wrapper: bool(wrapper.entry_marks) != many):
         targets = {target.key: target for target in reversed(list(all_targets(domain, [wrapper], many=True)))}
         if all(key in targets for key in keys):
             return wrapper, {key: targets[key] for key in keys}

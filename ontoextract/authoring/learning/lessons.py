@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ontoextract.authoring.evaluation.labels import Label, read_labels
+from ontoextract.claims.record_views import record_json
 from ontoextract.errors import SourceError
 from ontoextract.identity.wording import field_of
 from ontoextract.rdf.facts import local
@@ -39,9 +40,9 @@ def from_corrections(store: Path, domain: str) -> list[Lesson]:
 
 
 def _of_entity(roster: Roster, entity: str) -> Iterator[Lesson]:
-    merged, model = roster.merged(entity), roster.rules.model
-    record = model.views.record(merged.facts, local(entity))
-    keys = {field_of(winner, merged, roster.rules) for winner, *_ in merged.slots.values() if winner.member.correction}
+    merged, domain = roster.merged(entity), roster.domain
+    record = record_json(merged.facts, local(entity), domain)
+    keys = {field_of(winner, merged, roster.domain) for winner, *_ in merged.slots.values() if winner.member.correction}
     fields = {key: [record[key]] for key in keys & record.keys() if not isinstance(record[key], list | dict)}
     pages = "SELECT source, page FROM readings WHERE id IN (SELECT reading FROM members WHERE entity = ?)"
     for source, page in roster.ledger.run(pages, entity).fetchall() if fields else ():

@@ -8,7 +8,7 @@ from pyoxigraph import NamedNode
 from ontoextract.authoring.learning.targets import Target, targets_of
 from ontoextract.common.text import Span, words
 from ontoextract.domain.domain import load_domain
-from ontoextract.domain.model import Case, Field, InformationExtractor, Labelled
+from ontoextract.domain.extractors.declarations import Case, Field, InformationExtractor, Labelled
 from ontoextract.extraction.anchors import anchored
 from ontoextract.extraction.candidate import Candidate, Scored, whole_page
 from ontoextract.extraction.choose import score
@@ -52,7 +52,7 @@ def sight(domain_reference: str, document: Document) -> dict[str, list[Sighting]
 def weigh_up(domain_reference: str, document: Document) -> dict[str, list[Option]]:
     if not (workspace := _workspace(domain_reference, document)):
         return {}
-    cases, targets = workspace.domain.cases, targets_of(workspace.domain)
+    cases, targets = workspace.domain.extraction.cases, targets_of(workspace.domain)
     options = {KIND: [Option(local_name(it.kind).lower(), _features(it, whole_page(), workspace)) for it in cases]}
     for field in dict.fromkeys(target.field for target in targets):
         found = {scored: _candidate_features(field, scored, workspace) for scored in score(field, workspace)}
@@ -67,7 +67,7 @@ def weigh_up(domain_reference: str, document: Document) -> dict[str, list[Option
 
 def _workspace(domain_reference: str, document: Document) -> Workspace | None:
     workspace = Workspace(read_page(document), load_domain(domain_reference))
-    for wrapper in (it for it in workspace.domain.wrappers if workspace.page.blocks and not it.entry_marks):
+    for wrapper in (it for it in workspace.domain.extraction.wrappers if workspace.page.blocks and not it.entry_marks):
         fill_fields(wrapper, workspace)
     return workspace if workspace.page.blocks else None
 

@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 
 from ontoextract.authoring.learning import paths
 from ontoextract.common.text import words
-from ontoextract.domain.model import Wrapper
-from ontoextract.domain.sites import Locator, Selection
+from ontoextract.domain.extractors.declarations import Wrapper
+from ontoextract.domain.extractors.site_wrappers import Locator, Selection
 from ontoextract.errors import OntoextractError
 from ontoextract.page.html.tree import Element
 from ontoextract.page.model import Page

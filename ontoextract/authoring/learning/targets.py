@@ -6,9 +6,17 @@ from functools import cache
 
 from pyoxigraph import NamedNode
 
-from ontoextract.claims.model import load_model
 from ontoextract.domain.domain import Domain
-from ontoextract.domain.model import Detail, Facet, Field, InformationExtractor, Labelled, Slot, Template, Wrapper
+from ontoextract.domain.extractors.declarations import (
+    Detail,
+    Facet,
+    Field,
+    InformationExtractor,
+    Labelled,
+    Slot,
+    Template,
+    Wrapper,
+)
 from ontoextract.extraction.candidate import Candidate
 from ontoextract.extraction.slots import fill
 from ontoextract.extraction.workspace import Workspace
@@ -28,7 +36,7 @@ class Target:
         values, _ = fill(self.slot, candidate, workspace)
         if values and self.key == "type":
             return local_name(values[0].value)
-        return next(map(load_model(workspace.domain.folders).ontology.plain, values), None)
+        return next(map(workspace.domain.ontology.plain, values), None)
 
     def admits(self, candidate: Candidate) -> bool:
         return not self.case or candidate.datum.facets.get(self.case[0]) == self.case[1]
@@ -44,7 +52,7 @@ class Target:
             extractor
             for extractor in self.field.extractors
             if isinstance(extractor.relation, Labelled)
-            and extractor.relation.context in domain.lexicon
+            and extractor.relation.context in domain.extraction.lexicon
             and (not self.case or extractor.sets.get(self.case[0]) == self.case[1])
         ]
         return max(cued, key=lambda extractor: extractor.score, default=None)
@@ -54,19 +62,18 @@ class Target:
 def targets_of(domain: Domain) -> list[Target]:
     """For single values. Of the keys that one candidate gives, the first stands for all."""
     found: dict[object, Target] = {}
-    subjects = [wrapper for wrapper in domain.wrappers if not wrapper.entry_marks]
-    for target in all_targets(domain, subjects or domain.wrappers):
+    subjects = [wrapper for wrapper in domain.extraction.wrappers if not wrapper.entry_marks]
+    for target in all_targets(domain, subjects or domain.extraction.wrappers):
         found.setdefault((target.field, target.case), target)
     return list(found.values())
 
 
 def all_targets(domain: Domain, wrappers: Sequence[Wrapper], many: bool = False) -> Iterator[Target]:
-    model = load_model(domain.folders)
     for wrapper in wrappers:
-        viewed = model.views.fields([wrapper.class_, *model.ontology.superclasses(wrapper.class_)])
+        viewed = domain.views.fields([wrapper.class_, *domain.ontology.superclasses(wrapper.class_)])
         paths = {"type": (RDF.type,), **{it.key: it.path for it in viewed if (many or not it.many) and not it.fields}}
         for key, path in paths.items():
-            shortcut = model.shortcuts[path[0]] if path[0] in model.shortcuts.properties else None
+            shortcut = domain.shortcuts.get(path[0])
             for field in wrapper.fields:
                 if not shortcut:
                     yield from (Target(key, field, slot, None) for slot in _slots(field.template, path))

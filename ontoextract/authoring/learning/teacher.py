@@ -16,7 +16,7 @@ from ontoextract.authoring.learning.proposal import Proposal
 from ontoextract.authoring.learning.targets import targets_of
 from ontoextract.claims.outputs import as_json
 from ontoextract.domain.domain import Domain, load_domain
-from ontoextract.domain.model import Labelled
+from ontoextract.domain.extractors.declarations import Labelled
 from ontoextract.errors import SourceError
 from ontoextract.rdf.namespaces import OWL
 from ontoextract.services import pipeline
@@ -71,7 +71,7 @@ class Teacher:
     ) -> Iterator[tuple[Lesson, Seen]]:
         documents = [lesson.document for lesson in lessons]
         outcomes: Iterator[tuple[Document, Seen | SourceError]]
-        outcomes = run_in_order(partial(look, domain.folders.reference), documents, self._workers)
+        outcomes = run_in_order(partial(look, domain.reference), documents, self._workers)
         for lesson, (_, seen) in zip(lessons, outcomes, strict=True):
             if not isinstance(seen, SourceError):
                 yield lesson, seen

@@ -52,10 +52,10 @@ def _decisions(label: Label, options: dict[str, list[Option]], has_kinds: bool) 
 
 
 def _current(domain: Domain) -> dict[Weight, float]:
-    fields = [field for wrapper in domain.wrappers for field in wrapper.fields]
+    fields = [field for wrapper in domain.extraction.wrappers for field in wrapper.fields]
     extractors = [extractor for field in fields for extractor in field.extractors]
-    weights = {(it.iri.value, ""): it.score for owners in (domain.cases, extractors) for it in owners}
-    owned = ((it.iri, it.signals) for owners in (domain.cases, extractors, fields) for it in owners)
+    weights = {(it.iri.value, ""): it.score for owners in (domain.extraction.cases, extractors) for it in owners}
+    owned = ((it.iri, it.signals) for owners in (domain.extraction.cases, extractors, fields) for it in owners)
     return weights | {(iri.value, signal.name): signal.weight for iri, signals in owned for signal in signals}
 
 

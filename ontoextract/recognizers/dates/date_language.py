@@ -10,7 +10,7 @@ from babel import Locale
 from pyoxigraph import NamedNode
 
 from ontoextract.common.text import fold
-from ontoextract.domain.concepts import ConceptIndex
+from ontoextract.domain.extractors.concepts import ConceptIndex
 from ontoextract.rdf.namespaces import WORDS
 from ontoextract.recognizers.locales import locales_of, shipped_languages
 

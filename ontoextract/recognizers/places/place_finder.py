@@ -7,7 +7,7 @@ from math import log10
 from pyoxigraph import NamedNode
 
 from ontoextract.common.text import WORD, Span
-from ontoextract.domain.lexicon import LINGUA_FRANCA
+from ontoextract.domain.extractors.concepts import LINGUA_FRANCA
 from ontoextract.recognizers.places.gazetteer import Naming, Town, gazetteer, key_of, speaks
 from ontoextract.recognizers.places.place_expressions import Expression, Expressions
 from ontoextract.recognizers.places.place_names import Surroundings

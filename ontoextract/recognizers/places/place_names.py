@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pyoxigraph import Literal, NamedNode
 
 from ontoextract.common.text import Span
-from ontoextract.domain.concepts import ConceptIndex
+from ontoextract.domain.extractors.concepts import ConceptIndex
 from ontoextract.page.model import Page
 from ontoextract.rdf.namespaces import WORDS
 from ontoextract.recognizers.locales import locales_of, shipped_languages

@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from pyoxigraph import Literal
 
 from ontoextract.claims.masking import mask
-from ontoextract.extraction.findings import Evidence
 from ontoextract.identity.edits import CorrectionError, Edit, Editor, Given
 from ontoextract.identity.merge import Merged
-from ontoextract.rdf.facts import Fact, Facts, local, path_of
+from ontoextract.rdf.facts import Evidence, Fact, Facts, local, path_of
 from ontoextract.rdf.namespaces import PROV, RDF, WEB, XSD
 from ontoextract.store.db.ledger import Ledger, timestamp
 from ontoextract.store.entities import links
@@ -50,7 +49,7 @@ class Corrector:
 
     def set(self, entity: str, given: Sequence[Given]) -> int:
         merged = self._published(entity)
-        editor = Editor(local(entity), merged, self._roster.rules)
+        editor = Editor(local(entity), merged, self._roster.domain)
         return self._edit("set", entity, given, merged, editor, editor.setting(given))
 
     def remove(self, entity: str, given: Sequence[Given]) -> int:
@@ -60,7 +59,7 @@ class Corrector:
             correction = self.record("drop", entity, "")
             self._describe(correction, [entity])
             return correction
-        editor = Editor(local(entity), merged, self._roster.rules)
+        editor = Editor(local(entity), merged, self._roster.domain)
         return self._edit("remove", entity, given, merged, editor, editor.removing(given))
 
     def merge(self, entity: str, other: str) -> int:
@@ -117,7 +116,13 @@ class Corrector:
         self._describe(correction, [*Grouping(self._roster).regroup(pinned), *corrected])
 
     def record(self, action: str, subject: str | None, said: str) -> int:
-        values = {"action": action, "domain": self._roster.domain, "subject": subject, "said": said, "note": self._note}
+        values = {
+            "action": action,
+            "domain": self._roster.domain_name,
+            "subject": subject,
+            "said": said,
+            "note": self._note,
+        }
         return self._ledger.insert("corrections", made=timestamp(), **values)
 
     def _edit(
@@ -167,11 +172,11 @@ class Corrector:
         facts = unpack_facts(self._ledger.value("SELECT description FROM entities WHERE path = ?", path))
         if not facts:
             raise CorrectionError(f"{path} cannot be merged: it is a part of a record, or no longer in the graph")
-        return self._roster.rules.of(facts, local(path)).class_
+        return self._roster.domain.identity.rule_for(facts, local(path)).class_
 
     def _records_of(self, source: int, condition: str = "1") -> list[int]:
         return self._ledger.column(
             f"""SELECT members.id FROM members JOIN readings ON readings.id = reading
                 WHERE source = ? AND domain = ? AND {condition}""",
-            *(source, self._roster.domain),
+            *(source, self._roster.domain_name),
         )

@@ -87,7 +87,7 @@ class Curator:
         except NotFoundError:
             return None
         facts = unpack_facts(self.ledger.value("SELECT description FROM entities WHERE path = ?", path))
-        property_ = self._roster(path).rules.of(facts, local(path)).personal_name
+        property_ = self._roster(path).domain.identity.rule_for(facts, local(path)).personal_name
         return next((fact.value.value for fact in facts.get(local(path), property_)), None) if property_ else None
 
     def _corrector(self, record: str, note: str | None) -> tuple[str, Corrector]:

@@ -76,7 +76,7 @@ class Forgetting:
             roster = self._roster_of(domain)
             for entity in filter(None, self._ledger.column(query, domain)):
                 pages = [it for it in map(roster.member, roster.ids(entity)) if not it.is_listed]
-                if any(is_named(it.facts, it.node, names, roster.rules) for it in pages):
+                if any(is_named(it.facts, it.node, names, roster.domain) for it in pages):
                     yield from (it.source for it in pages if it.source)
 
     def _readings(self, domain: str, chosen: list[int]) -> list[str]:
@@ -144,7 +144,7 @@ class Forgetting:
         )
         roster, facts = self._roster_of(domain), readings.load_facts(ledger, reading)
         records = tuple(fact.value for fact in facts.get(local(graph), WEB.describes))
-        left = redact_facts(facts, (local(graph), *records), names, roster.rules)
+        left = redact_facts(facts, (local(graph), *records), names, roster.domain)
         if list(left) == list(facts):
             return []
         readings.rewrite(ledger, reading, left)
@@ -160,7 +160,7 @@ class Forgetting:
             roster, graph = self._roster_of(domain), correction_graph(correction)
             ledger.update("corrections", correction, said=redact(said, names), note=note and redact(note, names))
             for column, facts in zip(("claims", "removes"), map(readings.unpack_facts, packed), strict=True):
-                left = redact_facts(facts, (graph, correction_record(correction)), names, roster.rules)
+                left = redact_facts(facts, (graph, correction_record(correction)), names, roster.domain)
                 if list(left) != list(facts):
                     ledger.update("corrections", correction, **{column: readings.pack_facts(graph, left)})
                     ledger.insert("journal", graph=path_of(graph))

@@ -10,8 +10,8 @@ from typing import Any
 from pyoxigraph import DefaultGraph, Literal, NamedNode, Store
 
 from ontoextract.common.text import words
+from ontoextract.domain.graph.identity_rules import IdentityRule
 from ontoextract.errors import NotFoundError, OntoextractError, SourceError
-from ontoextract.identity.rules import Rule
 from ontoextract.rdf.files import read_rdf
 from ontoextract.rdf.namespaces import OWL, RDF, SCHEMA, SKOS, local_name
 from ontoextract.sources.tables import read_table
@@ -61,7 +61,7 @@ class Linker:
     def __init__(self, roster: Roster, graph: Store) -> None:
         self._roster, self._ledger, self._graph = roster, roster.ledger, graph
         self._base = roster.ledger.setting("base")
-        self._rules = [rule for rule in roster.rules.by_class.values() if rule.authorities]
+        self._rules = [rule for rule in roster.domain.identity.by_class.values() if rule.authorities]
         self._columns = {_ANY_AUTHORITY, *(authority.name for rule in self._rules for authority in rule.authorities)}
         self._index = cache(self._make_index)
         self.correction: int | None = None
@@ -105,7 +105,7 @@ class Linker:
             raise LinkError(f"{path} would be one with a thing of another class")
         return path, added
 
-    def _find(self, entry: Entry) -> tuple[Rule, str]:
+    def _find(self, entry: Entry) -> tuple[IdentityRule, str]:
         given = {column: value for column, value in entry.values if column not in self._columns}
         # A spreadsheet may spell it the British way.
         type_ = given.pop("type", "").lower().replace("isation", "ization")
@@ -123,13 +123,13 @@ class Linker:
             raise LinkError("the graph has nothing that fits and can have such identifiers")
         return found[0]
 
-    def _matching(self, rule: Rule, given: dict[str, str]) -> list[str]:
+    def _matching(self, rule: IdentityRule, given: dict[str, str]) -> list[str]:
         """Columns that no node of the class has are the user's own."""
         _, by_column = self._index(rule)
         sets = [by_column[name].get(_form(value), set()) for name, value in given.items() if name in by_column]
         return sorted(set.intersection(*sets)) if sets else []
 
-    def _make_index(self, rule: Rule) -> tuple[set[str], dict[str, dict[str, set[str]]]]:
+    def _make_index(self, rule: IdentityRule) -> tuple[set[str], dict[str, dict[str, set[str]]]]:
         """The paths of the class's nodes, and those by each property's local name and value."""
         by_column: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
         nodes = [quad.subject for quad in self._quads(None, RDF.type, rule.class_)]

@@ -35,7 +35,7 @@ def review(roster: Roster, least_confidence: float, entity: str | None = None) -
     """Entity by entity; then the pages that are in none. What a correction has settled is left out."""
     published = """SELECT path FROM entities JOIN iris USING (path)
                    WHERE summary NOT NULL AND domain = ? AND path = coalesce(?, path) ORDER BY path"""
-    for path in roster.ledger.column(published, roster.domain, entity):
+    for path in roster.ledger.column(published, roster.domain_name, entity):
         roster.known_facts.clear()
         merged = roster.merged(path)
         yield from _of_values(roster, path, merged, least_confidence)
@@ -45,7 +45,7 @@ def review(roster: Roster, least_confidence: float, entity: str | None = None) -
         unattached = """SELECT given FROM members JOIN readings ON readings.id = reading
                         JOIN sources ON sources.id = source
                         WHERE entity IS NULL AND retired IS NULL AND domain = ? ORDER BY given"""
-        for given in roster.ledger.column(unattached, roster.domain):
+        for given in roster.ledger.column(unattached, roster.domain_name):
             message = "an auxiliary page that fits no record: ingest its site's front page, or use `correct merge`"
             yield Remark("unattached", None, None, Statement(None, None, None, given), message=message)
 
@@ -55,11 +55,11 @@ def _of_values(roster: Roster, entity: str, merged: Merged, least_confidence: fl
         evidence, member = offer.witness.evidence, offer.member
         quote, confidence = (evidence.quote, evidence.confidence) if evidence else (None, None)
         source = source_name(roster.ledger, member.source, member.correction)
-        return Statement(text_of(offer, roster.rules), quote, confidence, source)
+        return Statement(text_of(offer, roster.domain), quote, confidence, source)
 
     for winner, *others in merged.slots.values():
         rivals = [other for other in others if _contradicts(other, winner, roster)]
-        won, field = statement(winner), field_of(winner, merged, roster.rules)
+        won, field = statement(winner), field_of(winner, merged, roster.domain)
         if rivals and not winner.member.correction:
             yield Remark("conflict", entity, field, won, tuple(map(statement, rivals)))
         elif won.confidence is not None and won.confidence < least_confidence and len(others) == len(rivals):
@@ -73,7 +73,7 @@ def _contradicts(other: Offer, winner: Offer, roster: Roster) -> bool:
         return other.gist not in (winner.gist, *winner.values_of(rule.former_value))
     if winner.slot[1] or other.essence <= winner.essence or (rule and rule.wording):
         return False
-    aspects = [it for it in ours.rule.aspects if it.path == winner.slot[:1] and it.method] if ours else []
+    aspects = [it for it in ours.rule.comparators if it.path == winner.slot[:1] and it.method] if ours else []
     return not (ours and theirs and aspects) or ours.is_vetoed(theirs, [tuple(aspects)])
 
 

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 from pyoxigraph import NamedNode
 
+from ontoextract.claims.derived_facts import describe_concepts, link_concepts
 from ontoextract.claims.provenance import relative_turtle
+from ontoextract.domain.graph.identity_rules import OPAQUE
 from ontoextract.identity.merge import merge
-from ontoextract.identity.rules import OPAQUE
 from ontoextract.rdf.facts import Fact, Facts, local
 from ontoextract.rdf.namespaces import OWL, PROV
 from ontoextract.store.db.ledger import pack, unpack
@@ -46,12 +47,12 @@ class Entities:
     def _describe(self, entity: str) -> list[str]:
         """Merge the entity's members anew. With none, it leaves the graph."""
         members = self._roster.members(entity)
-        merged = merge(local(entity), members, self._roster.rules)
+        merged = merge(local(entity), members, self._roster.domain)
         names = Naming(self._roster, entity, merged).names
         iris = {node: local(name.path) for node, name in names.items()}
         # Several pages' nodes may have become one. The first speaks for it.
         firsts = {name.path: node for node, name in reversed(names.items())}
-        linked = self._roster.rules.model.schemes.linked(merged.facts)  # What a correction gave has no links yet.
+        linked = link_concepts(merged.facts, self._roster.domain)  # What a correction gave has no links yet.
         described = {
             node: [Fact(iris[node], it.property, iris.get(it.value, it.value)) for it in linked.all_about(node)]
             for node in firsts.values()
@@ -61,7 +62,7 @@ class Entities:
         own += [Fact(iri, PROV.wasDerivedFrom, node) for node, iri in iris.items()]
         own += [fact for node, facts in described.items() if not names[node].is_shared for fact in facts]
 
-        summary = history.summarise(entity, merged, names, self._roster.rules)
+        summary = history.summarise(entity, merged, names, self._roster.domain)
         if self._publish(entity, _turtle(own), history.pack_summary(summary)):
             history.note_changes(self._ledger, entity, summary, self._cause)
         shared = {name: described[firsts[name.path]] for name in names.values() if name.is_shared}
@@ -73,8 +74,8 @@ class Entities:
 
     def _concepts(self, facts: Facts) -> dict[Name, list[Fact]]:
         """A concept is published while some record uses it. It keeps its scheme's IRI: the path only files it."""
-        iris, found = Iris(self._ledger, self._roster.domain), {}
-        for concept, description in self._roster.rules.model.schemes.descriptions(it.value for it in facts).items():
+        iris, found = Iris(self._ledger, self._roster.domain_name), {}
+        for concept, description in describe_concepts((it.value for it in facts), self._roster.domain).items():
             path = iris.get(CONCEPTS, concept.value, lambda: f"concept/{OPAQUE}")
             found[Name(path, path, path, is_shared=True)] = description
         return found

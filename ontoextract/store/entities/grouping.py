@@ -3,11 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
+from ontoextract.domain.graph.identity_rules import OPAQUE
 from ontoextract.identity.groups import Pin, groups
 from ontoextract.identity.keys import digest, key_of
 from ontoextract.identity.paths import propose_path
 from ontoextract.identity.profiles import Profile
-from ontoextract.identity.rules import OPAQUE
 from ontoextract.store.entities.iris import RECORDS, Iris, follow, is_opaque, parts_of
 from ontoextract.store.entities.roster import Roster
 
@@ -28,7 +28,7 @@ class Grouping:
     def __init__(self, roster: Roster) -> None:
         self._roster = roster
         self._ledger = roster.ledger
-        self._iris = Iris(roster.ledger, roster.domain)
+        self._iris = Iris(roster.ledger, roster.domain_name)
 
     def beside(self, members: list[int]) -> list[int]:
         """The records that these bear on directly. Ask before they change, and regroup those afterwards."""
@@ -74,7 +74,7 @@ class Grouping:
         if not is_opaque(entity) or not self._ledger.value(first_entry, entity):
             return entity
         members = map(self._roster.member, group)
-        if all(OPAQUE in propose_path(it.facts, it.node, self._roster.rules) for it in members):
+        if all(OPAQUE in propose_path(it.facts, it.node, self._roster.domain) for it in members):
             return entity
         self._ledger.run("UPDATE members SET home = NULL WHERE home = ?", entity)
         self._ledger.run("UPDATE iris SET key = '' WHERE path = ? OR scope = ?", entity, parts_of(entity))
@@ -117,7 +117,7 @@ class Grouping:
             f"""SELECT DISTINCT member FROM keys CROSS JOIN members ON members.id = member
                 CROSS JOIN readings ON readings.id = reading
                 WHERE key IN ({", ".join("?" * len(keys))}) AND domain = ?""",
-            *(*keys, self._roster.domain),
+            *(*keys, self._roster.domain_name),
         )
 
     def _pins(self, members: Iterable[int]) -> list[Pin]:
@@ -147,10 +147,10 @@ class Grouping:
                 self._iris.revive(home)
                 return home
         members = {member: self._roster.member(member) for member in group}
-        paths = {row: propose_path(it.facts, it.node, self._roster.rules) for row, it in members.items()}
+        paths = {row: propose_path(it.facts, it.node, self._roster.domain) for row, it in members.items()}
         row = min(group, key=lambda row: (OPAQUE in paths[row], not self._roster.profile(row).founds))
         founder, keys = members[row], self._roster.profile(row).keys
-        key = digest(founder.source, *(keys[:1] or [key_of(founder.facts, founder.node, self._roster.rules)]))
+        key = digest(founder.source, *(keys[:1] or [key_of(founder.facts, founder.node, self._roster.domain)]))
         dormant = [it for it in self._iris.known(RECORDS, key) if it not in taken and not self._roster.ids(it)]
         entity = dormant[0] if dormant else self._iris.mint(RECORDS, key, paths[row])
         self._iris.revive(entity)

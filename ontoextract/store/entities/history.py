@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
+from ontoextract.domain.domain import Domain
 from ontoextract.identity.keys import digest
 from ontoextract.identity.merge import Merged
-from ontoextract.identity.rules import Rules
 from ontoextract.identity.wording import field_of, text_of
 from ontoextract.rdf.facts import Value
 from ontoextract.store.db.ledger import Ledger, pack, timestamp, unpack
@@ -58,14 +58,14 @@ class Change:
 Summary = dict[str, Line]
 
 
-def summarise(entity: str, merged: Merged, names: dict[Value, Name], rules: Rules) -> Summary:
+def summarise(entity: str, merged: Merged, names: dict[Value, Name], domain: Domain) -> Summary:
     summary = {}
     for slot, (winner, *_) in merged.slots.items():
         name, evidence = names.get(winner.value), winner.witness.evidence
         summary[digest(*slot)[:_SLOT_LENGTH]] = Line(
             subject=name.path if name and not name.is_shared else entity,
-            field=field_of(winner, merged, rules),
-            text=text_of(winner, rules),
+            field=field_of(winner, merged, domain),
+            text=text_of(winner, domain),
             quote=evidence.quote if evidence else None,
             cause=Cause(winner.member.source, winner.member.correction),
         )

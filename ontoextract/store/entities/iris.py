@@ -4,7 +4,7 @@ import re
 import secrets
 from collections.abc import Callable, Iterator
 
-from ontoextract.identity.rules import OPAQUE
+from ontoextract.domain.graph.identity_rules import OPAQUE
 from ontoextract.store.db.ledger import Ledger, timestamp
 from ontoextract.store.forgotten import Forgotten
 

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from pyoxigraph import NamedNode
 
-from ontoextract.claims.whereabouts import location_of
+from ontoextract.claims.page_location import location_of
 from ontoextract.common.text import words
+from ontoextract.domain.graph.identity_rules import OPAQUE
+from ontoextract.identity.aspects import comparable_values
 from ontoextract.identity.keys import digest
 from ontoextract.identity.offers import Member
-from ontoextract.identity.rules import OPAQUE
 from ontoextract.rdf.facts import Fact, Facts, Value, local
 from ontoextract.rdf.namespaces import OWL
 from ontoextract.store.db.ledger import Ledger
@@ -36,7 +37,7 @@ def entries(roster: Roster, facts: Facts, paths: dict[Value, str], members: list
     ledger, (record, path) = roster.ledger, next(iter(paths.items()))
     for key, entry in (*_by_address(roster, facts, paths, members), *_by_reference(roster, facts, record, path)):
         filed = ledger.value("SELECT path FROM iris WHERE scope = ? AND key = ?", JOINS, key)
-        filed = filed or Iris(ledger, roster.domain).mint(JOINS, key, f"{JOINS}/{OPAQUE}")
+        filed = filed or Iris(ledger, roster.domain_name).mint(JOINS, key, f"{JOINS}/{OPAQUE}")
         yield Name(filed, filed, digest(key, entry.path, entry.is_target), is_shared=True), json.dumps(entry)
 
 
@@ -61,7 +62,7 @@ def _by_address(
 ) -> Iterator[tuple[str, _Entry]]:
     """A record is the same as a part of another record, in whatever domain, where the two have one address."""
     for place, (node, path) in enumerate(paths.items()):
-        if not (rule := roster.rules.of(facts, node)).joined_by:
+        if not (rule := roster.domain.identity.rule_for(facts, node)).joined_by:
             continue
         addresses = {location_of(fact.value.value) for fact in facts.get(node, rule.joined_by)}
         for member in members if place == 0 else ():
@@ -73,9 +74,9 @@ def _by_address(
 
 
 def _by_reference(roster: Roster, facts: Facts, record: Value, path: str) -> Iterator[tuple[str, _Entry]]:
-    rule = roster.rules.of(facts, record)
+    rule = roster.domain.identity.rule_for(facts, record)
     for reference in rule.references:
         for aspects, is_target in ((reference.ours, False), (reference.theirs, True)):
-            if all(values := [aspect.values(facts, record) for aspect in aspects]):
+            if all(values := [comparable_values(aspect, facts, record) for aspect in aspects]):
                 key = digest(rule.class_, reference.property, *values)
                 yield key, _Entry(path, is_target, reference.property.value, [])

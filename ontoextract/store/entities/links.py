@@ -33,7 +33,7 @@ def contradiction(ledger: Ledger, path: str) -> str | None:
 
 def rejoin(roster: Roster, paths: Iterable[str], cause: Cause) -> None:
     """Bring redirects and descriptions up to date, after the links of these have changed."""
-    ledger, iris = roster.ledger, Iris(roster.ledger, roster.domain)
+    ledger, iris = roster.ledger, Iris(roster.ledger, roster.domain_name)
     affected = joined_with(ledger, paths)
     for path in affected:
         oldest = min(joined_with(ledger, [path]), key=iris.minted)

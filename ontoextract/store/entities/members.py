@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pyoxigraph import NamedNode
 
 from ontoextract.claims.claims import Claims
-from ontoextract.claims.whereabouts import Whereabouts
+from ontoextract.claims.page_location import PageLocation
 from ontoextract.identity.keys import key_of
 from ontoextract.identity.offers import Member, ages_after
 from ontoextract.identity.profiles import Profile, compared_values
@@ -43,7 +43,7 @@ def has_turned(roster: Roster, subject: int, claims: Claims) -> bool:
 
 def enrol(roster: Roster, reading: int, claims: Claims, old: dict[int, Member], is_new_text: bool) -> list[int]:
     """A record that the reading had before keeps its row, and with it its entity and what people said of it."""
-    ledger, rules = roster.ledger, roster.rules
+    ledger, domain = roster.ledger, roster.domain
     unclaimed, enrolled = dict(old), []
     for record in claims.records:
         profile = _profile(roster, claims, record)
@@ -59,7 +59,7 @@ def enrol(roster: Roster, reading: int, claims: Claims, old: dict[int, Member], 
             # A front page that changes stays one, however it is classed now.
             "founds": profile.founds or bool(is_new_text and before and before.profile and before.profile.founds),
             "profile": json.dumps({"classes": classes, "values": profile.values, "listed": claims.kind == WEB.List}),
-            "ages": json.dumps(ages_after(before, after, is_new_text, rules) if before else {}),
+            "ages": json.dumps(ages_after(before, after, is_new_text, domain) if before else {}),
         }
         if row:
             ledger.update("members", row, **columns)
@@ -79,16 +79,16 @@ def dismiss(roster: Roster, members: Iterable[int]) -> None:
 
 
 def _profile(roster: Roster, claims: Claims, record: NamedNode) -> Profile:
-    where = Whereabouts() if claims.kind == WEB.List else claims.whereabouts
-    values = compared_values(claims.facts, record, where, roster.rules)
-    rule = roster.rules.of(claims.facts, record)
+    where = PageLocation() if claims.kind == WEB.List else claims.whereabouts
+    values = compared_values(claims.facts, record, where, roster.domain)
+    rule = roster.domain.identity.rule_for(claims.facts, record)
     return Profile(path_of(record), rule, values, claims.language, claims.kind in FOUNDING_KINDS, where)
 
 
 def _counterpart(roster: Roster, claims: Claims, record: NamedNode, new: Profile, old: dict[int, Member]) -> int | None:
-    key = key_of(claims.facts, record, roster.rules)
+    key = key_of(claims.facts, record, roster.domain)
     for row, member in old.items():
         shares_key = member.profile and set(member.profile.keys) & set(new.keys)
         if member.profile and shares_key and not member.profile.is_told_apart(new):
             return row
-    return next((row for row, it in old.items() if key_of(it.facts, it.node, roster.rules) == key), None)
+    return next((row for row, it in old.items() if key_of(it.facts, it.node, roster.domain) == key), None)

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from functools import partial
 
-from ontoextract.identity.aspects import Aspect
+from ontoextract.domain.graph.identity_rules import Comparator
+from ontoextract.identity.aspects import comparable_values
 from ontoextract.identity.keys import declared_key, digest, key_of
 from ontoextract.identity.merge import Merged
 from ontoextract.identity.paths import propose_path
@@ -24,8 +25,8 @@ class Name:
 
 class Naming:
     def __init__(self, roster: Roster, entity: str, merged: Merged) -> None:
-        self._ledger, self._rules = roster.ledger, roster.rules
-        self._iris = Iris(roster.ledger, roster.domain)
+        self._ledger, self._domain = roster.ledger, roster.domain
+        self._iris = Iris(roster.ledger, roster.domain_name)
         self._entity, self._facts = entity, merged.facts
         self.names: dict[Value, Name] = {}
         for (_, key), (winner, *_) in merged.slots.items():
@@ -35,16 +36,16 @@ class Naming:
     def _name(self, node: Value, holder: Value, key: str = "") -> str:
         if node in self.names:
             return self.names[node].path
-        facts, rule = self._facts, self._rules.of(self._facts, node)
-        slot = key or key_of(facts, node, self._rules)
+        facts, rule = self._facts, self._domain.identity.rule_for(self._facts, node)
+        slot = key or key_of(facts, node, self._domain)
         scope, key = parts_of(self._entity), slot
-        if rule.shared and declared_key(facts, node, self._rules):
+        if rule.shared and declared_key(facts, node, self._domain):
             scope = SHARED
         elif rule.shared_by and all(values := [self._values(aspect, node, holder) for aspect in rule.shared_by]):
             scope, key = SHARED, digest(rule.class_, *values)
         if rule.shared_by:
             self._keep_iri(slot, scope, key)
-        propose = partial(propose_path, facts, node, self._rules, None if scope == SHARED else self._entity)
+        propose = partial(propose_path, facts, node, self._domain, None if scope == SHARED else self._entity)
         own = self._iris.get(scope, key, propose)
         self.names[node] = Name(follow(self._ledger, own), own, slot, scope == SHARED or bool(rule.shared_by))
         for fact in facts.all_about(node):
@@ -52,11 +53,11 @@ class Naming:
                 self._name(fact.value, node)
         return self.names[node].path
 
-    def _values(self, aspect: Aspect, node: Value, holder: Value) -> list[str]:
+    def _values(self, aspect: Comparator, node: Value, holder: Value) -> list[str]:
         """A value that is itself a part counts by its IRI, so that what a link has made one is one here too."""
         start = holder if aspect.of_holder else node
         parts = [fact.value for fact in self._facts.follow(start, aspect.path) if self._facts.describes(fact.value)]
-        return sorted(self._name(part, start) for part in parts) or aspect.values(self._facts, start)
+        return sorted(self._name(part, start) for part in parts) or comparable_values(aspect, self._facts, start)
 
     def _keep_iri(self, slot: str, scope: str, key: str) -> None:
         """Learning more of a part that only this record mentions does not make it another thing."""

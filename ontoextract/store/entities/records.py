@@ -6,12 +6,12 @@ from functools import lru_cache
 
 from pyoxigraph import DefaultGraph, Literal, NamedNode, QuerySolutions, Store
 
-from ontoextract.claims.model import Model
+from ontoextract.claims.derived_facts import derive_shortcuts
 from ontoextract.claims.provenance import Statement, claimed_facts, statements_of
-from ontoextract.claims.views import Json
-from ontoextract.extraction.findings import Evidence
+from ontoextract.claims.record_views import Json, record_json
+from ontoextract.domain.domain import Domain
 from ontoextract.identity.keys import flattened
-from ontoextract.rdf.facts import Fact, Facts, Value
+from ontoextract.rdf.facts import Evidence, Fact, Facts, Value
 from ontoextract.rdf.namespaces import PROV, WEB
 
 _SOURCES_AT_HAND = 64
@@ -31,19 +31,19 @@ class _Source:
 
 
 class Records:
-    def __init__(self, graph: Store, model: Model) -> None:
+    def __init__(self, graph: Store, domain: Domain) -> None:
         self._graph = graph
-        self._model = model
+        self._domain = domain
         self._source = lru_cache(_SOURCES_AT_HAND)(self._read_source)
         # A shared node has a link to each of its many claims, so reading it for every record would be quadratic.
         self._description = lru_cache(_NODES_AT_HAND)(self._read_description)
-        rows = graph.query(_ENTITIES % Literal(model.folders.name))
+        rows = graph.query(_ENTITIES % Literal(domain.name))
         assert isinstance(rows, QuerySolutions)
         self.entities: dict[NamedNode, None] = dict.fromkeys(row["entity"] for row in rows)
 
     def __iter__(self) -> Iterator[Json]:
         for entity in self.entities:
-            yield {"id": entity.value, **self._model.views.record(self.facts(entity), entity)}
+            yield {"id": entity.value, **record_json(self.facts(entity), entity, self._domain)}
 
     def facts(self, entity: NamedNode) -> Facts:
         """The entity and its parts, in the order in which their pages gave them."""
@@ -61,7 +61,7 @@ class Records:
         facts = Facts(found)
         found.sort(key=lambda fact: (_position(fact, facts), sorted(flattened(facts, fact.value)), fact.value.value))
         # Derived again, so that each shortcut has the evidence of the value that won.
-        return self._model.shortcuts.derive(Facts(found))
+        return derive_shortcuts(Facts(found), self._domain)
 
     def _read_description(self, node: NamedNode) -> list[Statement]:
         quads = self._graph.quads_for_pattern(node, None, None, DefaultGraph())

@@ -6,12 +6,11 @@ from typing import Any
 
 from pyoxigraph import NamedNode
 
-from ontoextract.claims.model import load_model
-from ontoextract.claims.whereabouts import Whereabouts
+from ontoextract.claims.page_location import PageLocation
+from ontoextract.domain.domain import Domain
 from ontoextract.identity.merge import Merged, merge
 from ontoextract.identity.offers import Member, offers_of
 from ontoextract.identity.profiles import Profile
-from ontoextract.identity.rules import Rules, load_rules
 from ontoextract.rdf.facts import Facts, Value, local
 from ontoextract.rdf.namespaces import RDF, WEB
 from ontoextract.store.db.ledger import Ledger
@@ -31,10 +30,10 @@ def correction_record(correction: int) -> NamedNode:
 class Roster:
     """It remembers what it has read, so it serves one change, or one look."""
 
-    def __init__(self, ledger: Ledger, rules: Rules) -> None:
+    def __init__(self, ledger: Ledger, domain: Domain) -> None:
         self.ledger = ledger
-        self.rules = rules
-        self.domain = rules.model.folders.name
+        self.domain = domain
+        self.domain_name = domain.name
         self.known_facts: dict[int, Facts] = {}
         self.profile = cache(self._read_profile)
 
@@ -81,11 +80,11 @@ class Roster:
         return [*map(self.member, versions), *(self._correction(id_, *packed) for id_, _, *packed in corrections)]
 
     def merged(self, entity: str) -> Merged:
-        return merge(local(entity), self.members(entity), self.rules)
+        return merge(local(entity), self.members(entity), self.domain)
 
     def _correction(self, correction: int, claims: bytes | None, removes: bytes | None) -> Member:
         record = correction_record(correction)
-        removed = offers_of(Member(record, unpack_facts(removes)), self.rules)
+        removed = offers_of(Member(record, unpack_facts(removes)), self.domain)
         slots = frozenset(offer.slot for offer in removed if offer.slot[0] != RDF.type)
         return Member(record, unpack_facts(claims), correction=correction, removals=slots)
 
@@ -96,11 +95,11 @@ class Roster:
             member,
         ).fetchone()
         stored: dict[str, Any] = json.loads(profile)
-        rule = self.rules.for_classes(tuple(map(NamedNode, stored["classes"])))
-        where = Whereabouts() if stored["listed"] else Whereabouts(**json.loads(whereabouts))
+        rule = self.domain.identity.for_classes(tuple(map(NamedNode, stored["classes"])))
+        where = PageLocation() if stored["listed"] else PageLocation(**json.loads(whereabouts))
         return Profile(node, rule, stored["values"], language, bool(founds), where, *times)
 
 
 def roster_of(ledger: Ledger, domain: str) -> Roster:
     reference = ledger.value("SELECT reference FROM domains WHERE name = ?", domain)
-    return Roster(ledger, load_rules(load_model(locate_remembered(reference))))
+    return Roster(ledger, locate_remembered(reference))

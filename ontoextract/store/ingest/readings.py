@@ -9,7 +9,6 @@ from functools import lru_cache
 from pyoxigraph import NamedNode
 
 from ontoextract.claims.claims import Claims, graph_name, origin_of
-from ontoextract.claims.gate import Withheld
 from ontoextract.claims.provenance import (
     claimed_facts,
     moved,
@@ -19,6 +18,7 @@ from ontoextract.claims.provenance import (
     source_graph,
     with_evidence,
 )
+from ontoextract.claims.validation import Withheld
 from ontoextract.rdf.facts import Facts, local, path_of
 from ontoextract.rdf.namespaces import PROV
 from ontoextract.sources.document import Document

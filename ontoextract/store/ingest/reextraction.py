@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from pyoxigraph import Literal
 
-from ontoextract.claims.model import Model
-from ontoextract.identity.rules import load_rules
+from ontoextract.domain.domain import Domain
 from ontoextract.rdf.facts import Facts
 from ontoextract.rdf.namespaces import WEB
 from ontoextract.sources.document import Document
@@ -16,17 +15,17 @@ from ontoextract.store.writer import Receipt, Writer, knowledge_of
 
 
 class SavedPages:
-    def __init__(self, store: Writer, model: Model, everything: bool) -> None:
+    def __init__(self, store: Writer, domain: Domain, everything: bool) -> None:
         self._ledger = store.ledger
         with store.ledger.transaction():
-            _introduce(store, model)
+            _introduce(store, domain)
         # Of the agents of a crawl, each keeps to the pages that it was led to.
         self._rows = store.ledger.run(
             """SELECT id, source, page FROM readings WHERE domain = ?1 AND (?2 OR knowledge != ?3)
                UNION ALL SELECT NULL, id, page FROM sources
                WHERE page NOT NULL AND id NOT IN (SELECT source FROM readings WHERE domain = ?1)
                AND NOT (given IN (SELECT url FROM leads) AND ?1 IN (SELECT agent FROM leads))""",
-            *(model.folders.name, everything, knowledge_of(model)),
+            *(domain.name, everything, knowledge_of(domain)),
         ).fetchall()
         self.readings: list[int | None] = [reading for reading, _, _ in self._rows]
         """The reading that each page is to replace. None where the domain has not read the page before."""
@@ -37,14 +36,14 @@ class SavedPages:
             yield document or Receipt(self._ledger.value("SELECT given FROM sources WHERE id = ?", source), "not kept")
 
 
-def _introduce(store: Writer, model: Model) -> None:
+def _introduce(store: Writer, domain: Domain) -> None:
     """A domain that is new to the store takes the place of one with the same class of records, as its copy does."""
-    ledger, name, rules = store.ledger, model.folders.name, load_rules(model)
+    ledger, name = store.ledger, domain.name
     is_new = not ledger.value("SELECT 1 FROM domains WHERE name = ?", name)
-    store.remember(model)
+    store.remember(domain)
     samples = "SELECT domain, min(members.id) FROM members JOIN readings ON readings.id = reading GROUP BY domain"
     for old, member in ledger.run(samples).fetchall() if is_new else ():
-        if Roster(ledger, rules).profile(member).rule.class_ in rules.by_class:
+        if Roster(ledger, domain).profile(member).rule.class_ in domain.identity.by_class:
             for reading in ledger.column("SELECT id FROM readings WHERE domain = ?", old):
                 facts = readings.load_facts(ledger, reading)
                 renamed = (it._replace(value=Literal(name)) if it.property == WEB.domain else it for it in facts)

@@ -8,8 +8,7 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
-from ontoextract.claims.model import prefixes_of
-from ontoextract.domain.folders import DomainFolders
+from ontoextract.domain.domain import Domain, prefixes_of
 from ontoextract.errors import QueryError
 from ontoextract.sparql.query_pool import QueryPool
 from ontoextract.sparql.query_types import FOR_GRAPHS, QueryLimits, QueryRequest, QueryResponse
@@ -25,7 +24,7 @@ _HTML = "text/html"
 
 
 class Endpoint:
-    def __init__(self, store: Path, domains: Sequence[DomainFolders], limits: QueryLimits) -> None:
+    def __init__(self, store: Path, domains: Sequence[Domain], limits: QueryLimits) -> None:
         self.prefixes = prefixes_of(domains)
         self.queries = stored_queries(domains)
         self.routes = [

@@ -9,9 +9,9 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from ontoextract.domain.stored_queries import StoredQuery
 from ontoextract.errors import QueryError
 from ontoextract.sparql.query_types import CSV, FLAT, JSON, JSON_LINES, QueryLimits, QueryRequest, QueryResponse
-from ontoextract.sparql.stored import Query
 from ontoextract.web.endpoint.query_route import VARY, ReadOnly
 from ontoextract.web.endpoint.sparql_protocol import address_fields
 from ontoextract.web.negotiation import preferred
@@ -22,7 +22,7 @@ _BY_EXTENSION = {"json": JSON, "jsonl": JSON_LINES, "csv": CSV}
 class FlatViews:
     def __init__(
         self,
-        queries: Mapping[str, Query],
+        queries: Mapping[str, StoredQuery],
         prefixes: dict[str, str],
         limits: QueryLimits,
         ask: Callable[[QueryRequest, Request], Awaitable[QueryResponse]],
@@ -60,7 +60,7 @@ class FlatViews:
         return {name: value for name, (value,) in fields.items() if value}
 
 
-def _described(name: str, query: Query, base: str) -> dict[str, object]:
+def _described(name: str, query: StoredQuery, base: str) -> dict[str, object]:
     parameters = [
         {"name": it.name, "type": it.type, "required": it.default is None, "default": it.default, "help": it.help}
         for it in query.parameters.values()

@@ -7,7 +7,7 @@ from datetime import date, datetime
 from functools import cached_property
 from http import HTTPStatus
 
-from ontoextract.claims.views import Entry, Shown
+from ontoextract.claims.record_views import RecordField, RecordValue
 from ontoextract.events import event_filter as filters
 from ontoextract.events import formatting as wording
 from ontoextract.events.calendar import write_calendar
@@ -27,7 +27,7 @@ _SUGGESTED_TOPICS = 100
 
 def make_site(publication: SiteData, options: SiteOptions) -> Site:
     """With the event browser, if the store has events."""
-    has_events = events_model(model.folders for model in publication.models)
+    has_events = events_model(publication.domains)
     return (EventSite if has_events else Site)(publication, options)
 
 
@@ -37,9 +37,9 @@ class EventSite(Site):
 
     @cached_property
     def events(self) -> dict[str, Event]:
-        model = events_model(model.folders for model in self.publication.models)
-        assert model
-        return {event.path: event for event in read_events(self.publication.snapshot, model)}
+        domain = events_model(self.publication.domains)
+        assert domain
+        return {event.path: event for event in read_events(self.publication.snapshot, domain)}
 
     def files(self) -> Iterator[str]:
         yield from (*super().files(), CALENDAR, FEED)
@@ -77,7 +77,7 @@ class EventSite(Site):
         return self.events[path].title if path in self.events else super().title_of(path)
 
     def record_page(
-        self, visit: PageRequest, path: str, entries: Sequence[Entry], values: dict[str, object]
+        self, visit: PageRequest, path: str, entries: Sequence[RecordField], values: dict[str, object]
     ) -> PageResponse:
         if not (event := self.events.get(path)):
             return super().record_page(visit, path, entries, values)
@@ -124,11 +124,11 @@ class EventSite(Site):
         }
 
 
-def _fields(value: Shown) -> dict[str, Shown]:
-    return {entry.key: entry.values[0] for entry in value.entries}
+def _fields(value: RecordValue) -> dict[str, RecordValue]:
+    return {entry.key: entry.values[0] for entry in value.fields}
 
 
-def _committee(members: Sequence[Shown]) -> list[tuple[object, list[dict[str, object]]]]:
+def _committee(members: Sequence[RecordValue]) -> list[tuple[object, list[dict[str, object]]]]:
     """The holders of each role, in the order of their pages."""
     by_role: dict[object, list[dict[str, object]]] = {}
     for fields in map(_fields, members):

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 
 from pyoxigraph import NamedNode
 
-from ontoextract.claims.reference import Entry, Reference
 from ontoextract.rdf.namespaces import local_name
+from ontoextract.web.ontology_reference import Entry, Reference
 
 # In pixels. The text is monospaced, so its width is known.
 LETTER, LINE, HEAD, PADDING = 7, 16, 24, 8

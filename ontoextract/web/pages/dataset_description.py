@@ -50,8 +50,8 @@ def describe_dataset(
         yield node(f"#{path}"), DCAT.downloadURL, node(path)
         yield node(f"#{path}"), DCAT.mediaType, NamedNode(_MEDIA_TYPES + format_.media_type)
     yield dataset, VOID.triples, Literal(triples)
-    for model, records in publication.records.items():
-        for ontology in model.ontology.triples.instances(OWL.Ontology):
+    for domain, records in publication.records.items():
+        for ontology in domain.triples.instances(OWL.Ontology):
             yield dataset, VOID.vocabulary, ontology
         yield from ((dataset, VOID.exampleResource, entity) for entity in list(records.entities)[:1])
 

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from pyoxigraph import NamedNode
 
-from ontoextract.claims.reference import DCTERMS, Reference, in_english
-from ontoextract.claims.schemes import Scheme
 from ontoextract.common.safe_text import has_web_scheme
+from ontoextract.domain.graph.schemes import Scheme
 from ontoextract.rdf.namespaces import OWL, SKOS
 from ontoextract.sparql.stored import stored_queries
+from ontoextract.web.ontology_reference import DCTERMS, Reference, in_english
 from ontoextract.web.pages import class_diagram as diagram
 from ontoextract.web.pages.rendering import environment
 
@@ -26,7 +26,7 @@ class Branch:
 
 
 def page_values(reference: Reference) -> dict[str, object]:
-    triples = reference.model.ontology.triples
+    triples = reference.domain.triples
 
     def address(term: NamedNode) -> str | None:
         anchor = reference.anchors.get(term)
@@ -41,14 +41,14 @@ def page_values(reference: Reference) -> dict[str, object]:
     return {
         "reference": reference,
         "header": {name: value for name, value in header.items() if value},
-        "short": reference.model.ontology.short,
+        "short": reference.domain.ontology.short,
         "address": address,
         "diagram": diagram.class_diagram(reference),
         "sizes": diagram,
-        "questions": stored_queries([reference.model.folders]),
+        "questions": stored_queries([reference.domain]),
         "schemes": [
             (in_english(triples.objects(it.iri, DCTERMS.title)) or triples.short(it.iri), _outline(it, reference))
-            for it in reference.model.schemes
+            for it in reference.domain.schemes
         ],
     }
 
@@ -65,7 +65,7 @@ def as_markdown(reference: Reference) -> str:
 
 
 def _outline(scheme: Scheme, reference: Reference) -> list[Branch]:
-    triples, shown = reference.model.ontology.triples, set()
+    triples, shown = reference.domain.triples, set()
     below: dict[NamedNode | None, list[NamedNode]] = {}
     for concept, parents in scheme.broader.items():
         for parent in parents or (None,):

@@ -62,7 +62,7 @@ _librarian = cache(_Librarian)
 class Passages:
     def __init__(self, publication: SiteData, shows_saved_pages: bool) -> None:
         self._publication, self._shows_saved_pages = publication, shows_saved_pages
-        self._owners = Owners(publication.snapshot, publication.models)
+        self._owners = Owners(publication.snapshot, publication.domains)
 
     def search(self, request: Request, entities: set[str] | None = None) -> Answer:
         """Only on the pages of these entities, if any are named."""

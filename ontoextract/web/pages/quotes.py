@@ -5,8 +5,8 @@ from urllib.parse import urlsplit
 
 from ontoextract.claims.masking import mask_pieces
 from ontoextract.common.text import Span
-from ontoextract.extraction.findings import Evidence
 from ontoextract.page.model import Page, Role
+from ontoextract.rdf.facts import Evidence
 from ontoextract.rdf.namespaces import PROV, SCHEMA, WEB
 from ontoextract.web.pages.site_data import SiteData
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from pyoxigraph import NamedNode
 
 from ontoextract.claims.provenance import Statement, claimed_facts, statements_of
-from ontoextract.claims.views import Entry
+from ontoextract.claims.record_views import RecordField, record_fields
 from ontoextract.rdf.facts import Fact, Facts
 from ontoextract.rdf.namespaces import PROV, SCHEMA, WEB
 from ontoextract.web.pages.site_data import SiteData
@@ -22,9 +22,9 @@ class Resources:
     @cached_property
     def record_titles(self) -> list[tuple[str, str]]:
         titles = []
-        for model, records in self.publication.records.items():
+        for domain, records in self.publication.records.items():
             for node in records.entities:
-                entries = model.views.entries(records.facts(node), node)
+                entries = record_fields(records.facts(node), node, domain)
                 values = [str(entry.values[0].value) for entry in entries[1:] if entry.values[0].value is not None]
                 titles.append((" · ".join(values[:5]) or node.value, node.value))
         return titles
@@ -54,7 +54,7 @@ class Resources:
             "inverse": terms.rows((statement for statement in statements if statement[2] == node), are_inverse=True),
         }
 
-    def record_values(self, path: str, entries: tuple[Entry, ...]) -> dict[str, object]:
+    def record_values(self, path: str, entries: tuple[RecordField, ...]) -> dict[str, object]:
         node = self.publication.node(path)
         changes = [change for change in reversed(self.publication.changes(path)) if change.field]
         return {"entries": entries, "changes": changes, "sources": self._sources(node)}

@@ -12,14 +12,14 @@ from pyoxigraph import NamedNode
 
 from ontoextract.claims.masking import mask_pieces
 from ontoextract.claims.provenance import Statement
-from ontoextract.claims.reference import Reference
-from ontoextract.claims.views import Entry
+from ontoextract.claims.record_views import RecordField, record_fields
 from ontoextract.errors import QueryError
 from ontoextract.search.answers import Answer
 from ontoextract.search.finder import Request
 from ontoextract.sparql.query_types import TURTLE
 from ontoextract.store.curation.dataset_settings import Settings
 from ontoextract.web.negotiation import acceptable
+from ontoextract.web.ontology_reference import Reference
 from ontoextract.web.pages import dataset_description as dataset
 from ontoextract.web.pages import passage_search as passages
 from ontoextract.web.pages.ontology_page import page_values
@@ -107,7 +107,7 @@ class Site:
         return passages.Passages(self.publication, self.options.shows_saved_pages)
 
     def record_page(
-        self, visit: PageRequest, path: str, entries: Sequence[Entry], values: dict[str, object]
+        self, visit: PageRequest, path: str, entries: Sequence[RecordField], values: dict[str, object]
     ) -> PageResponse:
         return self.html("record.html", visit, HTTPStatus.OK, **values)
 
@@ -186,9 +186,9 @@ class Site:
         if resources.is_source(path):
             return self.html("source.html", visit, HTTPStatus.OK, **resources.source_values(path))
         values = resources.node_values(path, statements)
-        for model, records in self.publication.records.items():
+        for domain, records in self.publication.records.items():
             if node in records.entities:
-                entries = model.views.entries(records.facts(node), node)
+                entries = record_fields(records.facts(node), node, domain)
                 return self.record_page(visit, path, entries, values | resources.record_values(path, entries))
         rows = self.terms.rows(statement for statement in statements if statement[0] == node)
         return self.html("resource.html", visit, HTTPStatus.OK, rows=rows, **values)

@@ -12,10 +12,8 @@ from typing import TypeVar
 
 from pyoxigraph import DefaultGraph, NamedNode
 
-from ontoextract.claims.model import Model, load_model, prefixes_of
 from ontoextract.claims.provenance import Statement, statements_of
-from ontoextract.claims.reference import Reference
-from ontoextract.domain.folders import DomainFolders
+from ontoextract.domain.domain import Domain, prefixes_of
 from ontoextract.errors import SourceError, StoreError
 from ontoextract.page.model import Page
 from ontoextract.page.page_reader import read_page
@@ -29,6 +27,7 @@ from ontoextract.store.entities.records import Records
 from ontoextract.store.reader import open_snapshot
 from ontoextract.store.saved_pages import saved_document
 from ontoextract.store.snapshots.pointer import read_pointer
+from ontoextract.web.ontology_reference import Reference
 
 Found = TypeVar("Found")
 _PAGES_AT_HAND = 64
@@ -37,24 +36,24 @@ _PAGES_AT_HAND = 64
 class SiteData:
     """It holds its snapshot for as long as anyone holds it."""
 
-    def __init__(self, store: Path, domains: Sequence[DomainFolders]) -> None:
+    def __init__(self, store: Path, domains: Sequence[Domain]) -> None:
         self.store, self._stack = store, ExitStack()
         weakref.finalize(self, self._stack.close)
         self.snapshot = self._stack.enter_context(open_snapshot(store))
         self.graph, self.base = self.snapshot.graph, self.snapshot.pointer.base
-        self.models = [load_model(folders) for folders in domains]
+        self.domains = list(domains)
         self.prefixes = prefixes_of(domains)
         self.lock = threading.Lock()
         self._saved_page = lru_cache(_PAGES_AT_HAND)(_saved_page)
 
     @cached_property
-    def records(self) -> dict[Model, Records]:
-        return {model: Records(self.graph, model) for model in self.models}
+    def records(self) -> dict[Domain, Records]:
+        return {domain: Records(self.graph, domain) for domain in self.domains}
 
     @cached_property
     def references(self) -> dict[str, Reference]:
         """Each domain's ontology, by its path."""
-        return {f"ontology/{model.folders.name}": Reference(model) for model in self.models}
+        return {f"ontology/{domain.name}": Reference(domain) for domain in self.domains}
 
     @cached_property
     def scratch(self) -> Path:
@@ -110,7 +109,7 @@ class SiteData:
 
 
 class SiteDataLoader:
-    def __init__(self, store: Path, domains: Sequence[DomainFolders]) -> None:
+    def __init__(self, store: Path, domains: Sequence[Domain]) -> None:
         self._store, self._domains = store, domains
         self._newest = SiteData(store, domains)
 

@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from pyoxigraph import Literal, NamedNode
 
 from ontoextract.claims.provenance import Statement
-from ontoextract.claims.reference import in_english
-from ontoextract.identity.rules import load_rules
 from ontoextract.rdf.facts import Facts, Value
 from ontoextract.rdf.namespaces import RDF, RDFS, SCHEMA, SKOS, local_name
+from ontoextract.web.ontology_reference import in_english
 from ontoextract.web.pages.site_data import SiteData
 
 MOST_SHOWN = 200
@@ -49,16 +48,16 @@ class Terms:
             return name.value
         classes = tuple(publication.values(node, RDF.type))
         values: list[str] = []
-        for model in publication.models:
-            for aspect in load_rules(model).for_classes(classes).summary:
+        for domain in publication.domains:
+            for aspect in domain.identity.for_classes(classes).summary:
                 reached: list[Value] = [node]
                 for step in aspect.path:
                     reached = [it for at in reached if isinstance(at, NamedNode) for it in publication.values(at, step)]
-                values += map(model.ontology.plain, reached)
+                values += map(domain.ontology.plain, reached)
         return ", ".join(dict.fromkeys(values))
 
     def class_name(self, facts: Facts, node: NamedNode) -> str:
-        for ontology in (model.ontology for model in self._publication.models):
+        for ontology in (domain.ontology for domain in self._publication.domains):
             class_ = ontology.most_specific(facts.classes(node))
             if isinstance(class_, NamedNode) and ontology.triples.about(class_):
                 return ontology.label(class_).capitalize()
@@ -79,7 +78,7 @@ class Terms:
         return sorted(rows, key=lambda row: row.property.text.casefold())
 
     def label(self, property_: NamedNode) -> str:
-        labels = (model.ontology.label(property_) for model in self._publication.models)
+        labels = (domain.ontology.label(property_) for domain in self._publication.domains)
         return next((label for label in labels if label != local_name(property_)), local_name(property_))
 
     def _concept_name(self, node: NamedNode) -> str:

@@ -9,11 +9,11 @@ from support.quill_site import Keeper, front, save
 from support.readings import SCI, science
 from support.running import ontoextract
 
-from ontoextract.claims.model import load_model
-from ontoextract.claims.reference import Reference, definition_of
-from ontoextract.domain.folders import CORE, SHIPPED, locate, shipped_domains
+from ontoextract.domain.domain import load_domain
+from ontoextract.domain.folders import CORE, SHIPPED, shipped_domains
 from ontoextract.rdf.namespaces import RDF, local_name
 from ontoextract.rdf.turtle import Triples
+from ontoextract.web.ontology_reference import Reference, definition_of
 from ontoextract.web.pages.class_diagram import class_diagram
 from ontoextract.web.pages.ontology_page import as_html, as_markdown
 from ontoextract.web.pages.replies import BY_EXTENSION
@@ -82,7 +82,7 @@ def test_the_command_prints_one_file_with_an_anchor_for_each_term():
 @pytest.mark.parametrize("name", [*shipped_domains(), "extension"])
 def test_each_class_has_a_box_of_its_own_and_each_link_a_target(name, tmp_path):
     save(tmp_path / "ontologies/ink.ttl", EXTENSION)
-    reference = Reference(load_model(locate(tmp_path if name == "extension" else name)))
+    reference = Reference(load_domain(tmp_path if name == "extension" else name))
     boxes = class_diagram(reference).boxes
     assert sorted(box.name for box in boxes) == sorted(local_name(it.iri) for it in reference.classes) != []
     for a, b in combinations(boxes, 2):

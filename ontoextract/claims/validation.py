@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from pyoxigraph import NamedNode
 
-from ontoextract.claims.ontology import Ontology
-from ontoextract.claims.shapes import Result, Shapes
+from ontoextract.claims.shacl import ShaclResult, check_facts
+from ontoextract.domain.domain import Domain
 from ontoextract.extraction.findings import Problem
 from ontoextract.rdf.facts import Fact, Facts, Value, confidence
 from ontoextract.rdf.namespaces import RDF, SH
@@ -22,7 +22,7 @@ class Withheld:
 
 
 @dataclass(frozen=True)
-class Passage:
+class ValidationResult:
     """What came through the gate, and what did not."""
 
     facts: Facts
@@ -30,16 +30,16 @@ class Passage:
     problems: tuple[Problem, ...]
 
 
-class Gate:
-    def __init__(self, shapes: Shapes, ontology: Ontology) -> None:
-        self._shapes = shapes
-        self._ontology = ontology
+class Validator:
+    def __init__(self, domain: Domain) -> None:
+        self._domain = domain
+        self._ontology = domain.ontology
 
-    def admit(self, facts: Facts, records: Sequence[NamedNode]) -> Passage:
+    def validate(self, facts: Facts, records: Sequence[NamedNode]) -> ValidationResult:
         """Withhold until the rest conforms: taking one fact away may leave a part without what it needs."""
         withheld: list[Withheld] = []
         while True:
-            results = self._shapes.check(facts)
+            results = check_facts(facts, self._domain)
             violations = [result for result in results if result.severity == "violation"]
             if not violations or not facts:
                 break
@@ -48,14 +48,14 @@ class Gate:
             facts = self._withhold(simple or violations, facts, records, withheld)
         problems = [Problem("violation", entry.message) for entry in withheld]
         problems += [Problem(result.severity, self._remark(result, facts)) for result in results]
-        return Passage(facts, tuple(withheld), tuple(dict.fromkeys(problems)))
+        return ValidationResult(facts, tuple(withheld), tuple(dict.fromkeys(problems)))
 
-    def refusal(self, violation: Result, faulty: list[Fact], facts: Facts) -> Withheld:
+    def withhold(self, violation: ShaclResult, faulty: list[Fact], facts: Facts) -> Withheld:
         """For facts that the caller has chosen to blame."""
         return Withheld(tuple(_with_parts(faulty, facts)), violation.constraint, self._report(violation, faulty, facts))
 
     def _withhold(
-        self, violations: list[Result], facts: Facts, records: Sequence[NamedNode], withheld: list[Withheld]
+        self, violations: list[ShaclResult], facts: Facts, records: Sequence[NamedNode], withheld: list[Withheld]
     ) -> Facts:
         """Add to `withheld`, and return what is left."""
         earlier = {fact.subject: entry.message for entry in withheld for fact in entry.facts}
@@ -75,14 +75,14 @@ class Gate:
             withheld.append(Withheld(tuple(taken), violation.constraint, message))
         return left
 
-    def _report(self, violation: Result, faulty: list[Fact], facts: Facts) -> str:
+    def _report(self, violation: ShaclResult, faulty: list[Fact], facts: Facts) -> str:
         if len({fact.property for fact in faulty}) > 1 or faulty[0].property == RDF.type:
             what = self._name_node(faulty[0].subject, facts)
         else:
             what = ", ".join(self._name(fact, facts) for fact in faulty)
         return f"withheld {what}: {violation.message}"
 
-    def _remark(self, result: Result, facts: Facts) -> str:
+    def _remark(self, result: ShaclResult, facts: Facts) -> str:
         named = [self._name(fact, facts) for fact in _named_by(result, facts)]
         return f"{named[0]}: {result.message}" if named else result.message
 
@@ -99,7 +99,7 @@ class Gate:
         return f'{noun} "{" ".join(max(quotes, key=len).split())}"' if quotes else noun
 
 
-def _named_by(result: Result, facts: Facts) -> list[Fact]:
+def _named_by(result: ShaclResult, facts: Facts) -> list[Fact]:
     """The facts that a result points to by its path and value."""
     if result.path is None or not isinstance(result.focus, NamedNode):
         return []
@@ -110,7 +110,7 @@ def _named_by(result: Result, facts: Facts) -> list[Fact]:
     return [fact for fact in found if fact.value == result.value] or found
 
 
-def _at_fault(violation: Result, facts: Facts) -> list[Fact]:
+def _at_fault(violation: ShaclResult, facts: Facts) -> list[Fact]:
     """The values that a violation names, or else all that is said of its node."""
     faulty = _named_by(violation, facts)
     if not faulty and isinstance(violation.focus, NamedNode):

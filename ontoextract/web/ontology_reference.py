@@ -8,8 +8,8 @@ from pathlib import Path
 
 from pyoxigraph import Literal, NamedNode
 
-from ontoextract.claims.model import Model
 from ontoextract.common.decoding import decode
+from ontoextract.domain.domain import Domain
 from ontoextract.rdf.namespaces import OWL, RDF, RDFS, SH, SKOS, Namespace, local_name
 from ontoextract.rdf.turtle import Term, Triples
 
@@ -58,12 +58,12 @@ class Entry:
 class Reference:
     """It covers the domains that this one extends too, since its data uses their terms."""
 
-    def __init__(self, model: Model) -> None:
-        self.model, self.name = model, model.folders.name
-        self._all, self._shapes = model.ontology.triples, model.declarations
+    def __init__(self, domain: Domain) -> None:
+        self.domain, self.name = domain, domain.name
+        self._all, self._shapes = domain.triples, domain.shapes.triples
         self._files = [
-            [path for path in model.folders.ontology_files() if path.is_relative_to(it.ontologies) and _defines(path)]
-            for it in model.folders.lineage
+            [path for path in domain.folders.ontology_files() if path.is_relative_to(it.ontologies) and _defines(path)]
+            for it in domain.folders.lineage
         ]
         self._triples = Triples(path for files in self._files for path in files)
         self.published = Triples(next(filter(None, reversed(self._files)), []))
@@ -102,7 +102,7 @@ class Reference:
     def anchors(self) -> dict[Term, str]:
         """A term's local name, so that its hash IRI finds it. A later namesake gets a number."""
         uses, anchors = Counter[str](), dict[Term, str]()
-        for term in (*self._terms, *(it for scheme in self.model.schemes for it in scheme.broader)):
+        for term in (*self._terms, *(it for scheme in self.domain.schemes for it in scheme.broader)):
             uses[name := local_name(term.value)] += 1
             anchors.setdefault(term, name if uses[name] == 1 else f"{name}-{uses[name]}")
         return anchors
@@ -143,7 +143,7 @@ class Reference:
 
     def _constrained_by(self, constraints: list[Term]) -> list[NamedNode]:
         """The most general of the classes at which these property shapes are aimed."""
-        shapes, above = self._shapes, self.model.ontology.superclasses
+        shapes, above = self._shapes, self.domain.ontology.superclasses
         holders = (shape for constraint in constraints for shape in shapes.subjects(SH.property, constraint))
         targets = {it: None for shape in holders for it in shapes.objects(shape, SH.targetClass)}
         return [it for it in targets if isinstance(it, NamedNode) and targets.keys().isdisjoint(above(it))]

@@ -17,7 +17,7 @@ _PAGE_ENDING = re.compile(r"/(?:index|default)\.\w{2,5}$|\.(?:s?html?|php|md)$")
 
 
 @dataclass(frozen=True)
-class Whereabouts:
+class PageLocation:
     """A location is a host and a path. A local file's comes first; it has no host, and so starts with a slash."""
 
     locations: tuple[str, ...] = ()
@@ -29,16 +29,16 @@ class Whereabouts:
     def addresses(self) -> list[str]:
         return [location for location in self.locations if not location.startswith("/")]
 
-    def beside(self, other: "Whereabouts") -> "Whereabouts":
+    def beside(self, other: "PageLocation") -> "PageLocation":
         """Between two pages with addresses of their own, it means nothing where their files were saved."""
         if len(self.locations) < 2 or not other.addresses or other.addresses == self.addresses:
             return self
         return replace(self, locations=self.locations[1:], folders=self.folders[1:])
 
 
-def locate_page(document: Document, page: Page) -> Whereabouts:
+def locate_page(document: Document, page: Page) -> PageLocation:
     if page.is_mail or document.member:
-        return Whereabouts()
+        return PageLocation()
     address = _split(page.url or "")
     path = document.path.as_posix() if document.path else ""
     own = [place for place in (path, address) if place]
@@ -47,7 +47,7 @@ def locate_page(document: Document, page: Page) -> Whereabouts:
         # Site generators leave their preview's address in the canonical link, the same one for every site.
         own, links = own[:-1], [link for link in links if link.startswith("/")]
     locations = tuple(map(_plain, own))
-    return Whereabouts(
+    return PageLocation(
         locations=locations,
         folders=tuple(map(_folder, own)),
         links=tuple(link for link in dict.fromkeys(links) if link not in locations)[:MOST_LINKS],

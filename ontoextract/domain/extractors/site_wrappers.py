@@ -8,8 +8,8 @@ from cssselect import SelectorError
 from parsel import Selector
 from pyoxigraph import NamedNode
 
-from ontoextract.domain.compiler import Resource
-from ontoextract.domain.model import Field, InformationExtractor, Wrapper
+from ontoextract.domain.extractors.declarations import Field, InformationExtractor, Wrapper
+from ontoextract.domain.extractors.signals import Resource
 from ontoextract.errors import KnowledgeError
 from ontoextract.rdf.namespaces import EX, local_name
 from ontoextract.rdf.turtle import Term
@@ -68,7 +68,7 @@ class SiteWrapper:
     """What is selected from the page as a whole."""
 
 
-def site_wrapper(it: Resource, wrappers: Sequence[Wrapper]) -> SiteWrapper:
+def compile_site_wrapper(it: Resource, wrappers: Sequence[Wrapper]) -> SiteWrapper:
     refined = it.required(EX.refines)
     if (wrapper := next((wrapper for wrapper in wrappers if wrapper.iri == refined), None)) is None:
         raise it.triples.mistake(it.iri, f"refines {it.triples.short(refined)}, which is no ex:Wrapper")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pyoxigraph import Literal, NamedNode
 
-from ontoextract.domain.signals import Condition, Signal
+from ontoextract.domain.extractors.signals import Condition, Signal
 from ontoextract.errors import KnowledgeError
 
 

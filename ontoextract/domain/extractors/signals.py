@@ -7,6 +7,7 @@ from functools import cached_property
 
 from pyoxigraph import Literal, NamedNode
 
+from ontoextract.errors import KnowledgeError
 from ontoextract.rdf.namespaces import EX, RDF, RDFS, local_name
 from ontoextract.rdf.turtle import Term, Triples
 
@@ -82,60 +83,67 @@ def finders_in(tests: Iterable[Test]) -> list[NamedNode]:
     return [test.finder for test in flattened(tests) if isinstance(test, InScope | Comparison)]
 
 
-class SignalReader:
+def finders_in_signals(signals: Iterable[Signal]) -> list[NamedNode]:
+    return finders_in(test for signal in signals for test in signal.tests)
+
+
+class Resource:
     """Reads the signals and conditions of one owner, which errors name."""
 
-    def __init__(self, triples: Triples, owner: NamedNode) -> None:
-        self._triples = triples
-        self._owner = owner
+    def __init__(self, triples: Triples, iri: NamedNode) -> None:
+        self.triples = triples
+        self.iri = iri
+
+    def mistake(self, message: str) -> KnowledgeError:
+        return self.triples.mistake(self.iri, message)
 
     def signals(self) -> tuple[Signal, ...]:
-        triples = self._triples
-        named = [(self._name(node), node) for node in triples.objects(self._owner, EX.weighs)]
-        reweighed = {triples.text(node, EX.signal): node for node in triples.objects(self._owner, EX.reweighs)}
+        triples = self.triples
+        named = [(self._name(node), node) for node in triples.objects(self.iri, EX.weighs)]
+        reweighed = {triples.text(node, EX.signal): node for node in triples.objects(self.iri, EX.reweighs)}
         for unknown in reweighed.keys() - dict(named).keys():
-            raise triples.mistake(self._owner, f"reweighs '{unknown}', which is none of its signals")
+            raise triples.mistake(self.iri, f"reweighs '{unknown}', which is none of its signals")
         return tuple(
             Signal(name, self._tests(node), self.number(reweighed.get(name, node), EX.weight)) for name, node in named
         )
 
     def requirements(self) -> Condition:
-        required = [test for node in self._triples.objects(self._owner, EX.requires) for test in self._tests(node)]
-        return (*required, *(Negation(self._tests(node)) for node in self._triples.objects(self._owner, EX.unless)))
+        required = [test for node in self.triples.objects(self.iri, EX.requires) for test in self._tests(node)]
+        return (*required, *(Negation(self._tests(node)) for node in self.triples.objects(self.iri, EX.unless)))
 
     def conditions(self, predicate: NamedNode) -> tuple[Condition, ...]:
-        return tuple(self._tests(node) for node in self._triples.objects(self._owner, predicate))
+        return tuple(self._tests(node) for node in self.triples.objects(self.iri, predicate))
 
     def number(self, node: Term, predicate: NamedNode, default: float | None = None) -> float:
         try:
-            return float(self._triples.text(node, predicate, "" if default is None else str(default)))
+            return float(self.triples.text(node, predicate, "" if default is None else str(default)))
         except ValueError:
-            raise self._triples.mistake(self._owner, f"needs a number for {self._triples.short(predicate)}") from None
+            raise self.triples.mistake(self.iri, f"needs a number for {self.triples.short(predicate)}") from None
 
     def count(self, node: Term, predicate: NamedNode, default: int) -> int:
         if (number := self.number(node, predicate, default)) < 1:
-            raise self._triples.mistake(self._owner, f"needs 1 or more for {self._triples.short(predicate)}")
+            raise self.triples.mistake(self.iri, f"needs 1 or more for {self.triples.short(predicate)}")
         return int(number)
 
     def pattern(self, text: Term) -> re.Pattern[str]:
         try:
             return re.compile(text.value)
         except re.error as error:
-            raise self._triples.mistake(self._owner, f"has a broken pattern, {text}: {error}") from None
+            raise self.triples.mistake(self.iri, f"has a broken pattern, {text}: {error}") from None
 
     def _tests(self, node: Term) -> Condition:
         tests = tuple(
             self._test(node, predicate, operand)
-            for predicate, operands in self._triples.about(node).items()
+            for predicate, operands in self.triples.about(node).items()
             if predicate not in _NOT_TESTS
             for operand in operands
         )
         if not tests:
-            raise self._triples.mistake(self._owner, "has a signal that tests nothing")
+            raise self.triples.mistake(self.iri, "has a signal that tests nothing")
         return tests
 
     def _test(self, node: Term, predicate: NamedNode, operand: Term) -> Test:
-        name, classes = local_name(predicate), self._triples.objects(predicate, RDF.type)
+        name, classes = local_name(predicate), self.triples.objects(predicate, RDF.type)
         if predicate == EX.unless:
             return Negation(self._tests(operand))
         if predicate == EX.trait and isinstance(operand, Literal):
@@ -145,17 +153,17 @@ class SignalReader:
         if EX.Scope in classes and isinstance(operand, NamedNode):
             at_least = self.count(node, EX.atLeast, 1)
             up_to = self.count(node, EX.upTo, at_least)
-            return InScope(name, operand, self._triples.one(node, EX.meaning), at_least, up_to)
+            return InScope(name, operand, self.triples.one(node, EX.meaning), at_least, up_to)
         if EX.Comparison in classes and isinstance(operand, NamedNode):
             bounds = self.number(node, EX.atLeast, float("-inf")), self.number(node, EX.atMost, float("inf"))
             return Comparison(name, operand, *bounds, self.count(node, EX.distance, _NEARBY))
-        short = self._triples.short
-        raise self._triples.mistake(self._owner, f"has an unknown test: {short(predicate)} {short(operand)}")
+        short = self.triples.short
+        raise self.triples.mistake(self.iri, f"has an unknown test: {short(predicate)} {short(operand)}")
 
     def _name(self, node: Term) -> str:
         """Such as `range & not (inLabel dueWord)`, unless the signal has a label."""
         tests, modifiers = [], []
-        for predicate, operands in self._triples.about(node).items():
+        for predicate, operands in self.triples.about(node).items():
             for operand in operands:
                 shown = local_name(operand) if isinstance(operand, NamedNode) else operand.value
                 if predicate == EX.unless:
@@ -165,4 +173,38 @@ class SignalReader:
                 elif predicate not in _NOT_TESTS:
                     tests.append(shown if predicate == EX.trait else f"{local_name(predicate)} {shown}")
         name = " & ".join(tests) + (f" [{', '.join(modifiers)}]" if modifiers else "")
-        return self._triples.text(node, RDFS.label, name)
+        return self.triples.text(node, RDFS.label, name)
+
+    def optional(self, predicate: NamedNode) -> NamedNode | None:
+        value = self.triples.one(self.iri, predicate)
+        return None if value is None else self._named(predicate, value)
+
+    def required(self, predicate: NamedNode) -> NamedNode:
+        if (value := self.optional(predicate)) is None:
+            raise self.triples.mistake(self.iri, f"lacks {self.triples.short(predicate)}")
+        return value
+
+    def values(self, predicate: NamedNode) -> list[Term]:
+        """The values of a property, each written alone or in a list."""
+        values = self.triples.objects(self.iri, predicate)
+        return [member for value in values for member in self.triples.items(value) or [value]]
+
+    def iris(self, predicate: NamedNode) -> tuple[NamedNode, ...]:
+        return tuple(self._named(predicate, value) for value in self.values(predicate))
+
+    def referrers(self, predicate: NamedNode) -> list["Resource"]:
+        """Those that point to this one."""
+        subjects = self.triples.subjects(predicate, self.iri)
+        return [Resource(self.triples, self._named(predicate, subject)) for subject in subjects]
+
+    def is_a(self, class_: NamedNode) -> bool:
+        return class_ in self.triples.objects(self.iri, RDF.type)
+
+    def _named(self, predicate: NamedNode, value: Term) -> NamedNode:
+        if not isinstance(value, NamedNode):
+            raise self.triples.mistake(self.iri, f"needs an IRI with {self.triples.short(predicate)}, not {value}")
+        return value
+
+
+def resources(triples: Triples, class_: NamedNode) -> list[Resource]:
+    return [Resource(triples, iri) for iri in triples.instances(class_)]

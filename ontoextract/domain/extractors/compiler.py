@@ -4,7 +4,7 @@ from functools import partial
 
 from pyoxigraph import BlankNode, Literal, NamedNode, QueryTriples, Store
 
-from ontoextract.domain.model import (
+from ontoextract.domain.extractors.declarations import (
     Alone,
     Anchor,
     Between,
@@ -25,7 +25,7 @@ from ontoextract.domain.model import (
     Template,
     Wrapper,
 )
-from ontoextract.domain.signals import SignalReader
+from ontoextract.domain.extractors.signals import Resource
 from ontoextract.rdf.namespaces import EX, FACET, RDF, local_name
 from ontoextract.rdf.turtle import Term, Triples
 
@@ -33,50 +33,7 @@ DEFAULT_DISTANCE = 200
 _SIDES = {EX.before: "before", EX.after: "after", EX.around: "around"}
 
 
-class Resource(SignalReader):
-    """One named thing of the extraction ontology, being compiled."""
-
-    def __init__(self, triples: Triples, iri: NamedNode) -> None:
-        super().__init__(triples, iri)
-        self.triples = triples
-        self.iri = iri
-
-    def optional(self, predicate: NamedNode) -> NamedNode | None:
-        value = self.triples.one(self.iri, predicate)
-        return None if value is None else self._named(predicate, value)
-
-    def required(self, predicate: NamedNode) -> NamedNode:
-        if (value := self.optional(predicate)) is None:
-            raise self.triples.mistake(self.iri, f"lacks {self.triples.short(predicate)}")
-        return value
-
-    def members(self, predicate: NamedNode) -> list[Term]:
-        """The values of a property, each written alone or in a list."""
-        values = self.triples.objects(self.iri, predicate)
-        return [member for value in values for member in self.triples.items(value) or [value]]
-
-    def named(self, predicate: NamedNode) -> tuple[NamedNode, ...]:
-        return tuple(self._named(predicate, value) for value in self.members(predicate))
-
-    def owned(self, predicate: NamedNode) -> list["Resource"]:
-        """Those that point to this one."""
-        subjects = self.triples.subjects(predicate, self.iri)
-        return [Resource(self.triples, self._named(predicate, subject)) for subject in subjects]
-
-    def is_a(self, class_: NamedNode) -> bool:
-        return class_ in self.triples.objects(self.iri, RDF.type)
-
-    def _named(self, predicate: NamedNode, value: Term) -> NamedNode:
-        if not isinstance(value, NamedNode):
-            raise self.triples.mistake(self.iri, f"needs an IRI with {self.triples.short(predicate)}, not {value}")
-        return value
-
-
-def resources(triples: Triples, class_: NamedNode) -> list[Resource]:
-    return [Resource(triples, iri) for iri in triples.instances(class_)]
-
-
-def data_extractor(it: Resource) -> DataExtractor:
+def compile_data_extractor(it: Resource) -> DataExtractor:
     triples = it.triples
     rest = it.requirements(), it.optional(EX.datatype)
     selector = Selector(triples.text(it.iri, EX.css) or None, triples.text(it.iri, EX.xpath) or None)
@@ -86,7 +43,7 @@ def data_extractor(it: Resource) -> DataExtractor:
         return DataExtractor(it.iri, _call(it), *rest)
     if selector.css or selector.xpath:
         return DataExtractor(it.iri, selector, *rest)
-    if finders := it.named(EX.anyOf):
+    if finders := it.iris(EX.anyOf):
         return DataExtractor(it.iri, finders, *rest)
     raise triples.mistake(it.iri, "needs one of ex:pattern, ex:function, ex:css, ex:xpath and ex:anyOf")
 
@@ -142,14 +99,14 @@ def _slot(triples: Triples, term: Term) -> Slot | None:
     it = Resource(triples, term)
     if not it.is_a(EX.Detail):
         return None
-    for scope in it.named(EX.scope):
+    for scope in it.iris(EX.scope):
         if EX.Scope not in triples.objects(scope, RDF.type):
             raise triples.mistake(term, f"has an unknown scope: {triples.short(scope)}")
     default = triples.one(term, EX.default)
     return Detail(
         term,
-        finders=it.named(EX.datum),
-        scopes=tuple(map(local_name, it.named(EX.scope))),
+        finders=it.iris(EX.datum),
+        scopes=tuple(map(local_name, it.iris(EX.scope))),
         facet=local_name(it.optional(EX.facet) or FACET.value),
         default=None if isinstance(default, BlankNode) else default,
     )
@@ -176,19 +133,19 @@ def _anchor(it: Resource, node: Term) -> Anchor:
 def _field(it: Resource) -> Field:
     property_ = it.required(EX.property)
     stated = it.triples.objects(it.iri, EX.states)
-    key = [_slot(it.triples, term) for term in it.members(EX.key)]
+    key = [_slot(it.triples, term) for term in it.values(EX.key)]
     if None in key:
         raise it.triples.mistake(it.iri, "has a key that is neither a facet nor an ex:Detail")
     return Field(
         it.iri,
         property_,
         template=Template(((property_, _template(it.triples, stated) if stated else Facet("value")),)),
-        extractors=tuple(map(_information_extractor, it.owned(EX.fills))),
+        extractors=tuple(map(_information_extractor, it.referrers(EX.fills))),
         signals=it.signals(),
-        label_cues=it.named(EX.labelledBy),
-        anchors=tuple(_anchor(it, node) for node in it.members(EX.anchor)),
+        label_cues=it.iris(EX.labelledBy),
+        anchors=tuple(_anchor(it, node) for node in it.values(EX.anchor)),
         key=tuple(filter(None, key)),
-        order=tuple(term for term in it.members(EX.order) if isinstance(term, NamedNode | Literal)),
+        order=tuple(term for term in it.values(EX.order) if isinstance(term, NamedNode | Literal)),
         disorder_weight=it.number(it.iri, EX.disorderWeight, 0),
         scatter_weight=it.number(it.iri, EX.scatterWeight, 0),
         revises_when=it.conditions(EX.revisesWhen),
@@ -204,26 +161,26 @@ def _rule(it: Resource) -> Rule:
         raise it.triples.mistake(it.iri, f"has broken SPARQL: {str(error).splitlines()[0]}") from None
     if not isinstance(results, QueryTriples):
         raise it.triples.mistake(it.iri, "needs a CONSTRUCT query")
-    return Rule(it.iri, construct, it.named(EX.basis), it.requirements())
+    return Rule(it.iri, construct, it.iris(EX.basis), it.requirements())
 
 
-def wrapper(it: Resource) -> Wrapper:
-    members = it.owned(EX.wrapper)
+def compile_wrapper(it: Resource) -> Wrapper:
+    members = it.referrers(EX.wrapper)
     return Wrapper(
         it.iri,
         it.required(EX.extracts),
-        kinds=frozenset(it.named(EX.reads)),
+        kinds=frozenset(it.iris(EX.reads)),
         margin=it.number(it.iri, EX.margin, 0),
         fields=tuple(_field(member) for member in members if member.is_a(EX.Field)),
         rules=tuple(_rule(member) for member in members if member.is_a(EX.Rule)),
         requirements=it.requirements(),
-        entry_marks=it.named(EX.entryMark),
-        entry_openers=it.named(EX.entryOpener),
+        entry_marks=it.iris(EX.entryMark),
+        entry_openers=it.iris(EX.entryOpener),
         fewest_entries=it.count(it.iri, EX.fewestEntries, 1),
         lead=it.number(it.iri, EX.lead, 0),
     )
 
 
-def case(it: Resource) -> Case:
+def compile_case(it: Resource) -> Case:
     score, caution = it.number(it.iri, EX.score, 0), it.number(it.iri, EX.caution, 0)
     return Case(it.iri, it.required(EX.concludes), score, caution, it.signals())

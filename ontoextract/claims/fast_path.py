@@ -32,7 +32,7 @@ _LEXICAL_FORMS: dict[Term, tuple[re.Pattern[str], Callable[[str], object]]] = {
 }
 
 
-class Screen:
+class FastPath:
     def __init__(self, shapes: Triples) -> None:
         self._shapes = shapes
         self._checks: dict[Term, Check] = {}

@@ -1,0 +1,75 @@
+"""Facts that are derived from validated ones: shortcuts, and links to the concepts of SKOS schemes."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from pyoxigraph import NamedNode, QuerySolutions
+
+from ontoextract.domain.domain import Domain
+from ontoextract.rdf.facts import Fact, Facts, Value
+from ontoextract.rdf.turtle import Term
+
+ShortcutParts = dict[tuple[NamedNode, NamedNode], NamedNode]
+"""For each record and shortcut property, the part from which the value is copied."""
+
+
+def pick_shortcut_parts(facts: Facts, domain: Domain) -> ShortcutParts:
+    """Run the shortcuts' queries to find the part that each shortcut of each record copies from."""
+    if not facts:
+        return {}
+    shortcuts = domain.shortcuts.values()
+    results = {query: _first_parts(query, facts, domain) for query in {shortcut.query for shortcut in shortcuts}}
+    return {
+        (record, shortcut.property): part
+        for shortcut in shortcuts
+        for record, part in results[shortcut.query].get(shortcut.case, {}).items()
+    }
+
+
+def _first_parts(query: str, facts: Facts, domain: Domain) -> dict[Term | None, dict[NamedNode, NamedNode]]:
+    """Return the first part that the query lists, by case and record."""
+    rows = facts.store.query(query, prefixes=domain.shapes.triples.prefixes)
+    assert isinstance(rows, QuerySolutions)
+    parts: dict[Term | None, dict[NamedNode, NamedNode]] = {}
+    for row in rows:
+        parts.setdefault(row["case"], {}).setdefault(row["this"], row["part"])
+    return parts
+
+
+def derive_shortcuts(facts: Facts, domain: Domain, parts: ShortcutParts | None = None) -> Facts:
+    """Return the facts with their shortcuts derived afresh. Each has the evidence of the value that it copies."""
+    shortcuts = domain.shortcuts
+    if parts is None:
+        parts = pick_shortcut_parts(facts, domain)
+    result = [fact for fact in facts if fact.property not in shortcuts]
+    for (record, property_), part in parts.items():
+        if originals := facts.get(part, shortcuts[property_].copies):
+            result.append(Fact(record, property_, originals[0].value, originals[0].evidence))
+    return Facts(result)
+
+
+def link_concepts(facts: Facts, domain: Domain) -> Facts:
+    """Return the facts with concept links for each node that has none yet. A link quotes the text that it matched."""
+    added = []
+    for link in domain.schemes.links:
+        for node, property_, text, evidence in facts:
+            if property_ != link.text_property or link.class_ not in facts.classes(node):
+                continue
+            if facts.get(node, link.property):
+                continue
+            for concept in link.scheme.match(text.value):
+                link_evidence = replace(evidence, extractor=link.scheme.iri, reasons=()) if evidence else None
+                added.append(Fact(node, link.property, concept, link_evidence))
+    return Facts([*facts, *added]) if added else facts
+
+
+def describe_concepts(values: Iterable[Value], domain: Domain) -> dict[NamedNode, list[Fact]]:
+    """Return the description of each concept among the values, and of all its ancestors."""
+    iris = [value for value in values if isinstance(value, NamedNode)]
+    return {
+        concept: scheme.description(concept)
+        for scheme in domain.schemes
+        for iri in iris
+        if iri in scheme.broader
+        for concept in scheme.lineage(iri)
+    }

@@ -1,0 +1,249 @@
+"""What a domain declares about the identity of each class: when two nodes are the same thing, and how it is named."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+
+from pyoxigraph import BlankNode, NamedNode
+
+from ontoextract.common.text import words
+from ontoextract.domain.graph.ontology import Ontology
+from ontoextract.domain.graph.shapes import Shapes
+from ontoextract.rdf.facts import Facts, Value
+from ontoextract.rdf.namespaces import OWL, RDF, REC
+from ontoextract.rdf.turtle import Term, Triples
+
+RECORD = "{record}"
+"""In a path template, the path of the record that holds the node."""
+OPAQUE = "{opaque}"
+"""In a path template, an identifier that reveals nothing."""
+_PLACEHOLDER = re.compile(r"\{([\w-]*):([\w-]+)\}")
+_PLAIN_TEXT = re.compile(r"(?:[\w/-]|\{record\}|\{opaque\})*", re.ASCII)
+_RESERVED_PATHS = ("/", "source/", "join/", "correction/", "search/")
+
+PathTemplate = tuple[str | NamedNode, ...]
+"""Pieces of plain text, and between them the properties whose values are inserted."""
+
+
+@dataclass(frozen=True)
+class Comparator:
+    """A value by which nodes are compared, and how. In Turtle it is a property, a list of them, or a `rec:Aspect`."""
+
+    name: str
+    """Part of the keys that stores keep."""
+    path: tuple[NamedNode, ...]
+    method: NamedNode | None = None
+    ignored: frozenset[str] = frozenset()
+    """Words that `rec:Words` leaves out."""
+    of_holder: bool = False
+    """Whether the path starts at the node that holds this one."""
+
+
+Comparators = tuple[Comparator, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class MatchRule:
+    """One way in which two records can be found to describe the same entity."""
+
+    equal: Comparators = ()
+    same_site: bool = False
+    agrees: Comparators = ()
+    only_for_details: bool = False
+    without: Comparators = ()
+    """If given, the rule only matches a record that has none of these values to one that has some."""
+    vetoes: tuple[Comparators, ...] = ()
+    """Its own vetoes, and those of its class. A veto applies when all of its comparators differ."""
+
+
+@dataclass(frozen=True)
+class ReferenceRule:
+    """Links an entity by `property` to another whose values for `theirs` equal its own for `ours`."""
+
+    property: NamedNode
+    ours: Comparators
+    theirs: Comparators
+
+
+@dataclass(frozen=True)
+class Authority:
+    """An external registry of identifiers."""
+
+    name: str
+    pattern: re.Pattern[str]
+    template: str
+
+    def iri(self, identifier: str) -> str | None:
+        """Return the IRI for an identifier as a user wrote it, or None if it is not one of this registry's."""
+        match = self.pattern.fullmatch(identifier)
+        return self.template.replace("{}", match[1]) if match else None
+
+
+@dataclass(frozen=True, eq=False)
+class IdentityRule:
+    """The declarations for one class. `shapes/record.ttl` defines the term behind each attribute."""
+
+    class_: Term | None
+    matches: tuple[MatchRule, ...] = ()
+    vetoes: tuple[Comparators, ...] = ()
+    keys: tuple[Comparators, ...] = ()
+    shared: bool = False
+    shared_by: Comparators = ()
+    main_value: NamedNode | None = None
+    former_value: NamedNode | None = None
+    wording: tuple[NamedNode, ...] = ()
+    makeshifts: tuple[NamedNode, ...] = ()
+    summary: Comparators = ()
+    personal_name: NamedNode | None = None
+    joined_by: NamedNode | None = None
+    references: tuple[ReferenceRule, ...] = ()
+    authorities: tuple[Authority, ...] = ()
+    defaults: dict[NamedNode, list[Term]] = field(default_factory=dict)
+    paths: tuple[PathTemplate, ...] = ()
+    left_out_of_path: frozenset[str] = frozenset()
+
+    @cached_property
+    def comparators(self) -> set[Comparator]:
+        """Every comparator that the vetoes and match rules use."""
+        groups = list(self.vetoes)
+        for match in self.matches:
+            groups += (match.equal, match.agrees, match.without, *match.vetoes)
+        return {comparator for group in groups for comparator in group}
+
+
+class IdentityRules:
+    """The identity rules of all of a domain's classes."""
+
+    def __init__(self, shapes: Shapes, ontology: Ontology) -> None:
+        self._ontology = ontology
+        triples = shapes.triples
+        classes = (class_ for term in (REC["keys"], REC.matches, REC.paths) for class_ in triples.subjects(term))
+        self.by_class = {class_: _RuleCompiler(class_, triples).rule() for class_ in classes}
+        self.for_classes = cache(self._for_classes)
+        self._single_valued = cache(shapes.single_valued)
+        self._functional = set(ontology.triples.subjects(RDF.type, OWL.FunctionalProperty))
+
+    def rule_for(self, facts: Facts, node: Value) -> IdentityRule:
+        """Return the rule of the node's most specific class that has one, or else an empty rule."""
+        return self.for_classes(tuple(facts.classes(node)))
+
+    def is_single_valued(self, classes: list[Value], property_: NamedNode) -> bool:
+        """Return whether the ontology or the shapes allow a node of these classes only one value of the property."""
+        return property_ in self._functional or any(property_ in self._single_valued(class_) for class_ in classes)
+
+    def _for_classes(self, classes: tuple[Value, ...]) -> IdentityRule:
+        if class_ := self._ontology.most_specific(class_ for class_ in classes if class_ in self.by_class):
+            return self.by_class[class_]
+        return IdentityRule(self._ontology.most_specific(classes))
+
+
+class _RuleCompiler:
+    """Compiles the declarations of one class, which its error messages name."""
+
+    def __init__(self, class_: Term, triples: Triples) -> None:
+        self._class = class_
+        self._triples = triples
+
+    def rule(self) -> IdentityRule:
+        class_, triples = self._class, self._triples
+        keys = self._comparator_lists(self._list(REC["keys"]), "keys")
+        vetoes = self._comparator_lists(triples.objects(class_, REC.veto), "vetoes")
+        matches = [self._match(node, vetoes) for node in self._list(REC.matches)]
+        matches += (MatchRule(equal=key, vetoes=vetoes) for key in keys)
+        return IdentityRule(
+            class_=class_,
+            matches=tuple(matches),
+            vetoes=vetoes,
+            keys=keys,
+            shared=triples.is_true(class_, REC.shared),
+            shared_by=self._comparators(self._list(REC.sharedBy)),
+            main_value=triples.named(class_, REC.mainValue),
+            former_value=triples.named(class_, REC.formerValue),
+            wording=self._iris(REC.wording),
+            makeshifts=self._iris(REC.makeshift),
+            summary=self._comparators(self._list(REC.summary)),
+            references=tuple(map(self._reference, triples.objects(class_, REC.refers))),
+            joined_by=triples.named(class_, REC.joinedBy),
+            personal_name=triples.named(class_, REC.personalName),
+            authorities=tuple(map(self._authority, self._iris(REC.identifiedIn))),
+            defaults=triples.about(triples.one(class_, REC.defaults) or BlankNode()),
+            paths=tuple(self._path_template(path.value) for path in self._list(REC.paths)),
+            left_out_of_path=frozenset(value.value for value in triples.objects(class_, REC.leftOutOfPath)),
+        )
+
+    def _iris(self, predicate: NamedNode) -> tuple[NamedNode, ...]:
+        return tuple(term for term in self._triples.objects(self._class, predicate) if isinstance(term, NamedNode))
+
+    def _list(self, predicate: NamedNode) -> list[Term]:
+        return self._triples.items(self._triples.one(self._class, predicate))
+
+    def _match(self, node: Term, class_vetoes: tuple[Comparators, ...]) -> MatchRule:
+        triples = self._triples
+        match = MatchRule(
+            equal=self._comparators(triples.objects(node, REC.equal)),
+            same_site=triples.is_true(node, REC.sameSite),
+            agrees=self._comparators(triples.objects(node, REC.agrees)),
+            only_for_details=triples.is_true(node, REC.onlyForDetails),
+            without=self._comparators(triples.objects(node, REC.without)),
+            vetoes=(*class_vetoes, *self._comparator_lists(triples.objects(node, REC.unless), "vetoes")),
+        )
+        if bool(match.equal) == match.same_site:
+            raise triples.mistake(self._class, "needs either rec:equal or rec:sameSite in each match")
+        return match
+
+    def _reference(self, node: Term) -> ReferenceRule:
+        # A missing side is replaced by the node itself, which is no list and so is reported.
+        sides = [self._triples.one(node, side) or node for side in (REC.ours, REC.theirs)]
+        ours, theirs = self._comparator_lists(sides, "references' sides")
+        property_ = self._triples.named(node, REC.by)
+        if property_ is None:
+            raise self._triples.mistake(self._class, "needs rec:by in each reference")
+        return ReferenceRule(property_, ours, theirs)
+
+    def _comparator_lists(self, heads: list[Term], what: str) -> tuple[Comparators, ...]:
+        lists = tuple(self._comparators(self._triples.items(head)) for head in heads)
+        if not all(lists):
+            raise self._triples.mistake(self._class, f"needs each of its {what} to be a list of properties or aspects")
+        return lists
+
+    def _comparators(self, terms: list[Term]) -> Comparators:
+        return tuple(map(self._comparator, terms))
+
+    def _comparator(self, term: Term) -> Comparator:
+        triples = self._triples
+        head = triples.one(term, REC.path) or term
+        steps = triples.items(head) or [head]
+        path = tuple(step for step in steps if isinstance(step, NamedNode))
+        method = triples.one(term, REC.comparedBy)
+        if len(path) != len(steps) or method not in (None, REC.Letters, REC.Words, REC.Years, REC.Address):
+            raise triples.mistake(self._class, f"has an aspect that cannot be used: {triples.short(term)}")
+        return Comparator(
+            name=triples.short(term) if isinstance(term, NamedNode) else "/".join(map(triples.short, path)),
+            path=path,
+            method=method if isinstance(method, NamedNode) else None,
+            ignored=frozenset(word for text in triples.objects(term, REC.ignores) for word in words(text.value)),
+            of_holder=triples.is_true(term, REC.ofHolder),
+        )
+
+    def _authority(self, term: Term) -> Authority:
+        triples = self._triples
+        try:
+            pattern = re.compile(triples.text(term, REC.pattern), re.ASCII)
+        except re.error as error:
+            raise triples.mistake(term, f"has a broken rec:pattern: {error}") from error
+        template = triples.text(term, REC.iri)
+        if pattern.groups != 1 or "{}" not in template:
+            raise triples.mistake(term, "needs a rec:pattern with one group, and a rec:iri with {}")
+        return Authority(triples.text(term, REC.key), pattern, template)
+
+    def _path_template(self, text: str) -> PathTemplate:
+        namespaces = self._triples.prefixes
+        pieces = _PLACEHOLDER.split(text)
+        plain_texts, prefixes, names = pieces[::3], pieces[1::3], pieces[2::3]
+        is_valid = all(prefix in namespaces for prefix in prefixes) and all(map(_PLAIN_TEXT.fullmatch, plain_texts))
+        if not is_valid or not text or text.startswith(_RESERVED_PATHS):
+            raise self._triples.mistake(self._class, f"has a path that cannot be used: '{text}'")
+        template: list[str | NamedNode] = [plain_texts[0]]
+        for prefix, name, following in zip(prefixes, names, plain_texts[1:], strict=True):
+            template += [NamedNode(namespaces[prefix] + name), following]
+        return tuple(template)
