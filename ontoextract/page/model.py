@@ -1,19 +1,16 @@
 """The page model: one text, cut into blocks that remember their layout."""
 
-import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
 from functools import cached_property
 
+from ontoextract.common.sentences import Abbreviations, sentence_end
 from ontoextract.common.text import Span, fold
 
-# "Extended! March 5" is one statement, so an exclamation ends a sentence only before a longer one.
-_END = re.compile(r"""(?:\.["”’)]?|[!?](?=.{40}))\s(?=["“(¿¡]?[A-ZÀ-Þ])""")
-# An initial, or a short capitalised word such as "Dr", "Sept" or "St".
-_ABBREVIATION = re.compile(r"(?:^|[\s.(-])(?:[^\W\d]|[A-ZÀ-Þ][a-zß-ÿ]{1,3})\.$")
-_LONGEST_ABBREVIATION = 6
+# A label and its value must stay in one sentence, so a doubtful end is not taken.
+_SENTENCE_END = sentence_end(abbreviations=Abbreviations.SHORT_CAPITALISED, min_after_exclamation=40, enclosed=".")
 
 
 class Role(StrEnum):
@@ -148,11 +145,6 @@ class Sentences:
     def _starts_in(self, index: int) -> list[int]:
         if index not in self._starts:
             block, text = self._page.blocks[index], self._page.text
-            self._starts[index] = [block.start] + [
-                end.end()
-                for end in _END.finditer(text, block.start, block.end)
-                if not _ABBREVIATION.search(
-                    text[max(block.start, end.start() - _LONGEST_ABBREVIATION) : end.start() + 1]
-                )
-            ]
+            ends = _SENTENCE_END.finditer(text, block.start, block.end)
+            self._starts[index] = [block.start, *(end.end() for end in ends)]
         return self._starts[index]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ontoextract.claims.masking import MASK, mask_pieces
+from ontoextract.common.sentences import Abbreviations, sentence_end
 from ontoextract.common.text import Span
 from ontoextract.domain.extractors.concepts import LINGUA_FRANCA, Lexicon
 from ontoextract.page.model import Block, Page, Region, Role, Sentences
@@ -16,7 +17,10 @@ LONGEST_PASSAGE = 800
 _LONGEST_ADDRESS = 300
 _LEAD_OF_OTHER_LANGUAGE = 2
 _CODE = re.compile("[a-z]{2}")
-_POSSIBLE_END = re.compile(r"""([.!?…])["”’)\]]*\s(?=["“(]?([^\W\d_]+)(\.?))""")
+_POSSIBLE_END = sentence_end(
+    ".!?…", abbreviations=Abbreviations.NONE, enclosed=".!?…", nested=True, needs_capital=False
+)
+_FIRST_WORD = re.compile(r'["“(]?([^\W\d_]+)(\.?)')
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +74,9 @@ def _spans(page: Page, block: Block, sentences: Sentences, code: str) -> Iterato
         starts.add(start)
         start = max(sentences.around(Span(start, start + 1)).end, start) + 1
     for end in _POSSIBLE_END.finditer(page.text, block.start, block.end):
-        mark, word, is_initial = end.groups()
+        if not (first_word := _FIRST_WORD.match(page.text, end.end(), block.end)):
+            continue
+        mark, (word, is_initial) = end[0][0], first_word.groups()
         if word[0].isupper() and not is_initial and (mark != "." or word.lower() in language(code).function_words):
             starts.add(end.end())
     for start, following in pairwise([*sorted(starts), block.end + 1]):

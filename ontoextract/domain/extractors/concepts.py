@@ -11,13 +11,16 @@ from pyoxigraph import Literal, NamedNode
 
 from ontoextract.common.text import WORD, fold, words
 from ontoextract.rdf.namespaces import EX, WORDS
+from ontoextract.common.sentences import Abbreviations, sentence_end
+from ontoextract.common.text import WORD, fold
+from ontoextract.rdf.namespaces import EX
 from ontoextract.rdf.turtle import Triples
 
 GAP = "*"
 MOST_WORDS_IN_GAP = 4
 _TERM_PART = re.compile(rf"(?:{WORD.pattern})\*?|\*")
 _NEVER_INSIDE_TERM = re.compile(r"[\n\t!?;|]")
-_FULL_STOP = re.compile(r"\.\s")
+_FULL_STOP = sentence_end(".", abbreviations=Abbreviations.NONE, needs_capital=False)  # for the gap between two words
 _LONGEST_ABBREVIATION = 4
 
 Meaning = NamedNode | Literal | None

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median, median_high
 
+from ontoextract.common.sentences import Abbreviations, sentence_end
 from ontoextract.page.draft import Line, Styled
 from ontoextract.page.model import Role
 from ontoextract.page.text.typed_markup import find_bullets, is_rule, undecorated, with_typed_styles
@@ -20,8 +21,8 @@ _RECENT_LINES = 4
 
 _RUNS_ON = re.compile(r"[(\"“]?[^\W\d_][^\s@/:]*(?:[\s/]|:?$)")
 _DANGLING = re.compile(r"(?: [a-zà-ú]{1,3}|[&(]|[a-z][-/])$")
-_SENTENCE_END = re.compile(r"[.!?][\"”)]?$")
-_INNER_SENTENCE_END = re.compile(r"[a-z)]{2}[.!?] +[A-Z]")
+_SENTENCE_END = sentence_end(abbreviations=Abbreviations.NONE, enclosed=".!?", needs_capital=False, at_text_end=True)
+_INNER_SENTENCE_END = sentence_end(min_lower_case=2)
 LABELLED = re.compile(r"[^:.]{2,50}:(?:\s|$)")
 _ENDS_IN_NUMBER = re.compile(r"\d(?:st|nd|rd|th)?\)?$")
 

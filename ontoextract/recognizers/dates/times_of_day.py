@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from datetime import time
 
+from ontoextract.common.sentences import sentence_end
 from ontoextract.common.text import WORD, Span
 from ontoextract.page.model import Page, Role
 from ontoextract.rdf.namespaces import WORDS
@@ -38,7 +39,7 @@ _BEFORE_DATE = {SPACE, COMMA, OF, BRACKET, DASH, AT, STOP}
 _WORD_AHEAD = re.compile(r"(?<!\))[ -][^\W\d_]")
 _FULL_TIME = re.compile(r"\d\D\d\d")
 
-_SENTENCE_END = re.compile(r"(?<![ .][^\W\d_])[.!?] (?=[A-ZÀ-Þ])")
+_SENTENCE_END = sentence_end()
 _REACH = 160
 _REACH_OF_NEGATION = len("not in ")
 _MOST_WORDS_BESIDE_LONE_CLOCK = 4

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from ontoextract.common.sentences import sentence_end
 from ontoextract.common.text import Span
 from ontoextract.page.model import Block, Region, Role
 from ontoextract.recognizers.finders import Wording
@@ -14,7 +15,7 @@ from ontoextract.recognizers.span_tools import length, split
 _LEAD_IN = 320
 _MOSTLY = 0.5
 _MOST_LINES_BEFORE_LIST = 4
-_FULL_STOP = re.compile(r"(?<!\b[a-zA-Z])[.!?]\s+(?=[A-ZÀ-Þ])")
+_SENTENCE_END = sentence_end()
 _LEADING_ROLES = (Role.HEADING, Role.TEXT, Role.ITEM, Role.ROW)
 
 _NEAR_OPENER = 15
@@ -23,7 +24,7 @@ _LONGEST_ENUMERATION = 2500
 _WORDY_ITEM = 9
 _MOST_CUES_IN_SENTENCE = 5
 _FEWEST_ITEMS = 3
-_SENTENCE_END = re.compile(r"(?<!\b[a-zA-Z])(?<!\bvs)[.!?](?=\s+[A-ZÀ-Þ]|$)")
+_ENUMERATION_END = sentence_end(known_abbreviations=["vs"], at_text_end=True)
 _COLON = re.compile(r":\s")
 _BETWEEN_OPENERS = re.compile(r"[\s,:()–—-]*")
 _COMMA = re.compile(",")
@@ -96,7 +97,7 @@ def _possible_starts(wording: Wording, lead: int, may_be_distant: bool) -> Itera
 def _running_text(wording: Wording, line: Block, traits: dict[str, float]) -> Datum | None:
     """The line below, where it is an enumeration and nothing else."""
     is_sentence = any(wording.within(name, line) for name in ("cue", "clause"))
-    if line.role == Role.HEADING or is_sentence or _FULL_STOP.search(wording.page[line]):
+    if line.role == Role.HEADING or is_sentence or _SENTENCE_END.search(wording.page[line]):
         return None
     found = enumeration(wording, line, {**traits, "runningText": 1})
     return found if found and not found.traits["few"] and found.traits.get("wordy", 0) < _MOSTLY else None
@@ -107,7 +108,7 @@ def _lead_in_traits(wording: Wording, block: Block) -> dict[str, float]:
     is_wrapped = block.continues and page.text[block.start].islower()
     start = page.block_at(block.start - 1).start if is_wrapped else block.start
     closing = Span(max(start, block.end - _LEAD_IN), block.end)
-    starts = [closing.start, *(stop.end() for stop in _FULL_STOP.finditer(page.text, closing.start, closing.end))]
+    starts = [closing.start, *(stop.end() for stop in _SENTENCE_END.finditer(page.text, closing.start, closing.end))]
     sentence = Span(starts[-1], block.end)
     is_caption = length(block) <= LONGEST_CAPTION and not page[block].endswith(".")
     heading = None if block.heading is None else page.blocks[block.heading]
@@ -137,7 +138,7 @@ def complete_enumeration(scene: Scene, arguments: Arguments, cue: Span) -> Itera
     """
     wording, text = Wording(scene, arguments), scene.page.text
     end = min(scene.page.block_at(cue.start).end, cue.end + _LONGEST_ENUMERATION)
-    stop = _SENTENCE_END.search(text, cue.end, end)
+    stop = _ENUMERATION_END.search(text, cue.end, end)
     sentence = Span(cue.start, stop.start() if stop else end)
     if len(wording.within("cue", sentence)) > _MOST_CUES_IN_SENTENCE:
         return

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from ontoextract.common.sentences import sentence_end
 from ontoextract.common.text import Span
 from ontoextract.page.model import Block, Role
 from ontoextract.recognizers.finders import Wording
@@ -20,7 +21,8 @@ _MOST_READINGS_PER_LINE = 12
 _MOST_DESCRIPTIONS = 3
 _FEWEST_UNMARKED_ITEMS = 3
 _COLUMN_BREAK = re.compile(r"\t(?:o )?|\s[•·▪●◦*]\s")
-_SENTENCE_BREAK = re.compile(r"[a-zà-ÿ]{3}[.!]\s+[A-ZÀ-Þ]")
+# An item may be several questions, and may hold abbreviations.
+_SENTENCE_END = sentence_end(".!", min_lower_case=3)
 _TITLE_WITH_DETAILS = re.compile(r"[^.:]{3,80}(?::| [-–—]) \w")
 _STRAY_BULLET = re.compile(r"[^\w\s(\"“'‘«¿¡]+")
 
@@ -194,7 +196,7 @@ class Layouts:
 
     def _is_short_item(self, line: Span) -> bool:
         text = self._page[line]
-        if length(line) > LONG_ITEM or _SENTENCE_BREAK.search(text) or self._wording.within("clause", line):
+        if length(line) > LONG_ITEM or _SENTENCE_END.search(text) or self._wording.within("clause", line):
             return False
         return not (text.endswith(".") and self._wording.within("foreign", line))
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 from string import digits
 
+from ontoextract.common.sentences import Abbreviations, sentence_end
 from ontoextract.common.text import Span, fold
 from ontoextract.recognizers.finders import Wording
 from ontoextract.recognizers.places.gazetteer import Entry, gazetteer, key_of
@@ -20,7 +21,7 @@ _TOKEN = re.compile(r"[^\s.]+\.?")
 # Old mail has question marks and TeX commands for its accents.
 _WORDS_OF_NAME = re.compile(r"(?:[^\W\d_]|[-‐'‘’´`?\ufffd\"“”\\{}~^¨().\s])+")
 _ELIDED_PARTICLE = re.compile(r"^[a-z]{1,4}['’-]")
-_FULL_STOP = re.compile(r"(?:\w{4}|\w[aeiou]\w|\w\w[aeiou])\.")
+_SENTENCE_END = sentence_end(".", abbreviations=Abbreviations.UNPRONOUNCEABLE, at_text_end=True)
 _ACRONYM = re.compile(r"\b[A-ZÀ-Þ]{2,}\b")
 _FOOTNOTE = re.compile(r"[a-zà-ÿ]{2}\d$")
 _AFTER_NAME = ("body", "post", "role", "employerLink")
@@ -88,13 +89,13 @@ class Names:
         tokens = _TOKEN.findall(self._page[name])
         if not self._is_shaped_like_name(tokens) or self._is_ordinary(name) or self.is_country(name):
             return None
-        return Span(name.start, name.end - 1) if _FULL_STOP.search(tokens[-1]) else name
+        return Span(name.start, name.end - 1) if _SENTENCE_END.search(tokens[-1]) else name
 
     def _is_shaped_like_name(self, tokens: list[str]) -> bool:
         own = [_ELIDED_PARTICLE.sub("", token).strip(_AROUND_WORD) for token in tokens if token not in self._particles]
         if not _FEWEST_WORDS <= len(own) <= _MOST_WORDS or not all(word[:1].isupper() for word in own):
             return False
-        if tokens[0][0] in _QUOTES or tokens[-1] in self._particles or any(map(_FULL_STOP.search, tokens[:-1])):
+        if tokens[0][0] in _QUOTES or tokens[-1] in self._particles or any(map(_SENTENCE_END.search, tokens[:-1])):
             return False
         return any(len(word) > 1 for word in own) and not any(fold(word).endswith(self._endings) for word in own)
 

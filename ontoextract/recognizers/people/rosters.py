@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from ontoextract.common.sentences import sentence_end
 from ontoextract.common.text import Span
 from ontoextract.page.model import Block, Region, Role
 from ontoextract.recognizers.finders import Wording
@@ -19,7 +20,10 @@ _MOST_LINES_BEFORE_FIRST_PERSON = 5
 _MOST_LINES_ON_CARD = 3
 _UNSEEN = (Role.TITLE, Role.HEADER, Role.MARKUP)
 _AFTER_ROLE = re.compile(r"(?:\(s\))?[\s:,.–-]*")
-_FULL_STOP = re.compile(r"(?:(?<=[a-zà-ÿ]{4})|(?<=\)))(?<![Pp]rofa)\.(?:\s|$)")
+# Names and affiliations are full of abbreviations, and old mail has question marks in place of accents.
+_SENTENCE_END = sentence_end(
+    ".", min_lower_case=4, known_abbreviations=["Profa", "profa"], needs_capital=False, at_text_end=True
+)
 _COLON = re.compile(r":(?: |$)")
 _REST_OF_ADDRESS = re.compile(r"[\w.-]{0,30}(?:@|\.[a-z]{2,4}\b|/\w)")
 
@@ -206,7 +210,7 @@ class Rosters:
         if start == block.end or not text[start].isupper() or is_one_phrase:
             return None
         end = min(block.end, start + _LONGEST_SENTENCE)
-        stop = _FULL_STOP.search(text, start, end)
+        stop = _SENTENCE_END.search(text, start, end)
         line = self._lines.part(index, Span(start, stop.start() if stop else end), index + 1)
         return line if line.entries else None
 
