@@ -88,11 +88,11 @@ def queries(root):
 
 def functions():
     """Map each function that Turtle may call to its facets and traits."""
-    from ontoextract.recognizers.yields import YIELDS
+    from ontoextract.recognizers.registry import DECLARED_OUTPUTS
 
     return {
         name: " ".join([*sorted(f"facet:{facet}" for facet in given.facets), *sorted(given.traits)])
-        for name, given in YIELDS.items()
+        for name, given in DECLARED_OUTPUTS.items()
     }
 
 
