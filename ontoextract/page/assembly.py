@@ -1,4 +1,4 @@
-"""A draft becomes a `Page`: its lines get their offsets, headings, links and spans."""
+"""Turn a draft into a `Page`: compute the offsets, sections, links and styled spans of its lines."""
 
 import re
 from bisect import bisect_right
@@ -6,19 +6,19 @@ from collections.abc import Iterator
 from urllib.parse import urljoin
 
 from ontoextract.common.text import Span
-from ontoextract.page.draft import LAYOUT_RANK, PLAIN, Draft, DraftCell, Line
-from ontoextract.page.model import Block, Cell, Link, Page, Region, Role
+from ontoextract.page.draft import PLAIN, DraftCell, DraftLine, PageDraft
+from ontoextract.page.model import IMPLICIT_HEADING_LEVEL, Block, Cell, Link, Page, Region, Role
 
 _BARE_URL = re.compile(r"(?:https?://|www\.)[^\s<>\"“”|]+")
-_ABSOLUTE = ("http://", "https://", "mailto:")
-_OUTSIDE_SECTIONS = (Role.TITLE, Role.HEADER, Role.MARKUP)
+_ABSOLUTE_PREFIXES = ("http://", "https://", "mailto:")
+_ROLES_WITHOUT_SECTION = (Role.TITLE, Role.HEADER, Role.MARKUP)
 
 
-def assemble(draft: Draft) -> Page:
+def assemble(draft: PageDraft) -> Page:
     lines = draft.lines + draft.markup
     text = "\n".join(line.text for line in lines)
-    blocks = tuple(_blocks(lines))
-    bold, struck, links = _spans(text, lines, blocks)
+    blocks = tuple(_place_blocks(lines))
+    bold, struck, links = _styled_spans(text, lines, blocks)
     visible_end = blocks[len(draft.lines) - 1].end if draft.lines else 0
     base = draft.base or draft.url
     links = [Link(link.start, link.end, resolve_url(link.target, base)) for link in links]
@@ -39,16 +39,17 @@ def assemble(draft: Draft) -> Page:
 
 
 def resolve_url(target: str, base: str | None) -> str:
+    """Resolve a link against a base URL. Return it unchanged if there is no base or it is malformed."""
     try:
-        return urljoin(base, target) if base and not target.startswith(_ABSOLUTE) else target
+        return urljoin(base, target) if base and not target.startswith(_ABSOLUTE_PREFIXES) else target
     except ValueError:
         return target
 
 
-def _blocks(lines: list[Line]) -> Iterator[Block]:
+def _place_blocks(lines: list[DraftLine]) -> Iterator[Block]:
     placed: dict[DraftCell, Span] = {}
     start = 0
-    for line, heading in zip(lines, _headings(lines), strict=True):
+    for line, heading in zip(lines, _heading_indexes(lines), strict=True):
         end = start + len(line.text)
         yield Block(
             start=start,
@@ -61,13 +62,14 @@ def _blocks(lines: list[Line]) -> Iterator[Block]:
             emphasised=line.emphasised,
             continues=line.continues,
             ancestors=line.ancestors,
-            cells=_cells(line, start, placed) if line.cells else (),
+            cells=_place_cells(line, start, placed) if line.cells else (),
             name=line.name,
         )
         start = end + 1
 
 
-def _cells(line: Line, start: int, placed: dict[DraftCell, Span]) -> tuple[Cell, ...]:
+def _place_cells(line: DraftLine, start: int, placed: dict[DraftCell, Span]) -> tuple[Cell, ...]:
+    """Return the line's cells at their page offsets, and record those in `placed` for the rows below."""
     placed.update((cell, Span(start + cell.start, start + cell.end)) for cell in line.cells)
     return tuple(
         Cell(start + cell.start, start + cell.end, cell.column, placed.get(cell.header) if cell.header else None)
@@ -75,41 +77,51 @@ def _cells(line: Line, start: int, placed: dict[DraftCell, Span]) -> tuple[Cell,
     )
 
 
-def _headings(lines: list[Line]) -> Iterator[int | None]:
-    """The heading that each line stands under. Those of a menu or a footer do not reach outside it."""
+def _heading_indexes(lines: list[DraftLine]) -> Iterator[int | None]:
+    """Yield the index of each line's heading. A heading in a menu or footer applies only there."""
     open_headings: dict[Region, list[int]] = {region: [] for region in Region}
     for index, line in enumerate(lines):
         chain = open_headings[line.region]
         if index and lines[index - 1].region is not line.region and line.region is not Region.MAIN:
             chain.clear()
-        if line.role is Role.HEADING and line.continues and line.level < LAYOUT_RANK and chain:
-            yield chain[-2] if len(chain) > 1 else None  # the heading's first line goes on standing for it
+        if line.role is Role.HEADING and line.continues and line.level < IMPLICIT_HEADING_LEVEL and chain:
+            yield chain[-2] if len(chain) > 1 else None  # a heading of several lines is known by its first
             continue
         while line.role is Role.HEADING and chain and lines[chain[-1]].level >= line.level:
             chain.pop()
-        yield chain[-1] if chain and line.role not in _OUTSIDE_SECTIONS else None
+        yield chain[-1] if chain and line.role not in _ROLES_WITHOUT_SECTION else None
         if line.role is Role.HEADING:
             chain.append(index)
 
 
-def _spans(text: str, lines: list[Line], blocks: tuple[Block, ...]) -> tuple[list[Span], list[Span], list[Link]]:
+def _styled_spans(
+    text: str, lines: list[DraftLine], blocks: tuple[Block, ...]
+) -> tuple[list[Span], list[Span], list[Link]]:
+    """Return the bold spans, the struck-out spans and the links, with adjacent runs merged."""
     bold: list[Span] = []
     struck: list[Span] = []
     links: list[Link] = []
     for line, block in zip(lines, blocks, strict=True):
-        for start, end, look in line.content.runs():
-            if look == PLAIN or not (visible := line.text[start:end].strip()):
+        for start, end, style in line.content.runs():
+            if style == PLAIN or not (visible := line.text[start:end].strip()):
                 continue
             start = block.start + line.text.index(visible[0], start)
             end = start + len(visible)
-            if look.bold:
-                bold.append(Span(bold.pop().start if bold and _adjoins(text, bold[-1], start) else start, end))
-            if look.struck:
-                struck.append(Span(struck.pop().start if struck and _adjoins(text, struck[-1], start) else start, end))
-            if look.link:
-                same = links and links[-1].target == look.link and _adjoins(text, links[-1], start)
-                links.append(Link(links.pop().start if same else start, end, look.link))
+            if style.bold:
+                _append_merged(text, bold, start, end)
+            if style.struck:
+                _append_merged(text, struck, start, end)
+            if style.link:
+                if links and links[-1].target == style.link and _adjoins(text, links[-1], start):
+                    start = links.pop().start
+                links.append(Link(start, end, style.link))
     return bold, struck, links
+
+
+def _append_merged(text: str, spans: list[Span], start: int, end: int) -> None:
+    if spans and _adjoins(text, spans[-1], start):
+        start = spans.pop().start
+    spans.append(Span(start, end))
 
 
 def _adjoins(text: str, span: Span, start: int) -> bool:
@@ -117,12 +129,13 @@ def _adjoins(text: str, span: Span, start: int) -> bool:
 
 
 def _bare_links(text: str, marked: list[Link]) -> Iterator[Link]:
+    """Yield the URLs that are written out in the text and overlap none of the marked-up links."""
     ends = [link.end for link in marked]
-    for found in _BARE_URL.finditer(text):
-        address = found[0].rstrip(".,;:!?'’*]}")
-        if address.count(")") > address.count("("):
-            address = address[: address.rindex(")")].rstrip(".,;")
-        start, end = found.start(), found.start() + len(address)
+    for match in _BARE_URL.finditer(text):
+        url = match[0].rstrip(".,;:!?'’*]}")
+        if url.count(")") > url.count("("):
+            url = url[: url.rindex(")")].rstrip(".,;")
+        start, end = match.start(), match.start() + len(url)
         following = bisect_right(ends, start)
-        if "." in address and (following == len(marked) or marked[following].start >= end):
-            yield Link(start, end, address if address.startswith("http") else f"http://{address}")
+        if "." in url and (following == len(marked) or marked[following].start >= end):
+            yield Link(start, end, url if url.startswith("http") else f"http://{url}")

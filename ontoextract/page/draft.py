@@ -1,4 +1,4 @@
-"""A page in the making: what each format's reader hands to `assemble`."""
+"""A page under construction: the styled lines that each format's reader produces for `assembly`."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -10,100 +10,105 @@ from typing import NamedTuple
 from ontoextract.page.characters import one_line
 from ontoextract.page.model import Region, Role
 
-LAYOUT_RANK = 7
 
+class TextStyle(NamedTuple):
+    """The inline formatting of a character."""
 
-class Look(NamedTuple):
     bold: bool = False
     large: bool = False
     struck: bool = False
     link: str | None = None
 
 
-PLAIN = Look()
+PLAIN = TextStyle()
 
 
 @dataclass(slots=True)
-class Styled:
+class StyledText:
+    """Text that keeps the style of each character when it is sliced and joined."""
+
     text: str
-    looks: list[Look]
+    styles: list[TextStyle]
     """One for each character."""
 
     @staticmethod
-    def of(text: str, look: Look = PLAIN) -> "Styled":
-        return Styled(text, [look] * len(text))
+    def of(text: str, style: TextStyle = PLAIN) -> "StyledText":
+        """Return the text in a single style."""
+        return StyledText(text, [style] * len(text))
 
     @staticmethod
-    def join(separator: str, parts: Iterable["Styled"]) -> "Styled":
-        """The separator looks like its neighbours where they look alike."""
+    def join(separator: str, parts: Iterable["StyledText"]) -> "StyledText":
+        """Join the parts. A space between two characters of the same style takes that style."""
         texts: list[str] = []
-        looks: list[Look] = []
+        styles: list[TextStyle] = []
         for part in parts:
             if texts:
-                alike = separator == " " and looks and part.looks and looks[-1] == part.looks[0]
-                looks += [looks[-1] if alike else PLAIN] * len(separator)
+                alike = separator == " " and styles and part.styles and styles[-1] == part.styles[0]
+                styles += [styles[-1] if alike else PLAIN] * len(separator)
             texts.append(part.text)
-            looks += part.looks
-        return Styled(separator.join(texts), looks)
+            styles += part.styles
+        return StyledText(separator.join(texts), styles)
 
-    def __getitem__(self, part: slice) -> "Styled":
-        return Styled(self.text[part], self.looks[part])
+    def __getitem__(self, part: slice) -> "StyledText":
+        return StyledText(self.text[part], self.styles[part])
 
-    def strip(self) -> "Styled":
+    def strip(self) -> "StyledText":
         stripped = self.text.strip()
         if len(stripped) == len(self.text):
             return self
         start = len(self.text) - len(self.text.lstrip())
         return self[start : start + len(stripped)]
 
-    def replace(self, pattern: re.Pattern[str], replacement: str) -> "Styled":
+    def replace(self, pattern: re.Pattern[str], replacement: str) -> "StyledText":
+        """Replace each match with literal text, in the style of the match's first character."""
         text, count = pattern.subn(replacement, self.text)
         if not count:
             return self
-        looks: list[Look] = []
+        styles: list[TextStyle] = []
         position = 0
         for found in pattern.finditer(self.text):
-            looks += self.looks[position : found.start()]
-            looks += [self.looks[found.start()]] * len(replacement)
+            styles += self.styles[position : found.start()]
+            styles += [self.styles[found.start()]] * len(replacement)
             position = found.end()
-        return Styled(text, looks + self.looks[position:])
+        return StyledText(text, styles + self.styles[position:])
 
-    def split_lines(self) -> Iterator["Styled"]:
+    def split_lines(self) -> Iterator["StyledText"]:
         position = 0
         for line in self.text.split("\n"):
-            yield Styled(line, self.looks[position : position + len(line)])
+            yield StyledText(line, self.styles[position : position + len(line)])
             position += len(line) + 1
 
-    def runs(self) -> Iterator[tuple[int, int, Look]]:
-        """The stretches of one look."""
-        if self.looks and self.looks.count(self.looks[0]) == len(self.looks):
-            yield 0, len(self.looks), self.looks[0]
+    def runs(self) -> Iterator[tuple[int, int, TextStyle]]:
+        """Yield the start, end and style of each run of characters in one style."""
+        if self.styles and self.styles.count(self.styles[0]) == len(self.styles):
+            yield 0, len(self.styles), self.styles[0]
             return
         start = 0
-        for look, run in groupby(self.looks):
+        for style, run in groupby(self.styles):
             end = start + len(list(run))
-            yield start, end, look
+            yield start, end, style
             start = end
 
-    def word_looks(self) -> list[Look]:
-        """The looks of the stretches that hold more than spaces and punctuation."""
-        return [look for start, end, look in self.runs() if any(map(str.isalnum, self.text[start:end]))]
+    def word_styles(self) -> list[TextStyle]:
+        """Return the styles of the runs that contain a letter or digit."""
+        return [style for start, end, style in self.runs() if any(map(str.isalnum, self.text[start:end]))]
 
 
 @dataclass(slots=True, eq=False)
 class DraftCell:
+    """A table cell whose offsets are relative to its row."""
+
     start: int
-    """Within its row."""
     end: int
     column: int
     header: "DraftCell | None"
 
 
 @dataclass(slots=True)
-class Line:
-    """A block that has no place in the text yet. See `Block` for the fields that they share."""
+class DraftLine:
+    """A block that has no offsets yet. See `Block` for the fields that they share."""
 
-    content: Styled
+    content: StyledText
     role: Role
     group: int
     level: int = 0
@@ -115,11 +120,11 @@ class Line:
     name: str = ""
     indent: int = 0
     bullet: str = ""
-    """The kind of typed bullet that was taken off it."""
-    set_off: bool = False
-    """Underlined, or wrapped in decoration."""
-    settled: bool = False
-    """Its role is known, whatever it looks like."""
+    """The kind of typed bullet that was removed from its start."""
+    decorated: bool = False
+    """Whether it was underlined or surrounded by decorative characters."""
+    has_fixed_role: bool = False
+    """Whether its role is known, so that its appearance must not change it."""
 
     @property
     def text(self) -> str:
@@ -127,14 +132,17 @@ class Line:
 
 
 @dataclass
-class Draft:
-    lines: list[Line] = field(default_factory=list)
-    markup: list[Line] = field(default_factory=list)
-    numbers: Iterator[int] = field(default_factory=count)
-    """Fresh numbers for groups and elements."""
+class PageDraft:
+    """The lines and metadata read so far. See `Page` for the fields that they share."""
+
+    lines: list[DraftLine] = field(default_factory=list)
+    markup: list[DraftLine] = field(default_factory=list)
+    """Embedded data, which follows the visible lines in the page's text."""
+    ids: Iterator[int] = field(default_factory=count)
+    """A source of unused ids for groups and elements."""
     url: str | None = None
     base: str | None = None
-    """What links are relative to, if not `url`."""
+    """The URL that relative links are resolved against, if not `url`."""
     language: str | None = None
     written: date | None = None
     is_mail: bool = False
@@ -143,8 +151,11 @@ class Draft:
     faults: list[str] = field(default_factory=list)
 
     def add(self, role: Role, text: str, name: str = "", group: int | None = None) -> None:
-        """Add a value that has no layout: a title, a header or markup."""
+        """Add a value that has no layout: a title, a mail header or embedded data. Skip it if it is empty."""
         if text := one_line(text):
-            group = next(self.numbers) if group is None else group
-            line = Line(Styled.of(text), role, group, name=one_line(name), settled=True)
-            (self.markup if role is Role.MARKUP else self.lines).append(line)
+            group = next(self.ids) if group is None else group
+            line = DraftLine(StyledText.of(text), role, group, name=one_line(name), has_fixed_role=True)
+            if role is Role.MARKUP:
+                self.markup.append(line)
+            else:
+                self.lines.append(line)

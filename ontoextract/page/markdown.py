@@ -1,4 +1,4 @@
-"""Markdown, read through the HTML that it stands for."""
+"""Read Markdown by rendering it as HTML."""
 
 import re
 from functools import cache
@@ -8,12 +8,12 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
-from ontoextract.page.characters import clean
-from ontoextract.page.draft import Draft
+from ontoextract.page.characters import clean_text
+from ontoextract.page.draft import PageDraft
 from ontoextract.page.html.html_reader import read_html
 from ontoextract.page.model import Role
-from ontoextract.page.size_limits import MOST_CHARACTERS, check_limit
-from ontoextract.page.text.plain_text import LABELLED, runs_on
+from ontoextract.page.size_limits import MAX_CHARACTERS, check_limit
+from ontoextract.page.text.plain_text import LABELLED_LINE, starts_in_lower_case
 
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(?=[\w#])(.*?)\n(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.S)
 _FIELD = re.compile(r"^([\w-]+)[ \t]*[:=][ \t]*(.*)", re.M)
@@ -21,9 +21,10 @@ _MIN_WRAPPED_CHARACTERS = 55
 _LANGUAGE_KEYS = ("lang", "language")
 
 
-def read_markdown(text: str, draft: Draft) -> None:
-    check_limit(len(text), MOST_CHARACTERS, "characters of text")
-    text = clean(text)
+def read_markdown(text: str, draft: PageDraft) -> None:
+    """Add the front matter and the body of a Markdown text to the draft."""
+    check_limit(len(text), MAX_CHARACTERS, "characters of text")
+    text = clean_text(text)
     front = _FRONT_MATTER.match(text)
     if front and (fields := _FIELD.findall(front[2])):
         _read_front_matter(fields, draft)
@@ -34,12 +35,15 @@ def read_markdown(text: str, draft: Draft) -> None:
 @cache
 def _renderer() -> MarkdownIt:
     renderer = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-    renderer.core.ruler.push("meant_breaks", _keep_meant_breaks)
+    renderer.core.ruler.push("intended_breaks", _keep_intended_breaks)
     return renderer
 
 
-def _keep_meant_breaks(state: StateCore) -> None:
-    """Markdown runs a paragraph's lines together, but few authors mean that of short or labelled lines."""
+def _keep_intended_breaks(state: StateCore) -> None:
+    """Keep the line breaks after short lines and before labelled ones.
+
+    Markdown joins the lines of a paragraph, but few authors intend that for such lines.
+    """
     for inline in state.tokens:
         breaks: list[Token] = []
         lines: list[list[str]] = [[]]
@@ -50,15 +54,17 @@ def _keep_meant_breaks(state: StateCore) -> None:
             elif token.type != "html_inline":
                 lines[-1].append(token.content)
         for token, (line, following) in zip(breaks, pairwise(map("".join, lines)), strict=True):
-            if LABELLED.match(following) or (len(line) < _MIN_WRAPPED_CHARACTERS and not runs_on(following)):
+            if LABELLED_LINE.match(following) or (
+                len(line) < _MIN_WRAPPED_CHARACTERS and not starts_in_lower_case(following)
+            ):
                 token.type = "hardbreak"
 
 
-def _read_front_matter(fields: list[tuple[str, str]], draft: Draft) -> None:
-    """Only its top-level values, which is where a title and a description are."""
-    group = next(draft.numbers)
-    for key, written in fields:
-        value = written.strip().strip("\"'")
+def _read_front_matter(fields: list[tuple[str, str]], draft: PageDraft) -> None:
+    """Add the top-level values of the front matter, which include the title and the description."""
+    group = next(draft.ids)
+    for key, raw_value in fields:
+        value = raw_value.strip().strip("\"'")
         if key == "title":
             draft.add(Role.TITLE, value)
         elif key in _LANGUAGE_KEYS and len(code := value.partition("-")[0]) == 2:

@@ -1,4 +1,4 @@
-"""The page model: one text, cut into blocks that remember their layout."""
+"""The page model: one text, divided into blocks that record their layout."""
 
 from bisect import bisect_right
 from dataclasses import dataclass, field
@@ -13,16 +13,22 @@ from ontoextract.common.text import Span, fold
 _SENTENCE_END = sentence_end(abbreviations=Abbreviations.SHORT_CAPITALISED, min_after_exclamation=40, enclosed=".")
 
 
+IMPLICIT_HEADING_LEVEL = 7
+"""The level of a heading that only the layout shows. It ranks below `h1` to `h6`."""
+
+
 class Role(StrEnum):
+    """The function of a block in its page."""
+
     TITLE = "title"
     """The HTML title, or a mail's subject."""
     HEADING = "heading"
-    """Marked as one, or a short line that the layout sets off as one (bold, underlined, capitals)."""
+    """A heading element, or a short line that looks like one (bold, underlined, capitals)."""
     TEXT = "text"
     ITEM = "item"
-    """An item of a list, real or made with typed bullets. The bullet is not in the text."""
+    """A list item, marked up or typed with a bullet. The bullet is not in the text."""
     ROW = "row"
-    """A row of a data table, its cells parted by tabs."""
+    """A row of a data table, with tabs between its cells."""
     HEADER = "header"
     """A mail header other than the subject, without its name."""
     MARKUP = "markup"
@@ -30,6 +36,8 @@ class Role(StrEnum):
 
 
 class Region(StrEnum):
+    """The part of the page that a block lies in."""
+
     MAIN = "main"
     NAVIGATION = "navigation"
     FOOTER = "footer"
@@ -37,6 +45,8 @@ class Region(StrEnum):
 
 @dataclass(unsafe_hash=True, slots=True)
 class Cell(Span):
+    """One cell of a table row."""
+
     column: int
     header: Span | None
     """The cell that heads its column, where the table has a header row."""
@@ -50,16 +60,16 @@ class Block(Span):
     group: int
     """Shared by the lines of one paragraph, the items of one list with its sublists, or the rows of one table."""
     level: int = 0
-    """A heading's rank (1 to 6 where marked, 7 where only the layout says so), or an item's depth from 1."""
+    """A heading's level (1 to 6, or `IMPLICIT_HEADING_LEVEL`), or a list item's depth, counted from 1."""
     heading: int | None = None
-    """The index of the heading that it stands under. A heading's is the nearest earlier one of a higher rank."""
+    """The index of its section's heading. For a heading, that of the nearest earlier one that outranks it."""
     region: Region = Region.MAIN
     emphasised: bool = False
-    """All of it is bold, large or centred."""
+    """Whether all of it is bold, large or centred."""
     continues: bool = False
-    """A further line of the same item, heading or paragraph as the block before."""
+    """Whether it is a further line of the same item, heading or paragraph as the previous block."""
     ancestors: tuple[int, ...] = ()
-    """A number for each enclosing element, outermost first: blocks that share more of them lie closer."""
+    """An id for each enclosing block element, outermost first."""
     cells: tuple[Cell, ...] = ()
     name: str = ""
     """A header's name in lower case, or the path of a markup value, such as `Product.brand.name`."""
@@ -67,37 +77,42 @@ class Block(Span):
 
 @dataclass(unsafe_hash=True, slots=True)
 class Link(Span):
+    """The text of a hyperlink, or a URL written out in the text."""
+
     target: str
     """Absolute where the page's address is known; otherwise as written."""
 
 
 @dataclass(frozen=True)
 class Page:
+    """The visible text of a document with its layout. All spans are offsets into `text`."""
+
     text: str
-    """The blocks, parted by line feeds. In NFC, with single plain spaces; a tab marks a gap between columns."""
+    """The blocks, joined by line feeds. In NFC, with single plain spaces; a tab separates columns."""
     blocks: tuple[Block, ...]
     links: tuple[Link, ...] = ()
     struck: tuple[Span, ...] = ()
     bold: tuple[Span, ...] = ()
     url: str | None = None
-    """Where it was fetched, or else its canonical link."""
+    """The URL that it was fetched from, or else its canonical link."""
     language: str | None = None
     """The ISO 639-1 code that it declares."""
     written: date | None = None
     """The day on which a mail was sent."""
     is_mail: bool = False
-    """A mail, or a mailing list's archive page of one."""
+    """Whether it is a mail, or a mailing list's archive page of one."""
     needs_script: bool = False
-    """It is empty without JavaScript."""
+    """Whether it is empty without JavaScript."""
     html: str = field(default="", compare=False, repr=False)
     """The decoded source of an HTML page, for selectors."""
     hints: tuple[tuple[str, str], ...] = ()
-    """The document's."""
+    """Named values that came with the document, such as those from the crawl agent that found it."""
     faults: tuple[str, ...] = ()
-    """Parts that could not be read, such as a broken JSON-LD block."""
+    """A message for each part that could not be read, such as a broken JSON-LD block."""
 
     @cached_property
     def folded(self) -> str:
+        """The text in lower case and without accents, with the same offsets."""
         return fold(self.text)
 
     @cached_property
@@ -105,22 +120,25 @@ class Page:
         return [block.start for block in self.blocks]
 
     def index_at(self, offset: int) -> int:
-        """The index of the block that holds this offset."""
+        """Return the index of the block that contains the offset."""
         return (bisect_right(self._starts, offset) or 1) - 1
 
     def block_at(self, offset: int) -> Block:
         return self.blocks[(bisect_right(self._starts, offset) or 1) - 1]
 
     def blocks_in(self, span: Span) -> tuple[Block, ...]:
-        """Those that the span touches."""
+        """Return the blocks that the span overlaps."""
         return self.blocks[self.index_at(span.start) : self.index_at(span.end - 1) + 1]
 
     def closeness(self, index: int, other: int) -> int:
-        """How many elements enclose both blocks; in plain text, 1 within a paragraph. -1 where there is no other."""
+        """Return how many elements enclose both blocks, or -1 if `other` is out of range.
+
+        In plain text, the result is 1 within a paragraph and 0 otherwise.
+        """
         if not 0 <= other < len(self.blocks):
             return -1
         block, neighbour = self.blocks[index], self.blocks[other]
-        shared = sum(mine == theirs for mine, theirs in zip(block.ancestors, neighbour.ancestors, strict=False))
+        shared = sum(own == neighbours for own, neighbours in zip(block.ancestors, neighbour.ancestors, strict=False))
         return shared if block.ancestors else int(block.group == neighbour.group)
 
     def __getitem__(self, span: Span) -> str:
@@ -128,18 +146,18 @@ class Page:
 
 
 class Sentences:
-    """A page's sentences, found block by block as they are asked for."""
+    """The sentence boundaries of a page, computed for each block on first use."""
 
     def __init__(self, page: Page) -> None:
         self._page = page
         self._starts: dict[int, list[int]] = {}
 
     def around(self, span: Span) -> Span:
-        """From the start of the sentence in which the span starts to the end of the one in which it ends."""
+        """Return the span widened to whole sentences."""
         first, last = self._page.index_at(span.start), self._page.index_at(max(span.start, span.end - 1))
-        starts, later = self._starts_in(first), self._starts_in(last)
-        following = bisect_right(later, max(span.start, span.end - 1))
-        end = later[following] - 1 if following < len(later) else self._page.blocks[last].end
+        starts, last_starts = self._starts_in(first), self._starts_in(last)
+        following = bisect_right(last_starts, max(span.start, span.end - 1))
+        end = last_starts[following] - 1 if following < len(last_starts) else self._page.blocks[last].end
         return Span(starts[max(bisect_right(starts, span.start) - 1, 0)], end)
 
     def _starts_in(self, index: int) -> list[int]:

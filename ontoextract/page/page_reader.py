@@ -1,21 +1,21 @@
-"""A document of any format, read into a `Page`."""
+"""Read a document of any format into a `Page`."""
 
 from dataclasses import replace
 
 from ontoextract.common.decoding import decode
 from ontoextract.errors import ExcessError, SourceError
 from ontoextract.page.assembly import assemble
-from ontoextract.page.draft import Draft
+from ontoextract.page.draft import PageDraft
 from ontoextract.page.html.html_reader import read_html
-from ontoextract.page.implicit_structure import outline
+from ontoextract.page.implicit_structure import infer_structure
 from ontoextract.page.model import Page
-from ontoextract.page.size_limits import MOST_CHARACTERS, MOST_COLUMNS, MOST_LINES, check_limit
+from ontoextract.page.size_limits import MAX_CHARACTERS, MAX_COLUMNS, MAX_LINES, check_limit
 from ontoextract.page.text.mail import Attachment, parse_mail, read_text
 from ontoextract.sources.document import Document, MediaType
 
 
 def read_page(document: Document) -> Page:
-    """Raises SourceError for a document that cannot be read."""
+    """Return the document's page. Raise `SourceError` if it cannot be read or exceeds a size limit."""
     try:
         return _read(document)
     except ExcessError as error:
@@ -23,7 +23,7 @@ def read_page(document: Document) -> Page:
 
 
 def _read(document: Document) -> Page:
-    draft = Draft(url=document.url)
+    draft = PageDraft(url=document.url)
     content = document.content
     match document.media_type:
         case MediaType.HTML:
@@ -40,14 +40,14 @@ def _read(document: Document) -> Page:
             from ontoextract.page.text.pdf import pdf_text  # slow to import
 
             read_text(pdf_text(document), draft)
-    check_limit(len(draft.lines), MOST_LINES, "lines")
-    check_limit(sum(len(line.text) for line in draft.lines), MOST_CHARACTERS, "characters of text")
-    check_limit(max((len(line.cells) for line in draft.lines), default=0), MOST_COLUMNS, "columns in a table")
-    outline(draft.lines, draft.numbers)
+    check_limit(len(draft.lines), MAX_LINES, "lines")
+    check_limit(sum(len(line.text) for line in draft.lines), MAX_CHARACTERS, "characters of text")
+    check_limit(max((len(line.cells) for line in draft.lines), default=0), MAX_COLUMNS, "columns in a table")
+    infer_structure(draft.lines, draft.ids)
     return replace(assemble(draft), hints=document.hints)
 
 
-def _read_mail(document: Document, draft: Draft) -> None:
+def _read_mail(document: Document, draft: PageDraft) -> None:
     try:
         parts = list(parse_mail(document.content, draft))
     except RecursionError:
@@ -57,11 +57,14 @@ def _read_mail(document: Document, draft: Draft) -> None:
             _read_attachment(part, document, draft)
         else:
             text, is_html = part
-            (read_html if is_html else read_text)(text, draft)
+            if is_html:
+                read_html(text, draft)
+            else:
+                read_text(text, draft)
 
 
-def _read_attachment(attachment: Attachment, mail: Document, draft: Draft) -> None:
-    """One that cannot be read does not cost the rest of the mail."""
+def _read_attachment(attachment: Attachment, mail: Document, draft: PageDraft) -> None:
+    """Add the text of an attached PDF. If it cannot be read, record a fault and keep the rest of the mail."""
     from ontoextract.page.text.pdf import pdf_text  # slow to import
 
     try:

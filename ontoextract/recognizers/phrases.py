@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ontoextract.common.text import Span
 from ontoextract.page.model import Page
-from ontoextract.page.text.plain_text import LABELLED, runs_on
+from ontoextract.page.text.plain_text import LABELLED_LINE, starts_in_lower_case
 from ontoextract.rdf.namespaces import WORDS
 from ontoextract.recognizers.finders import Wording
 from ontoextract.recognizers.scene import Arguments, Datum, Scene
@@ -56,8 +56,8 @@ def _end_of_entry(page: Page, start: int) -> int:
     for block in page.blocks[index + 1 : index + _MOST_LINES]:
         so_far, line = page.text[start:end], page[block]
         is_in_quotes = sum(map(so_far.count, '"“”')) % 2 == 1
-        goes_on = is_in_quotes or runs_on(line) or _UNFINISHED.search(so_far[-4:])
-        if not block.continues or LABELLED.match(line) or not goes_on:
+        goes_on = is_in_quotes or starts_in_lower_case(line) or _UNFINISHED.search(so_far[-4:])
+        if not block.continues or LABELLED_LINE.match(line) or not goes_on:
             break
         end = block.end
     return end

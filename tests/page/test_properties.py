@@ -89,9 +89,9 @@ SAVED_AS = {
 @given(soup(MARKUP, WORDS, LAYOUT), st.sampled_from([MediaType.HTML, MediaType.TEXT]))
 def test_the_way_a_file_was_saved_makes_no_difference(text, media_type):
     text = "A first line, which is long enough to show the byte order of UTF-16\n" + text
-    clean = read(text, media_type)
+    clean_text = read(text, media_type)
     for name, save in SAVED_AS.items():
-        assert read(save(text), media_type) == clean, name
+        assert read(save(text), media_type) == clean_text, name
 
 
 @seeded

@@ -9,11 +9,9 @@ from typing import NamedTuple
 
 from pyoxigraph import Literal, NamedNode
 
+from ontoextract.common.sentences import Abbreviations, sentence_end
 from ontoextract.common.text import WORD, fold, words
 from ontoextract.rdf.namespaces import EX, WORDS
-from ontoextract.common.sentences import Abbreviations, sentence_end
-from ontoextract.common.text import WORD, fold
-from ontoextract.rdf.namespaces import EX
 from ontoextract.rdf.turtle import Triples
 
 GAP = "*"

@@ -1,0 +1,1 @@
+"""Read HTML into a page draft. Start at `html_reader`; `line_builder` walks the tree."""

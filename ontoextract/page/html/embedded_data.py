@@ -1,4 +1,4 @@
-"""What a page says for machines: JSON-LD, microdata, RDFa and `meta` elements."""
+"""Read the data that a page embeds for machines: JSON-LD, microdata, RDFa and `meta` elements."""
 
 import json
 import re
@@ -6,13 +6,15 @@ from collections.abc import Iterator
 from html import unescape
 from typing import NamedTuple
 
-from ontoextract.page.draft import Draft
+from ontoextract.page.draft import PageDraft
 from ontoextract.page.html.tree import Element
 from ontoextract.page.model import Role
 
 _META_NAMES = ("description", "og:title", "og:site_name", "og:description")
 _NAMESPACE_END = re.compile(r"[/#:]")
-_WRAPPING = re.compile(r"^\s*(?:<!--|(?://|/\*)?\s*<!\[CDATA\[(?:\s*\*/)?)|(?:-->|(?://|/\* ?)?\]\]>(?: ?\*/)?|;)\s*$")
+_SCRIPT_WRAPPER = re.compile(
+    r"^\s*(?:<!--|(?://|/\*)?\s*<!\[CDATA\[(?:\s*\*/)?)|(?:-->|(?://|/\* ?)?\]\]>(?: ?\*/)?|;)\s*$"
+)
 _UNTYPED = "Thing"
 _TRANSPARENT_KEYS = ("@value", "@list", "@set")
 _MAX_PATH_CHARACTERS = 200
@@ -21,6 +23,8 @@ _MAX_VALUE_PIECES = 200
 
 
 class _Syntax(NamedTuple):
+    """The attribute names of microdata or of RDFa."""
+
     scope: str
     type: str
     property: str
@@ -30,7 +34,8 @@ _MICRODATA = _Syntax("itemscope", "itemtype", "itemprop")
 _RDFA = _Syntax("typeof", "typeof", "property")
 
 
-def read_embedded(root: Element, html: str, draft: Draft) -> None:
+def read_embedded(root: Element, html: str, draft: PageDraft) -> None:
+    """Add each embedded value to the draft as a markup line, named by its path."""
     for script in root.iter("script"):
         if script.get("type", "").lower().strip().startswith("application/ld+json"):
             _read_json_ld(script.text or "", draft)
@@ -38,14 +43,14 @@ def read_embedded(root: Element, html: str, draft: Draft) -> None:
     for syntax in (_MICRODATA, _RDFA):
         if syntax.scope in lower:
             _read_attributes(root, syntax, draft)
-    group = next(draft.numbers)
+    group = next(draft.ids)
     contents = meta_contents(root)
     for name in _META_NAMES:
         draft.add(Role.MARKUP, contents.get(name, ""), f"meta.{name}", group)
 
 
 def meta_contents(root: Element) -> dict[str, str]:
-    """The first content given under each name."""
+    """Return the first `content` for each name of a `meta` element."""
     contents: dict[str, str] = {}
     for meta in root.iter("meta"):
         for attribute in ("name", "property", "http-equiv"):
@@ -54,31 +59,32 @@ def meta_contents(root: Element) -> dict[str, str]:
     return contents
 
 
-def _local(name: str) -> str:
+def _local_name(name: str) -> str:
     return _NAMESPACE_END.split(name.rstrip("/"))[-1]
 
 
 def _type_name(types: object) -> str:
     first = types[0] if isinstance(types, list) and types else types
-    return _local(first.split()[0]) if isinstance(first, str) and first.strip() else _UNTYPED
+    return _local_name(first.split()[0]) if isinstance(first, str) and first.strip() else _UNTYPED
 
 
-def _read_json_ld(source: str, draft: Draft) -> None:
+def _read_json_ld(source: str, draft: PageDraft) -> None:
     if not source.strip():
         return
     try:
-        data = json.loads(_WRAPPING.sub("", source.strip()), strict=False, parse_int=str, parse_float=str)
+        data = json.loads(_SCRIPT_WRAPPER.sub("", source.strip()), strict=False, parse_int=str, parse_float=str)
     except (ValueError, RecursionError) as error:
         cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
         draft.faults.append(f"a JSON-LD block is broken: {cause}")
         return
-    for item in _top_items(data):
-        group = next(draft.numbers)
+    for item in _top_level_items(data):
+        group = next(draft.ids)
         for path, value in _leaves(item):
             draft.add(Role.MARKUP, unescape(value), path, group)
 
 
-def _top_items(data: object) -> Iterator[dict[str, object]]:
+def _top_level_items(data: object) -> Iterator[dict[str, object]]:
+    """Yield the top-level JSON-LD objects, including those in a `@graph`."""
     pending = [data]
     while pending:
         item = pending.pop()
@@ -90,6 +96,7 @@ def _top_items(data: object) -> Iterator[dict[str, object]]:
 
 
 def _leaves(item: dict[str, object]) -> Iterator[tuple[str, str]]:
+    """Yield the dotted path and the value of each scalar in a JSON-LD object."""
     pending: list[tuple[str, object]] = [(_type_name(item.get("@type")), item)]
     while pending:
         path, value = pending.pop()
@@ -97,7 +104,7 @@ def _leaves(item: dict[str, object]) -> Iterator[tuple[str, str]]:
             continue
         if isinstance(value, dict):
             pending += (
-                (path if key in _TRANSPARENT_KEYS else f"{path}.{_local(key)}", inner)
+                (path if key in _TRANSPARENT_KEYS else f"{path}.{_local_name(key)}", inner)
                 for key, inner in reversed(value.items())
                 if key in _TRANSPARENT_KEYS or not key.startswith("@")
             )
@@ -107,23 +114,24 @@ def _leaves(item: dict[str, object]) -> Iterator[tuple[str, str]]:
             yield path, value if isinstance(value, str) else json.dumps(value)
 
 
-def _read_attributes(root: Element, syntax: _Syntax, draft: Draft) -> None:
+def _read_attributes(root: Element, syntax: _Syntax, draft: PageDraft) -> None:
     pending = [(root, "", 0)]
     while pending:
         element, path, group = pending.pop()
-        names = [_local(name) for name in element.get(syntax.property, "").split()] if path else []
+        names = [_local_name(name) for name in element.get(syntax.property, "").split()] if path else []
         if element.get(syntax.scope) is None:
             for name in names:
-                draft.add(Role.MARKUP, _value(element), f"{path}.{name}", group)
+                draft.add(Role.MARKUP, _property_value(element), f"{path}.{name}", group)
         elif names:
             path = f"{path}.{names[0]}"
         else:
-            path, group = _type_name(element.get(syntax.type)), next(draft.numbers)
+            path, group = _type_name(element.get(syntax.type)), next(draft.ids)
         if len(path) <= _MAX_PATH_CHARACTERS:
             pending += ((child, path, group) for child in element.iterchildren("*", reversed=True))
 
 
-def _value(element: Element) -> str:
+def _property_value(element: Element) -> str:
+    """Return the value of a microdata or RDFa property."""
     for attribute in ("content", "datetime", "href", "src", "resource", "value"):
         if (value := element.get(attribute)) is not None:
             return value

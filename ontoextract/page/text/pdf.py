@@ -1,4 +1,4 @@
-"""The text of a PDF, with its layout typed in spaces."""
+"""Extract the text of a PDF, with its layout kept as spaces."""
 
 import logging
 from io import BytesIO
@@ -11,16 +11,17 @@ from ontoextract.sources.document import Document
 
 MAX_PAGES = 200
 
-logging.getLogger("pypdf").addHandler(logging.NullHandler())  # or each flaw that it mends goes to standard error
+logging.getLogger("pypdf").addHandler(logging.NullHandler())  # otherwise it reports each repair on standard error
 
 
 def pdf_text(document: Document) -> str:
+    """Return the text of all pages. Raise `SourceError` if the PDF is encrypted, damaged, too long or a scan."""
     try:
         pages = PdfReader(BytesIO(document.content)).pages
         texts = [_page_text(page) for page in pages] if len(pages) <= MAX_PAGES else None
     except (FileNotDecryptedError, DependencyError) as error:
         raise SourceError(document.source, "the PDF is encrypted") from error
-    except Exception as error:  # pypdf meets damage with errors of every kind
+    except Exception as error:  # pypdf raises errors of every kind for damaged files
         raise SourceError(document.source, f"the PDF is damaged: {' '.join(str(error).split())}") from error
     if texts is None:
         raise SourceError(document.source, f"the PDF has more than {MAX_PAGES} pages")
