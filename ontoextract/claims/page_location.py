@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
+from ontoextract.common.urls import site_path
 from ontoextract.page.model import Page
 from ontoextract.sources.document import Document, MediaType
 
@@ -39,7 +40,7 @@ class PageLocation:
 def locate_page(document: Document, page: Page) -> PageLocation:
     if page.is_mail or document.member:
         return PageLocation()
-    address = _split(page.url or "")
+    address = site_path(page.url or "")
     path = document.path.as_posix() if document.path else ""
     own = [place for place in (path, address) if place]
     links = [_plain(place) for link in page.links for place in _targets(link.target, address, path)]
@@ -57,22 +58,7 @@ def locate_page(document: Document, page: Page) -> PageLocation:
 
 def location_of(url: str) -> str:
     """Equal for the usual spellings of one address, and empty for what is no web address."""
-    return _plain(place) if (place := _split(url)) else ""
-
-
-def is_under(location: str, folder: str) -> bool:
-    return f"{location}/".startswith(f"{folder}/")
-
-
-def _split(url: str) -> str:
-    try:
-        parts = urlsplit(url)
-    except ValueError:
-        return ""
-    if parts.scheme not in ("http", "https") or not parts.netloc:
-        return ""
-    host = parts.netloc.rpartition("@")[2].lower().removeprefix("www.")
-    return host + (unquote(parts.path) or "/") + (f"?{parts.query}" if parts.query else "")
+    return _plain(place) if (place := site_path(url)) else ""
 
 
 def _plain(place: str) -> str:
@@ -85,7 +71,7 @@ def _folder(place: str) -> str:
 
 
 def _targets(target: str, address: str, path: str) -> Iterator[str]:
-    if on_web := _split(target):
+    if on_web := site_path(target):
         if address and on_web.partition("/")[0] == address.partition("/")[0]:
             yield on_web
             if path:  # The page that it leads to may be saved beside this one, with no address of its own.

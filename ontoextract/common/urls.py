@@ -1,57 +1,79 @@
-"""Web addresses in one spelling, and which of them a link or a redirect may lead to."""
+"""URLs in one normal form, and the one definition of "the same site"."""
 
-import socket
-from collections.abc import Collection
-from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
-from urllib.parse import urlsplit, urlunsplit
+import re
+from urllib.parse import unquote, urlsplit, urlunsplit
 
 from w3lib.url import safe_url_string
 
-LONGEST_ADDRESS = 2000
-PRIVATE = "a private address, on a host that was not given"
+MAX_URL_CHARACTERS = 2000
 _DEFAULT_PORTS = {"http": 80, "https": 443}
-_TRACKING = ("utm_", "fbclid=", "gclid=")
-_NAT64 = ip_network("64:ff9b::/96")
+_TRACKING_PARAMETERS = ("utm_", "fbclid=", "gclid=")
 
 
 def normal_address(url: str) -> str | None:
-    """Without fragment, password and tracking. None for what is no `http(s)` address."""
+    """Return the URL without fragment, credentials, default port and tracking parameters.
+
+    Return None if it is not a valid `http(s)` URL.
+    """
     try:
         parts = urlsplit(safe_url_string(url.strip()))
         host, port = parts.hostname, parts.port
     except ValueError:
         return None
-    if parts.scheme not in _DEFAULT_PORTS or not host or len(url) > LONGEST_ADDRESS:
+    if parts.scheme not in _DEFAULT_PORTS or not host or len(url) > MAX_URL_CHARACTERS:
         return None
-    authority = (f"[{host}]" if ":" in host else host) + (
-        f":{port}" if port not in (None, _DEFAULT_PORTS[parts.scheme]) else ""
-    )
-    query = "&".join(field for field in parts.query.split("&") if not field.startswith(_TRACKING))
+    authority = f"[{host}]" if ":" in host else host
+    if port not in (None, _DEFAULT_PORTS[parts.scheme]):
+        authority += f":{port}"
+    query = "&".join(field for field in parts.query.split("&") if not field.startswith(_TRACKING_PARAMETERS))
     return urlunsplit((parts.scheme, authority, parts.path or "/", query, ""))
 
 
 def host_of(url: str) -> str:
+    """Return the host name in lower case, without the port."""
     return urlsplit(url).hostname or ""
 
 
-def is_public(number: str) -> bool:
-    """An IPv4 address counts as itself even where it is wrapped in an IPv6 one."""
-    address = ip_address(number)
-    if isinstance(address, IPv6Address):
-        translated = IPv4Address(int(address) & 0xFFFFFFFF) if address in _NAT64 else None
-        address = address.ipv4_mapped or address.sixtofour or translated or address
-    return address.is_global and not address.is_multicast
+def site_of(url: str) -> str:
+    """Return the URL's site: its host and port, in lower case and without `www.`. The scheme makes no difference.
 
-
-def may_visit(host: str, numbers: Collection[str], given_hosts: Collection[str]) -> bool:
-    return host in given_hosts or all(map(is_public, numbers))
-
-
-def look_up(host: str) -> list[str]:
-    """Its IP addresses. With none, only a proxy can reach it."""
+    Return "" if it is not an `http(s)` URL. Sites are part of stored keys, so this form must not change.
+    """
     try:
-        return list(
-            dict.fromkeys(str(found[4][0]) for found in socket.getaddrinfo(host, None, type=socket.SOCK_STREAM))
-        )
-    except (OSError, UnicodeError):
-        return []
+        parts = urlsplit(url)
+    except ValueError:
+        return ""
+    if parts.scheme not in _DEFAULT_PORTS:
+        return ""
+    return parts.netloc.rpartition("@")[2].lower().removeprefix("www.")
+
+
+def is_same_site(first_url: str, second_url: str) -> bool:
+    site = site_of(first_url)
+    return bool(site) and site == site_of(second_url)
+
+
+def site_path(url: str) -> str:
+    """Return the site followed by the unescaped path and the query, or "" if it is not an `http(s)` URL."""
+    if not (site := site_of(url)):
+        return ""
+    parts = urlsplit(url)
+    query = f"?{parts.query}" if parts.query else ""
+    return site + (unquote(parts.path) or "/") + query
+
+
+def is_under(path: str, folder: str) -> bool:
+    """Return whether the path is the folder itself or lies below it. The folder has no trailing slash."""
+    return f"{path}/".startswith(f"{folder}/")
+
+
+def is_within(url: str, scope: str) -> bool:
+    """Return whether the URL is in a scope as a user types it, such as `uni.example/quill`.
+
+    The scope includes the subdomains of its site, on any port.
+    """
+    scope_url = "http://" + scope.split("://", 1)[-1]
+    host, scope_host = (re.sub(r":\d*$", "", site_of(each)) for each in (url, scope_url))
+    if not (host and scope_host and f".{host}".endswith(f".{scope_host}")):
+        return False
+    return is_under(urlsplit(url).path, urlsplit(scope_url).path.rstrip("/"))

@@ -8,8 +8,7 @@ from urllib.parse import urlsplit
 from pyoxigraph import NamedNode
 
 from ontoextract.claims.claims import Claims
-from ontoextract.claims.page_location import is_under
-from ontoextract.common.urls import normal_address
+from ontoextract.common.urls import is_same_site, is_under, normal_address
 from ontoextract.domain.crawl_rules import Interest
 from ontoextract.domain.domain import Domain
 from ontoextract.extraction.candidate import Candidate
@@ -63,9 +62,9 @@ def _judged(link: Link, url: str, interests: list[Interest], workspace: Workspac
 
 def _is_within_site(page_url: str, url: str, is_in_menu: bool) -> bool:
     """On the page's host, in or under its folder. A menu may also lead up, or to a folder that stands for a page."""
-    ours, theirs = urlsplit(page_url), urlsplit(url)
-    if ours.netloc.removeprefix("www.") != theirs.netloc.removeprefix("www."):
+    if not is_same_site(page_url, url):
         return False
+    ours, theirs = urlsplit(page_url), urlsplit(url)
     folder, other = (posixpath.dirname(path).rstrip("/") for path in (ours.path, theirs.path))
     is_beside = (
         ours.path.endswith("/") and theirs.path.endswith("/") and is_under(other, posixpath.dirname(folder).rstrip("/"))

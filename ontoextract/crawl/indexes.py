@@ -11,7 +11,7 @@ from urllib.parse import parse_qsl, urlencode, urljoin, urlsplit
 
 from lxml import etree
 
-from ontoextract.crawl.downloading import FetchError
+from ontoextract.sources.fetcher import FetchError
 from ontoextract.sources.limits import MAX_DOCUMENT_BYTES, TOO_LARGE
 
 Entry = tuple[str, str]

@@ -5,15 +5,13 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
 from http import HTTPStatus
-from urllib.parse import urljoin
 
 from ontoextract.claims.claims import Claims
 from ontoextract.common.urls import normal_address
 from ontoextract.crawl import indexes
 from ontoextract.crawl.agents import score_links, suggest_addresses
-from ontoextract.crawl.downloading import FetchError, Reply
 from ontoextract.crawl.frontier import Address, Frontier, Lead, Tier
-from ontoextract.crawl.manners import Manners, PostponedError
+from ontoextract.crawl.politeness import PoliteFetcher, PostponedError, redirect_target
 from ontoextract.domain.domain import Domain
 from ontoextract.errors import SourceError
 from ontoextract.page.model import Page, Role
@@ -21,9 +19,8 @@ from ontoextract.page.page_reader import read_page
 from ontoextract.rdf.namespaces import WEB
 from ontoextract.services import pipeline
 from ontoextract.sources.document import Document, MediaType
+from ontoextract.sources.fetcher import INVALID_REDIRECT, MAX_REDIRECTS, FetchError, FetchResponse, RefusedError
 from ontoextract.sources.formats import fetched_document
-from ontoextract.sources.limits import MAX_REDIRECTS
-from ontoextract.sources.web import http_failure
 from ontoextract.store.saved_pages import saved_document
 from ontoextract.store.writer import Receipt, Writer
 from ontoextract.workers.executors import try_job
@@ -51,11 +48,11 @@ class Visitor:
         """An extension answers for the domain that it extends."""
         self.fetched = 0
 
-    async def follow(self, lead: Lead, manners: Manners) -> Visit:
+    async def follow(self, lead: Lead, fetcher: PoliteFetcher) -> Visit:
         """The lead is closed last, so that whatever stops this leaves it to be followed again."""
         url, hops = lead.url, []
         try:
-            while isinstance(step := await self._step(lead, url, manners), str):
+            while isinstance(step := await self._step(lead, url, fetcher), str):
                 hops.append(url)
                 if (url := step) in hops or len(hops) > MAX_REDIRECTS:
                     url = lead.url
@@ -71,7 +68,7 @@ class Visitor:
         self._frontier.close(lead)
         return step
 
-    async def _step(self, lead: Lead, url: str, manners: Manners) -> Visit | str:
+    async def _step(self, lead: Lead, url: str, fetcher: PoliteFetcher) -> Visit | str:
         """A redirect gives the next address."""
         if self._frontier.is_forgotten(url):
             return Visit(lead, "forgotten")
@@ -86,19 +83,19 @@ class Visitor:
         before = self._frontier.address(url) or Address("")
         conditions = {"If-None-Match": before.etag, "If-Modified-Since": before.modified} if not known else {}
         headers = {name: value for name, value in conditions.items() if value}
-        reply = await manners.get(url, headers, heeds_robots=lead.role != "search")
+        reply = await fetcher.get(url, headers, obey_robots=lead.role != "search")
         if reply.status == HTTPStatus.NOT_MODIFIED and headers:
             self._frontier.note(url, before)
             self._store.note_unchanged(url)
             return Visit(lead, "unchanged")
-        if reply.location:
-            if not (target := normal_address(urljoin(url, reply.location))):
-                raise FetchError("it redirects to what is no http(s) address")
+        if location := redirect_target(reply):
+            if not (target := normal_address(location)):
+                raise FetchError(INVALID_REDIRECT)
             self._frontier.note(url, Address("moved", target))
             return target
-        if not 200 <= reply.status < 300:
+        if not reply.is_success:
             hint = indexes.SEARCH_HINTS.get(reply.status, "") if lead.role == "search" else ""
-            raise FetchError(http_failure(reply.status) + hint)
+            raise FetchError(reply.status_text + hint)
         visit = self._take(lead, url, reply)
         state = "index" if visit.outcome == "index" else "read"
         if visit.outcome != "forgotten":
@@ -107,7 +104,7 @@ class Visitor:
             )
         return visit
 
-    def _take(self, lead: Lead, url: str, reply: Reply) -> Visit:
+    def _take(self, lead: Lead, url: str, reply: FetchResponse) -> Visit:
         if lead.role == "search":
             return self._take_results(lead, indexes.search_results(lead.url, reply.body))
         if (entries := indexes.index_entries(url, reply.body)) is not None:
@@ -170,7 +167,7 @@ class Visitor:
 
     def _fail(self, lead: Lead, url: str, error: FetchError | SourceError) -> Visit:
         cause = error.cause if isinstance(error, SourceError) else str(error)
-        state = "refused" if isinstance(error, FetchError) and error.is_refusal else "failed"
+        state = "refused" if isinstance(error, RefusedError) else "failed"
         self._frontier.note(url, Address(state, cause))
         self._store.note_failure(SourceError(lead.url, cause))
         return Visit(lead, state, cause)

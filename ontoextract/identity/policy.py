@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from enum import IntEnum
 
-from ontoextract.claims.page_location import is_under
+from ontoextract.common.urls import is_under
 from ontoextract.identity.offers import Member, Offer
 from ontoextract.identity.profiles import Profile
 from ontoextract.rdf.facts import confidence

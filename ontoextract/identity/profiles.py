@@ -7,7 +7,8 @@ from itertools import product
 
 from pyoxigraph import NamedNode
 
-from ontoextract.claims.page_location import PageLocation, is_under
+from ontoextract.claims.page_location import PageLocation
+from ontoextract.common.urls import is_under
 from ontoextract.domain.domain import Domain
 from ontoextract.domain.graph.identity_rules import Comparator, Comparators, IdentityRule, MatchRule
 from ontoextract.identity.aspects import Verdict, comparable_values, compare_values

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from urllib.parse import urlsplit
 
+from ontoextract.common.urls import is_within
 from ontoextract.search.finder import Found, Request
 from ontoextract.search.phrase import Phrase
 
@@ -18,13 +18,7 @@ class Source:
 
     def is_on(self, site: str) -> bool:
         """A site is a host with those below it, and perhaps the start of a path."""
-        try:
-            own, wanted = urlsplit(self.address or ""), urlsplit(site if "://" in site else f"//{site}")
-        except ValueError:
-            return False
-        host = (wanted.hostname or "").removeprefix("www.")
-        is_below = f"{own.path}/".startswith(f"{wanted.path.rstrip('/')}/")
-        return bool(host) and f".{own.hostname}".endswith(f".{host}") and is_below
+        return is_within(self.address or "", site)
 
 
 @dataclass(frozen=True)

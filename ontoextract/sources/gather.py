@@ -103,7 +103,7 @@ def _read(source: str, sieve: Sieve) -> Iterator[_Found]:
     if source == STANDARD_INPUT:
         yield from _read_stream(source, sys.stdin.buffer, datetime.now(UTC), None, sieve)
     elif has_web_scheme(source):
-        from ontoextract.sources.web import fetch  # httpx is slow to import
+        from ontoextract.sources.fetcher import fetch  # httpx is slow to import
 
         yield fetch(source)
     elif _OTHER_URL.match(source):

@@ -2,9 +2,6 @@
 
 MAX_DOCUMENT_BYTES = 20 * 2**20
 """After decompression. A mailbox may be of any size: the limit holds for each mail."""
-MAX_REDIRECTS = 10
-SILENCE_TIMEOUT_SECONDS = 15.0
-FETCH_TIMEOUT_SECONDS = 60.0
 PAGE_TIMEOUT_SECONDS = 60
 """For extraction and validation, by the clock."""
 

@@ -17,8 +17,6 @@ def keeper(tmp_path):
 
 @pytest.fixture
 def run(keeper):
-    """Scrapy starts once in a process, so these commands get their own."""
-
     def run(*arguments, status=0):
         done = ontoextract(*arguments[:1], "--delay", 0, *arguments[1:], "--store", keeper.store)
         assert done.returncode == status, done.stderr

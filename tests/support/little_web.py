@@ -1,10 +1,16 @@
 """Real HTTP servers on loopback addresses, which note what is asked of them."""
 
+import ssl
 import threading
 import time
 from contextlib import contextmanager, suppress
+from datetime import datetime
 from hashlib import sha256
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
 
 
 class Host:
@@ -54,6 +60,19 @@ def hosting(number="127.0.0.1", tls=None, port=0):
             yield server.host
         finally:
             server.shutdown()
+
+
+def self_signed(path, host_name):
+    """Return a server's TLS context for the name. The file holds the certificate, for a client to trust."""
+    key, name = ec.generate_private_key(ec.SECP256R1()), x509.Name.from_rfc4514_string(f"CN={host_name}")
+    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, datetime(2020, 1, 1), datetime(2100, 1, 1))
+    builder = builder.add_extension(x509.SubjectAlternativeName([x509.DNSName(host_name)]), critical=False)
+    pem = serialization.Encoding.PEM
+    secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    path.write_bytes(secret + builder.sign(key, hashes.SHA256()).public_bytes(pem))
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(path)
+    return context
 
 
 def listing(*links):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 
 from ontoextract.common.text import words
+from ontoextract.common.urls import is_under, site_path
 from ontoextract.events.event import Deadline, Event
 from ontoextract.events.formatting import format_date
 from ontoextract.events.trackers.tracker_deadlines import is_same_deadline, local_time, parse_tracker_zone
@@ -40,12 +41,8 @@ def dates_agree(theirs: str, ours: str) -> bool:
 
 def links_agree(theirs: str, ours: str) -> bool:
     """Return whether one URL is the other or lies below it, whatever their scheme and `www.`."""
-
-    def normalise(url: str) -> str:
-        return re.sub(r"^https?://(www\.)?", "", url.casefold()).rstrip("/") + "/"
-
-    their_url, our_url = normalise(theirs), normalise(ours)
-    return their_url.startswith(our_url) or our_url.startswith(their_url)
+    their_path, our_path = ((site_path(url) or url).casefold().rstrip("/") for url in (theirs, ours))
+    return is_under(their_path, our_path) or is_under(our_path, their_path)
 
 
 class GapFiller:

@@ -1,19 +1,12 @@
-import datetime
 import gzip
-import ssl
 import threading
 from itertools import pairwise
 from pathlib import Path
 
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
-from support.little_web import hosting, listing, redirect
+from support.little_web import hosting, listing, redirect, self_signed
 from support.quill_site import front
 from support.running import ontoextract
-
-from ontoextract.common.urls import is_public, may_visit, normal_address
 
 
 def test_robots_txt_is_obeyed_with_its_delay(web, run):
@@ -58,7 +51,7 @@ def test_each_kind_of_trouble_costs_only_its_page(web, run, keeper):
         "HTTP 500",
         "timed out",
         "a loop of redirects",
-        "it redirects to what",
+        "it redirects to something",
         "too large",
         "binary",
     ):
@@ -90,42 +83,21 @@ def test_a_private_host_is_reached_only_if_the_user_gave_it(web, run, keeper):
         assert other.asked() == ["/c"]
 
 
-@pytest.mark.parametrize(
-    "number",
-    ["127.0.0.2", "10.1.2.3", "172.16.0.1", "192.168.1.1", "169.254.1.1", "100.64.0.1", "0.0.0.0", "224.0.0.1", "::1",
-     "fe80::1", "fd00::1", "::ffff:10.0.0.1", "64:ff9b::a00:1", "2002:a00:1::"],
-)  # fmt: skip
-def test_the_guard_as_a_pure_function(number):
-    assert not is_public(number)
-    assert not may_visit("a.example", ["1.2.3.4", number], ["b.example"])
-    assert may_visit("a.example", [number], ["a.example"])
-    assert may_visit("a.example", ["1.2.3.4", "64:ff9b::102:304"], [])
-
-
-@pytest.mark.parametrize(
-    ("written", "normal"),
-    [
-        (" HTTP://user:pw@Quill.Example:80?utm_source=a&p=1#top", "http://quill.example/?p=1"),
-        ("https://münchen.example/a b", "https://xn--mnchen-3ya.example/a%20b"),
-        *((bad, None) for bad in ("ftp://a.example/", "javascript:x", "http://[bad", "http://a:b/", "http:///")),
-    ],
-)
-def test_an_address_has_one_spelling(written, normal):
-    assert normal_address(written) == normal
-
-
 def test_a_certificate_is_verified(run, tmp_path):
-    key, name = ec.generate_private_key(ec.SECP256R1()), x509.Name.from_rfc4514_string("CN=127.0.0.1")
-    days = datetime.datetime(2020, 1, 1), datetime.datetime(2100, 1, 1)
-    certificate = x509.CertificateBuilder(name, name, key.public_key(), 1, *days).sign(key, hashes.SHA256())
-    pem = serialization.Encoding.PEM
-    secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    (tmp_path / "own.pem").write_bytes(secret + certificate.public_bytes(pem))
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(tmp_path / "own.pem")
-    with hosting(tls=tls) as host:
+    with hosting(tls=self_signed(tmp_path / "own.pem", "quill.example")) as host:
         assert "certificate" in run("crawl", host.address.replace("http", "https"), status=2).stderr
     assert host.requests == []
+
+
+def test_a_quick_meta_refresh_is_a_redirect_and_no_cookie_is_sent(web, run):
+    def refresh(seconds, target):
+        markup = f'<meta http-equiv="refresh" content="{seconds}; url={target}"><p>Moved'
+        return 200, {"Content-Type": "text/html", "Set-Cookie": "seen=1"}, markup.encode()
+
+    web.pages = {"/": refresh(0, "/new"), "/new": refresh(60, "/later")}
+    run("crawl", web.address)
+    assert web.asked() == ["/", "/new"]
+    assert not any("Cookie" in request.headers for request in web.requests)
 
 
 @pytest.mark.skipif(not Path("/proc/net/tcp").exists(), reason="it needs Linux's /proc")

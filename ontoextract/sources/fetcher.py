@@ -1,0 +1,291 @@
+"""The one HTTP client for pages. It holds the limits on a download, and guards against private addresses."""
+
+import asyncio
+import socket
+import ssl
+import zlib
+from collections.abc import Collection, Iterator, Mapping
+from concurrent.futures import Future
+from contextlib import aclosing, contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from http.cookiejar import CookieJar, DefaultCookiePolicy
+from importlib.metadata import version
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from threading import Thread
+from urllib.request import getproxies, proxy_bypass
+
+import httpx
+
+from ontoextract.common.urls import normal_address
+from ontoextract.errors import OntoextractError, SourceError
+from ontoextract.sources.document import Document
+from ontoextract.sources.formats import fetched_document
+from ontoextract.sources.limits import MAX_DOCUMENT_BYTES, TOO_LARGE
+
+USER_AGENT = f"ontoextract/{version('ontoextract')}"
+MAX_REDIRECTS = 10
+FETCH_TIMEOUT_SECONDS = 60.0
+SILENCE_TIMEOUT_SECONDS = 15.0
+PRIVATE_ADDRESS = "a private address, on a host that was not given"
+INVALID_REDIRECT = "it redirects to something that is not an http(s) URL"
+
+_HEADERS = {
+    "User-Agent": USER_AGENT,
+    "Accept": "text/html, */*;q=0.8",
+    "Accept-Encoding": "gzip",
+    # Connections are pooled by IP address. Reused for another host there, one would skip that host's certificate check.
+    "Connection": "close",
+}
+_GZIP_OR_ZLIB = zlib.MAX_WBITS | 32
+_NAT64 = ip_network("64:ff9b::/96")
+
+
+class FetchError(OntoextractError):
+    """A request failed. The message names the cause, but not the URL."""
+
+
+class TransientError(FetchError):
+    """A request failed, and a retry may succeed."""
+
+
+class RefusedError(FetchError):
+    """A request was not sent, because a rule on our side forbids it."""
+
+
+@dataclass(frozen=True)
+class FetchResponse:
+    """The response to one request."""
+
+    url: str
+    """Without credentials and fragment."""
+    status: int
+    headers: httpx.Headers
+    body: bytes
+    """Decompressed. It is empty unless the status is 2xx."""
+    redirect: httpx.Request | None
+    """The request to send next, if the status is a redirect."""
+
+    @property
+    def is_success(self) -> bool:
+        return httpx.codes.is_success(self.status)
+
+    @property
+    def status_text(self) -> str:
+        return f"HTTP {self.status} {httpx.codes.get_reason_phrase(self.status)}".strip()
+
+    def to_document(self, source: str) -> Document:
+        """Return the body as a document. Raise SourceError if it is empty or binary."""
+        return fetched_document(source, self.url, self.body, self.headers.get("content-type", ""))
+
+
+class Fetcher:
+    """An asynchronous HTTP client that reaches a private address only on a host that the user gave.
+
+    `timeout_seconds` limits a whole request, and `silence_seconds` each wait for data.
+    """
+
+    def __init__(
+        self,
+        given_hosts: Collection[str],
+        timeout_seconds: float,
+        silence_seconds: float | None = None,
+        keep_cookies: bool = False,
+    ) -> None:
+        self._timeout_seconds = timeout_seconds
+        self._client = httpx.AsyncClient(
+            transport=_GuardedTransport(given_hosts),
+            headers=_HEADERS,
+            cookies=None if keep_cookies else CookieJar(DefaultCookiePolicy(allowed_domains=[])),
+            timeout=httpx.Timeout(silence_seconds, connect=SILENCE_TIMEOUT_SECONDS),
+        )
+
+    async def get(self, url: str, headers: Mapping[str, str] | None = None) -> FetchResponse:
+        """Send one request, and follow no redirect. Raise FetchError if there is no complete response."""
+        with _as_fetch_error():
+            request = self._client.build_request("GET", url, headers=headers)
+        return await self._send(request)
+
+    async def follow(self, url: str) -> FetchResponse:
+        """Return the response at the end of the URL's redirects. httpx would read their bodies without a limit."""
+        response = await self.get(url)
+        redirects = 0
+        while response.redirect:
+            redirects += 1
+            if redirects > MAX_REDIRECTS:
+                raise FetchError(f"more than {MAX_REDIRECTS} redirects")
+            response = await self._send(response.redirect)
+        return response
+
+    async def aclose(self) -> None:
+        await self._client.aclose()
+
+    async def _send(self, request: httpx.Request) -> FetchResponse:
+        with _as_fetch_error():
+            # httpx times each read alone, which would let a server send one byte at a time for ever.
+            async with asyncio.timeout(self._timeout_seconds):
+                try:
+                    response = await self._client.send(request, stream=True)
+                except httpx.InvalidURL as error:  # The request's own URL is valid by now.
+                    raise FetchError(INVALID_REDIRECT) from error
+                async with aclosing(response):
+                    body = await _read_body(response) if response.is_success else b""
+        if response.next_request and response.next_request.url.scheme not in ("http", "https"):
+            raise FetchError(INVALID_REDIRECT)
+        url = str(request.url.copy_with(userinfo=b"", fragment=None))
+        return FetchResponse(url, response.status_code, response.headers, body, response.next_request)
+
+
+def fetch(url: str, timeout_seconds: float = FETCH_TIMEOUT_SECONDS) -> Document:
+    """Download the page that a URL leads to. Raise SourceError if that fails."""
+    if not normal_address(url):
+        raise SourceError(url, "not a valid URL")
+    outcome: Future[FetchResponse] = Future()
+
+    async def download() -> None:
+        try:
+            with _as_fetch_error():
+                given_hosts = [httpx.URL(url).raw_host.decode()]
+            fetcher = Fetcher(given_hosts, timeout_seconds, SILENCE_TIMEOUT_SECONDS, keep_cookies=True)
+            async with aclosing(fetcher), asyncio.timeout(timeout_seconds):
+                outcome.set_result(await fetcher.follow(url))
+        except Exception as error:
+            outcome.set_exception(error)
+
+    # The caller's thread may run an event loop already, as in a notebook. Nor can a DNS look-up be cancelled.
+    Thread(target=asyncio.run, args=(download(),), daemon=True).start()
+    try:
+        response = outcome.result()
+    except TimeoutError:
+        raise SourceError(url, "timed out") from None
+    except RefusedError as error:
+        raise SourceError(url, f"it redirects to {error}") from error
+    except FetchError as error:
+        raise SourceError(url, str(error)) from error
+    if not response.is_success:
+        raise SourceError(url, response.status_text)
+    return response.to_document(url)
+
+
+def is_public(ip: str) -> bool:
+    """Return whether an IP address is on the public internet. An IPv4 address wrapped in IPv6 counts as itself."""
+    address = ip_address(ip)
+    if isinstance(address, IPv6Address):
+        translated = IPv4Address(int(address) & 0xFFFFFFFF) if address in _NAT64 else None
+        address = address.ipv4_mapped or address.sixtofour or translated or address
+    return address.is_global and not address.is_multicast
+
+
+def may_visit(host: str, ips: Collection[str], given_hosts: Collection[str]) -> bool:
+    """Return whether the user gave the host, or all of its IP addresses are public."""
+    return host in given_hosts or all(map(is_public, ips))
+
+
+def resolve_host(host: str) -> list[str]:
+    """Return the host's IP addresses. If there are none, a proxy may still be able to reach it."""
+    try:
+        entries = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
+    except (OSError, UnicodeError):
+        return []
+    return list(dict.fromkeys(str(socket_address[0]) for *_, socket_address in entries))
+
+
+class _GuardedTransport(httpx.AsyncBaseTransport):
+    """Checks the IP addresses of each request's host, and connects to those very addresses.
+
+    A second look-up could give another answer (DNS rebinding). Behind a proxy the check still holds, but the proxy
+    makes its own look-up.
+    """
+
+    def __init__(self, given_hosts: Collection[str]) -> None:
+        self._given_hosts = given_hosts
+        self._transports: dict[str | None, httpx.AsyncHTTPTransport] = {}
+
+    async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
+        host = request.url.raw_host.decode()
+        ips = await asyncio.to_thread(resolve_host, host)
+        if not may_visit(host, ips, self._given_hosts):
+            raise RefusedError(PRIVATE_ADDRESS)
+        if proxy := _proxy_for(request.url):
+            return await self._transport(proxy).handle_async_request(request)
+        if not ips:
+            raise FetchError("no such host")
+        for ip in ips[:-1]:
+            try:
+                return await self._send_to(ip, request)
+            except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+                if _is_certificate_error(error):
+                    raise
+        return await self._send_to(ips[-1], request)
+
+    async def aclose(self) -> None:
+        for transport in self._transports.values():
+            await transport.aclose()
+
+    async def _send_to(self, ip: str, request: httpx.Request) -> httpx.Response:
+        """Send the request to one IP address. The Host header and the certificate check keep the host's name."""
+        extensions = {**request.extensions, "sni_hostname": request.url.raw_host.decode()}
+        pinned = httpx.Request("GET", request.url.copy_with(host=ip), headers=request.headers, extensions=extensions)
+        return await self._transport(None).handle_async_request(pinned)
+
+    def _transport(self, proxy: str | None) -> httpx.AsyncHTTPTransport:
+        if proxy not in self._transports:
+            try:
+                self._transports[proxy] = httpx.AsyncHTTPTransport(verify=self._tls_context, proxy=proxy)
+            except (ValueError, httpx.InvalidURL) as error:
+                raise FetchError("the proxy set in the environment is not an http(s) or socks5 URL") from error
+        return self._transports[proxy]
+
+    @cached_property
+    def _tls_context(self) -> ssl.SSLContext:
+        """Trusts the authorities in certifi, or those that SSL_CERT_FILE or SSL_CERT_DIR names."""
+        try:
+            return httpx.create_ssl_context()
+        except OSError as error:
+            raise FetchError(f"cannot load the trusted certificates; check SSL_CERT_FILE: {error}") from error
+
+
+def _proxy_for(url: httpx.URL) -> str | None:
+    """Return the proxy that the environment sets. httpx reads those variables only for its default transport."""
+    proxies = getproxies()
+    proxy = proxies.get(url.scheme) or proxies.get("all")
+    if not proxy or proxy_bypass(url.netloc.decode()) or proxy_bypass(url.raw_host.decode()):
+        return None
+    return proxy if "://" in proxy else f"http://{proxy}"
+
+
+async def _read_body(response: httpx.Response) -> bytes:
+    """Read and decompress the body up to the size limit. httpx's own decompression has no limit."""
+    is_compressed = response.headers.get("content-encoding", "").lower() in ("gzip", "x-gzip", "deflate")
+    inflater = zlib.decompressobj(_GZIP_OR_ZLIB)
+    body = bytearray()
+    async for chunk in response.aiter_raw():
+        body += inflater.decompress(chunk, MAX_DOCUMENT_BYTES + 1 - len(body)) if is_compressed else chunk
+        if max(len(body), response.num_bytes_downloaded) > MAX_DOCUMENT_BYTES:
+            raise FetchError(TOO_LARGE)
+    if is_compressed and body and not inflater.eof:
+        raise TransientError("the download failed: it ends too soon")
+    return bytes(body)
+
+
+@contextmanager
+def _as_fetch_error() -> Iterator[None]:
+    """Turn the libraries' errors into FetchError. The messages are few, as a crawl counts its failures by them."""
+    try:
+        yield
+    except (TimeoutError, httpx.TimeoutException) as error:
+        raise TransientError("timed out") from error
+    except httpx.ConnectError as error:
+        if _is_certificate_error(error):
+            raise FetchError("its certificate cannot be verified") from error
+        raise TransientError("cannot connect") from error
+    except (httpx.InvalidURL, ValueError) as error:
+        raise FetchError(f"not a valid URL: {error}") from error
+    except (httpx.HTTPError, zlib.error, OSError) as error:
+        if "location header" in str(error):  # httpx has no class for this
+            raise FetchError(INVALID_REDIRECT) from error
+        raise TransientError(f"the download failed: {str(error) or type(error).__name__}") from error
+
+
+def _is_certificate_error(error: Exception) -> bool:
+    return "CERTIFICATE_VERIFY_FAILED" in str(error)
