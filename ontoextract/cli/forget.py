@@ -23,7 +23,7 @@ def forget(
       ontoextract forget calls/private.eml
       ontoextract forget --person "Ada Reed"
     """
-    from ontoextract.sparql.replication.sent import PUBLISHED
+    from ontoextract.sparql.replication.sent_log import PUBLISHED
     from ontoextract.store.curation.curator import curating
 
     if not things and not person:

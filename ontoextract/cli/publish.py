@@ -43,31 +43,38 @@ def publish(
     import httpx
     from pyoxigraph import DefaultGraph, NamedNode
 
-    from ontoextract.sparql.replication.connection import Connection, Credentials, address, shown
-    from ontoextract.sparql.replication.mirror import Mirror, Wish
-    from ontoextract.sparql.replication.sent import open_sent
-    from ontoextract.sparql.replication.target import Endpoints, Target
+    from ontoextract.sparql.replication.replicator import ReplicationOptions, Replicator
+    from ontoextract.sparql.replication.sent_log import open_sent_log
+    from ontoextract.sparql.replication.target_connection import (
+        Credentials,
+        TargetConnection,
+        display_url,
+        parse_endpoint_url,
+    )
+    from ontoextract.sparql.replication.target_store import TargetEndpoints, TargetStore
     from ontoextract.store.reader import open_snapshot
 
     if withdraw and (afresh or evidence):
         raise OntoextractError("--withdraw removes everything: give it without --afresh and --evidence")
     try:
-        wish = Wish(DefaultGraph() if graph is None else NamedNode(graph), evidence, afresh, withdraw)
+        wish = ReplicationOptions(DefaultGraph() if graph is None else NamedNode(graph), evidence, afresh, withdraw)
     except ValueError as error:
         raise OntoextractError(f"--graph needs a full IRI, such as https://events.example/: {error}") from error
-    endpoints = Endpoints(
-        address(url), address(query_url or url), address(graph_store_url) if graph_store_url else None
+    endpoints = TargetEndpoints(
+        parse_endpoint_url(url),
+        parse_endpoint_url(query_url or url),
+        parse_endpoint_url(graph_store_url) if graph_store_url else None,
     )
-    credentials, name = Credentials.of(os.environ), shown(endpoints.update)
-    with open_snapshot(store) as snapshot, open_sent(store, str(endpoints.update), create=not dry_run) as sent:
-        mirror = Mirror(snapshot, sent, wish)
+    credentials, name = Credentials.from_environment(os.environ), display_url(endpoints.update)
+    with open_snapshot(store) as snapshot, open_sent_log(store, str(endpoints.update), create=not dry_run) as sent:
+        mirror = Replicator(snapshot, sent, wish)
         added, removed, kept = counted(mirror.to_add, "triple"), mirror.to_remove, mirror.unchanged
         if dry_run:
             note(f"{name}: would add {added}, remove {removed}, and leave {kept} unchanged.")
             return
         with httpx.Client(timeout=timeout, headers={"User-Agent": "ontoextract"}) as client:
             with progress_bar("Publishing") as advance:
-                mirror.apply(Target(Connection(client, credentials), endpoints), batch_size, advance)
+                mirror.apply(TargetStore(TargetConnection(client, credentials), endpoints), batch_size, advance)
             note(f"{name}: added {added}, removed {removed - mirror.not_found}, and left {kept} unchanged.")
     if mirror.not_found:
         note(f"Not found there, and so not removed: {counted(mirror.not_found, 'triple')}.")

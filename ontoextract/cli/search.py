@@ -11,8 +11,7 @@ from ontoextract.cli.terminal import Tally, counted, note, progress_bar
 from ontoextract.domain.folders import DEFAULT_DOMAIN
 
 if TYPE_CHECKING:
-    from ontoextract.search.answers import Answer
-    from ontoextract.search.finder import Request
+    from ontoextract.search.search_types import SearchRequest, SearchResponse
 
 
 class Mode(StrEnum):
@@ -58,7 +57,7 @@ def search(
       ontoextract search "o prego" --mode match --in pages/
     """
     from ontoextract.cli import searching
-    from ontoextract.search import finder
+    from ontoextract.search import search_types
 
     words, sources = given or [], in_ or []
     if sources:
@@ -73,11 +72,13 @@ def search(
     if unsave is not None:
         searching.unsave(store, unsave)
         return
-    options = (finder.Mode(mode), _language(lang), limit, filter_, site, tuple(where or ()), synonyms)
+    options = (search_types.SearchMode(mode), _language(lang), limit, filter_, site, tuple(where or ()), synonyms)
     if again is not None:
         requests = [searching.saved_request(store, again)]
     else:
-        requests = [finder.Request(it, *options) for it in (_lines(phrases) if phrases else [" ".join(words)])]
+        requests = [
+            search_types.SearchRequest(it, *options) for it in (_lines(phrases) if phrases else [" ".join(words)])
+        ]
     tally = Tally()
     if sources:
         answers = _in_sources(requests, sources, domain, tally, bool(phrases))
@@ -89,9 +90,9 @@ def search(
 
 
 def _language(given: str | None) -> str | None:
-    from ontoextract.search.language import language_code
+    from ontoextract.search.word_analysis import parse_language_code
 
-    return language_code(given) if given else None
+    return parse_language_code(given) if given else None
 
 
 def _lines(file: Path) -> list[str]:
@@ -104,27 +105,27 @@ def _lines(file: Path) -> list[str]:
 
 
 def _in_sources(
-    requests: "Iterable[Request]", sources: list[str], domain: str | None, tally: Tally, goes_on: bool
-) -> "Iterator[Answer]":
+    requests: "Iterable[SearchRequest]", sources: list[str], domain: str | None, tally: Tally, goes_on: bool
+) -> "Iterator[SearchResponse]":
     from ontoextract.cli.searching import answer_each
     from ontoextract.domain.domain import load_domain
-    from ontoextract.search.shelf import Shelf
+    from ontoextract.search.search_index import SearchIndex
     from ontoextract.sources.gather import gather
 
-    shelf = Shelf([load_domain(domain or DEFAULT_DOMAIN)])
+    shelf = SearchIndex([load_domain(domain or DEFAULT_DOMAIN)])
     if list(tally.successes(shelf.take(gather(sources)))):
         yield from answer_each(requests, shelf.search, goes_on)
 
 
 def _in_store(
-    requests: "Iterable[Request]", store: Path, domain: str | None, save: bool, goes_on: bool
-) -> "Iterator[Answer]":
+    requests: "Iterable[SearchRequest]", store: Path, domain: str | None, save: bool, goes_on: bool
+) -> "Iterator[SearchResponse]":
     from contextlib import nullcontext
 
     from ontoextract.cli.searching import answer_each
-    from ontoextract.search import annotations
-    from ontoextract.search.owners import Owners
-    from ontoextract.search.shelf import StoreShelf
+    from ontoextract.search import search_annotations as annotations
+    from ontoextract.search.record_lookup import RecordLookup
+    from ontoextract.search.search_index import StoreSearchIndex
     from ontoextract.store.curation.saved_searches import graph_of
     from ontoextract.store.db.ledger import require_store
     from ontoextract.store.reader import open_snapshot, store_domains
@@ -133,7 +134,7 @@ def _in_store(
     require_store(store)
     # The writer comes first, so that no page can be forgotten between the search and its saving.
     with open_writer(store) if save else nullcontext() as writer, open_snapshot(store) as snapshot:
-        shelf, owners = StoreShelf(store), Owners(snapshot, store_domains(store, domain))
+        shelf, owners = StoreSearchIndex(store), RecordLookup(snapshot, store_domains(store, domain))
         with progress_bar("Indexing") as advance:
             shelf.update(advance)
         for answer in answer_each(requests, lambda request: shelf.search_all(request, owners), goes_on):

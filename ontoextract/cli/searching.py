@@ -11,16 +11,17 @@ from rich.text import Text
 from ontoextract.cli.options import Listing
 from ontoextract.cli.tables import rows_table
 from ontoextract.cli.terminal import json_line, note, show, styled, without_controls
-from ontoextract.search import annotations
-from ontoextract.search.answers import Answer, Passage
-from ontoextract.search.finder import Request
-from ontoextract.search.phrase import PhraseError
+from ontoextract.search import search_annotations as annotations
+from ontoextract.search.phrase_parser import PhraseError
+from ontoextract.search.search_types import Passage, SearchRequest, SearchResponse
 from ontoextract.store.curation import saved_searches as searches
 from ontoextract.store.curation.curator import curating
 from ontoextract.store.db.ledger import reading_ledger
 
 
-def answer_each(requests: Iterable[Request], search: Callable[[Request], Answer], goes_on: bool) -> Iterator[Answer]:
+def answer_each(
+    requests: Iterable[SearchRequest], search: Callable[[SearchRequest], SearchResponse], goes_on: bool
+) -> Iterator[SearchResponse]:
     """Among many phrases, one with nothing to search for still has its line."""
     for request in requests:
         try:
@@ -28,10 +29,10 @@ def answer_each(requests: Iterable[Request], search: Callable[[Request], Answer]
         except PhraseError as error:
             if not goes_on:
                 raise
-            yield Answer(request, notes=(str(error),))
+            yield SearchResponse(request, notes=(str(error),))
 
 
-def write_answers(answers: Iterable[Answer], format_: Listing, are_many: bool) -> None:
+def write_answers(answers: Iterable[SearchResponse], format_: Listing, are_many: bool) -> None:
     told: set[str] = set()
     for answer in answers:
         for message in answer.notes:
@@ -58,7 +59,7 @@ def _shown(passages: Iterable[Passage]) -> Iterator[Text | Padding]:
         yield Padding(styled(" · ".join(facts), "dim"), (0, 0, 1, 2))
 
 
-def saved_request(store: Path, number: int) -> Request:
+def saved_request(store: Path, number: int) -> SearchRequest:
     with reading_ledger(store) as ledger:
         return annotations.saved_request(searches.request_of(ledger, number))
 
@@ -75,7 +76,7 @@ def list_saved(store: Path, format_: Listing) -> None:
     rows = []
     for number, text, saved, passages in found:
         request = annotations.saved_request(text)
-        plain = asdict(Request(request.phrase))
+        plain = asdict(SearchRequest(request.phrase))
         options = {name: value for name, value in asdict(request).items() if value != plain[name]}
         if format_ is Listing.JSONL:
             line = {"number": number, "id": base + searches.graph_of(number), "saved": saved, "passages": passages}

@@ -18,7 +18,7 @@ from ontoextract.cli.explanation import describe
 from ontoextract.cli.terminal import show
 from ontoextract.extraction.findings import Rival
 from ontoextract.rdf.facts import Evidence
-from ontoextract.sparql.replication.sent import open_sent
+from ontoextract.sparql.replication.sent_log import open_sent_log
 from ontoextract.store.writer import open_writer
 
 CALL = """<html lang="en"><title>{acronym} 2027: Call for Papers</title>
@@ -211,7 +211,7 @@ def test_a_moved_domain_is_found_again_as_the_error_says(tmp_path):
 def test_forget_asks_for_a_publish_only_where_there_are_copies(calls, tmp_path):
     ontoextract("ingest", calls, "--store", tmp_path)
     assert "publish" not in ontoextract("forget", calls / "NIB.html", "--store", tmp_path).stderr
-    with open_sent(tmp_path, "https://copy.example/sparql", create=True):
+    with open_sent_log(tmp_path, "https://copy.example/sparql", create=True):
         pass
     assert "`ontoextract publish` again" in ontoextract("forget", calls / "QUILL.html", "--store", tmp_path).stderr
 

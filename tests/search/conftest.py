@@ -1,7 +1,7 @@
 import pytest
 from support.quill_site import Keeper, dates, front, mail, save, save_site
 
-from ontoextract.search.tagging import tagger
+from ontoextract.search.tagger import tagger
 
 
 @pytest.fixture

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 from support.quill_site import Keeper, save
 
 from ontoextract.domain.domain import load_domain
-from ontoextract.search import finder
-from ontoextract.search.finder import Mode, Request
-from ontoextract.search.phrase import PhraseError
-from ontoextract.search.shelf import Shelf
+from ontoextract.search import passage_finder as finder
+from ontoextract.search.phrase_parser import PhraseError
+from ontoextract.search.search_index import SearchIndex
+from ontoextract.search.search_types import SearchMode, SearchRequest
 from ontoextract.sources.gather import gather
 
 NAIL, PREACH = "Esse prego é grande.", "Eu prego as boas atitudes."
@@ -32,13 +32,13 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def shelf(folder):
-    shelf = Shelf([load_domain()])
+    shelf = SearchIndex([load_domain()])
     list(shelf.take(gather([str(folder)])))
     return shelf
 
 
-def found(shelf, phrase, mode=Mode.MATCH, **options):
-    return [it.found.hit.sentence.text for it in shelf.search(Request(phrase, mode, **options)).passages]
+def found(shelf, phrase, mode=SearchMode.MATCH, **options):
+    return [it.found.hit.sentence.text for it in shelf.search(SearchRequest(phrase, mode, **options)).passages]
 
 
 @pytest.mark.parametrize(
@@ -63,25 +63,25 @@ def test_a_match_has_each_content_word_in_its_class(models, shelf, phrase, sente
 
 
 def test_a_ranking_puts_the_same_class_first(models, shelf):
-    assert found(shelf, "o prego", Mode.RANK) == [NAIL, PREACH]
-    assert found(shelf, "eu prego", Mode.RANK) == [PREACH, NAIL]
+    assert found(shelf, "o prego", SearchMode.RANK) == [NAIL, PREACH]
+    assert found(shelf, "eu prego", SearchMode.RANK) == [PREACH, NAIL]
 
 
 def test_a_heading_counts_for_the_sentences_under_it(shelf):
     for heading, first in ("poster", "The size is A1."), ("slide", "The size is 16:9."):
-        assert next(it for it in found(shelf, f"{heading} size", Mode.RANK) if "size" in it) == first
+        assert next(it for it in found(shelf, f"{heading} size", SearchMode.RANK) if "size" in it) == first
 
 
 def test_options_narrow_a_search(shelf):
     assert found(shelf, "acceptance date", synonyms=False) == []
-    assert found(shelf, "book", Mode.RANK, filter="Rome") == [BOOKED]
+    assert found(shelf, "book", SearchMode.RANK, filter="Rome") == [BOOKED]
     assert found(shelf, "book", language="pt") == []
 
 
 def test_without_a_tagger_stems_decide_and_the_answer_says_so(shelf, monkeypatch):
     monkeypatch.setattr(finder, "tagger", lambda _code: None)
     assert set(found(shelf, "o prego")) == {NAIL, PREACH}
-    assert "spacy download pt_core_news_md" in shelf.search(Request("o prego")).notes[0]
+    assert "spacy download pt_core_news_md" in shelf.search(SearchRequest("o prego")).notes[0]
 
 
 @pytest.mark.parametrize(
@@ -96,7 +96,7 @@ def test_a_phrase_with_nothing_to_search_for_is_refused(folder, tmp_path, phrase
 @given(st.lists(st.sampled_from(["book", "NEAR(", "OR", " -", " ", '"', "İ", "½", "o"]) | st.text(max_size=3)))
 def test_any_phrase_is_answered_or_refused(shelf, pieces):
     try:
-        answer = shelf.search(Request("".join(pieces)))
+        answer = shelf.search(SearchRequest("".join(pieces)))
     except PhraseError as error:
         assert "phrase" in str(error) or "function words" in str(error)
     else:

@@ -9,12 +9,11 @@ from http import HTTPStatus
 from pathlib import Path
 
 from ontoextract.errors import OntoextractError, QueryError
-from ontoextract.search.answers import Answer, Source
-from ontoextract.search.finder import Bounds, Mode, Request
-from ontoextract.search.language import language_code
-from ontoextract.search.owners import Owners
-from ontoextract.search.phrase import PhraseError, checked
-from ontoextract.search.shelf import StoreShelf
+from ontoextract.search.phrase_parser import PhraseError, clean_phrase
+from ontoextract.search.record_lookup import RecordLookup
+from ontoextract.search.search_index import StoreSearchIndex
+from ontoextract.search.search_types import PassageSource, SearchLimits, SearchMode, SearchRequest, SearchResponse
+from ontoextract.search.word_analysis import parse_language_code
 from ontoextract.web.pages.site_data import SiteData
 
 PATH = "passages"
@@ -29,7 +28,7 @@ class _Librarian:
     """One for each store. It outlasts snapshots, and keeps the index up to date in a thread of its own."""
 
     def __init__(self, store: Path) -> None:
-        self.shelf, self.places = StoreShelf(store), threading.BoundedSemaphore(_MOST_WAITING)
+        self.shelf, self.places = StoreSearchIndex(store), threading.BoundedSemaphore(_MOST_WAITING)
         self._lock = threading.Lock()
         self._thread: threading.Thread | None = None
         self._snapshot: str | None = None
@@ -62,12 +61,12 @@ _librarian = cache(_Librarian)
 class Passages:
     def __init__(self, publication: SiteData, shows_saved_pages: bool) -> None:
         self._publication, self._shows_saved_pages = publication, shows_saved_pages
-        self._owners = Owners(publication.snapshot, publication.domains)
+        self._owners = RecordLookup(publication.snapshot, publication.domains)
 
-    def search(self, request: Request, entities: set[str] | None = None) -> Answer:
+    def search(self, request: SearchRequest, entities: set[str] | None = None) -> SearchResponse:
         """Only on the pages of these entities, if any are named."""
         try:
-            checked(request.phrase)
+            clean_phrase(request.phrase)
             with self._publication.lock:
                 librarian = _librarian(self._publication.store)
             if not librarian.places.acquire(blocking=False):
@@ -84,9 +83,9 @@ class Passages:
             # The cause would show a local path.
             raise QueryError("the saved pages cannot be searched just now", HTTPStatus.SERVICE_UNAVAILABLE) from None
 
-    def _search(self, librarian: _Librarian, request: Request, entities: set[str] | None) -> Answer:
+    def _search(self, librarian: _Librarian, request: SearchRequest, entities: set[str] | None) -> SearchResponse:
         is_whole = librarian.catch_up(self._publication.snapshot.pointer.snapshot)
-        bounds = Bounds(_CANDIDATES, None if self._shows_saved_pages else _PASSAGES_PER_PAGE)
+        bounds = SearchLimits(_CANDIDATES, None if self._shows_saved_pages else _PASSAGES_PER_PAGE)
         answer = librarian.shelf.search(request, self._owners, bounds, self._is_open, entities)
         notes = list(answer.notes)
         if not is_whole:
@@ -95,20 +94,22 @@ class Passages:
             notes.append("Pages that have no web address and tell of no record are not searched here.")
         return replace(answer, notes=tuple(notes))
 
-    def _is_open(self, source: Source) -> bool:
+    def _is_open(self, source: PassageSource) -> bool:
         """A file or a mail from which nothing is published may be private. The index may also lag behind `forget`."""
         is_public = self._shows_saved_pages or source.address or self._owners.entities(source)
         return bool(is_public) and self._owners.is_published(source)
 
 
-def read_request(given: Mapping[str, str]) -> Request:
-    mode, limit = given.get("mode") or Mode.RANK, given.get("limit") or str(USUAL_PASSAGES)
-    if mode not in tuple(Mode):
-        raise QueryError(f"'mode' takes {' or '.join(Mode)}")
+def read_request(given: Mapping[str, str]) -> SearchRequest:
+    mode, limit = given.get("mode") or SearchMode.RANK, given.get("limit") or str(USUAL_PASSAGES)
+    if mode not in tuple(SearchMode):
+        raise QueryError(f"'mode' takes {' or '.join(SearchMode)}")
     if limit not in map(str, range(1, MOST_PASSAGES + 1)):
         raise QueryError(f"'limit' takes a number from 1 to {MOST_PASSAGES}")
     try:
-        code = language_code(given["lang"]) if given.get("lang") else None
+        code = parse_language_code(given["lang"]) if given.get("lang") else None
     except OntoextractError as error:
         raise QueryError(str(error)) from None
-    return Request(given.get("q", ""), Mode(mode), code, int(limit), given.get("filter") or None, given.get("host"))
+    return SearchRequest(
+        given.get("q", ""), SearchMode(mode), code, int(limit), given.get("filter") or None, given.get("host")
+    )

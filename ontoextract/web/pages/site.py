@@ -14,8 +14,7 @@ from ontoextract.claims.masking import mask_pieces
 from ontoextract.claims.provenance import Statement
 from ontoextract.claims.record_views import RecordField, record_fields
 from ontoextract.errors import QueryError
-from ontoextract.search.answers import Answer
-from ontoextract.search.finder import Request
+from ontoextract.search.search_types import SearchRequest, SearchResponse
 from ontoextract.sparql.query_types import TURTLE
 from ontoextract.store.curation.dataset_settings import Settings
 from ontoextract.web.negotiation import acceptable
@@ -86,13 +85,13 @@ class Site:
 
     def found_passages(self, visit: PageRequest) -> dict[str, object]:
         """For the front page, which stands even if the search is refused."""
-        request = Request(visit.parameters.get("q", "").strip(), limit=passages.USUAL_PASSAGES)
+        request = SearchRequest(visit.parameters.get("q", "").strip(), limit=passages.USUAL_PASSAGES)
         answer = None
         if request.phrase and _number(visit, "page") <= 1:
             try:
                 answer = self._passages.search(request, self.entities_chosen(visit))
             except QueryError as error:
-                answer = Answer(request, notes=(f"{error}.",))
+                answer = SearchResponse(request, notes=(f"{error}.",))
         return {"answer": answer, "title_of": self.title_of, "chosen": {"q": request.phrase}}
 
     def entities_chosen(self, visit: PageRequest) -> set[str] | None:

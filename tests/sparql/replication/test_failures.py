@@ -9,8 +9,8 @@ import pytest
 from support.quill_site import dates, save
 from support.running import COMMAND
 
-from ontoextract.sparql.replication import connection
-from ontoextract.sparql.replication.sent import open_sent
+from ontoextract.sparql.replication import target_connection
+from ontoextract.sparql.replication.sent_log import open_sent_log
 from ontoextract.store.writer import open_writer
 
 
@@ -43,7 +43,7 @@ class Gateway(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def gate(oxigraph, monkeypatch):
-    monkeypatch.setattr(connection, "PAUSES_SECONDS", (0, 0))
+    monkeypatch.setattr(target_connection, "RETRY_DELAYS_SECONDS", (0, 0))
     oxigraph.ask(update="CLEAR DEFAULT")
     with HTTPServer(("127.0.0.1", 0), Gateway) as gate, httpx.Client() as gate.client:
         gate.url, gate.target = f"http://127.0.0.1:{gate.server_port}/sparql", oxigraph.url
@@ -113,7 +113,7 @@ def test_it_works_beside_a_writer_but_not_beside_itself(gate, oxigraph, keeper):
     with open_writer(keeper.store):
         keeper("publish", gate.url)
     assert held(oxigraph) == keeper.triples()
-    with open_sent(keeper.store, gate.url, create=True):
+    with open_sent_log(keeper.store, gate.url, create=True):
         assert "another process" in keeper("publish", gate.url, status=2).stderr
 
 

@@ -8,10 +8,10 @@ from pyoxigraph import DefaultGraph, Literal, NamedNode, Quad, RdfFormat, Store,
 from support.quill_site import BASE, committee, dates, mail, save
 
 from ontoextract.rdf.namespaces import XSD
-from ontoextract.sparql.replication.connection import Connection, Credentials, address
-from ontoextract.sparql.replication.mirror import Mirror, Wish
-from ontoextract.sparql.replication.sent import open_sent
-from ontoextract.sparql.replication.target import Endpoints, Target
+from ontoextract.sparql.replication.replicator import ReplicationOptions, Replicator
+from ontoextract.sparql.replication.sent_log import open_sent_log
+from ontoextract.sparql.replication.target_connection import Credentials, TargetConnection, parse_endpoint_url
+from ontoextract.sparql.replication.target_store import TargetEndpoints, TargetStore
 from ontoextract.store.reader import Snapshot
 from ontoextract.store.snapshots.pointer import Pointer
 
@@ -150,15 +150,15 @@ def test_virtuoso_says_what_it_lacks(virtuoso, keeper, monkeypatch):
     assert "refused" in keeper("publish", virtuoso.url, status=2).stderr
 
 
-def mirror(server, folder, values, batch_size=1000):
+def replicate(server, folder, values, batch_size=1000):
     """Publishes a graph of any values, which no page need give."""
     graph = Store()
     graph.extend(Quad(NamedNode(f"{BASE}é/{it}"), NamedNode(f"{BASE}value"), value) for it, value in values)
-    url = address(server.url)
-    with open_sent(folder, server.url, create=True) as sent, httpx.Client(timeout=60) as client:
-        changes = Mirror(Snapshot(graph, Pointer("", "", 0, BASE, {})), sent, Wish(GRAPH))
-        connection = Connection(client, Credentials.of(server.environment))
-        changes.apply(Target(connection, Endpoints(url, url, None)), batch_size, lambda *_: None)
+    url = parse_endpoint_url(server.url)
+    with open_sent_log(folder, server.url, create=True) as sent, httpx.Client(timeout=60) as client:
+        changes = Replicator(Snapshot(graph, Pointer("", "", 0, BASE, {})), sent, ReplicationOptions(GRAPH))
+        connection = TargetConnection(client, Credentials.from_environment(server.environment))
+        changes.apply(TargetStore(connection, TargetEndpoints(url, url, None)), batch_size, lambda *_: None)
     assert changes.not_found == 0
     return canonical(Quad(*it.triple, GRAPH) for it in graph)
 
@@ -173,9 +173,9 @@ def test_text_stays_text(server, tmp_path):
         "é" * 5000,
         "?o ??",
     ]
-    wanted = mirror(server, tmp_path, enumerate(map(Literal, texts)))
+    wanted = replicate(server, tmp_path, enumerate(map(Literal, texts)))
     assert held(server) == wanted
-    assert mirror(server, tmp_path, []) == held(server) == []
+    assert replicate(server, tmp_path, []) == held(server) == []
 
 
 def test_values_that_the_target_respells_are_still_removed(server, tmp_path):
@@ -190,19 +190,19 @@ def test_values_that_the_target_respells_are_still_removed(server, tmp_path):
         XSD.gYear: ["2027"],
     }
     values = [Literal(text, datatype=kind) for kind, texts in spellings.items() for text in texts]
-    mirror(server, tmp_path, enumerate([*values, Literal("olá", language="pt-BR")]))
+    replicate(server, tmp_path, enumerate([*values, Literal("olá", language="pt-BR")]))
     assert len(held(server)) == len(values) + 1
-    assert mirror(server, tmp_path, []) == held(server) == []
+    assert replicate(server, tmp_path, []) == held(server) == []
 
 
 def test_a_moment_stays_when_its_other_spelling_goes(server, tmp_path):
     moments = [(1, Literal(it, datatype=XSD.dateTime)) for it in ("2027-03-05T23:00:00-12:00", "2027-03-06T11:00:00Z")]
-    mirror(server, tmp_path, moments)
-    assert mirror(server, tmp_path, moments[:1]) == held(server)
+    replicate(server, tmp_path, moments)
+    assert replicate(server, tmp_path, moments[:1]) == held(server)
 
 
 def test_more_than_fits_one_update_or_one_answer(server, tmp_path):
     values = [(number % 120, Literal(f"text {number}")) for number in range(3000)]
-    mirror(server, tmp_path, values, batch_size=3000)
+    replicate(server, tmp_path, values, batch_size=3000)
     assert rows(server, f"SELECT (COUNT(*) AS ?n) {{ GRAPH {GRAPH} {{?s ?p ?o}} }}")[0]["n"]["value"] == "3000"
-    assert mirror(server, tmp_path, values[:2], batch_size=3000) == held(server)
+    assert replicate(server, tmp_path, values[:2], batch_size=3000) == held(server)

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from ontoextract.common.text import WORD, Span, fold
 from ontoextract.errors import OntoextractError
-from ontoextract.search.language import GRAMMARS, Language, function_words_in
 from ontoextract.search.synonyms import Synonyms
-from ontoextract.search.tagging import ADJECTIVE, FUNCTION_WORD, VERB, Tag, Tagger
+from ontoextract.search.tagger import ADJECTIVE, FUNCTION_WORD, VERB, Tag, Tagger
+from ontoextract.search.word_analysis import GRAMMARS, LanguageAnalyser, function_words_in
 
 LONGEST_PHRASE = 400
 _EXCLUDED = re.compile(r"(?<!\S)-([^\W_]\S*)")
@@ -22,7 +22,7 @@ class PhraseError(OntoextractError):
 
 
 @dataclass(frozen=True)
-class Term:
+class SearchTerm:
     """A content word."""
 
     span: Span
@@ -35,16 +35,16 @@ class Term:
     """The key of the concept whose other terms may stand for it."""
 
 
-class Phrase(NamedTuple):
-    language: Language
-    terms: tuple[Term, ...]
+class SearchPhrase(NamedTuple):
+    language: LanguageAnalyser
+    terms: tuple[SearchTerm, ...]
     excluded: tuple[str, ...]
     """The keys of each excluded word, parted by spaces."""
     wording: str
     """Its folded words from the first term to the last."""
 
 
-def checked(text: str) -> str:
+def clean_phrase(text: str) -> str:
     text = " ".join(unicodedata.normalize("NFC", _SURROGATE.sub(" ", text)).split())
     if len(text) > LONGEST_PHRASE:
         raise PhraseError(f"the phrase has {len(text)} characters, and may have {LONGEST_PHRASE}")
@@ -64,7 +64,7 @@ def languages_of(text: str, given: str | None, present: Iterable[str]) -> list[s
     return [code for code in present if (code == given if given else code not in GRAMMARS or counts[code] == most)]
 
 
-def read_phrase(text: str, own: Language, tagger: Tagger | None, synonyms: Synonyms | None) -> Phrase:
+def read_phrase(text: str, own: LanguageAnalyser, tagger: Tagger | None, synonyms: Synonyms | None) -> SearchPhrase:
     excluded = tuple(" ".join(own.keys(word)) for word in _EXCLUDED.findall(text))
     text = " ".join(_EXCLUDED.sub("", text).split())
     words = list(WORD.finditer(text))
@@ -76,20 +76,20 @@ def read_phrase(text: str, own: Language, tagger: Tagger | None, synonyms: Synon
     mentions = list(synonyms.mentions(text, own.code)) if synonyms else []
     terms = tuple(_term(Span(*word.span()), word[0], tag, own, mentions) for word, tag in content)
     wording = " ".join(WORD.findall(fold(text[terms[0].span.start : terms[-1].span.end])))
-    return Phrase(own, terms, excluded, wording)
+    return SearchPhrase(own, terms, excluded, wording)
 
 
-def _term(span: Span, word: str, tag: Tag, own: Language, mentions: Sequence[tuple[str, Span]]) -> Term:
+def _term(span: Span, word: str, tag: Tag, own: LanguageAnalyser, mentions: Sequence[tuple[str, Span]]) -> SearchTerm:
     keys = {own.key(word), own.regular_key(word), own.key(tag.lemma)}
     if tag.word_class == VERB:
         keys |= own.verb_keys({fold(word), tag.lemma})
     if tag.word_class == ADJECTIVE:
         keys |= own.adjective_keys(tag.lemma)
     concept = next((key for key, mention in mentions if mention.contains(span)), None)
-    return Term(span, word, tag.lemma, tag.word_class, frozenset(keys), concept)
+    return SearchTerm(span, word, tag.lemma, tag.word_class, frozenset(keys), concept)
 
 
-def expression(phrase: Phrase, needs_all: bool) -> str:
+def expression(phrase: SearchPhrase, needs_all: bool) -> str:
     """For FTS5. Keys hold only letters and digits, so nothing that the user typed is syntax."""
     each = [any_of([*term.keys, *filter(None, [term.concept])]) for term in phrase.terms]
     wanted = f"({(' AND ' if needs_all else ' OR ').join(dict.fromkeys(each))})"

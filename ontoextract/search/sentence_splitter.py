@@ -10,8 +10,8 @@ from ontoextract.common.sentences import Abbreviations, sentence_end
 from ontoextract.common.text import Span
 from ontoextract.domain.extractors.concepts import LINGUA_FRANCA, Lexicon
 from ontoextract.page.model import Block, Page, Region, Role, Sentences
-from ontoextract.search.language import GRAMMARS, function_words_in, language
 from ontoextract.search.synonyms import Synonyms
+from ontoextract.search.word_analysis import GRAMMARS, function_words_in, language
 
 LONGEST_PASSAGE = 800
 _LONGEST_ADDRESS = 300
@@ -24,7 +24,7 @@ _FIRST_WORD = re.compile(r'["“(]?([^\W\d_]+)(\.?)')
 
 
 @dataclass(frozen=True, slots=True)
-class Sentence:
+class IndexedSentence:
     text: str
     """With mail addresses masked, so that none can be shown or searched for."""
     start: int
@@ -36,7 +36,7 @@ class Sentence:
     """The keys of its heading and of its neighbours in the paragraph."""
 
 
-def cut(page: Page, lexicon: Lexicon, synonyms: Synonyms) -> Iterator[Sentence]:
+def cut(page: Page, lexicon: Lexicon, synonyms: Synonyms) -> Iterator[IndexedSentence]:
     """Without menus, footers, embedded markup, a mail's headers, and repeats."""
     main, sentences, seen = _main_language(page, lexicon), Sentences(page), set[str]()
     headings: dict[int | None, str] = {}
@@ -54,7 +54,7 @@ def cut(page: Page, lexicon: Lexicon, synonyms: Synonyms) -> Iterator[Sentence]:
                 seen.add(text)
                 near = [headings.get(block.heading, ""), *keys[max(place - 1, 0) : place], *keys[place + 1 : place + 2]]
                 context = " ".join(dict.fromkeys(" ".join(near).split()))
-                yield Sentence(text, span.start, span.end, codes[place], keys[place], context)
+                yield IndexedSentence(text, span.start, span.end, codes[place], keys[place], context)
 
 
 def _is_running_text(block: Block, page: Page) -> bool:

@@ -4,20 +4,22 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from ontoextract.common.text import WORD, Span, fold
-from ontoextract.search.cutting import Sentence
-from ontoextract.search.phrase import Phrase, Term
+from ontoextract.search.phrase_parser import SearchPhrase, SearchTerm
+from ontoextract.search.sentence_splitter import IndexedSentence
 from ontoextract.search.synonyms import Synonyms
-from ontoextract.search.tagging import VERB, Tag
+from ontoextract.search.tagger import VERB, Tag
 
 
-class Comparison:
+class PhraseMatcher:
     """One phrase and one sentence. Without tags, stems alone decide."""
 
-    def __init__(self, phrase: Phrase, sentence: Sentence, tags: Sequence[Tag] | None, synonyms: Synonyms) -> None:
+    def __init__(
+        self, phrase: SearchPhrase, sentence: IndexedSentence, tags: Sequence[Tag] | None, synonyms: Synonyms
+    ) -> None:
         self._phrase, self._sentence, self._tags, self._synonyms = phrase, sentence, tags, synonyms
         self._words = list(WORD.finditer(sentence.text))
 
-    def agreeing(self, term: Term) -> list[Span]:
+    def agreeing(self, term: SearchTerm) -> list[Span]:
         """The term in its own class, or a synonym."""
         return [Span(*self._words[it].span()) for it in self._places(term) if self._agrees(term, it)] + self._other(
             term
@@ -32,11 +34,11 @@ class Comparison:
             found += [Span(*self._words[it].span()) for term in self._phrase.terms for it in self._places(term)]
         return found
 
-    def _places(self, term: Term) -> list[int]:
+    def _places(self, term: SearchTerm) -> list[int]:
         key = self._phrase.language.key
         return [place for place, word in enumerate(self._words) if key(word[0]) in term.keys]
 
-    def _agrees(self, term: Term, place: int) -> bool:
+    def _agrees(self, term: SearchTerm, place: int) -> bool:
         if not self._tags or not term.word_class or self._is_verbatim:
             return True
         lemma, word_class = self._tags[place]
@@ -53,7 +55,7 @@ class Comparison:
         wording = " ".join(fold(word[0]) for word in self._words)
         return len(self._phrase.terms) > 1 and f" {self._phrase.wording} " in f" {wording} "
 
-    def _other(self, term: Term) -> list[Span]:
+    def _other(self, term: SearchTerm) -> list[Span]:
         """The phrase's own words, in another class, are no synonym of it."""
         if not term.concept or term.concept not in self._sentence.keys:
             return []

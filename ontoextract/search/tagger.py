@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from ontoextract.common.extras import install_command, python_command
 from ontoextract.common.text import WORD, fold
 from ontoextract.errors import OntoextractError
-from ontoextract.search.language import Language, language
+from ontoextract.search.word_analysis import LanguageAnalyser, language
 
 NOUN, VERB, ADJECTIVE, FUNCTION_WORD = "noun", "verb", "adjective", "function word"
 MODELS_VARIABLE = "ONTOEXTRACT_MODELS"
@@ -27,7 +27,7 @@ class Tag(NamedTuple):
 
 
 class Tagger:
-    def __init__(self, own: Language, model: str | Path) -> None:
+    def __init__(self, own: LanguageAnalyser, model: str | Path) -> None:
         import spacy  # slow to import
 
         self._language = own
@@ -62,7 +62,7 @@ class Tagger:
         return Tag(fold(lemma), guess)
 
 
-def class_shown(own: Language, forms: list[str], place: int) -> str | None:
+def class_shown(own: LanguageAnalyser, forms: list[str], place: int) -> str | None:
     """The class that the function word before a word calls for. Taggers miss it in short texts, and for rare forms."""
     before = [form.lower() for form in forms[max(place - 2, 0) : place]]
     if not before or forms[place].lower() in own.function_words:

@@ -8,8 +8,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ontoextract.search.cutting import Sentence
-from ontoextract.search.tagging import Tag, Tagger
+from ontoextract.search.sentence_splitter import IndexedSentence
+from ontoextract.search.tagger import Tag, Tagger
 
 _WAIT_SECONDS = 20
 _TABLES = (
@@ -29,10 +29,10 @@ _PLACE_BITS = 24
 class Hit(NamedTuple):
     id: int
     page: str
-    sentence: Sentence
+    sentence: IndexedSentence
 
 
-class Index:
+class SentenceTable:
     """One thread at a time may use it. Without a path it is in memory."""
 
     def __init__(self, path: Path | None = None) -> None:
@@ -66,7 +66,7 @@ class Index:
     def pages(self) -> dict[str, int]:
         return dict(self._db.execute("SELECT key, id FROM pages"))
 
-    def add(self, pages: Iterable[tuple[str, Sequence[Sentence]]]) -> None:
+    def add(self, pages: Iterable[tuple[str, Sequence[IndexedSentence]]]) -> None:
         """A page that another process has added meanwhile is left as it is."""
         with self._writing():
             for key, sentences in pages:
@@ -74,7 +74,7 @@ class Index:
                 if added.rowcount and added.lastrowid:
                     self._add(added.lastrowid, sentences)
 
-    def _add(self, page: int, sentences: Sequence[Sentence]) -> None:
+    def _add(self, page: int, sentences: Sequence[IndexedSentence]) -> None:
         rows = [
             (number, it.text, it.start, it.end, it.language, it.keys, it.context)
             for number, it in enumerate(sentences, start=page << _PLACE_BITS)
@@ -121,7 +121,7 @@ class Index:
                 CROSS JOIN pages ON pages.id = sentences.id >> {_PLACE_BITS}""",
             (json.dumps(ids),),
         )
-        return [Hit(id_, page, Sentence(*rest)) for id_, page, *rest in rows]
+        return [Hit(id_, page, IndexedSentence(*rest)) for id_, page, *rest in rows]
 
     def tags(self, hits: Sequence[Hit], tagger: Tagger) -> list[list[Tag]]:
         query = "SELECT id, tags FROM tags WHERE id IN (SELECT value FROM json_each(?)) AND tagger = ?"

@@ -1,15 +1,51 @@
 """What a search gives."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 
+from ontoextract.common.text import Span
 from ontoextract.common.urls import is_within
-from ontoextract.search.finder import Found, Request
-from ontoextract.search.phrase import Phrase
+from ontoextract.search.phrase_parser import SearchPhrase
+from ontoextract.search.sentence_table import Hit
+
+
+class SearchMode(StrEnum):
+    MATCH = "match"
+    RANK = "rank"
 
 
 @dataclass(frozen=True)
-class Source:
+class SearchRequest:
+    phrase: str
+    mode: SearchMode = SearchMode.RANK
+    language: str | None = None
+    limit: int = 20
+    filter: str | None = None
+    """A second phrase, which each passage must match."""
+    site: str | None = None
+    where: Sequence[str] = ()
+    """Each is KEY=VALUE, of the record to which the passage belongs."""
+    synonyms: bool = True
+
+
+@dataclass(frozen=True)
+class SearchLimits:
+    """For searches that strangers ask for."""
+
+    candidates: int | None = None
+    passages_per_page: int | None = None
+
+
+@dataclass(frozen=True)
+class ScoredHit:
+    hit: Hit
+    score: float
+    highlights: tuple[Span, ...]
+
+
+@dataclass(frozen=True)
+class PassageSource:
     given: str
     """Private: it may be a local path."""
     address: str | None
@@ -22,7 +58,7 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Owner:
+class PassageRecord:
     """The record to which a passage belongs."""
 
     entity: str
@@ -32,9 +68,9 @@ class Owner:
 
 @dataclass(frozen=True)
 class Passage:
-    found: Found
-    source: Source
-    owner: Owner | None = None
+    found: ScoredHit
+    source: PassageSource
+    owner: PassageRecord | None = None
 
     def pieces(self) -> Iterator[tuple[str, bool]]:
         """Its text, and whether each stretch is highlighted."""
@@ -46,10 +82,10 @@ class Passage:
 
 
 @dataclass(frozen=True)
-class Answer:
-    request: Request
+class SearchResponse:
+    request: SearchRequest
     passages: tuple[Passage, ...] = ()
-    phrases: tuple[Phrase, ...] = ()
+    phrases: tuple[SearchPhrase, ...] = ()
     notes: tuple[str, ...] = ()
     base: str = ""
 

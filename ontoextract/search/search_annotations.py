@@ -11,24 +11,23 @@ from ontoextract.claims.masking import mask
 from ontoextract.claims.provenance import Statement
 from ontoextract.rdf.facts import local
 from ontoextract.rdf.namespaces import OA, PROV, RDF, SCHEMA, WEB, XSD
-from ontoextract.search.answers import Answer, Passage
-from ontoextract.search.finder import Mode, Request
+from ontoextract.search.search_types import Passage, SearchMode, SearchRequest, SearchResponse
 from ontoextract.store.curation import saved_searches as searches
 from ontoextract.store.db.ledger import Ledger
 
 
-def save(ledger: Ledger, answer: Answer) -> int:
+def save(ledger: Ledger, answer: SearchResponse) -> int:
     """In place of the same search, if that was saved before. Returns its number."""
     request = json.dumps(asdict(answer.request), ensure_ascii=False)
     return searches.save(ledger, request, lambda search: _describe(search, answer))
 
 
-def saved_request(text: str) -> Request:
-    request = Request(**json.loads(text))
-    return replace(request, mode=Mode(request.mode), where=tuple(request.where))
+def saved_request(text: str) -> SearchRequest:
+    request = SearchRequest(**json.loads(text))
+    return replace(request, mode=SearchMode(request.mode), where=tuple(request.where))
 
 
-def _describe(search: NamedNode, answer: Answer) -> Iterator[Statement]:
+def _describe(search: NamedNode, answer: SearchResponse) -> Iterator[Statement]:
     phrase = mask(answer.request.phrase)
     yield search, RDF.type, WEB.Search
     yield search, WEB.phrase, Literal(phrase)

@@ -14,13 +14,20 @@ from ontoextract.common.text import Span
 from ontoextract.domain.domain import Domain, load_domain
 from ontoextract.errors import OntoextractError, SourceError
 from ontoextract.page.page_reader import read_page
-from ontoextract.search.answers import Answer, Passage, Source
-from ontoextract.search.cutting import Sentence, cut
-from ontoextract.search.finder import Bounds, Finder, Found, Request, best
-from ontoextract.search.index import Index
-from ontoextract.search.language import GRAMMARS
-from ontoextract.search.owners import Owners
+from ontoextract.search.passage_finder import PassageFinder, best
+from ontoextract.search.record_lookup import RecordLookup
+from ontoextract.search.search_types import (
+    Passage,
+    PassageSource,
+    ScoredHit,
+    SearchLimits,
+    SearchRequest,
+    SearchResponse,
+)
+from ontoextract.search.sentence_splitter import IndexedSentence, cut
+from ontoextract.search.sentence_table import SentenceTable
 from ontoextract.search.synonyms import Synonyms
+from ontoextract.search.word_analysis import GRAMMARS
 from ontoextract.sources.document import Document
 from ontoextract.store.curation.saved_searches import INDEX, drop_index
 from ontoextract.store.db.ledger import Ledger, reading_ledger
@@ -34,14 +41,14 @@ _KEPT_PAGES = """SELECT source, readings.page, given, url, address, graph FROM r
     WHERE content NOT NULL ORDER BY readings.id"""
 
 
-class Shelf:
+class SearchIndex:
     def __init__(self, domains: Sequence[Domain]) -> None:
         self._lexicon, self._synonyms = domains[0].extraction.lexicon, Synonyms(domains)
-        self._index = Index()
-        self.sources: dict[str, Source] = {}
+        self._index = SentenceTable()
+        self.sources: dict[str, PassageSource] = {}
         """By the keys of their pages in the index."""
 
-    def take(self, documents: Iterable[Document | SourceError]) -> Iterator[Source | SourceError]:
+    def take(self, documents: Iterable[Document | SourceError]) -> Iterator[PassageSource | SourceError]:
         for document in documents:
             try:
                 if isinstance(document, SourceError):
@@ -52,31 +59,31 @@ class Shelf:
                 continue
             key, address = str(len(self.sources)), public_address(page.url)
             self._index.add([(key, list(cut(page, self._lexicon, self._synonyms)))])
-            self.sources[key] = Source(document.source, address.value if address else None)
+            self.sources[key] = PassageSource(document.source, address.value if address else None)
             yield self.sources[key]
 
     def search(
         self,
-        request: Request,
-        owners: Owners | None = None,
-        bounds: Bounds | None = None,
-        is_open: Callable[[Source], bool] | None = None,
+        request: SearchRequest,
+        owners: RecordLookup | None = None,
+        bounds: SearchLimits | None = None,
+        is_open: Callable[[PassageSource], bool] | None = None,
         entities: set[str] | None = None,
-    ) -> Answer:
+    ) -> SearchResponse:
         """Only pages that are open are searched, and only the passages of these entities are kept."""
-        return self._use(lambda: self._search(request, owners, bounds or Bounds(), is_open, entities))
+        return self._use(lambda: self._search(request, owners, bounds or SearchLimits(), is_open, entities))
 
     def _use(self, work: Callable[[], Result]) -> Result:
         return work()
 
     def _search(
         self,
-        request: Request,
-        owners: Owners | None,
-        bounds: Bounds,
-        is_open: Callable[[Source], bool] | None,
+        request: SearchRequest,
+        owners: RecordLookup | None,
+        bounds: SearchLimits,
+        is_open: Callable[[PassageSource], bool] | None,
         entities: set[str] | None,
-    ) -> Answer:
+    ) -> SearchResponse:
         entities = owners.where(request.where) if owners and request.where else entities
         sources = {
             key: source
@@ -86,23 +93,23 @@ class Shelf:
             and (not owners or entities is None or owners.entities(source) & entities)
         }
 
-        def passage(found: Found) -> Passage:
+        def passage(found: ScoredHit) -> Passage:
             source, sentence = sources[found.hit.page], found.hit.sentence
             return Passage(found, source, owners.of(source, Span(sentence.start, sentence.end)) if owners else None)
 
-        def is_wanted(found: Found) -> bool:
+        def is_wanted(found: ScoredHit) -> bool:
             if found.hit.page not in sources:
                 return False
             return entities is None or bool((owner := passage(found).owner) and owner.entity in entities)
 
-        finder, indexed = Finder(self._index, self._synonyms, request, bounds), self._index.pages()
+        finder, indexed = PassageFinder(self._index, self._synonyms, request, bounds), self._index.pages()
         pages = None if indexed.keys() <= sources.keys() else [indexed[key] for key in sources.keys() & indexed.keys()]
         passages = tuple(map(passage, best((filter(is_wanted, it) for it in finder.find(pages)), request.limit)))
         notes = tuple(dict.fromkeys(finder.notes))
-        return Answer(request, passages, tuple(finder.phrases), notes, owners.base if owners else "")
+        return SearchResponse(request, passages, tuple(finder.phrases), notes, owners.base if owners else "")
 
 
-class StoreShelf(Shelf):
+class StoreSearchIndex(SearchIndex):
     """Its index is a file in the store's folder, or in memory if that cannot be written. Threads may share it."""
 
     def __init__(self, folder: Path) -> None:
@@ -128,7 +135,7 @@ class StoreShelf(Shelf):
             self._add(missing[first : first + _PAGES_PER_BATCH])
             progress(min(first + _PAGES_PER_BATCH, len(missing)), len(missing))
 
-    def search_all(self, request: Request, owners: Owners) -> Answer:
+    def search_all(self, request: SearchRequest, owners: RecordLookup) -> SearchResponse:
         """After an update. If the index turns out to be damaged, it is built again before the answer is given."""
         answer = self.search(request, owners)
         if self.missing():
@@ -137,11 +144,11 @@ class StoreShelf(Shelf):
         return answer
 
     def _list(self, ledger: Ledger) -> None:
-        sources: dict[str, Source] = {}
+        sources: dict[str, PassageSource] = {}
         versions = {}
         for source, page, given, url, address, graph in ledger.run(_KEPT_PAGES):
             key = _digest(self._recipe, source, page, url)
-            sources[key] = Source(given, address, (*(sources[key].graphs if key in sources else ()), graph))
+            sources[key] = PassageSource(given, address, (*(sources[key].graphs if key in sources else ()), graph))
             versions[key] = source, page
         self.sources, self._versions = sources, versions
 
@@ -151,7 +158,7 @@ class StoreShelf(Shelf):
             pages = [(key, self._sentences(ledger, *self._versions[key])) for key in keys]
             self._use(lambda: self._index.add(pages))
 
-    def _sentences(self, ledger: Ledger, source: int, page: str) -> list[Sentence]:
+    def _sentences(self, ledger: Ledger, source: int, page: str) -> list[IndexedSentence]:
         is_kept = ledger.value("SELECT 1 FROM readings WHERE source = ? AND page = ?", source, page)
         with suppress(SourceError):
             if is_kept and (document := saved_document(ledger, source, page)):
@@ -177,9 +184,9 @@ class StoreShelf(Shelf):
             with suppress(OSError, sqlite3.Error):
                 if is_damaged:
                     drop_index(self._folder)
-                self._index = Index(self._folder / INDEX)
+                self._index = SentenceTable(self._folder / INDEX)
                 return
-        self._index = Index()
+        self._index = SentenceTable()
 
 
 def _digest(*parts: object) -> str:

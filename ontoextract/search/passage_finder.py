@@ -3,17 +3,17 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from enum import StrEnum
 from itertools import accumulate, islice
 
 from ontoextract.common.text import Span
-from ontoextract.search.index import Hit, Index
-from ontoextract.search.language import language
-from ontoextract.search.matching import Comparison
-from ontoextract.search.phrase import Phrase, checked, expression, languages_of, read_phrase
-from ontoextract.search.ranking import Scorer
+from ontoextract.search.passage_scoring import PhraseMatcher
+from ontoextract.search.phrase_parser import SearchPhrase, clean_phrase, expression, languages_of, read_phrase
+from ontoextract.search.ranking import Bm25Scorer
+from ontoextract.search.search_types import ScoredHit, SearchLimits, SearchMode, SearchRequest
+from ontoextract.search.sentence_table import Hit, SentenceTable
 from ontoextract.search.synonyms import Synonyms
-from ontoextract.search.tagging import Tag, tagger, without_tagger
+from ontoextract.search.tagger import Tag, tagger, without_tagger
+from ontoextract.search.word_analysis import language
 
 _FEWEST_CANDIDATES = 100
 _BOOSTED_WORDS = 400
@@ -21,53 +21,19 @@ _BOOSTED_WORDS = 400
 _BATCH = 32
 
 
-class Mode(StrEnum):
-    MATCH = "match"
-    RANK = "rank"
-
-
-@dataclass(frozen=True)
-class Request:
-    phrase: str
-    mode: Mode = Mode.RANK
-    language: str | None = None
-    limit: int = 20
-    filter: str | None = None
-    """A second phrase, which each passage must match."""
-    site: str | None = None
-    where: Sequence[str] = ()
-    """Each is KEY=VALUE, of the record to which the passage belongs."""
-    synonyms: bool = True
-
-
-@dataclass(frozen=True)
-class Bounds:
-    """For searches that strangers ask for."""
-
-    candidates: int | None = None
-    passages_per_page: int | None = None
-
-
-@dataclass(frozen=True)
-class Found:
-    hit: Hit
-    score: float
-    highlights: tuple[Span, ...]
-
-
 @dataclass
-class Finder:
-    index: Index
+class PassageFinder:
+    index: SentenceTable
     synonyms: Synonyms
-    request: Request
-    bounds: Bounds = field(default_factory=Bounds)
-    phrases: list[Phrase] = field(default_factory=list)
+    request: SearchRequest
+    bounds: SearchLimits = field(default_factory=SearchLimits)
+    phrases: list[SearchPhrase] = field(default_factory=list)
     """The phrase, as it was read in each language."""
     notes: list[str] = field(default_factory=list)
 
-    def find(self, pages: Collection[int] | None) -> Iterator[Iterator[Found]]:
+    def find(self, pages: Collection[int] | None) -> Iterator[Iterator[ScoredHit]]:
         """For each language, its passages from the best down. They are tagged only as they are taken."""
-        text, second = checked(self.request.phrase), self.request.filter and checked(self.request.filter)
+        text, second = clean_phrase(self.request.phrase), self.request.filter and clean_phrase(self.request.filter)
         sizes = self.index.sizes()
         if second:
             languages_of(second, self.request.language, ())
@@ -78,7 +44,7 @@ class Finder:
             self.phrases.append(phrase)
             if not tagger(code):
                 self.notes.append(without_tagger(code))
-            scorer = Scorer(phrase, self.index, *sizes[code])
+            scorer = Bm25Scorer(phrase, self.index, *sizes[code])
             yield self._within_bounds(self._passages(phrase, narrowing, scorer, pages))
 
     def _may_hold(self, text: str, code: str) -> bool:
@@ -87,13 +53,13 @@ class Finder:
         verbs = language(code).verb_keys(term.lemma for term in plain.terms)
         return bool(self.index.count(" OR ".join([expression(plain, False), *(f'"{key}"' for key in verbs)])))
 
-    def _read(self, text: str, code: str) -> Phrase:
+    def _read(self, text: str, code: str) -> SearchPhrase:
         return read_phrase(text, language(code), tagger(code), self.synonyms if self.request.synonyms else None)
 
     def _passages(
-        self, phrase: Phrase, narrowing: Phrase | None, scorer: Scorer, pages: Collection[int] | None
-    ) -> Iterator[Found]:
-        is_match = self.request.mode is Mode.MATCH
+        self, phrase: SearchPhrase, narrowing: SearchPhrase | None, scorer: Bm25Scorer, pages: Collection[int] | None
+    ) -> Iterator[ScoredHit]:
+        is_match = self.request.mode is SearchMode.MATCH
         wanted = expression(phrase, is_match) + (f" AND {expression(narrowing, True)}" if narrowing else "")
         is_sifted = is_match or narrowing or self.request.where
         most = self.bounds.candidates if is_sifted else max(_FEWEST_CANDIDATES, 2 * self.request.limit)
@@ -108,29 +74,36 @@ class Finder:
         top = 1 + sum(length <= _BOOSTED_WORDS / len(phrase.terms) for length in lengths)
         yield from self._sifted(hits[:top], phrase, None, scorer, top)
         for hit in hits[top:]:
-            comparison = Comparison(phrase, hit.sentence, None, self.synonyms)
-            yield Found(hit, scorer.score(hit.sentence), _merged(comparison.highlights(False)))
+            comparison = PhraseMatcher(phrase, hit.sentence, None, self.synonyms)
+            yield ScoredHit(hit, scorer.score(hit.sentence), _merged(comparison.highlights(False)))
 
     def _sifted(
-        self, hits: Sequence[Hit], phrase: Phrase, narrowing: Phrase | None, scorer: Scorer, size: int = _BATCH
-    ) -> Iterator[Found]:
-        is_match = self.request.mode is Mode.MATCH
+        self,
+        hits: Sequence[Hit],
+        phrase: SearchPhrase,
+        narrowing: SearchPhrase | None,
+        scorer: Bm25Scorer,
+        size: int = _BATCH,
+    ) -> Iterator[ScoredHit]:
+        is_match = self.request.mode is SearchMode.MATCH
         for first in range(0, len(hits), size):
             batch, found = hits[first : first + size], []
             for hit, tags in zip(batch, self._tags(batch, phrase, narrowing), strict=True):
-                comparison = Comparison(phrase, hit.sentence, tags, self.synonyms)
-                second = Comparison(narrowing, hit.sentence, tags, self.synonyms) if narrowing else None
+                comparison = PhraseMatcher(phrase, hit.sentence, tags, self.synonyms)
+                second = PhraseMatcher(narrowing, hit.sentence, tags, self.synonyms) if narrowing else None
                 if (not is_match or comparison.is_match()) and (not second or second.is_match()):
                     marks = comparison.highlights(is_match) + (second.highlights(True) if second else [])
-                    found.append(Found(hit, scorer.score(hit.sentence, comparison), _merged(marks)))
+                    found.append(ScoredHit(hit, scorer.score(hit.sentence, comparison), _merged(marks)))
             yield from sorted(found, key=lambda it: -it.score)
 
-    def _tags(self, hits: Sequence[Hit], phrase: Phrase, narrowing: Phrase | None) -> Sequence[list[Tag] | None]:
+    def _tags(
+        self, hits: Sequence[Hit], phrase: SearchPhrase, narrowing: SearchPhrase | None
+    ) -> Sequence[list[Tag] | None]:
         own = tagger(phrase.language.code)
         has_classes = any(term.word_class for it in (phrase, narrowing) if it for term in it.terms)
         return self.index.tags(hits, own) if own and has_classes else [None] * len(hits)
 
-    def _within_bounds(self, passages: Iterable[Found]) -> Iterator[Found]:
+    def _within_bounds(self, passages: Iterable[ScoredHit]) -> Iterator[ScoredHit]:
         taken: Counter[str] = Counter()
         for found in passages:
             taken[found.hit.page] += 1
@@ -138,7 +111,7 @@ class Finder:
                 yield found
 
 
-def best(rankings: Iterable[Iterable[Found]], limit: int) -> list[Found]:
+def best(rankings: Iterable[Iterable[ScoredHit]], limit: int) -> list[ScoredHit]:
     return sorted((it for ranking in rankings for it in islice(ranking, limit)), key=lambda it: -it.score)[:limit]
 
 

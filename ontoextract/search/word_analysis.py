@@ -19,7 +19,7 @@ _KEYS_AT_HAND = 200_000
 _SHORTEST_ROOT = 2
 
 
-class Language:
+class LanguageAnalyser:
     """One without a file in `words/` has only its stems."""
 
     def __init__(self, code: str) -> None:
@@ -80,11 +80,11 @@ class Language:
 
 
 @cache
-def language(code: str) -> Language:
-    return Language(code)
+def language(code: str) -> LanguageAnalyser:
+    return LanguageAnalyser(code)
 
 
-def language_code(given: str) -> str:
+def parse_language_code(given: str) -> str:
     """From a tag such as pt-BR."""
     if not (found := re.fullmatch(r"([a-z]{2})(?:[-_]\w+)?", given.lower(), re.ASCII)):
         raise OntoextractError(f"a language is given by its code of two letters, such as {' or '.join(GRAMMARS)}")

@@ -9,17 +9,17 @@ from ontoextract.common.text import Span, words
 from ontoextract.domain.domain import Domain
 from ontoextract.errors import OntoextractError
 from ontoextract.rdf.namespaces import PROV, WEB
-from ontoextract.search.answers import Owner, Source
+from ontoextract.search.search_types import PassageRecord, PassageSource
 from ontoextract.store.entities.records import Records
 from ontoextract.store.reader import Snapshot
 
 _CLAIMS = f"SELECT ?graph ?entity {{ GRAPH ?graph {{ ?graph {WEB.describes} ?it }} ?entity {PROV.wasDerivedFrom} ?it }}"
 
 
-class Owners:
+class RecordLookup:
     def __init__(self, snapshot: Snapshot, domains: Sequence[Domain]) -> None:
         self._graph, self.base, self._domains = snapshot.graph, snapshot.pointer.base, domains
-        self._stretches: dict[str, list[tuple[Owner, Span]]] = {}
+        self._stretches: dict[str, list[tuple[PassageRecord, Span]]] = {}
         self._chosen: dict[tuple[str, ...], set[str]] = {}
 
     @cached_property
@@ -35,13 +35,13 @@ class Owners:
     def _graphs(self) -> set[str]:
         return set(map(self._path, self._graph.named_graphs()))
 
-    def is_published(self, source: Source) -> bool:
+    def is_published(self, source: PassageSource) -> bool:
         return source.graphs[0] in self._graphs
 
-    def entities(self, source: Source) -> set[str]:
+    def entities(self, source: PassageSource) -> set[str]:
         return {entity for graph in source.graphs for entity in self._entities.get(graph, ())}
 
-    def of(self, source: Source, span: Span) -> Owner | None:
+    def of(self, source: PassageSource, span: Span) -> PassageRecord | None:
         """The page's record. In a list of them, the one among whose values the passage stands."""
         for graph in source.graphs:
             if graph not in self._stretches:
@@ -51,7 +51,7 @@ class Owners:
                 return min(around, key=lambda pair: (pair[1].end - pair[1].start, pair[0].entity))[0]
         return None
 
-    def _read_stretches(self, graph: NamedNode) -> list[tuple[Owner, Span]]:
+    def _read_stretches(self, graph: NamedNode) -> list[tuple[PassageRecord, Span]]:
         quads = self._graph.quads_for_pattern
         claims = [it.object for it in quads(graph, WEB.describes, None, graph)]
         is_list = any(quads(graph, WEB.kind, WEB.List, graph))
@@ -59,7 +59,7 @@ class Owners:
         for claim in claims:
             stretch = self._stretch(claim, graph) if is_list or len(claims) > 1 else Span(0, 2**62)
             for quad in quads(None, PROV.wasDerivedFrom, claim, DefaultGraph()):
-                found.append((Owner(self._path(quad.subject), self._path(claim)), stretch))
+                found.append((PassageRecord(self._path(quad.subject), self._path(claim)), stretch))
         return found
 
     def _stretch(self, claim: object, graph: NamedNode) -> Span:
