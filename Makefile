@@ -8,7 +8,11 @@ MODELS ?= $(VENV)/models
 export ONTOEXTRACT_MODELS ?= $(abspath $(MODELS))
 PAGES ?= examples/pages
 EVENTS ?= 20000
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
+# `newest` installs the pins in constraints.txt. `lowest` lets constraints-lowest.txt override them.
+VERSIONS ?= newest
+PINS_newest := constraints.txt
+PINS_lowest := constraints-lowest.txt constraints.txt
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint $(VENV)/pins.txt --editable
 
 .PHONY: demo test lint accuracy models bench wheel-check
 
@@ -46,10 +50,18 @@ bench: $(VENV)/bench.installed
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
-$(VENV)/base.installed: pyproject.toml constraints.txt | $(BIN)/python
+# The first pin of each package counts. The file changes, and so causes an install, only when the pins do.
+$(VENV)/pins.txt: FORCE | $(BIN)/python
+	$(if $(PINS_$(VERSIONS)),,$(error VERSIONS must be newest or lowest))
+	@awk -F== '!seen[$$1]++' $(PINS_$(VERSIONS)) >$@.new
+	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+
+FORCE:
+
+$(VENV)/base.installed: pyproject.toml $(VENV)/pins.txt | $(BIN)/python
 	$(INSTALL) .
 	touch $@
 
-$(VENV)/%.installed: pyproject.toml constraints.txt | $(BIN)/python
+$(VENV)/%.installed: pyproject.toml $(VENV)/pins.txt | $(BIN)/python
 	$(INSTALL) '.[$*]'
 	touch $@

@@ -2,6 +2,7 @@
 
 from itertools import groupby
 
+from ontoextract.common.urls import is_same_site
 from ontoextract.page.draft import DraftLine
 from ontoextract.page.model import Region, Role
 
@@ -17,8 +18,7 @@ def correct_regions(lines: list[DraftLine], url: str | None) -> None:
     """Set the final region of each line, in place."""
     _restore_oversized_regions(lines)
     _restore_banners(lines)
-    site = "/".join(url.split("/")[:3]) if url else None
-    counted = [(line, _count_menu_links(line, site)) for line in lines]
+    counted = [(line, _count_menu_links(line, url)) for line in lines]
     for is_menu, group in groupby(counted, key=lambda pair: pair[1] > 0):
         run = list(group)
         if is_menu and sum(links for _, links in run) >= _MIN_MENU_LINKS:
@@ -26,7 +26,7 @@ def correct_regions(lines: list[DraftLine], url: str | None) -> None:
                 line.region = Region.NAVIGATION
 
 
-def _count_menu_links(line: DraftLine, site: str | None) -> int:
+def _count_menu_links(line: DraftLine, page_url: str | None) -> int:
     """Return the number of short links within the site that the line consists of, or 0 if it has other text.
 
     Lists of people and of records look like menus too, but link to other sites.
@@ -36,14 +36,14 @@ def _count_menu_links(line: DraftLine, site: str | None) -> int:
     if line.text[-1].isalnum() and not line.content.styles[-1].link:
         return 0
     targets = {style.link for style in line.content.word_styles()}
-    if not all(target and _stays_within(site, target) for target in targets):
+    if not all(target and _stays_within(page_url, target) for target in targets):
         return 0
     words = sum(word[0].isalnum() for word in line.text.split())
     return len(targets) if words <= _MAX_MENU_WORDS * len(targets) else 0
 
 
-def _stays_within(site: str | None, target: str) -> bool:
-    return not target.startswith(_ELSEWHERE) or (site is not None and target.startswith(site))
+def _stays_within(page_url: str | None, target: str) -> bool:
+    return not target.startswith(_ELSEWHERE) or is_same_site(page_url or "", target)
 
 
 def _restore_banners(lines: list[DraftLine]) -> None:
