@@ -6,14 +6,14 @@ from functools import cache
 from hashlib import sha256
 from urllib.parse import quote
 
-from pyoxigraph import BlankNode, NamedNode
+from pyoxigraph import NamedNode
 
 from ontoextract.claims.derived_facts import derive_shortcuts, link_concepts
 from ontoextract.claims.masking import mask, mask_value, public_address
 from ontoextract.claims.page_location import PageLocation, locate_page
 from ontoextract.claims.validation import Validator, Withheld
 from ontoextract.domain.domain import Domain
-from ontoextract.extraction.findings import PageExtraction, Problem
+from ontoextract.extraction.findings import PAGE_NODES, PageExtraction, Problem
 from ontoextract.page.model import Page
 from ontoextract.rdf.facts import Evidence, Fact, Facts, local
 from ontoextract.rdf.namespaces import local_name
@@ -65,17 +65,19 @@ def make_claims(document: Document, page: Page, reading: PageExtraction, domain:
     graph = graph_name(origin_of(document), domain.name)
 
     @cache
-    def name(node: BlankNode) -> NamedNode:
-        return NamedNode(f"{graph.value}#{node.value}")
+    def name(node: NamedNode) -> NamedNode:
+        return NamedNode(f"{graph.value}#{node.value.removeprefix(str(PAGE_NODES))}")
 
     found = [
         Fact(
-            name(finding.subject),
-            finding.property,
-            name(finding.value) if isinstance(finding.value, BlankNode) else mask_value(finding.value),
-            _masked(finding.evidence),
+            name(fact.subject),
+            fact.property,
+            name(fact.value)
+            if isinstance(fact.value, NamedNode) and fact.value in PAGE_NODES
+            else mask_value(fact.value),
+            _masked(fact.evidence),
         )
-        for finding in reading.findings
+        for fact in reading.facts
     ]
     records = [name(record) for record in reading.records]
     stated = (fact for fact in found if fact.property not in domain.shortcuts)

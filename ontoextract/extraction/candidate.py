@@ -22,25 +22,17 @@ class Candidate:
     """Those that it has by its relation and among its peers; the datum has its own."""
     scopes: dict[str, Sequence[Span]] = field(default_factory=dict)
     """The scopes that were worked out so far."""
+    extractor: NamedNode | None = None
+    """The information extractor or site wrapper that proposed it. Set when it is scored."""
+    score: float = 0.0
+    """The log-odds that it is right. Only a score above zero is stated."""
+    reasons: Reasons = ()
+
+    @property
+    def confidence(self) -> float:
+        return round((1 + math.tanh(self.score / 2)) / 2, 2)
 
 
 def whole_page() -> Candidate:
     """Stands in where a test is about the page itself."""
     return Candidate(Datum(0, 0))
-
-
-@dataclass(eq=False)
-class Scored:
-    candidate: Candidate
-    extractor: NamedNode
-    score: float
-    """The log-odds that it is right. Only a score above zero is stated."""
-    reasons: Reasons
-
-    @property
-    def datum(self) -> Datum:
-        return self.candidate.datum
-
-    @property
-    def confidence(self) -> float:
-        return round((1 + math.tanh(self.score / 2)) / 2, 2)

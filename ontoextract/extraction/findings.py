@@ -3,22 +3,15 @@
 from dataclasses import dataclass
 from typing import Literal as OneOf
 
-from pyoxigraph import BlankNode, Literal, NamedNode
+from pyoxigraph import NamedNode
 
-from ontoextract.rdf.facts import Evidence, Reasons
+from ontoextract.rdf.facts import Evidence, Fact, Reasons
+from ontoextract.rdf.namespaces import Namespace
+
+PAGE_NODES = Namespace("urn:ontoextract:node:")
+"""Where extraction names a page's records and their parts. `make_claims` moves them to the source's graph."""
 
 Severity = OneOf["info", "warning", "violation"]
-
-
-@dataclass(frozen=True)
-class Finding:
-    """One statement. Its blank nodes have short names that are the same whenever the page is read."""
-
-    subject: BlankNode
-    property: NamedNode
-    value: BlankNode | NamedNode | Literal
-    evidence: Evidence | None
-    """None where it only gives structure: a link to a part, or a part's class."""
 
 
 @dataclass(frozen=True)
@@ -53,10 +46,10 @@ class PageExtraction:
     verdicts: tuple[Verdict, ...]
     """Best first."""
     language: str
-    records: tuple[BlankNode, ...] = ()
+    records: tuple[NamedNode, ...] = ()
     """The things that the page describes, its own subject first."""
-    findings: tuple[Finding, ...] = ()
-    """In the order in which views should list them."""
+    facts: tuple[Fact, ...] = ()
+    """In the order in which views should list them. A link to a part, and a part's class, have no evidence."""
     rivals: tuple[Rival, ...] = ()
     problems: tuple[Problem, ...] = ()
 

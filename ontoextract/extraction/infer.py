@@ -1,58 +1,82 @@
-"""The fourth stage, inferring: a wrapper's SPARQL rules, applied to the facts alone."""
+"""The fourth stage, inferring: a wrapper's SPARQL rules, applied to the facts alone.
+
+The rules see the page's records and parts as blank nodes, and make new parts by constructing blank nodes.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pyoxigraph import BlankNode, Quad, QueryTriples, Store, Triple
+from pyoxigraph import BlankNode, Literal, NamedNode, Quad, QueryTriples, Store, Triple
 
 from ontoextract.domain.extractors.declarations import Rule
-from ontoextract.extraction.findings import Finding
+from ontoextract.extraction.findings import PAGE_NODES
 from ontoextract.extraction.statements import NodeNames
-from ontoextract.rdf.facts import Evidence
+from ontoextract.rdf.facts import Evidence, Fact
 from ontoextract.rdf.namespaces import RDF
 
+_NODE_PREFIX = str(PAGE_NODES)
 
-def infer(rules: Sequence[Rule], findings: list[Finding], names: NodeNames) -> list[Finding]:
-    """In the order written. What a rule constructs replaces the subject's earlier values for that property."""
-    facts = Store()
-    facts.extend(map(_quad, findings))
+
+def infer(rules: Sequence[Rule], facts: list[Fact], names: NodeNames) -> list[Fact]:
+    """Apply the rules in the order written. What a rule constructs replaces the subject's values for that property."""
+    graph = Store()
+    graph.extend(map(_as_quad, facts))
     for rule in rules:
-        triples = facts.query(rule.construct)
+        triples = graph.query(rule.construct)
         assert isinstance(triples, QueryTriples)
-        inferred = _as_findings(sorted(triples, key=lambda triple: str(triple.predicate)), rule, findings, names)
-        restated = {(finding.subject, finding.property) for finding in inferred}
-        for finding in findings if restated else ():
-            if (finding.subject, finding.property) in restated:
-                facts.remove(_quad(finding))
-        findings = [finding for finding in findings if (finding.subject, finding.property) not in restated] + inferred
-        facts.extend(map(_quad, inferred))
-    return findings
+        inferred = _as_facts(sorted(triples, key=lambda triple: str(triple.predicate)), rule, facts, names)
+        if not inferred:
+            continue
+        restated = {(fact.subject, fact.property) for fact in inferred}
+        for fact in facts:
+            if (fact.subject, fact.property) in restated:
+                graph.remove(_as_quad(fact))
+        facts = [fact for fact in facts if (fact.subject, fact.property) not in restated] + inferred
+        graph.extend(map(_as_quad, inferred))
+    return facts
 
 
-def _quad(finding: Finding) -> Quad:
-    return Quad(finding.subject, finding.property, finding.value)
+def _as_quad(fact: Fact) -> Quad:
+    value = fact.value
+    if isinstance(value, NamedNode) and value in PAGE_NODES:
+        return Quad(_as_blank(fact.subject), fact.property, _as_blank(value))
+    return Quad(_as_blank(fact.subject), fact.property, value)
 
 
-def _as_findings(triples: list[Triple], rule: Rule, known: list[Finding], names: NodeNames) -> list[Finding]:
-    old = {finding.subject for finding in known}
-    renamed = {
-        triple.object: names.part_of(triple.subject, triple.predicate)
-        for triple in triples
-        if isinstance(triple.subject, BlankNode) and isinstance(triple.object, BlankNode) and triple.object not in old
-    }
-    findings = []
+def _as_blank(node: NamedNode) -> BlankNode:
+    return BlankNode(node.value.removeprefix(_NODE_PREFIX))
+
+
+def _as_facts(triples: list[Triple], rule: Rule, known: list[Fact], names: NodeNames) -> list[Fact]:
+    """Turn a rule's triples into facts, and give each new part a stable name."""
+    if not triples:
+        return []
+    described = {fact.subject for fact in known}
+    new_parts: dict[BlankNode, NamedNode] = {}
     for triple in triples:
-        subject, value = triple.subject, triple.object
-        if isinstance(subject, BlankNode) and not isinstance(value, Triple):
-            is_structure = isinstance(value, BlankNode) or (triple.predicate == RDF.type and subject in renamed)
-            evidence = None if is_structure else _basis(rule, triple, known)
-            value = renamed.get(value, value) if isinstance(value, BlankNode) else value
-            findings.append(Finding(renamed.get(subject, subject), triple.predicate, value, evidence))
-    return findings
+        subject, part = triple.subject, triple.object
+        if isinstance(subject, BlankNode) and isinstance(part, BlankNode) and PAGE_NODES[part.value] not in described:
+            new_parts[part] = names.part_of(PAGE_NODES[subject.value], triple.predicate)
+
+    def name(node: BlankNode) -> NamedNode:
+        return new_parts.get(node) or PAGE_NODES[node.value]
+
+    facts = []
+    for triple in triples:
+        subject, property_, value = triple.subject, triple.predicate, triple.object
+        if not isinstance(subject, BlankNode):
+            continue
+        if isinstance(value, BlankNode):
+            facts.append(Fact(name(subject), property_, name(value)))
+        elif isinstance(value, NamedNode | Literal):
+            is_class_of_part = property_ == RDF.type and subject in new_parts
+            evidence = None if is_class_of_part else _basis(rule, PAGE_NODES[subject.value], property_, known)
+            facts.append(Fact(name(subject), property_, value, evidence))
+    return facts
 
 
-def _basis(rule: Rule, triple: Triple, known: list[Finding]) -> Evidence | None:
-    """The quote of the fact that the rule rests on: the same subject's, else one of the same property, else any."""
-    bases = [finding for finding in known if finding.property in rule.basis and finding.evidence]
-    best = max(bases, key=lambda it: (it.subject == triple.subject, it.property == triple.predicate), default=None)
+def _basis(rule: Rule, subject: NamedNode, property_: NamedNode, known: list[Fact]) -> Evidence | None:
+    """Return the evidence that the rule rests on: the same subject's, else that of the same property, else any."""
+    bases = [fact for fact in known if fact.property in rule.basis and fact.evidence]
+    best = max(bases, key=lambda fact: (fact.subject == subject, fact.property == property_), default=None)
     return replace(best.evidence, extractor=rule.iri, reasons=()) if best and best.evidence else None

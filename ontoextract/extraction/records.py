@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from pyoxigraph import BlankNode, NamedNode
+from pyoxigraph import NamedNode
 
 from ontoextract.common.text import Span
 from ontoextract.domain.extractors.declarations import Field, Selector, Wrapper
 from ontoextract.domain.extractors.site_wrappers import SiteWrapper
 from ontoextract.extraction.candidate import whole_page
 from ontoextract.extraction.choose import Choice, choose
-from ontoextract.extraction.findings import Finding, Problem, Rival
+from ontoextract.extraction.findings import Problem, Rival
 from ontoextract.extraction.infer import infer
 from ontoextract.extraction.picked import ranked
 from ontoextract.extraction.scoring import holds
@@ -19,7 +19,7 @@ from ontoextract.extraction.statements import NodeNames, evidence_for, state
 from ontoextract.extraction.workspace import Workspace
 from ontoextract.page.entries import find_entries
 from ontoextract.page.excerpts import Excerpt
-from ontoextract.rdf.facts import Evidence
+from ontoextract.rdf.facts import Evidence, Fact
 from ontoextract.rdf.namespaces import RDF, local_name
 from ontoextract.recognizers.scene import Datum
 
@@ -58,17 +58,17 @@ class Record:
     def is_complete(self) -> bool:
         return holds(self.wrapper.requirements, whole_page(), self.workspace)
 
-    def findings(self, node: BlankNode) -> list[Finding]:
+    def facts(self, node: NamedNode) -> list[Fact]:
         names = NodeNames()
-        findings = [
-            replace(finding, evidence=finding.evidence and self._placed(finding.evidence))
+        facts = [
+            fact._replace(evidence=fact.evidence and self._placed(fact.evidence))
             for field, choice in self.choices.items()
             for winner in choice.winners
             if not winner.datum.doubt
-            for finding in state(field.template, node, winner, self.workspace, names)
+            for fact in state(field.template, node, winner, self.workspace, names)
         ]
         rules = [rule for rule in self.wrapper.rules if holds(rule.requirements, whole_page(), self.workspace)]
-        return findings and infer(rules, [Finding(node, RDF.type, self.wrapper.class_, None), *findings], names)
+        return facts and infer(rules, [Fact(node, RDF.type, self.wrapper.class_, None), *facts], names)
 
     def problems(self) -> Iterator[Problem]:
         for field, choice in self.choices.items():

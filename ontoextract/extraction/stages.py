@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator
 
-from pyoxigraph import BlankNode
+from pyoxigraph import NamedNode
 
 from ontoextract.domain.domain import Domain
 from ontoextract.domain.extractors.declarations import Wrapper
 from ontoextract.extraction.classify import classify, reclassify, vouched_for
-from ontoextract.extraction.findings import Finding, PageExtraction, Problem, Rival, Verdict
+from ontoextract.extraction.findings import PAGE_NODES, PageExtraction, Problem, Rival, Verdict
 from ontoextract.extraction.records import Record, fill_fields, of_entries, of_picks
 from ontoextract.extraction.sites import Picker
 from ontoextract.extraction.workspace import Workspace
 from ontoextract.page.model import Page
+from ontoextract.rdf.facts import Fact
 from ontoextract.rdf.namespaces import WEB
 
 
@@ -32,19 +33,17 @@ def read(page: Page, domain: Domain) -> PageExtraction:
     else:
         verdicts, records = _by_general_rules(workspace, verdicts)
 
-    nodes: list[BlankNode] = []
-    findings: list[Finding] = []
+    nodes: list[NamedNode] = []
+    facts: list[Fact] = []
     rivals: list[Rival] = []
     for record in records:
-        node = BlankNode(f"r{len(nodes) + 1}")
+        node = PAGE_NODES[f"r{len(nodes) + 1}"]
         problems += record.problems()
         rivals += record.rivals()
-        if stated := record.findings(node):
+        if stated := record.facts(node):
             nodes.append(node)
-            findings += stated
-    return PageExtraction(
-        verdicts, language, tuple(nodes), tuple(findings), tuple(rivals), tuple(dict.fromkeys(problems))
-    )
+            facts += stated
+    return PageExtraction(verdicts, language, tuple(nodes), tuple(facts), tuple(rivals), tuple(dict.fromkeys(problems)))
 
 
 def _by_site_wrapper(workspace: Workspace, problems: list[Problem]) -> list[Record]:

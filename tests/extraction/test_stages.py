@@ -16,7 +16,7 @@ def test_a_datum_alone_is_chosen_by_its_signals(tmp_path):
             ex:weighs [ ex:trait "heading" ; ex:weight 2 ] .""",
     )
     found = reading(domain, "<p>Rest 5 min</p><h2>Ready in 40 min</h2>")
-    (evidence,) = [finding.evidence for finding in found.findings if finding.evidence]
+    (evidence,) = [finding.evidence for finding in found.facts if finding.evidence]
     assert (evidence.quote, evidence.confidence) == ("Ready in 40 min", 0.95)
     assert evidence.reasons == (("start", 1), ("heading", 2))
     assert [(rival.value, rival.why) for rival in found.rivals] == [("5", "outscored")]
@@ -84,7 +84,7 @@ def test_a_rule_infers_and_inherits_the_quote(tmp_path):
         + """:needsOven a ex:Rule ; ex:wrapper :recipes ; ex:basis :time ;
             ex:construct "CONSTRUCT { ?it :tool 'oven' } WHERE { ?it :time [] }" .""",
     )
-    inferred = reading(domain, "Bake 40 min").findings[-1]
+    inferred = reading(domain, "Bake 40 min").facts[-1]
     assert (inferred.value.value, inferred.evidence.quote) == ("oven", "Bake 40 min")
     assert inferred.evidence.extractor.value.endswith("needsOven")
 

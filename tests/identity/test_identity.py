@@ -32,4 +32,4 @@ def test_a_path_is_the_first_template_that_can_be_filled(values, path):
 )
 def test_a_mistaken_declaration_is_named(tmp_path, turtle):
     with pytest.raises(KnowledgeError, match=r"zz-mine\.ttl: sci:Workshop"):
-        extended_science(tmp_path, shapes=f"sci:Workshop {turtle} .")
+        _ = extended_science(tmp_path, shapes=f"sci:Workshop {turtle} .").identity

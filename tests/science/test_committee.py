@@ -29,7 +29,7 @@ def roles(content, media_type=MediaType.HTML):
     reading = read(page, load_domain())
     assert reading.records
     nodes = defaultdict(dict)
-    for finding in reading.findings:
+    for finding in reading.facts:
         nodes[finding.subject.value][local_name(finding.property)] = finding.value.value
     return [
         (nodes[node["person"]]["name"], nodes[node.get("affiliation")].get("name"), node.get("roleName"))

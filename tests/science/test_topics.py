@@ -30,10 +30,8 @@ def names(content, media_type):
     page = read_page(Document("sample", content.encode(), media_type, datetime(2027, 1, 1, tzinfo=UTC)))
     reading = read(page, load_domain())
     assert reading.records
-    nodes = {finding.value for finding in reading.findings if local_name(finding.property) == "topic"}
-    return [
-        finding for finding in reading.findings if finding.subject in nodes and local_name(finding.property) == "name"
-    ]
+    nodes = {finding.value for finding in reading.facts if local_name(finding.property) == "topic"}
+    return [finding for finding in reading.facts if finding.subject in nodes and local_name(finding.property) == "name"]
 
 
 def topics(html):

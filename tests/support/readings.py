@@ -5,14 +5,14 @@ from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 
-from pyoxigraph import BlankNode, Literal, NamedNode
+from pyoxigraph import Literal, NamedNode
 
 from ontoextract.claims.claims import make_claims
 from ontoextract.claims.record_views import record_json
 from ontoextract.domain.domain import load_domain
-from ontoextract.extraction.findings import Finding, PageExtraction, Verdict
+from ontoextract.extraction.findings import PAGE_NODES, PageExtraction, Verdict
 from ontoextract.page.model import Page
-from ontoextract.rdf.facts import Evidence
+from ontoextract.rdf.facts import Evidence, Fact
 from ontoextract.rdf.namespaces import RDF, SCHEMA, WEB, XSD, Namespace
 from ontoextract.sources.document import Document, MediaType
 
@@ -73,12 +73,12 @@ def reading(*records, kind=WEB.Content):
     findings, numbers = [], count()
 
     def describe(values):
-        node = BlankNode(f"n{next(numbers)}")
+        node = PAGE_NODES[f"n{next(numbers)}"]
         for key, given in values.items():
             property_ = RDF.type if key == "type" else (SCHEMA if key in SCHEMA_TERMS else SCI)[key]
             for value in given if isinstance(given, list) else [given] * (given is not None):
                 if isinstance(value, dict):
-                    findings.append(Finding(node, property_, describe(value), None))
+                    findings.append(Fact(node, property_, describe(value), None))
                 else:
                     findings.append(found(node, key, property_, value))
         return node
@@ -87,7 +87,7 @@ def reading(*records, kind=WEB.Content):
         term = value if isinstance(value, NamedNode | Literal) else Literal(value, datatype=DATATYPES.get(key))
         quote, start = f"{key}: {term.value}", 100 * len(findings)
         evidence = Evidence(quote, start, start + len(quote), RULE, 0.9 - len(findings) / 1000, (("cue", 2.0),))
-        return Finding(node, property_, term, None if key == "type" and value != SCI.Conference else evidence)
+        return Fact(node, property_, term, None if key == "type" and value != SCI.Conference else evidence)
 
     nodes = tuple(describe(record) for record in records)
     return PageExtraction((Verdict(kind, 1.0, ()),), "en", nodes, tuple(findings))

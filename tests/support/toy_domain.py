@@ -29,5 +29,5 @@ def reading(domain, text):
 
 
 def facts(domain, text):
-    findings = reading(domain, text).findings
+    findings = reading(domain, text).facts
     return [(local_name(it.property), it.value.value) for it in findings if it.evidence and it.property != RDF.type]

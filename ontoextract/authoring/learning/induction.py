@@ -115,7 +115,7 @@ def _is_text(key: str, role: Role, rows: list[Row], site: _Site) -> bool:
     data = [found[0].datum for found in read if found]
     is_plain = role.field.template.statements[0][1] == Facet("value") and len(data) == len(picks)
     has_words = any(re.search(r"[^\W\d]{2}", page[pick]) and " " in page[pick] for pick in picks)
-    is_unread = any(found[0].candidate.finder is None for found in read if found)
+    is_unread = any(found[0].finder is None for found in read if found)
     return is_plain and (has_words or is_unread) and all(datum.text == page[datum] for datum in data)
 
 
@@ -123,12 +123,12 @@ def _rivals(selection: Selection, role: Role, row: Row, key: str, is_text: bool,
     """How many other values the selection offers in this row; None where the example does not win."""
     value = row.values[key]
     picks = [Pick(it.start, it.end, selection) for it in site.picker.spans(selection, row.element)]
-    found = [scored for pick in picks for scored in read_pick(pick, role, EX.SiteWrapper, site.workspace)]
+    found = [candidate for pick in picks for candidate in read_pick(pick, role, EX.SiteWrapper, site.workspace)]
     if not found:
         return None
-    best, page = max(found, key=lambda scored: scored.score).datum, site.workspace.page
+    best, page = max(found, key=lambda candidate: candidate.score).datum, site.workspace.page
     wins = best.overlaps(value) and (not is_text or words(page[best]) == words(page[value]))
-    return sum(not scored.datum.overlaps(value) for scored in found) if wins else None
+    return sum(not candidate.datum.overlaps(value) for candidate in found) if wins else None
 
 
 def _delimiters(locator: Locator, key: str, rows: list[Row], site: _Site) -> re.Pattern[str] | None:

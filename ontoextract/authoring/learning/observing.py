@@ -10,7 +10,7 @@ from ontoextract.common.text import Span, words
 from ontoextract.domain.domain import load_domain
 from ontoextract.domain.extractors.declarations import Case, Field, InformationExtractor, Labelled
 from ontoextract.extraction.anchors import anchored
-from ontoextract.extraction.candidate import Candidate, Scored, whole_page
+from ontoextract.extraction.candidate import Candidate, whole_page
 from ontoextract.extraction.choose import score
 from ontoextract.extraction.records import fill_fields
 from ontoextract.extraction.scoring import strengths
@@ -55,12 +55,12 @@ def weigh_up(domain_reference: str, document: Document) -> dict[str, list[Option
     cases, targets = workspace.domain.extraction.cases, targets_of(workspace.domain)
     options = {KIND: [Option(local_name(it.kind).lower(), _features(it, whole_page(), workspace)) for it in cases]}
     for field in dict.fromkeys(target.field for target in targets):
-        found = {scored: _candidate_features(field, scored, workspace) for scored in score(field, workspace)}
+        found = {candidate: _candidate_features(field, candidate, workspace) for candidate in score(field, workspace)}
         for target in (target for target in targets if target.field is field):
             options[target.key] = [
-                Option(target.value(it.candidate, workspace), features, _rivals(target, it, found))
+                Option(target.value(it, workspace), features, _rivals(target, it, found))
                 for it, features in found.items()
-                if target.admits(it.candidate) and target.is_usual(it.candidate, workspace)
+                if target.admits(it) and target.is_usual(it, workspace)
             ]
     return options
 
@@ -95,14 +95,14 @@ def _label(datum: Span, finder: NamedNode, workspace: Workspace) -> Span:
     return workspace.page.blocks[above] if above >= 0 and not workspace.labels(finder).is_entry(above) else Span(0, 0)
 
 
-def _rivals(target: Target, scored: Scored, found: dict[Scored, Features]) -> tuple[Features, ...]:
-    others = (other for other in found if other.datum.start == scored.datum.start)
-    return tuple(found[other] for other in others if not target.admits(other.candidate))
+def _rivals(target: Target, candidate: Candidate, found: dict[Candidate, Features]) -> tuple[Features, ...]:
+    others = (other for other in found if other.datum.start == candidate.datum.start)
+    return tuple(found[other] for other in others if not target.admits(other))
 
 
-def _candidate_features(field: Field, scored: Scored, workspace: Workspace) -> Features:
-    extractor = next(extractor for extractor in field.extractors if extractor.iri == scored.extractor)
-    return _features(field, scored.candidate, workspace) | _features(extractor, scored.candidate, workspace)
+def _candidate_features(field: Field, candidate: Candidate, workspace: Workspace) -> Features:
+    extractor = next(extractor for extractor in field.extractors if extractor.iri == candidate.extractor)
+    return _features(field, candidate, workspace) | _features(extractor, candidate, workspace)
 
 
 def _features(owner: Case | Field | InformationExtractor, candidate: Candidate, workspace: Workspace) -> Features:
