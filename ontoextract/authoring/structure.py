@@ -26,9 +26,8 @@ def violations(places: Places, vocabulary: Vocabulary) -> Iterator[Mistake]:
     for result in ShaclRunner(shapes, META_SHAPES).check_graph(quads):
         if result.focus in unknown:
             continue
-        if result.message.startswith("that "):
-            (shape,) = shapes.subjects(SH.message, Literal(result.message))
-            yield from _wrong_values(places, result, shapes.objects(shape, SH.targetObjectsOf))
+        if properties := shapes.objects(result.shape, SH.targetObjectsOf):
+            yield from _wrong_values(places, result, properties)
         elif triples.about(result.focus):
             is_warning = result.severity != "violation"
             yield places.mistake(result.focus, None, None, result.message, is_warning=is_warning)
