@@ -14,7 +14,7 @@ from ontoextract.domain.domain import Domain
 from ontoextract.errors import KnowledgeError
 from ontoextract.extraction.findings import Severity
 from ontoextract.rdf.facts import Facts, Value
-from ontoextract.rdf.namespaces import SH, local_name
+from ontoextract.rdf.namespaces import RDF, RDFS, SH, local_name
 from ontoextract.rdf.turtle import Term, Triples
 
 if TYPE_CHECKING:
@@ -146,12 +146,21 @@ def _data_graph(quads: Collection[Quad]) -> Any:
     """Return the quads as an Oxigraph store if that is safe, and otherwise as an rdflib graph.
 
     pyshacl is far faster on Oxigraph, but Oxigraph rewrites unusual literals: an xsd:int becomes an xsd:integer.
+    And on Oxigraph pyshacl crashes if a literal stands in place of a class.
     """
-    literals = (quad.object for quad in quads if isinstance(quad.object, Literal))
-    if all(literal.language or is_well_formed(literal, literal.datatype) for literal in literals):
+    if all(map(_is_safe_on_oxigraph, quads)):
         store = Store()
         store.extend(quads)
         return store
     from ontoextract.rdf.rdflib_bridge import to_graph
 
     return to_graph(quads, {})
+
+
+def _is_safe_on_oxigraph(quad: Quad) -> bool:
+    value = quad.object
+    if not isinstance(value, Literal):
+        return True
+    if quad.predicate in (RDF.type, RDFS.subClassOf):
+        return False
+    return bool(value.language) or is_well_formed(value, value.datatype)

@@ -123,3 +123,15 @@ def test_the_screen_never_changes_pyshacls_verdict(data):
         facts[index : index + 1] = data.draw(st.sampled_from([[], [fact], [facts[index], fact], [facts[index], added]]))
     changed = Facts(facts)
     assert set(check_facts(changed, science())) == set(check_graph(changed.quads, science()))
+
+
+def test_a_literal_in_place_of_a_class_is_a_violation_and_no_crash():
+    place = NamedNode("https://quill.example/place")
+    facts = Facts(
+        [
+            Fact(NODE, RDF.type, SCI.ScientificEvent),
+            Fact(NODE, SCHEMA.location, place),
+            Fact(place, RDF.type, Literal("Place")),
+        ]
+    )
+    assert SH.ClassConstraintComponent in {result.constraint for result in check_graph(facts.quads, science())}
