@@ -21,7 +21,7 @@ from ontoextract.extraction.scoring import meeting
 from ontoextract.page.model import Page, Sentences
 from ontoextract.page.size_limits import MAX_CANDIDATES, check_limit
 from ontoextract.rdf.namespaces import WORDS, local_name
-from ontoextract.recognizers.page_features import select
+from ontoextract.recognizers.page_features import find_selected
 from ontoextract.recognizers.registry import RECOGNIZERS
 from ontoextract.recognizers.scene import Datum, Scene, Value
 
@@ -94,7 +94,7 @@ class Workspace(Scene):
                 return RECOGNIZERS[function](self, arguments)
             case Selector(css, xpath):
                 try:
-                    return list(select(self.page, css, xpath))
+                    return list(find_selected(self.page, css, xpath))
                 except (SelectorError, ValueError) as error:
                     raise self.domain.triples.mistake(extractor.iri, f"has a broken selector: {error}") from None
             case re.Pattern() as pattern:

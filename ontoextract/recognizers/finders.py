@@ -1,4 +1,4 @@
-"""The concepts that Turtle hands to a function, and the punctuation that parts a line."""
+"""Look up, by position, what the arguments of a recognizer find."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -7,8 +7,8 @@ from ontoextract.common.text import Span, fold
 from ontoextract.recognizers.scene import Arguments, Datum, Scene
 
 
-class Wording:
-    """An argument that Turtle leaves out finds nothing."""
+class Finders:
+    """The finders that Turtle passed to a function, by argument name. An omitted argument finds nothing."""
 
     def __init__(self, scene: Scene, arguments: Arguments) -> None:
         self.scene = scene
@@ -22,19 +22,23 @@ class Wording:
         return self._found[name]
 
     def within(self, name: str, span: Span) -> Sequence[Datum]:
+        """Return the argument's data that start inside the span."""
         found, starts = self._found.get(name) or self._look_up(name)
         return found[bisect_left(starts, span.start) : bisect_left(starts, span.end)]
 
     def at_start(self, name: str, span: Span) -> Datum | None:
+        """Return the argument's datum that starts where the span does, if there is one."""
         found, starts = self._found.get(name) or self._look_up(name)
         index = bisect_left(starts, span.start)
         return found[index] if index < len(starts) and starts[index] == span.start else None
 
-    def fills(self, name: str, span: Span) -> bool:
-        """Whether one mention is all of the span, but for a closing mark."""
+    def covers(self, name: str, span: Span) -> bool:
+        """Return whether one datum of the argument covers the span, except perhaps for its last character."""
         mention = self.at_start(name, span)
         return mention is not None and mention.end >= span.end - 1
 
     def terms(self, name: str) -> frozenset[str]:
-        """Folded."""
-        return frozenset(map(fold, self.scene.index.terms(self._arguments[name]) if name in self._arguments else ()))
+        """Return the folded terms of the argument's concept."""
+        if name not in self._arguments:
+            return frozenset()
+        return frozenset(map(fold, self.scene.index.terms(self._arguments[name])))

@@ -1,4 +1,4 @@
-"""Babel's data for the languages that we read."""
+"""Babel's locale data for the languages of a page."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -12,12 +12,12 @@ _LANGUAGE_FILES = "??.ttl"
 
 @cache
 def shipped_languages() -> tuple[str, ...]:
-    """Those that have a file of words."""
+    """Return the codes of the languages that have a file in `ontologies/core/words`."""
     return tuple(sorted(path.stem for path in (CORE / "words").glob(_LANGUAGE_FILES)))
 
 
 def locales_of(languages: Iterable[str]) -> list[Locale]:
-    """Leaves out the codes that Babel does not know, since a page may declare anything."""
+    """Return the locale of each language. Skip codes that Babel does not know: a page may declare anything."""
     locales = []
     for code in languages:
         try:

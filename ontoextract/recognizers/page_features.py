@@ -1,4 +1,4 @@
-"""The entries of a site's menu, which show where in the site a page stands."""
+"""Recognizers for what a page's structure and metadata provide: links, menus, selected elements, hints, mail date."""
 
 import re
 from collections.abc import Iterator
@@ -13,14 +13,14 @@ from ontoextract.page.model import Page, Region, Role
 from ontoextract.rdf.namespaces import XSD
 from ontoextract.recognizers.scene import Arguments, Datum, Scene
 
-_LEFT_AS_WRITTEN = "/:?#@!$&'()*+,;=%~"
+_SAFE_IN_IRI = "/:?#@!$&'()*+,;=%~"
 
 _TITLE_SEPARATOR = re.compile(r"\s[-–—·•»]\s|[|:]")
-_HEADINGS_THAT_NAME = 4
+_EARLY_HEADINGS = 4
 
 
 def find_links(scene: Scene, _: Arguments) -> Iterator[Datum]:
-    """Each `http(s)` link, with the facet `text`, and the trait `spelledOut` where its text is the address."""
+    """Yield each `http(s)` link, with the facet `text`, and the trait `spelledOut` if its text is the URL."""
     page = scene.page
     targets: list[tuple[Span, str]] = [(link, link.target) for link in page.links]
     targets += [(block, page[block]) for block in page.blocks if block.role == Role.MARKUP and " " not in page[block]]
@@ -28,7 +28,7 @@ def find_links(scene: Scene, _: Arguments) -> Iterator[Datum]:
         if not has_web_scheme(target):
             continue
         try:
-            iri = NamedNode(quote(target, safe=_LEFT_AS_WRITTEN))
+            iri = NamedNode(quote(target, safe=_SAFE_IN_IRI))
         except ValueError:
             continue
         is_spelled_out = "." in page[span] and page[span].rstrip("/") in target
@@ -36,10 +36,13 @@ def find_links(scene: Scene, _: Arguments) -> Iterator[Datum]:
 
 
 def find_menu_entries(scene: Scene, _: Arguments) -> Iterator[Datum]:
-    """Traits: `withinPage` for a link to a part of this page, `namesPage` where the page goes by the entry's name."""
+    """Yield each link in a menu.
+
+    The trait `withinPage` marks a link to a part of this page, and `namesPage` one whose text is this page's name.
+    """
     page = scene.page
     entries = [link for link in page.links if page.block_at(link.start).region == Region.NAVIGATION]
-    names = _names_of(page, {tuple(words(page[entry])) for entry in entries})
+    names = _page_names(page, {tuple(words(page[entry])) for entry in entries})
     for entry in entries:
         address, _hash, fragment = entry.target.partition("#")
         is_within = bool(fragment) and address in ("", page.url)
@@ -49,18 +52,23 @@ def find_menu_entries(scene: Scene, _: Arguments) -> Iterator[Datum]:
         yield Datum(entry.start, entry.end, {"value": page[entry]}, traits)
 
 
-def _names_of(page: Page, entries: set[tuple[str, ...]]) -> set[tuple[str, ...]]:
-    """The parts of the title, and an early heading if no other heading is in the menu too."""
+def _page_names(page: Page, entries: set[tuple[str, ...]]) -> set[tuple[str, ...]]:
+    """Return the page's names: the parts of its title, and an early heading if it is the only one in the menu."""
     titles = (page[block] for block in page.blocks if block.role == Role.TITLE)
     names = {tuple(words(part)) for title in titles for part in _TITLE_SEPARATOR.split(title)}
     body = (block for block in page.blocks if block.role == Role.HEADING and block.region == Region.MAIN)
     headings = [tuple(words(page[block])) for block in body]
     listed = entries.intersection(headings)
-    return names | (listed.intersection(headings[:_HEADINGS_THAT_NAME]) if len(listed) == 1 else set())
+    if len(listed) == 1:
+        names |= listed.intersection(headings[:_EARLY_HEADINGS])
+    return names
 
 
-def select(page: Page, css: str | None, xpath: str | None) -> Iterator[Datum]:
-    """Only text that a reader sees can be quoted, so a selected element that shows none gives nothing."""
+def find_selected(page: Page, css: str | None, xpath: str | None) -> Iterator[Datum]:
+    """Yield the text that a CSS or XPath selector matches, as spans of the page.
+
+    Only visible text can be quoted, so a selected element that shows none yields nothing.
+    """
     if not page.html:
         return
     root = Selector(text=page.html, type="html")
@@ -75,14 +83,15 @@ def select(page: Page, css: str | None, xpath: str | None) -> Iterator[Datum]:
 
 
 def find_hinted_name(scene: Scene, _: Arguments) -> Iterator[Datum]:
-    """The other hints are its facets."""
+    """Yield each occurrence of the name that a crawl agent passed on as a hint. The other hints are facets."""
     page = scene.page
     hints = dict(page.hints)
     if name := words(hints.get("name", "")):
-        for found in re.finditer(r"\b" + r"[^\w\n]{1,3}".join(name) + r"\b", page.folded):
-            yield Datum(found.start(), found.end(), {**hints, "value": page.text[found.start() : found.end()]})
+        for match in re.finditer(r"\b" + r"[^\w\n]{1,3}".join(name) + r"\b", page.folded):
+            yield Datum(match.start(), match.end(), {**hints, "value": page.text[match.start() : match.end()]})
 
 
 def find_day_sent(scene: Scene, _: Arguments) -> Iterator[Datum]:
+    """Yield the day on which a mail was sent, which anchors the dates in it that have no year."""
     if scene.page.written:
         yield Datum(0, 0, {"value": Literal(scene.page.written.isoformat(), datatype=XSD.date)})

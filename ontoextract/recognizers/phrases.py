@@ -1,4 +1,4 @@
-"""The text that a label introduces, as in a form: "Label: text", two cells of a row, or a term and its definition."""
+"""Recognizers for short phrases: the text after a label, runs of smaller data, and ordinal numbers."""
 
 import re
 from collections.abc import Iterator
@@ -7,15 +7,15 @@ from ontoextract.common.text import Span
 from ontoextract.page.model import Page
 from ontoextract.page.text.plain_text import LABELLED_LINE, starts_in_lower_case
 from ontoextract.rdf.namespaces import WORDS
-from ontoextract.recognizers.finders import Wording
+from ontoextract.recognizers.finders import Finders
 from ontoextract.recognizers.scene import Arguments, Datum, Scene
-from ontoextract.recognizers.span_tools import clear_of, close_bracket, trimmed
+from ontoextract.recognizers.span_tools import drop_overlapping, include_closing_bracket, trim_span
 
-_MOST_LINES = 4
+_MAX_WRAPPED_LINES = 4
 _AFTER_LABEL = re.compile(r" ?:\s*|[\t\n]| [-–—] ")
 _FORM_LINE = re.compile(r"[^\W\d_]+:(?:\s|$)")
 _UNFINISHED = re.compile(r"(?:[:,&]| [a-z]{1,3})\Z")
-_OPENING, _CLOSING = ' "“', ' \t"”.,;:-–—'
+_TRIM_BEFORE, _TRIM_AFTER = ' "“', ' \t"”.,;:-–—'
 
 
 _ROMAN = re.compile(r"\b(?=[IVXL])(?:XL|L?X{0,3})(?:IX|IV|V?I{0,3})\b(?![-/'’])")
@@ -23,97 +23,110 @@ _NUMERALS = {"I": 1, "V": 5, "X": 10, "L": 50}
 
 
 def find_labelled_text(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
-    """What follows each `label` that opens a line or a cell, to the end of that or to the first `stop`."""
-    page, wording = scene.page, Wording(scene, arguments)
+    """Yield the text after each `label` that opens a line or cell, up to its end or the first `stop`.
+
+    This reads forms: "Label: text", two cells of a row, or a term and its definition.
+    """
+    page, finders = scene.page, Finders(scene, arguments)
     for label in scene.find(arguments["label"]):
         gap = _AFTER_LABEL.match(page.text, label.end)
         if gap is None or not _is_label(page, label, has_colon=":" in gap[0]):
             continue
-        entry = Span(gap.end(), _end_of_entry(page, gap.end()))
+        span = Span(gap.end(), _end_of_value(page, gap.end()))
         is_below = "\n" in gap[0]
-        if is_below and _FORM_LINE.match(page[entry]):
+        if is_below and _FORM_LINE.match(page[span]):
             continue  # the label was left blank
-        for stop in wording.within("stop", entry)[:1]:
-            entry = Span(entry.start, stop.start)
-        entry = trimmed(page.text, entry, _OPENING, _CLOSING)
-        if value := " ".join(page[entry].split()):
-            yield Datum(entry.start, entry.end, {"value": value}, {"below": is_below})
+        if stops := finders.within("stop", span):
+            span = Span(span.start, stops[0].start)
+        span = trim_span(page.text, span, _TRIM_BEFORE, _TRIM_AFTER)
+        if value := " ".join(page[span].split()):
+            yield Datum(span.start, span.end, {"value": value}, {"below": is_below})
 
 
 def _is_label(page: Page, label: Span, has_colon: bool) -> bool:
-    """Without a colon, it must open a line that is not the header of several columns."""
+    """Return whether the span opens a line or cell. Without a colon, it must open a line of at most two cells."""
     line = page.block_at(label.start)
     if has_colon:
         return label.start == line.start or page.text[label.start - 1] == "\t"
     return label.start == line.start and page[line].count("\t") < 2
 
 
-def _end_of_entry(page: Page, start: int) -> int:
+def _end_of_value(page: Page, start: int) -> int:
+    """Return the end of the cell, or of the last line that the text wraps onto."""
     if (tab := page.text.find("\t", start, page.block_at(start).end)) >= 0:
         return tab
     index = page.index_at(start)
     end = max(page.blocks[index].end, start)
-    for block in page.blocks[index + 1 : index + _MOST_LINES]:
+    for block in page.blocks[index + 1 : index + _MAX_WRAPPED_LINES]:
         so_far, line = page.text[start:end], page[block]
         is_in_quotes = sum(map(so_far.count, '"“”')) % 2 == 1
-        goes_on = is_in_quotes or starts_in_lower_case(line) or _UNFINISHED.search(so_far[-4:])
-        if not block.continues or LABELLED_LINE.match(line) or not goes_on:
+        is_wrapped = is_in_quotes or starts_in_lower_case(line) or _UNFINISHED.search(so_far[-4:])
+        if not block.continues or LABELLED_LINE.match(line) or not is_wrapped:
             break
         end = block.end
     return end
 
 
 def find_runs(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
-    """Each longest run of `part`, joined by a space or a `link`. A part that touches a `stop` is left out."""
-    text, wording = scene.page.text, Wording(scene, arguments)
+    """Yield each longest run of `part` data that are joined by a space or a `link`.
+
+    Turtle uses this to build a phrase from its words. A part that overlaps a `stop` is left out.
+    """
+    text, finders = scene.page.text, Finders(scene, arguments)
     stops = scene.find(arguments["stop"]) if "stop" in arguments else ()
     runs: list[Span] = []
-    for part in clear_of(stops, scene.find(arguments["part"])):
-        if runs and _joins(wording, Span(runs[-1].end, max(part.start, runs[-1].end))):
+    for part in drop_overlapping(stops, scene.find(arguments["part"])):
+        if runs and _is_joining_gap(finders, Span(runs[-1].end, max(part.start, runs[-1].end))):
             last = runs.pop()
             runs.append(Span(last.start, max(last.end, part.end)))
         else:
             runs.append(part)
     for run in runs:
-        end = close_bracket(text, run.start, run.end)
+        end = include_closing_bracket(text, run.start, run.end)
         yield Datum(run.start, end, {"value": " ".join(text[run.start : end].split())})
 
 
-def _joins(wording: Wording, gap: Span) -> bool:
-    text = wording.page.text
+def _is_joining_gap(finders: Finders, gap: Span) -> bool:
+    """Return whether the gap is empty, a space, or a `link` with nothing but spaces around it."""
+    text = finders.page.text
     if gap.end - gap.start <= 1 and text[gap.start : gap.end] in ("", " "):
         return True
-    return any(
-        not text[gap.start : link.start].strip(" ") and not text[link.end : gap.end].strip(" ")
-        for link in wording.within("link", gap)[:1]
-    )
+    links = finders.within("link", gap)
+    if not links:
+        return False
+    return not text[gap.start : links[0].start].strip(" ") and not text[links[0].end : gap.end].strip(" ")
 
 
 def find_ordinals(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
-    """`words` is a concept whose members mean numbers; two in a row add up, as in "twenty-first"."""
+    """Yield each ordinal number in digits, Roman numerals or words.
+
+    `words` is a concept whose members mean numbers. Two in a row add up, as in "twenty-first".
+    """
     endings = "|".join(map(re.escape, sorted(scene.index.terms(WORDS.ordinalEnding), key=len, reverse=True)))
     in_digits = re.compile(rf"(?<![\w.,:/-])([1-9]\d?|1\d\d)(?:\.? ?(?:{endings})|[ao]|\.(?= ))(?!\w)", re.IGNORECASE)
     for match in in_digits.finditer(scene.page.text):
         yield Datum(match.start(), match.end(), {"value": int(match[1])}, {"dotted": match[0] == f"{match[1]}."})
     for match in _ROMAN.finditer(scene.page.text):
         if match[0]:
-            yield Datum(match.start(), match.end(), {"value": _roman(match[0])}, {"roman": 1})
-    yield from _in_words(scene, arguments)
+            yield Datum(match.start(), match.end(), {"value": _parse_roman(match[0])}, {"roman": 1})
+    yield from _ordinals_in_words(scene, arguments)
 
 
-def _roman(numeral: str) -> int:
+def _parse_roman(numeral: str) -> int:
     values = [_NUMERALS[letter] for letter in numeral]
     return sum(
         -value if value < following else value for value, following in zip(values, [*values[1:], 0], strict=True)
     )
 
 
-def _in_words(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
-    found: list[tuple[int, int, int]] = []
+def _ordinals_in_words(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
+    ordinals: list[tuple[int, int, int]] = []
     for word in scene.find(arguments["words"]):
         start, number = word.start, int(getattr(word.facets["value"], "value", 0))
-        if found and found[-1][1] + 1 == start and found[-1][2] % 10 == 0 and number < 10:
-            start, _, tens = found.pop()
-            number += tens
-        found.append((start, word.end, number))
-    return (Datum(start, end, {"value": number}) for start, end, number in found)
+        if ordinals:
+            previous_start, previous_end, previous_number = ordinals[-1]
+            if previous_end + 1 == start and previous_number % 10 == 0 and number < 10:
+                start, number = previous_start, previous_number + number
+                ordinals.pop()
+        ordinals.append((start, word.end, number))
+    return (Datum(start, end, {"value": number}) for start, end, number in ordinals)

@@ -1,4 +1,4 @@
-"""Proper names of several words. Where one ends is often unclear, so each possible end is a datum of its own."""
+"""Find proper names of several words. Where a name ends is often unclear, so each possible end gives a datum."""
 
 import re
 from collections.abc import Iterator
@@ -10,55 +10,64 @@ from ontoextract.page.model import Block, Region, Role
 from ontoextract.recognizers.scene import Arguments, Datum, Scene
 
 _WORD = re.compile(r"[^\W_]+(?:[-'’/+.][^\W_]+)*\+*|&")
-_ENDS_NAME = re.compile(r"[|\t\[\]!;@•·*<>=]|\.(?:\s|$)")
+_NAME_TERMINATOR = re.compile(r"[|\t\[\]!;@•·*<>=]|\.(?:\s|$)")
 _ASIDE = re.compile(r" ?\([^()\n]{1,40}\)")
 _SHORT_NAME = re.compile(r" [A-Z]\w+[-' ]\d{2,4}")
-_MARKS = {"Colon": re.compile(r"[:?]|\s[-–—]+\s|--|[\"“”«»]"), "Comma": re.compile(r",")}
-_MOST_WORDS = 24
-_MOST_WORDS_BEFORE_HEAD = 10
-_MOST_WORDS_BEFORE_JOINER = 3  # Romance adjectives follow the head
-_LONGEST_GAP = 100
-_LONGEST_BANNER_LINE = 150
+_PUNCTUATION_BREAKS = {"Colon": re.compile(r"[:?]|\s[-–—]+\s|--|[\"“”«»]"), "Comma": re.compile(r",")}
+_MAX_WORDS = 24
+_MAX_WORDS_BEFORE_HEAD = 10
+_MAX_WORDS_BEFORE_JOINER = 3  # Romance adjectives follow the head
+_MAX_GAP_CHARACTERS = 100
+_MAX_BANNER_CHARACTERS = 150
 _OPENING_LINES = 14
 
 
 @dataclass(unsafe_hash=True, slots=True)
 class _Word(Span):
     gap: str
-    """What parts it from the word before."""
+    """The text between the previous word and this one."""
     is_capitalised: bool
 
 
 def find_names(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
-    """Names that hold a `head` word, such as "Institute".
+    """Yield the possible names around each `head` word, such as "Institute".
 
-    `stop` is never part of a name, `joiner` only inside one, and `lead` is dropped from its start.
+    A `stop` is never part of a name, a `joiner` only occurs inside one, and a `lead` is dropped from its start.
     """
-    grower = _Grower(scene, arguments)
+    expander = _NameExpander(scene, arguments)
     for head in scene.find(arguments["head"]):
-        if not grower.is_stop(head):
-            for start, traits in grower.starts(head):
-                yield from grower.names(start, head, traits)
+        if not expander.is_stop(head):
+            for start, traits in expander.starts(head):
+                yield from expander.names(start, head, traits)
 
 
 def find_headlines(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
-    """Names that need no head word, because they stand in the title or on one of the first lines."""
-    grower = _Grower(scene, arguments)
+    """Yield the possible names in the title and on the first lines, where they need no head word."""
+    expander = _NameExpander(scene, arguments)
     lines = [block for block in scene.page.blocks if block.region == Region.MAIN and block.role != Role.HEADER]
     for block in lines[:_OPENING_LINES]:
+        if not _is_banner(block):
+            continue
         previous = None
-        for word in grower.words(block.start, block.end) if _is_banner(block) else ():
-            is_apart = previous is None or grower.is_stop(previous) or _ENDS_NAME.search(word.gap)
-            if (is_apart or _MARKS["Colon"].search(word.gap)) and word.is_capitalised and not grower.is_stop(word):
-                yield from grower.names(word.start, word, {"startsLine": previous is None})
+        for word in expander.words(block.start, block.end):
+            is_apart = previous is None or expander.is_stop(previous) or _NAME_TERMINATOR.search(word.gap)
+            if (
+                (is_apart or _PUNCTUATION_BREAKS["Colon"].search(word.gap))
+                and word.is_capitalised
+                and not expander.is_stop(word)
+            ):
+                yield from expander.names(word.start, word, {"startsLine": previous is None})
             previous = word
 
 
 def _is_banner(block: Block) -> bool:
-    return block.end - block.start <= _LONGEST_BANNER_LINE or block.role in (Role.TITLE, Role.HEADING)
+    """Return whether the block is a title, a heading or a short line."""
+    return block.end - block.start <= _MAX_BANNER_CHARACTERS or block.role in (Role.TITLE, Role.HEADING)
 
 
-class _Grower:
+class _NameExpander:
+    """Expands a head word to the left and to the right into possible names."""
+
     def __init__(self, scene: Scene, arguments: Arguments) -> None:
         self._page = scene.page
         self._stops, self._joiners, self._leads = (
@@ -80,7 +89,7 @@ class _Grower:
             start = match.end()
 
     def starts(self, head: Span) -> Iterator[tuple[int, dict[str, float]]]:
-        """Where the name may start: on the head's line, and on the line above."""
+        """Yield each possible start of the name, on the head's line or the one above, with its traits."""
         index = self._page.index_at(head.start)
         block, above = self._page.blocks[index], self._page.blocks[max(index - 1, 0)]
         may_cross = _is_banner(block) and _is_banner(above) and above.role != Role.TITLE
@@ -89,17 +98,20 @@ class _Grower:
         while len(words) > 1 and words[-1].start > head.start:
             words.pop()
         start, following, crossed = words[-1].start, words[-1], False
-        for word in reversed(words[-_MOST_WORDS_BEFORE_HEAD - 1 : -1]):
+        for word in reversed(words[-_MAX_WORDS_BEFORE_HEAD - 1 : -1]):
             is_joiner = self._is_joiner(word)
             if following.gap not in (" ", "\n") or self.is_stop(word) or not (word.is_capitalised or is_joiner):
                 break
             if following.gap == "\n" or (is_joiner and start == following.start):
                 yield start, {"fromLineAbove": crossed, "cutBefore": 1}
                 crossed |= following.gap == "\n"
-            start, following = start if is_joiner else word.start, word
+            if not is_joiner:
+                start = word.start
+            following = word
         yield start, {"fromLineAbove": crossed}
 
     def names(self, start: int, head: Span, traits: dict[str, float]) -> Iterator[Datum]:
+        """Yield a datum for each possible end of the name that has this start and head."""
         first = next((word for word in self.words(start, head.end) if word.start not in self._leads), head)
         before = sum(1 for _ in self.words(first.start, head.start))
         for end, ending in self._ends(head):
@@ -118,65 +130,69 @@ class _Grower:
             yield Datum(first.start, end, {"value": " ".join(text.split())}, traits | ending | shape)
 
     def _without_number(self, head: Span, end: int) -> int:
+        """Return the end, moved back before a final number, which leads the next name."""
         space = self._page.text.rfind(" ", head.end, end)
         return space if space > 0 and space + 1 in self._leads and self._page.text[space + 1].isdigit() else end
 
     def _ends(self, head: Span) -> Iterator[tuple[int, dict[str, float]]]:
-        """Each place where the name may end, with what it has passed and what it stops at."""
-        whole = _WORD.match(self._page.text, head.start, head.end + _LONGEST_GAP)
+        """Yield each possible end of the name, with traits for the breaks that it has passed and stops at."""
+        whole = _WORD.match(self._page.text, head.start, head.end + _MAX_GAP_CHARACTERS)
         end = max(head.end, whole.end() if whole else 0)
         last = Span(head.start, end)
         passed: dict[str, float] = {}
-        for count in range(_MOST_WORDS):
-            is_dangling = last.end > end
-            word = self._next_word(last, is_dangling, follows_head=count == 0)
-            if word is None or (is_dangling and word.gap == "\n" and not self._runs_on(last, word)):
+        for count in range(_MAX_WORDS):
+            after_joiner = last.end > end
+            word = self._next_word(last, after_joiner, follows_head=count == 0)
+            if word is None or (after_joiner and word.gap == "\n" and not self._can_wrap(last, word)):
                 break
             is_joiner = self._is_joiner(word)
-            if cut := self._cut(last, word, is_dangling, "pastLowerCase" in passed):
-                if "Line" in cut and (not self._runs_on(last, word) or "pastSecondLine" in passed):
+            if break_kind := self._break_before(last, word, after_joiner, "pastLowerCase" in passed):
+                if "Line" in break_kind and (not self._can_wrap(last, word) or "pastSecondLine" in passed):
                     break
-                yield end, passed | {f"stopsAt{cut}": 1}
-                again = {"pastSecondLine": 1} if "Line" in cut and any("Line" in name for name in passed) else {}
-                passed = passed | {f"past{cut}": 1} | again
+                yield end, passed | {f"stopsAt{break_kind}": 1}
+                again = {"pastSecondLine": 1} if "Line" in break_kind and any("Line" in name for name in passed) else {}
+                passed = passed | {f"past{break_kind}": 1} | again
             if count == 0:
-                passed = passed | {"titled": not is_joiner and cut in ("Colon", "Line", "LineApart")}
-            if is_joiner and count < _MOST_WORDS_BEFORE_JOINER and (count == 0 or passed == {"titled": False}):
+                passed = passed | {"titled": not is_joiner and break_kind in ("Colon", "Line", "LineApart")}
+            if is_joiner and count < _MAX_WORDS_BEFORE_JOINER and (count == 0 or passed == {"titled": False}):
                 passed = passed | {"joined": 1}
-            last, end = word, end if is_joiner else word.end
+            last, end = word, (end if is_joiner else word.end)
         yield end, passed if end > head.end else {}
 
-    def _cut(self, last: Span, word: _Word, is_dangling: bool, in_lower_case: bool) -> str | None:
-        """What, before this word, could be the name's end."""
+    def _break_before(self, last: Span, word: _Word, after_joiner: bool, in_lower_case: bool) -> str | None:
+        """Return the kind of break before this word at which the name could end, if there is one."""
         is_joiner = self._is_joiner(word)
-        if "\n" in word.gap and not is_dangling and "," not in word.gap:
+        if "\n" in word.gap and not after_joiner and "," not in word.gap:
             block, below = self._page.block_at(last.start), self._page.block_at(word.start)
             if is_joiner:
                 return "LineAndJoiner"
             if block.group != below.group:
                 return "LineApart"
-            return (
-                "LineAlike"
-                if self._page[last].isupper() == self._page[word].isupper() and ":" not in word.gap
-                else "Line"
-            )
+            is_alike = self._page[last].isupper() == self._page[word].isupper() and ":" not in word.gap
+            return "LineAlike" if is_alike else "Line"
         if not (word.is_capitalised or is_joiner or in_lower_case):
             return "LowerCase"
-        return None if is_dangling else next((name for name, mark in _MARKS.items() if mark.search(word.gap)), None)
+        if after_joiner:
+            return None
+        return next((name for name, mark in _PUNCTUATION_BREAKS.items() if mark.search(word.gap)), None)
 
-    def _next_word(self, last: Span, is_dangling: bool, follows_head: bool) -> _Word | None:
-        """An aside is passed over where the name plainly goes on: "Institute (INK) for", "for (Quill) Systems"."""
-        text, limit = self._page.text, last.end + _LONGEST_GAP
+    def _next_word(self, last: Span, after_joiner: bool, follows_head: bool) -> _Word | None:
+        """Return the next word if it can belong to the name.
+
+        An aside is skipped where the name clearly continues: "Institute (INK) for", "for (Quill) Systems".
+        """
+        text, limit = self._page.text, last.end + _MAX_GAP_CHARACTERS
         aside = _ASIDE.match(text, last.end) or (_SHORT_NAME.match(text, last.end) if follows_head else None)
         word = next(self.words(aside.end(), limit), None) if aside else None
-        if not (word and word.gap.isspace() and (is_dangling or self._is_joiner(word))):
+        if not (word and word.gap.isspace() and (after_joiner or self._is_joiner(word))):
             word = next(self.words(last.end, limit), None)
         if word is None or self.is_stop(word) or set(word.gap) & set("()"):
             return None
         is_abbreviation = word.gap == ". " and last.end - last.start <= 4 and self._page[last].istitle()
-        return word if is_abbreviation or not _ENDS_NAME.search(word.gap) else None
+        return word if is_abbreviation or not _NAME_TERMINATOR.search(word.gap) else None
 
-    def _runs_on(self, last: Span, word: Span) -> bool:
+    def _can_wrap(self, last: Span, word: Span) -> bool:
+        """Return whether a name can continue from the line of `last` onto the line of `word`."""
         block, below = self._page.block_at(last.start), self._page.block_at(word.start)
         is_text = block.role != Role.TITLE and below.role in (Role.TEXT, Role.HEADING) and below.region == block.region
         return is_text and _is_banner(below)

@@ -1,4 +1,4 @@
-"""The functions that Turtle may call with `ex:function`."""
+"""The functions that Turtle can call with `ex:function`, built in or from plugins, and what each one outputs."""
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
@@ -21,19 +21,22 @@ from ontoextract.recognizers.scene import Completer, Recognizer
 Function = TypeVar("Function")
 
 
-class Functions(Mapping[str, Function]):
-    """Ours, then those of an entry point group. A package is imported only when Turtle calls its function."""
+class FunctionRegistry(Mapping[str, Function]):
+    """Functions by name: the built-in ones, then those of an entry point group.
 
-    def __init__(self, group: str, own: Mapping[str, Function]) -> None:
+    A plugin is imported only when Turtle calls its function, and cannot replace a built-in one.
+    """
+
+    def __init__(self, group: str, built_in: Mapping[str, Function]) -> None:
         self._group = group
-        self._loaded = dict(own)
+        self._loaded = dict(built_in)
 
     @cached_property
-    def _offered(self) -> tuple[EntryPoint, ...]:
+    def _entry_points(self) -> tuple[EntryPoint, ...]:
         return tuple(entry_points(group=self._group))
 
     def __contains__(self, name: object) -> bool:
-        return name in self._loaded or any(entry.name == name for entry in self._offered)
+        return name in self._loaded or any(entry.name == name for entry in self._entry_points)
 
     def __getitem__(self, name: str) -> Function:
         if name not in self._loaded:
@@ -41,17 +44,18 @@ class Functions(Mapping[str, Function]):
         return self._loaded[name]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(dict.fromkeys([*self._loaded, *(entry.name for entry in self._offered)]))
+        return iter(dict.fromkeys([*self._loaded, *(entry.name for entry in self._entry_points)]))
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
 
     def _load(self, name: str) -> Function:
-        entries = {entry.value: entry for entry in self._offered if entry.name == name}
+        entries = {entry.value: entry for entry in self._entry_points if entry.name == name}
         if not entries:
             raise KeyError(name)
         if len(entries) > 1:
-            raise KnowledgeError(f"the function '{name}' is offered more than once: {', '.join(sorted(entries))}")
+            plugins = ", ".join(sorted(entries))
+            raise KnowledgeError(f"the function '{name}' is offered more than once: {plugins}. Uninstall all but one")
         (entry,) = entries.values()
         try:
             return cast(Function, entry.load())
@@ -60,60 +64,62 @@ class Functions(Mapping[str, Function]):
 
 
 class Outputs(NamedTuple):
+    """The facets and traits that a function can output. `domain check` uses them to detect misspellings."""
+
     facets: frozenset[str]
-    """Beside `value`."""
+    """Apart from `value`, which every function outputs."""
     traits: frozenset[str]
 
 
-def _yield(facets: str = "", traits: str = "") -> Outputs:
+def _outputs(facets: str = "", traits: str = "") -> Outputs:
     return Outputs(frozenset(facets.split()), frozenset(traits.split()))
 
 
-_OF_NAMES = """numbered wordsBeforeHead severalLines oneWord twoWords manyWords lowerCaseStart titled joined
+_NAME_TRAITS = """numbered wordsBeforeHead severalLines oneWord twoWords manyWords lowerCaseStart titled joined
     pastSecondLine """ + " ".join(
     f"stopsAt{cut} past{cut}"
     for cut in ("Colon", "Comma", "LowerCase", "Line", "LineAlike", "LineApart", "LineAndJoiner")
 )
-_OF_LISTS = "single few many long numbers foreign links strongSeparator wordy colon"
+_LIST_TRAITS = "single few many long numbers foreign links strongSeparator wordy colon"
 
-# `hintedName` is left out: the domain names its facets.
+# `hintedName` is left out, because the domain chooses its facets.
 DECLARED_OUTPUTS = {
-    "acronyms": _yield(
+    "acronyms": _outputs(
         "year", "withYear withNumber plainWord ordinaryWord mixedCase hyphenated twoLetters longWord joint twoWords"
     ),
-    "dates": _yield(
+    "dates": _outputs(
         "firstDay lastDay year opens approximate replaces offset instant timeInferred time zone",
         "range long yearless numeric vague monthOnly struck revised timed weekday",
     ),
-    "daySent": _yield(),
-    "daytimes": _yield("end zone", "range bare vague"),
-    "entries": _yield(traits="below"),
-    "enumeration": _yield(traits=f"{_OF_LISTS} direct"),
-    "headlines": _yield(traits=f"{_OF_NAMES} startsLine"),
-    "links": _yield(traits="spelledOut"),
-    "lists": _yield(
-        traits=f"""{_OF_LISTS} cued cuedEarlier hinted invited foreignLeadIn underCue caption dangling distant grouped
-        runningText bullets cells bareLines cards"""
+    "daySent": _outputs(),
+    "daytimes": _outputs("end zone", "range bare vague"),
+    "entries": _outputs(traits="below"),
+    "enumeration": _outputs(traits=f"{_LIST_TRAITS} direct"),
+    "headlines": _outputs(traits=f"{_NAME_TRAITS} startsLine"),
+    "links": _outputs(traits="spelledOut"),
+    "lists": _outputs(
+        traits=f"""{_LIST_TRAITS} cued cuedEarlier hinted invited foreignLeadIn underCue caption dangling distant
+        grouped runningText bullets cells bareLines cards"""
     ),
-    "menuEntries": _yield(traits="withinPage namesPage"),
-    "names": _yield(traits=f"{_OF_NAMES} fromLineAbove cutBefore"),
-    "ordinals": _yield(traits="dotted roman"),
-    "people": _yield(
+    "menuEntries": _outputs(traits="withinPage namesPage"),
+    "names": _outputs(traits=f"{_NAME_TRAITS} fromLineAbove cutBefore"),
+    "ordinals": _outputs(traits="dotted roman"),
+    "people": _outputs(
         "role affiliation",
         "affiliated atBody titled inCompany captioned labelled following introduced inSentence signed",
     ),
-    "personNames": _yield(
+    "personNames": _outputs(
         traits="titled givenName initial surnameOnly long ordinaryWords surnameAgain cutBefore cutAfter"
     ),
-    "places": _yield(
+    "places": _outputs(
         "city country geonames", "city unlisted large countryStated regionStated inOrganisation commonWord"
     ),
-    "runs": _yield(),
-    "times": _yield("end zone"),
+    "runs": _outputs(),
+    "times": _outputs("end zone"),
 }
 
 
-_OWN: dict[str, Recognizer] = {
+_BUILT_IN: dict[str, Recognizer] = {
     "acronyms": find_acronyms,
     "dates": find_dates,
     "daySent": find_day_sent,
@@ -133,5 +139,5 @@ _OWN: dict[str, Recognizer] = {
     "times": find_times,
 }
 
-RECOGNIZERS = Functions("ontoextract.recognizers", _OWN)
-COMPLETERS = Functions[Completer]("ontoextract.completers", {"enumeration": complete_enumeration})
+RECOGNIZERS = FunctionRegistry("ontoextract.recognizers", _BUILT_IN)
+COMPLETERS = FunctionRegistry[Completer]("ontoextract.completers", {"enumeration": complete_enumeration})

@@ -1,4 +1,7 @@
-"""What a recogniser sees, and what it gives."""
+"""The interface of a recognizer: it receives a `Scene` and its arguments, and yields `Datum` objects.
+
+Plugins use these names, so they must stay as they are.
+"""
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -16,40 +19,47 @@ from ontoextract.page.model import Page
 Value = str | int | bool | Literal | NamedNode
 _TERMS = (Literal, NamedNode)
 Side = OneOf["before", "after", "around"]
+"""Where a date without a year lies in relation to the date that anchors it."""
 
 
 class Unanchored(Protocol):
-    """A datum whose year the page leaves out."""
+    """A date whose year the page leaves out."""
 
     def anchored(self, day: date, side: Side) -> "Datum":
-        """The datum in the year that puts it nearest to `day` on that side."""
+        """Return the datum in the year that puts it nearest to `day` on that side."""
 
 
 @dataclass(unsafe_hash=True, slots=True)
 class Datum(Span):
-    """Something that was recognised, not yet given a role."""
+    """A span that a recognizer found, with its values. Extraction decides later which field it fills, if any."""
 
     facets: Mapping[str, Value | tuple[Value, ...]] = field(default_factory=dict, compare=False)
-    """Its parts, which Turtle names as `facet:…`. The one called `value` stands for the whole."""
+    """Its named values, which Turtle refers to as `facet:…`. The one called `value` stands for the whole."""
     traits: Mapping[str, float] = field(default_factory=dict, compare=False)
-    """What speaks for or against it, each from 0 to 1, for Turtle to weigh with `ex:trait`."""
+    """Its features, each from 0 to 1, for Turtle to weigh with `ex:trait`."""
     doubt: str | None = None
-    """Why it has no single reading. If it wins a role, this is reported and nothing is stated."""
+    """Why it is ambiguous. If it is chosen for a field, this is reported and no value is stated."""
     unanchored: Unanchored | None = field(default=None, compare=False)
+    """For a date without a year, the means to complete it."""
     parts: tuple["Datum", ...] = field(default=(), compare=False)
     """The items of a list. The list is scored as a whole, and each item is stated."""
     remark: str | None = None
-    """What is odd about its text. If it wins a role, this is reported and the value is stated all the same."""
+    """What is odd about its text. If it is chosen for a field, this is reported and the value is stated."""
 
     @property
     def text(self) -> str:
-        """Its value, as text."""
+        """Its `value` facet as a string."""
         value = self.facets.get("value", "")
-        return value if type(value) is str else value.value if isinstance(value, _TERMS) else str(value)
+        if type(value) is str:
+            return value
+        return value.value if isinstance(value, _TERMS) else str(value)
 
 
 class Scene:
-    """A page with its languages and the concepts that it mentions."""
+    """A page with its languages and the concepts that it mentions.
+
+    A *finder* is the IRI of a concept or of a data extractor. Its results are computed on first use, and cached.
+    """
 
     def __init__(self, page: Page, lexicon: Lexicon, languages: tuple[str, ...] = ()) -> None:
         self.page = page
@@ -60,25 +70,25 @@ class Scene:
         self._bounds: dict[NamedNode, tuple[list[int], list[int]]] = {}
 
     def find(self, finder: NamedNode) -> Sequence[Datum]:
-        """What a concept or a data extractor finds, in the order of the text."""
+        """Return the finder's data, in the order of the text."""
         if (found := self._found.get(finder)) is None:
             found = self._found[finder] = self._recognize(finder)
         return found
 
     def within(self, finder: NamedNode, span: Span) -> Sequence[Datum]:
-        """What it finds that starts inside the span."""
+        """Return the finder's data that start inside the span."""
         starts, _ = self.bounds(finder)
         return self.find(finder)[bisect_left(starts, span.start) : bisect_left(starts, span.end)]
 
     def bounds(self, finder: NamedNode) -> tuple[list[int], list[int]]:
-        """Where its data start, and where they end."""
+        """Return the start offsets and the end offsets of the finder's data."""
         if (bounds := self._bounds.get(finder)) is None:
             spans = self._spans(finder)
-            bounds = self._bounds[finder] = [it.start for it in spans], [it.end for it in spans]
+            bounds = self._bounds[finder] = [span.start for span in spans], [span.end for span in spans]
         return bounds
 
     def _spans(self, finder: NamedNode) -> Sequence[Span | Mention]:
-        """Most concepts are only ever asked where they are, which needs no data."""
+        """Return the finder's spans. For a concept this builds no data, since most are needed only as offsets."""
         return self._mentions.of(finder) if finder in self._mentions else self.find(finder)
 
     def _recognize(self, finder: NamedNode) -> Sequence[Datum]:
@@ -89,7 +99,7 @@ class Scene:
 
 
 Arguments = Mapping[str, NamedNode]
-"""The concepts or data extractors that Turtle hands to a function, by name."""
+"""The finders that Turtle passes to a function, by name."""
 
 Recognizer = Callable[[Scene, Arguments], Iterable[Datum]]
 """Finds data anywhere in the page."""

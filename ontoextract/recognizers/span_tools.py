@@ -1,4 +1,4 @@
-"""Spans."""
+"""Measure, trim, split and filter spans of a page's text."""
 
 import re
 from bisect import bisect_left
@@ -16,10 +16,12 @@ def length(span: Span) -> int:
 
 
 def starting_in(spans: Sequence[Span], span: Span) -> Sequence[Span]:
+    """Return those of the sorted spans that start inside `span`."""
     return spans[bisect_left(spans, span.start, key=_START) : bisect_left(spans, span.end, key=_START)]
 
 
-def trimmed(text: str, span: Span, before: str, after: str) -> Span:
+def trim_span(text: str, span: Span, before: str, after: str) -> Span:
+    """Return the span without any of the characters `before` at its start and `after` at its end."""
     rest = text[span.start : span.end].lstrip(before)
     start = span.end - len(rest)
     return Span(start, start + len(rest.rstrip(after)))
@@ -29,8 +31,8 @@ def last_word(text: str, span: Span) -> Span:
     return Span(max(text.rfind(" ", span.start, span.end) + 1, span.start), span.end)
 
 
-def split(separator: re.Pattern[str], text: str, span: Span) -> list[Span]:
-    """Never inside brackets."""
+def split_outside_brackets(separator: re.Pattern[str], text: str, span: Span) -> list[Span]:
+    """Split the span at each separator that is not inside brackets."""
     pieces, start = [], span.start
     depth, counted_until = 0, span.start
     for match in separator.finditer(text, span.start, span.end):
@@ -43,8 +45,8 @@ def split(separator: re.Pattern[str], text: str, span: Span) -> list[Span]:
     return [*pieces, Span(start, span.end)]
 
 
-def clear_of(stops: Sequence[Span], spans: Sequence[Span]) -> Iterator[Span]:
-    """The spans that no stop touches. Both are in the order of the text."""
+def drop_overlapping(stops: Sequence[Span], spans: Sequence[Span]) -> Iterator[Span]:
+    """Yield the spans that overlap none of the stops. Both must be in the order of the text."""
     index = 0
     for span in spans:
         while index < len(stops) and stops[index].end <= span.start:
@@ -53,7 +55,7 @@ def clear_of(stops: Sequence[Span], spans: Sequence[Span]) -> Iterator[Span]:
             yield span
 
 
-def close_bracket(text: str, start: int, end: int) -> int:
-    """The end of a span, moved past the bracket that closes one opened inside it."""
+def include_closing_bracket(text: str, start: int, end: int) -> int:
+    """Return the end of a span, moved past a bracket that closes one opened inside it."""
     is_open = text.count("(", start, end) > text.count(")", start, end)
     return text.index(")", end) + 1 if is_open and text.startswith((")", ".)"), end) else end

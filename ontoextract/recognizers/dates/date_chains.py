@@ -1,4 +1,4 @@
-"""Dates that replace one another, collapsed into the one in force."""
+"""Join neighbouring dates: the two ends of a range, and a chain of revisions, of which one is in force."""
 
 import re
 from dataclasses import replace
@@ -8,118 +8,130 @@ from ontoextract.common.text import WORD, Span
 from ontoextract.page.model import Block
 from ontoextract.rdf.namespaces import WORDS
 from ontoextract.recognizers.dates.date_language import AND, ARROW, COMMA, DASH, SLASH, UNTIL
-from ontoextract.recognizers.dates.date_tokens import Tokens
-from ontoextract.recognizers.dates.date_values import Day, Reading, nearest_year, wraps
-from ontoextract.recognizers.span_tools import close_bracket
+from ontoextract.recognizers.dates.date_tokens import DateTokens
+from ontoextract.recognizers.dates.date_values import DateExpression, WrittenDay, nearest_year, years_crossed
+from ontoextract.recognizers.span_tools import include_closing_bracket
 
-_REACH_OF_BETWEEN = 20
+_MAX_BETWEEN_DISTANCE = 20
 
-_LONGEST_GAP = 70
-_REACH_OF_FORMERLY = 30
-_MOST_OTHER_WORDS = 2
-"""Beside a revision word, as in "paper submission extended to"."""
-_PARTS_STATEMENTS = re.compile(r"[;|•·&+]|\.\s")
+_MAX_GAP_CHARACTERS = 70
+_MAX_FORMERLY_DISTANCE = 30
+_MAX_OTHER_WORDS = 2
+"""Apart from a revision word, as in "paper submission extended to"."""
+_STATEMENT_SEPARATOR = re.compile(r"[;|•·&+]|\.\s")
 
 
-def join_ranges(tokens: Tokens, dates: list[Reading]) -> list[Reading]:
-    joined: list[Reading] = []
-    for reading in dates:
-        if joined and _is_range(tokens, joined[-1], reading):
-            _extend(joined[-1], reading)
+def join_ranges(tokens: DateTokens, dates: list[DateExpression]) -> list[DateExpression]:
+    """Merge the dates that are the ends of a range, and drop those that are dates only in a range."""
+    joined: list[DateExpression] = []
+    for expression in dates:
+        if joined and _is_range(tokens, joined[-1], expression):
+            _extend(joined[-1], expression)
         else:
-            joined.append(reading)
-    return [reading for reading in joined if not reading.needs_partner]
+            joined.append(expression)
+    return [expression for expression in joined if not expression.only_in_range]
 
 
-def _is_range(tokens: Tokens, opening: Reading, closing: Reading) -> bool:
+def _is_range(tokens: DateTokens, opening: DateExpression, closing: DateExpression) -> bool:
     if opening.is_struck != closing.is_struck:
         return False
-    link = tokens.link(opening.end, closing.start)
-    if opening.needs_partner or closing.needs_partner:
-        if opening.is_vague != closing.is_vague or (opening.needs_partner and closing.needs_partner):
+    connector = tokens.connector(opening.end, closing.start)
+    if opening.only_in_range or closing.only_in_range:
+        if opening.is_vague != closing.is_vague or (opening.only_in_range and closing.only_in_range):
             return False
-        return link in (DASH, UNTIL) or (link == SLASH and opening.is_vague)
-    if link in (DASH, UNTIL) and not opening.is_range and not closing.is_range:
+        return connector in (DASH, UNTIL) or (connector == SLASH and opening.is_vague)
+    if connector in (DASH, UNTIL) and not opening.is_range and not closing.is_range:
         return True
-    if link == AND and tokens.is_announced(opening.start, WORDS.between, _REACH_OF_BETWEEN):
+    if connector == AND and tokens.follows_concept(opening.start, WORDS.between, _MAX_BETWEEN_DISTANCE):
         return True
-    if link == SLASH and tokens.page.block_at(opening.start).name:
+    if connector == SLASH and tokens.page.block_at(opening.start).name:
         return True  # an ISO 8601 interval
-    return link in (AND, COMMA, DASH, SLASH) and _is_next_day(opening, closing, link)
+    return connector in (AND, COMMA, DASH, SLASH) and _is_next_day(opening, closing, connector)
 
 
-def _is_next_day(opening: Reading, closing: Reading, link: str) -> bool:
-    """Whether a list of days runs on, as it does into a new month."""
-    if opening.is_vague or closing.is_vague or opening.zone or (link != AND and opening.last.year):
+def _is_next_day(opening: DateExpression, closing: DateExpression, connector: str) -> bool:
+    """Return whether a list of consecutive days continues, as it does into a new month."""
+    if opening.is_vague or closing.is_vague or opening.zone or (connector != AND and opening.last.year):
         return False
     first, last = _with_years(opening.last, closing.first)
-    return (last.on_calendar - first.on_calendar).days == 1
+    return (last.as_date - first.as_date).days == 1
 
 
-def _extend(opening: Reading, closing: Reading) -> None:
+def _extend(opening: DateExpression, closing: DateExpression) -> None:
     opening.first, opening.last = _with_years(opening.first, closing.last)
     opening.end = closing.end
     opening.time, opening.zone = closing.time, closing.zone or opening.zone
     opening.is_vague |= closing.is_vague
     opening.is_month_only &= closing.is_month_only
-    opening.needs_partner = False
+    opening.only_in_range = False
     opening.doubt = opening.doubt or closing.doubt
 
 
-def _with_years(first: Day, last: Day) -> tuple[Day, Day]:
+def _with_years(first: WrittenDay, last: WrittenDay) -> tuple[WrittenDay, WrittenDay]:
+    """Return both ends of a range, with a missing year taken from the other end."""
     if first.year is None and last.year is not None:
-        return first.in_year(last.year - wraps(first, last)), last
+        return first.in_year(last.year - years_crossed(first, last)), last
     if last.year is None and first.year is not None:
-        return first, last.in_year(first.year + wraps(first, last))
+        return first, last.in_year(first.year + years_crossed(first, last))
     return first, last
 
 
-def collapse_revisions(tokens: Tokens, dates: list[Reading]) -> list[Reading]:
-    chains: list[list[Reading]] = []
-    for reading in dates:
-        if chains and _revises(tokens, chains[-1][-1], reading):
-            chains[-1].append(reading)
+def collapse_revisions(tokens: DateTokens, dates: list[DateExpression]) -> list[DateExpression]:
+    """Replace each chain of dates that revise one another with the date that is in force."""
+    chains: list[list[DateExpression]] = []
+    for expression in dates:
+        if chains and _revises(tokens, chains[-1][-1], expression):
+            chains[-1].append(expression)
         else:
-            chains.append([reading])
+            chains.append([expression])
     return [chain[0] if len(chain) == 1 else _collapse(tokens, chain) for chain in chains]
 
 
-def _revises(tokens: Tokens, earlier: Reading, later: Reading) -> bool:
+def _revises(tokens: DateTokens, earlier: DateExpression, later: DateExpression) -> bool:
     gap = Span(earlier.end, later.start)
-    if gap.end - gap.start > _LONGEST_GAP:
+    if gap.end - gap.start > _MAX_GAP_CHARACTERS:
         return False
     text = tokens.page[gap]
-    is_said = bool(tokens.scene.within(WORDS.revision, gap)) or tokens.link(gap.start, gap.end) == ARROW
+    is_explicit = bool(tokens.scene.within(WORDS.revision, gap)) or tokens.connector(gap.start, gap.end) == ARROW
     if "\n" in text:
         return _revises_in_next_block(tokens, earlier, later)
-    others = 0 if tokens.link(gap.start, gap.end) == ARROW else _other_words(tokens, gap)
-    if others > (_MOST_OTHER_WORDS if is_said and _leads_up_to(tokens, gap) else 0):
+    others = 0 if tokens.connector(gap.start, gap.end) == ARROW else _count_other_words(tokens, gap)
+    if others > (_MAX_OTHER_WORDS if is_explicit and _ends_in_revision_word(tokens, gap) else 0):
         return False
     if "\t" in text:
         return earlier.is_struck != later.is_struck and not _have_different_headers(tokens, earlier, later)
-    if is_said or earlier.is_struck or later.is_struck:
+    if is_explicit or earlier.is_struck or later.is_struck:
         return True
     is_alike = earlier.is_range == later.is_range and not earlier.is_vague and not later.is_vague
-    return is_alike and not _PARTS_STATEMENTS.search(text) and not WORD.search(text)
+    return is_alike and not _STATEMENT_SEPARATOR.search(text) and not WORD.search(text)
 
 
-def _leads_up_to(tokens: Tokens, gap: Span) -> bool:
-    """Whether the gap ends in a revision word, and so is not the label of another date."""
+def _ends_in_revision_word(tokens: DateTokens, gap: Span) -> bool:
+    """Return whether the gap ends in a revision word, and so is not the label of another date."""
     mentions = tokens.scene.within(WORDS.revision, gap)
-    return bool(mentions) and ":" not in tokens.page[gap] and not _other_words(tokens, Span(mentions[-1].end, gap.end))
+    return (
+        bool(mentions)
+        and ":" not in tokens.page[gap]
+        and not _count_other_words(tokens, Span(mentions[-1].end, gap.end))
+    )
 
 
-def _revises_in_next_block(tokens: Tokens, earlier: Reading, later: Reading) -> bool:
+def _revises_in_next_block(tokens: DateTokens, earlier: DateExpression, later: DateExpression) -> bool:
     page = tokens.page
     above, below = page.block_at(earlier.end - 1), page.block_at(later.start)
-    if not earlier.is_struck or below.start != above.end + 1 or below.name or below.end - later.end > _LONGEST_GAP:
+    if (
+        not earlier.is_struck
+        or below.start != above.end + 1
+        or below.name
+        or below.end - later.end > _MAX_GAP_CHARACTERS
+    ):
         return False
-    is_bare = not _other_words(tokens, Span(earlier.end, later.start))
-    return is_bare and not _other_words(tokens, Span(later.end, below.end))
+    is_bare = not _count_other_words(tokens, Span(earlier.end, later.start))
+    return is_bare and not _count_other_words(tokens, Span(later.end, below.end))
 
 
-def _other_words(tokens: Tokens, span: Span) -> int:
-    """How many words of the span neither speak of a revision nor accompany such words."""
+def _count_other_words(tokens: DateTokens, span: Span) -> int:
+    """Count the words in the span that are neither revision words nor their usual fillers."""
     count, position = 0, span.start
     for mention in tokens.scene.within(WORDS.revisionOrFiller, span):
         count += len(WORD.findall(tokens.page.text, position, mention.start))
@@ -127,48 +139,53 @@ def _other_words(tokens: Tokens, span: Span) -> int:
     return count + len(WORD.findall(tokens.page.text, position, span.end))
 
 
-def _have_different_headers(tokens: Tokens, one: Reading, other: Reading) -> bool:
+def _have_different_headers(tokens: DateTokens, one: DateExpression, other: DateExpression) -> bool:
     row = tokens.page.block_at(one.start)
-    headers = [column_header(row, reading.start) for reading in (one, other)]
+    headers = [column_header(row, expression.start) for expression in (one, other)]
     names = {tokens.page[header] for header in headers if header and header.end > header.start}
     return len(names) > 1
 
 
 def column_header(row: Block, offset: int) -> Span | None:
+    """Return the header of the cell that contains the offset, if it has one."""
     return next((cell.header for cell in row.cells if cell.start <= offset < cell.end), None)
 
 
-def _collapse(tokens: Tokens, chain: list[Reading]) -> Reading:
+def _collapse(tokens: DateTokens, chain: list[DateExpression]) -> DateExpression:
+    """Return the latest date that is neither struck out nor called former, with the others as replaced."""
     _share_years(chain)
     versions = [chain[0], *(new for old, new in pairwise(chain) if not _is_conversion(old, new))]
-    standing = [reading for reading in versions if not reading.is_struck]
-    current = [reading for reading in standing if not _is_called_former(tokens, chain[0], reading)] or standing
-    winner = max(current, key=lambda reading: reading.last.on_calendar) if current else versions[-1]
+    not_struck = [expression for expression in versions if not expression.is_struck]
+    current = [
+        expression for expression in not_struck if not _is_called_former(tokens, chain[0], expression)
+    ] or not_struck
+    winner = max(current, key=lambda expression: expression.last.as_date) if current else versions[-1]
     for other in reversed(versions):
-        winner.borrow_clock(other)
-    replaced = dict.fromkeys(reading.last for reading in versions if reading.last != winner.last)
-    end = close_bracket(tokens.page.text, chain[0].start, chain[-1].end)
+        winner.fill_time_from(other)
+    replaced = dict.fromkeys(expression.last for expression in versions if expression.last != winner.last)
+    end = include_closing_bracket(tokens.page.text, chain[0].start, chain[-1].end)
     return replace(winner, start=chain[0].start, end=end, replaces=tuple(replaced))
 
 
-def _share_years(chain: list[Reading]) -> None:
-    known = next((reading.last for reading in reversed(chain) if reading.last.year), None)
-    for reading in reversed(chain):
-        if reading.last.year:
-            known = reading.last
+def _share_years(chain: list[DateExpression]) -> None:
+    """Give each date without a year the one that puts it nearest to its neighbour in the chain."""
+    known = next((expression.last for expression in reversed(chain) if expression.last.year), None)
+    for expression in reversed(chain):
+        if expression.last.year:
+            known = expression.last
         elif known:
-            reading.set_year(nearest_year(reading.last, known) - wraps(reading.first, reading.last))
+            expression.set_year(nearest_year(expression.last, known) - years_crossed(expression.first, expression.last))
 
 
-def _is_conversion(one: Reading, other: Reading) -> bool:
-    """Whether the second only gives the same moment in another zone."""
+def _is_conversion(one: DateExpression, other: DateExpression) -> bool:
+    """Return whether the second date only gives the same moment in another zone."""
     if not one.zone or not other.zone or one.is_struck != other.is_struck:
         return False
-    return one.zone.rules != other.zone.rules and abs((other.last.on_calendar - one.last.on_calendar).days) <= 1
+    return one.zone.rules != other.zone.rules and abs((other.last.as_date - one.last.as_date).days) <= 1
 
 
-def _is_called_former(tokens: Tokens, opening: Reading, reading: Reading) -> bool:
+def _is_called_former(tokens: DateTokens, opening: DateExpression, expression: DateExpression) -> bool:
     mentions = tokens.scene.within(
-        WORDS.formerly, Span(max(reading.start - _REACH_OF_FORMERLY, opening.end), reading.start)
+        WORDS.formerly, Span(max(expression.start - _MAX_FORMERLY_DISTANCE, opening.end), expression.start)
     )
-    return bool(mentions) and not _other_words(tokens, Span(mentions[-1].end, reading.start))
+    return bool(mentions) and not _count_other_words(tokens, Span(mentions[-1].end, expression.start))

@@ -1,4 +1,4 @@
-"""The forms of a date, as patterns over the symbols of `tokens` and the links of `language`."""
+"""The grammar of dates, as regular expressions over the symbols of `date_tokens` and `date_language`."""
 
 import re
 from collections import Counter
@@ -15,16 +15,16 @@ from ontoextract.recognizers.dates.date_tokens import (
     STRUCK_DAY,
     WEEKDAY,
     YEARS,
-    Token,
-    Tokens,
+    DateToken,
+    DateTokens,
     full_year,
 )
-from ontoextract.recognizers.dates.date_values import END_OF_MONTH, Day, Reading
-from ontoextract.recognizers.span_tools import close_bracket
+from ontoextract.recognizers.dates.date_values import END_OF_MONTH, DateExpression, WrittenDay
+from ontoextract.recognizers.span_tools import include_closing_bracket
 
 DAY_FIRST, MONTH_FIRST, YEAR_FIRST = "dmy", "mdy", "ymd"
-_LEAST_MAJORITY = 3
-"""How many times the votes for one order must outnumber those for the other."""
+_MIN_MAJORITY = 3
+"""The factor by which the votes for one order must outnumber those for the other."""
 
 _WEEKDAY_BEFORE = r"(?P<weekday>W[ ,.o(-])?"
 _WEEKDAY_AFTER = r"(?:\(W(?=-)|[ ,(-]W(?![ ,.o(-][DSMNP]))?"
@@ -57,43 +57,53 @@ _FORMS = {
 _PATTERNS = {name: re.compile(_WEEKDAY_BEFORE + form + _WEEKDAY_AFTER) for name, form in _FORMS.items()}
 _POSSIBLE_START = re.compile(r"[WDSYV][^x]|[MNP]")
 _ADDRESS = re.compile(r"://|www\.|\w@\w")
-_LONGEST_ADDRESS = 200
-_LONGEST_ABBREVIATION = 4
+_MAX_ADDRESS_CHARACTERS = 200
+_MAX_ABBREVIATION_LETTERS = 4
 _MILLENNIUM = 2000
 
 
-class NumericOrder:
-    def __init__(self, tokens: Tokens) -> None:
+class _NumericDateReader:
+    """Reads dates in figures, and decides from the rest of the page which number is the day."""
+
+    def __init__(self, tokens: DateTokens) -> None:
         self._tokens = tokens
         self._text = tokens.page.text
 
-    def read(self, token: Token, weekday: int | None, follows_day: bool) -> Reading | None:
+    def read(self, token: DateToken, weekday: int | None, follows_day: bool) -> DateExpression | None:
+        """Return the token's date, if it is one. If the order stays ambiguous, the date carries a doubt."""
         options = self._options(token)
         if not options:
             return None
-        days = self._settle(token, options, weekday, follows_day)
-        reading = Reading(token.start, token.end, days[0], days[0], is_numeric=True)
-        reading.is_struck = self._tokens.is_struck(token)
-        reading.needs_partner = token.kind == PAIR and weekday is None and not self._is_plausible_pair(token, days[0])
+        days = self._disambiguate(token, options, weekday, follows_day)
+        expression = DateExpression(token.start, token.end, days[0], days[0], is_numeric=True)
+        expression.is_struck = self._tokens.is_struck(token)
+        expression.only_in_range = (
+            token.kind == PAIR and weekday is None and not self._is_plausible_pair(token, days[0])
+        )
         if len(days) > 1:
             written = self._text[token.start : token.end]
-            reading.doubt = f'"{written}" can be read as {days[0]} or as {days[1]}, and the page does not tell which'
-        return reading
+            expression.doubt = f'"{written}" can be read as {days[0]} or as {days[1]}, and the page does not tell which'
+        return expression
 
-    def starts_with_day(self, reading: Reading) -> bool:
-        return self._text[reading.start : reading.start + 2].rstrip("./- ").lstrip("0") == str(reading.last.day)
+    def starts_with_day(self, expression: DateExpression) -> bool:
+        return self._text[expression.start : expression.start + 2].rstrip("./- ").lstrip("0") == str(
+            expression.last.day
+        )
 
-    def _options(self, token: Token) -> dict[str, Day]:
-        """The readings that the numbers allow."""
+    def _options(self, token: DateToken) -> dict[str, WrittenDay]:
+        """Return the day for each order that the numbers allow."""
         parts: list[str] = token.value
         numbers = [int(part) for part in parts]
         if len(parts[0]) == 4:
-            options = {YEAR_FIRST: Day(*numbers)} if len(parts[2]) <= 2 else {}
+            options = {YEAR_FIRST: WrittenDay(*numbers)} if len(parts[2]) <= 2 else {}
         elif token.kind == NUMERIC and not self._has_plausible_year(token):
             options = {}
         else:
             year = full_year(numbers[2]) if token.kind == NUMERIC else None
-            options = {DAY_FIRST: Day(year, numbers[1], numbers[0]), MONTH_FIRST: Day(year, numbers[0], numbers[1])}
+            options = {
+                DAY_FIRST: WrittenDay(year, numbers[1], numbers[0]),
+                MONTH_FIRST: WrittenDay(year, numbers[0], numbers[1]),
+            }
             if token.kind == PAIR and self._is_dotted(token):
                 del options[MONTH_FIRST]
         return {
@@ -102,34 +112,40 @@ class NumericOrder:
             if 1 <= day.month <= 12 and 1 <= day.day <= 31 and (day.year is None or day.year in YEARS)
         }
 
-    def _has_plausible_year(self, token: Token) -> bool:
-        """Short numbers between dots or hyphens are more often versions, sections or telephone numbers."""
+    def _has_plausible_year(self, token: DateToken) -> bool:
+        """Return whether the third number can be a year.
+
+        Short numbers between dots or hyphens are more often versions, sections or telephone numbers.
+        """
         first, second, year = token.value
         if len(year) != 2:
             return len(year) == 4 and int(year) in YEARS
         before = self._text[max(token.start - 2, 0) : token.start]
         is_part_of_more = before[-1:].isalpha() or (before[-1:] == "-" and before[0].isdigit())
-        goes_on = self._text[token.end : token.end + 1] == "-"
+        continues = self._text[token.end : token.end + 1] == "-"
         is_slashed = "/" in self._text[token.start : token.end]
-        return is_slashed or (len(first) == len(second) == 2 and not is_part_of_more and not goes_on)
+        return is_slashed or (len(first) == len(second) == 2 and not is_part_of_more and not continues)
 
-    def _is_plausible_pair(self, token: Token, day: Day) -> bool:
-        """Two numbers may as well be a fraction, a score or a section."""
+    def _is_plausible_pair(self, token: DateToken, day: WrittenDay) -> bool:
+        """Return whether two numbers are likely a date, and not a fraction, score or section."""
         first, second = token.value
         is_day_first = self._tokens.language.is_day_first
         if len(first) == len(second) == 2 and (is_day_first or "0" in (first[0], second[0])):
             return True
-        is_set_off = self._text[max(token.start - 2, 0) : token.start].rstrip(" ")[-1:] in (":", "\t")
-        return is_set_off and (day.day > 12 or len(second) == 2)
+        follows_label = self._text[max(token.start - 2, 0) : token.start].rstrip(" ")[-1:] in (":", "\t")
+        return follows_label and (day.day > 12 or len(second) == 2)
 
-    def _is_dotted(self, token: Token) -> bool:
+    def _is_dotted(self, token: DateToken) -> bool:
         return "." in self._text[token.start : token.end]
 
-    def _settle(self, token: Token, options: dict[str, Day], weekday: int | None, follows_day: bool) -> list[Day]:
+    def _disambiguate(
+        self, token: DateToken, options: dict[str, WrittenDay], weekday: int | None, follows_day: bool
+    ) -> list[WrittenDay]:
+        """Return the one day that the evidence favours, or all possible days if nothing decides."""
         days = list(dict.fromkeys(options.values()))
         if len(days) == 1:
             return days
-        fitting = [day for day in days if day.year and day.on_calendar.weekday() == weekday]
+        fitting = [day for day in days if day.year and day.as_date.weekday() == weekday]
         if len(fitting) == 1:
             return fitting
         if follows_day:
@@ -143,7 +159,7 @@ class NumericOrder:
 
     @cached_property
     def _page_order(self) -> str | None:
-        """The order that the page's other dates show."""
+        """The order that the page's other dates clearly show, if any."""
         figures = [token for token in self._tokens.items if token.kind in (NUMERIC, PAIR)]
         votes: Counter[str] = Counter()
         for token in figures:
@@ -153,20 +169,20 @@ class NumericOrder:
         if not votes[DAY_FIRST] and not votes[MONTH_FIRST]:
             votes.update(filter(None, (self._order_of_range(*ends) for ends in pairwise(figures))))
         for order, rival in ((DAY_FIRST, MONTH_FIRST), (MONTH_FIRST, DAY_FIRST)):
-            if votes[order] and votes[order] >= votes[rival] * _LEAST_MAJORITY:
+            if votes[order] and votes[order] >= votes[rival] * _MIN_MAJORITY:
                 return order
         return None
 
-    def _order_of_range(self, start: Token, end: Token) -> str | None:
-        """The two ends of a range share their month rather than their day."""
-        if len(start.value[0]) == 4 or self._tokens.link(start.end, end.start) not in (DASH, UNTIL):
+    def _order_of_range(self, start: DateToken, end: DateToken) -> str | None:
+        """Return the order that a range implies: its ends share their month rather than their day."""
+        if len(start.value[0]) == 4 or self._tokens.connector(start.end, end.start) not in (DASH, UNTIL):
             return None
         shared = (start.value[0] == end.value[0], start.value[1] == end.value[1])
         return {(False, True): DAY_FIRST, (True, False): MONTH_FIRST}.get(shared)
 
     @cached_property
     def _spelled_out(self) -> set[tuple[int, int]]:
-        """The months and days that the page also writes with the month's name."""
+        """The `(month, day)` pairs that the page also writes with the month's name."""
         return {
             (month.value, day.value)
             for pair in pairwise(self._tokens.items)
@@ -175,162 +191,184 @@ class NumericOrder:
         }
 
 
-def read_dates(tokens: Tokens) -> list[Reading]:
-    """The dates that name one month each, in order."""
-    order = NumericOrder(tokens)
-    readings: list[Reading] = []
+def read_dates(tokens: DateTokens) -> list[DateExpression]:
+    """Return the dates in the order of the text. Ranges across months and revisions are not joined yet."""
+    numeric_reader = _NumericDateReader(tokens)
+    expressions: list[DateExpression] = []
     position = 0
     while start := _POSSIBLE_START.search(tokens.symbols, position):
         position = start.start() + 2
         for name, pattern in _PATTERNS.items():
-            if (match := pattern.match(tokens.symbols, start.start())) and (found := _read(tokens, order, name, match)):
+            if (match := pattern.match(tokens.symbols, start.start())) and (
+                found := _read_form(tokens, numeric_reader, name, match)
+            ):
                 if not _is_in_address(tokens.page.text, found[0].start):
-                    readings += found
+                    expressions += found
                 position = match.end() + 1
                 break
-    return readings
+    return expressions
 
 
-def _read(tokens: Tokens, order: NumericOrder, form: str, match: re.Match[str]) -> list[Reading]:
+def _read_form(
+    tokens: DateTokens, numeric_reader: _NumericDateReader, form: str, match: re.Match[str]
+) -> list[DateExpression]:
+    """Return the dates in a match of one of the forms, or an empty list if the match is no date after all."""
     matched = tokens.matched(match)
     parts = {name: tokens.matched(match, name) for name, found in match.groupdict().items() if found}
     if form == "numeric":
-        readings = _numeric(tokens, order, matched, parts)
+        expressions = _read_numeric(tokens, numeric_reader, matched, parts)
     elif form == "numeric_to_day":
-        readings = _numeric_to_day(tokens, parts)
+        expressions = _read_numeric_to_day(tokens, parts)
     elif form == "vague":
-        readings = _vague(tokens, matched, parts)
+        expressions = _read_vague(tokens, matched, parts)
     elif form == "year_first" and _ends_a_name(tokens, parts["year"][0], parts["month"][0]):
-        readings = []
+        expressions = []
     else:
-        readings = _worded(tokens, matched, parts)
-    if readings:
-        readings[0].start = matched[0].start
-        readings[-1].end = close_bracket(tokens.page.text, matched[0].start, matched[-1].end)
-        if matched[0].kind == WEEKDAY or (matched[-1].kind == WEEKDAY and not readings[0].is_range):
-            readings[0].weekday = (matched[0] if matched[0].kind == WEEKDAY else matched[-1]).value
-    return readings
+        expressions = _read_worded(tokens, matched, parts)
+    if expressions:
+        expressions[0].start = matched[0].start
+        expressions[-1].end = include_closing_bracket(tokens.page.text, matched[0].start, matched[-1].end)
+        if matched[0].kind == WEEKDAY or (matched[-1].kind == WEEKDAY and not expressions[0].is_range):
+            expressions[0].weekday = (matched[0] if matched[0].kind == WEEKDAY else matched[-1]).value
+    return expressions
 
 
-def _worded(tokens: Tokens, matched: list[Token], parts: dict[str, list[Token]]) -> list[Reading]:
+def _read_worded(
+    tokens: DateTokens, matched: list[DateToken], parts: dict[str, list[DateToken]]
+) -> list[DateExpression]:
     month = parts["month"][0]
     year = next((parts[name][0].value for name in ("year", "late_year") if name in parts), None)
     if "short_year" in parts:
         if parts["short_year"][0].is_marked and not parts["days"][-1].is_marked:
             return []  # in "Hall 2 May 23rd" the ordinal is the day
-        year = _short_year(tokens, matched, parts["short_year"][0])
+        year = _take_short_year(tokens, matched, parts["short_year"][0])
     if year is None and not _is_surely_a_month(tokens, month, matched, parts["days"]):
         return []
-    return list(_versions(tokens, parts["days"], year, month.value))
+    return list(_day_versions(tokens, parts["days"], year, month.value))
 
 
-def _versions(tokens: Tokens, days: list[Token], year: int | None, month: int) -> Iterator[Reading]:
-    """One reading, or several where a day was revised and its month was not written again."""
-    groups: list[list[Token]] = []
+def _day_versions(tokens: DateTokens, days: list[DateToken], year: int | None, month: int) -> Iterator[DateExpression]:
+    """Yield one date, or several if a day was revised without repeating its month."""
+    groups: list[list[DateToken]] = []
     for day in days:
         if day.kind not in (DAY, STRUCK_DAY):
             continue
         previous = groups[-1][-1] if groups else None
-        if previous and previous.kind == day.kind and tokens.link(previous.end, day.start) not in (SPACE, ARROW):
+        if previous and previous.kind == day.kind and tokens.connector(previous.end, day.start) not in (SPACE, ARROW):
             groups[-1].append(day)
         else:
             groups.append([day])
     for group in groups:
         first, last = group[0], group[-1]
-        days_meant = Day(year, month, first.value), Day(year, month, last.value)
-        yield Reading(first.start, last.end, *days_meant, is_struck=first.kind == STRUCK_DAY)
+        days_meant = WrittenDay(year, month, first.value), WrittenDay(year, month, last.value)
+        yield DateExpression(first.start, last.end, *days_meant, is_struck=first.kind == STRUCK_DAY)
 
 
-def _numeric(tokens: Tokens, order: NumericOrder, matched: list[Token], parts: dict[str, list[Token]]) -> list[Reading]:
+def _read_numeric(
+    tokens: DateTokens, numeric_reader: _NumericDateReader, matched: list[DateToken], parts: dict[str, list[DateToken]]
+) -> list[DateExpression]:
     weekday = next((token.value for token in matched if token.kind == WEEKDAY), None)
     days = parts.get("days")
-    reading = order.read(parts["numeric"][0], weekday, follows_day=bool(days))
-    if reading is None:
+    expression = numeric_reader.read(parts["numeric"][0], weekday, follows_day=bool(days))
+    if expression is None:
         return []
     if "year" in parts:
-        reading.set_year(parts["year"][0].value)
+        expression.set_year(parts["year"][0].value)
     if days:
-        if days[0].value >= reading.last.day or days[0].kind == STRUCK_DAY or not order.starts_with_day(reading):
+        if (
+            days[0].value >= expression.last.day
+            or days[0].kind == STRUCK_DAY
+            or not numeric_reader.starts_with_day(expression)
+        ):
             return []
-        reading.first = reading.last._replace(day=days[0].value)
-    return [reading]
+        expression.first = expression.last._replace(day=days[0].value)
+    return [expression]
 
 
-def _numeric_to_day(tokens: Tokens, parts: dict[str, list[Token]]) -> list[Reading]:
-    """Figures that end in the first day, and so have the month before it."""
+def _read_numeric_to_day(tokens: DateTokens, parts: dict[str, list[DateToken]]) -> list[DateExpression]:
+    """Read a range such as "07/9-12/2027", whose figures have the month before the first day."""
     (figures,), (last,) = parts["numeric"], parts["last_day"]
     numbers = [token.value for token in parts.get("year", ())] + [int(number) for number in figures.value]
     year, month, day = numbers
-    is_tied = "year" in parts or last.start - figures.end == 1
-    if not (is_tied and year in YEARS and 1 <= month <= 12 and 1 <= day < last.value):
+    is_joined = "year" in parts or last.start - figures.end == 1
+    if not (is_joined and year in YEARS and 1 <= month <= 12 and 1 <= day < last.value):
         return []
-    reading = Reading(figures.start, last.end, Day(year, month, day), Day(year, month, last.value), is_numeric=True)
-    reading.is_struck = tokens.is_struck(figures)
-    return [reading]
+    expression = DateExpression(
+        figures.start, last.end, WrittenDay(year, month, day), WrittenDay(year, month, last.value), is_numeric=True
+    )
+    expression.is_struck = tokens.is_struck(figures)
+    return [expression]
 
 
-def _vague(tokens: Tokens, matched: list[Token], parts: dict[str, list[Token]]) -> list[Reading]:
+def _read_vague(
+    tokens: DateTokens, matched: list[DateToken], parts: dict[str, list[DateToken]]
+) -> list[DateExpression]:
     month = parts["month"][0]
     year = parts["year"][0].value if "year" in parts else None
     if "short_year" in parts:
-        year = _short_year(tokens, matched, parts["short_year"][0])
+        year = _take_short_year(tokens, matched, parts["short_year"][0])
     if matched[0].kind == WEEKDAY or (year is None and _is_lower_homograph(tokens, month) and "part" not in parts):
         return []
     first, last = (parts["part"][0].value,) * 2 if "part" in parts else (1, END_OF_MONTH)
-    reading = Reading(month.start, month.end, Day(year, month.value, first), Day(year, month.value, last))
-    reading.is_vague = True
-    reading.is_month_only = "part" not in parts
-    reading.needs_partner = reading.is_month_only and year is None
-    reading.is_struck = tokens.is_struck(month)
-    return [reading]
+    expression = DateExpression(
+        month.start, month.end, WrittenDay(year, month.value, first), WrittenDay(year, month.value, last)
+    )
+    expression.is_vague = True
+    expression.is_month_only = "part" not in parts
+    expression.only_in_range = expression.is_month_only and year is None
+    expression.is_struck = tokens.is_struck(month)
+    return [expression]
 
 
-def _short_year(tokens: Tokens, matched: list[Token], number: Token) -> int | None:
-    """The year that two digits after a date stand for. If they are something else, they leave the match."""
+def _take_short_year(tokens: DateTokens, matched: list[DateToken], number: DateToken) -> int | None:
+    """Return the year that two digits after a date stand for. If they are no year, remove them from `matched`."""
     text, index = tokens.page.text, matched.index(number)
     before, year = matched[index - 1], full_year(number.value)
     mark = text[before.end : number.start]
-    is_tied = (
+    is_joined = (
         mark in ("", "-", "/")
         and before.kind == MONTH
         and index > 1
         and mark == _gap(text, *matched[index - 2 : index])
     )
-    counts_nothing = not text[number.end : number.end + 2].strip(" .")[:1].isalnum()
-    is_likely = text[number.start] in "09" or (counts_nothing and (year < _MILLENNIUM or year in tokens.years))
-    if number.end - number.start == 2 and (is_tied or is_likely):
+    no_word_follows = not text[number.end : number.end + 2].strip(" .")[:1].isalnum()
+    is_likely = text[number.start] in "09" or (no_word_follows and (year < _MILLENNIUM or year in tokens.years))
+    if number.end - number.start == 2 and (is_joined or is_likely):
         return year
     del matched[index:]
     return None
 
 
-def _gap(text: str, one: Token, other: Token) -> str:
+def _gap(text: str, one: DateToken, other: DateToken) -> str:
     return text[one.end : other.start]
 
 
-def _is_surely_a_month(tokens: Tokens, month: Token, matched: list[Token], days: list[Token]) -> bool:
-    """With no year to confirm it, a month's name may be another word, or unrelated to the number beside it."""
+def _is_surely_a_month(tokens: DateTokens, month: DateToken, matched: list[DateToken], days: list[DateToken]) -> bool:
+    """Return whether a month's name is meant as one, although no year confirms it.
+
+    It could be an ordinary word, such as "may", or be unrelated to the number beside it.
+    """
     day = days[-1] if days[0].start < month.start else days[0]
     gap = (day.end, month.start) if day.start < month.start else (month.end, day.start)
-    link = tokens.link(*gap)
-    if day.is_marked or link == OF or matched[0].kind == WEEKDAY:
+    connector = tokens.connector(*gap)
+    if day.is_marked or connector == OF or matched[0].kind == WEEKDAY:
         return True
-    if link == STOP and month.start < day.start and month.end - month.start > _LONGEST_ABBREVIATION:
+    if connector == STOP and month.start < day.start and month.end - month.start > _MAX_ABBREVIATION_LETTERS:
         return False
-    if link in (COMMA, BRACKET) and day.start < month.start:
+    if connector in (COMMA, BRACKET) and day.start < month.start:
         return False
     return not _is_lower_homograph(tokens, month) or not tokens.page.text[month.end + 1 : month.end + 2].isalpha()
 
 
-def _is_lower_homograph(tokens: Tokens, month: Token) -> bool:
+def _is_lower_homograph(tokens: DateTokens, month: DateToken) -> bool:
     return tokens.page.text[month.start : month.end] in tokens.language.homographs
 
 
-def _ends_a_name(tokens: Tokens, year: Token, month: Token) -> bool:
-    """Whether a year before a month rather belongs to the word before it."""
+def _ends_a_name(tokens: DateTokens, year: DateToken, month: DateToken) -> bool:
+    """Return whether a year before a month more likely belongs to the word before it."""
     text = tokens.page.text
-    is_tied = text[year.end : month.start] in ("/", "-", ".")
-    return not is_tied and (
+    is_joined = text[year.end : month.start] in ("/", "-", ".")
+    return not is_joined and (
         text[year.start] in "'’" or text[max(year.start - 2, 0) : year.start].strip()[-1:].isalpha()
     )
 
@@ -338,4 +376,4 @@ def _ends_a_name(tokens: Tokens, year: Token, month: Token) -> bool:
 def _is_in_address(text: str, offset: int) -> bool:
     if offset == 0 or text[offset - 1].isspace():
         return False
-    return bool(_ADDRESS.search(text[max(offset - _LONGEST_ADDRESS, 0) : offset].split()[-1]))
+    return bool(_ADDRESS.search(text[max(offset - _MAX_ADDRESS_CHARACTERS, 0) : offset].split()[-1]))

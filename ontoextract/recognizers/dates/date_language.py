@@ -1,4 +1,4 @@
-"""The words of dates in a page's languages: names from Babel, the rest from Turtle."""
+"""The vocabulary of dates in a page's languages: month and weekday names from Babel, all other words from Turtle."""
 
 import re
 from collections import defaultdict
@@ -14,18 +14,19 @@ from ontoextract.domain.extractors.concepts import ConceptIndex
 from ontoextract.rdf.namespaces import WORDS
 from ontoextract.recognizers.locales import locales_of, shipped_languages
 
-# What stands between two tokens, as one character each, so that the grammar can be a pattern over them.
+# Connectors: the kinds of text between two tokens. Each is one character, so that the grammar can be a regex.
 SPACE, COMMA, STOP, SLASH, BRACKET, COLON = " ", ",", ".", "/", "(", ":"
 DASH, UNTIL, AND, OF, AT, ARROW, BREAK = "-", "~", "&", "o", "@", ">", "x"
 BAR, TAB, LINE_FEED = "|", "t", "n"
 
-_LONGEST_LINK = 28
-_SHORTEST_MONTH = 3
-_SHORTEST_WEEKDAY = 4
-_LINK_WORD = re.compile(r"[^\W_]+")
+_MAX_CONNECTOR_CHARACTERS = 28
+_MAX_CACHED_GAPS = 50_000
+_MIN_MONTH_LETTERS = 3
+_MIN_WEEKDAY_LETTERS = 4
+_CONNECTOR_WORD = re.compile(r"[^\W_]+")
 _MARKS = [
-    (re.compile(pattern), link)
-    for pattern, link in [
+    (re.compile(pattern), connector)
+    for pattern, connector in [
         (r"", SPACE),
         (r"[.,]?\t", TAB),
         (r"\n", LINE_FEED),
@@ -44,49 +45,57 @@ _MARKS = [
 
 
 class DateLanguage:
+    """The date words of some languages, with the pattern that tokenises a text in them."""
+
     def __init__(self, index: ConceptIndex, languages: Sequence[str]) -> None:
         self._index = index
-        own = locales_of(languages)
-        self.months = _month_names(own, locales_of(shipped_languages()))
-        self.weekdays = _weekday_names(own)
-        self.is_day_first = bool(own) and own[0].date_formats["short"].pattern.startswith("d")
+        page_locales = locales_of(languages)
+        self.months = _month_names(page_locales, locales_of(shipped_languages()))
+        self.weekdays = _weekday_names(page_locales)
+        self.is_day_first = bool(page_locales) and page_locales[0].date_formats["short"].pattern.startswith("d")
         self.homographs = self.terms(WORDS.monthHomograph)
         self.numbered = self.terms(WORDS.numberedThing)
         self.after_noon = {_letters(term) for term in self.terms(WORDS.afterNoon)}
         self._fillers = self.terms(WORDS.dateFiller)
-        linking = {WORDS.changeLink: ARROW, WORDS.timeLink: AT, WORDS.listLink: AND, WORDS.rangeLink: UNTIL}
-        self._phrases = {self._meat(term): link for concept, link in linking.items() for term in self.terms(concept)}
-        self._links: dict[str, str] = {}
+        connecting = {WORDS.changeLink: ARROW, WORDS.timeLink: AT, WORDS.listLink: AND, WORDS.rangeLink: UNTIL}
+        self._phrases = {
+            self._content_words(term): connector
+            for concept, connector in connecting.items()
+            for term in self.terms(concept)
+        }
+        self._connectors: dict[str, str] = {}
         self.token = self._token_pattern()
 
     def terms(self, concept: NamedNode) -> set[str]:
+        """Return the concept's terms, folded."""
         return {fold(term) for term in self._index.terms(concept)}
 
     def is_after_noon(self, half: str) -> bool:
+        """Return whether a marker such as "p.m." means the second half of the day."""
         return _letters(half) in self.after_noon
 
-    def link(self, gap: str) -> str:
-        """What the folded text between two tokens does."""
-        if len(gap) > _LONGEST_LINK:
+    def connector(self, gap: str) -> str:
+        """Return the connector for the folded text between two tokens."""
+        if len(gap) > _MAX_CONNECTOR_CHARACTERS:
             return BREAK
-        if gap not in self._links:
-            if len(self._links) > 50_000:
-                self._links.clear()
-            self._links[gap] = self._classify(gap)
-        return self._links[gap]
+        if gap not in self._connectors:
+            if len(self._connectors) > _MAX_CACHED_GAPS:
+                self._connectors.clear()
+            self._connectors[gap] = self._classify(gap)
+        return self._connectors[gap]
 
-    def _meat(self, text: str) -> tuple[str, ...]:
-        return tuple(word for word in _LINK_WORD.findall(text) if word not in self._fillers)
+    def _content_words(self, text: str) -> tuple[str, ...]:
+        return tuple(word for word in _CONNECTOR_WORD.findall(text) if word not in self._fillers)
 
     def _classify(self, gap: str) -> str:
-        marks = _LINK_WORD.sub("", gap).replace(" ", "")
-        mark = next((link for pattern, link in _MARKS if pattern.fullmatch(marks)), BREAK)
-        if not _LINK_WORD.search(gap):
+        marks = _CONNECTOR_WORD.sub("", gap).replace(" ", "")
+        mark = next((connector for pattern, connector in _MARKS if pattern.fullmatch(marks)), BREAK)
+        if not _CONNECTOR_WORD.search(gap):
             return mark
         if mark in (TAB, LINE_FEED):
             return BREAK
-        if meat := self._meat(gap):
-            return self._phrases.get(meat, BREAK) if mark in (SPACE, COMMA, STOP, BRACKET, DASH) else BREAK
+        if content_words := self._content_words(gap):
+            return self._phrases.get(content_words, BREAK) if mark in (SPACE, COMMA, STOP, BRACKET, DASH) else BREAK
         return OF if mark in (SPACE, STOP, COMMA) else mark
 
     def _token_pattern(self) -> re.Pattern[str]:
@@ -118,6 +127,7 @@ class DateLanguage:
 
 @lru_cache(maxsize=64)
 def date_language(index: ConceptIndex, languages: tuple[str, ...]) -> DateLanguage:
+    """Return the shared `DateLanguage` for these languages."""
     return DateLanguage(index, languages)
 
 
@@ -125,41 +135,49 @@ def _letters(text: str) -> str:
     return "".join(filter(str.isalpha, text))
 
 
-def _month_names(own: list[Locale], others: list[Locale]) -> dict[str, int]:
-    """Full names in any language, and short ones in the page's own. Earlier languages win."""
+def _month_names(page_locales: list[Locale], other_locales: list[Locale]) -> dict[str, int]:
+    """Return month numbers by name: full names in any language, short ones in the page's. Earlier ones win."""
     names: dict[str, int] = {}
-    for locale in reversed(others):
-        names |= _names(locale.months["format"]["wide"])
-    for locale in reversed(own):
-        wide = _names(locale.months["format"]["wide"])
-        names |= _beginnings(wide, _SHORTEST_MONTH) | _names(locale.months["format"]["abbreviated"]) | wide
+    for locale in reversed(other_locales):
+        names |= _numbers_by_name(locale.months["format"]["wide"])
+    for locale in reversed(page_locales):
+        wide = _numbers_by_name(locale.months["format"]["wide"])
+        names |= (
+            _unambiguous_prefixes(wide, _MIN_MONTH_LETTERS)
+            | _numbers_by_name(locale.months["format"]["abbreviated"])
+            | wide
+        )
     return names
 
 
-def _weekday_names(own: list[Locale]) -> dict[str, int]:
+def _weekday_names(page_locales: list[Locale]) -> dict[str, int]:
     names: dict[str, int] = {}
-    for locale in reversed(own):
-        wide = _names(locale.days["format"]["wide"])
-        names |= _beginnings(wide, _SHORTEST_WEEKDAY) | _names(locale.days["format"]["abbreviated"]) | wide
+    for locale in reversed(page_locales):
+        wide = _numbers_by_name(locale.days["format"]["wide"])
+        names |= (
+            _unambiguous_prefixes(wide, _MIN_WEEKDAY_LETTERS)
+            | _numbers_by_name(locale.days["format"]["abbreviated"])
+            | wide
+        )
     return names
 
 
-def _names(numbered: Mapping[int, str]) -> dict[str, int]:
+def _numbers_by_name(numbered: Mapping[int, str]) -> dict[str, int]:
     return {fold(name).rstrip("."): number for number, name in numbered.items() if name[0].isalpha()}
 
 
-def _beginnings(names: Mapping[str, int], shortest: int) -> dict[str, int]:
-    """The ways to cut the names short that leave no doubt."""
+def _unambiguous_prefixes(names: Mapping[str, int], min_length: int) -> dict[str, int]:
+    """Return the prefixes of the names that are unambiguous, with their numbers."""
     numbers = defaultdict(set)
     for name, number in names.items():
-        for length in range(shortest, len(name)):
+        for length in range(min_length, len(name)):
             if name[length - 1].isalpha():
                 numbers[name[:length]].add(number)
-    return {beginning: meant.pop() for beginning, meant in numbers.items() if len(meant) == 1}
+    return {prefix: meanings.pop() for prefix, meanings in numbers.items() if len(meanings) == 1}
 
 
 def _any_of(terms: Iterable[str]) -> str:
-    """A pattern for the longest of the terms. It is shaped like a trie, since `re` tries alternatives one by one."""
+    """Return a pattern for the longest of the terms, shaped as a trie because `re` tries alternatives one by one."""
     ordered = sorted(set(terms))
     if ordered == [""]:
         return ""

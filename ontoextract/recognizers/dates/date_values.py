@@ -1,4 +1,4 @@
-"""Dates and clocks while they are being read."""
+"""The values that date recognition works with: days, times, zones and whole date expressions."""
 
 from calendar import monthrange
 from dataclasses import dataclass
@@ -9,72 +9,75 @@ TimeOfDay = time
 
 END_OF_DAY = time(23, 59, 59)
 END_OF_MONTH = -1
-"""Stands for a month's last day, which depends on the year."""
+"""A placeholder for a month's last day, which can depend on the year."""
 _ANY_LEAP_YEAR = 2000
 
 
-class Day(NamedTuple):
-    """A day as written: it may lack its year, or not exist."""
+class WrittenDay(NamedTuple):
+    """A day as written. It may lack its year, or not exist in the calendar."""
 
     year: int | None
     month: int
     day: int
 
-    def in_year(self, year: int) -> "Day":
-        return Day(year, self.month, self.day)
+    def in_year(self, year: int) -> "WrittenDay":
+        return WrittenDay(year, self.month, self.day)
 
     @property
-    def number(self) -> int:
+    def day_of_month(self) -> int:
         return monthrange(self.year or _ANY_LEAP_YEAR, self.month)[1] if self.day == END_OF_MONTH else self.day
 
     @property
-    def on_calendar(self) -> date:
-        """For measuring distances: a day that does not exist runs over into the next month."""
-        return date(self.year or _ANY_LEAP_YEAR, self.month, 1) + timedelta(self.number - 1)
+    def as_date(self) -> date:
+        """The day as a `date`, for measuring distances. A day that does not exist overflows into the next month."""
+        return date(self.year or _ANY_LEAP_YEAR, self.month, 1) + timedelta(self.day_of_month - 1)
 
     def __str__(self) -> str:
-        return f"{self.year or '-'}-{self.month:02}-{self.number:02}"
+        return f"{self.year or '-'}-{self.month:02}-{self.day_of_month:02}"
 
 
-class Zone(NamedTuple):
+class TimeZone(NamedTuple):
+    """A time zone as written, with its rules."""
+
     written: str
     rules: tzinfo
-    is_doubtful: bool = False
-    """Its name has other meanings too."""
+    is_ambiguous: bool = False
+    """Whether its name has other meanings too."""
 
 
 @dataclass(slots=True)
-class Clock:
-    """A time of day, a zone, or both."""
+class ClockTime:
+    """A time of day or a range of times, a zone, or both."""
 
     start: int
     end: int
     time: TimeOfDay | None = None
     until: TimeOfDay | None = None
-    zone: Zone | None = None
-    needs_support: bool = False
-    """It could be something else, such as a duration, unless a date or a cue stands right beside it."""
+    zone: TimeZone | None = None
+    is_ambiguous: bool = False
+    """Whether it could be something else, such as a duration. It then needs a date or cue beside it."""
 
 
 @dataclass(slots=True)
-class Reading:
-    """One date or range in the text."""
+class DateExpression:
+    """One date or date range in the text."""
 
     start: int
     end: int
-    first: Day
-    last: Day
+    first: WrittenDay
+    last: WrittenDay
     weekday: int | None = None
-    """That of the first day, with Monday as 0."""
+    """The stated weekday of the first day, with Monday as 0."""
     time: TimeOfDay | None = None
-    zone: Zone | None = None
+    zone: TimeZone | None = None
     is_numeric: bool = False
     is_vague: bool = False
     is_month_only: bool = False
     is_struck: bool = False
-    needs_partner: bool = False
-    """It is a date only as one end of a range."""
-    replaces: tuple[Day, ...] = ()
+    only_in_range: bool = False
+    """Whether it counts as a date only at one end of a range."""
+    replaces: tuple[WrittenDay, ...] = ()
+    """The last day of each earlier date that it revises."""
     doubt: str | None = None
 
     @property
@@ -83,24 +86,25 @@ class Reading:
             return self.first[:2] != self.last[:2]
         return self.first != self.last
 
-    def borrow_clock(self, other: "Reading | Clock") -> None:
-        """Take what it lacks. An hour in another zone than its own is of no use."""
+    def fill_time_from(self, other: "DateExpression | ClockTime") -> None:
+        """Copy the time and the zone where they are missing. A time in a different zone is not copied."""
         if self.time is None and (self.zone is None or other.zone is None or self.zone.rules == other.zone.rules):
             self.time = other.time
         self.zone = self.zone or other.zone
 
     def set_year(self, year: int) -> None:
-        """Put the first day in this year, and the last in the next if the range runs over New Year."""
-        self.first, self.last = self.first.in_year(year), self.last.in_year(year + wraps(self.first, self.last))
+        """Put the first day in this year, and the last day in the next if the range crosses New Year."""
+        last_year = year + years_crossed(self.first, self.last)
+        self.first, self.last = self.first.in_year(year), self.last.in_year(last_year)
 
 
-def wraps(first: Day, last: Day) -> bool:
-    """Whether a range runs over New Year. One that ends just before its start is rather a mistake."""
-    return first.month - last.month > 1
+def years_crossed(first: WrittenDay, last: WrittenDay) -> int:
+    """Return 1 if a range crosses New Year, and else 0. One that ends just before its start is more likely a typo."""
+    return 1 if first.month - last.month > 1 else 0
 
 
-def nearest_year(day: Day, other: Day) -> int:
-    """The year that puts a day nearest to another, which has one."""
-    target = other.on_calendar
+def nearest_year(day: WrittenDay, other: WrittenDay) -> int:
+    """Return the year that puts `day` nearest to `other`, whose year is known."""
+    target = other.as_date
     years = (target.year, target.year - 1, target.year + 1)
-    return min(years, key=lambda year: abs(day.in_year(year).on_calendar - target))
+    return min(years, key=lambda year: abs(day.in_year(year).as_date - target))

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Mapping
 
 from ontoextract.common.text import Span
 from ontoextract.page.model import Page
-from ontoextract.recognizers.finders import Wording
+from ontoextract.recognizers.finders import Finders
 from ontoextract.recognizers.scene import Datum
-from ontoextract.recognizers.span_tools import last_word, length, starting_in, trimmed
+from ontoextract.recognizers.span_tools import last_word, length, starting_in, trim_span
 
 LONG_ITEM = 220
 _FEW_ITEMS = 3
@@ -35,10 +35,10 @@ def has_words(text: str) -> bool:
     return bool(_WORD.search(text)) and not _NUMERAL.fullmatch(text)
 
 
-def as_list(wording: Wording, spans: Iterable[Span], traits: Mapping[str, float]) -> Datum | None:
+def as_list(finders: Finders, spans: Iterable[Span], traits: Mapping[str, float]) -> Datum | None:
     """With the traits that tell how many items it has, and what share of them is of each sort."""
-    page = wording.page
-    items = [item for span in spans if (item := _cleaned(wording, span))]
+    page = finders.page
+    items = [item for span in spans if (item := _cleaned(finders, span))]
     if not items:
         return None
 
@@ -52,24 +52,24 @@ def as_list(wording: Wording, spans: Iterable[Span], traits: Mapping[str, float]
         "many": min(len(items) / _MANY_ITEMS, 1),
         "long": share(lambda item: length(item) > LONG_ITEM),
         "numbers": share(lambda item: _NUMBER.search(page[item])),
-        "foreign": share(lambda item: wording.within("foreign", item)),
+        "foreign": share(lambda item: finders.within("foreign", item)),
         "links": min(sum(map(length, starting_in(page.links, whole))) / sum(map(length, items)), 1),
     }
     parts = tuple(Datum(item.start, item.end, {"value": page[item]}) for item in items)
     return Datum(whole.start, whole.end, traits={**shares, **traits}, parts=parts)
 
 
-def _cleaned(wording: Wording, span: Span) -> Span | None:
+def _cleaned(finders: Finders, span: Span) -> Span | None:
     """Without its marker and closing punctuation. A filler is no item."""
-    text = wording.page.text
-    item = trimmed(text, span, _BEFORE_ITEM, _AFTER_ITEM)
-    item = trimmed(text, item, ".… ", "") if text.startswith(("..", "…"), item.start) else item
+    text = finders.page.text
+    item = trim_span(text, span, _BEFORE_ITEM, _AFTER_ITEM)
+    item = trim_span(text, item, ".… ", "") if text.startswith(("..", "…"), item.start) else item
     if marker := _MARKER.match(text, item.start, item.end):
         item = Span(marker.end(), item.end)
-    whole = title_of(wording.page, item)
-    item = _without_conjunctions(wording, whole)
-    is_filler = wording.at_start("openEnd", item) or wording.fills("filler", item) or wording.fills("filler", whole)
-    return item if length(item) <= _LONGEST_ITEM and has_words(wording.page[item]) and not is_filler else None
+    whole = title_of(finders.page, item)
+    item = _without_conjunctions(finders, whole)
+    is_filler = finders.at_start("openEnd", item) or finders.covers("filler", item) or finders.covers("filler", whole)
+    return item if length(item) <= _LONGEST_ITEM and has_words(finders.page[item]) and not is_filler else None
 
 
 def title_of(page: Page, item: Span) -> Span:
@@ -81,12 +81,12 @@ def title_of(page: Page, item: Span) -> Span:
     return item
 
 
-def _without_conjunctions(wording: Wording, item: Span) -> Span:
-    text = wording.page.text
-    opening = wording.at_start("conjunction", item)
+def _without_conjunctions(finders: Finders, item: Span) -> Span:
+    text = finders.page.text
+    opening = finders.at_start("conjunction", item)
     if opening and opening.end < item.end and text[opening.start].islower() and text[opening.end] == " ":
-        item = trimmed(text, Span(opening.end, item.end), _BEFORE_ITEM, "")
+        item = trim_span(text, Span(opening.end, item.end), _BEFORE_ITEM, "")
     last = last_word(text, item)
-    if wording.page[last].islower() and wording.fills("conjunction", last):
-        item = trimmed(text, Span(item.start, last.start), "", _AFTER_ITEM)
+    if finders.page[last].islower() and finders.covers("conjunction", last):
+        item = trim_span(text, Span(item.start, last.start), "", _AFTER_ITEM)
     return item

@@ -8,9 +8,9 @@ from itertools import pairwise
 from ontoextract.common.sentences import sentence_end
 from ontoextract.common.text import Span
 from ontoextract.page.model import Block, Role
-from ontoextract.recognizers.finders import Wording
+from ontoextract.recognizers.finders import Finders
 from ontoextract.recognizers.lists.list_items import LONG_ITEM, has_words, title_of
-from ontoextract.recognizers.span_tools import last_word, length, split
+from ontoextract.recognizers.span_tools import last_word, length, split_outside_brackets
 
 LONGEST_CAPTION = 90
 TYPED_HEADING = 7
@@ -45,10 +45,10 @@ class _Bullet:
 
 
 class Layouts:
-    def __init__(self, wording: Wording) -> None:
-        self._wording = wording
-        self._page = wording.page
-        self._blocks = wording.page.blocks
+    def __init__(self, finders: Finders) -> None:
+        self._finders = finders
+        self._page = finders.page
+        self._blocks = finders.page.blocks
         # Lists overlap, so a page that is all lead-ins would take quadratic time without a limit.
         self._readings_left = _MOST_READINGS_PER_LINE * (len(self._blocks) + _MOST_LINES)
 
@@ -81,18 +81,18 @@ class Layouts:
                 yield index, block
 
     def _columns(self, span: Span) -> list[Span]:
-        return split(_COLUMN_BREAK, self._page.text, span)
+        return split_outside_brackets(_COLUMN_BREAK, self._page.text, span)
 
     def _runs_on(self, span: Span, block: Block) -> bool:
         """A line that was broken, unlike a title with its description below."""
         text = self._page.text
-        is_unfinished = text[span.end - 1] in ",-/&(" or self._wording.fills("conjunction", last_word(text, span))
+        is_unfinished = text[span.end - 1] in ",-/&(" or self._finders.covers("conjunction", last_word(text, span))
         return span.end + 1 == block.start and (
             is_unfinished or text[block.start].islower() or text[block.start] == "("
         )
 
     def _names_section(self, block: Block) -> bool:
-        return length(block) <= _LONGEST_SECTION_NAME and bool(self._wording.within("section", block))
+        return length(block) <= _LONGEST_SECTION_NAME and bool(self._finders.within("section", block))
 
     # Bullets
 
@@ -106,7 +106,7 @@ class Layouts:
                     last.text = Span(last.text.start, block.end)
                 else:
                     last.below.append(block)
-            elif block.role == Role.ITEM and block.level >= least_level and not self._wording.fills("section", block):
+            elif block.role == Role.ITEM and block.level >= least_level and not self._finders.covers("section", block):
                 bullets.append(_Bullet(block.level, block))
             elif self._describes(bullets, index):
                 bullets[-1].below.append(block)
@@ -187,18 +187,18 @@ class Layouts:
 
     def _is_bare_item(self, block: Block) -> bool:
         text = self._page[block]
-        if text.endswith(":") or (self._names_section(block) and self._wording.at_start("section", block)):
+        if text.endswith(":") or (self._names_section(block) and self._finders.at_start("section", block)):
             return False
         if text.endswith((";", ",")) or len(_COLUMN_BREAK.findall(text)) > 1:
             return True
-        is_titled = _TITLE_WITH_DETAILS.match(text) and not self._wording.within("foreign", block)
+        is_titled = _TITLE_WITH_DETAILS.match(text) and not self._finders.within("foreign", block)
         return bool(is_titled) or self._is_short_item(title_of(self._page, block))
 
     def _is_short_item(self, line: Span) -> bool:
         text = self._page[line]
-        if length(line) > LONG_ITEM or _SENTENCE_END.search(text) or self._wording.within("clause", line):
+        if length(line) > LONG_ITEM or _SENTENCE_END.search(text) or self._finders.within("clause", line):
             return False
-        return not (text.endswith(".") and self._wording.within("foreign", line))
+        return not (text.endswith(".") and self._finders.within("foreign", line))
 
     def _leaves_paragraph(self, first: int, index: int) -> bool:
         """A list that is one paragraph ends with it, unless another column follows."""
@@ -235,16 +235,16 @@ class Layouts:
         """The first group may lack a caption, in a section that the cue heads."""
         heading = self._heading_of(lead_in)
         is_cued = (
-            heading.role == Role.HEADING and heading.level < TYPED_HEADING and self._wording.within("cue", heading)
+            heading.role == Role.HEADING and heading.level < TYPED_HEADING and self._finders.within("cue", heading)
         )
         if not is_cued or run.end == len(self._blocks):
             return run
         caption = self._blocks[run.end]
         is_lesser = caption.level > heading.level if caption.role == Role.HEADING else caption.emphasised
         more = (
-            self._groups(heading, run.end) if is_lesser and not self._wording.within("foreignLeadIn", caption) else None
+            self._groups(heading, run.end) if is_lesser and not self._finders.within("foreignLeadIn", caption) else None
         )
-        if not more or not more.is_grouped or self._wording.within("foreign", Span(caption.start, more.items[-1].end)):
+        if not more or not more.is_grouped or self._finders.within("foreign", Span(caption.start, more.items[-1].end)):
             return run
         return Run(run.layout, run.items + more.items, more.end, is_grouped=True)
 
@@ -265,8 +265,8 @@ class Layouts:
         if block.role not in (Role.HEADING, Role.TEXT) or length(block) > _LONGEST_GROUP_CAPTION or text.endswith("."):
             return False
         is_alike = _style(block) == _style(model) if block.ancestors else text.isupper() == self._page[model].isupper()
-        is_other = self._wording.at_start("section", block) and block.role == Role.HEADING
-        return is_alike and not (is_other or self._names_section(block) or self._wording.within("clause", block))
+        is_other = self._finders.at_start("section", block) and block.role == Role.HEADING
+        return is_alike and not (is_other or self._names_section(block) or self._finders.within("clause", block))
 
     def _members(self, caption: int, model: Block) -> tuple[Run | None, int]:
         """The list under a caption, perhaps after a description, and the index of the line after all that."""

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from itertools import dropwhile
 
 from ontoextract.common.text import Span
-from ontoextract.recognizers.finders import Wording
+from ontoextract.recognizers.finders import Finders
 from ontoextract.recognizers.people.person_lines import CONTACT, Piece, Sort
 from ontoextract.recognizers.people.person_names import Names
 from ontoextract.recognizers.places.gazetteer import is_country
-from ontoextract.recognizers.span_tools import last_word, length, trimmed
+from ontoextract.recognizers.span_tools import last_word, length, trim_span
 
 _LONGEST_AFFILIATION = 170
 _MOST_WORDS_IN_LOWER_CASE = 1
@@ -24,10 +24,10 @@ _ABBREVIATION = re.compile(r"(?:\.\w+|\b(?:[A-Z][a-z]{0,3}|inc))\.$")
 
 
 class Affiliations:
-    def __init__(self, wording: Wording, names: Names) -> None:
-        self._wording = wording
+    def __init__(self, finders: Finders, names: Names) -> None:
+        self._finders = finders
         self._names = names
-        self._page = wording.page
+        self._page = finders.page
 
     def among(self, pieces: Sequence[Piece]) -> Span | None:
         """As written, without the person's post before it, and without the address after it."""
@@ -44,16 +44,16 @@ class Affiliations:
         """Of a card's lines: a whole body, or else a unit of one, or else the first."""
 
         def rank(span: Span) -> tuple[bool, bool, bool]:
-            is_unit = bool(self._wording.at_start("unit", span))
-            return not self._wording.within("body", span), not self.is_named_as_body(span), is_unit
+            is_unit = bool(self._finders.at_start("unit", span))
+            return not self._finders.within("body", span), not self.is_named_as_body(span), is_unit
 
         return min(found, key=rank, default=None)
 
     def in_biography(self, span: Span) -> Span | None:
         """The body at which its opening says that the person holds a post."""
         opening = Span(span.start, min(span.end, span.start + _OPENING_OF_BIOGRAPHY))
-        for post in self._wording.within("post", opening)[:1]:
-            for link in self._wording.within("employerLink", Span(post.end, opening.end))[:1]:
+        for post in self._finders.within("post", opening)[:1]:
+            for link in self._finders.within("employerLink", Span(post.end, opening.end))[:1]:
                 return self._proper_name(Span(link.end, min(span.end, link.end + _LONGEST_AFFILIATION)))
         return None
 
@@ -63,20 +63,20 @@ class Affiliations:
         return Span(*match.span(1)) if match else None
 
     def is_named_as_body(self, span: Span) -> bool:
-        return bool(self._wording.within("organisation", span))
+        return bool(self._finders.within("organisation", span))
 
     def _is_postal(self, piece: Piece) -> bool:
         text = self._page[piece]
-        return bool(_HOUSE_NUMBER.match(text) or (_POSTCODE.search(text) and not self._wording.within("body", piece)))
+        return bool(_HOUSE_NUMBER.match(text) or (_POSTCODE.search(text) and not self._finders.within("body", piece)))
 
     def _is_no_body(self, piece: Piece) -> bool:
         if piece.sort in (Sort.ROLE, Sort.ASIDE) or self._is_postal(piece):
             return True
-        if self._wording.within("body", piece):
+        if self._finders.within("body", piece):
             return False
         is_remark = (
-            self._wording.within("post", piece) and self._after_post(piece) == piece.start
-        ) or self._wording.within("note", piece)
+            self._finders.within("post", piece) and self._after_post(piece) == piece.start
+        ) or self._finders.within("note", piece)
         return bool(is_remark) or not _CAPITAL.search(self._page[piece]) or self._names.is_country(piece)
 
     def _ends_before(self, piece: Piece, first: Piece) -> bool:
@@ -85,20 +85,20 @@ class Affiliations:
 
     def _after_post(self, piece: Piece) -> int:
         """As in "Professor at the University of X"."""
-        link = self._wording.at_start("postLink", piece)
+        link = self._finders.at_start("postLink", piece)
         if link and link.end < piece.end - 1 and self._page[link].islower():
             return link.end + 1
-        posts, bodies = self._wording.within("post", piece), self._wording.within("body", piece)
+        posts, bodies = self._finders.within("post", piece), self._finders.within("body", piece)
         if posts and bodies:
-            for link in self._wording.within("postLink", Span(posts[0].end, bodies[0].start))[-1:]:
+            for link in self._finders.within("postLink", Span(posts[0].end, bodies[0].start))[-1:]:
                 return link.end + 1
-        for link in self._wording.within("employerLink", Span(posts[0].end, piece.end - 1))[:1] if posts else ():
+        for link in self._finders.within("employerLink", Span(posts[0].end, piece.end - 1))[:1] if posts else ():
             return min(link.end + 1, piece.end)
         return piece.start
 
     def _is_address(self, piece: Piece, previous: Piece) -> bool:
         names, text = self._names, self._page[piece]
-        if names.is_country(piece) or not _CAPITAL.search(text) or self._wording.within("note", piece):
+        if names.is_country(piece) or not _CAPITAL.search(text) or self._finders.within("note", piece):
             return True
         if len(text) == 2 and text.isupper() and (is_country(text) or names.is_region_code(piece)):
             return True
@@ -117,12 +117,12 @@ class Affiliations:
     def _tidied(self, span: Span) -> Span | None:
         text = self._page[span]
         is_prose = len(_LOWER_CASE_WORD.findall(text)) > _MOST_WORDS_IN_LOWER_CASE and not self.is_named_as_body(span)
-        if is_prose or length(span) > _LONGEST_AFFILIATION or self._wording.within("clause", span):
+        if is_prose or length(span) > _LONGEST_AFFILIATION or self._finders.within("clause", span):
             return None
         if (slash := text.rfind("/")) > 0 and self._names.is_country(Span(span.start + slash + 1, span.end)):
             return Span(span.start, span.start + slash)
         if text.count("(") > text.count(")"):
             is_closed = self._page.text[span.end : span.end + 1] == ")"
             end = span.end + 1 if is_closed else span.start + text.rindex("(")
-            return trimmed(self._page.text, Span(span.start, end), "", " \n")
-        return span if _ABBREVIATION.search(text) else trimmed(self._page.text, span, "", ".")
+            return trim_span(self._page.text, Span(span.start, end), "", " \n")
+        return span if _ABBREVIATION.search(text) else trim_span(self._page.text, span, "", ".")

@@ -7,9 +7,9 @@ from enum import Enum, auto
 
 from ontoextract.common.text import Span
 from ontoextract.page.model import Block, Role
-from ontoextract.recognizers.finders import Wording
+from ontoextract.recognizers.finders import Finders
 from ontoextract.recognizers.people.person_names import Names
-from ontoextract.recognizers.span_tools import length, trimmed
+from ontoextract.recognizers.span_tools import length, trim_span
 
 LONGEST_ROLE = 70
 CONTACT, CONJUNCTION, GUESSED = "@", "&", "?"
@@ -62,10 +62,10 @@ class Piece(Span):
 
 
 class Cutter:
-    def __init__(self, wording: Wording, names: Names) -> None:
-        self._wording = wording
+    def __init__(self, finders: Finders, names: Names) -> None:
+        self._finders = finders
         self._names = names
-        self._text = wording.page.text
+        self._text = finders.page.text
 
     def cut(self, line: Span) -> list[Piece]:
         text = self._text[line.start : line.end]
@@ -76,7 +76,7 @@ class Cutter:
         for separator in (*_SEPARATOR.finditer(text, start), None):
             end = separator.start() if separator else len(text)
             if text[start:end].strip(_AROUND_PIECE + "."):
-                span = trimmed(self._text, Span(line.start + start, line.start + end), _AROUND_PIECE, _AROUND_PIECE)
+                span = trim_span(self._text, Span(line.start + start, line.start + end), _AROUND_PIECE, _AROUND_PIECE)
                 opens = not pieces or pieces[-1].sort is Sort.ROLE or "\t" in before
                 pieces += [self._other(span, before, True)] if depth else self._unbracketed(span, before, opens)
                 before = ""
@@ -88,14 +88,14 @@ class Cutter:
 
     def _unbracketed(self, span: Span, before: str, opens: bool) -> list[Piece]:
         """Mostly one piece, but two where no punctuation ends a name."""
-        for link in self._wording.within("employerLink", span)[-1:]:
+        for link in self._finders.within("employerLink", span)[-1:]:
             if span.start < link.start and link.end == span.end:  # it leads to an address
-                span = trimmed(self._text, Span(span.start, link.start), "", " ")
+                span = trim_span(self._text, Span(span.start, link.start), "", " ")
         if names := self._joined_names(span, before):
             return names
         marked = self._names.marked_name(span) if opens else None
         if opening := marked or (self._names.name_before_body(span) if opens else None):
-            rest = trimmed(self._text, Span(opening.end, span.end), _AROUND_PIECE + ".", "")
+            rest = trim_span(self._text, Span(opening.end, span.end), _AROUND_PIECE + ".", "")
             after = self._joined_names(rest, " ") or [self._other(rest, " " if marked else GUESSED)]
             return [*self._name(opening, before), *after]
         return self._name(span, before) or [self._other(span, before)]
@@ -105,20 +105,20 @@ class Cutter:
         return [Piece(name.start, name.end, Sort.NAME, before, is_titled=name.start > span.start)] if name else []
 
     def _other(self, span: Span, before: str, is_bracketed: bool = False) -> Piece:
-        wording, sort = self._wording, Sort.OTHER
-        if self._names.is_title(span) or wording.fills("contact", span) or wording.page[span].rstrip(".").isdigit():
+        finders, sort = self._finders, Sort.OTHER
+        if self._names.is_title(span) or finders.covers("contact", span) or finders.page[span].rstrip(".").isdigit():
             sort = Sort.ASIDE
-        elif length(span) <= LONGEST_ROLE and wording.within("role", span) and not wording.within("body", span):
+        elif length(span) <= LONGEST_ROLE and finders.within("role", span) and not finders.within("body", span):
             sort = Sort.ROLE
         return Piece(span.start, span.end, sort, before, is_bracketed)
 
     def _joined_names(self, span: Span, before: str) -> list[Piece]:
-        links: list[Span] = [link for link in self._wording.within("conjunction", span) if self._is_own_word(link)]
+        links: list[Span] = [link for link in self._finders.within("conjunction", span) if self._is_own_word(link)]
         if (ampersand := self._text.find("& ", span.start, span.end)) >= 0:
             links.append(Span(ampersand, ampersand + 1))
         for link in links[:2]:
-            left = trimmed(self._text, Span(span.start, link.start), "", " \n")
-            right = trimmed(self._text, Span(min(link.end, span.end), span.end), " \n", "")
+            left = trim_span(self._text, Span(span.start, link.start), "", " \n")
+            right = trim_span(self._text, Span(min(link.end, span.end), span.end), " \n", "")
             if not length(left):
                 return self._name(right, before + CONJUNCTION)
             if (first := self._name(left, before)) and (second := self._name(right, CONJUNCTION)):
@@ -146,8 +146,8 @@ class Cutter:
 
     def _follows_parted_name(self, pieces: list[Piece]) -> bool:
         """In the next column or next in the series, on a line whose first name is parted by a comma."""
-        is_next = "\t" in pieces[-1].before or (pieces[-2].sort is Sort.NAME and "." in self._wording.page[pieces[-2]])
-        return is_next and not pieces[-1].is_bracketed and "," in self._wording.page[pieces[0]]
+        is_next = "\t" in pieces[-1].before or (pieces[-2].sort is Sort.NAME and "." in self._finders.page[pieces[-2]])
+        return is_next and not pieces[-1].is_bracketed and "," in self._finders.page[pieces[0]]
 
     def _are_one_name(self, first: Piece, second: Piece, is_last: bool) -> bool:
         may_be_words = first.sort is Sort.OTHER and second.sort in (Sort.OTHER, Sort.NAME)
@@ -165,7 +165,7 @@ class Cutter:
         if second.before != "\t" or third.before != "\t" or {first.sort, second.sort} != {Sort.NAME, Sort.OTHER}:
             return False
         names, single = self._names, first if first.sort is Sort.OTHER else second
-        is_body = self._wording.within("body", third) or (names.has_acronym(third) and not names.is_country(third))
+        is_body = self._finders.within("body", third) or (names.has_acronym(third) and not names.is_country(third))
         return bool(is_body) and names.is_one_word(single) and not names.has_acronym(single)
 
 
@@ -187,8 +187,8 @@ class Entry:
 
 
 class Entries:
-    def __init__(self, wording: Wording, names: Names) -> None:
-        self._wording = wording
+    def __init__(self, finders: Finders, names: Names) -> None:
+        self._finders = finders
         self._names = names
 
     def among(self, pieces: Sequence[Piece]) -> list[Entry]:
@@ -218,7 +218,7 @@ class Entries:
             return False
         if piece.sort is Sort.ROLE:
             return ":" in after.before or (is_first and after.before in _AFTER_LABEL)
-        is_duty = length(piece) <= LONGEST_ROLE and self._wording.within("duty", piece)
+        is_duty = length(piece) <= LONGEST_ROLE and self._finders.within("duty", piece)
         return bool(is_first and is_duty and after.before in (":", "\t", ":\t"))
 
     def _is_further_name(self, piece: Piece, after: Piece | None, entries: list[Entry], is_crowded: bool) -> bool:
@@ -250,7 +250,7 @@ class Entries:
         if is_third or after is None:
             return is_third
         is_before_name = after.sort is Sort.NAME and after.before in (*_IN_SERIES, "\t")
-        is_before_body = after.is_bracketed and bool(self._wording.within("body", after))
+        is_before_body = after.is_bracketed and bool(self._finders.within("body", after))
         return (is_before_name and not self._names.place(after).towns) or is_before_body
 
 
@@ -279,10 +279,10 @@ class Line(Span):
 
 
 class Lines:
-    def __init__(self, wording: Wording, names: Names) -> None:
-        self._page = wording.page
-        self._cutter = Cutter(wording, names)
-        self._entries = Entries(wording, names)
+    def __init__(self, finders: Finders, names: Names) -> None:
+        self._page = finders.page
+        self._cutter = Cutter(finders, names)
+        self._entries = Entries(finders, names)
         self._read: dict[int, Line] = {}
 
     def at(self, index: int) -> Line:

@@ -9,10 +9,10 @@ from string import digits
 
 from ontoextract.common.sentences import Abbreviations, sentence_end
 from ontoextract.common.text import Span, fold
-from ontoextract.recognizers.finders import Wording
+from ontoextract.recognizers.finders import Finders
 from ontoextract.recognizers.places.gazetteer import Entry, gazetteer, key_of
 from ontoextract.recognizers.scene import Arguments, Datum, Scene
-from ontoextract.recognizers.span_tools import clear_of, length, starting_in, trimmed
+from ontoextract.recognizers.span_tools import drop_overlapping, length, starting_in, trim_span
 
 _LONGEST_NAME = 60
 _REACH_OF_ADDRESS = 150
@@ -39,13 +39,13 @@ _BETWEEN_WORDS = re.compile(r' ["“]?|["”] ')
 
 
 class Names:
-    def __init__(self, wording: Wording) -> None:
-        self._wording = wording
-        self._page = wording.page
-        self._titles = wording.terms("title")
-        self._particles = wording.terms("particle")
-        self._endings = tuple(wording.terms("wordEnding"))
-        self._gazetteer = gazetteer(wording.scene.languages)
+    def __init__(self, finders: Finders) -> None:
+        self._finders = finders
+        self._page = finders.page
+        self._titles = finders.terms("title")
+        self._particles = finders.terms("particle")
+        self._endings = tuple(finders.terms("wordEnding"))
+        self._gazetteer = gazetteer(finders.scene.languages)
 
     @cached_property
     def _words_as_written(self) -> frozenset[str]:
@@ -55,7 +55,7 @@ class Names:
         return self._gazetteer.look_up(key_of(self._page[span]))
 
     def is_country(self, span: Span) -> bool:
-        return self._wording.fills("country", span) or bool(self.place(span).country)
+        return self._finders.covers("country", span) or bool(self.place(span).country)
 
     def is_region_code(self, span: Span) -> bool:
         return self._page[span].replace(".", "") in self._gazetteer.abbreviations
@@ -80,11 +80,11 @@ class Names:
 
     def name_in(self, span: Span) -> Span | None:
         """The name without its titles, where the span holds nothing else but a footnote's number."""
-        span = trimmed(self._page.text, span, "", digits) if _FOOTNOTE.search(self._page[span]) else span
+        span = trim_span(self._page.text, span, "", digits) if _FOOTNOTE.search(self._page[span]) else span
         if length(span) > 2 * _LONGEST_NAME or not _WORDS_OF_NAME.fullmatch(self._page.text, span.start, span.end):
             return None
         name = self.without_titles(span)
-        if length(name) > _LONGEST_NAME or self.is_title(span) or self._wording.within("notName", name):
+        if length(name) > _LONGEST_NAME or self.is_title(span) or self._finders.within("notName", name):
             return None
         tokens = _TOKEN.findall(self._page[name])
         if not self._is_shaped_like_name(tokens) or self._is_ordinary(name) or self.is_country(name):
@@ -108,7 +108,7 @@ class Names:
 
     def is_one_word(self, span: Span) -> bool:
         """A given name or a surname alone, with its particles and initials."""
-        if not _WORDS_OF_NAME.fullmatch(self._page[span]) or self._wording.within("notName", span):
+        if not _WORDS_OF_NAME.fullmatch(self._page[span]) or self._finders.within("notName", span):
             return False
         own = [token.strip(_AROUND_WORD) for token in _TOKEN.findall(self._page[span]) if token not in self._particles]
         is_shaped = bool(own) and all(word[:1].isupper() for word in own) and sum(len(word) > 1 for word in own) <= 1
@@ -130,10 +130,10 @@ class Names:
         words = [Span(*token.span()) for token in tokens]
         for word, following in pairwise(words[_FEWEST_WORDS : _MOST_WORDS + 1]):
             is_acronym = self.has_acronym(word) and self._page[word].isupper()
-            is_named_after_town = self._wording.at_start("body", following) and self.place(word).towns
-            is_cue = any(self._wording.at_start(concept, word) for concept in _AFTER_NAME)
+            is_named_after_town = self._finders.at_start("body", following) and self.place(word).towns
+            is_cue = any(self._finders.at_start(concept, word) for concept in _AFTER_NAME)
             if (is_acronym and not self._page[span].isupper()) or is_named_after_town or is_cue:
-                name = trimmed(self._page.text, Span(span.start, word.start), "", " \n")
+                name = trim_span(self._page.text, Span(span.start, word.start), "", " \n")
                 return name if self.name_in(name) else None
         return None
 
@@ -146,14 +146,14 @@ def find_person_names(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
 class _Mentions:
     def __init__(self, scene: Scene, arguments: Arguments) -> None:
         self._page = page = scene.page
-        self._wording = wording = Wording(scene, arguments)
-        self._names = Names(wording)
-        self._titles, self._particles = wording.terms("title"), wording.terms("particle")
-        self._given = wording.terms("givenName")
+        self._finders = finders = Finders(scene, arguments)
+        self._names = Names(finders)
+        self._titles, self._particles = finders.terms("title"), finders.terms("particle")
+        self._given = finders.terms("givenName")
         self._words = [Span(*match.span()) for match in _WORD.finditer(page.text)]
         self._counts = Counter(fold(page[word]) for word in self._words)
         self._in_lower_case = {token.strip(".,;:()") for token in page.text.split() if token.islower()}
-        self._usable = set(clear_of(wording.within("notName", Span(0, len(page.text))), self._words))
+        self._usable = set(drop_overlapping(finders.within("notName", Span(0, len(page.text))), self._words))
 
     def find(self) -> Iterator[Datum]:
         for run in self._capitalised_runs():

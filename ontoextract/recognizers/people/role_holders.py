@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 
 from ontoextract.common.text import Span
 from ontoextract.page.model import Block, Role
-from ontoextract.recognizers.finders import Wording
+from ontoextract.recognizers.finders import Finders
 from ontoextract.recognizers.people.affiliations import Affiliations
 from ontoextract.recognizers.people.person_lines import Entry, Line, Lines, Piece, Sort
 from ontoextract.recognizers.people.person_names import Names
 from ontoextract.recognizers.people.rosters import Roster, Rosters
 from ontoextract.recognizers.scene import Arguments, Datum, Scene, Value
-from ontoextract.recognizers.span_tools import length, trimmed
+from ontoextract.recognizers.span_tools import length, trim_span
 
 _MOST_LINES_BELOW = 4
 _LONGEST_LINE_BELOW = 200
@@ -42,10 +42,10 @@ class _Card:
 
 
 class Cards:
-    def __init__(self, wording: Wording, names: Names) -> None:
-        self._wording = wording
+    def __init__(self, finders: Finders, names: Names) -> None:
+        self._finders = finders
         self._names = names
-        self._affiliations = Affiliations(wording, names)
+        self._affiliations = Affiliations(finders, names)
 
     def members(self, lines: list[Line]) -> list[Member]:
         cards = self._cards(lines)
@@ -115,7 +115,7 @@ class Cards:
         )
 
     def _is_acronym(self, span: Span) -> bool:
-        return self._names.has_acronym(span) and len(self._wording.page[span].split()) <= _MOST_WORDS_WITH_ACRONYM
+        return self._names.has_acronym(span) and len(self._finders.page[span].split()) <= _MOST_WORDS_WITH_ACRONYM
 
     def _is_one_paragraph(self, card: _Card) -> bool:
         """Or one row above another: the line below then surely speaks of the same people."""
@@ -138,8 +138,8 @@ class Cards:
 
     def _may_describe(self, line: Line, head: Line) -> bool:
         block = line.block
-        is_apart = _is_next_item(block, head.block) and not self._wording.within("body", line)
-        is_prose = length(line) > _LONGEST_LINE_BELOW or self._wording.within("clause", line)
+        is_apart = _is_next_item(block, head.block) and not self._finders.within("body", line)
+        is_prose = length(line) > _LONGEST_LINE_BELOW or self._finders.within("clause", line)
         return block.region == head.block.region and not is_apart and not is_prose
 
     def _member(self, entry: Entry, below: list[list[Piece]], is_sure_below: bool) -> Member:
@@ -182,37 +182,37 @@ def find_people(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
     `inSentence`, `introduced` by a sentence, or by an earlier caption, with another one `nested` in it or `following`.
     The others are `affiliated`, `atBody`, `titled` and `inCompany`.
     """
-    wording = Wording(scene, arguments)
-    names = Names(wording)
-    cards = Cards(wording, names)
-    for roster in Rosters(wording, Lines(wording, names)).find():
+    finders = Finders(scene, arguments)
+    names = Names(finders)
+    cards = Cards(finders, names)
+    for roster in Rosters(finders, Lines(finders, names)).find():
         members = cards.members(roster.lines)
         company = min(len(members) - 1, _COMPANY) / _COMPANY
-        yield from (_datum(wording, member, roster, company) for member in members)
+        yield from (_datum(finders, member, roster, company) for member in members)
 
 
-def _datum(wording: Wording, member: Member, roster: Roster, company: float) -> Datum:
-    page, name, affiliation = wording.page, member.name, member.affiliation
+def _datum(finders: Finders, member: Member, roster: Roster, company: float) -> Datum:
+    page, name, affiliation = finders.page, member.name, member.affiliation
     facets: dict[str, Value] = {"value": page[name]}
-    if (role := member.role or roster.role) and (text := _role_name(wording, role)):
+    if (role := member.role or roster.role) and (text := _role_name(finders, role)):
         facets["role"] = text
     if affiliation and length(affiliation) > 0:
         facets["affiliation"] = page[affiliation]
     traits = {
         roster.opening: 1,
         "affiliated": "affiliation" in facets,
-        "atBody": bool(affiliation and wording.within("body", affiliation)),
+        "atBody": bool(affiliation and finders.within("body", affiliation)),
         "titled": name.is_titled,
         "inCompany": company,
     }
     return Datum(name.start, max(name.end, affiliation.end if affiliation else 0), facets, traits)
 
 
-def _role_name(wording: Wording, role: Span) -> str:
+def _role_name(finders: Finders, role: Span) -> str:
     """Without its number, and without a closing remark, unless the remark is what names the role."""
-    page = wording.page
-    role = trimmed(page.text, role, _AROUND_ROLE, _AROUND_ROLE)
+    page = finders.page
+    role = trim_span(page.text, role, _AROUND_ROLE, _AROUND_ROLE)
     bracket = page.text.rfind("(", role.start, role.end)
-    if bracket > 0 and not wording.within("role", Span(role.start, bracket)) and wording.within("role", role):
+    if bracket > 0 and not finders.within("role", Span(role.start, bracket)) and finders.within("role", role):
         return page.text[bracket + 1 : role.end].rstrip(")")
     return _BESIDE_ROLE.sub("", page[role]).strip(_AROUND_ROLE)

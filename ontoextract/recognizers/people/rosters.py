@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from ontoextract.common.sentences import sentence_end
 from ontoextract.common.text import Span
 from ontoextract.page.model import Block, Region, Role
-from ontoextract.recognizers.finders import Wording
+from ontoextract.recognizers.finders import Finders
 from ontoextract.recognizers.lists.list_layouts import LONGEST_CAPTION, TYPED_HEADING
 from ontoextract.recognizers.people.person_lines import Line, Lines
 from ontoextract.recognizers.span_tools import length
@@ -54,16 +54,16 @@ class Roster:
 class Rosters:
     """One pass over the page, in which a roster is open from its caption to the next section."""
 
-    def __init__(self, wording: Wording, lines: Lines) -> None:
-        self._wording = wording
-        self._page = wording.page
+    def __init__(self, finders: Finders, lines: Lines) -> None:
+        self._finders = finders
+        self._page = finders.page
         self._lines = lines
         self._found: list[Roster] = []
         self._open: Roster | None = None
 
     def find(self) -> list[Roster]:
         page, whole = self._page, Span(0, len(self._page.text))
-        cues = (*self._wording.within("role", whole), *self._wording.within("heading", whole))
+        cues = (*self._finders.within("role", whole), *self._finders.within("heading", whole))
         index = 0
         for cued in sorted({page.index_at(cue.start) for cue in cues}):
             if cued >= index:
@@ -114,12 +114,12 @@ class Rosters:
         return self._open is not None and self._open.opening == "captioned"
 
     def _roles(self, span: Span) -> Sequence[Span]:
-        roles = self._wording.within("role", span)
+        roles = self._finders.within("role", span)
         return [role for role in roles if not _REST_OF_ADDRESS.match(self._page.text, role.end)]
 
     def _is_general_heading(self, block: Block) -> bool:
         """Its word names the people only as a whole line, or at the end of a heading outside a roster."""
-        found = self._wording.within("heading", block) if length(block) <= _SHORT_CAPTION else ()
+        found = self._finders.within("heading", block) if length(block) <= _SHORT_CAPTION else ()
         if not found or found[-1].end < block.end - 1 or self._roles(block):
             return False
         is_heading = block.role == Role.HEADING and not self._open
@@ -141,7 +141,7 @@ class Rosters:
             self._page.text.find(" (", self._roles(line)[0].end, line.end) if self._page[line].endswith(")") else -1
         )
         caption = Span(line.start, remark) if remark > 0 else line
-        is_caption = length(caption) <= LONGEST_CAPTION and not self._wording.within("clause", caption)
+        is_caption = length(caption) <= LONGEST_CAPTION and not self._finders.within("clause", caption)
         if self._read_sentences(index):
             return True
         if not is_caption or self._page[line].endswith("."):
@@ -185,8 +185,8 @@ class Rosters:
         block, read_until = self._page.blocks[index], 0
         for role in self._roles(block):
             if role.start >= read_until and (holders := self._holders(index, role)):
-                is_label = role.end - block.start <= _SHORT_CAPTION and not self._wording.within("clause", block)
-                is_label = is_label and not self._wording.within("roleLink", Span(block.start, holders.start))
+                is_label = role.end - block.start <= _SHORT_CAPTION and not self._finders.within("clause", block)
+                is_label = is_label and not self._finders.within("roleLink", Span(block.start, holders.start))
                 label = Span(block.start, role.end) if is_label else role
                 self._start(label, block, "labelled" if is_label else "inSentence").add(holders)
                 self._open, read_until = self._open if is_label else None, holders.end
@@ -204,7 +204,7 @@ class Rosters:
     def _holders(self, index: int, role: Span) -> Line | None:
         block, text = self._page.blocks[index], self._page.text
         start = self._after_gap(role.end, block)
-        if (link := self._wording.at_start("roleLink", Span(start, block.end))) is not None:
+        if (link := self._finders.at_start("roleLink", Span(start, block.end))) is not None:
             start = self._after_gap(link.end, block)
         is_one_phrase = start == role.end + 1 and (block.role == Role.HEADING or self._page[role].isupper())
         if start == block.end or not text[start].isupper() or is_one_phrase:
@@ -222,11 +222,11 @@ class Rosters:
 
     def _read_other(self, roster: Roster, line: Line) -> None:
         """More of a card, the caption of a further group, or the roster's end."""
-        wording, block = self._wording, line.block
+        finders, block = self._finders, line.block
         is_caption = length(line) <= LONGEST_CAPTION and (block.role == Role.HEADING or self._page[line].endswith(":"))
         is_section = is_caption and _rank(block) <= roster.rank < TYPED_HEADING
-        is_contact = wording.at_start("contact", line) and _rank(block) >= min(roster.rank + 1, TYPED_HEADING)
-        if not is_section and (is_contact or wording.within("body", line)):
+        is_contact = finders.at_start("contact", line) and _rank(block) >= min(roster.rank + 1, TYPED_HEADING)
+        if not is_section and (is_contact or finders.within("body", line)):
             roster.add(line)
         elif self._ends_roster(roster, line, is_caption):
             self._open = None
@@ -236,18 +236,18 @@ class Rosters:
             roster.add(line)
 
     def _ends_roster(self, roster: Roster, line: Line, is_caption: bool) -> bool:
-        wording = self._wording
+        finders = self._finders
         if not (is_caption or length(line) <= _SHORT_CAPTION or self._page[line].endswith(":")):
             return False
-        is_subordinate_duty = is_caption and _rank(line.block) > roster.rank and wording.within("duty", line)
+        is_subordinate_duty = is_caption and _rank(line.block) > roster.rank and finders.within("duty", line)
         return bool(
-            wording.within("otherPeople", line) or (wording.at_start("section", line) and not is_subordinate_duty)
+            finders.within("otherPeople", line) or (finders.at_start("section", line) and not is_subordinate_duty)
         )
 
     def _is_plain_caption(self, roster: Roster, line: Line) -> bool:
         """A duty on a line of its own, between two people whose lines say all."""
         is_complete = roster.last_person is None or bool(roster.last_person.entries[-1].details)
-        is_duty = length(line) <= _SHORT_CAPTION and self._wording.at_start("duty", line)
+        is_duty = length(line) <= _SHORT_CAPTION and self._finders.at_start("duty", line)
         return bool(is_duty) and is_complete and self._is_person(line.after)
 
     def _is_heading_on_card(self, roster: Roster, line: Line) -> bool:
@@ -262,7 +262,7 @@ class Rosters:
 
     def _read_caption(self, roster: Roster, block: Block) -> None:
         rank = _rank(block)
-        is_duty = bool(self._wording.within("duty", block))
+        is_duty = bool(self._finders.within("duty", block))
         if rank > roster.rank:
             self._start(block if is_duty else roster.role, block, "captioned" if is_duty else "nested")
         elif rank == TYPED_HEADING and (roster.last_person or roster.opening != "following"):
