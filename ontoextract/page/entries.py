@@ -26,7 +26,9 @@ def find_entries(page: Page, marks: Sequence[Iterable[Span]], openers: Sequence[
     """
     body = [block for block in page.blocks if block.region == Region.MAIN and block.role in _BODY_ROLES]
     splitter = _EntrySplitter(page, marks)
-    entries = splitter.split(body, 0) or ([body] if splitter.marks_of(body) else [])
+    entries = splitter.split(body, 0)
+    if not entries and splitter.marks_of(body):
+        entries = [body]
     cuts = sorted(opener.start for opener in openers)
     return [piece for entry in entries for piece in _split_at(page, entry, cuts)]
 

@@ -148,7 +148,9 @@ class StyleResolver:
 
     def _flags_from_selectors(self, tag: str, classes: str, identifier: str) -> StyleFlags:
         """Return the flags that follow from an element's tag, classes and id."""
-        names = [f".{name}" for name in classes.split()] + ([f"#{identifier}"] if identifier else [])
+        names = [f".{name}" for name in classes.split()]
+        if identifier:
+            names.append(f"#{identifier}")
         flags = _BY_TAG.get(tag, NO_FLAGS)
         if tag not in ("html", "body"):  # their classes describe the page: "has-menu", "top-nav"
             flags = flags.union(filter(None, (_flag_from_name(name[1:]) for name in names)))

@@ -11,7 +11,7 @@ from pyoxigraph import Literal
 from ontoextract.common.text import WORD, Span
 from ontoextract.rdf.namespaces import WORDS
 from ontoextract.recognizers.dates.date_values import TimeZone
-from ontoextract.recognizers.places.gazetteer import gazetteer, key_of, zone_of
+from ontoextract.recognizers.places.gazetteer import gazetteer, place_key, zone_of
 from ontoextract.recognizers.places.place_names import place_words
 from ontoextract.recognizers.scene import Scene
 
@@ -62,7 +62,7 @@ def _place_zones(scene: Scene) -> Iterator[tuple[Span, tzinfo | None]]:
 
 
 def _zone_of_place(scene: Scene, place: str) -> tzinfo | None:
-    key, known = key_of(place), place_words(scene.index)
+    key, known = place_key(place), place_words(scene.index)
     if key in known.never_alone or key in known.ambiguous:
         return None
     name = zone_of(gazetteer(scene.languages).look_up(key))

@@ -1,4 +1,4 @@
-"""The items of a list, cleaned, and what they have in common."""
+"""Clean the items of a list, and describe them by traits."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -9,11 +9,11 @@ from ontoextract.recognizers.finders import Finders
 from ontoextract.recognizers.scene import Datum
 from ontoextract.recognizers.span_tools import last_word, length, starting_in, trim_span
 
-LONG_ITEM = 220
+LONG_ITEM_CHARACTERS = 220
 _FEW_ITEMS = 3
 _MANY_ITEMS = 8
-_LONGEST_ITEM = 700
-_SHORTEST_DESCRIPTION = 25
+_MAX_ITEM_CHARACTERS = 700
+_MIN_DESCRIPTION_CHARACTERS = 25
 _BEFORE_ITEM = " \t\n-–—•·*,;:"
 _AFTER_ITEM = " \t\n.,;:…"
 _MARKER = re.compile(
@@ -31,14 +31,17 @@ _DESCRIPTION = re.compile(r" [A-ZÀ-Þ]")
 
 
 def has_words(text: str) -> bool:
-    """An icon or a number on a line of its own has none, nor has a label such as "Part 2"."""
+    """Return whether the text has real words, unlike an icon, a number or a label such as "Part 2"."""
     return bool(_WORD.search(text)) and not _NUMERAL.fullmatch(text)
 
 
-def as_list(finders: Finders, spans: Iterable[Span], traits: Mapping[str, float]) -> Datum | None:
-    """With the traits that tell how many items it has, and what share of them is of each sort."""
+def list_datum(finders: Finders, spans: Iterable[Span], traits: Mapping[str, float]) -> Datum | None:
+    """Return a datum with the cleaned items as its parts, or None if no item is left.
+
+    The given traits are joined by those for the number of items and the share of each kind.
+    """
     page = finders.page
-    items = [item for span in spans if (item := _cleaned(finders, span))]
+    items = [item for span in spans if (item := _clean_item(finders, span))]
     if not items:
         return None
 
@@ -50,7 +53,7 @@ def as_list(finders: Finders, spans: Iterable[Span], traits: Mapping[str, float]
         "single": len(items) == 1,
         "few": len(items) <= _FEW_ITEMS,
         "many": min(len(items) / _MANY_ITEMS, 1),
-        "long": share(lambda item: length(item) > LONG_ITEM),
+        "long": share(lambda item: length(item) > LONG_ITEM_CHARACTERS),
         "numbers": share(lambda item: _NUMBER.search(page[item])),
         "foreign": share(lambda item: finders.within("foreign", item)),
         "links": min(sum(map(length, starting_in(page.links, whole))) / sum(map(length, items)), 1),
@@ -59,24 +62,26 @@ def as_list(finders: Finders, spans: Iterable[Span], traits: Mapping[str, float]
     return Datum(whole.start, whole.end, traits={**shares, **traits}, parts=parts)
 
 
-def _cleaned(finders: Finders, span: Span) -> Span | None:
-    """Without its marker and closing punctuation. A filler is no item."""
+def _clean_item(finders: Finders, span: Span) -> Span | None:
+    """Return the item without its marker and final punctuation, or None for a filler such as "and more"."""
     text = finders.page.text
     item = trim_span(text, span, _BEFORE_ITEM, _AFTER_ITEM)
-    item = trim_span(text, item, ".… ", "") if text.startswith(("..", "…"), item.start) else item
+    if text.startswith(("..", "…"), item.start):
+        item = trim_span(text, item, ".… ", "")
     if marker := _MARKER.match(text, item.start, item.end):
         item = Span(marker.end(), item.end)
     whole = title_of(finders.page, item)
     item = _without_conjunctions(finders, whole)
     is_filler = finders.at_start("openEnd", item) or finders.covers("filler", item) or finders.covers("filler", whole)
-    return item if length(item) <= _LONGEST_ITEM and has_words(finders.page[item]) and not is_filler else None
+    return item if length(item) <= _MAX_ITEM_CHARACTERS and has_words(finders.page[item]) and not is_filler else None
 
 
 def title_of(page: Page, item: Span) -> Span:
-    """Of a card on one line, whose bold title no punctuation parts from its description."""
-    for bold in starting_in(page.bold, item)[:1]:
+    """Return the item's bold title if a description follows it with no punctuation, and else the whole item."""
+    if bold_spans := starting_in(page.bold, item):
+        bold = bold_spans[0]
         is_title = bold.start == item.start and page.text[bold.end - 1].isalnum()
-        if is_title and item.end - bold.end >= _SHORTEST_DESCRIPTION and _DESCRIPTION.match(page.text, bold.end):
+        if is_title and item.end - bold.end >= _MIN_DESCRIPTION_CHARACTERS and _DESCRIPTION.match(page.text, bold.end):
             return bold
     return item
 

@@ -1,4 +1,4 @@
-"""What a person's name looks like."""
+"""Decide what is a person's name, and find names anywhere in a page."""
 
 import re
 from collections import Counter
@@ -10,13 +10,13 @@ from string import digits
 from ontoextract.common.sentences import Abbreviations, sentence_end
 from ontoextract.common.text import Span, fold
 from ontoextract.recognizers.finders import Finders
-from ontoextract.recognizers.places.gazetteer import Entry, gazetteer, key_of
+from ontoextract.recognizers.places.gazetteer import GazetteerEntry, gazetteer, place_key
 from ontoextract.recognizers.scene import Arguments, Datum, Scene
 from ontoextract.recognizers.span_tools import drop_overlapping, length, starting_in, trim_span
 
-_LONGEST_NAME = 60
-_REACH_OF_ADDRESS = 150
-_FEWEST_WORDS, _MOST_WORDS = 2, 6
+_MAX_NAME_CHARACTERS = 60
+_MAX_ADDRESS_DISTANCE = 150
+_MIN_WORDS, _MAX_WORDS = 2, 6
 _TOKEN = re.compile(r"[^\s.]+\.?")
 # Old mail has question marks and TeX commands for its accents.
 _WORDS_OF_NAME = re.compile(r"(?:[^\W\d_]|[-‐'‘’´`?\ufffd\"“”\\{}~^¨().\s])+")
@@ -30,15 +30,17 @@ _QUOTES = '"“‘'
 _AROUND_WORD = '-"“”‘’().'
 
 _MAX_MENTION_WORDS = 4
-_LONGEST_PART_AFTER_HYPHEN = 8
+_MAX_LETTERS_AFTER_HYPHEN = 8
 _WORD = re.compile(
-    rf"(?<![\w@/])[^\W\d_]++(?:['’](?!s\b)[^\W\d_]++)?(?:-[^\W\d_]{{1,{_LONGEST_PART_AFTER_HYPHEN}}}+\b)?(?![\w@])"
+    rf"(?<![\w@/])[^\W\d_]++(?:['’](?!s\b)[^\W\d_]++)?(?:-[^\W\d_]{{1,{_MAX_LETTERS_AFTER_HYPHEN}}}+\b)?(?![\w@])"
 )
 _AFTER_SHORT_FORM = re.compile(r"\. ?")
 _BETWEEN_WORDS = re.compile(r' ["“]?|["”] ')
 
 
-class Names:
+class NameMatcher:
+    """Tests the spans of one page for being people's names, or the titles and places that stand beside them."""
+
     def __init__(self, finders: Finders) -> None:
         self._finders = finders
         self._page = finders.page
@@ -51,8 +53,9 @@ class Names:
     def _words_as_written(self) -> frozenset[str]:
         return frozenset(self._page.text.split())
 
-    def place(self, span: Span) -> Entry:
-        return self._gazetteer.look_up(key_of(self._page[span]))
+    def place(self, span: Span) -> GazetteerEntry:
+        """Return what the gazetteer lists under the span's text."""
+        return self._gazetteer.look_up(place_key(self._page[span]))
 
     def is_country(self, span: Span) -> bool:
         return self._finders.covers("country", span) or bool(self.place(span).country)
@@ -64,12 +67,15 @@ class Names:
         return bool(_ACRONYM.search(self._page[span]))
 
     def is_title(self, span: Span) -> bool:
-        """Plain capitals are rather a body's acronym."""
+        """Return whether the span is a title such as "Dr". Plain capitals are more likely an acronym."""
         text = self._page[span]
         return fold(text).replace(".", "").replace(" ", "") in self._titles and not (text.isalpha() and text.isupper())
 
     def without_titles(self, span: Span) -> Span:
-        """Some titles are given names too, where no full stop and only a surname follows."""
+        """Return the span without its leading titles.
+
+        Some titles are given names too. They count as such if no full stop and only a surname follows.
+        """
         text = self._page.text
         for token in _TOKEN.finditer(text, span.start, span.end):
             word = _TITLE_MARKS.sub("", fold(token[0]))
@@ -79,56 +85,72 @@ class Names:
         return Span(span.end, span.end)
 
     def name_in(self, span: Span) -> Span | None:
-        """The name without its titles, where the span holds nothing else but a footnote's number."""
-        span = trim_span(self._page.text, span, "", digits) if _FOOTNOTE.search(self._page[span]) else span
-        if length(span) > 2 * _LONGEST_NAME or not _WORDS_OF_NAME.fullmatch(self._page.text, span.start, span.end):
+        """Return the name without its titles, if the span has nothing else but perhaps a footnote's number."""
+        if _FOOTNOTE.search(self._page[span]):
+            span = trim_span(self._page.text, span, "", digits)
+        if length(span) > 2 * _MAX_NAME_CHARACTERS or not _WORDS_OF_NAME.fullmatch(
+            self._page.text, span.start, span.end
+        ):
             return None
         name = self.without_titles(span)
-        if length(name) > _LONGEST_NAME or self.is_title(span) or self._finders.within("notName", name):
+        if length(name) > _MAX_NAME_CHARACTERS or self.is_title(span) or self._finders.within("notName", name):
             return None
         tokens = _TOKEN.findall(self._page[name])
-        if not self._is_shaped_like_name(tokens) or self._is_ordinary(name) or self.is_country(name):
+        if not self._is_shaped_like_name(tokens) or self._is_ordinary_words(name) or self.is_country(name):
             return None
         return Span(name.start, name.end - 1) if _SENTENCE_END.search(tokens[-1]) else name
 
     def _is_shaped_like_name(self, tokens: list[str]) -> bool:
-        own = [_ELIDED_PARTICLE.sub("", token).strip(_AROUND_WORD) for token in tokens if token not in self._particles]
-        if not _FEWEST_WORDS <= len(own) <= _MOST_WORDS or not all(word[:1].isupper() for word in own):
+        name_words = [
+            _ELIDED_PARTICLE.sub("", token).strip(_AROUND_WORD) for token in tokens if token not in self._particles
+        ]
+        if not _MIN_WORDS <= len(name_words) <= _MAX_WORDS or not all(word[:1].isupper() for word in name_words):
             return False
         if tokens[0][0] in _QUOTES or tokens[-1] in self._particles or any(map(_SENTENCE_END.search, tokens[:-1])):
             return False
-        return any(len(word) > 1 for word in own) and not any(fold(word).endswith(self._endings) for word in own)
+        return any(len(word) > 1 for word in name_words) and not any(
+            fold(word).endswith(self._endings) for word in name_words
+        )
 
-    def _is_ordinary(self, name: Span) -> bool:
-        """The page has each of its words in lower case too, and not just in the address beside it."""
+    def _is_ordinary_words(self, name: Span) -> bool:
+        """Return whether the page has all the words in lower case too, other than in an address beside them."""
         words = self._page[name].lower().split()
         if not all(word in self._words_as_written for word in words):
             return False
-        return words[-1] not in self._page.text[name.end : name.end + _REACH_OF_ADDRESS]
+        return words[-1] not in self._page.text[name.end : name.end + _MAX_ADDRESS_DISTANCE]
 
     def is_one_word(self, span: Span) -> bool:
-        """A given name or a surname alone, with its particles and initials."""
+        """Return whether the span is a single given name or surname, perhaps with particles and initials."""
         if not _WORDS_OF_NAME.fullmatch(self._page[span]) or self._finders.within("notName", span):
             return False
-        own = [token.strip(_AROUND_WORD) for token in _TOKEN.findall(self._page[span]) if token not in self._particles]
-        is_shaped = bool(own) and all(word[:1].isupper() for word in own) and sum(len(word) > 1 for word in own) <= 1
+        name_words = [
+            token.strip(_AROUND_WORD) for token in _TOKEN.findall(self._page[span]) if token not in self._particles
+        ]
+        is_shaped = (
+            bool(name_words)
+            and all(word[:1].isupper() for word in name_words)
+            and sum(len(word) > 1 for word in name_words) <= 1
+        )
         return is_shaped and not self.is_country(span)
 
     def marked_name(self, span: Span) -> Span | None:
-        """A name in bold or as a link at the span's start, which no punctuation parts from what follows."""
+        """Return a bold or linked name at the start of the span, which needs no punctuation after it."""
         for marks in (self._page.bold, self._page.links):
-            for mark in starting_in(marks, span)[:1]:
+            if inside := starting_in(marks, span):
+                mark = inside[0]
                 is_opening = mark.end < span.end - 1 and mark.start <= self.without_titles(span).start
                 if is_opening and self.name_in(name := Span(span.start, mark.end)):
                     return name
         return None
 
-    def name_before_body(self, span: Span) -> Span | None:
-        """A name at the span's start that ends only where the name of a body seems to begin."""
+    def name_before_organisation(self, span: Span) -> Span | None:
+        """Return the name at the start of the span that ends where an organisation's seems to begin."""
         rest = self.without_titles(span)
-        tokens = list(_TOKEN.finditer(self._page.text, rest.start, min(rest.end, rest.start + 2 * _LONGEST_NAME)))
+        tokens = list(
+            _TOKEN.finditer(self._page.text, rest.start, min(rest.end, rest.start + 2 * _MAX_NAME_CHARACTERS))
+        )
         words = [Span(*token.span()) for token in tokens]
-        for word, following in pairwise(words[_FEWEST_WORDS : _MOST_WORDS + 1]):
+        for word, following in pairwise(words[_MIN_WORDS : _MAX_WORDS + 1]):
             is_acronym = self.has_acronym(word) and self._page[word].isupper()
             is_named_after_town = self._finders.at_start("body", following) and self.place(word).towns
             is_cue = any(self._finders.at_start(concept, word) for concept in _AFTER_NAME)
@@ -139,17 +161,23 @@ class Names:
 
 
 def find_person_names(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
-    """Runs of capitalised words, cut at each `title` and `notName`. A title is in the datum, but not in its value."""
-    return _Mentions(scene, arguments).find()
+    """Yield each possible name in the page, in prose too, with traits for how likely it is one.
+
+    Names are runs of capitalised words, split at each `title` and `notName`. A title is in the datum's span, but not
+    in its value.
+    """
+    return _NameFinder(scene, arguments).find()
 
 
-class _Mentions:
+class _NameFinder:
+    """Finds the runs of capitalised words in a page that may be names."""
+
     def __init__(self, scene: Scene, arguments: Arguments) -> None:
         self._page = page = scene.page
         self._finders = finders = Finders(scene, arguments)
-        self._names = Names(finders)
+        self._names = NameMatcher(finders)
         self._titles, self._particles = finders.terms("title"), finders.terms("particle")
-        self._given = finders.terms("givenName")
+        self._given_names = finders.terms("givenName")
         self._words = [Span(*match.span()) for match in _WORD.finditer(page.text)]
         self._counts = Counter(fold(page[word]) for word in self._words)
         self._in_lower_case = {token.strip(".,;:()") for token in page.text.split() if token.islower()}
@@ -165,16 +193,22 @@ class _Mentions:
                 if not is_title and (word in self._usable or is_initial):
                     name.append(word)
                     continue
-                yield from self._mention(titles, name, run)
-                titles, name = [*([] if name else titles), word] if is_title else [], []
-            yield from self._mention(titles, name, run)
+                yield from self._name_datum(titles, name, run)
+                if not is_title:
+                    titles = []
+                elif name:
+                    titles = [word]
+                else:
+                    titles = [*titles, word]
+                name = []
+            yield from self._name_datum(titles, name, run)
 
     def _capitalised_runs(self) -> list[list[Span]]:
         runs: list[list[Span]] = []
         for word in self._words:
             text = self._page[word]
-            goes_on = bool(runs) and self._are_joined(runs[-1][-1], word)
-            if goes_on and (text[0].isupper() or text in self._particles):
+            continues = bool(runs) and self._are_joined(runs[-1][-1], word)
+            if continues and (text[0].isupper() or text in self._particles):
                 runs[-1].append(word)
             elif text[0].isupper() or text in self._titles:
                 runs.append([word])
@@ -185,25 +219,25 @@ class _Mentions:
         gap = self._page.text, before.end, word.start
         return bool(_BETWEEN_WORDS.fullmatch(*gap) or (is_short_form and _AFTER_SHORT_FORM.fullmatch(*gap)))
 
-    def _mention(self, titles: list[Span], name: list[Span], run: list[Span]) -> Iterator[Datum]:
+    def _name_datum(self, titles: list[Span], name: list[Span], run: list[Span]) -> Iterator[Datum]:
         page = self._page
         while name and (page[name[-1]].islower() or name[-1].end - name[-1].start == 1):
             name = name[:-1]
-        full = [fold(page[word]) for word in name if word.end - word.start > 1 and not page[word].islower()]
-        if not 1 <= len(full) <= _MAX_MENTION_WORDS:
+        full_words = [fold(page[word]) for word in name if word.end - word.start > 1 and not page[word].islower()]
+        if not 1 <= len(full_words) <= _MAX_MENTION_WORDS:
             return
         span = Span(name[0].start, name[-1].end)
         is_surname = len(name) == 1
-        if not (titles if is_surname else titles or full[0] in self._given or self._names.name_in(span)):
+        if not titles and (is_surname or not (full_words[0] in self._given_names or self._names.name_in(span))):
             return
         traits = {
             "titled": bool(titles),
-            "givenName": not is_surname and full[0].partition("-")[0] in self._given,
+            "givenName": not is_surname and full_words[0].partition("-")[0] in self._given_names,
             "initial": any(page.text[word.start + 1 : word.end + 1] == "." for word in name),
             "surnameOnly": is_surname,
-            "long": len(full) > 2,
-            "ordinaryWords": sum(word in self._in_lower_case for word in full) / len(full),
-            "surnameAgain": self._counts[full[-1]] > 1,
+            "long": len(full_words) > 2,
+            "ordinaryWords": sum(word in self._in_lower_case for word in full_words) / len(full_words),
+            "surnameAgain": self._counts[full_words[-1]] > 1,
             "cutBefore": (titles or name)[0] != run[0],
             "cutAfter": name[-1] != run[-1] and not page[run[-1]].islower(),
         }

@@ -1,4 +1,7 @@
-"""The members of a roster: which lines start a person, and what the lines below add."""
+"""Find the people who hold a role, each with the role's name and an affiliation.
+
+A roster's lines are grouped into cards: a line with names, and the lines below it that describe those people.
+"""
 
 import re
 from collections.abc import Iterator
@@ -7,28 +10,30 @@ from dataclasses import dataclass, field, replace
 from ontoextract.common.text import Span
 from ontoextract.page.model import Block, Role
 from ontoextract.recognizers.finders import Finders
-from ontoextract.recognizers.people.affiliations import Affiliations
-from ontoextract.recognizers.people.person_lines import Entry, Line, Lines, Piece, Sort
-from ontoextract.recognizers.people.person_names import Names
-from ontoextract.recognizers.people.rosters import Roster, Rosters
+from ontoextract.recognizers.people.affiliations import AffiliationFinder
+from ontoextract.recognizers.people.person_lines import LinePiece, PersonEntry, PersonLine, PersonLines, PieceKind
+from ontoextract.recognizers.people.person_names import NameMatcher
+from ontoextract.recognizers.people.rosters import RoleRoster, RosterFinder
 from ontoextract.recognizers.scene import Arguments, Datum, Scene, Value
 from ontoextract.recognizers.span_tools import length, trim_span
 
-_MOST_LINES_BELOW = 4
-_LONGEST_LINE_BELOW = 200
-_LINES_TO_BIOGRAPHY = 2
-_MOST_PARTS_OF_ADDRESS = 2
-_MOST_WORDS_WITH_ACRONYM = 2
-_CARDS_THAT_MAKE_A_RULE = 2
+_MAX_LINES_BELOW = 4
+_MAX_CHARACTERS_BELOW = 200
+_MAX_LINES_TO_BIOGRAPHY = 2
+_MAX_ADDRESS_PARTS = 2
+_MAX_WORDS_WITH_ACRONYM = 2
+_CARDS_FOR_PATTERN = 2
 
-_COMPANY = 3
+_FULL_COMPANY = 3
 _AROUND_ROLE = " \t:-–—*=~#.·_"
 _BESIDE_ROLE = re.compile(r"^(?:\d{1,2}|[IVX]{1,4})\s?[.)·–-]\s*|\s\([^()]*\)$")
 
 
 @dataclass(frozen=True)
-class Member:
-    name: Piece
+class _Holder:
+    """One person in a roster."""
+
+    name: LinePiece
     role: Span | None
     affiliation: Span | None
 
@@ -37,29 +42,33 @@ class Member:
 class _Card:
     """A line with names, and the lines below it."""
 
-    head: Line
-    below: list[Line] = field(default_factory=list)
+    head: PersonLine
+    below: list[PersonLine] = field(default_factory=list)
 
 
-class Cards:
-    def __init__(self, finders: Finders, names: Names) -> None:
+class _CardReader:
+    """Groups the lines of a roster into cards, and reads the people from those."""
+
+    def __init__(self, finders: Finders, names: NameMatcher) -> None:
         self._finders = finders
         self._names = names
-        self._affiliations = Affiliations(finders, names)
+        self._affiliations = AffiliationFinder(finders, names)
 
-    def members(self, lines: list[Line]) -> list[Member]:
-        cards = self._cards(lines)
+    def holders(self, lines: list[PersonLine]) -> list[_Holder]:
+        cards = self._group_into_cards(lines)
         are_all_names = all(self._has_only_names(card) for card in cards)
         are_described = len(cards) > 1 and 2 * sum(bool(card.below) for card in cards[:-1]) >= len(cards) - 1
-        members: list[Member] = []
+        holders: list[_Holder] = []
         for card in cards:
-            entries = [Entry(piece) for piece in card.head.pieces] if are_all_names else card.head.entries
+            entries = [PersonEntry(piece) for piece in card.head.pieces] if are_all_names else card.head.entries
             for entry, lines_below in zip(entries, self._columns(card, len(entries)), strict=True):
-                member = self._member(entry, lines_below, are_described or self._is_one_paragraph(card))
-                members.append(member if member.affiliation or len(entries) > 1 else self._with_biography(member, card))
-        return members
+                holder = self._read_holder(entry, lines_below, are_described or self._is_one_paragraph(card))
+                if not holder.affiliation and len(entries) == 1:
+                    holder = self._with_biography(holder, card)
+                holders.append(holder)
+        return holders
 
-    def _cards(self, lines: list[Line]) -> list[_Card]:
+    def _group_into_cards(self, lines: list[PersonLine]) -> list[_Card]:
         cards: list[_Card] = []
         for line in lines:
             if line.entries and not (cards and self._belongs_to_card(line, cards)):
@@ -68,93 +77,103 @@ class Cards:
                 cards[-1].below.append(line)
         return cards
 
-    def _belongs_to_card(self, line: Line, cards: list[_Card]) -> bool:
-        """The name of a body or a town may look like a person's."""
+    def _belongs_to_card(self, line: PersonLine, cards: list[_Card]) -> bool:
+        """Return whether a line that looks like a name is an organisation or town on the last card."""
         card, first = cards[-1], line.entries[0]
         is_open = self._is_bare(card.head)
-        if first.name.is_titled or first.role or len(line.entries) > _MOST_PARTS_OF_ADDRESS:
+        if first.name.is_titled or first.role or len(line.entries) > _MAX_ADDRESS_PARTS:
             return False
         if _is_next_item(line.block, card.head.block):
             return False
         if first.is_guessed:
             return is_open or line.style != card.head.style
-        if not self._is_bare(line) and self._affiliations.is_named_as_body(line):
+        if not self._is_bare(line) and self._affiliations.has_organisation_word(line):
             return False
         if self._names.place(first.name).towns:
             return is_open or bool(card.below)
-        return is_open and len(card.below) < _MOST_LINES_BELOW and self._is_placed_on_card(line, cards)
+        return is_open and len(card.below) < _MAX_LINES_BELOW and self._is_placed_on_card(line, cards)
 
-    def _is_placed_on_card(self, line: Line, cards: list[_Card]) -> bool:
-        """By its lesser style, by its paragraph, or because the cards before have a line in this place."""
+    def _is_placed_on_card(self, line: PersonLine, cards: list[_Card]) -> bool:
+        """Return whether the layout puts the line on the last card.
+
+        It does so by a less prominent style, by the same paragraph, or because the earlier cards have a line in this
+        position.
+        """
         card, head, block = cards[-1], cards[-1].head.block, line.block
         if (head.emphasised or head.role == Role.HEADING) and line.style[:-1] != card.head.style[:-1]:
             return True
-        earlier = cards[-_CARDS_THAT_MAKE_A_RULE - 1 : -1]
+        earlier = cards[-_CARDS_FOR_PATTERN - 1 : -1]
         has_cards = bool(earlier) and all(other.below and self._is_bare(other.head) for other in earlier)
         is_in_paragraph = block.continues and not head.continues and bool(block.ancestors)
         if card.below:
             is_incomplete = has_cards and len(card.below) < len(earlier[-1].below)
             is_in_element = is_incomplete and _closeness(block, head) > _closeness(head, earlier[-1].head.block)
-            is_described = has_cards or self._affiliations.is_named_as_body(card.below[0])
+            is_described = has_cards or self._affiliations.has_organisation_word(card.below[0])
             return is_in_element or (is_in_paragraph and is_described)
         return has_cards or self._adds_country(line, card.head)
 
-    def _is_bare(self, line: Line) -> bool:
-        return not any(piece.sort in (Sort.OTHER, Sort.NAME) for piece in line.entries[-1].details)
+    def _is_bare(self, line: PersonLine) -> bool:
+        """Return whether the line gives no affiliation for its last person."""
+        return not any(piece.kind in (PieceKind.OTHER, PieceKind.NAME) for piece in line.entries[-1].details)
 
-    def _adds_country(self, line: Line, head: Line) -> bool:
+    def _adds_country(self, line: PersonLine, head: PersonLine) -> bool:
         details = line.entries[0].details
         return bool(details) and not head.entries[-1].details and all(map(self._names.is_country, details))
 
     def _has_only_names(self, card: _Card) -> bool:
-        """Where a whole roster has nothing else, the second name on a line is no affiliation either."""
+        """Return whether the card's first line is nothing but names.
+
+        If that holds for a whole roster, the second name on a line is a person too, and not an affiliation.
+        """
         pieces = card.head.pieces
-        is_plain = all(piece.sort is Sort.NAME for piece in pieces)
+        is_plain = all(piece.kind is PieceKind.NAME for piece in pieces)
         return is_plain and all(
             piece.before in (",", "\t") and not self._names.has_acronym(piece) for piece in pieces[1:]
         )
 
     def _is_acronym(self, span: Span) -> bool:
-        return self._names.has_acronym(span) and len(self._finders.page[span].split()) <= _MOST_WORDS_WITH_ACRONYM
+        return self._names.has_acronym(span) and len(self._finders.page[span].split()) <= _MAX_WORDS_WITH_ACRONYM
 
     def _is_one_paragraph(self, card: _Card) -> bool:
-        """Or one row above another: the line below then surely speaks of the same people."""
+        """Return whether the card is one paragraph or adjacent rows, so that its lines belong together."""
         if not card.below:
             return False
         head, block = card.head.block, card.below[0].block
         is_row = head.role == block.role == Role.ROW
         return is_row or (len(card.head.entries) == 1 and (block.continues or head.role == Role.HEADING))
 
-    def _columns(self, card: _Card, count: int) -> list[list[list[Piece]]]:
-        """For each person, the pieces of each line below: those in the same column, where there are columns."""
-        columns: list[list[list[Piece]]] = [[] for _ in range(count)]
+    def _columns(self, card: _Card, count: int) -> list[list[list[LinePiece]]]:
+        """Return, for each person, the pieces of each line below. In a table, take those in the same column."""
+        columns: list[list[list[LinePiece]]] = [[] for _ in range(count)]
         is_row = any("\t" in piece.before for piece in card.head.pieces[1:]) and count > 1
-        for line in card.below[:_MOST_LINES_BELOW]:
+        for line in card.below[:_MAX_LINES_BELOW]:
             cells = _cells(line.pieces) if is_row else [line.pieces] * count
             if len(cells) == count and (is_row or self._may_describe(line, card.head)):
                 for column, cell in zip(columns, cells, strict=True):
                     column.append(cell)
         return columns
 
-    def _may_describe(self, line: Line, head: Line) -> bool:
+    def _may_describe(self, line: PersonLine, head: PersonLine) -> bool:
         block = line.block
         is_apart = _is_next_item(block, head.block) and not self._finders.within("body", line)
-        is_prose = length(line) > _LONGEST_LINE_BELOW or self._finders.within("clause", line)
+        is_prose = length(line) > _MAX_CHARACTERS_BELOW or self._finders.within("clause", line)
         return block.region == head.block.region and not is_apart and not is_prose
 
-    def _member(self, entry: Entry, below: list[list[Piece]], is_sure_below: bool) -> Member:
-        """Unless cards are the rule, a line below must say by its words that it names a body."""
+    def _read_holder(self, entry: PersonEntry, below: list[list[LinePiece]], is_sure_below: bool) -> _Holder:
+        """Return the person. Without `is_sure_below`, a line below must look like an organisation to count."""
         affiliations = self._affiliations
-        role = entry.role or next((pieces[0] for pieces in below if pieces and pieces[0].sort is Sort.ROLE), None)
+        role = entry.role or next((pieces[0] for pieces in below if pieces and pieces[0].kind is PieceKind.ROLE), None)
         found = (affiliation for pieces in below if (affiliation := affiliations.among(pieces)))
         plausible = (
-            span for span in found if is_sure_below or affiliations.is_named_as_body(span) or self._is_acronym(span)
+            span
+            for span in found
+            if is_sure_below or affiliations.has_organisation_word(span) or self._is_acronym(span)
         )
-        return Member(entry.name, role, affiliations.among(entry.details) or affiliations.best_of(plausible))
+        return _Holder(entry.name, role, affiliations.among(entry.details) or affiliations.best_of(plausible))
 
-    def _with_biography(self, member: Member, card: _Card) -> Member:
-        found = (self._affiliations.in_biography(line) for line in (card.head, *card.below[:_LINES_TO_BIOGRAPHY]))
-        return replace(member, affiliation=next(filter(None, found), None))
+    def _with_biography(self, holder: _Holder, card: _Card) -> _Holder:
+        found = (self._affiliations.in_biography(line) for line in (card.head, *card.below[:_MAX_LINES_TO_BIOGRAPHY]))
+        return replace(holder, affiliation=next(filter(None, found), None))
 
 
 def _is_next_item(block: Block, head: Block) -> bool:
@@ -166,8 +185,8 @@ def _closeness(one: Block, other: Block) -> int:
     return len(set(one.ancestors) & set(other.ancestors))
 
 
-def _cells(pieces: list[Piece]) -> list[list[Piece]]:
-    cells: list[list[Piece]] = []
+def _cells(pieces: list[LinePiece]) -> list[list[LinePiece]]:
+    cells: list[list[LinePiece]] = []
     for piece in pieces:
         if not cells or "\t" in piece.before:
             cells.append([])
@@ -176,25 +195,25 @@ def _cells(pieces: list[Piece]) -> list[list[Piece]]:
 
 
 def find_people(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
-    """Each person who is given a `role`, with the facets `value`, `role` and `affiliation`.
+    """Yield each person who has a `role`, with the facets `value`, `role` and `affiliation`.
 
-    One trait tells how the role is given: `captioned` above the names, `labelled` before them, `signed` after one,
-    `inSentence`, `introduced` by a sentence, or by an earlier caption, with another one `nested` in it or `following`.
-    The others are `affiliated`, `atBody`, `titled` and `inCompany`.
+    One trait says how the role is given: `captioned` above the names, `labelled` before them, `signed` after a name,
+    `inSentence`, `introduced` by a sentence, or by an earlier caption with another caption `nested` in it or
+    `following` it. The other traits are `affiliated`, `atBody`, `titled` and `inCompany`.
     """
     finders = Finders(scene, arguments)
-    names = Names(finders)
-    cards = Cards(finders, names)
-    for roster in Rosters(finders, Lines(finders, names)).find():
-        members = cards.members(roster.lines)
-        company = min(len(members) - 1, _COMPANY) / _COMPANY
-        yield from (_datum(finders, member, roster, company) for member in members)
+    names = NameMatcher(finders)
+    cards = _CardReader(finders, names)
+    for roster in RosterFinder(finders, PersonLines(finders, names)).find():
+        holders = cards.holders(roster.lines)
+        company = min(len(holders) - 1, _FULL_COMPANY) / _FULL_COMPANY
+        yield from (_holder_datum(finders, holder, roster, company) for holder in holders)
 
 
-def _datum(finders: Finders, member: Member, roster: Roster, company: float) -> Datum:
-    page, name, affiliation = finders.page, member.name, member.affiliation
+def _holder_datum(finders: Finders, holder: _Holder, roster: RoleRoster, company: float) -> Datum:
+    page, name, affiliation = finders.page, holder.name, holder.affiliation
     facets: dict[str, Value] = {"value": page[name]}
-    if (role := member.role or roster.role) and (text := _role_name(finders, role)):
+    if (role := holder.role or roster.role) and (text := _role_name(finders, role)):
         facets["role"] = text
     if affiliation and length(affiliation) > 0:
         facets["affiliation"] = page[affiliation]
@@ -209,7 +228,7 @@ def _datum(finders: Finders, member: Member, roster: Roster, company: float) -> 
 
 
 def _role_name(finders: Finders, role: Span) -> str:
-    """Without its number, and without a closing remark, unless the remark is what names the role."""
+    """Return the role without its number and without a final remark, unless only the remark names a role."""
     page = finders.page
     role = trim_span(page.text, role, _AROUND_ROLE, _AROUND_ROLE)
     bracket = page.text.rfind("(", role.start, role.end)

@@ -1,4 +1,4 @@
-"""The towns, regions and countries that we know, by their folded names."""
+"""The gazetteer: the known towns, regions and countries, by their folded names."""
 
 import gzip
 from bisect import bisect_left
@@ -21,78 +21,87 @@ _ISLAND = "island"
 _OFFICIAL = ("official", "de_facto_official")
 
 
-class Naming(StrEnum):
+class NameKind(StrEnum):
+    """How a name relates to its town. The values are the codes in the towns file."""
+
     OWN = "o"
     VARIANT = "v"
     """Another spelling, or the name in another language."""
-    REMOTE = "r"
-    """A nickname or a former name, which bears no likeness to the town's own."""
+    UNRELATED = "r"
+    """A nickname or a former name that does not resemble the town's own."""
 
 
 class Town(NamedTuple):
-    naming: Naming
+    """One town under one of its names."""
+
+    name_kind: NameKind
     geonames_id: int
     country: str
     region: str
     population: int
     zone: str
-    """Only for large cities."""
+    """The IANA time zone for a large city, and else empty."""
 
 
-class Region(NamedTuple):
+class AdminRegion(NamedTuple):
+    """A state, province or island."""
+
     country: str
     code: str
     """GeoNames' first-level code."""
 
     @property
     def is_island(self) -> bool:
-        """Events are announced as held on an island as they are in a town."""
+        """Whether it is an island, which people name as a location just as they name a town."""
         return self.code == _ISLAND
 
-    def holds(self, town: Town) -> bool:
+    def contains(self, town: Town) -> bool:
         return town.country == self.country and (self.is_island or town.region == self.code)
 
 
-class Entry(NamedTuple):
-    """All that one name stands for."""
+class GazetteerEntry(NamedTuple):
+    """All the places that one name can mean."""
 
     towns: tuple[Town, ...]
-    regions: tuple[Region, ...]
+    regions: tuple[AdminRegion, ...]
     country: str | None
-    goes_on: bool
-    """Longer names begin with it."""
+    is_prefix: bool
+    """Whether any longer name begins with this one."""
 
 
 @lru_cache(maxsize=50_000)
-def key_of(name: str) -> str:
+def place_key(name: str) -> str:
+    """Return the form in which a name is looked up: its folded words, joined by spaces."""
     return " ".join(words(name))
 
 
 class Gazetteer:
+    """Looks up places by key, with the names of countries in the given languages."""
+
     def __init__(self, languages: frozenset[str]) -> None:
         self._countries = {
-            key_of(name): code
+            place_key(name): code
             for locale in locales_of(sorted(languages))
             for code, name in locale.territories.items()
             if is_country(code)
         }
-        self._regions, self.abbreviations = _regions()
-        names = [key.split() for key in (*self._countries, *self._regions)]
-        self._beginnings = {" ".join(name[:length]) for name in names for length in range(1, len(name))}
+        self._regions_by_name, self.abbreviations = _load_regions()
+        names = [key.split() for key in (*self._countries, *self._regions_by_name)]
+        self._prefixes = {" ".join(name[:length]) for name in names for length in range(1, len(name))}
         self.look_up = lru_cache(maxsize=100_000)(self._look_up)
 
-    def _look_up(self, key: str) -> Entry:
+    def _look_up(self, key: str) -> GazetteerEntry:
         rows, encoded = _town_rows(), key.encode(errors="replace")
         # A tab sorts before a space, so the rows for a name are followed by those that begin with it.
         start, end = bisect_left(rows, encoded + b"\t"), bisect_left(rows, encoded + b" ")
-        goes_on = key in self._beginnings or (end < len(rows) and rows[end].startswith(encoded + b" "))
-        towns = tuple(map(_town, rows[start:end]))
-        return Entry(towns, tuple(self._regions.get(key, ())), self._countries.get(key), goes_on)
+        is_prefix = key in self._prefixes or (end < len(rows) and rows[end].startswith(encoded + b" "))
+        towns = tuple(map(_parse_town, rows[start:end]))
+        return GazetteerEntry(towns, tuple(self._regions_by_name.get(key, ())), self._countries.get(key), is_prefix)
 
 
 @lru_cache(maxsize=32)
 def gazetteer(languages: tuple[str, ...]) -> Gazetteer:
-    """Knows the names of countries in these languages and in all the shipped ones."""
+    """Return the shared gazetteer that names countries in these languages and in all the shipped ones."""
     return _gazetteer(frozenset((*languages, *shipped_languages())))
 
 
@@ -100,49 +109,53 @@ _gazetteer = lru_cache(maxsize=8)(Gazetteer)
 
 
 def is_country(code: str) -> bool:
-    """Babel's territories also include continents and unions, which have no language of their own."""
+    """Return whether the code is that of an ISO 3166 country.
+
+    Babel's territories also include continents and unions, but it lists no languages for those.
+    """
     return code in get_global("territory_languages") and code not in _NOT_ISO_COUNTRIES
 
 
 def is_part_of(territory: str | None, country: str) -> bool:
-    """Whether a city that has a country code of its own may be written with this country."""
+    """Return whether a city with a country code of its own may also be written with this country."""
     return _SOVEREIGN_OF_CITY.get(territory or "") == country
 
 
-def speaks(country: str, language: str) -> bool:
+def has_official_language(country: str, language: str) -> bool:
+    """Return whether the language is official in the country."""
     usage = get_global("territory_languages").get(country, {}).get(language, {})
     return usage.get("official_status") in _OFFICIAL
 
 
-def _town(row: bytes) -> Town:
-    _, naming, geonames_id, country, region, thousands, zone = row.decode().split("\t")
-    return Town(Naming(naming), int(geonames_id), country, region, int(thousands) * 1000, zone)
+def _parse_town(row: bytes) -> Town:
+    _, name_kind, geonames_id, country, region, thousands, zone = row.decode().split("\t")
+    return Town(NameKind(name_kind), int(geonames_id), country, region, int(thousands) * 1000, zone)
 
 
 @cache
 def _town_rows() -> list[bytes]:
-    """Sorted, and parsed only when they are looked up."""
+    """Return the sorted rows of the towns file. A row is parsed only when it is looked up."""
     return gzip.decompress(TOWNS_FILE.read_bytes()).split(b"\n")
 
 
 @cache
-def _regions() -> tuple[dict[str, list[Region]], dict[str, list[Region]]]:
-    """By name, and by abbreviation."""
+def _load_regions() -> tuple[dict[str, list[AdminRegion]], dict[str, list[AdminRegion]]]:
+    """Return the regions by name and by abbreviation."""
     by_name, by_abbreviation = defaultdict(list), defaultdict(list)
     for line in REGIONS_FILE.read_text(encoding="utf-8").splitlines():
         if not line.startswith("#"):
             country, code, abbreviations, names = line.split("\t")
             for name in names.split(", "):
-                by_name[key_of(name)].append(Region(country, code))
+                by_name[place_key(name)].append(AdminRegion(country, code))
             for abbreviation in abbreviations.split():
-                by_abbreviation[abbreviation].append(Region(country, code))
+                by_abbreviation[abbreviation].append(AdminRegion(country, code))
     return dict(by_name), dict(by_abbreviation)
 
 
-def zone_of(entry: Entry) -> str | None:
-    """The name in the IANA database for a country that has one zone, or for a large city."""
+def zone_of(entry: GazetteerEntry) -> str | None:
+    """Return the IANA time zone of a country that has only one, or of a large city."""
     if entry.country:
         zones: list[str] = get_global("territory_zones").get(entry.country, [])
         return zones[0] if len(zones) == 1 else None
-    cities = [town for town in entry.towns if town.zone and town.naming != Naming.REMOTE]
+    cities = [town for town in entry.towns if town.zone and town.name_kind != NameKind.UNRELATED]
     return max(cities, key=lambda town: town.population).zone if cities else None

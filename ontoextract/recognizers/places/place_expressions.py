@@ -1,4 +1,4 @@
-"""Names that belong together: a town, then perhaps its region, then perhaps its country."""
+"""Combine place names into expressions: a town, then perhaps its region, then perhaps its country."""
 
 import re
 from collections.abc import Iterator
@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 from ontoextract.common.text import Span
 from ontoextract.recognizers.places.gazetteer import (
-    Entry,
+    AdminRegion,
     Gazetteer,
-    Naming,
-    Region,
+    GazetteerEntry,
+    NameKind,
     Town,
+    has_official_language,
     is_country,
     is_part_of,
-    key_of,
-    speaks,
+    place_key,
 )
-from ontoextract.recognizers.places.place_names import Name, Surroundings, find_names
+from ontoextract.recognizers.places.place_names import NameContext, PlaceName, find_place_names
 from ontoextract.recognizers.scene import Scene
 
 _POSTCODE = r"(?:[A-Z]{0,2}-?\d[\dA-Z-]{0,9}(?: \d[\dA-Z]{1,3})?)"
@@ -25,15 +25,17 @@ _SEPARATOR = re.compile(rf"\.?\)?(?:,? {_POSTCODE}(?=[, ]))?(?:,?\n| ?[,/(·•|
 _ABBREVIATION = re.compile(r"(?:[A-Z]{2,3}|[A-Z]\. ?[A-Z]\.?|[A-Z][a-z]{1,4}\.)(?!\w)")
 _DISTRICT = re.compile(r"[A-ZÀ-Þ][^\W\d_]*(?:[ '’-][^\W\d_]+){0,3}(?=[,)]| [(–-])")
 _BEFORE_AREA = re.compile(r"(?: ?, ?|,\n| [–-] |/| \()\Z")
-_LONGEST_ADDRESS_LINE = 40
-_LONGEST_ACRONYM = 4
+_MAX_ADDRESS_LINE_CHARACTERS = 40
+_MAX_ACRONYM_LETTERS = 4
 _VILLAGE_POPULATION = 3_000
 _CITY_POPULATION = 50_000
 _WELL_KNOWN_POPULATION = 300_000
 
 
 @dataclass(slots=True)
-class Expression:
+class PlaceExpression:
+    """A span that may name one place."""
+
     start: int
     end: int
     town: Span | None = None
@@ -44,42 +46,46 @@ class Expression:
     is_region_stated: bool = False
     is_island: bool = False
     needs_support: bool = False
-    """Its unlisted town stands in a form that is more usual for people and firms."""
+    """Whether its unlisted town is written in a form that is more usual for people and firms."""
 
 
 class _Area(NamedTuple):
-    """What follows a town."""
+    """The region or country, or both, that follow a town."""
 
     end: int
-    regions: tuple[Region, ...] = ()
+    regions: tuple[AdminRegion, ...] = ()
     country: str | None = None
 
 
-class Expressions:
-    def __init__(self, scene: Scene, known: Gazetteer, surroundings: Surroundings) -> None:
+class PlaceParser:
+    """The place expressions of one page."""
+
+    def __init__(self, scene: Scene, known: Gazetteer, context: NameContext) -> None:
         self._page = scene.page
         self._text = scene.page.text
         self._known = known
-        self._surroundings = surroundings
+        self._context = context
         self._language = scene.languages[0]
-        self._names = find_names(scene, known)
+        self._names = find_place_names(scene, known)
 
-    def __iter__(self) -> Iterator[Expression]:
-        """In order. A bare town may be dropped later, so a longer expression may overlap it."""
+    def __iter__(self) -> Iterator[PlaceExpression]:
+        """Yield the expressions in order. A bare town may be dropped later, so the next may overlap it."""
         covered = 0
         for name in self._names.values():
             if name.start >= covered:
-                expression = self._located_town(name) or self._area(name, covered) or self._bare_town(name)
+                expression = self._located_town(name) or self._area_expression(name, covered) or self._bare_town(name)
                 if expression.country:
-                    expression.end += self._closes_bracket(expression)
+                    if self._closes_bracket(expression):
+                        expression.end += 1
                     covered = expression.end
                 yield expression
 
-    def _closes_bracket(self, expression: Expression) -> bool:
+    def _closes_bracket(self, expression: PlaceExpression) -> bool:
         written = self._text[expression.start : expression.end]
         return written.count("(") > written.count(")") and self._text[expression.end : expression.end + 1] == ")"
 
-    def _located_town(self, name: Name) -> Expression | None:
+    def _located_town(self, name: PlaceName) -> PlaceExpression | None:
+        """Return the town together with the region or country that follows it and contains it."""
         towns = name.entry.towns
         if not towns or not _SEPARATOR.match(self._text, name.end) or self._is_region_of_what_follows(name):
             return None
@@ -90,27 +96,30 @@ class Expressions:
             if fitting and not self._ends_other_name(name, fitting):
                 town = Span(name.start, name.end)
                 stated = bool(area.country), bool(area.regions)
-                return Expression(name.start, area.end, town, fitting, fitting[0].country, *stated)
+                return PlaceExpression(name.start, area.end, town, fitting, fitting[0].country, *stated)
         return None
 
-    def _ends_other_name(self, name: Name, towns: tuple[Town, ...]) -> bool:
-        """As "University" does, which is also a town, and the "Antipolis" of "Sophia Antipolis"."""
-        own = Span(name.start, name.end)
-        if key_of(self._page[own]) in self._surroundings.words.never_alone:
-            return self._surroundings.is_in_longer_name(own)
-        is_obscure = all(town.naming != Naming.OWN or town.population < _VILLAGE_POPULATION for town in towns)
-        longer = self._surroundings.town_ending_at(name.end, is_shouted=False) if is_obscure else None
+    def _ends_other_name(self, name: PlaceName, towns: tuple[Town, ...]) -> bool:
+        """Return whether the name only ends a longer one, as "Antipolis" in "Sophia Antipolis".
+
+        "University", which is also a town, is another example.
+        """
+        span = Span(name.start, name.end)
+        if place_key(self._page[span]) in self._context.words.never_alone:
+            return self._context.is_in_longer_name(span)
+        is_obscure = all(town.name_kind != NameKind.OWN or town.population < _VILLAGE_POPULATION for town in towns)
+        longer = self._context.town_ending_at(name.end, is_all_capitals=False) if is_obscure else None
         return longer is not None and longer.start < name.start
 
-    def _is_region_of_what_follows(self, name: Name) -> bool:
-        """In "Texas, USA" a village that shares the region's name is not meant."""
+    def _is_region_of_what_follows(self, name: PlaceName) -> bool:
+        """Return whether the name means a region, as in "Texas, USA", and not a village."""
         if not name.entry.regions or _is_city_too(name.entry):
             return False
         after = self._country_after(name.end)
         return after is not None and any(region.country == after.country for region in name.entry.regions)
 
-    def _areas_after(self, name: Name) -> Iterator[_Area]:
-        """The ways to read what follows, the fullest first."""
+    def _areas_after(self, name: PlaceName) -> Iterator[_Area]:
+        """Yield the possible areas after a town, the most complete first."""
         position = self._after_separator(name.end)
         if position is None:
             return
@@ -118,7 +127,8 @@ class Expressions:
         district = _DISTRICT.match(self._text, position)
         if district and self._may_skip(name, Span(*district.span())):
             onward = self._after_separator(district.end())
-            yield from self._areas_at(onward) if onward else ()
+            if onward:
+                yield from self._areas_at(onward)
 
     def _areas_at(self, position: int) -> Iterator[_Area]:
         region = self._region_at(position)
@@ -129,26 +139,29 @@ class Expressions:
         if country := self._country_at(position):
             yield country
 
-    def _may_skip(self, name: Name, district: Span) -> bool:
-        """Whether the words between a town and its country are a district or an island, not the town that is meant."""
+    def _may_skip(self, name: PlaceName, district: Span) -> bool:
+        """Return whether the words between a town and its country are a district or an island.
+
+        Otherwise they are the town that is meant.
+        """
         if self._text[name.end : district.start].strip(" ") not in (",", "(", "-", "–"):
             return False
-        own = Span(name.start, name.end)
-        if name.entry.country or self._page[district].isupper() != self._page[own].isupper():
+        span = Span(name.start, name.end)
+        if name.entry.country or self._page[district].isupper() != self._page[span].isupper():
             return False
-        if _population(name.entry) < _CITY_POPULATION and self._surroundings.is_in_longer_name(own):
+        if _population(name.entry) < _CITY_POPULATION and self._context.is_in_longer_name(span):
             return False
-        if self._surroundings.is_no_town(district):
+        if self._context.cannot_be_town(district):
             return False
         other = self._names.get(district.start)
         if other is None or other.end != district.end or other.entry.regions:
             return not self._has_listed_town(district)
-        if other.entry.country or self._surroundings.is_in_organisation(own):
+        if other.entry.country or self._context.is_in_organisation(span):
             return False
         regions = {(town.country, town.region) for town in other.entry.towns}
         is_near = any((town.country, town.region) in regions for town in name.entry.towns)
         is_smaller = _population(other.entry) * 10 < _population(name.entry)
-        return is_smaller or (is_near and not self._surroundings.is_in_longer_name(own))
+        return is_smaller or (is_near and not self._context.is_in_longer_name(span))
 
     def _has_listed_town(self, district: Span) -> bool:
         inside = (self._names.get(offset) for offset in range(district.start + 1, district.end))
@@ -158,11 +171,11 @@ class Expressions:
         separator = _SEPARATOR.match(self._text, offset)
         if separator is None:
             return None
-        if separator[0].rstrip()[-1:].islower() and separator[0].split()[-1] not in self._surroundings.words.articles:
+        if separator[0].rstrip()[-1:].islower() and separator[0].split()[-1] not in self._context.words.articles:
             return None
         if "\n" in separator[0]:
             line = self._page.block_at(separator.end())
-            if line.end - line.start > _LONGEST_ADDRESS_LINE and "," not in separator[0]:
+            if line.end - line.start > _MAX_ADDRESS_LINE_CHARACTERS and "," not in separator[0]:
                 return None
         return separator.end()
 
@@ -179,16 +192,16 @@ class Expressions:
         if name and name.entry.country:
             return _Area(name.end, country=name.entry.country)
         code = _ABBREVIATION.match(self._text, position)
-        is_set_off = self._text[max(position - 2, 0) : position].strip()[-1:] in (",", "(")
-        return _Area(code.end(), country=code[0]) if code and is_set_off and is_country(code[0]) else None
+        follows_punctuation = self._text[max(position - 2, 0) : position].strip()[-1:] in (",", "(")
+        return _Area(code.end(), country=code[0]) if code and follows_punctuation and is_country(code[0]) else None
 
     def _country_after(self, offset: int) -> _Area | None:
         position = self._after_separator(offset)
         return None if position is None else self._country_at(position)
 
-    def _area(self, name: Name, covered: int) -> Expression | None:
-        """A country, or a region with or without its country, and the unlisted town before it."""
-        expression = self._region(name) or _country(name)
+    def _area_expression(self, name: PlaceName, covered: int) -> PlaceExpression | None:
+        """Return a country, or a region with or without its country, and any unlisted town before it."""
+        expression = self._region_expression(name) or _country_expression(name)
         if expression and expression.town is None:
             self._add_unlisted_town(expression, name, covered)
         if expression is None or expression.town:
@@ -197,33 +210,35 @@ class Expressions:
             expression.town, expression.is_island = Span(name.start, name.end), True
         return None if name.is_abbreviation else expression
 
-    def _region(self, name: Name) -> Expression | None:
+    def _region_expression(self, name: PlaceName) -> PlaceExpression | None:
         countries = [region.country for region in name.entry.regions]
         after = self._country_after(name.end) if countries else None
         if after and after.country in countries:
-            return Expression(
+            return PlaceExpression(
                 name.start, after.end, country=after.country, is_country_stated=True, is_region_stated=True
             )
         if name.is_abbreviation:
-            countries = [country for country in countries if speaks(country, self._language)]
+            countries = [country for country in countries if has_official_language(country, self._language)]
         if not countries or name.entry.country or _is_city_too(name.entry):
             return None
         needs_support = name.is_abbreviation
-        return Expression(
+        return PlaceExpression(
             name.start, name.end, country=countries[0], is_region_stated=True, needs_support=needs_support
         )
 
-    def _add_unlisted_town(self, expression: Expression, name: Name, covered: int) -> None:
+    def _add_unlisted_town(self, expression: PlaceExpression, name: PlaceName, covered: int) -> None:
         separator = _BEFORE_AREA.search(self._text, max(expression.start - 3, 0), expression.start)
         if separator is None or (separator[0] == "/" and not expression.needs_support):
             return
         area = Span(name.start, name.end)
-        if self._surroundings.is_followed_by_capital(area.end) and (
-            name.entry.regions or self._surroundings.is_in_organisation(area)
+        if self._context.is_followed_by_capital(area.end) and (
+            name.entry.regions or self._context.is_in_organisation(area)
         ):
             return
-        is_shouted = self._page[area].isupper() and len(key_of(self._page[area]).split()[0]) > _LONGEST_ACRONYM
-        town = self._surroundings.town_ending_at(separator.start(), is_shouted)
+        is_all_capitals = (
+            self._page[area].isupper() and len(place_key(self._page[area]).split()[0]) > _MAX_ACRONYM_LETTERS
+        )
+        town = self._context.town_ending_at(separator.start(), is_all_capitals)
         if town is None or town.start < covered:
             return
         listed = self._names.get(town.start)
@@ -232,31 +247,31 @@ class Expressions:
             expression.needs_support |= "(" in separator[0]
 
     @staticmethod
-    def _bare_town(name: Name) -> Expression:
-        return Expression(name.start, name.end, Span(name.start, name.end), name.entry.towns)
+    def _bare_town(name: PlaceName) -> PlaceExpression:
+        return PlaceExpression(name.start, name.end, Span(name.start, name.end), name.entry.towns)
 
 
-def _country(name: Name) -> Expression | None:
+def _country_expression(name: PlaceName) -> PlaceExpression | None:
     country = name.entry.country
     if country is None:
         return None
     city_state = tuple(
-        town for town in name.entry.towns if town.country == country and town.naming == Naming.OWN and town.zone
+        town for town in name.entry.towns if town.country == country and town.name_kind == NameKind.OWN and town.zone
     )
     town = Span(name.start, name.end) if city_state else None
-    return Expression(name.start, name.end, town, city_state, country, is_country_stated=True)
+    return PlaceExpression(name.start, name.end, town, city_state, country, is_country_stated=True)
 
 
 def _lies_in(town: Town, area: _Area) -> bool:
-    is_in_region = not area.regions or any(region.holds(town) for region in area.regions)
+    is_in_region = not area.regions or any(region.contains(town) for region in area.regions)
     return is_in_region and area.country in (None, town.country)
 
 
-def _population(entry: Entry) -> int:
+def _population(entry: GazetteerEntry) -> int:
     return max((town.population for town in entry.towns), default=0)
 
 
-def _is_city_too(entry: Entry) -> bool:
-    """Whether a region shares its name with a large city of the same country."""
+def _is_city_too(entry: GazetteerEntry) -> bool:
+    """Return whether a region shares its name with a large city in the same country."""
     countries = {region.country for region in entry.regions}
-    return any(town.zone and town.country in countries and town.naming != Naming.REMOTE for town in entry.towns)
+    return any(town.zone and town.country in countries and town.name_kind != NameKind.UNRELATED for town in entry.towns)

@@ -1,4 +1,4 @@
-"""What the words around a name say about it."""
+"""Find the names in a page that the gazetteer lists, and test the words around them."""
 
 import re
 from functools import cached_property, lru_cache
@@ -12,13 +12,13 @@ from ontoextract.domain.extractors.concepts import ConceptIndex
 from ontoextract.page.model import Page
 from ontoextract.rdf.namespaces import WORDS
 from ontoextract.recognizers.locales import locales_of, shipped_languages
-from ontoextract.recognizers.places.gazetteer import Entry, Gazetteer, key_of
+from ontoextract.recognizers.places.gazetteer import Gazetteer, GazetteerEntry, place_key
 from ontoextract.recognizers.scene import Scene
 
-_REACH = 60
-_MOST_WORDS_IN_TOWN = 4
-_MOST_WORDS_TO_ORGANISATION = 4
-_LONGEST_BANNER = 120
+_MAX_DISTANCE = 60
+_MAX_WORDS_IN_TOWN = 4
+_MAX_WORDS_TO_ORGANISATION = 4
+_MAX_BANNER_CHARACTERS = 120
 _LETTERS = r"[^\W\d_]+(?:['’-][^\W\d_]+)*"
 # Matched against the text reversed, since `re` cannot search backwards.
 _WORDS_BACKWARDS = re.compile(rf"(?:{_LETTERS} )*(?:{_LETTERS})?")
@@ -35,9 +35,11 @@ _IN_ADDRESS = re.compile(r"[@_]|\.[a-z]{2}")
 
 
 class PlaceWords:
+    """The words from Turtle that decide about place names, as gazetteer keys."""
+
     def __init__(self, index: ConceptIndex) -> None:
         def keys(concept: NamedNode) -> set[str]:
-            return {key_of(term) for term in index.terms(concept)}
+            return {place_key(term) for term in index.terms(concept)}
 
         self.never_alone = keys(WORDS.ordinaryWord)
         self.ambiguous = keys(WORDS.ambiguousPlace)
@@ -47,47 +49,53 @@ class PlaceWords:
         self.articles = keys(WORDS.beforeCountry)
         for locale in locales_of(shipped_languages()):
             for names, width in product((locale.months, locale.days), ("wide", "abbreviated")):
-                self.never_alone.update(map(key_of, names["format"][width].values()))
+                self.never_alone.update(map(place_key, names["format"][width].values()))
 
 
 place_words = lru_cache(maxsize=64)(PlaceWords)
 
 
-class Surroundings:
+class NameContext:
+    """Tests the context of a name in one page."""
+
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
         self._page = scene.page
         self.words = place_words(scene.index)
 
     def words_before(self, offset: int) -> list[str]:
-        """Those that lead up to the offset with only spaces between, nearest first."""
-        text = self._page.text[max(offset - _REACH, 0) : offset].removesuffix(" ")
+        """Return the words before the offset that only spaces separate from it, nearest first."""
+        text = self._page.text[max(offset - _MAX_DISTANCE, 0) : offset].removesuffix(" ")
         run = _WORDS_BACKWARDS.match(text[::-1])
         return [word[::-1] for word in run[0].split()] if run else []
 
     def follows_locative(self, offset: int) -> bool:
-        return any(key_of(word) in self.words.locatives for word in self.words_before(offset)[:1])
+        """Return whether a word such as "in" comes directly before the offset."""
+        before = self.words_before(offset)
+        return bool(before) and place_key(before[0]) in self.words.locatives
 
     def is_in_banner(self, offset: int) -> bool:
-        """Whether it shares a short line with a year, or is the value of some markup."""
+        """Return whether the offset is on a short line with a year, or in a short markup value."""
         block = self._page.block_at(offset)
-        is_short = block.end - block.start <= _LONGEST_BANNER
+        is_short = block.end - block.start <= _MAX_BANNER_CHARACTERS
         return is_short and bool(block.name or _YEAR.search(self._page.text, block.start, block.end))
 
     def is_in_longer_name(self, name: Span) -> bool:
-        """Whether a capitalised word or an initial touches it, as in a person's name."""
+        """Return whether a capitalised word or an initial touches the name, as in a person's."""
         text = self._page.text
         if _INITIAL_BEFORE.search(text, max(name.start - 3, 0), name.start):
             return True
         after = _WORDS_AFTER.match(text, name.end)
-        touching = self.words_before(name.start)[:1] + (after[0][1:].split()[:1] if after else [])
-        is_shouted = text[name.start : name.end].isupper()
+        touching = self.words_before(name.start)[:1]
+        if after:
+            touching += after[0][1:].split()[:1]
+        is_all_capitals = text[name.start : name.end].isupper()
         return any(
-            word[0].isupper() and word.isupper() == is_shouted and not self._is_function_word(word) for word in touching
+            word[0].isupper() and word.isupper() == is_all_capitals and not self._is_locative(word) for word in touching
         )
 
-    def _is_function_word(self, word: str) -> bool:
-        return key_of(word) in self.words.locatives
+    def _is_locative(self, word: str) -> bool:
+        return place_key(word) in self.words.locatives
 
     def is_also_lower_case(self, name: Span) -> bool:
         return self._page[name].lower() in self._plain_words
@@ -96,7 +104,7 @@ class Surroundings:
     def _plain_words(self) -> set[str]:
         return set(self._page.text.split())
 
-    def is_no_town(self, name: Span) -> bool:
+    def cannot_be_town(self, name: Span) -> bool:
         return bool(self._scene.within(WORDS.notATown, name)) or self.is_in_organisation(name)
 
     def is_followed_by_capital(self, offset: int) -> bool:
@@ -104,48 +112,51 @@ class Surroundings:
         return after is not None and after[0][1].isupper()
 
     def is_in_organisation(self, name: Span) -> bool:
+        """Return whether the name is part of an organisation's name."""
         start = name.start
-        for word in self.words_before(start)[:_MOST_WORDS_TO_ORGANISATION]:
-            if not word[0].isupper() and key_of(word) not in self.words.particles:
+        for word in self.words_before(start)[:_MAX_WORDS_TO_ORGANISATION]:
+            if not word[0].isupper() and place_key(word) not in self.words.particles:
                 break
             start -= len(word) + 1
         after = _WORDS_AFTER.match(self._page.text, name.end)
         end = after.end() if after and after[0][1].isupper() else name.end
         return bool(self._scene.within(WORDS.organisation, Span(start, end)))
 
-    def town_ending_at(self, end: int, is_shouted: bool) -> Span | None:
-        """The capitalised words before a comma, if they could be the name of a town."""
+    def town_ending_at(self, end: int, is_all_capitals: bool) -> Span | None:
+        """Return the capitalised words that end at this offset, if they could name a town."""
         taken: list[str] = []
         for word in self.words_before(end):
-            if self._is_function_word(word) or (not word[0].isupper() and key_of(word) not in self.words.particles):
+            if self._is_locative(word) or (not word[0].isupper() and place_key(word) not in self.words.particles):
                 break
             taken.append(word)
         while taken and not taken[-1][0].isupper():
             taken.pop()
-        if not 0 < len(taken) <= _MOST_WORDS_IN_TOWN or not taken[0][0].isupper():
+        if not 0 < len(taken) <= _MAX_WORDS_IN_TOWN or not taken[0][0].isupper():
             return None
-        if len(taken[0]) == 1 or key_of(" ".join(reversed(taken))) in self.words.never_alone:
+        if len(taken[0]) == 1 or place_key(" ".join(reversed(taken))) in self.words.never_alone:
             return None
-        if not is_shouted and any(map(_ACRONYM.search, taken)):
+        if not is_all_capitals and any(map(_ACRONYM.search, taken)):
             return None
         start = end - len(" ".join(taken))
         saint = _SAINT_BEFORE.search(self._page.text, max(start - len("Sta. "), 0), start)
         span = Span(saint.start() if saint else start, end)
-        return None if self.is_no_town(span) else span
+        return None if self.cannot_be_town(span) else span
 
 
-class Name(NamedTuple):
+class PlaceName(NamedTuple):
+    """An occurrence of a name that the gazetteer lists."""
+
     start: int
     end: int
-    entry: Entry
+    entry: GazetteerEntry
     is_abbreviation: bool = False
 
 
-def find_names(scene: Scene, known: Gazetteer) -> dict[int, Name]:
-    """By where they start, in order; the longest wins."""
+def find_place_names(scene: Scene, known: Gazetteer) -> dict[int, PlaceName]:
+    """Return the listed names by their start, in the order of the text. The longest match wins."""
     text = scene.page.text
     informal = {
-        mention.start: Name(mention.start, mention.end, Entry((), (), code.value, goes_on=False))
+        mention.start: PlaceName(mention.start, mention.end, GazetteerEntry((), (), code.value, is_prefix=False))
         for mention in scene.find(WORDS.country)
         if isinstance(code := mention.facets["value"], Literal)
     }
@@ -156,12 +167,14 @@ def find_names(scene: Scene, known: Gazetteer) -> dict[int, Name]:
         start, end = word.span()
         if start < covered:
             continue
-        name = _longest(known, scene.page, start, end)
+        name = _longest_name(known, scene.page, start, end)
         if (regions := known.abbreviations.get(word[0])) and _AFTER_ABBREVIATION.match(text, end) and word[0].isupper():
-            name = Name(start, end, Entry((), tuple(regions), None, goes_on=False), is_abbreviation=True)
+            name = PlaceName(
+                start, end, GazetteerEntry((), tuple(regions), None, is_prefix=False), is_abbreviation=True
+            )
         if (other := informal.get(start)) and (name is None or other.end >= name.end):
-            name = _merged(name, other)
-        if name and name.entry.country and key_of(text[start : name.end]) in towns_only:
+            name = _with_city_state(name, other)
+        if name and name.entry.country and place_key(text[start : name.end]) in towns_only:
             name = name._replace(entry=name.entry._replace(country=None))
         if name and not _IN_ADDRESS.match(text, name.end):
             names[start] = name
@@ -169,21 +182,22 @@ def find_names(scene: Scene, known: Gazetteer) -> dict[int, Name]:
     return names
 
 
-def _merged(listed: Name | None, informal: Name) -> Name:
-    """A city state stays a city under its informal name."""
+def _with_city_state(listed: PlaceName | None, informal: PlaceName) -> PlaceName:
+    """Return a country's informal name, with the city if the country is a city state."""
     towns = listed.entry.towns if listed else ()
     own = tuple(town for town in towns if town.country == informal.entry.country and town.zone)
     return informal._replace(entry=informal.entry._replace(towns=own))
 
 
-def _longest(known: Gazetteer, page: Page, start: int, end: int) -> Name | None:
+def _longest_name(known: Gazetteer, page: Page, start: int, end: int) -> PlaceName | None:
+    """Return the longest listed name that begins with the word from `start` to `end`."""
     key = page.folded[start:end]
     longest, may_end_here = None, True
     while True:
         entry = known.look_up(key)
         if may_end_here and (entry.towns or entry.regions or entry.country):
-            longest = Name(start, end, entry)
-        if not entry.goes_on or not (following := _NEXT_WORD.match(page.folded, end)):
+            longest = PlaceName(start, end, entry)
+        if not entry.is_prefix or not (following := _NEXT_WORD.match(page.folded, end)):
             return longest
         key, end = f"{key} {following[1]}", following.end()
         may_end_here = " " not in following[0] or page.text[following.start(1)].isupper()
