@@ -5,12 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 
+from ontoextract.common.sentences import Abbreviations, sentence_end
 from ontoextract.common.text import Span
 from ontoextract.page.model import Block, Region, Role
 from ontoextract.recognizers.scene import Arguments, Datum, Scene
 
 _WORD = re.compile(r"[^\W_]+(?:[-'’/+.][^\W_]+)*\+*|&")
-_NAME_TERMINATOR = re.compile(r"[|\t\[\]!;@•·*<>=]|\.(?:\s|$)")
+# These are searched in the gap between two words, where neither word can be seen.
+_FULL_STOP = sentence_end(".", abbreviations=Abbreviations.NONE, needs_capital=False, at_text_end=True)
+_NAME_TERMINATOR = re.compile(rf"[|\t\[\]!;@•·*<>=]|{_FULL_STOP.pattern}")
 _ASIDE = re.compile(r" ?\([^()\n]{1,40}\)")
 _SHORT_NAME = re.compile(r" [A-Z]\w+[-' ]\d{2,4}")
 _PUNCTUATION_BREAKS = {"Colon": re.compile(r"[:?]|\s[-–—]+\s|--|[\"“”«»]"), "Comma": re.compile(r",")}

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
+from ontoextract.common.sentences import Abbreviations, sentence_end
 from ontoextract.common.text import WORD, Span
 from ontoextract.page.model import Block
 from ontoextract.rdf.namespaces import WORDS
@@ -18,7 +19,8 @@ _MAX_GAP_CHARACTERS = 70
 _MAX_FORMERLY_DISTANCE = 30
 _MAX_OTHER_WORDS = 2
 """Apart from a revision word, as in "paper submission extended to"."""
-_STATEMENT_SEPARATOR = re.compile(r"[;|•·&+]|\.\s")
+_FULL_STOP = sentence_end(".", abbreviations=Abbreviations.NONE, needs_capital=False)
+_STATEMENT_SEPARATOR = re.compile(f"[;|•·&+]|{_FULL_STOP.pattern}")
 
 
 def join_ranges(tokens: DateTokens, dates: list[DateExpression]) -> list[DateExpression]:
