@@ -54,9 +54,8 @@ def _keep_intended_breaks(state: StateCore) -> None:
             elif token.type != "html_inline":
                 lines[-1].append(token.content)
         for token, (line, following) in zip(breaks, pairwise(map("".join, lines)), strict=True):
-            if LABELLED_LINE.match(following) or (
-                len(line) < _MIN_WRAPPED_CHARACTERS and not starts_in_lower_case(following)
-            ):
+            ends_early = len(line) < _MIN_WRAPPED_CHARACTERS and not starts_in_lower_case(following)
+            if ends_early or LABELLED_LINE.match(following):
                 token.type = "hardbreak"
 
 

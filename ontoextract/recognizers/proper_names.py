@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 
+from pyoxigraph import NamedNode
+
 from ontoextract.common.sentences import Abbreviations, sentence_end
 from ontoextract.common.text import Span
 from ontoextract.page.model import Block, Region, Role
@@ -54,11 +56,8 @@ def find_headlines(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
         previous = None
         for word in expander.words(block.start, block.end):
             is_apart = previous is None or expander.is_stop(previous) or _NAME_TERMINATOR.search(word.gap)
-            if (
-                (is_apart or _PUNCTUATION_BREAKS["Colon"].search(word.gap))
-                and word.is_capitalised
-                and not expander.is_stop(word)
-            ):
+            follows_break = is_apart or _PUNCTUATION_BREAKS["Colon"].search(word.gap)
+            if follows_break and word.is_capitalised and not expander.is_stop(word):
                 yield from expander.names(word.start, word, {"startsLine": previous is None})
             previous = word
 
@@ -68,14 +67,20 @@ def _is_banner(block: Block) -> bool:
     return block.end - block.start <= _MAX_BANNER_CHARACTERS or block.role in (Role.TITLE, Role.HEADING)
 
 
+def _covered_offsets(scene: Scene, finder: NamedNode) -> set[int]:
+    """Return the offset of every character in the finder's data."""
+    starts, ends = scene.bounds(finder)
+    return set(chain.from_iterable(map(range, starts, ends)))
+
+
 class _NameExpander:
     """Expands a head word to the left and to the right into possible names."""
 
     def __init__(self, scene: Scene, arguments: Arguments) -> None:
         self._page = scene.page
-        self._stops, self._joiners, self._leads = (
-            set(chain.from_iterable(map(range, *scene.bounds(arguments[name])))) for name in ("stop", "joiner", "lead")
-        )
+        self._stops = _covered_offsets(scene, arguments["stop"])
+        self._joiners = _covered_offsets(scene, arguments["joiner"])
+        self._leads = _covered_offsets(scene, arguments["lead"])
 
     def is_stop(self, word: Span) -> bool:
         return word.start in self._stops or word.end - 1 in self._stops
@@ -159,7 +164,7 @@ class _NameExpander:
                 passed = passed | {"titled": not is_joiner and break_kind in ("Colon", "Line", "LineApart")}
             if is_joiner and count < _MAX_WORDS_BEFORE_JOINER and (count == 0 or passed == {"titled": False}):
                 passed = passed | {"joined": 1}
-            last, end = word, (end if is_joiner else word.end)
+            last, end = word, end if is_joiner else word.end
         yield end, passed if end > head.end else {}
 
     def _break_before(self, last: Span, word: _Word, after_joiner: bool, in_lower_case: bool) -> str | None:

@@ -67,4 +67,4 @@ def test_elements_that_say_the_same_are_told_apart_whatever_the_reader_drops_or_
     )
     elements = ElementSpans(page)
     starts = [match.start() for match in re.finditer("Soup", page.text)][1:]
-    assert [elements.span_of(it) for it in elements.root.iter("i")] == [Span(at, at + 4) for at in starts]
+    assert [elements.span_of(element) for element in elements.root.iter("i")] == [Span(at, at + 4) for at in starts]

@@ -30,7 +30,7 @@ def found(function, body, **concepts):
     ],
 )
 def test_daytimes(text, expected):
-    assert [(it.text, facet(it, "end")) for it in found(find_daytimes, text)] == expected
+    assert [(datum.text, facet(datum, "end")) for datum in found(find_daytimes, text)] == expected
 
 
 @pytest.mark.parametrize(
@@ -47,13 +47,15 @@ def test_daytimes(text, expected):
     ],
 )
 def test_entries(body, expected):
-    assert [it.text for it in found(find_labelled_text, body, label='"colour"', stop='"approximately"')] == expected
+    assert [
+        datum.text for datum in found(find_labelled_text, body, label='"colour"', stop='"approximately"')
+    ] == expected
 
 
 def test_runs_join_over_links_and_end_at_stops():
     body = "<p>red green and blue, red or green blue sky</p><p>red</p>"
     runs = found(find_runs, body, part='"red", "green", "blue"', link='"and"', stop='"blue sky"')
-    assert [it.text for it in runs] == ["red green and blue", "red", "green", "red"]
+    assert [datum.text for datum in runs] == ["red green and blue", "red", "green", "red"]
 
 
 def test_person_names():
@@ -61,7 +63,7 @@ def test_person_names():
     names = found(
         find_person_names, body, title='"dr", "mr"', particle='"van"', givenName='"ana"', notName='"institute"'
     )
-    assert [(it.text, {trait for trait, holds in it.traits.items() if holds}) for it in names] == [
+    assert [(datum.text, {trait for trait, holds in datum.traits.items() if holds}) for datum in names] == [
         ("J. van Holt", {"titled", "initial"}),
         ("Ana Reis", {"givenName", "cutAfter"}),
         ("Qiao", {"titled", "surnameOnly"}),

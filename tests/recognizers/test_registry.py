@@ -22,7 +22,9 @@ def test_every_function_is_listed():
 @pytest.mark.parametrize("name", shipped_domains())
 def test_functions_give_only_what_is_listed(name):
     domain, given = load_domain(name), set()
-    calls = [it.means for it in domain.extraction.data_extractors.values() if isinstance(it.means, Call)]
+    calls = [
+        extractor.means for extractor in domain.extraction.data_extractors.values() if isinstance(extractor.means, Call)
+    ]
     for path in PAGES:
         workspace = Workspace(read_page(document(path.read_text())), domain)
         for call in calls:
@@ -30,8 +32,8 @@ def test_functions_give_only_what_is_listed(name):
                 given |= {(call.function, key) for key in (*datum.facets, *datum.traits)}
     listed = {
         (function, key)
-        for function, it in DECLARED_OUTPUTS.items()
-        for key in ("value", "text", *it.facets, *it.traits)
+        for function, outputs in DECLARED_OUTPUTS.items()
+        for key in ("value", "text", *outputs.facets, *outputs.traits)
     }
     assert given or not calls
     assert given - listed == set()

@@ -100,6 +100,7 @@ _REVEALABLE = re.compile(
     r"(?<![a-z])tabs?(?![a-z])|tab-?(?:content|pane)|pane|accordion|collaps|toggle|dropdown|submenu|slide|carousel"
     r"|modal|expand|more|answer|spoiler|until-found"
 )
+_CLICK_ATTRIBUTES = ("aria-controls", "onclick", "data-target", "data-bs-target", "data-tab")
 _WORD = re.compile(r"[\w-]+")
 
 
@@ -170,9 +171,8 @@ class StyleResolver:
         targets: set[str] = set()
         for element in self._root.iter("*"):
             for name, value in element.items():
-                if name in ("aria-controls", "onclick", "data-target", "data-bs-target", "data-tab") or (
-                    name == "href" and str(value).startswith(("#", "javascript:"))
-                ):
+                is_local_link = name == "href" and str(value).startswith(("#", "javascript:"))
+                if name in _CLICK_ATTRIBUTES or is_local_link:
                     targets.update(_WORD.findall(str(value)))
         return targets
 

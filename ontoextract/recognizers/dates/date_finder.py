@@ -86,9 +86,8 @@ def _time_ranges(tokens: DateTokens) -> list[tuple[time, ClockTime]]:
     dates = read_dates(tokens)
     clocks = [clock for clock in read_times(tokens, dates) if clock.time is not None]
     numbers = {Span(token.start, token.end): hour for token in tokens.items if (hour := _possible_hour(token))}
-    taken = [Span(expression.start, expression.end) for expression in dates] + [
-        Span(clock.start, clock.end) for clock in clocks
-    ]
+    taken = [Span(expression.start, expression.end) for expression in dates]
+    taken += [Span(clock.start, clock.end) for clock in clocks]
     taken.sort(key=lambda span: span.start)
     plain_numbers = [
         ClockTime(span.start, span.end, time=numbers[span], is_ambiguous=True)
@@ -139,14 +138,8 @@ def _date_datum(expression: DateExpression) -> Datum:
         facets = _clock_facets(expression)
         if expression.is_vague:
             facets["approximate"] = True
-        return Datum(
-            expression.start,
-            expression.end,
-            facets,
-            _traits(expression, is_yearless=True),
-            expression.doubt,
-            _Yearless(expression),
-        )
+        traits = _traits(expression, is_yearless=True)
+        return Datum(expression.start, expression.end, facets, traits, expression.doubt, _Yearless(expression))
     return _complete_datum(expression, is_yearless=False)
 
 

@@ -199,9 +199,8 @@ def read_dates(tokens: DateTokens) -> list[DateExpression]:
     while start := _POSSIBLE_START.search(tokens.symbols, position):
         position = start.start() + 2
         for name, pattern in _PATTERNS.items():
-            if (match := pattern.match(tokens.symbols, start.start())) and (
-                found := _read_form(tokens, numeric_reader, name, match)
-            ):
+            match = pattern.match(tokens.symbols, start.start())
+            if match and (found := _read_form(tokens, numeric_reader, name, match)):
                 if not _is_in_address(tokens.page.text, found[0].start):
                     expressions += found
                 position = match.end() + 1
@@ -367,10 +366,9 @@ def _is_lower_homograph(tokens: DateTokens, month: DateToken) -> bool:
 def _ends_a_name(tokens: DateTokens, year: DateToken, month: DateToken) -> bool:
     """Return whether a year before a month more likely belongs to the word before it."""
     text = tokens.page.text
-    is_joined = text[year.end : month.start] in ("/", "-", ".")
-    return not is_joined and (
-        text[year.start] in "'’" or text[max(year.start - 2, 0) : year.start].strip()[-1:].isalpha()
-    )
+    if text[year.end : month.start] in ("/", "-", "."):
+        return False
+    return text[year.start] in "'’" or text[max(year.start - 2, 0) : year.start].strip()[-1:].isalpha()
 
 
 def _is_in_address(text: str, offset: int) -> bool:

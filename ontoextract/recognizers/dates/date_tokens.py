@@ -159,9 +159,9 @@ class DateTokens:
             is_weekday = ("," in day[0] or text[start].islower()) and not follows_day
         else:
             is_weekday = name not in months
-        return (
-            DateToken(start, end, WEEKDAY, weekdays[name]) if is_weekday else DateToken(start, end, MONTH, months[name])
-        )
+        if is_weekday:
+            return DateToken(start, end, WEEKDAY, weekdays[name])
+        return DateToken(start, end, MONTH, months[name])
 
     def _number_token(self, match: re.Match[str], follows_token: bool) -> DateToken:
         start, end = match.span()

@@ -296,9 +296,10 @@ class ListReader:
             or text.endswith(".")
         ):
             return False
-        is_alike = (
-            _style(block) == _style(reference) if block.ancestors else text.isupper() == self._page[reference].isupper()
-        )
+        if block.ancestors:
+            is_alike = _style(block) == _style(reference)
+        else:
+            is_alike = text.isupper() == self._page[reference].isupper()
         is_other = self._finders.at_start("section", block) and block.role == Role.HEADING
         return is_alike and not (is_other or self._is_section_name(block) or self._finders.within("clause", block))
 

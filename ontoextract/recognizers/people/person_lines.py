@@ -89,7 +89,8 @@ class _LineSplitter:
             text = _INSIDE_NAME.sub(lambda aside: "_" * len(aside[0]), text)
         pieces: list[LinePiece] = []
         bullet = _STRAY_BULLET.match(text)
-        start, before, depth = bullet.end() if bullet else 0, "", 0
+        start = bullet.end() if bullet else 0
+        before, depth = "", 0
         for separator in (*_SEPARATOR.finditer(text, start), None):
             end = separator.start() if separator else len(text)
             if text[start:end].strip(_AROUND_PIECE + "."):
@@ -101,7 +102,8 @@ class _LineSplitter:
                     pieces += self._unbracketed_pieces(span, before, may_be_name_start)
                 before = ""
             if separator:
-                start, mark = separator.end(), CONTACT if separator["contact"] else separator[0].strip(" \n")
+                start = separator.end()
+                mark = CONTACT if separator["contact"] else separator[0].strip(" \n")
                 before += mark
                 depth = _bracket_depth_after(mark, depth)
         return self._join_split_names(pieces)
@@ -113,11 +115,12 @@ class _LineSplitter:
             span = trim_span(self._text, Span(span.start, links[-1].start), "", " ")
         if names := self._joined_names(span, before):
             return names
-        marked = self._names.marked_name(span) if may_be_name_start else None
-        if opening := marked or (self._names.name_before_organisation(span) if may_be_name_start else None):
-            rest = trim_span(self._text, Span(opening.end, span.end), _AROUND_PIECE + ".", "")
-            after = self._joined_names(rest, " ") or [self._other_piece(rest, " " if marked else GUESSED)]
-            return [*self._name_pieces(opening, before), *after]
+        if may_be_name_start:
+            marked = self._names.marked_name(span)
+            if opening := marked or self._names.name_before_organisation(span):
+                rest = trim_span(self._text, Span(opening.end, span.end), _AROUND_PIECE + ".", "")
+                after = self._joined_names(rest, " ") or [self._other_piece(rest, " " if marked else GUESSED)]
+                return [*self._name_pieces(opening, before), *after]
         return self._name_pieces(span, before) or [self._other_piece(span, before)]
 
     def _name_pieces(self, span: Span, before: str) -> list[LinePiece]:

@@ -146,9 +146,8 @@ class _PlaceResolver:
     def _is_likely_variant(self, name: Span, town: Town) -> bool:
         """Return whether an alternative name means the town. Many such names are ordinary words too."""
         is_short = name.end - name.start <= _MAX_ACRONYM_LETTERS
-        is_known = town.population >= (
-            _MIN_POPULATION_FOR_SHORT_VARIANT if is_short else _MIN_POPULATION_IN_LONGER_NAME
-        )
+        min_population = _MIN_POPULATION_FOR_SHORT_VARIANT if is_short else _MIN_POPULATION_IN_LONGER_NAME
+        is_known = town.population >= min_population
         if is_known and not (is_short and self._language == LINGUA_FRANCA):
             return True
         return (
