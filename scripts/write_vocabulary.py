@@ -11,7 +11,7 @@ from pyoxigraph import NamedNode
 
 from ontoextract.rdf.namespaces import OWL, RDF, RDFS, local_name
 from ontoextract.rdf.turtle import Triples
-from ontoextract.web.ontology_reference import DCTERMS, definition_of, in_english
+from ontoextract.web.pages.ontology_reference import DCTERMS, definition_of, in_english
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGE = ROOT / "docs" / "vocabulary.md"

@@ -25,8 +25,8 @@ def docs(
       ontoextract domain docs science > science.html
     """
     from ontoextract.domain.domain import load_domain
-    from ontoextract.web.ontology_reference import Reference
-    from ontoextract.web.pages.ontology_page import as_html, as_markdown
+    from ontoextract.web.pages.ontology_page import render_ontology_html, render_ontology_markdown
+    from ontoextract.web.pages.ontology_reference import OntologyReference
 
-    write = as_html if format_ == Format.HTML else as_markdown
-    sys.stdout.write(write(Reference(load_domain(domain))))
+    write = render_ontology_html if format_ == Format.HTML else render_ontology_markdown
+    sys.stdout.write(write(OntologyReference(load_domain(domain))))

@@ -109,13 +109,7 @@ def export(
 
 
 def _write_site(folder: Path, store: Path, domain: str | None) -> None:
-    from ontoextract.store.reader import open_snapshot, store_domains
-    from ontoextract.web.event_pages.event_site import make_site
-    from ontoextract.web.pages.site import SiteOptions
-    from ontoextract.web.pages.site_data import SiteData
-    from ontoextract.web.static_site import write_site
+    from ontoextract.web.static_site import export_site
 
-    with open_snapshot(store):
-        publication = SiteData(store, store_domains(store, domain))
-    files = write_site(make_site(publication, SiteOptions(is_static=True)), folder)
-    note(f"Wrote {files} files to {folder}. Its IRIs resolve once it is hosted at {publication.base}")
+    files, base = export_site(store, folder, domain)
+    note(f"Wrote {files} files to {folder}. Its IRIs resolve once it is hosted at {base}")

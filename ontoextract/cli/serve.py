@@ -1,4 +1,3 @@
-from functools import partial
 from typing import Annotated, Any
 
 import typer
@@ -32,21 +31,14 @@ def serve(
       ontoextract serve --port 8000
       curl localhost:8000/sparql --data-urlencode 'query=ASK { ?s ?p ?o }'
     """
-    from ontoextract.store.reader import open_snapshot, store_domains
     from ontoextract.web import server
-    from ontoextract.web.endpoint.sparql_endpoint import Endpoint
-    from ontoextract.web.event_pages.event_site import make_site
-    from ontoextract.web.page_routes import Pages
-    from ontoextract.web.pages.site import SiteOptions
-    from ontoextract.web.pages.site_data import SiteDataLoader
 
-    with open_snapshot(store):
-        domains = store_domains(store, domain)
-    endpoint = Endpoint(
-        store, domains, QueryLimits(timeout, max_memory_mb, max_query_kb, max_result_mb, max_queue, workers)
+    server.serve(
+        store,
+        domain=domain,
+        host=host,
+        port=port,
+        limits=QueryLimits(timeout, max_memory_mb, max_query_kb, max_result_mb, max_queue, workers),
+        show_saved_pages=show_saved_pages,
+        on_listening=lambda url: note(f"Serving {store} at {url}sparql and, for a browser, at {url}"),
     )
-    pages = Pages(SiteDataLoader(store, domains), partial(make_site, options=SiteOptions(show_saved_pages)), endpoint)
-    listener = server.listen(host, port)
-    address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
-    note(f"Serving {store} at {address}sparql and, for a browser, at {address}")
-    server.run(server.make_app(endpoint, pages.routes, pages.prefix), listener)

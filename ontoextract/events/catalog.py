@@ -35,10 +35,9 @@ _EVENT_KEYS = frozenset(
 )
 
 
-def events_model(domains: Iterable[Domain]) -> Domain | None:
+def find_events_domain(domains: Iterable[Domain]) -> Domain | None:
     """Return the first domain whose records are scientific events. Merely reusing their terms does not count."""
-    for folders in domains:
-        domain = folders
+    for domain in domains:
         if domain.shapes.triples.about(SCI.ScientificEvent):
             return domain
     return None

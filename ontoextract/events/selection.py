@@ -8,7 +8,7 @@ from ontoextract.claims.record_views import Json
 from ontoextract.domain.domain import Domain
 from ontoextract.errors import OntoextractError
 from ontoextract.events.calendar import write_calendar
-from ontoextract.events.catalog import events_model, read_events
+from ontoextract.events.catalog import find_events_domain, read_events
 from ontoextract.events.event import DEFAULT_TITLE, Event
 from ontoextract.events.event_filter import EventFilter
 from ontoextract.store.curation.dataset_settings import read_settings
@@ -21,7 +21,7 @@ from ontoextract.store.reader import Snapshot
 def select_events(snapshot: Snapshot, domains: Sequence[Domain], wanted: EventFilter, purpose: str) -> list[Event]:
     if not domains:
         return []
-    if not (domain := events_model(domains)):
+    if not (domain := find_events_domain(domains)):
         names = ", ".join(domain.name for domain in domains)
         raise OntoextractError(f"{purpose} needs scientific events, and there are none in the domain {names}")
     return wanted.select(read_events(snapshot, domain), datetime.now(UTC))

@@ -1,6 +1,6 @@
-"""A site over HTTP."""
+"""Serves a site's pages over HTTP, and adds the one page that needs the endpoint: the query form."""
 
-from collections.abc import Callable
+import json
 from hashlib import sha256
 from http import HTTPStatus
 from pathlib import Path
@@ -12,63 +12,135 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
 from ontoextract.errors import OntoextractError, QueryError
-from ontoextract.web.endpoint.sparql_endpoint import Endpoint
-from ontoextract.web.pages.query_page import query_page_values
-from ontoextract.web.pages.replies import PageRequest, PageResponse
-from ontoextract.web.pages.site import Site
-from ontoextract.web.pages.site_data import SiteData, SiteDataLoader
+from ontoextract.sparql.query_types import RESULTS_JSON, TURTLE, QueryRequest, QueryResponse
+from ontoextract.web.endpoint.query_route import accept_header
+from ontoextract.web.endpoint.sparql_endpoint import STORE_UNAVAILABLE, SparqlEndpoint
+from ontoextract.web.event_pages.event_site import create_site
+from ontoextract.web.negotiation import VARY_ACCEPT
+from ontoextract.web.pages.rendering import PageRequest, PageResponse, TemplateContext
+from ontoextract.web.pages.resource_describer import DisplayTerm
+from ontoextract.web.pages.site import Site, SiteOptions
+from ontoextract.web.pages.site_data import SiteData
+
+MAX_ROWS_SHOWN = 1000
+_DEFAULT_QUERY = "SELECT ?class (COUNT(*) AS ?count) WHERE { [] a ?class }\nGROUP BY ?class ORDER BY DESC(?count)"
+_ETAG_LENGTH = 24
 
 
-class Pages:
-    def __init__(self, publications: SiteDataLoader, make_site: Callable[[SiteData], Site], endpoint: Endpoint) -> None:
-        self._publications, self._make_site, self._endpoint = publications, make_site, endpoint
-        self._site = make_site(publications.newest())
-        self.routes = [Route("/query", self._query_page), Route("/{path:path}", self._page)]
+class PageRoutes:
+    """The routes of a site. They switch to each new snapshot of the store as it appears."""
 
-    def prefix(self) -> str:
-        return "/" + self._site.publication.base.split("/", 3)[3]
+    def __init__(self, data: SiteData, options: SiteOptions, endpoint: SparqlEndpoint) -> None:
+        self._site = create_site(data, options)
+        self._endpoint = endpoint
 
-    def _newest(self) -> Site:
+    def routes(self) -> list[Route]:
+        """Return the routes. The last one matches every path."""
+        return [Route("/query", self._query_page), Route("/{path:path}", self._page)]
+
+    def base_path(self) -> str:
+        """Return the path of the store's base, such as `/events/`."""
+        return "/" + self._site.data.base.split("/", 3)[3]
+
+    def _current_site(self) -> Site:
+        site = self._site
         try:
-            publication = self._publications.newest()
+            data = site.data.latest()
         except (OntoextractError, OSError):
-            # The cause would show a local path.
-            raise QueryError("the store cannot be read just now", HTTPStatus.SERVICE_UNAVAILABLE) from None
-        if publication is not self._site.publication:
-            self._site = self._make_site(publication)
-        return self._site
+            # The original message would show a local path.
+            raise QueryError(STORE_UNAVAILABLE, HTTPStatus.SERVICE_UNAVAILABLE) from None
+        if data is not site.data:
+            site = self._site = create_site(data, site.options)
+        return site
 
     def _page(self, request: Request) -> Response:
-        site = self._newest()
-        return _response(site.reply(_visit(request, request.path_params["path"])), request, site)
+        site = self._current_site()
+        page = site.respond(_page_request(request, request.path_params["path"]))
+        return _http_response(page, request, site)
 
     async def _query_page(self, request: Request) -> Response:
-        visit = _visit(request, "query")
-        site = await run_in_threadpool(self._newest)
-        status, values = await query_page_values(visit, request, self._endpoint)
-        return _response(
-            await run_in_threadpool(lambda: site.html("query.html", visit, status, **values)), request, site
-        )
+        """Show the query form, with the result of the query or the stored query that the parameters name."""
+        page_request = _page_request(request, "query")
+        site = await run_in_threadpool(self._current_site)
+        example, text = (page_request.parameters.get(name, "") for name in ("example", "query"))
+        context: TemplateContext = {
+            "examples": self._endpoint.queries,
+            "example": example,
+            "text": text or _DEFAULT_QUERY,
+            "result": None,
+            "error": None,
+        }
+        status = HTTPStatus.OK
+        try:
+            if example:
+                text = self._prepare_example(example, page_request, context) or text
+            if text:
+                query = QueryRequest(text, (RESULTS_JSON, TURTLE), self._endpoint.prefixes)
+                result = await self._endpoint.run_query(query, request)
+                context["result"] = await run_in_threadpool(_result_context, result)
+        except QueryError as error:
+            context["error"], status = error, error.status
+        page = await run_in_threadpool(site.render, "query.html", page_request, context, status)
+        return _http_response(page, request, site)
+
+    def _prepare_example(self, name: str, request: PageRequest, context: TemplateContext) -> str | None:
+        """Put a stored query into the page's context. Return the text to run, or None if a parameter is missing."""
+        query = self._endpoint.queries.get(name)
+        if not query:
+            raise QueryError(f"there is no stored query '{name}'", HTTPStatus.NOT_FOUND)
+        arguments = {
+            key: value
+            for key, value in request.parameters.items()
+            if value and key in query.parameters and key not in ("example", "query")
+        }
+        context |= {"text": query.text, "example_parameters": arguments}
+        if any(parameter.default is None and key not in arguments for key, parameter in query.parameters.items()):
+            return None
+        text = context["text"] = query.bind(arguments, request.now.date(), written_as="")
+        return text
 
 
-def _visit(request: Request, path: str) -> PageRequest:
-    return PageRequest(path, dict(request.query_params), ",".join(request.headers.getlist("accept")))
+def _result_context(result: QueryResponse) -> TemplateContext:
+    """Return a query's result for `query.html`: as a `text`, or as a table."""
+    if result.media_type == TURTLE:
+        return {"text": result.content.decode() or "No statements."}
+    parsed = json.loads(result.content)
+    if "boolean" in parsed:
+        return {"text": "Yes." if parsed["boolean"] else "No."}
+    columns, bindings = parsed["head"]["vars"], parsed["results"]["bindings"]
+    rows = [[_result_cell(binding.get(column)) for column in columns] for binding in bindings[:MAX_ROWS_SHOWN]]
+    return {"columns": columns, "rows": rows, "total": len(bindings)}
 
 
-def _response(reply: PageResponse, request: Request, site: Site) -> Response:
-    # Even a redirect is asked for again, since a merge can be undone.
-    headers = {"Vary": "Accept", "Cache-Control": "no-cache"} | ({"Location": reply.location} if reply.location else {})
-    if reply.status == HTTPStatus.OK:
-        content = (
-            site.publication.snapshot.pointer.snapshot.encode() if isinstance(reply.content, Path) else reply.content
-        )
-        headers["ETag"] = f'"{sha256(reply.media_type.encode() + content).hexdigest()[:24]}"'
-        known = {tag.strip().removeprefix("W/") for tag in request.headers.get("if-none-match", "").split(",")}
-        if known & {headers["ETag"], "*"}:
+def _result_cell(term: dict[str, str] | None) -> DisplayTerm:
+    if term is None:
+        return DisplayTerm("")
+    return DisplayTerm(str(term["value"]), term["value"] if term["type"] == "uri" else None)
+
+
+def _page_request(request: Request, path: str) -> PageRequest:
+    return PageRequest(path, dict(request.query_params), accept_header(request))
+
+
+def _http_response(page: PageResponse, request: Request, site: Site) -> Response:
+    """Add the caching headers to a site's response, and return 304 if the client's copy is current."""
+    # Even a permanent redirect must be revalidated, because a merge can be undone.
+    headers = {**VARY_ACCEPT, "Cache-Control": "no-cache"}
+    if page.location:
+        headers["Location"] = page.location
+    if page.status == HTTPStatus.OK:
+        headers["ETag"] = _etag(page, site)
+        client_tags = {tag.strip().removeprefix("W/") for tag in request.headers.get("if-none-match", "").split(",")}
+        if client_tags & {headers["ETag"], "*"}:
             return Response(status_code=HTTPStatus.NOT_MODIFIED, headers=headers)
-    if isinstance(reply.content, Path):
-        # The task does nothing but hold the site, and with it the file, until that is sent.
-        return FileResponse(
-            reply.content, headers=headers, media_type=reply.media_type, background=BackgroundTask(id, site)
-        )
-    return Response(reply.content, reply.status, headers, reply.media_type)
+    if isinstance(page.content, Path):
+        # This task does nothing. It keeps the site alive, and with it the temporary file, until that has been sent.
+        keep_alive = BackgroundTask(id, site)
+        return FileResponse(page.content, headers=headers, media_type=page.media_type, background=keep_alive)
+    return Response(page.content, page.status, headers, page.media_type)
+
+
+def _etag(page: PageResponse, site: Site) -> str:
+    # A file may be large, and depends only on the snapshot, so the snapshot's name is hashed in its place.
+    content = site.data.snapshot.pointer.snapshot.encode() if isinstance(page.content, Path) else page.content
+    return f'"{sha256(page.media_type.encode() + content).hexdigest()[:_ETAG_LENGTH]}"'

@@ -1,8 +1,9 @@
-"""The HTTP server."""
+"""The HTTP server: a Starlette application, run by uvicorn."""
 
 import socket
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 import uvicorn
 from starlette.applications import Starlette
@@ -15,18 +16,45 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ontoextract.errors import OntoextractError, QueryError
-from ontoextract.web.endpoint.sparql_endpoint import Endpoint
+from ontoextract.sparql.query_types import QueryLimits
+from ontoextract.web.endpoint.sparql_endpoint import SparqlEndpoint
+from ontoextract.web.negotiation import VARY_ACCEPT
+from ontoextract.web.page_routes import PageRoutes
+from ontoextract.web.pages.site import SiteOptions
+from ontoextract.web.pages.site_data import open_site_data
 
-_GRACE_SECONDS = 2
-_SAFETY_HEADERS = {
+_SHUTDOWN_GRACE_SECONDS = 2
+_SECURITY_HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; "
     "form-action 'self'; base-uri 'none'",
 }
 
 
-def make_app(endpoint: Endpoint, pages: Sequence[Route], prefix: Callable[[], str]) -> Starlette:
-    """The prefix is the path of the store's base, which a proxy may pass on or take off."""
+def serve(
+    store: Path,
+    *,
+    domain: str | None,
+    host: str,
+    port: int,
+    limits: QueryLimits,
+    show_saved_pages: bool,
+    on_listening: Callable[[str], None],
+) -> None:
+    """Serve a store until the process is told to stop. `on_listening` receives the server's URL once it is known."""
+    app = create_app(store, domain, limits, show_saved_pages)
+    listener = _listen(host, port)
+    url_host = f"[{host}]" if ":" in host else host
+    on_listening(f"http://{url_host}:{listener.getsockname()[1]}/")
+    config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=_SHUTDOWN_GRACE_SECONDS)
+    uvicorn.Server(config).run([listener])
+
+
+def create_app(store: Path, domain: str | None, limits: QueryLimits, show_saved_pages: bool) -> Starlette:
+    """Return the application with all routes: the endpoint, `/healthz`, and the pages."""
+    data = open_site_data(store, domain)
+    endpoint = SparqlEndpoint(store, data.domains, limits)
+    pages = PageRoutes(data, SiteOptions(shows_saved_pages=show_saved_pages), endpoint)
 
     @asynccontextmanager
     async def lifespan(_app: Starlette) -> AsyncIterator[None]:
@@ -37,48 +65,49 @@ def make_app(endpoint: Endpoint, pages: Sequence[Route], prefix: Callable[[], st
         CORSMiddleware, allow_origins=["*"], allow_methods=["GET", "POST"], allow_headers=["*"], expose_headers=["*"]
     )
     app = Starlette(
-        routes=[*endpoint.routes, Route("/healthz", _healthz), *pages],
-        middleware=[cors, Middleware(_Front, prefix=prefix)],
-        exception_handlers={QueryError: _refusal, ClientDisconnect: _refusal},
+        routes=[*endpoint.routes(), Route("/healthz", _health_check), *pages.routes()],
+        middleware=[cors, Middleware(_SiteMiddleware, base_path=pages.base_path)],
+        exception_handlers={QueryError: _error_response, ClientDisconnect: _error_response},
         lifespan=lifespan,
     )
-    app.router.redirect_slashes = False  # It would name our own address, not the proxy's.
+    app.router.redirect_slashes = False  # Such a redirect would name our own address, not the proxy's.
     return app
 
 
-class _Front:
-    def __init__(self, app: ASGIApp, prefix: Callable[[], str]) -> None:
-        self._app, self._prefix = app, prefix
+class _SiteMiddleware:
+    """Adds the security headers, and strips the path of the store's base, which a proxy may or may not pass on."""
+
+    def __init__(self, app: ASGIApp, base_path: Callable[[], str]) -> None:
+        self._app = app
+        self._base_path = base_path
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_safely(message: Message) -> None:
+        async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_SAFETY_HEADERS)
+                MutableHeaders(scope=message).update(_SECURITY_HEADERS)
             await send(message)
 
-        if scope["type"] == "http" and scope["path"].startswith(prefix := self._prefix()):
-            scope = {**scope, "path": scope["path"][len(prefix) - 1 :]}
-        await self._app(scope, receive, send_safely)
+        if scope["type"] == "http" and scope["path"].startswith(base_path := self._base_path()):
+            scope = {**scope, "path": "/" + scope["path"].removeprefix(base_path)}
+        await self._app(scope, receive, send_with_headers)
 
 
-async def _healthz(_request: Request) -> Response:
+async def _health_check(_request: Request) -> Response:
     return PlainTextResponse("ok\n")
 
 
-async def _refusal(_request: Request, error: Exception) -> Response:
-    refusal = error if isinstance(error, QueryError) else QueryError("the request broke off")
-    return PlainTextResponse(f"{refusal}\n", refusal.status, headers={"Vary": "Accept"})
+async def _error_response(_request: Request, error: Exception) -> Response:
+    if not isinstance(error, QueryError):
+        error = QueryError("the client disconnected")
+    return PlainTextResponse(f"{error}\n", error.status, headers=VARY_ACCEPT)
 
 
-def listen(host: str, port: int) -> socket.socket:
+def _listen(host: str, port: int) -> socket.socket:
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         cause = (error.strerror or str(error)).partition(" (")[0].lower()
         raise OntoextractError(f"cannot listen on {host}, port {port}: {cause}") from error
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Or each kept-alive reply waits 40 ms.
+    # Without this, each response on a kept-alive connection waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
-
-
-def run(app: Starlette, listener: socket.socket) -> None:
-    uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=_GRACE_SECONDS)).run([listener])

@@ -1,65 +1,92 @@
-"""A site as files, for any web host."""
+"""Writes a site as files, for any web host."""
 
 import os
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from pyoxigraph import NamedNode
 
 from ontoextract.errors import OntoextractError, QueryError
+from ontoextract.web.event_pages.event_site import create_site
+from ontoextract.web.negotiation import HTML
 from ontoextract.web.pages.dataset_description import VOID_PATH
-from ontoextract.web.pages.replies import BY_EXTENSION, HTML, PageRequest, PageResponse
-from ontoextract.web.pages.site import Site
+from ontoextract.web.pages.rendering import MEDIA_TYPE_BY_EXTENSION, PageRequest, PageResponse
+from ontoextract.web.pages.site import Site, SiteOptions
+from ontoextract.web.pages.site_data import open_site_data
 
-INVENTORY = ".ontoextract-files"
-"""Lists what the last export wrote, so that the next removes only that."""
+FILE_LIST = ".ontoextract-files"
+"""Lists the files that the last export wrote, so that the next one removes no others."""
+_RDF_EXTENSIONS = [extension for extension, media_type in MEDIA_TYPE_BY_EXTENSION.items() if media_type != HTML]
 
 
-def write_site(site: Site, folder: Path) -> int:
-    """Returns the number of files."""
-    inventory = folder / INVENTORY
+class SiteExport(NamedTuple):
+    """What an export wrote."""
+
+    file_count: int
+    base: str
+    """The URL at which the files must be hosted for their IRIs to resolve."""
+
+
+def export_site(store: Path, folder: Path, domain: str | None = None) -> SiteExport:
+    """Write a store's site into a folder, replacing an earlier export there."""
+    site = create_site(open_site_data(store, domain), SiteOptions(is_static=True))
+    file_list = folder / FILE_LIST
     folder.mkdir(parents=True, exist_ok=True)
-    if not inventory.exists() and any(not path.name.startswith(".") for path in folder.iterdir()):
+    if not file_list.exists() and any(not path.name.startswith(".") for path in folder.iterdir()):
         raise OntoextractError(f"{folder} holds other files: give --site a new folder, or that of an earlier export")
     written: list[str] = []
-    with inventory.open("a+", encoding="utf-8", buffering=1) as listing:
-        for name, reply in _files(site):
+    # Each name is listed before its file is written, so that the next export can clean up after an interrupted one.
+    with file_list.open("a+", encoding="utf-8", buffering=1) as listing:
+        for name, response in _site_files(site):
             listing.write(f"{name}\n")
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            if isinstance(reply.content, Path):
-                shutil.copyfile(reply.content, folder / name)
-            else:
-                (folder / name).write_bytes(reply.content)
+            _write_file(folder / name, response.content)
             written.append(name)
         listing.seek(0)
-        _remove(folder, set(listing.read().splitlines()) - set(written))
-    inventory.write_text("".join(f"{name}\n" for name in written), encoding="utf-8")
-    return len(written)
+        _remove_files(folder, set(listing.read().splitlines()) - set(written))
+    file_list.write_text("".join(f"{name}\n" for name in written), encoding="utf-8")
+    return SiteExport(len(written), site.data.base)
 
 
-def _files(site: Site) -> Iterator[tuple[str, PageResponse]]:
-    publication = site.publication
-    yield from ((path, site.reply(PageRequest(path))) for path in (*site.files(), VOID_PATH, "about.ttl"))
-    nodes = {quad.subject for quad in publication.snapshot.default_graph()} | set(publication.graph.named_graphs())
-    own = (publication.path(node) for node in nodes if isinstance(node, NamedNode))
-    paths = [*sorted(filter(None, own)), *publication.references]
-    records = {publication.path(node) for records in publication.records.values() for node in records.entities}
+def _site_files(site: Site) -> Iterator[tuple[str, PageResponse]]:
+    """Yield the name and content of each file."""
+    data = site.data
+    for path in (*site.file_paths(), VOID_PATH, "about.ttl"):
+        yield path, site.respond(PageRequest(path))
+
+    nodes = {quad.subject for quad in data.snapshot.default_graph()} | set(data.graph.named_graphs())
+    node_paths = (data.path(node) for node in nodes if isinstance(node, NamedNode))
+    paths = [*sorted(filter(None, node_paths)), *data.ontologies]
     for path in ("", "about", *paths):
-        yield f"{path}/index.html".lstrip("/"), site.reply(PageRequest(path, accept=HTML))
+        yield f"{path}/index.html".lstrip("/"), site.respond(PageRequest(path, accept=HTML))
+
+    # Records and ontologies are written in every RDF format. The far more numerous other resources only get Turtle.
+    record_paths = {data.path(node) for records in data.records.values() for node in records.entities}
     for path in paths:
-        for extension in (
-            (BY_EXTENSION.keys() - {"html"}) if path in records or path in publication.references else ["ttl"]
-        ):
-            yield f"{path}.{extension}", site.reply(PageRequest(f"{path}.{extension}"))
-    for path in publication.redirected_paths():
-        with suppress(QueryError):
-            yield f"{path}/index.html", site.reply(PageRequest(path))
+        extensions = _RDF_EXTENSIONS if path in record_paths or path in data.ontologies else ["ttl"]
+        for extension in extensions:
+            yield f"{path}.{extension}", site.respond(PageRequest(f"{path}.{extension}"))
+
+    for path in data.retired_paths():
+        with suppress(QueryError):  # A path that is gone, and leads nowhere, gets no file.
+            yield f"{path}/index.html", site.respond(PageRequest(path))
 
 
-def _remove(folder: Path, names: set[str]) -> None:
-    for file in (folder / name for name in names if (folder / name).resolve().is_relative_to(folder.resolve())):
-        file.unlink(missing_ok=True)
-        with suppress(OSError):  # It stops at the first folder that still holds something.
-            os.removedirs(file.parent)
+def _write_file(file: Path, content: bytes | Path) -> None:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    if isinstance(content, Path):
+        shutil.copyfile(content, file)
+    else:
+        file.write_bytes(content)
+
+
+def _remove_files(folder: Path, names: set[str]) -> None:
+    """Remove these files, and the folders that they leave empty. A name that leads outside the folder is ignored."""
+    for name in names:
+        file = folder / name
+        if file.resolve().is_relative_to(folder.resolve()):
+            file.unlink(missing_ok=True)
+            with suppress(OSError):  # This stops at the first folder that is not empty.
+                os.removedirs(file.parent)

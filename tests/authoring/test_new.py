@@ -6,7 +6,7 @@ from support.running import ontoextract
 from ontoextract.authoring.check import check
 from ontoextract.authoring.scaffold import write_domain
 from ontoextract.domain.domain import load_domain
-from ontoextract.events.catalog import events_model
+from ontoextract.events.catalog import find_events_domain
 
 
 def test_an_extension_of_science_is_sound_and_reads_its_page(tmp_path):
@@ -29,7 +29,7 @@ def test_reusing_the_terms_of_events_does_not_make_records_events(tmp_path):
     (tmp_path / "ontologies/a.ttl").write_text(
         "<#of> <#range> <https://w3id.org/ontoextract/science#ScientificEvent> ."
     )
-    assert events_model([load_domain(tmp_path)]) is None
+    assert find_events_domain([load_domain(tmp_path)]) is None
 
 
 @pytest.mark.parametrize(("arguments", "cause"), [(["."], "is not empty"), (["a", "--extend", "b"], "no domain 'b'")])

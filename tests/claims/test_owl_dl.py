@@ -5,7 +5,7 @@ from pyoxigraph import NamedNode, RdfFormat, Store
 from support.readings import SCI, science
 
 from ontoextract.rdf.namespaces import OWL, RDF, RDFS, XSD, Namespace
-from ontoextract.web.ontology_reference import DCTERMS, Reference
+from ontoextract.web.pages.ontology_reference import DCTERMS, OntologyReference
 
 FILE = science().folders.ontologies / "science.ttl"
 PREFIXES = {"owl": str(OWL), "rdf": str(RDF), "rdfs": str(RDFS), "xsd": str(XSD)}
@@ -70,7 +70,7 @@ def test_the_rule_holds_and_can_fail(pattern, breach):
 
 
 def test_it_describes_itself_and_needs_nothing_else_of_ours():
-    reference, vann = Reference(science()), Namespace("http://purl.org/vocab/vann/")
+    reference, vann = OntologyReference(science()), Namespace("http://purl.org/vocab/vann/")
     header = (DCTERMS.title, DCTERMS.description, DCTERMS.license, DCTERMS.creator, OWL.versionIRI)
     assert all(map(reference.header, (*header, vann.preferredNamespacePrefix)))
     iris = {term.value for triple in reference.published for term in triple if isinstance(term, NamedNode)}
@@ -79,7 +79,7 @@ def test_it_describes_itself_and_needs_nothing_else_of_ours():
 
 
 def test_each_property_has_a_domain_and_a_range_in_the_axioms_unless_owl_lacks_its_datatype():
-    reference = Reference(science())
+    reference = OntologyReference(science())
     for entry in (it for it in reference.properties if it.iri in SCI):
         assert reference.published.one(entry.iri, RDFS.domain), entry.iri
         assert reference.published.one(entry.iri, RDFS.range) or entry.range in ([XSD.date], [XSD.time]), entry.iri

@@ -3,7 +3,7 @@ from datetime import date
 
 from support.quill_site import Keeper, save, save_site
 
-from ontoextract.events.catalog import events_model, read_events
+from ontoextract.events.catalog import find_events_domain, read_events
 from ontoextract.store.reader import open_snapshot, store_domains
 
 EXTENSION = """@prefix owl: <http://www.w3.org/2002/07/owl#> .
@@ -16,7 +16,7 @@ VENUE_IS_CITY = """@prefix rec: <https://w3id.org/ontoextract/record#> .
 
 def stored_events(store):
     with open_snapshot(store) as snapshot:
-        return read_events(snapshot, events_model(store_domains(store)))
+        return read_events(snapshot, find_events_domain(store_domains(store)))
 
 
 def test_an_event_has_the_values_of_its_record_and_the_paths_of_its_parts(tmp_path):

@@ -1,7 +1,7 @@
 from lxml import etree, html
 from support.quill_site import BASE, Keeper, committee, dates, save, save_site
 
-from ontoextract.events.catalog import events_model, read_events
+from ontoextract.events.catalog import find_events_domain, read_events
 from ontoextract.events.event import Event
 from ontoextract.events.feed import MAX_FEED_ENTRIES, write_feed
 from ontoextract.store.db.ledger import reading_ledger
@@ -17,7 +17,7 @@ def texts(content, name):
 
 def stored_feed(store):
     with open_snapshot(store) as snapshot, reading_ledger(store) as ledger:
-        events = read_events(snapshot, events_model(store_domains(store)))
+        events = read_events(snapshot, find_events_domain(store_domains(store)))
         return write_feed(events, list(changes(ledger)), BASE, "Calls", "Us")
 
 

@@ -1,148 +1,194 @@
-"""The event browser, with its calendar and its feed."""
+"""The site of a store that holds scientific events."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, datetime
 from functools import cached_property
-from http import HTTPStatus
+from typing import Any, NamedTuple
 
 from ontoextract.claims.record_views import RecordField, RecordValue
-from ontoextract.events import event_filter as filters
-from ontoextract.events import formatting as wording
+from ontoextract.domain.domain import Domain
+from ontoextract.events import formatting
 from ontoextract.events.calendar import write_calendar
-from ontoextract.events.catalog import events_model, read_events
+from ontoextract.events.catalog import find_events_domain, read_events
 from ontoextract.events.event import DEFAULT_TITLE, Event
-from ontoextract.events.feed import write_feed
+from ontoextract.events.event_filter import FILTER_PARAMETERS, EventFilter, parse_filter
+from ontoextract.events.feed import FEED_PATH, write_feed
 from ontoextract.store.entities.history import Change
-from ontoextract.web.event_pages.markup import schema_org
-from ontoextract.web.event_pages.timeline import timeline
-from ontoextract.web.pages.replies import PageRequest, PageResponse
+from ontoextract.web.event_pages.timeline import build_timeline
+from ontoextract.web.pages.rendering import PageRequest, PageResponse, TemplateContext
 from ontoextract.web.pages.site import Site, SiteOptions
 from ontoextract.web.pages.site_data import SiteData
 
-CALENDAR, FEED = "deadlines.ics", "changes.atom"
-_SUGGESTED_TOPICS = 100
+CALENDAR_PATH = "deadlines.ics"
+_MAX_SUGGESTED_TOPICS = 100
+_SCHEMA_ORG_ATTENDANCE_MODES = {"in-person": "Offline", "online": "Online", "hybrid": "Mixed"}
 
 
-def make_site(publication: SiteData, options: SiteOptions) -> Site:
-    """With the event browser, if the store has events."""
-    has_events = events_model(publication.domains)
-    return (EventSite if has_events else Site)(publication, options)
+class _CommitteeMember(NamedTuple):
+    name: RecordValue
+    """Its `node` is the person."""
+    affiliation: object
+
+
+def create_site(data: SiteData, options: SiteOptions) -> Site:
+    """Return an `EventSite` if the store has a domain of scientific events, or else a generic site."""
+    domain = find_events_domain(data.domains)
+    return EventSite(data, options, domain) if domain else Site(data, options)
 
 
 class EventSite(Site):
+    """A site whose front page lists events, with a page for each event, a calendar and a feed."""
+
     default_title = DEFAULT_TITLE
     template_packages = ("ontoextract.web.event_pages", *Site.template_packages)
+    about_template = "about-events.html"
 
-    @cached_property
-    def events(self) -> dict[str, Event]:
-        domain = events_model(self.publication.domains)
-        assert domain
-        return {event.path: event for event in read_events(self.publication.snapshot, domain)}
+    def __init__(self, data: SiteData, options: SiteOptions, domain: Domain) -> None:
+        super().__init__(data, options)
+        self._domain = domain
 
-    def files(self) -> Iterator[str]:
-        yield from (*super().files(), CALENDAR, FEED)
+    def file_paths(self) -> Iterator[str]:
+        yield from super().file_paths()
+        yield from (CALENDAR_PATH, FEED_PATH)
 
-    def file(self, visit: PageRequest) -> PageResponse | None:
-        if visit.path not in (CALENDAR, FEED):
-            return super().file(visit)
-        events, settings, base = self._selected(visit), self.settings(), self.publication.base
-        if only := visit.parameters.get("event"):
-            events = [event for event in events if event.path == only]
-        if visit.path == CALENDAR:
-            return PageResponse("text/calendar", write_calendar(events, self._changes, base, settings.title))
-        return PageResponse(
-            "application/atom+xml", write_feed(events, self._changes, base, settings.title, settings.publisher)
-        )
+    def file_response(self, request: PageRequest) -> PageResponse | None:
+        if request.path not in (CALENDAR_PATH, FEED_PATH):
+            return super().file_response(request)
+        events, settings = self._filtered_events(request), self.settings()
+        if only_path := request.parameters.get("event"):
+            events = [event for event in events if event.path == only_path]
+        if request.path == CALENDAR_PATH:
+            return PageResponse("text/calendar", write_calendar(events, self._changes, self.data.base, settings.title))
+        feed = write_feed(events, self._changes, self.data.base, settings.title, settings.publisher)
+        return PageResponse("application/atom+xml", feed)
 
-    def home(self, visit: PageRequest) -> PageResponse:
-        found = sorted(self._selected(visit), key=lambda event: _urgency(event, visit.now))
-        chosen = {name: visit.parameters.get(name, "") for name in filters.FILTER_PARAMETERS}
-        still_open = sum(bool(event.next_deadline(visit.now)) for event in found)
-        values = {"chosen": chosen, "still_open": still_open, "timeline": timeline(found, visit.now), **self._choices}
-        return self.html(
-            "events.html", visit, HTTPStatus.OK, **self.found_passages(visit) | values, **self.paged(found, visit)
-        )
-
-    def entities_chosen(self, visit: PageRequest) -> set[str] | None:
-        chosen = replace(filters.parse_filter(visit.parameters), text="")
-        return (
-            None
-            if chosen == filters.EventFilter()
-            else {it.path for it in chosen.select(self.events.values(), visit.now)}
-        )
-
-    def title_of(self, path: str) -> str:
-        return self.events[path].title if path in self.events else super().title_of(path)
+    def front_page(self, request: PageRequest) -> PageResponse:
+        """List the events that pass the request's filters, the most urgent first."""
+        events = sorted(self._filtered_events(request), key=lambda event: _urgency(event, request.now))
+        context = {
+            **self.passages_context(request),
+            **self.paginate(events, request),
+            **self._filter_choices,
+            "filters": {name: request.parameters.get(name, "") for name in FILTER_PARAMETERS},
+            "open_count": sum(1 for event in events if event.next_deadline(request.now)),
+            "timeline": build_timeline(events, request.now),
+        }
+        return self.render("events.html", request, context)
 
     def record_page(
-        self, visit: PageRequest, path: str, entries: Sequence[RecordField], values: dict[str, object]
+        self, request: PageRequest, path: str, fields: Sequence[RecordField], context: TemplateContext
     ) -> PageResponse:
-        if not (event := self.events.get(path)):
-            return super().record_page(visit, path, entries, values)
-        by_key = {entry.key: entry.values for entry in entries}
-        evidence = {
-            self.publication.path(deadline.node): _fields(deadline)["date"].evidence
-            for deadline in by_key.get("deadlines", ())
+        event = self._events.get(path)
+        if not event:
+            return super().record_page(request, path, fields, context)
+        values = {field.key: field.values for field in fields}
+        date_evidence = {
+            self.data.path(deadline.node): _nested_values(deadline)["date"].evidence
+            for deadline in values.get("deadlines", ())
             if deadline.node
         }
-        deadlines = [(deadline, evidence[deadline.path]) for deadline in event.deadlines]
-        editions = [it for it in self._editions.get(event.series, ()) if it is not event]
-        values |= {"deadlines": deadlines, "editions": editions, "markup": schema_org(event, self.publication.base)}
-        committee = _committee(by_key.get("committee", ()))
-        return self.html("event.html", visit, HTTPStatus.OK, event=event, committee=committee, **values)
+        event_context = {
+            "event": event,
+            "values": values,
+            "deadlines": [(deadline, date_evidence[deadline.path]) for deadline in event.deadlines],
+            "committee": _group_by_role(values.get("committee", ())),
+            "editions": [edition for edition in self._editions.get(event.series, ()) if edition is not event],
+            "markup": _schema_org_markup(event, self.data.base),
+        }
+        return self.render("event.html", request, context | event_context)
 
-    def html(
-        self, template: str, visit: PageRequest, status: HTTPStatus = HTTPStatus.OK, **values: object
-    ) -> PageResponse:
-        name = "about-events.html" if template == "about.html" else template
-        return super().html(name, visit, status, say=wording, **values)
+    def record_title(self, path: str) -> str:
+        return self._events[path].title if path in self._events else super().record_title(path)
 
-    def _selected(self, visit: PageRequest) -> list[Event]:
-        return filters.parse_filter(visit.parameters).select(self.events.values(), visit.now)
+    def filtered_entities(self, request: PageRequest) -> set[str] | None:
+        event_filter = replace(parse_filter(request.parameters), text="")
+        if event_filter == EventFilter():
+            return None
+        return {event.path for event in event_filter.select(self._events.values(), request.now)}
+
+    def shared_context(self, request: PageRequest) -> TemplateContext:
+        return super().shared_context(request) | {"formatting": formatting}
+
+    def _filtered_events(self, request: PageRequest) -> list[Event]:
+        return parse_filter(request.parameters).select(self._events.values(), request.now)
+
+    @cached_property
+    def _events(self) -> dict[str, Event]:
+        return {event.path: event for event in read_events(self.data.snapshot, self._domain)}
 
     @cached_property
     def _changes(self) -> list[Change]:
-        return self.publication.changes()
+        return self.data.changes()
 
     @cached_property
     def _editions(self) -> dict[str | None, list[Event]]:
+        """The events of each series, by the series' path."""
         editions: dict[str | None, list[Event]] = {}
-        for event in (event for event in self.events.values() if event.series):
-            editions.setdefault(event.series, []).append(event)
+        for event in self._events.values():
+            if event.series:
+                editions.setdefault(event.series, []).append(event)
         return editions
 
     @cached_property
-    def _choices(self) -> dict[str, object]:
-        events = self.events.values()
+    def _filter_choices(self) -> TemplateContext:
+        """The values that the front page's form offers."""
+        events = self._events.values()
         topics = Counter(topic for event in events for topic in event.topics)
         return {
-            "countries": sorted({event.country for event in events if event.country}, key=wording.country_name),
+            "countries": sorted({event.country for event in events if event.country}, key=formatting.country_name),
             "types": sorted({event.type for event in events}),
-            "topics": sorted(topic for topic, _ in topics.most_common(_SUGGESTED_TOPICS)),
+            "topics": sorted(topic for topic, _ in topics.most_common(_MAX_SUGGESTED_TOPICS)),
         }
 
 
-def _fields(value: RecordValue) -> dict[str, RecordValue]:
-    return {entry.key: entry.values[0] for entry in value.fields}
-
-
-def _committee(members: Sequence[RecordValue]) -> list[tuple[object, list[dict[str, object]]]]:
-    """The holders of each role, in the order of their pages."""
-    by_role: dict[object, list[dict[str, object]]] = {}
-    for fields in map(_fields, members):
-        name = fields["name"]
-        affiliation = fields["affiliation"].value if "affiliation" in fields else ""
-        holder = {"iri": name.node and name.node.value, "name": name.value, "affiliation": affiliation}
-        role = fields["role"].value if "role" in fields else ""
-        by_role.setdefault(role, []).append({**holder, "evidence": name.evidence})
-    return list(by_role.items())
-
-
 def _urgency(event: Event, now: datetime) -> tuple[int, int]:
-    """Open calls as they close; then events to come; then the past, backwards."""
-    if due := event.next_deadline(now):
-        return 0, due.date.toordinal()
+    """Sort open calls first, by deadline; then coming events, by date; then past events, the latest first."""
+    if deadline := event.next_deadline(now):
+        return 0, deadline.date.toordinal()
     day = event.start or max((deadline.date for deadline in event.deadlines), default=date(event.year or 1, 1, 1))
-    return (1, day.toordinal()) if (event.end or day) >= now.date() else (2, -day.toordinal())
+    if (event.end or day) >= now.date():
+        return 1, day.toordinal()
+    return 2, -day.toordinal()
+
+
+def _nested_values(value: RecordValue) -> dict[str, RecordValue]:
+    """Return the first value under each key of an object in a record."""
+    return {field.key: field.values[0] for field in value.fields}
+
+
+def _group_by_role(committee: Sequence[RecordValue]) -> dict[object, list[_CommitteeMember]]:
+    """Group a record's committee by the name of the role, keeping the order of the source pages."""
+    members_by_role: dict[object, list[_CommitteeMember]] = {}
+    for member in map(_nested_values, committee):
+        role = member["role"].value if "role" in member else ""
+        affiliation = member["affiliation"].value if "affiliation" in member else ""
+        members_by_role.setdefault(role, []).append(_CommitteeMember(member["name"], affiliation))
+    return members_by_role
+
+
+def _schema_org_markup(event: Event, base: str) -> dict[str, Any]:
+    """Return an event as JSON-LD in the terms of schema.org, which search engines read."""
+    address = {"@type": "PostalAddress", "addressLocality": event.city, "addressCountry": event.country}
+    place = {"@type": "Place", "name": event.venue or formatting.format_place(event), "address": _drop_empty(address)}
+    mode = _SCHEMA_ORG_ATTENDANCE_MODES.get(event.attendance_mode or "")
+    markup = {
+        "@context": "https://schema.org",
+        "@type": "Event",
+        "@id": base + event.path,
+        "name": event.name or event.title,
+        "alternateName": event.title if event.acronym else None,
+        "startDate": event.start.isoformat() if event.start else None,
+        "endDate": event.end.isoformat() if event.end else None,
+        "location": place if event.city or event.country else None,
+        "eventAttendanceMode": f"https://schema.org/{mode}EventAttendanceMode" if mode else None,
+        "eventStatus": f"https://schema.org/Event{event.status.capitalize()}" if event.status else None,
+        "url": event.home_page,
+        "keywords": event.topics,
+    }
+    return _drop_empty(markup)
+
+
+def _drop_empty(values: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if value}

@@ -1,39 +1,53 @@
-"""The picture of the coming deadlines, in shares of its width."""
+"""Lays out the front page's chart of the next deadlines. A position is a percentage of the chart's width."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
 from ontoextract.events.event import Deadline, Event
 
-MOST_LANES = 10
-_SHORTEST, _LONGEST = timedelta(days=90), timedelta(days=365)
-_MOST_MONTH_NAMES = 7
+MAX_TIMELINE_ROWS = 10
+_MIN_SPAN = timedelta(days=90)
+_MAX_TIME_TO_DEADLINE = timedelta(days=365)
+_RIGHT_MARGIN_FACTOR = 1.2
+_MAX_MONTH_LABELS = 7
 
 
 @dataclass(frozen=True)
 class Timeline:
+    """A chart that starts today, with a row for each event."""
+
     months: list[tuple[float, str]]
-    lanes: list[tuple[Event, list[tuple[float, Deadline]]]]
+    """The position and label of the first day of each month. Some labels are empty, to leave room."""
+    rows: list[tuple[Event, list[tuple[float, Deadline]]]]
+    """Each event, with the position of each of its coming deadlines."""
 
 
-def timeline(events: Iterable[Event], now: datetime) -> Timeline | None:
-    """Of the calls that close first, within a year."""
+def build_timeline(events: Iterable[Event], now: datetime) -> Timeline | None:
+    """Return the timeline of the calls that close first, or None if none closes within a year."""
     today = now.date()
-    closing = [(due.date, event) for event in events if (due := event.next_deadline(now))]
-    closing = sorted((it for it in closing if it[0] - today <= _LONGEST), key=lambda it: it[0])[:MOST_LANES]
+    closing: list[tuple[timedelta, Event]] = []
+    for event in events:
+        deadline = event.next_deadline(now)
+        if deadline and deadline.date - today <= _MAX_TIME_TO_DEADLINE:
+            closing.append((deadline.date - today, event))
     if not closing:
         return None
-    span = max((closing[-1][0] - today) * 1.2, _SHORTEST)
+    closing = sorted(closing, key=lambda pair: pair[0])[:MAX_TIMELINE_ROWS]
+    span = max(closing[-1][0] * _RIGHT_MARGIN_FACTOR, _MIN_SPAN)
 
-    def share(day: date) -> float:
+    def position(day: date) -> float:
         return round(100 * max(day - today, timedelta()) / span, 1)
 
-    firsts = [day for number in range(1, span.days) if (day := today + timedelta(days=number)).day == 1]
-    step = -(-len(firsts) // _MOST_MONTH_NAMES)
-    months = [(share(day), "" if place % step else f"{day:%b}") for place, day in enumerate(firsts)]
-    lanes = [
-        (event, [(share(it.date), it) for it in event.deadlines if not it.has_passed(now) and it.date - today <= span])
-        for _, event in closing
-    ]
-    return Timeline(months, lanes)
+    days = (today + timedelta(days=offset) for offset in range(1, span.days))
+    month_starts = [day for day in days if day.day == 1]
+    label_step = math.ceil(len(month_starts) / _MAX_MONTH_LABELS)
+    months = [(position(day), "" if index % label_step else f"{day:%b}") for index, day in enumerate(month_starts)]
+    rows = []
+    for _, event in closing:
+        coming = (deadline for deadline in event.deadlines if not deadline.has_passed(now))
+        rows.append(
+            (event, [(position(deadline.date), deadline) for deadline in coming if deadline.date - today <= span])
+        )
+    return Timeline(months, rows)

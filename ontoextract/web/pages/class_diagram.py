@@ -1,118 +1,152 @@
-"""A class diagram, laid out as trees that grow to the right, so that no lines cross.
+"""Lays out a class diagram as trees that grow to the right, so that no lines cross.
 
-A subclass or a link that would close a loop is written inside its class's box instead.
+A subclass or property that would close a cycle is written inside its class's box, instead of being drawn as an edge.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from pyoxigraph import NamedNode
 
 from ontoextract.rdf.namespaces import local_name
-from ontoextract.web.ontology_reference import Entry, Reference
+from ontoextract.web.pages.ontology_reference import OntologyReference, TermDescription
 
-# In pixels. The text is monospaced, so its width is known.
-LETTER, LINE, HEAD, PADDING = 7, 16, 24, 8
-_GAP, _TRUNK, _LEAST_EDGE = 10, 18, 22
+# Sizes are in pixels. The font is monospaced, so the width of a text is known.
+_CHARACTER_WIDTH = 7
+_LINE_HEIGHT = 16
+_HEADER_HEIGHT = 24
+_PADDING = 8
+_VERTICAL_GAP = 10
+_TRUNK_OFFSET = 18
+"""The distance from a box to the vertical line that the edges to its children share."""
+_MIN_LABEL_WIDTH = 22
+
+
+class BoxLine(NamedTuple):
+    """A line of text in a box: a property, a subclass or an individual."""
+
+    term: NamedNode
+    name: str
+    suffix: str
 
 
 @dataclass
-class Box:
-    entry: Entry
-    link: NamedNode | None = None
-    """The property that leads to it from the box on its left. Without one, it is a subclass of that."""
-    lines: list[tuple[NamedNode, str, str]] = field(default_factory=list)
-    """A term, its name, and a note."""
-    children: "list[Box]" = field(default_factory=list)
+class ClassBox:
+    """The box of one class, with the boxes to its right."""
+
+    entry: TermDescription
+    via: NamedNode | None = None
+    """The property that leads here from the box on the left. If there is none, this is a subclass of that box."""
+    lines: list[BoxLine] = field(default_factory=list)
+    children: "list[ClassBox]" = field(default_factory=list)
     x: int = 0
     y: int = 0
     edge: str = ""
-    """The SVG path that leads to it."""
+    """The SVG path of the edge between this box and the one on the left."""
 
     @property
     def name(self) -> str:
         return local_name(self.entry.iri)
 
     @property
-    def link_name(self) -> str:
-        return local_name(self.link) if self.link else ""
+    def edge_label(self) -> str:
+        return local_name(self.via) if self.via else ""
 
     @property
     def width(self) -> int:
-        letters = max([len(self.name) + 1, *(len(name + note) for _, name, note in self.lines)])
-        return letters * LETTER + 2 * PADDING
+        characters = max([len(self.name) + 1, *(len(line.name + line.suffix) for line in self.lines)])
+        return characters * _CHARACTER_WIDTH + 2 * _PADDING
 
     @property
     def height(self) -> int:
-        return HEAD + (len(self.lines) * LINE + PADDING if self.lines else 0)
+        if not self.lines:
+            return _HEADER_HEIGHT
+        return _HEADER_HEIGHT + len(self.lines) * _LINE_HEIGHT + _PADDING
 
-    def tree(self) -> "Iterator[Box]":
+    def walk(self) -> "Iterator[ClassBox]":
+        """Yield this box and all its descendants."""
         yield self
         for child in self.children:
-            yield from child.tree()
+            yield from child.walk()
 
 
 @dataclass(frozen=True)
-class Diagram:
-    boxes: list[Box]
+class ClassDiagram:
+    """The boxes with their positions, and the sizes that the template needs to draw them."""
+
+    boxes: list[ClassBox]
     width: int
     height: int
+    line_height: int = _LINE_HEIGHT
+    header_height: int = _HEADER_HEIGHT
+    padding: int = _PADDING
 
 
-def class_diagram(reference: Reference) -> Diagram:
-    roots, bottom = _forest(reference), 1
+def lay_out_classes(reference: OntologyReference) -> ClassDiagram:
+    """Return a diagram with one box for each class of an ontology."""
+    roots = _build_trees(reference)
+    bottom = 1  # One pixel of margin leaves room for the stroke.
     for root in roots:
-        bottom = _place(root, 1, bottom) + _GAP
-    boxes = [box for root in roots for box in root.tree()]
-    return Diagram(boxes, max((box.x + box.width for box in boxes), default=0) + 1, bottom)
+        bottom = _place(root, 1, bottom) + _VERTICAL_GAP
+    boxes = [box for root in roots for box in root.walk()]
+    return ClassDiagram(boxes, max((box.x + box.width for box in boxes), default=0) + 1, bottom)
 
 
-def _forest(reference: Reference) -> list[Box]:
-    """Each tree starts at the most general class that is left, and of those at the one with the most properties."""
-    waiting = {entry.iri: entry for entry in reference.classes}
+def _build_trees(reference: OntologyReference) -> list[ClassBox]:
+    """Start each tree at a most general class that is left, preferring the one with the most properties."""
+    unplaced = {entry.iri: entry for entry in reference.classes}
+
+    def rank(entry: TermDescription) -> tuple[bool, int]:
+        is_most_general = unplaced.keys().isdisjoint(entry.parents)
+        return is_most_general, sum(entry.iri in property_.domain for property_ in reference.properties)
+
     roots = []
-
-    def rank(entry: Entry) -> tuple[bool, int]:
-        return waiting.keys().isdisjoint(entry.parents), sum(entry.iri in it.domain for it in reference.properties)
-
-    while waiting:
-        roots.append(Box(waiting.pop(max(waiting.values(), key=rank).iri)))
-        reached = [roots[-1]]
-        for box in reached:
-            _fill(box, reference, waiting)
-            reached += box.children
+    while unplaced:
+        root = ClassBox(unplaced.pop(max(unplaced.values(), key=rank).iri))
+        roots.append(root)
+        queue = [root]
+        for box in queue:
+            _add_lines_and_children(box, reference, unplaced)
+            queue += box.children
     return roots
 
 
-def _fill(box: Box, reference: Reference, waiting: dict[NamedNode, Entry]) -> None:
+def _add_lines_and_children(
+    box: ClassBox, reference: OntologyReference, unplaced: dict[NamedNode, TermDescription]
+) -> None:
     iri = box.entry.iri
-    for subclass in (it for it in reference.classes if iri in it.parents):
-        if subclass.iri in waiting:
-            box.children.append(Box(waiting.pop(subclass.iri)))
+    for subclass in (entry for entry in reference.classes if iri in entry.parents):
+        if subclass.iri in unplaced:
+            box.children.append(ClassBox(unplaced.pop(subclass.iri)))
         else:
-            box.lines.append((subclass.iri, local_name(subclass.iri), " (subclass)"))
-    for property_ in (it for it in reference.properties if iri in it.domain):
-        target = waiting.get(property_.range[0]) if len(property_.range) == 1 else None
-        if target and waiting.keys().isdisjoint(target.parents):
-            box.children.append(Box(waiting.pop(target.iri), property_.iri))
+            box.lines.append(BoxLine(subclass.iri, local_name(subclass.iri), " (subclass)"))
+    for property_ in (entry for entry in reference.properties if iri in entry.domain):
+        target = unplaced.get(property_.range[0]) if len(property_.range) == 1 else None
+        if target and unplaced.keys().isdisjoint(target.parents):
+            box.children.append(ClassBox(unplaced.pop(target.iri), via=property_.iri))
         else:
-            kinds = " | ".join(map(local_name, property_.range))
-            box.lines.append((property_.iri, local_name(property_.iri), kinds and f": {kinds}"))
-    box.lines += [(it.iri, local_name(it.iri), "") for it in reference.individuals if iri in it.parents]
+            ranges = " | ".join(map(local_name, property_.range))
+            box.lines.append(BoxLine(property_.iri, local_name(property_.iri), f": {ranges}" if ranges else ""))
+    for individual in (entry for entry in reference.individuals if iri in entry.parents):
+        box.lines.append(BoxLine(individual.iri, local_name(individual.iri), ""))
 
 
-def _place(box: Box, x: int, y: int) -> int:
-    """Returns the bottom of the box and of all to its right."""
+def _place(box: ClassBox, x: int, y: int) -> int:
+    """Position a box and its descendants, and return the lowest y that they reach."""
     box.x, box.y = x, y
-    right, top = x + box.width, y
-    longest = max((len(child.link_name) for child in box.children), default=0)
-    left = right + 2 * _TRUNK + max(longest * LETTER + PADDING, _LEAST_EDGE) * bool(longest)
+    right = x + box.width
+    child_x, child_y = right + 2 * _TRUNK_OFFSET, y
+    if longest_label := max((len(child.edge_label) for child in box.children), default=0):
+        child_x += max(longest_label * _CHARACTER_WIDTH + _PADDING, _MIN_LABEL_WIDTH)
+    half_header = _HEADER_HEIGHT // 2
     for child in box.children:
-        top = _place(child, left, top) + _GAP
-        if child.link:
-            # Subclasses come first and have the outer trunk, so a link never has to cross theirs.
-            start = min(child.y + HEAD // 2, y + box.height - HEAD // 2)
-            child.edge = f"M{right} {start}h{_TRUNK}V{child.y + HEAD // 2}H{left}"
+        child_y = _place(child, child_x, child_y) + _VERTICAL_GAP
+        child_middle = child.y + half_header
+        if child.via:
+            # Subclasses come first and use the outer trunk, so a property's edge never has to cross theirs.
+            start = min(child_middle, y + box.height - half_header)
+            child.edge = f"M{right} {start}h{_TRUNK_OFFSET}V{child_middle}H{child_x}"
         else:
-            child.edge = f"M{left} {child.y + HEAD // 2}H{right + _TRUNK + PADDING}V{y + HEAD // 2}H{right}"
-    return max(y + box.height, top - _GAP)
+            child.edge = f"M{child_x} {child_middle}H{right + _TRUNK_OFFSET + _PADDING}V{y + half_header}H{right}"
+    return max(y + box.height, child_y - _VERTICAL_GAP)

@@ -1,4 +1,4 @@
-"""The dataset's description in VoID and DCAT, and its dumps."""
+"""The description of the dataset in VoID and DCAT, and the dumps that it lists."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,61 +8,68 @@ from pyoxigraph import DefaultGraph, Literal, NamedNode, RdfFormat
 from ontoextract.claims.provenance import Statement
 from ontoextract.rdf.namespaces import OWL, RDF, Namespace
 from ontoextract.store.curation.dataset_settings import Settings
+from ontoextract.web.pages.ontology_reference import DCTERMS
 from ontoextract.web.pages.site_data import SiteData
 
 VOID_PATH = ".well-known/void"
 DUMPS = {"dump.ttl": RdfFormat.TURTLE, "dump.nt": RdfFormat.N_TRIPLES, "dump.nq": RdfFormat.N_QUADS}
-"""The last has the sources' graphs too."""
+"""The format of each dump, by its path. The N-Quads dump also has the graphs of the sources."""
 
-DCAT, DCTERMS = Namespace("http://www.w3.org/ns/dcat#"), Namespace("http://purl.org/dc/terms/")
-FOAF, VOID = Namespace("http://xmlns.com/foaf/0.1/"), Namespace("http://rdfs.org/ns/void#")
-PREFIXES = {"dcat": str(DCAT), "dcterms": str(DCTERMS), "foaf": str(FOAF), "void": str(VOID)}
-_MEDIA_TYPES = "https://www.iana.org/assignments/media-types/"
+DCAT = Namespace("http://www.w3.org/ns/dcat#")
+FOAF = Namespace("http://xmlns.com/foaf/0.1/")
+VOID = Namespace("http://rdfs.org/ns/void#")
+VOID_PREFIXES = {"dcat": str(DCAT), "dcterms": str(DCTERMS), "foaf": str(FOAF), "void": str(VOID)}
+_IANA_MEDIA_TYPES = "https://www.iana.org/assignments/media-types/"
 
 
-def describe_dataset(
-    publication: SiteData, settings: Settings, triples: int, has_endpoint: bool
-) -> Iterator[Statement]:
-    node, dataset = publication.node, publication.node("#dataset")
-    yield node(VOID_PATH), RDF.type, VOID.DatasetDescription
-    yield node(VOID_PATH), FOAF.primaryTopic, dataset
-    yield from ((dataset, RDF.type, class_) for class_ in (VOID.Dataset, DCAT.Dataset))
+def describe_dataset(data: SiteData, settings: Settings, triple_count: int, has_endpoint: bool) -> Iterator[Statement]:
+    """Yield the statements that describe the dataset, its publisher, its endpoint and its dumps."""
+    description, dataset = data.node(VOID_PATH), data.node("#dataset")
+    yield description, RDF.type, VOID.DatasetDescription
+    yield description, FOAF.primaryTopic, dataset
+    yield dataset, RDF.type, VOID.Dataset
+    yield dataset, RDF.type, DCAT.Dataset
     yield dataset, DCTERMS.title, Literal(settings.title)
-    yield dataset, DCAT.landingPage, node("")
-    yield dataset, VOID.uriSpace, Literal(publication.base)
+    yield dataset, DCAT.landingPage, data.node("")
+    yield dataset, VOID.uriSpace, Literal(data.base)
+    yield dataset, VOID.triples, Literal(triple_count)
     if settings.description:
         yield dataset, DCTERMS.description, Literal(settings.description)
     if settings.license:
         yield dataset, DCTERMS.license, NamedNode(settings.license)
     if settings.publisher:
-        yield dataset, DCTERMS.publisher, node("#publisher")
-        yield node("#publisher"), RDF.type, FOAF.Agent
-        yield node("#publisher"), FOAF.name, Literal(settings.publisher)
+        publisher = data.node("#publisher")
+        yield dataset, DCTERMS.publisher, publisher
+        yield publisher, RDF.type, FOAF.Agent
+        yield publisher, FOAF.name, Literal(settings.publisher)
     if has_endpoint:
-        yield dataset, VOID.sparqlEndpoint, node("sparql")
-        yield node("sparql"), RDF.type, DCAT.DataService
-        yield node("sparql"), DCAT.endpointURL, node("sparql")
-        yield node("sparql"), DCAT.servesDataset, dataset
-    for path, format_ in DUMPS.items():
-        yield dataset, VOID.dataDump, node(path)
-        yield dataset, DCAT.distribution, node(f"#{path}")
-        yield node(f"#{path}"), RDF.type, DCAT.Distribution
-        yield node(f"#{path}"), DCAT.downloadURL, node(path)
-        yield node(f"#{path}"), DCAT.mediaType, NamedNode(_MEDIA_TYPES + format_.media_type)
-    yield dataset, VOID.triples, Literal(triples)
-    for domain, records in publication.records.items():
+        endpoint = data.node("sparql")
+        yield dataset, VOID.sparqlEndpoint, endpoint
+        yield endpoint, RDF.type, DCAT.DataService
+        yield endpoint, DCAT.endpointURL, endpoint
+        yield endpoint, DCAT.servesDataset, dataset
+    for path, rdf_format in DUMPS.items():
+        distribution = data.node(f"#{path}")
+        yield dataset, VOID.dataDump, data.node(path)
+        yield dataset, DCAT.distribution, distribution
+        yield distribution, RDF.type, DCAT.Distribution
+        yield distribution, DCAT.downloadURL, data.node(path)
+        yield distribution, DCAT.mediaType, NamedNode(_IANA_MEDIA_TYPES + rdf_format.media_type)
+    for domain, records in data.records.items():
         for ontology in domain.triples.instances(OWL.Ontology):
             yield dataset, VOID.vocabulary, ontology
-        yield from ((dataset, VOID.exampleResource, entity) for entity in list(records.entities)[:1])
+        if example := next(iter(records.entities), None):
+            yield dataset, VOID.exampleResource, example
 
 
-def dump(publication: SiteData, path: str) -> Path:
-    """Written once for each snapshot, however many ask."""
-    format_ = DUMPS[path]
-    with publication.lock:
-        file = publication.scratch / path
+def dump_file(data: SiteData, path: str) -> Path:
+    """Return the file of one of `DUMPS`. It is written once for each snapshot, at the first request."""
+    rdf_format = DUMPS[path]
+    with data.lock:
+        file = data.temporary_folder / path
         if not file.exists():
-            graph = None if format_.supports_datasets else DefaultGraph()
-            publication.graph.dump(file.with_suffix(".part"), format_, from_graph=graph, prefixes=publication.prefixes)
-            file.with_suffix(".part").rename(file)
+            unfinished = file.with_suffix(".part")
+            graph = None if rdf_format.supports_datasets else DefaultGraph()
+            data.graph.dump(unfinished, rdf_format, from_graph=graph, prefixes=data.prefixes)
+            unfinished.rename(file)
     return file

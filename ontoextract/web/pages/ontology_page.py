@@ -1,7 +1,6 @@
-"""A domain's reference page: on a site, or as one file."""
+"""The reference page of a domain's ontology: as a page of a site, as one HTML file, or as Markdown."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from pyoxigraph import NamedNode
 
@@ -9,28 +8,48 @@ from ontoextract.common.safe_text import has_web_scheme
 from ontoextract.domain.graph.schemes import Scheme
 from ontoextract.rdf.namespaces import OWL, SKOS
 from ontoextract.sparql.stored import stored_queries
-from ontoextract.web.ontology_reference import DCTERMS, Reference, in_english
-from ontoextract.web.pages import class_diagram as diagram
-from ontoextract.web.pages.rendering import environment
+from ontoextract.web.pages.class_diagram import lay_out_classes
+from ontoextract.web.pages.ontology_reference import DCTERMS, OntologyReference, in_english
+from ontoextract.web.pages.rendering import ASSETS_FOLDER, TemplateContext, template_environment
 
-_STYLES = [Path(__file__).with_name("assets") / name for name in ("style.css", "ontology.css")]
+_STYLESHEETS = ("style.css", "ontology.css")
 
 
 @dataclass(frozen=True)
-class Branch:
+class ConceptNode:
+    """A SKOS concept in the tree of its scheme."""
+
     iri: NamedNode
     label: str
     is_repeat: bool
-    """It stands under another concept too, and is given in full there."""
-    narrower: "list[Branch]"
+    """Whether it was already listed, with its narrower concepts, under another broader concept."""
+    narrower: "list[ConceptNode]"
 
 
-def page_values(reference: Reference) -> dict[str, object]:
-    triples = reference.domain.triples
+def render_ontology_html(reference: OntologyReference) -> str:
+    """Return the reference as an HTML page that needs no other file."""
+    style = "".join((ASSETS_FOLDER / name).read_text(encoding="utf-8") for name in _STYLESHEETS)
+    template = template_environment(__package__).get_template("ontology.html")
+    return template.render(ontology_context(reference), layout="standalone.html", style=style) + "\n"
 
-    def address(term: NamedNode) -> str | None:
-        anchor = reference.anchors.get(term)
-        return f"#{anchor}" if anchor else term.value if has_web_scheme(term.value) else None
+
+def render_ontology_markdown(reference: OntologyReference) -> str:
+    template = template_environment(__package__).get_template("ontology.md")
+    return template.render(ontology_context(reference)).rstrip() + "\n"
+
+
+def ontology_context(reference: OntologyReference) -> TemplateContext:
+    """Return the variables of `ontology.html` and `ontology.md`."""
+    domain = reference.domain
+    triples = domain.triples
+
+    def term_url(term: NamedNode) -> str | None:
+        if anchor := reference.anchors.get(term):
+            return f"#{anchor}"
+        return term.value if has_web_scheme(term.value) else None
+
+    def scheme_title(scheme: Scheme) -> str:
+        return in_english(triples.objects(scheme.iri, DCTERMS.title)) or triples.short(scheme.iri)
 
     header = {
         "IRI": reference.iri.value if reference.iri else "",
@@ -41,40 +60,27 @@ def page_values(reference: Reference) -> dict[str, object]:
     return {
         "reference": reference,
         "header": {name: value for name, value in header.items() if value},
-        "short": reference.domain.ontology.short,
-        "address": address,
-        "diagram": diagram.class_diagram(reference),
-        "sizes": diagram,
-        "questions": stored_queries([reference.domain]),
-        "schemes": [
-            (in_english(triples.objects(it.iri, DCTERMS.title)) or triples.short(it.iri), _outline(it, reference))
-            for it in reference.domain.schemes
-        ],
+        "prefixed_name": domain.ontology.short,
+        "term_url": term_url,
+        "diagram": lay_out_classes(reference),
+        "queries": stored_queries([domain]),
+        "schemes": [(scheme_title(scheme), _concept_tree(scheme, reference)) for scheme in domain.schemes],
     }
 
 
-def as_html(reference: Reference) -> str:
-    """It needs no other file."""
-    style = "".join(path.read_text(encoding="utf-8") for path in _STYLES)
-    page = environment(__package__).get_template("ontology.html")
-    return page.render(frame="standalone.html", style=style, **page_values(reference)) + "\n"
-
-
-def as_markdown(reference: Reference) -> str:
-    return environment(__package__).get_template("ontology.md").render(page_values(reference)).rstrip() + "\n"
-
-
-def _outline(scheme: Scheme, reference: Reference) -> list[Branch]:
-    triples, shown = reference.domain.triples, set()
-    below: dict[NamedNode | None, list[NamedNode]] = {}
+def _concept_tree(scheme: Scheme, reference: OntologyReference) -> list[ConceptNode]:
+    """Return the top concepts of a scheme, each with the concepts below it."""
+    triples = reference.domain.triples
+    narrower_of: dict[NamedNode | None, list[NamedNode]] = {}
     for concept, parents in scheme.broader.items():
         for parent in parents or (None,):
-            below.setdefault(parent, []).append(concept)
+            narrower_of.setdefault(parent, []).append(concept)
+    listed = set()
 
-    def branch(concept: NamedNode) -> Branch:
-        is_repeat = concept in shown
-        shown.add(concept)
-        narrower = [] if is_repeat else [branch(it) for it in below.get(concept, ())]
-        return Branch(concept, in_english(triples.objects(concept, SKOS.prefLabel)), is_repeat, narrower)
+    def build_node(concept: NamedNode) -> ConceptNode:
+        is_repeat = concept in listed
+        listed.add(concept)
+        narrower = [] if is_repeat else [build_node(child) for child in narrower_of.get(concept, ())]
+        return ConceptNode(concept, in_english(triples.objects(concept, SKOS.prefLabel)), is_repeat, narrower)
 
-    return [branch(concept) for concept in below.get(None, ())]
+    return [build_node(concept) for concept in narrower_of.get(None, ())]

@@ -1,8 +1,8 @@
-"""Passages, for a public that may ask for anything, and as often as it likes."""
+"""Passage search for the public, which needs limits: on what may be found, and on the work that a search causes."""
 
 import threading
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cache
 from http import HTTPStatus
@@ -16,100 +16,119 @@ from ontoextract.search.search_types import PassageSource, SearchLimits, SearchM
 from ontoextract.search.word_analysis import parse_language_code
 from ontoextract.web.pages.site_data import SiteData
 
-PATH = "passages"
-USUAL_PASSAGES, MOST_PASSAGES = 10, 50
-_CANDIDATES = 200
-_PASSAGES_PER_PAGE = 3
-_MOST_WAITING = 8
-_INDEXING_WAIT_SECONDS = 3
+PASSAGES_PATH = "passages"
+DEFAULT_PASSAGES = 10
+MAX_PASSAGES = 50
+_MAX_CANDIDATES = 200
+_MAX_PASSAGES_PER_PAGE = 3
+_MAX_WAITING_SEARCHES = 8
+_MAX_INDEXING_WAIT_SECONDS = 3
 
 
-class _Librarian:
-    """One for each store. It outlasts snapshots, and keeps the index up to date in a thread of its own."""
+class _BackgroundIndexer:
+    """Keeps a store's search index up to date in a thread. There is one for each store, whatever the snapshot."""
 
     def __init__(self, store: Path) -> None:
-        self.shelf, self.places = StoreSearchIndex(store), threading.BoundedSemaphore(_MOST_WAITING)
+        self.index = StoreSearchIndex(store)
+        self._queue_places = threading.BoundedSemaphore(_MAX_WAITING_SEARCHES)
         self._lock = threading.Lock()
         self._thread: threading.Thread | None = None
         self._snapshot: str | None = None
         self._has_failed = False
 
+    @contextmanager
+    def queue_place(self) -> Iterator[None]:
+        """Hold a place in the queue of searches, or raise a 503 error if it is full."""
+        if not self._queue_places.acquire(blocking=False):
+            raise QueryError("too many searches are waiting: try again shortly", HTTPStatus.SERVICE_UNAVAILABLE)
+        try:
+            yield
+        finally:
+            self._queue_places.release()
+
     def catch_up(self, snapshot: str) -> bool:
-        """Whether the index has every page by now."""
+        """Start an update if one is needed and wait briefly for it. Return whether the index is now complete."""
         with self._lock:
-            is_idle = not self._thread or not self._thread.is_alive()
-            if is_idle and (snapshot != self._snapshot or self._has_failed or self.shelf.missing()):
-                self._snapshot, self._thread = snapshot, threading.Thread(target=self._update, daemon=True)
-                self._thread.start()
             thread = self._thread
-        assert thread
-        thread.join(_INDEXING_WAIT_SECONDS)
-        if not thread.is_alive() and self._has_failed:
+            if thread is None or (not thread.is_alive() and self._is_outdated(snapshot)):
+                self._snapshot = snapshot
+                thread = self._thread = threading.Thread(target=self._update, daemon=True)
+                thread.start()
+        thread.join(_MAX_INDEXING_WAIT_SECONDS)
+        if thread.is_alive():
+            return False
+        if self._has_failed:
             raise OntoextractError("the saved pages cannot be read")
-        return not thread.is_alive() and snapshot == self._snapshot
+        return snapshot == self._snapshot
+
+    def _is_outdated(self, snapshot: str) -> bool:
+        return snapshot != self._snapshot or self._has_failed or bool(self.index.missing())
 
     def _update(self) -> None:
         self._has_failed = True
         with suppress(OntoextractError, OSError):
-            self.shelf.update()
+            self.index.update()
             self._has_failed = False
 
 
-_librarian = cache(_Librarian)
+_indexer_for = cache(_BackgroundIndexer)
 
 
-class Passages:
-    def __init__(self, publication: SiteData, shows_saved_pages: bool) -> None:
-        self._publication, self._shows_saved_pages = publication, shows_saved_pages
-        self._owners = RecordLookup(publication.snapshot, publication.domains)
+class PassageSearch:
+    """Searches those saved pages of one snapshot that the public may see."""
+
+    def __init__(self, data: SiteData, shows_saved_pages: bool) -> None:
+        self._data = data
+        self._shows_saved_pages = shows_saved_pages
+        self._records = RecordLookup(data.snapshot, data.domains)
 
     def search(self, request: SearchRequest, entities: set[str] | None = None) -> SearchResponse:
-        """Only on the pages of these entities, if any are named."""
+        """Run a search. If `entities` is given, only the pages of the entities with those paths are searched."""
         try:
-            clean_phrase(request.phrase)
-            with self._publication.lock:
-                librarian = _librarian(self._publication.store)
-            if not librarian.places.acquire(blocking=False):
-                raise QueryError("too many searches are waiting: try again", HTTPStatus.SERVICE_UNAVAILABLE)
-            try:
-                return self._search(librarian, request, entities)
-            finally:
-                librarian.places.release()
+            clean_phrase(request.phrase)  # Refuse a bad phrase before any indexing starts.
+            with self._data.lock:
+                indexer = _indexer_for(self._data.store)
+            with indexer.queue_place():
+                return self._search(indexer, request, entities)
         except QueryError:
             raise
         except PhraseError as error:
             raise QueryError(str(error)) from None
         except (OntoextractError, OSError):
-            # The cause would show a local path.
-            raise QueryError("the saved pages cannot be searched just now", HTTPStatus.SERVICE_UNAVAILABLE) from None
+            # The original message would show a local path.
+            message = "the saved pages cannot be searched at the moment: try again later"
+            raise QueryError(message, HTTPStatus.SERVICE_UNAVAILABLE) from None
 
-    def _search(self, librarian: _Librarian, request: SearchRequest, entities: set[str] | None) -> SearchResponse:
-        is_whole = librarian.catch_up(self._publication.snapshot.pointer.snapshot)
-        bounds = SearchLimits(_CANDIDATES, None if self._shows_saved_pages else _PASSAGES_PER_PAGE)
-        answer = librarian.shelf.search(request, self._owners, bounds, self._is_open, entities)
-        notes = list(answer.notes)
-        if not is_whole:
+    def _search(self, indexer: _BackgroundIndexer, request: SearchRequest, entities: set[str] | None) -> SearchResponse:
+        is_complete = indexer.catch_up(self._data.snapshot.pointer.snapshot)
+        limits = SearchLimits(_MAX_CANDIDATES, None if self._shows_saved_pages else _MAX_PASSAGES_PER_PAGE)
+        response = indexer.index.search(request, self._records, limits, self._is_public, entities)
+        notes = list(response.notes)
+        if not is_complete:
             notes.append("The pages are still being indexed: ask again for more.")
-        if not answer.passages and not all(map(self._is_open, librarian.shelf.sources.values())):
+        if not response.passages and not all(map(self._is_public, indexer.index.sources.values())):
             notes.append("Pages that have no web address and tell of no record are not searched here.")
-        return replace(answer, notes=tuple(notes))
+        return replace(response, notes=tuple(notes))
 
-    def _is_open(self, source: PassageSource) -> bool:
-        """A file or a mail from which nothing is published may be private. The index may also lag behind `forget`."""
-        is_public = self._shows_saved_pages or source.address or self._owners.entities(source)
-        return bool(is_public) and self._owners.is_published(source)
+    def _is_public(self, source: PassageSource) -> bool:
+        # A file or a mail that has no URL, and from which no record came, may be private.
+        if not (self._shows_saved_pages or source.address or self._records.entities(source)):
+            return False
+        # The index may still hold a source that `forget` has removed from the graph.
+        return self._records.is_published(source)
 
 
-def read_request(given: Mapping[str, str]) -> SearchRequest:
-    mode, limit = given.get("mode") or SearchMode.RANK, given.get("limit") or str(USUAL_PASSAGES)
+def parse_search_request(parameters: Mapping[str, str]) -> SearchRequest:
+    """Build a search from the parameters of `/passages`, or raise a 400 error."""
+    mode = parameters.get("mode") or SearchMode.RANK
     if mode not in tuple(SearchMode):
-        raise QueryError(f"'mode' takes {' or '.join(SearchMode)}")
-    if limit not in map(str, range(1, MOST_PASSAGES + 1)):
-        raise QueryError(f"'limit' takes a number from 1 to {MOST_PASSAGES}")
+        raise QueryError(f"'mode' must be {' or '.join(SearchMode)}")
+    limit = parameters.get("limit") or str(DEFAULT_PASSAGES)
+    if limit not in map(str, range(1, MAX_PASSAGES + 1)):
+        raise QueryError(f"'limit' must be a number from 1 to {MAX_PASSAGES}")
     try:
-        code = parse_language_code(given["lang"]) if given.get("lang") else None
+        language = parse_language_code(parameters["lang"]) if parameters.get("lang") else None
     except OntoextractError as error:
         raise QueryError(str(error)) from None
-    return SearchRequest(
-        given.get("q", ""), SearchMode(mode), code, int(limit), given.get("filter") or None, given.get("host")
-    )
+    phrase, filter_phrase, host = parameters.get("q", ""), parameters.get("filter") or None, parameters.get("host")
+    return SearchRequest(phrase, SearchMode(mode), language, int(limit), filter_phrase, host)

@@ -34,17 +34,17 @@ class Quote:
         return urlsplit(self.address or "").netloc
 
 
-def quote_of(evidence: Evidence | None, publication: SiteData) -> Quote | None:
+def find_quote(evidence: Evidence | None, data: SiteData) -> Quote | None:
     if not evidence or not (graph := evidence.graph):
         return None
-    page = publication.saved_page(graph)
+    page = data.saved_page(graph)
     before, text, after = _in_context(page, Span(evidence.start, evidence.end)) if page else ("", evidence.quote, "")
-    address, time = (next(publication.values(graph, it, graph), None) for it in (SCHEMA.url, PROV.generatedAtTime))
+    address, time = (next(data.values(graph, it, graph), None) for it in (SCHEMA.url, PROV.generatedAtTime))
     return Quote(
         before=before,
         text=text,
         after=after,
-        source=publication.path(graph) or "",
+        source=data.path(graph) or "",
         address=address.value if address else None,
         retrieved=time.value[:10] if time else "",
         confidence=evidence.confidence,

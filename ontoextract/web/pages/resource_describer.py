@@ -1,86 +1,208 @@
-"""What is told of each resource of a publication: as statements, and as the values of its page."""
+"""Describes each resource of a site: as RDF statements, and as the variables of its HTML page."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
-from pyoxigraph import NamedNode
+from pyoxigraph import Literal, NamedNode
 
 from ontoextract.claims.provenance import Statement, claimed_facts, statements_of
 from ontoextract.claims.record_views import RecordField, record_fields
-from ontoextract.rdf.facts import Fact, Facts
-from ontoextract.rdf.namespaces import PROV, SCHEMA, WEB
+from ontoextract.rdf.facts import Fact, Facts, Value
+from ontoextract.rdf.namespaces import PROV, RDF, RDFS, SCHEMA, SKOS, WEB, local_name
+from ontoextract.web.pages.ontology_reference import in_english
+from ontoextract.web.pages.rendering import TemplateContext
 from ontoextract.web.pages.site_data import SiteData
-from ontoextract.web.pages.terms import Terms
 
-_PATH = re.compile(r"[\w-]+(?:/[\w-]+)*", re.ASCII)
+MAX_VALUES_PER_ROW = 200
+_VALUES_IN_RECORD_LINK = 5
+_RESOURCE_PATH = re.compile(r"[\w-]+(?:/[\w-]+)*", re.ASCII)
+_NAME_PROPERTIES = (SCHEMA.name, SKOS.prefLabel, RDFS.label)
 
 
-class Resources:
-    def __init__(self, publication: SiteData, terms: Terms) -> None:
-        self.publication, self.terms = publication, terms
+@dataclass(frozen=True)
+class DisplayTerm:
+    """An RDF term as a page shows it: a text, which links to `iri` if there is one."""
 
-    @cached_property
-    def record_titles(self) -> list[tuple[str, str]]:
-        titles = []
-        for domain, records in self.publication.records.items():
-            for node in records.entities:
-                entries = record_fields(records.facts(node), node, domain)
-                values = [str(entry.values[0].value) for entry in entries[1:] if entry.values[0].value is not None]
-                titles.append((" · ".join(values[:5]) or node.value, node.value))
-        return titles
+    text: str
+    iri: str | None = None
+
+
+@dataclass(frozen=True)
+class PropertyRow:
+    """A row of a page's table: one property with its values."""
+
+    property: DisplayTerm
+    values: list[DisplayTerm]
+    omitted: int
+    """The number of further values, which are not shown."""
+
+
+class ResourceDescriber:
+    """Describes the resources of one snapshot. A resource is a source, a record, or any other node with statements."""
+
+    def __init__(self, data: SiteData) -> None:
+        self._data = data
 
     def is_source(self, path: str) -> bool:
-        return bool(_PATH.fullmatch(path)) and self.publication.graph.contains_named_graph(self.publication.node(path))
+        """Return whether the path is that of a named graph."""
+        return bool(_RESOURCE_PATH.fullmatch(path)) and self._data.graph.contains_named_graph(self._data.node(path))
 
-    def description(self, path: str) -> list[Statement]:
-        """A source's whole graph; or what is said of a node and of the parts below it, and what points to it."""
-        publication = self.publication
-        if not _PATH.fullmatch(path):
+    def statements(self, path: str) -> list[Statement]:
+        """Return the description of a resource, which is empty if there is no such resource.
+
+        For a source it is the whole graph. For a node it is the statements about the node and about the parts below
+        its path, and those that point to it.
+        """
+        if not _RESOURCE_PATH.fullmatch(path):
             return []
-        node = publication.node(path)
+        data, node = self._data, self._data.node(path)
         if self.is_source(path):
-            return statements_of(publication.graph.quads_for_pattern(None, None, None, node))
-        own = publication.about(node)
-        parts = [it for _, _, it in own if isinstance(it, NamedNode) and it.value.startswith(f"{node.value}/")]
-        return own and [*own, *(it for part in parts for it in publication.about(part)), *publication.pointing_to(node)]
+            return statements_of(data.graph.quads_for_pattern(None, None, None, node))
+        own = data.statements_about(node)
+        if not own:
+            return []
+        statements = list(own)
+        for _, _, value in own:
+            if isinstance(value, NamedNode) and value.value.startswith(f"{node.value}/"):
+                statements += data.statements_about(value)
+        return statements + data.statements_pointing_to(node)
 
-    def node_values(self, path: str, statements: list[Statement]) -> dict[str, object]:
-        node, terms = self.publication.node(path), self.terms
-        own = Facts(Fact(*statement) for statement in statements if statement[0] == node)
-        return {
-            "path": path,
-            "title": terms.title(node) or path,
-            "kind": terms.class_name(own, node),
-            "inverse": terms.rows((statement for statement in statements if statement[2] == node), are_inverse=True),
-        }
+    def title(self, node: NamedNode) -> str:
+        """Return a node's name, or else the values that its class declares as its summary."""
+        for property_ in _NAME_PROPERTIES:
+            if name := next(self._data.values(node, property_), None):
+                return name.value
+        classes = tuple(self._data.values(node, RDF.type))
+        texts: list[str] = []
+        for domain in self._data.domains:
+            for comparator in domain.identity.for_classes(classes).summary:
+                texts += map(domain.ontology.plain, self._follow(node, comparator.path))
+        return ", ".join(dict.fromkeys(texts))
 
-    def record_values(self, path: str, entries: tuple[RecordField, ...]) -> dict[str, object]:
-        node = self.publication.node(path)
-        changes = [change for change in reversed(self.publication.changes(path)) if change.field]
-        return {"entries": entries, "changes": changes, "sources": self._sources(node)}
+    @cached_property
+    def record_links(self) -> list[DisplayTerm]:
+        """A link to each record, with the record's first plain values as its text."""
+        links = []
+        for domain, records in self._data.records.items():
+            for node in records.entities:
+                fields = record_fields(records.facts(node), node, domain)[1:]  # The first is the type.
+                texts = [str(field.values[0].value) for field in fields if field.values[0].value is not None]
+                links.append(DisplayTerm(" · ".join(texts[:_VALUES_IN_RECORD_LINK]) or node.value, node.value))
+        return links
 
-    def source_values(self, path: str) -> dict[str, object]:
-        node, terms = self.publication.node(path), self.terms
-        facts = claimed_facts(self.publication.graph.quads_for_pattern(None, None, None, node))
+    def fields_of_record(self, path: str) -> Sequence[RecordField] | None:
+        """Return a record's values with their evidence, or None if the path is not a record's."""
+        node = self._data.node(path)
+        for domain, records in self._data.records.items():
+            if node in records.entities:
+                return record_fields(records.facts(node), node, domain)
+        return None
+
+    def record_context(self, path: str, statements: list[Statement], fields: Sequence[RecordField]) -> TemplateContext:
+        """Return the variables of `record.html`."""
+        changes = [change for change in reversed(self._data.changes(path)) if change.field]
+        sources = self._sources(self._data.node(path))
+        return self._node_context(path, statements) | {"fields": fields, "changes": changes, "sources": sources}
+
+    def resource_context(self, path: str, statements: list[Statement]) -> TemplateContext:
+        """Return the variables of `resource.html`."""
+        node = self._data.node(path)
+        rows = self._rows((property_, value) for subject, property_, value in statements if subject == node)
+        return self._node_context(path, statements) | {"rows": rows}
+
+    def source_context(self, path: str) -> TemplateContext:
+        """Return the variables of `source.html`."""
+        node = self._data.node(path)
+        facts = claimed_facts(self._data.graph.quads_for_pattern(None, None, None, node))
+        in_page_order = sorted(facts, key=lambda fact: (fact.evidence.start if fact.evidence else 0, str(fact[:3])))
         claims = [
-            (terms.label(fact.property), terms.show(fact.value), fact.evidence)
-            for fact in sorted(facts, key=lambda fact: (fact.evidence.start if fact.evidence else 0, str(fact[:3])))
+            (self._property_label(fact.property), self._display(fact.value), fact.evidence)
+            for fact in in_page_order
             if fact.evidence
         ]
-        pointing = (
-            self.publication.pointing_to(it.value)
-            for it in facts.get(node, WEB.describes)
-            if isinstance(it.value, NamedNode)
+        records = []
+        for fact in facts.get(node, WEB.describes):
+            if isinstance(fact.value, NamedNode):
+                records += [self._display(subject) for subject, _, _ in self._data.statements_pointing_to(fact.value)]
+        rows = self._rows(
+            (fact.property, fact.value) for fact in facts.all_about(node) if fact.property != WEB.describes
         )
-        records = [terms.show(subject) for statements in pointing for subject, _, _ in statements]
-        rows = terms.rows(fact[:3] for fact in facts.all_about(node) if fact.property != WEB.describes)
         return {"path": path, "rows": rows, "claims": claims, "records": records}
 
+    def _node_context(self, path: str, statements: list[Statement]) -> TemplateContext:
+        node = self._data.node(path)
+        own = Facts(Fact(*statement) for statement in statements if statement[0] == node)
+        incoming = ((property_, subject) for subject, property_, value in statements if value == node)
+        return {
+            "path": path,
+            "title": self.title(node) or path,
+            "class_name": self._class_name(own.classes(node)),
+            "incoming": self._rows(incoming),
+        }
+
     def _sources(self, node: NamedNode) -> list[tuple[str | None, str | None]]:
-        """The path of each one's graph, and its address."""
-        publication, found = self.publication, []
-        for claim in sorted(value.value for value in publication.values(node, PROV.wasDerivedFrom)):
+        """Return the graph's path and the URL of each source from which a record was derived."""
+        sources = []
+        for claim in sorted(value.value for value in self._data.values(node, PROV.wasDerivedFrom)):
             graph = NamedNode(claim.partition("#")[0])
-            address = next(publication.values(graph, SCHEMA.url, graph), None)
-            found.append((publication.path(graph), address.value if address else None))
-        return found
+            url = next(self._data.values(graph, SCHEMA.url, graph), None)
+            sources.append((self._data.path(graph), url.value if url else None))
+        return sources
+
+    def _follow(self, node: NamedNode, path: Iterable[NamedNode]) -> list[Value]:
+        """Return the values at the end of a chain of properties."""
+        values: list[Value] = [node]
+        for property_ in path:
+            subjects = [value for value in values if isinstance(value, NamedNode)]
+            values = [value for subject in subjects for value in self._data.values(subject, property_)]
+        return values
+
+    def _rows(self, pairs: Iterable[tuple[NamedNode, Value]]) -> list[PropertyRow]:
+        """Group pairs of a property and a value into rows. Rows and values are sorted by their text."""
+        values_by_property: dict[NamedNode, list[Value]] = defaultdict(list)
+        for property_, value in pairs:
+            values_by_property[property_].append(value)
+        rows = []
+        for property_, values in values_by_property.items():
+            shown = [self._display(value) for value in sorted(values, key=str)[:MAX_VALUES_PER_ROW]]
+            shown.sort(key=lambda term: term.text.casefold())
+            heading = DisplayTerm(self._property_label(property_), self._term_url(property_))
+            rows.append(PropertyRow(heading, shown, omitted=len(values) - len(shown)))
+        return sorted(rows, key=lambda row: row.property.text.casefold())
+
+    def _display(self, value: Value) -> DisplayTerm:
+        if isinstance(value, Literal):
+            return DisplayTerm(value.value)
+        path = self._data.path(value)
+        if path is None:
+            concept_name = in_english(self._data.values(value, SKOS.prefLabel))
+            return DisplayTerm(concept_name or self._prefixed_name(value), self._term_url(value))
+        return DisplayTerm(self.title(value) or path or value.value, value.value)
+
+    def _class_name(self, classes: list[Value]) -> str:
+        for domain in self._data.domains:
+            class_ = domain.ontology.most_specific(classes)
+            if isinstance(class_, NamedNode) and domain.ontology.triples.about(class_):
+                return domain.ontology.label(class_).capitalize()
+        return ""
+
+    def _property_label(self, property_: NamedNode) -> str:
+        fallback = local_name(property_)
+        labels = (domain.ontology.label(property_) for domain in self._data.domains)
+        return next((label for label in labels if label != fallback), fallback)
+
+    def _term_url(self, term: NamedNode) -> str:
+        """Link a domain's term to its entry on our own ontology page, because its IRI need not resolve."""
+        for path, reference in self._data.ontologies.items():
+            if anchor := reference.anchors.get(term):
+                return f"{self._data.base}{path}#{anchor}"
+        return term.value
+
+    def _prefixed_name(self, node: NamedNode) -> str:
+        for prefix, namespace in self._data.prefixes.items():
+            if node.value.startswith(namespace):
+                return f"{prefix}:{node.value.removeprefix(namespace)}"
+        return node.value

@@ -1,205 +1,244 @@
-"""Which reply each path of one publication gets, and in which form."""
+"""Maps each path of a site to its response, in the format that was asked for."""
 
 import json
-import re
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from http import HTTPStatus
-from pathlib import Path
-
-from pyoxigraph import NamedNode
 
 from ontoextract.claims.masking import mask_pieces
 from ontoextract.claims.provenance import Statement
-from ontoextract.claims.record_views import RecordField, record_fields
+from ontoextract.claims.record_views import RecordField
 from ontoextract.errors import QueryError
 from ontoextract.search.search_types import SearchRequest, SearchResponse
 from ontoextract.sparql.query_types import TURTLE
 from ontoextract.store.curation.dataset_settings import Settings
-from ontoextract.web.negotiation import acceptable
-from ontoextract.web.ontology_reference import Reference
-from ontoextract.web.pages import dataset_description as dataset
-from ontoextract.web.pages import passage_search as passages
-from ontoextract.web.pages.ontology_page import page_values
-from ontoextract.web.pages.quotes import quote_of
-from ontoextract.web.pages.rendering import Links, environment
-from ontoextract.web.pages.replies import BY_EXTENSION, HTML, PageRequest, PageResponse, rdf_reply
-from ontoextract.web.pages.resource_describer import Resources
+from ontoextract.web.negotiation import HTML, negotiate
+from ontoextract.web.pages.dataset_description import DUMPS, VOID_PATH, VOID_PREFIXES, describe_dataset, dump_file
+from ontoextract.web.pages.ontology_page import ontology_context
+from ontoextract.web.pages.ontology_reference import OntologyReference
+from ontoextract.web.pages.passage_search import DEFAULT_PASSAGES, PASSAGES_PATH, PassageSearch, parse_search_request
+from ontoextract.web.pages.quotes import find_quote
+from ontoextract.web.pages.rendering import (
+    ASSETS_FOLDER,
+    MEDIA_TYPE_BY_EXTENSION,
+    PageRequest,
+    PageResponse,
+    RelativeLinks,
+    TemplateContext,
+    render_rdf,
+    template_environment,
+)
+from ontoextract.web.pages.resource_describer import ResourceDescriber
 from ontoextract.web.pages.site_data import SiteData
-from ontoextract.web.pages.terms import Terms
 
-PER_PAGE = 50
-_ASSET_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
-ASSETS = {f"assets/{file.name}": file for file in sorted(Path(__file__).with_name("assets").iterdir())}
+ITEMS_PER_PAGE = 50
+_ASSETS = {f"assets/{file.name}": file for file in sorted(ASSETS_FOLDER.iterdir())}
+_ASSET_MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_FRONT_PAGE_PATHS = ("", "index")
+_DATASET_PATHS = (*_FRONT_PAGE_PATHS, "about", VOID_PATH)
+"""The paths whose RDF is the description of the dataset."""
 
 
 @dataclass(frozen=True)
 class SiteOptions:
+    """How a site is served."""
+
     shows_saved_pages: bool = False
+    """Whether the whole text of each source is public."""
     is_static: bool = False
-    """It is written out as files, so it has no endpoint and takes no parameters."""
+    """Whether the site is written out as files, and so has no endpoint and takes no parameters."""
 
 
 class Site:
-    """A domain's own browser extends it."""
+    """The pages and linked data of one snapshot, for any domain.
+
+    A subclass gives a domain pages of its own: see `ontoextract.web.event_pages.event_site`.
+    """
 
     default_title = "Records"
     template_packages: tuple[str, ...] = ("ontoextract.web.pages",)
+    about_template = "about.html"
 
-    def __init__(self, publication: SiteData, options: SiteOptions) -> None:
-        self.publication, self.options = publication, options
-        self.terms = Terms(publication)
-        self._resources = Resources(publication, self.terms)
+    def __init__(self, data: SiteData, options: SiteOptions) -> None:
+        self.data = data
+        self.options = options
+        self._resources = ResourceDescriber(data)
 
-    def settings(self) -> Settings:
-        settings = self.publication.settings()
-        return replace(settings, title=settings.title or self.default_title)
-
-    def reply(self, visit: PageRequest) -> PageResponse:
+    def respond(self, request: PageRequest) -> PageResponse:
+        """Return the response to a request. A browser gets an error as a page; for other clients it is raised."""
         try:
-            return self.file(visit) or self._negotiated(visit)
+            return self.file_response(request) or self._negotiated_response(request)
         except QueryError as error:
-            if HTML not in visit.accept:
+            if HTML not in request.accept:
                 raise
-            return self.html("error.html", visit, error.status, error=error)
+            return self.render("error.html", request, {"error": error}, error.status)
 
-    def files(self) -> Iterator[str]:
-        """The paths that have one form only."""
-        yield from (*ASSETS, *dataset.DUMPS)
+    def file_paths(self) -> Iterator[str]:
+        """Yield the paths that have only one format and belong in a static export."""
+        yield from _ASSETS
+        yield from DUMPS
 
-    def file(self, visit: PageRequest) -> PageResponse | None:
-        if asset := ASSETS.get(visit.path):
-            return PageResponse(_ASSET_TYPES[asset.suffix], asset.read_bytes())
-        if format_ := dataset.DUMPS.get(visit.path):
-            return PageResponse(format_.media_type, dataset.dump(self.publication, visit.path))
-        if visit.path == passages.PATH and not self.options.is_static:
-            answer = self._passages.search(passages.read_request(visit.parameters), self.entities_chosen(visit))
-            return PageResponse("application/json", json.dumps(answer.as_json(is_public=True)).encode())
+    def file_response(self, request: PageRequest) -> PageResponse | None:
+        """Return the response for a path that has only one format, or None for any other path."""
+        if asset := _ASSETS.get(request.path):
+            return PageResponse(_ASSET_MEDIA_TYPES[asset.suffix], asset.read_bytes())
+        if rdf_format := DUMPS.get(request.path):
+            return PageResponse(rdf_format.media_type, dump_file(self.data, request.path))
+        if request.path == PASSAGES_PATH and not self.options.is_static:
+            search = parse_search_request(request.parameters)
+            result = self._passage_search.search(search, self.filtered_entities(request))
+            return PageResponse("application/json", json.dumps(result.as_json(is_public=True)).encode())
         return None
 
-    def home(self, visit: PageRequest) -> PageResponse:
-        wanted = visit.parameters.get("q", "").casefold()
-        found = [record for record in self._resources.record_titles if wanted in record[0].casefold()]
-        return self.html("records.html", visit, HTTPStatus.OK, **self.paged(found, visit), **self.found_passages(visit))
-
-    def found_passages(self, visit: PageRequest) -> dict[str, object]:
-        """For the front page, which stands even if the search is refused."""
-        request = SearchRequest(visit.parameters.get("q", "").strip(), limit=passages.USUAL_PASSAGES)
-        answer = None
-        if request.phrase and _number(visit, "page") <= 1:
-            try:
-                answer = self._passages.search(request, self.entities_chosen(visit))
-            except QueryError as error:
-                answer = SearchResponse(request, notes=(f"{error}.",))
-        return {"answer": answer, "title_of": self.title_of, "chosen": {"q": request.phrase}}
-
-    def entities_chosen(self, visit: PageRequest) -> set[str] | None:
-        """The paths of those to which the visit's filters, other than its phrase, narrow the passages."""
-        return None
-
-    def title_of(self, path: str) -> str:
-        return self.terms.title(self.publication.node(path)) or path
-
-    @cached_property
-    def _passages(self) -> passages.Passages:
-        return passages.Passages(self.publication, self.options.shows_saved_pages)
+    def front_page(self, request: PageRequest) -> PageResponse:
+        """List the records whose title contains the parameter `q`."""
+        wanted = request.parameters.get("q", "").casefold()
+        records = [record for record in self._resources.record_links if wanted in record.text.casefold()]
+        return self.render("records.html", request, self.paginate(records, request) | self.passages_context(request))
 
     def record_page(
-        self, visit: PageRequest, path: str, entries: Sequence[RecordField], values: dict[str, object]
+        self, request: PageRequest, path: str, fields: Sequence[RecordField], context: TemplateContext
     ) -> PageResponse:
-        return self.html("record.html", visit, HTTPStatus.OK, **values)
+        """Render a record. `fields` are its values, and `context` has all that the generic template needs."""
+        return self.render("record.html", request, context)
 
-    def html(
-        self, template: str, visit: PageRequest, status: HTTPStatus = HTTPStatus.OK, **values: object
+    def record_title(self, path: str) -> str:
+        return self._resources.title(self.data.node(path)) or path
+
+    def filtered_entities(self, request: PageRequest) -> set[str] | None:
+        """Return the paths of the entities that pass the request's filters, apart from `q`. None means no filter."""
+        return None
+
+    def settings(self) -> Settings:
+        """Return the store's settings, with a default for the title."""
+        settings = self.data.settings()
+        return replace(settings, title=settings.title or self.default_title)
+
+    def shared_context(self, request: PageRequest) -> TemplateContext:
+        """Return the variables that every template has."""
+        return {
+            "request": request,
+            "options": self.options,
+            "settings": self.settings(),
+            "links": self._links(request),
+            "find_quote": partial(find_quote, data=self.data),
+        }
+
+    def render(
+        self, template: str, request: PageRequest, context: TemplateContext, status: HTTPStatus = HTTPStatus.OK
     ) -> PageResponse:
-        shared = {"visit": visit, "options": self.options, "settings": self.settings(), "links": self.links(visit)}
-        quote = partial(quote_of, publication=self.publication)
-        page = environment(*self.template_packages).get_template(template).render(quote_of=quote, **shared, **values)
-        return PageResponse(HTML, page.encode(errors="replace"), status)
+        environment = template_environment(*self.template_packages)
+        html = environment.get_template(template).render(self.shared_context(request) | context)
+        return PageResponse(HTML, html.encode(errors="replace"), status)
 
-    def links(self, visit: PageRequest) -> Links:
-        return Links(visit.path, self.publication.base, self.options.is_static)
+    def paginate(self, items: Sequence[object], request: PageRequest) -> TemplateContext:
+        """Return the variables for the requested page of a list. A static site has the whole list on one page."""
+        if self.options.is_static:
+            return {"items": items, "total": len(items), "page": 1, "page_count": 1}
+        page_count = max(math.ceil(len(items) / ITEMS_PER_PAGE), 1)
+        page = min(max(request.number("page"), 1), page_count)
+        shown = items[(page - 1) * ITEMS_PER_PAGE : page * ITEMS_PER_PAGE]
+        return {"items": shown, "total": len(items), "page": page, "page_count": page_count}
 
-    def paged(self, items: Sequence[object], visit: PageRequest) -> dict[str, object]:
-        size = len(items) or 1 if self.options.is_static else PER_PAGE
-        last = max(-(-len(items) // size), 1)
-        number = min(max(_number(visit, "page"), 1), last)
-        return {"items": items[(number - 1) * size : number * size], "total": len(items), "page": number, "pages": last}
-
-    def _negotiated(self, visit: PageRequest) -> PageResponse:
-        stem, _, extension = visit.path.rpartition(".")
-        path, extension = (stem, extension) if extension in BY_EXTENSION else (visit.path, "")
-        source, _, last = path.rpartition("/")
-        if last == "text" and self.options.shows_saved_pages and self._resources.is_source(source):
-            return self._saved_text(visit, self.publication.node(source))
-        is_dataset = path in ("", "index", "about", dataset.VOID_PATH)
-        reference = self.publication.references.get(path)
-        statements = [] if is_dataset or reference else self._resources.description(path)
-        if not (statements or is_dataset or reference):
-            return self._elsewhere(visit, path, extension)
-        offered = [TURTLE] * (path == dataset.VOID_PATH) + list(BY_EXTENSION.values())
-        accepted = (BY_EXTENSION[extension],) if extension else acceptable(visit.accept, offered)
-        if not accepted:
-            raise QueryError(f"this is given as {', '.join(BY_EXTENSION.values())}", HTTPStatus.NOT_ACCEPTABLE)
-        if reference:
-            return self._ontology(visit, path, reference, accepted[0])
-        if accepted[0] != HTML:
-            return rdf_reply(statements or self._dataset(), accepted[0], self.publication.prefixes | dataset.PREFIXES)
-        if is_dataset:
-            return self.home(visit) if path in ("", "index") else self._about(visit)
-        return self._resource_page(visit, path, statements)
-
-    def _about(self, visit: PageRequest) -> PageResponse:
-        return self.html("about.html", visit, base=self.publication.base, references=self.publication.references)
-
-    def _ontology(self, visit: PageRequest, path: str, reference: Reference, media_type: str) -> PageResponse:
-        if media_type != HTML:
-            return rdf_reply(reference.published, media_type, reference.published.prefixes)
-        return self.html("ontology.html", visit, HTTPStatus.OK, frame="base.html", path=path, **page_values(reference))
-
-    def _dataset(self) -> Iterator[Statement]:
-        return dataset.describe_dataset(self.publication, self.settings(), self._triples, not self.options.is_static)
+    def passages_context(self, request: PageRequest) -> TemplateContext:
+        """Return the variables of `passages.html`. A failed search becomes a note, so the front page still shows."""
+        search = SearchRequest(request.parameters.get("q", "").strip(), limit=DEFAULT_PASSAGES)
+        result = None
+        if search.phrase and request.number("page") <= 1:
+            try:
+                result = self._passage_search.search(search, self.filtered_entities(request))
+            except QueryError as error:
+                result = SearchResponse(search, notes=(f"{error}.",))
+        return {"search_result": result, "record_title": self.record_title, "filters": {"q": search.phrase}}
 
     @cached_property
-    def _triples(self) -> int:
-        return sum(1 for _ in self.publication.snapshot.default_graph())
+    def _passage_search(self) -> PassageSearch:
+        return PassageSearch(self.data, self.options.shows_saved_pages)
 
-    def _elsewhere(self, visit: PageRequest, path: str, extension: str) -> PageResponse:
-        plain = path.rstrip("/")
-        is_known = plain != path and (plain in self.publication.references or self._resources.description(plain))
-        target = plain if is_known else self.publication.successor(path)
+    @cached_property
+    def _triple_count(self) -> int:
+        return sum(1 for _ in self.data.snapshot.default_graph())
+
+    def _links(self, request: PageRequest) -> RelativeLinks:
+        return RelativeLinks(request.path, self.data.base, self.options.is_static)
+
+    def _negotiated_response(self, request: PageRequest) -> PageResponse:
+        """Respond in the format that the path's extension names, or else in the one that Accept prefers."""
+        path, _, extension = request.path.rpartition(".")
+        if extension not in MEDIA_TYPE_BY_EXTENSION:
+            path, extension = request.path, ""
+        parent, _, last_segment = path.rpartition("/")
+        if last_segment == "text" and self.options.shows_saved_pages and self._resources.is_source(parent):
+            return self._saved_page(request, parent)
+        if path in _DATASET_PATHS:
+            return self._dataset(request, path, _choose_media_type(request, path, extension))
+        if reference := self.data.ontologies.get(path):
+            return self._ontology(request, path, reference, _choose_media_type(request, path, extension))
+        if statements := self._resources.statements(path):
+            return self._resource(request, path, statements, _choose_media_type(request, path, extension))
+        return self._redirect(request, path, extension)
+
+    def _dataset(self, request: PageRequest, path: str, media_type: str) -> PageResponse:
+        if media_type != HTML:
+            has_endpoint = not self.options.is_static
+            statements = describe_dataset(self.data, self.settings(), self._triple_count, has_endpoint)
+            return render_rdf(statements, media_type, self.data.prefixes | VOID_PREFIXES)
+        if path in _FRONT_PAGE_PATHS:
+            return self.front_page(request)
+        return self.render(self.about_template, request, {"base": self.data.base, "ontologies": self.data.ontologies})
+
+    def _ontology(self, request: PageRequest, path: str, reference: OntologyReference, media_type: str) -> PageResponse:
+        if media_type != HTML:
+            return render_rdf(reference.published, media_type, reference.published.prefixes)
+        context = {"layout": "base.html", "path": path, **ontology_context(reference)}
+        return self.render("ontology.html", request, context)
+
+    def _resource(self, request: PageRequest, path: str, statements: list[Statement], media_type: str) -> PageResponse:
+        if media_type != HTML:
+            return render_rdf(statements, media_type, self.data.prefixes | VOID_PREFIXES)
+        resources = self._resources
+        if resources.is_source(path):
+            return self.render("source.html", request, resources.source_context(path))
+        if (fields := resources.fields_of_record(path)) is not None:
+            return self.record_page(request, path, fields, resources.record_context(path, statements, fields))
+        return self.render("resource.html", request, resources.resource_context(path, statements))
+
+    def _saved_page(self, request: PageRequest, source_path: str) -> PageResponse:
+        """Render the whole text of a source, with the span from `start` to `end` marked."""
+        page = self.data.saved_page(self.data.node(source_path))
+        if not page:
+            raise QueryError("the store has no saved copy of this page", HTTPStatus.NOT_FOUND)
+        start = request.number("start")
+        before, quote, after = mask_pieces(page.text, (start, max(request.number("end"), start)))
+        context: TemplateContext = {"path": source_path, "before": before, "quote": quote, "after": after}
+        return self.render("saved-page.html", request, context)
+
+    def _redirect(self, request: PageRequest, path: str, extension: str) -> PageResponse:
+        """Redirect from a path that has no resource, or raise a 404 or 410 error."""
+        status = HTTPStatus.MOVED_PERMANENTLY
+        target: str | None = path.rstrip("/")
+        if not (target and target != path and self._exists(target)):
+            target = self.data.redirect_target(path)
         if not target:
             raise QueryError("there is nothing at this address", HTTPStatus.NOT_FOUND)
         if target == path:
-            raise QueryError("no source tells of this any longer", HTTPStatus.GONE)
-        links = self.links(visit)
+            raise QueryError("this was removed, because no source mentions it any more", HTTPStatus.GONE)
+        if path.startswith(f"{target}/") and not path.endswith("/"):
+            status = HTTPStatus.SEE_OTHER  # From a part that is gone, to its record.
+        links = self._links(request)
         location = links.file(f"{target}.{extension}") if extension else links.page(target)
-        status = (
-            HTTPStatus.SEE_OTHER if path.startswith(f"{target}/") and plain == path else HTTPStatus.MOVED_PERMANENTLY
-        )
-        return replace(self.html("moved.html", visit, status, location=location), location=location)
+        return replace(self.render("moved.html", request, {"location": location}, status), location=location)
 
-    def _resource_page(self, visit: PageRequest, path: str, statements: list[Statement]) -> PageResponse:
-        resources, node = self._resources, self.publication.node(path)
-        if resources.is_source(path):
-            return self.html("source.html", visit, HTTPStatus.OK, **resources.source_values(path))
-        values = resources.node_values(path, statements)
-        for domain, records in self.publication.records.items():
-            if node in records.entities:
-                entries = record_fields(records.facts(node), node, domain)
-                return self.record_page(visit, path, entries, values | resources.record_values(path, entries))
-        rows = self.terms.rows(statement for statement in statements if statement[0] == node)
-        return self.html("resource.html", visit, HTTPStatus.OK, rows=rows, **values)
-
-    def _saved_text(self, visit: PageRequest, graph: NamedNode) -> PageResponse:
-        if not (page := self.publication.saved_page(graph)):
-            raise QueryError("this page is not kept", HTTPStatus.NOT_FOUND)
-        start = _number(visit, "start")
-        pieces = mask_pieces(page.text, (start, max(_number(visit, "end"), start)))
-        return self.html("saved-page.html", visit, path=self.publication.path(graph), pieces=pieces)
+    def _exists(self, path: str) -> bool:
+        return path in self.data.ontologies or bool(self._resources.statements(path))
 
 
-def _number(visit: PageRequest, name: str) -> int:
-    text = visit.parameters.get(name, "")
-    return int(text) if re.fullmatch(r"[0-9]{1,9}", text) else 0
+def _choose_media_type(request: PageRequest, path: str, extension: str) -> str:
+    if extension:
+        return MEDIA_TYPE_BY_EXTENSION[extension]
+    offered = list(MEDIA_TYPE_BY_EXTENSION.values())
+    if path == VOID_PATH:
+        offered.insert(0, TURTLE)  # Its clients are programs, which may send no Accept header.
+    return negotiate(request.accept, offered)

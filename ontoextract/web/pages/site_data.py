@@ -1,4 +1,4 @@
-"""One snapshot, with the little of the ledger that may be shown beside it."""
+"""The data behind a site: one snapshot of the graph, and the parts of the private ledger that may be shown."""
 
 import threading
 import weakref
@@ -24,70 +24,84 @@ from ontoextract.store.db.ledger import Ledger, reading_ledger
 from ontoextract.store.entities import history
 from ontoextract.store.entities.iris import follow
 from ontoextract.store.entities.records import Records
-from ontoextract.store.reader import open_snapshot
+from ontoextract.store.reader import open_snapshot, store_domains
 from ontoextract.store.saved_pages import saved_document
 from ontoextract.store.snapshots.pointer import read_pointer
-from ontoextract.web.ontology_reference import Reference
+from ontoextract.web.pages.ontology_reference import OntologyReference
 
-Found = TypeVar("Found")
-_PAGES_AT_HAND = 64
+Result = TypeVar("Result")
+_MAX_CACHED_PAGES = 64
 
 
 class SiteData:
-    """It holds its snapshot for as long as anyone holds it."""
+    """Read access to the store's newest snapshot, which stays open for as long as this object is referenced."""
 
     def __init__(self, store: Path, domains: Sequence[Domain]) -> None:
-        self.store, self._stack = store, ExitStack()
+        self.store = store
+        self._stack = ExitStack()
         weakref.finalize(self, self._stack.close)
         self.snapshot = self._stack.enter_context(open_snapshot(store))
-        self.graph, self.base = self.snapshot.graph, self.snapshot.pointer.base
+        self.graph = self.snapshot.graph
+        self.base = self.snapshot.pointer.base
         self.domains = list(domains)
         self.prefixes = prefixes_of(domains)
         self.lock = threading.Lock()
-        self._saved_page = lru_cache(_PAGES_AT_HAND)(_saved_page)
+        """Guards what must be created only once, however many requests arrive together."""
+        self._saved_page = lru_cache(_MAX_CACHED_PAGES)(_saved_page)
 
     @cached_property
     def records(self) -> dict[Domain, Records]:
         return {domain: Records(self.graph, domain) for domain in self.domains}
 
     @cached_property
-    def references(self) -> dict[str, Reference]:
-        """Each domain's ontology, by its path."""
-        return {f"ontology/{domain.name}": Reference(domain) for domain in self.domains}
+    def ontologies(self) -> dict[str, OntologyReference]:
+        """Each domain's ontology, by the path of its page."""
+        return {f"ontology/{domain.name}": OntologyReference(domain) for domain in self.domains}
 
     @cached_property
-    def scratch(self) -> Path:
-        """A folder that goes when the publication does."""
+    def temporary_folder(self) -> Path:
+        """A folder that is deleted together with this object."""
         return Path(self._stack.enter_context(TemporaryDirectory(prefix="ontoextract-")))
 
+    def latest(self) -> "SiteData":
+        """Return the data of the store's newest snapshot: this object, unless a newer one has been written."""
+        if self.snapshot.pointer == read_pointer(self.store):
+            return self
+        return SiteData(self.store, self.domains)
+
     def node(self, path: str) -> NamedNode:
+        """Return the IRI of a path under the store's base."""
         return NamedNode(self.base + path)
 
     def path(self, node: Value) -> str | None:
-        """None for what is not ours."""
-        is_ours = isinstance(node, NamedNode) and node.value.startswith(self.base)
-        return node.value.removeprefix(self.base) if is_ours else None
+        """Return a node's path under the store's base, or None if it lies elsewhere."""
+        is_under_base = isinstance(node, NamedNode) and node.value.startswith(self.base)
+        return node.value.removeprefix(self.base) if is_under_base else None
 
-    def about(self, node: NamedNode) -> list[Statement]:
+    def statements_about(self, node: NamedNode) -> list[Statement]:
         return statements_of(self.graph.quads_for_pattern(node, None, None, DefaultGraph()))
 
-    def pointing_to(self, node: NamedNode) -> list[Statement]:
+    def statements_pointing_to(self, node: NamedNode) -> list[Statement]:
         return statements_of(self.graph.quads_for_pattern(None, None, node, DefaultGraph()))
 
     def values(self, node: NamedNode, property_: NamedNode, graph: NamedNode | None = None) -> Iterator[Value]:
+        """Return a node's values for a property, in a named graph or else in the default graph."""
         quads = self.graph.quads_for_pattern(node, property_, None, graph or DefaultGraph())
         return (value for _, _, value in statements_of(quads))
 
     def settings(self) -> Settings:
-        return _from_ledger(self.store, read_settings) or Settings()
+        return _read_ledger(self.store, read_settings) or Settings()
 
     def changes(self, entity: str | None = None) -> list[history.Change]:
-        """Only those that the snapshot holds."""
+        """Return the history of one entity, or of all, as far as the snapshot reaches."""
         reached = self.snapshot.pointer.entry
-        return _from_ledger(self.store, lambda it: list(history.changes(it, None, entity, up_to=reached))) or []
+        return _read_ledger(self.store, lambda ledger: list(history.changes(ledger, None, entity, up_to=reached))) or []
 
-    def successor(self, path: str) -> str | None:
-        """Where a minted IRI with no description leads: to what it was merged into, to its record, or to itself."""
+    def redirect_target(self, path: str) -> str | None:
+        """Return where a path that has no statements leads, or None if it was never minted.
+
+        A merged entity leads to the one that absorbed it, and a part to its record. Anything else leads to itself.
+        """
 
         def look_up(ledger: Ledger) -> str | None:
             if not (scope := ledger.value("SELECT scope FROM iris WHERE path = ?", path)):
@@ -95,32 +109,29 @@ class SiteData:
             target = follow(ledger, path)
             return follow(ledger, scope[1:]) if target == path and scope.startswith("/") else target
 
-        return _from_ledger(self.store, look_up)
+        return _read_ledger(self.store, look_up)
 
-    def redirected_paths(self) -> list[str]:
+    def retired_paths(self) -> list[str]:
+        """Return the paths that were minted once, and have no statements now."""
         unpublished = "SELECT path FROM iris WHERE path NOT IN (SELECT path FROM entities)"
-        paths = _from_ledger(self.store, lambda ledger: ledger.column(unpublished)) or []
-        return [path for path in paths if not self.about(self.node(path))]
+        paths = _read_ledger(self.store, lambda ledger: ledger.column(unpublished)) or []
+        return [path for path in paths if not self.statements_about(self.node(path))]
 
     def saved_page(self, graph: NamedNode) -> Page | None:
-        """The page into which the graph's offsets point, if it is kept and still reads the same."""
+        """Return the page into which a source's offsets point, if it is saved and still gives the same text."""
         text_hash = next(self.values(graph, WEB.textHash, graph), None)
         return self._saved_page(self.store, self.path(graph), text_hash.value) if text_hash else None
 
 
-class SiteDataLoader:
-    def __init__(self, store: Path, domains: Sequence[Domain]) -> None:
-        self._store, self._domains = store, domains
-        self._newest = SiteData(store, domains)
-
-    def newest(self) -> SiteData:
-        if self._newest.snapshot.pointer != read_pointer(self._store):
-            self._newest = SiteData(self._store, self._domains)
-        return self._newest
+def open_site_data(store: Path, domain: str | None) -> SiteData:
+    """Return the data of a store's newest snapshot, for the named domain or else for all that the store has."""
+    # Opening a snapshot first checks the store, and builds the graph if a restored ledger has none yet.
+    with open_snapshot(store):
+        return SiteData(store, store_domains(store, domain))
 
 
-def _from_ledger(store: Path, look_up: Callable[[Ledger], Found]) -> Found | None:
-    """A server that may not read the ledger goes on without history, redirects and context."""
+def _read_ledger(store: Path, look_up: Callable[[Ledger], Result]) -> Result | None:
+    """Run a look-up, or return None if the ledger cannot be read: the site then works without what it holds."""
     with suppress(StoreError, OSError), reading_ledger(store) as ledger:
         return look_up(ledger)
     return None
@@ -134,5 +145,5 @@ def _saved_page(store: Path, graph: str, text_hash: str) -> Page | None:
             return read_page(document) if document else None
         return None
 
-    page = _from_ledger(store, look_up)
+    page = _read_ledger(store, look_up)
     return page if page and sha256(page.text.encode(errors="replace")).hexdigest() == text_hash else None

@@ -13,10 +13,10 @@ from ontoextract.domain.domain import load_domain
 from ontoextract.domain.folders import CORE, SHIPPED, shipped_domains
 from ontoextract.rdf.namespaces import RDF, local_name
 from ontoextract.rdf.turtle import Triples
-from ontoextract.web.ontology_reference import Reference, definition_of
-from ontoextract.web.pages.class_diagram import class_diagram
-from ontoextract.web.pages.ontology_page import as_html, as_markdown
-from ontoextract.web.pages.replies import BY_EXTENSION
+from ontoextract.web.pages.class_diagram import lay_out_classes
+from ontoextract.web.pages.ontology_page import render_ontology_html, render_ontology_markdown
+from ontoextract.web.pages.ontology_reference import OntologyReference, definition_of
+from ontoextract.web.pages.rendering import MEDIA_TYPE_BY_EXTENSION
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:rdflib")
 
@@ -32,7 +32,7 @@ EXTENSION = """@prefix my: <https://ink.example/terms#> . @prefix owl: <http://w
 
 @pytest.mark.parametrize("extension", ["ttl", "jsonld", "nt", "rdf"])
 def test_the_server_gives_the_ontology_as_it_is_written(client, extension):
-    media_type = BY_EXTENSION[extension]
+    media_type = MEDIA_TYPE_BY_EXTENSION[extension]
     response = client.get("ontology/science", headers={"Accept": media_type}).raise_for_status()
     assert response.content == client.get(f"ontology/science.{extension}").content
     assert isomorphic(rdflib.Graph().parse(data=response.text, format=media_type), rdflib.Graph().parse(FILE))
@@ -82,17 +82,17 @@ def test_the_command_prints_one_file_with_an_anchor_for_each_term():
 @pytest.mark.parametrize("name", [*shipped_domains(), "extension"])
 def test_each_class_has_a_box_of_its_own_and_each_link_a_target(name, tmp_path):
     save(tmp_path / "ontologies/ink.ttl", EXTENSION)
-    reference = Reference(load_domain(tmp_path if name == "extension" else name))
-    boxes = class_diagram(reference).boxes
+    reference = OntologyReference(load_domain(tmp_path if name == "extension" else name))
+    boxes = lay_out_classes(reference).boxes
     assert sorted(box.name for box in boxes) == sorted(local_name(it.iri) for it in reference.classes) != []
     for a, b in combinations(boxes, 2):
         assert a.x + a.width < b.x or b.x + b.width < a.x or a.y + a.height < b.y or b.y + b.height < a.y
-    page = Selector(as_html(reference))
+    page = Selector(render_ontology_html(reference))
     ids = page.css("::attr(id)").getall()
     assert len(ids) == len(set(ids))
     assert {it[1:] for it in page.css("a::attr(href)").getall() if not it.startswith("http")} <= set(ids)
     assert not page.css("script, b")
-    assert as_markdown(reference).startswith(f"# {reference.title}\n")
+    assert render_ontology_markdown(reference).startswith(f"# {reference.title}\n")
 
 
 def test_the_vocabulary_page_is_fresh_and_whole():
