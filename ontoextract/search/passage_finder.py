@@ -1,123 +1,152 @@
-"""One search of an index."""
+"""Runs one search: retrieves candidate sentences from the full-text index, then tags, filters and ranks them."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from itertools import accumulate, islice
 
 from ontoextract.common.text import Span
-from ontoextract.search.passage_scoring import PhraseMatcher
-from ontoextract.search.phrase_parser import SearchPhrase, clean_phrase, expression, languages_of, read_phrase
-from ontoextract.search.ranking import Bm25Scorer
+from ontoextract.search.passage_scoring import Bm25Scorer, PhraseMatcher
+from ontoextract.search.phrase_parser import SearchPhrase, choose_languages, clean_phrase, fts_expression, parse_phrase
 from ontoextract.search.search_types import ScoredHit, SearchLimits, SearchMode, SearchRequest
 from ontoextract.search.sentence_table import Hit, SentenceTable
-from ontoextract.search.synonyms import Synonyms
-from ontoextract.search.tagger import Tag, tagger, without_tagger
-from ontoextract.search.word_analysis import language
+from ontoextract.search.tagger import Tag, missing_tagger_note, tagger_for
+from ontoextract.search.word_analysis import Synonyms, analyser_for
 
-_FEWEST_CANDIDATES = 100
-_BOOSTED_WORDS = 400
-"""How much of a ranking's top is tagged, for one term. Each further term leaves less doubt for a class to settle."""
-_BATCH = 32
+_MIN_CANDIDATES = 100
+_MAX_RERANKED_WORDS = 400
+"""How many words at the top of a ranking are tagged, divided by the number of terms: more terms are less ambiguous."""
+_TAGGING_BATCH_SIZE = 32
 
 
-@dataclass
 class PassageFinder:
-    index: SentenceTable
-    synonyms: Synonyms
-    request: SearchRequest
-    bounds: SearchLimits = field(default_factory=SearchLimits)
-    phrases: list[SearchPhrase] = field(default_factory=list)
-    """The phrase, as it was read in each language."""
-    notes: list[str] = field(default_factory=list)
+    """The state of one search."""
 
-    def find(self, pages: Collection[int] | None) -> Iterator[Iterator[ScoredHit]]:
-        """For each language, its passages from the best down. They are tagged only as they are taken."""
-        text, second = clean_phrase(self.request.phrase), self.request.filter and clean_phrase(self.request.filter)
-        sizes = self.index.sizes()
-        if second:
-            languages_of(second, self.request.language, ())
-        for code in languages_of(text, self.request.language, sizes):
-            if not self._may_hold(text, code):
+    def __init__(self, table: SentenceTable, synonyms: Synonyms, request: SearchRequest, limits: SearchLimits) -> None:
+        self._table, self._synonyms, self._request, self._limits = table, synonyms, request, limits
+        self._needs_all = request.mode is SearchMode.MATCH
+        self.phrases: list[SearchPhrase] = []
+        """The phrase as parsed in each language searched so far."""
+        self.notes: list[str] = []
+
+    def rankings(self, page_ids: Collection[int] | None) -> Iterator[Iterator[ScoredHit]]:
+        """Yield one lazy ranking per language, of the given pages or else of all. Hits are tagged as they are taken."""
+        request = self._request
+        text = clean_phrase(request.phrase)
+        filter_text = clean_phrase(request.filter) if request.filter else None
+        statistics = self._table.statistics()
+        if filter_text:
+            choose_languages(filter_text, request.language, ())  # Rejects a filter that has only function words.
+        for code in choose_languages(text, request.language, statistics):
+            if not self._has_any_word(text, code):
                 continue
-            phrase, narrowing = self._read(text, code), self._read(second, code) if second else None
+            phrase = self._parse(text, code)
+            filter_phrase = self._parse(filter_text, code) if filter_text else None
             self.phrases.append(phrase)
-            if not tagger(code):
-                self.notes.append(without_tagger(code))
-            scorer = Bm25Scorer(phrase, self.index, *sizes[code])
-            yield self._within_bounds(self._passages(phrase, narrowing, scorer, pages))
+            if not tagger_for(code):
+                self.notes.append(missing_tagger_note(code))
+            scorer = Bm25Scorer(phrase, self._table, *statistics[code])
+            yield self._limit_per_page(self._rank(phrase, filter_phrase, scorer, page_ids))
 
-    def _may_hold(self, text: str, code: str) -> bool:
-        """Loading a tagger takes seconds, so one is not loaded for a language that has none of the words."""
-        plain = read_phrase(text, language(code), None, self.synonyms)
-        verbs = language(code).verb_keys(term.lemma for term in plain.terms)
-        return bool(self.index.count(" OR ".join([expression(plain, False), *(f'"{key}"' for key in verbs)])))
+    def _has_any_word(self, text: str, code: str) -> bool:
+        """Tell whether a language is worth searching, without the seconds that it takes to load its tagger."""
+        language = analyser_for(code)
+        untagged = parse_phrase(text, language, None, self._synonyms)
+        clauses = [fts_expression(untagged, needs_all=False)]
+        clauses += (f'"{key}"' for key in language.verb_keys(term.lemma for term in untagged.terms))
+        return self._table.count(" OR ".join(clauses)) > 0
 
-    def _read(self, text: str, code: str) -> SearchPhrase:
-        return read_phrase(text, language(code), tagger(code), self.synonyms if self.request.synonyms else None)
+    def _parse(self, text: str, code: str) -> SearchPhrase:
+        synonyms = self._synonyms if self._request.synonyms else None
+        return parse_phrase(text, analyser_for(code), tagger_for(code), synonyms)
 
-    def _passages(
-        self, phrase: SearchPhrase, narrowing: SearchPhrase | None, scorer: Bm25Scorer, pages: Collection[int] | None
-    ) -> Iterator[ScoredHit]:
-        is_match = self.request.mode is SearchMode.MATCH
-        wanted = expression(phrase, is_match) + (f" AND {expression(narrowing, True)}" if narrowing else "")
-        is_sifted = is_match or narrowing or self.request.where
-        most = self.bounds.candidates if is_sifted else max(_FEWEST_CANDIDATES, 2 * self.request.limit)
-        hits = self.index.hits(self.index.find(wanted, pages, most))
-        hits.sort(key=lambda hit: -scorer.score(hit.sentence))
-        if is_match or narrowing:
-            yield from self._sifted(hits, phrase, narrowing, scorer)
-            if len(hits) == most:
-                self.notes.append(f"Only the {most} likeliest sentences were looked at: add a word to narrow them.")
-            return
-        lengths = accumulate(hit.sentence.keys.count(" ") + 1 for hit in hits)
-        top = 1 + sum(length <= _BOOSTED_WORDS / len(phrase.terms) for length in lengths)
-        yield from self._sifted(hits[:top], phrase, None, scorer, top)
-        for hit in hits[top:]:
-            comparison = PhraseMatcher(phrase, hit.sentence, None, self.synonyms)
-            yield ScoredHit(hit, scorer.score(hit.sentence), _merged(comparison.highlights(False)))
-
-    def _sifted(
+    def _rank(
         self,
-        hits: Sequence[Hit],
         phrase: SearchPhrase,
-        narrowing: SearchPhrase | None,
+        filter_phrase: SearchPhrase | None,
         scorer: Bm25Scorer,
-        size: int = _BATCH,
+        page_ids: Collection[int] | None,
     ) -> Iterator[ScoredHit]:
-        is_match = self.request.mode is SearchMode.MATCH
-        for first in range(0, len(hits), size):
-            batch, found = hits[first : first + size], []
-            for hit, tags in zip(batch, self._tags(batch, phrase, narrowing), strict=True):
-                comparison = PhraseMatcher(phrase, hit.sentence, tags, self.synonyms)
-                second = PhraseMatcher(narrowing, hit.sentence, tags, self.synonyms) if narrowing else None
-                if (not is_match or comparison.is_match()) and (not second or second.is_match()):
-                    marks = comparison.highlights(is_match) + (second.highlights(True) if second else [])
-                    found.append(ScoredHit(hit, scorer.score(hit.sentence, comparison), _merged(marks)))
-            yield from sorted(found, key=lambda it: -it.score)
+        expression = fts_expression(phrase, self._needs_all)
+        if filter_phrase:
+            expression += f" AND {fts_expression(filter_phrase, needs_all=True)}"
+        if self._needs_all or filter_phrase or self._request.where:
+            max_candidates = self._limits.candidates  # Any number of the candidates may yet be rejected.
+        else:
+            max_candidates = max(_MIN_CANDIDATES, 2 * self._request.limit)
+        hits = self._table.find(expression, page_ids, max_candidates)
+        hits.sort(key=lambda hit: -scorer.score(hit.sentence))
+        if not self._needs_all and not filter_phrase:
+            yield from self._rerank_top(hits, phrase, scorer)
+            return
+        for start in range(0, len(hits), _TAGGING_BATCH_SIZE):
+            yield from self._tag_and_score(hits[start : start + _TAGGING_BATCH_SIZE], phrase, filter_phrase, scorer)
+        if len(hits) == max_candidates:
+            self.notes.append(f"Only the {max_candidates} best candidates were examined: add a word to narrow them.")
+
+    def _rerank_top(self, hits: Sequence[Hit], phrase: SearchPhrase, scorer: Bm25Scorer) -> Iterator[ScoredHit]:
+        """Yield all the hits. Tagging is slow, so only the first few are reordered by word class."""
+        max_words = _MAX_RERANKED_WORDS / len(phrase.terms)
+        running_lengths = accumulate(hit.sentence.length for hit in hits)
+        top = 1 + len([length for length in running_lengths if length <= max_words])
+        if hits:
+            yield from self._tag_and_score(hits[:top], phrase, None, scorer)
+        for hit in hits[top:]:
+            highlights = PhraseMatcher(phrase, hit.sentence, None, self._synonyms).highlights(same_class_only=False)
+            yield ScoredHit(hit, scorer.score(hit.sentence), _merge_spans(highlights))
+
+    def _tag_and_score(
+        self, hits: Sequence[Hit], phrase: SearchPhrase, filter_phrase: SearchPhrase | None, scorer: Bm25Scorer
+    ) -> list[ScoredHit]:
+        """Return the hits that the mode and the filter accept, best first."""
+        accepted = []
+        for hit, tags in zip(hits, self._tags(hits, phrase, filter_phrase), strict=True):
+            matcher = PhraseMatcher(phrase, hit.sentence, tags, self._synonyms)
+            if self._needs_all and not matcher.is_match():
+                continue
+            highlights = []
+            if filter_phrase:
+                filter_matcher = PhraseMatcher(filter_phrase, hit.sentence, tags, self._synonyms)
+                if not filter_matcher.is_match():
+                    continue
+                highlights = filter_matcher.highlights(same_class_only=True)
+            highlights += matcher.highlights(same_class_only=self._needs_all)
+            accepted.append(ScoredHit(hit, scorer.score(hit.sentence, matcher), _merge_spans(highlights)))
+        return _best_first(accepted)
 
     def _tags(
-        self, hits: Sequence[Hit], phrase: SearchPhrase, narrowing: SearchPhrase | None
+        self, hits: Sequence[Hit], phrase: SearchPhrase, filter_phrase: SearchPhrase | None
     ) -> Sequence[list[Tag] | None]:
-        own = tagger(phrase.language.code)
-        has_classes = any(term.word_class for it in (phrase, narrowing) if it for term in it.terms)
-        return self.index.tags(hits, own) if own and has_classes else [None] * len(hits)
+        """Return each hit's tags, or None for each if no term has a word class to compare them with."""
+        tagger = tagger_for(phrase.language.code)
+        terms = phrase.terms + filter_phrase.terms if filter_phrase else phrase.terms
+        if tagger and any(term.word_class for term in terms):
+            return self._table.tags(hits, tagger)
+        return [None] * len(hits)
 
-    def _within_bounds(self, passages: Iterable[ScoredHit]) -> Iterator[ScoredHit]:
-        taken: Counter[str] = Counter()
-        for found in passages:
-            taken[found.hit.page] += 1
-            if taken[found.hit.page] <= (self.bounds.passages_per_page or taken[found.hit.page]):
-                yield found
+    def _limit_per_page(self, ranking: Iterable[ScoredHit]) -> Iterator[ScoredHit]:
+        max_per_page = self._limits.passages_per_page
+        counts: Counter[str] = Counter()
+        for scored in ranking:
+            counts[scored.hit.page] += 1
+            if not max_per_page or counts[scored.hit.page] <= max_per_page:
+                yield scored
 
 
-def best(rankings: Iterable[Iterable[ScoredHit]], limit: int) -> list[ScoredHit]:
-    return sorted((it for ranking in rankings for it in islice(ranking, limit)), key=lambda it: -it.score)[:limit]
+def merge_rankings(rankings: Iterable[Iterable[ScoredHit]], limit: int) -> list[ScoredHit]:
+    """Return the best `limit` hits of all the rankings."""
+    return _best_first(scored for ranking in rankings for scored in islice(ranking, limit))[:limit]
 
 
-def _merged(spans: Iterable[Span]) -> tuple[Span, ...]:
+def _best_first(hits: Iterable[ScoredHit]) -> list[ScoredHit]:
+    return sorted(hits, key=lambda scored: -scored.score)
+
+
+def _merge_spans(spans: Iterable[Span]) -> tuple[Span, ...]:
+    """Return the spans in order, with those that touch or overlap joined."""
     merged: list[Span] = []
-    for span in sorted(spans, key=lambda it: it.start):
-        last = merged.pop() if merged and span.start <= merged[-1].end else span
-        merged.append(Span(last.start, max(last.end, span.end)))
+    for span in sorted(spans, key=lambda span: span.start):
+        if merged and span.start <= merged[-1].end:
+            merged[-1] = Span(merged[-1].start, max(merged[-1].end, span.end))
+        else:
+            merged.append(span)
     return tuple(merged)

@@ -1,4 +1,4 @@
-"""Which record of a snapshot a passage belongs to."""
+"""Finds the record to which a passage belongs, and the records that meet a search's conditions."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -13,85 +13,109 @@ from ontoextract.search.search_types import PassageRecord, PassageSource
 from ontoextract.store.entities.records import Records
 from ontoextract.store.reader import Snapshot
 
-_CLAIMS = f"SELECT ?graph ?entity {{ GRAPH ?graph {{ ?graph {WEB.describes} ?it }} ?entity {PROV.wasDerivedFrom} ?it }}"
+_ENTITIES_BY_GRAPH = f"""SELECT ?graph ?entity {{
+    GRAPH ?graph {{ ?graph {WEB.describes} ?claim }} ?entity {PROV.wasDerivedFrom} ?claim }}"""
+_WHOLE_PAGE = Span(0, 2**62)
 
 
 class RecordLookup:
+    """Cached look-ups in one snapshot. Entities and graphs are given as paths relative to `base`."""
+
     def __init__(self, snapshot: Snapshot, domains: Sequence[Domain]) -> None:
-        self._graph, self.base, self._domains = snapshot.graph, snapshot.pointer.base, domains
-        self._stretches: dict[str, list[tuple[PassageRecord, Span]]] = {}
-        self._chosen: dict[tuple[str, ...], set[str]] = {}
-
-    @cached_property
-    def _entities(self) -> dict[str, set[str]]:
-        """For each source's graph."""
-        rows, found = self._graph.query(_CLAIMS), dict[str, set[str]]()
-        assert isinstance(rows, QuerySolutions)
-        for graph, entity in rows:
-            found.setdefault(self._path(graph), set()).add(self._path(entity))
-        return found
-
-    @cached_property
-    def _graphs(self) -> set[str]:
-        return set(map(self._path, self._graph.named_graphs()))
+        self.base = snapshot.pointer.base
+        self._graph = snapshot.graph
+        self._domains = domains
+        self._extents_by_graph: dict[str, list[tuple[PassageRecord, Span]]] = {}
+        self._entities_by_conditions: dict[tuple[str, ...], set[str]] = {}
 
     def is_published(self, source: PassageSource) -> bool:
-        return source.graphs[0] in self._graphs
+        """Tell whether the snapshot has the source's graph."""
+        return source.graphs[0] in self._graph_paths
 
     def entities(self, source: PassageSource) -> set[str]:
-        return {entity for graph in source.graphs for entity in self._entities.get(graph, ())}
+        """Return the entities that the source describes."""
+        return {entity for graph in source.graphs for entity in self._entities_by_graph.get(graph, ())}
 
-    def of(self, source: PassageSource, span: Span) -> PassageRecord | None:
-        """The page's record. In a list of them, the one among whose values the passage stands."""
+    def record_at(self, source: PassageSource, span: Span) -> PassageRecord | None:
+        """Return the page's record. On a page with several, return the shortest one whose values surround the span."""
         for graph in source.graphs:
-            if graph not in self._stretches:
-                self._stretches[graph] = self._read_stretches(NamedNode(self.base + graph))
-            around = [pair for pair in self._stretches[graph] if pair[1].overlaps(span)]
-            if around:
-                return min(around, key=lambda pair: (pair[1].end - pair[1].start, pair[0].entity))[0]
+            if graph not in self._extents_by_graph:
+                self._extents_by_graph[graph] = self._read_extents(NamedNode(self.base + graph))
+            lengths = {
+                record: extent.end - extent.start
+                for record, extent in self._extents_by_graph[graph]
+                if extent.overlaps(span)
+            }
+            if lengths:
+                return min(lengths, key=lambda record: (lengths[record], record.entity))
         return None
 
-    def _read_stretches(self, graph: NamedNode) -> list[tuple[PassageRecord, Span]]:
-        quads = self._graph.quads_for_pattern
-        claims = [it.object for it in quads(graph, WEB.describes, None, graph)]
-        is_list = any(quads(graph, WEB.kind, WEB.List, graph))
-        found = []
-        for claim in claims:
-            stretch = self._stretch(claim, graph) if is_list or len(claims) > 1 else Span(0, 2**62)
-            for quad in quads(None, PROV.wasDerivedFrom, claim, DefaultGraph()):
-                found.append((PassageRecord(self._path(quad.subject), self._path(claim)), stretch))
-        return found
+    def entities_where(self, conditions: Sequence[str]) -> set[str]:
+        """Return the entities whose records meet every KEY=VALUE condition."""
+        cache_key = tuple(conditions)
+        if cache_key not in self._entities_by_conditions:
+            records = [record for domain in self._domains for record in Records(self._graph, domain)]
+            known_keys = sorted({key for record in records for key in record} - {"evidence"})
+            pairs = [_parse_condition(condition, known_keys) for condition in conditions]
+            self._entities_by_conditions[cache_key] = {
+                str(record["id"]).removeprefix(self.base)
+                for record in records
+                if all(_contains_words(record.get(key), value) for key, value in pairs)
+            }
+        return self._entities_by_conditions[cache_key]
 
-    def _stretch(self, claim: object, graph: NamedNode) -> Span:
+    @cached_property
+    def _entities_by_graph(self) -> dict[str, set[str]]:
+        rows = self._graph.query(_ENTITIES_BY_GRAPH)
+        assert isinstance(rows, QuerySolutions)
+        entities: dict[str, set[str]] = {}
+        for graph, entity in rows:
+            entities.setdefault(self._path(graph), set()).add(self._path(entity))
+        return entities
+
+    @cached_property
+    def _graph_paths(self) -> set[str]:
+        return set(map(self._path, self._graph.named_graphs()))
+
+    def _read_extents(self, graph: NamedNode) -> list[tuple[PassageRecord, Span]]:
+        """Return the records of a source's graph, each with the part of the page's text that belongs to it."""
+        quads = self._graph.quads_for_pattern
+        claims = [quad.object for quad in quads(graph, WEB.describes, None, graph)]
+        is_list = len(claims) > 1 or any(quads(graph, WEB.kind, WEB.List, graph))
+        extents = []
+        for claim in claims:
+            extent = self._evidence_extent(claim, graph) if is_list else _WHOLE_PAGE
+            for quad in quads(None, PROV.wasDerivedFrom, claim, DefaultGraph()):
+                extents.append((PassageRecord(self._path(quad.subject), self._path(claim)), extent))
+        return extents
+
+    def _evidence_extent(self, claim: object, graph: NamedNode) -> Span:
+        """Return the span from a claim's first quote to its last."""
         rows = self._graph.query(
             f"""SELECT (MIN(?start) AS ?first) (MAX(?end) AS ?last) {{
                 GRAPH {graph} {{ [] {WEB.about} {claim} ; {WEB.start} ?start ; {WEB.end} ?end }} }}"""
         )
         assert isinstance(rows, QuerySolutions)
-        return Span(*(int(it.value) if it else 0 for it in next(rows)))
+        return Span(*(int(offset.value) if offset else 0 for offset in next(rows)))
 
     def _path(self, node: object) -> str:
         assert isinstance(node, NamedNode)
         return node.value.removeprefix(self.base)
 
-    def where(self, conditions: Sequence[str]) -> set[str]:
-        """The entities whose JSON records meet each KEY=VALUE."""
-        if (key := tuple(conditions)) not in self._chosen:
-            records = [record for domain in self._domains for record in Records(self._graph, domain)]
-            known = sorted({name for record in records for name in record} - {"evidence"})
-            for name, equals, value in (condition.partition("=") for condition in conditions):
-                if not equals or not words(value):
-                    raise OntoextractError(f"--where takes KEY=VALUE, not '{name}{equals}{value}'")
-                if name not in known:
-                    raise OntoextractError(f"no record has '{name}': they have {', '.join(known) or 'nothing'}")
-            pairs = [condition.split("=", 1) for condition in conditions]
-            chosen = (it for it in records if all(_holds(it.get(name), value) for name, value in pairs))
-            self._chosen[key] = {str(record["id"]).removeprefix(self.base) for record in chosen}
-        return self._chosen[key]
+
+def _parse_condition(condition: str, known_keys: list[str]) -> tuple[str, str]:
+    key, equals, value = condition.partition("=")
+    if not equals or not words(value):
+        raise OntoextractError(f"--where takes KEY=VALUE, not '{condition}'")
+    if key not in known_keys:
+        raise OntoextractError(f"no record has the key '{key}': the keys are {', '.join(known_keys) or 'none'}")
+    return key, value
 
 
-def _holds(value: object, wanted: str) -> bool:
-    """The wanted words stand together in the value, or in any of its parts."""
-    if isinstance(value, list | dict):
-        return any(_holds(part, wanted) for part in (value.values() if isinstance(value, dict) else value))
+def _contains_words(value: object, wanted: str) -> bool:
+    """Tell whether the wanted words occur consecutively in a JSON value, at any depth."""
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list):
+        return any(_contains_words(part, wanted) for part in value)
     return value is not None and f" {' '.join(words(wanted))} " in f" {' '.join(words(str(value)))} "

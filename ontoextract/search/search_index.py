@@ -11,10 +11,11 @@ from typing import TypeVar
 
 from ontoextract.claims.masking import public_address
 from ontoextract.common.text import Span
+from ontoextract.common.urls import is_within
 from ontoextract.domain.domain import Domain, load_domain
 from ontoextract.errors import OntoextractError, SourceError
 from ontoextract.page.page_reader import read_page
-from ontoextract.search.passage_finder import PassageFinder, best
+from ontoextract.search.passage_finder import PassageFinder, merge_rankings
 from ontoextract.search.record_lookup import RecordLookup
 from ontoextract.search.search_types import (
     Passage,
@@ -24,10 +25,10 @@ from ontoextract.search.search_types import (
     SearchRequest,
     SearchResponse,
 )
-from ontoextract.search.sentence_splitter import IndexedSentence, cut
+from ontoextract.search.sentence_splitter import IndexedSentence
+from ontoextract.search.sentence_splitter import split_page as cut
 from ontoextract.search.sentence_table import SentenceTable
-from ontoextract.search.synonyms import Synonyms
-from ontoextract.search.word_analysis import GRAMMARS
+from ontoextract.search.word_analysis import GRAMMARS, Synonyms
 from ontoextract.sources.document import Document
 from ontoextract.store.curation.saved_searches import INDEX, drop_index
 from ontoextract.store.db.ledger import Ledger, reading_ledger
@@ -84,27 +85,31 @@ class SearchIndex:
         is_open: Callable[[PassageSource], bool] | None,
         entities: set[str] | None,
     ) -> SearchResponse:
-        entities = owners.where(request.where) if owners and request.where else entities
+        entities = owners.entities_where(request.where) if owners and request.where else entities
         sources = {
             key: source
             for key, source in self.sources.items()
-            if (not request.site or source.is_on(request.site))
+            if (not request.site or is_within(source.address or "", request.site))
             and (not is_open or is_open(source))
             and (not owners or entities is None or owners.entities(source) & entities)
         }
 
         def passage(found: ScoredHit) -> Passage:
             source, sentence = sources[found.hit.page], found.hit.sentence
-            return Passage(found, source, owners.of(source, Span(sentence.start, sentence.end)) if owners else None)
+            return Passage(
+                found, source, owners.record_at(source, Span(sentence.start, sentence.end)) if owners else None
+            )
 
         def is_wanted(found: ScoredHit) -> bool:
             if found.hit.page not in sources:
                 return False
             return entities is None or bool((owner := passage(found).owner) and owner.entity in entities)
 
-        finder, indexed = PassageFinder(self._index, self._synonyms, request, bounds), self._index.pages()
+        finder, indexed = PassageFinder(self._index, self._synonyms, request, bounds), self._index.page_ids()
         pages = None if indexed.keys() <= sources.keys() else [indexed[key] for key in sources.keys() & indexed.keys()]
-        passages = tuple(map(passage, best((filter(is_wanted, it) for it in finder.find(pages)), request.limit)))
+        passages = tuple(
+            map(passage, merge_rankings((filter(is_wanted, it) for it in finder.rankings(pages)), request.limit))
+        )
         notes = tuple(dict.fromkeys(finder.notes))
         return SearchResponse(request, passages, tuple(finder.phrases), notes, owners.base if owners else "")
 
@@ -123,13 +128,13 @@ class StoreSearchIndex(SearchIndex):
 
     def missing(self) -> list[str]:
         """The pages that the index lacks, of those that the ledger had at the last update."""
-        indexed = self._use(lambda: self._index.pages())
+        indexed = self._use(lambda: self._index.page_ids())
         return [key for key in self.sources if key not in indexed]
 
     def update(self, progress: Callable[[int, int], None] = lambda _done, _total: None) -> None:
         with reading_ledger(self._folder) as ledger:
             self._list(ledger)
-        self._use(lambda: self._index.remove(self._index.pages().keys() - self.sources.keys()))
+        self._use(lambda: self._index.remove(self._index.page_ids().keys() - self.sources.keys()))
         missing = self.missing()
         for first in range(0, len(missing), _PAGES_PER_BATCH):
             self._add(missing[first : first + _PAGES_PER_BATCH])
@@ -168,7 +173,7 @@ class StoreSearchIndex(SearchIndex):
     def _use(self, work: Callable[[], Result]) -> Result:
         """A damaged index is started anew. The caller finds its pages missing, and updates it."""
         with self._lock:
-            if self._index.is_gone():
+            if self._index.is_file_gone():
                 self._open()
             try:
                 return work()

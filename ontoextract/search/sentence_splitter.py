@@ -1,4 +1,4 @@
-"""A page's running text, as the sentences that are searched."""
+"""Splits a page's running text into the sentences that are indexed."""
 
 import re
 from collections.abc import Iterator
@@ -10,13 +10,13 @@ from ontoextract.common.sentences import Abbreviations, sentence_end
 from ontoextract.common.text import Span
 from ontoextract.domain.extractors.concepts import LINGUA_FRANCA, Lexicon
 from ontoextract.page.model import Block, Page, Region, Role, Sentences
-from ontoextract.search.synonyms import Synonyms
-from ontoextract.search.word_analysis import GRAMMARS, function_words_in, language
+from ontoextract.search.word_analysis import GRAMMARS, Synonyms, analyser_for, count_function_words
 
-LONGEST_PASSAGE = 800
-_LONGEST_ADDRESS = 300
-_LEAD_OF_OTHER_LANGUAGE = 2
-_CODE = re.compile("[a-z]{2}")
+MAX_PASSAGE_LENGTH = 800
+_MAX_MAIL_ADDRESS_LENGTH = 300
+_MIN_OTHER_LANGUAGE_LEAD = 2
+"""A sentence is in another language if it has this many more function words of it than twice those of the page's."""
+_LANGUAGE_CODE = re.compile("[a-z]{2}")
 _POSSIBLE_END = sentence_end(
     ".!?…", abbreviations=Abbreviations.NONE, enclosed=".!?…", nested=True, needs_capital=False
 )
@@ -25,36 +25,44 @@ _FIRST_WORD = re.compile(r'["“(]?([^\W\d_]+)(\.?)')
 
 @dataclass(frozen=True, slots=True)
 class IndexedSentence:
+    """A sentence, with its offsets in the page's text and its index keys."""
+
     text: str
     """With mail addresses masked, so that none can be shown or searched for."""
     start: int
     end: int
     language: str
     keys: str
-    """Of its words and of the concepts that it mentions, parted by spaces."""
+    """The keys of its words and of the concepts that it mentions, separated by spaces."""
     context: str
-    """The keys of its heading and of its neighbours in the paragraph."""
+    """The keys of its heading and of the neighbouring sentences in its paragraph."""
+
+    @property
+    def length(self) -> int:
+        """The number of keys."""
+        return self.keys.count(" ") + 1
 
 
-def cut(page: Page, lexicon: Lexicon, synonyms: Synonyms) -> Iterator[IndexedSentence]:
-    """Without menus, footers, embedded markup, a mail's headers, and repeats."""
-    main, sentences, seen = _main_language(page, lexicon), Sentences(page), set[str]()
-    headings: dict[int | None, str] = {}
-    for number, block in enumerate(page.blocks):
+def split_page(page: Page, lexicon: Lexicon, synonyms: Synonyms) -> Iterator[IndexedSentence]:
+    """Yield the page's sentences, leaving out menus, footers, embedded markup, a mail's headers, and repeats."""
+    page_language = _page_language(page, lexicon)
+    sentences = Sentences(page)
+    seen: set[str] = set()
+    heading_keys: dict[int | None, str] = {}
+    for block_number, block in enumerate(page.blocks):
         if not _is_running_text(block, page):
             continue
-        spans = list(_spans(page, block, sentences, main))
-        texts = [_masked(page, span) for span in spans]
-        codes = [_language_of(text, main) for text in texts]
-        keys = [_keys(text, code, synonyms) for text, code in zip(texts, codes, strict=True)]
+        spans = list(_sentence_spans(page, block, sentences, page_language))
+        texts = [_masked_text(page, span) for span in spans]
+        codes = [_sentence_language(text, page_language) for text in texts]
+        keys = [_index_keys(text, code, synonyms) for text, code in zip(texts, codes, strict=True)]
         if block.role is Role.HEADING:
-            headings[number] = " ".join(keys)
-        for place, (span, text) in enumerate(zip(spans, texts, strict=True)):
-            if keys[place] and text not in seen:
+            heading_keys[block_number] = " ".join(keys)
+        for position, (span, text) in enumerate(zip(spans, texts, strict=True)):
+            if keys[position] and text not in seen:
                 seen.add(text)
-                near = [headings.get(block.heading, ""), *keys[max(place - 1, 0) : place], *keys[place + 1 : place + 2]]
-                context = " ".join(dict.fromkeys(" ".join(near).split()))
-                yield IndexedSentence(text, span.start, span.end, codes[place], keys[place], context)
+                context = _context_keys(heading_keys.get(block.heading, ""), keys, position)
+                yield IndexedSentence(text, span.start, span.end, codes[position], keys[position], context)
 
 
 def _is_running_text(block: Block, page: Page) -> bool:
@@ -62,50 +70,75 @@ def _is_running_text(block: Block, page: Page) -> bool:
     return block.region is Region.MAIN and block.role is not Role.MARKUP and not is_header
 
 
-def _keys(text: str, code: str, synonyms: Synonyms) -> str:
+def _index_keys(text: str, code: str, synonyms: Synonyms) -> str:
     text = text.replace(MASK, " ")
-    return " ".join([*language(code).keys(text), *(key for key, _ in synonyms.mentions(text, code))])
+    concept_keys = [key for key, _ in synonyms.mentions(text, code)]
+    return " ".join(analyser_for(code).keys(text) + concept_keys)
 
 
-def _spans(page: Page, block: Block, sentences: Sentences, code: str) -> Iterator[Span]:
-    """Extraction would rather join two sentences than part one. Here a question, or a function word, starts another."""
-    starts, start = set[int](), block.start
+def _context_keys(heading_keys: str, paragraph_keys: list[str], position: int) -> str:
+    """Return the distinct keys of the heading, and of the sentences before and after the one at `position`."""
+    before = paragraph_keys[max(position - 1, 0) : position]
+    after = paragraph_keys[position + 1 : position + 2]
+    return " ".join(dict.fromkeys(" ".join([heading_keys, *before, *after]).split()))
+
+
+def _sentence_spans(page: Page, block: Block, sentences: Sentences, code: str) -> Iterator[Span]:
+    """Yield the spans of a block's sentences. One that is too long is split, at a space if possible."""
+    for start, next_start in pairwise([*_sentence_starts(page, block, sentences, code), block.end + 1]):
+        end = next_start - 1
+        while end - start > MAX_PASSAGE_LENGTH:
+            limit = start + MAX_PASSAGE_LENGTH
+            space = page.text.rfind(" ", start + MAX_PASSAGE_LENGTH // 2, limit)
+            if space > 0:
+                yield Span(start, space)
+                start = space + 1
+            else:
+                yield Span(start, limit)
+                start = limit
+        yield Span(start, end)
+
+
+def _sentence_starts(page: Page, block: Block, sentences: Sentences, code: str) -> list[int]:
+    """Return the offsets at which a block's sentences start.
+
+    Extraction would rather join two sentences than split one. Search adds more starts: at any capitalised word after
+    "!", "?" or "…", and at a capitalised function word after a full stop.
+    """
+    starts = set()
+    start = block.start
     while start < block.end:
         starts.add(start)
         start = max(sentences.around(Span(start, start + 1)).end, start) + 1
+    function_words = analyser_for(code).function_words
     for end in _POSSIBLE_END.finditer(page.text, block.start, block.end):
-        if not (first_word := _FIRST_WORD.match(page.text, end.end(), block.end)):
-            continue
-        mark, (word, is_initial) = end[0][0], first_word.groups()
-        if word[0].isupper() and not is_initial and (mark != "." or word.lower() in language(code).function_words):
-            starts.add(end.end())
-    for start, following in pairwise([*sorted(starts), block.end + 1]):
-        while following - 1 - start > LONGEST_PASSAGE:
-            gap = page.text.rfind(" ", start + LONGEST_PASSAGE // 2, start + LONGEST_PASSAGE)
-            yield Span(start, gap if gap > 0 else start + LONGEST_PASSAGE)
-            start = gap + 1 if gap > 0 else start + LONGEST_PASSAGE
-        yield Span(start, following - 1)
+        if first_word := _FIRST_WORD.match(page.text, end.end(), block.end):
+            word, is_initial = first_word.groups()
+            if word[0].isupper() and not is_initial and (end[0][0] != "." or word.lower() in function_words):
+                starts.add(end.end())
+    return sorted(starts)
 
 
-def _masked(page: Page, span: Span) -> str:
-    """A sentence is masked within its surroundings, so that no half of an address shows."""
-    first = max(span.start - _LONGEST_ADDRESS, page.block_at(span.start).start)
-    last = min(span.end + _LONGEST_ADDRESS, page.block_at(span.start).end)
-    return mask_pieces(page.text[first:last], (span.start - first, span.end - first))[1].replace("\t", " ")
+def _masked_text(page: Page, span: Span) -> str:
+    """Return a sentence with mail addresses masked. Its surroundings are masked with it, so no half address shows."""
+    block = page.block_at(span.start)
+    start = max(span.start - _MAX_MAIL_ADDRESS_LENGTH, block.start)
+    end = min(span.end + _MAX_MAIL_ADDRESS_LENGTH, block.end)
+    return mask_pieces(page.text[start:end], (span.start - start, span.end - start))[1].replace("\t", " ")
 
 
-def _main_language(page: Page, lexicon: Lexicon) -> str:
-    main = lexicon.languages_of(page.text, page.language)[0]
-    if main not in GRAMMARS:
-        return main if _CODE.fullmatch(main) else LINGUA_FRANCA
-    counts = function_words_in(page.text)
-    return max(counts, key=lambda code: (counts[code], code == main))
+def _page_language(page: Page, lexicon: Lexicon) -> str:
+    detected = lexicon.languages_of(page.text, page.language)[0]
+    if detected not in GRAMMARS:
+        return detected if _LANGUAGE_CODE.fullmatch(detected) else LINGUA_FRANCA
+    counts = count_function_words(page.text)
+    return max(counts, key=lambda code: (counts[code], code == detected))
 
 
-def _language_of(text: str, main: str) -> str:
-    """A page may give an abstract, or all of itself, in a second language."""
-    if main not in GRAMMARS:
-        return main
-    counts = function_words_in(text)
+def _sentence_language(text: str, page_language: str) -> str:
+    """Return a sentence's language. A page may give an abstract, or all of its text, in a second language."""
+    if page_language not in GRAMMARS:
+        return page_language
+    counts = count_function_words(text)
     best = max(counts, key=counts.__getitem__)
-    return best if counts[best] >= 2 * counts[main] + _LEAD_OF_OTHER_LANGUAGE else main
+    return best if counts[best] >= 2 * counts[page_language] + _MIN_OTHER_LANGUAGE_LEAD else page_language

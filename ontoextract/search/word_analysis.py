@@ -1,26 +1,34 @@
-"""What search knows of a language without a tagger: its stems, and the small words that show a word's class."""
+"""Turns words into index keys, without a tagger: stems for each language, and the domain's synonyms.
+
+A key starts with its language's code, so that languages stay apart in the index.
+"""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
+from hashlib import sha256
 from pathlib import Path
 
 import Stemmer
-from pyoxigraph import Literal
+from pyoxigraph import Literal, NamedNode
 
-from ontoextract.common.text import WORD, fold
+from ontoextract.common.text import WORD, Span, fold
+from ontoextract.domain.domain import Domain
+from ontoextract.domain.extractors.concepts import LINGUA_FRANCA, Concept, ConceptIndex
 from ontoextract.errors import OntoextractError
-from ontoextract.rdf.namespaces import Namespace
+from ontoextract.rdf.namespaces import EX, Namespace
 from ontoextract.rdf.turtle import Triples
 
 GRAMMARS = {path.stem: path for path in sorted(Path(__file__).with_name("words").glob("??.ttl"))}
+"""The file of word lists for each language that has one, by language code."""
 _GRAMMAR = Namespace("https://w3id.org/ontoextract/grammar#")
-_KEYS_AT_HAND = 200_000
-_SHORTEST_ROOT = 2
+_MAX_CACHED_KEYS = 200_000
+_MIN_ROOT_LENGTH = 2
+_MIN_VERB_ROOT_LENGTH = 3
 
 
 class LanguageAnalyser:
-    """One without a file in `words/` has only its stems."""
+    """A language's stemmer and word lists. A language without a file in `words/` has only the stemmer."""
 
     def __init__(self, code: str) -> None:
         self.code = code
@@ -34,28 +42,33 @@ class LanguageAnalyser:
             return frozenset(word for listed in lists(name) for word in listed)
 
         self.model = next(iter(words("model")), None)
+        """The name of the language's spaCy model."""
         self.function_words = words("functionWords") | set(map(fold, words("functionWords")))
-        self.before_noun, self.opens_noun_phrase = words("beforeNoun"), words("opensNounPhrase")
-        self.before_verb, self.opens_verb_phrase = words("beforeVerb"), words("opensVerbPhrase")
+        self.before_noun = words("beforeNoun")
+        self.opens_noun_phrase = words("opensNounPhrase")
+        self.before_verb = words("beforeVerb")
+        self.opens_verb_phrase = words("opensVerbPhrase")
         self.between_subject_and_verb = words("betweenSubjectAndVerb")
         self.verb_endings = words("verbEndings")
-        self._infinitive_endings, self._adjective_endings = words("infinitiveEndings"), words("adjectiveEndings")
+        self._infinitive_endings = words("infinitiveEndings")
+        self._adjective_endings = words("adjectiveEndings")
         self._respellings = sorted(lists("respelling"), key=lambda pair: -len(pair[0]))
-        self._lemmas = {fold(form): forms[0] for forms in lists("irregular") for form in forms}
+        self._irregular_lemmas = {fold(form): forms[0] for forms in lists("irregular") for form in forms}
         try:
             self._stemmer = Stemmer.Stemmer(code)
         except (KeyError, UnicodeError):
             self._stemmer = None
-        self.key = lru_cache(_KEYS_AT_HAND)(self._key)
+        self.key = lru_cache(_MAX_CACHED_KEYS)(self._key)
 
     def _key(self, word: str) -> str:
-        """What the forms of a word share in the index. It starts with the language, so that languages stay apart."""
-        return self.regular_key(self._lemmas.get(fold(word), word))
+        """Return the key that all forms of a word share, including its irregular ones."""
+        return self.regular_key(self._irregular_lemmas.get(fold(word), word))
 
     def regular_key(self, word: str) -> str:
+        """Return a word's key by its stem alone, without looking it up among the irregular forms."""
         word = fold(word)
         for ending, spelling in self._respellings:
-            if word.endswith(ending) and len(word) - len(ending) >= _SHORTEST_ROOT:
+            if word.endswith(ending) and len(word) - len(ending) >= _MIN_ROOT_LENGTH:
                 word = word.removesuffix(ending) + spelling
                 break
         return self.code + fold(self._stemmer.stemWord(word) if self._stemmer else word)
@@ -64,34 +77,67 @@ class LanguageAnalyser:
         return [self.key(word) for word in WORD.findall(text)]
 
     def verb_keys(self, forms: Iterable[str]) -> set[str]:
-        """The keys of a regular verb's other forms."""
-        roots = {it.removesuffix(end) for it in forms for end in self.verb_endings if it.endswith(end)}
-        long_enough = (root for root in roots if len(root) > _SHORTEST_ROOT)
-        return {self.regular_key(root + ending) for root in long_enough for ending in self.verb_endings}
+        """Return the keys of the other forms of a regular verb, given some of its forms."""
+        roots = {root for root in _roots(forms, self.verb_endings) if len(root) >= _MIN_VERB_ROOT_LENGTH}
+        return {self.regular_key(root + ending) for root in roots for ending in self.verb_endings}
 
     def adjective_keys(self, lemma: str) -> set[str]:
-        """The keys of its degrees, which the stemmer leaves alone."""
+        """Return the keys of an adjective's comparative and superlative, which the stemmer leaves unchanged."""
         return {self.regular_key(lemma.removesuffix(ending[0]) + ending) for ending in self._adjective_endings}
 
-    def are_other_verbs(self, lemma: str, other: str) -> bool:
-        """Whether they are infinitives that share a root but not a conjugation, as "contar" and "conter" do."""
-        roots = [it.removesuffix(end) for it in (lemma, other) for end in self._infinitive_endings if it.endswith(end)]
+    def are_different_verbs(self, lemma: str, other: str) -> bool:
+        """Tell whether two infinitives share a root but not a conjugation, as "contar" and "conter" do."""
+        roots = _roots((lemma, other), self._infinitive_endings)
         return lemma != other and len(roots) == 2 and roots[0] == roots[1]
 
 
+def _roots(words: Iterable[str], endings: frozenset[str]) -> list[str]:
+    return [word.removesuffix(ending) for word in words for ending in endings if word.endswith(ending)]
+
+
 @cache
-def language(code: str) -> LanguageAnalyser:
+def analyser_for(code: str) -> LanguageAnalyser:
     return LanguageAnalyser(code)
 
 
-def parse_language_code(given: str) -> str:
-    """From a tag such as pt-BR."""
-    if not (found := re.fullmatch(r"([a-z]{2})(?:[-_]\w+)?", given.lower(), re.ASCII)):
-        raise OntoextractError(f"a language is given by its code of two letters, such as {' or '.join(GRAMMARS)}")
-    return found[1]
+def parse_language_code(tag: str) -> str:
+    """Return the two-letter code of a language tag such as pt-BR."""
+    if not (match := re.fullmatch(r"([a-z]{2})(?:[-_]\w+)?", tag.lower(), re.ASCII)):
+        raise OntoextractError(f"give the language as a two-letter code, such as {' or '.join(GRAMMARS)}")
+    return match[1]
 
 
-def function_words_in(text: str) -> dict[str, int]:
-    """How many the text has of each language's. A word in capitals may be an acronym, and does not count."""
-    found = [word.lower() for word in WORD.findall(text) if len(word) == 1 or not word.isupper()]
-    return {code: sum(map(language(code).function_words.__contains__, found)) for code in GRAMMARS}
+def count_function_words(text: str) -> dict[str, int]:
+    """Count the function words of each language. Words in capitals are skipped, because they may be acronyms."""
+    words = [word.lower() for word in WORD.findall(text) if len(word) == 1 or not word.isupper()]
+    return {code: sum(map(analyser_for(code).function_words.__contains__, words)) for code in GRAMMARS}
+
+
+class Synonyms:
+    """The domains' concepts whose terms are interchangeable in a search. All terms of a concept share one key."""
+
+    def __init__(self, domains: Sequence[Domain]) -> None:
+        self._concepts: dict[NamedNode, Concept] = {}
+        self._keys: dict[NamedNode, str] = {}
+        self._indexes: dict[str, ConceptIndex] = {}
+        for domain in domains:
+            for iri in domain.extraction.lexicon.concepts:
+                if domain.triples.one(iri, EX.suppliesSynonyms) == Literal(True):
+                    self._keys[iri] = sha256(iri.value.encode()).hexdigest()[:10]
+                    self._add_concept(domain, iri)
+        self.fingerprint = repr(sorted(map(repr, self._concepts.values())))
+        """Changes whenever the concepts do, which means that pages must be indexed again."""
+
+    def _add_concept(self, domain: Domain, iri: NamedNode) -> None:
+        self._concepts[iri] = domain.extraction.lexicon.concepts[iri]
+        for included in self._concepts[iri].includes:
+            self._add_concept(domain, included)
+
+    def mentions(self, text: str, code: str) -> Iterator[tuple[str, Span]]:
+        """Yield the concept's key and the span of each mention of a concept in the text."""
+        if code not in self._indexes:
+            self._indexes[code] = ConceptIndex(self._concepts, (code, LINGUA_FRANCA))
+        found = self._indexes[code].scan(text)
+        for iri, key in self._keys.items():
+            for start, end, _ in found.of(iri):
+                yield f"{code}0{key}", Span(start, end)

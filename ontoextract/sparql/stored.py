@@ -1,4 +1,4 @@
-"""Find the query that a user names: a domain's stored query, a file, or SPARQL text."""
+"""Finds the query that a user names: a domain's stored query, a file, or SPARQL text."""
 
 import os
 import re
@@ -23,11 +23,13 @@ def stored_queries(domains: Sequence[Domain]) -> dict[str, StoredQuery]:
 
 
 def find_query(given: str, stored: Mapping[str, StoredQuery]) -> StoredQuery:
-    """A stored query's name, a file, or SPARQL itself."""
+    """Return the query for `given`, which is a stored query's name, a file's path, or SPARQL text."""
     if given in stored:
         return stored[given]
     if "{" not in given and os.path.exists(given):  # noqa: PTH110 (Path raises on a long name)
         return parse_query(decode(Path(given).read_bytes()))
     if not re.search(r"[\s{<]", given):
-        raise QueryError(f"'{given}' is no file and no stored query: those are {', '.join(stored) or 'none'}")
+        raise QueryError(
+            f"'{given}' is neither a file nor a stored query. The stored queries are: {', '.join(stored) or 'none'}"
+        )
     return parse_query(given)

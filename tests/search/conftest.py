@@ -1,12 +1,12 @@
 import pytest
 from support.quill_site import Keeper, dates, front, mail, save, save_site
 
-from ontoextract.search.tagger import tagger
+from ontoextract.search.tagger import tagger_for
 
 
 @pytest.fixture
 def models():
-    if not (tagger("pt") and tagger("en")):
+    if not (tagger_for("pt") and tagger_for("en")):
         pytest.skip("no spaCy models: run `make models`, or name their folder in ONTOEXTRACT_MODELS")
 
 

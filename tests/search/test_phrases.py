@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from support.quill_site import Keeper, save
 
 from ontoextract.domain.domain import load_domain
-from ontoextract.search import passage_finder as finder
+from ontoextract.search import passage_finder
 from ontoextract.search.phrase_parser import PhraseError
 from ontoextract.search.search_index import SearchIndex
 from ontoextract.search.search_types import SearchMode, SearchRequest
@@ -31,14 +31,14 @@ def folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def shelf(folder):
-    shelf = SearchIndex([load_domain()])
-    list(shelf.take(gather([str(folder)])))
-    return shelf
+def index(folder):
+    index = SearchIndex([load_domain()])
+    list(index.take(gather([str(folder)])))
+    return index
 
 
-def found(shelf, phrase, mode=SearchMode.MATCH, **options):
-    return [it.found.hit.sentence.text for it in shelf.search(SearchRequest(phrase, mode, **options)).passages]
+def found(index, phrase, mode=SearchMode.MATCH, **options):
+    return [it.found.hit.sentence.text for it in index.search(SearchRequest(phrase, mode, **options)).passages]
 
 
 @pytest.mark.parametrize(
@@ -58,30 +58,30 @@ def found(shelf, phrase, mode=SearchMode.MATCH, **options):
         ('"books" AND (sale*) NOT ^:', {BOOK}),
     ],
 )
-def test_a_match_has_each_content_word_in_its_class(models, shelf, phrase, sentences):
-    assert set(found(shelf, phrase)) == sentences
+def test_a_match_has_each_content_word_in_its_class(models, index, phrase, sentences):
+    assert set(found(index, phrase)) == sentences
 
 
-def test_a_ranking_puts_the_same_class_first(models, shelf):
-    assert found(shelf, "o prego", SearchMode.RANK) == [NAIL, PREACH]
-    assert found(shelf, "eu prego", SearchMode.RANK) == [PREACH, NAIL]
+def test_a_ranking_puts_the_same_class_first(models, index):
+    assert found(index, "o prego", SearchMode.RANK) == [NAIL, PREACH]
+    assert found(index, "eu prego", SearchMode.RANK) == [PREACH, NAIL]
 
 
-def test_a_heading_counts_for_the_sentences_under_it(shelf):
+def test_a_heading_counts_for_the_sentences_under_it(index):
     for heading, first in ("poster", "The size is A1."), ("slide", "The size is 16:9."):
-        assert next(it for it in found(shelf, f"{heading} size", SearchMode.RANK) if "size" in it) == first
+        assert next(it for it in found(index, f"{heading} size", SearchMode.RANK) if "size" in it) == first
 
 
-def test_options_narrow_a_search(shelf):
-    assert found(shelf, "acceptance date", synonyms=False) == []
-    assert found(shelf, "book", SearchMode.RANK, filter="Rome") == [BOOKED]
-    assert found(shelf, "book", language="pt") == []
+def test_options_narrow_a_search(index):
+    assert found(index, "acceptance date", synonyms=False) == []
+    assert found(index, "book", SearchMode.RANK, filter="Rome") == [BOOKED]
+    assert found(index, "book", language="pt") == []
 
 
-def test_without_a_tagger_stems_decide_and_the_answer_says_so(shelf, monkeypatch):
-    monkeypatch.setattr(finder, "tagger", lambda _code: None)
-    assert set(found(shelf, "o prego")) == {NAIL, PREACH}
-    assert "spacy download pt_core_news_md" in shelf.search(SearchRequest("o prego")).notes[0]
+def test_without_a_tagger_stems_decide_and_the_answer_says_so(index, monkeypatch):
+    monkeypatch.setattr(passage_finder, "tagger_for", lambda _code: None)
+    assert set(found(index, "o prego")) == {NAIL, PREACH}
+    assert "spacy download pt_core_news_md" in index.search(SearchRequest("o prego")).notes[0]
 
 
 @pytest.mark.parametrize(
@@ -94,9 +94,9 @@ def test_a_phrase_with_nothing_to_search_for_is_refused(folder, tmp_path, phrase
 
 @settings(max_examples=60, derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from(["book", "NEAR(", "OR", " -", " ", '"', "İ", "½", "o"]) | st.text(max_size=3)))
-def test_any_phrase_is_answered_or_refused(shelf, pieces):
+def test_any_phrase_is_answered_or_refused(index, pieces):
     try:
-        answer = shelf.search(SearchRequest("".join(pieces)))
+        answer = index.search(SearchRequest("".join(pieces)))
     except PhraseError as error:
         assert "phrase" in str(error) or "function words" in str(error)
     else:
