@@ -26,7 +26,8 @@ from ontoextract.sparql.query_results import flat_rows, parse_table, parse_tripl
 from ontoextract.sparql.query_types import N_TRIPLES, RESULTS_JSON, QueryRequest, QueryResponse
 from ontoextract.store.db.ledger import require_store
 from ontoextract.store.entities.records import Records
-from ontoextract.store.reader import open_snapshot, store_domains
+from ontoextract.store.reader import open_snapshot
+from ontoextract.store.store_domains import store_domains
 from ontoextract.store.writer import open_writer
 
 if TYPE_CHECKING:

@@ -13,7 +13,7 @@ def addresses(format_: ListingOption = Listing.TABLE, store: StoreOption = DEFAU
     """
     from ontoextract.cli.tables import rows_table
     from ontoextract.crawl.frontier import list_addresses
-    from ontoextract.store.db.ledger import reading_ledger
+    from ontoextract.store.reader import reading_ledger
 
     with reading_ledger(store) as ledger:
         found = list_addresses(ledger)

@@ -30,9 +30,9 @@ def changes(
     Example:
       ontoextract changes --since 7d
     """
-    from ontoextract.store.db.ledger import reading_ledger
     from ontoextract.store.entities import history
     from ontoextract.store.lookup import find_domains, find_entity
+    from ontoextract.store.reader import reading_ledger
 
     start = _moment(since) if since is not None else None
     with reading_ledger(store) as ledger:

@@ -116,7 +116,7 @@ def list_(format_: ListingOption = Listing.TABLE, store: StoreOption = DEFAULT_S
     """
     from ontoextract.cli.tables import rows_table
     from ontoextract.store.curation.corrector import list_corrections
-    from ontoextract.store.db.ledger import reading_ledger
+    from ontoextract.store.reader import reading_ledger
 
     with reading_ledger(store) as ledger:
         found = list_corrections(ledger)

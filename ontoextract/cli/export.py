@@ -71,7 +71,8 @@ def export(
     from ontoextract.events.trackers.tracker_export import export_tracker
     from ontoextract.rdf.formats import write_rdf
     from ontoextract.services.record_csv import csv_lines
-    from ontoextract.store.reader import open_snapshot, store_domains
+    from ontoextract.store.reader import open_snapshot
+    from ontoextract.store.store_domains import store_domains
 
     wanted = EventFilter(
         search, topic, country, type_, first.date() if first else None, last.date() if last else None, is_open

@@ -56,7 +56,7 @@ def ingest(
     from ontoextract.sources.gather import expand
     from ontoextract.sources.manifest import read_manifest
     from ontoextract.store.db.ledger import FILE_NAME
-    from ontoextract.store.reader import store_domains
+    from ontoextract.store.store_domains import store_domains
     from ontoextract.store.writer import open_writer
 
     addresses = read_manifest(manifest)

@@ -49,9 +49,9 @@ def learn(
     """
     from ontoextract.authoring.learning import lessons
     from ontoextract.domain.domain import load_domain
-    from ontoextract.store.db.ledger import reading_ledger
     from ontoextract.store.lookup import find_domains
-    from ontoextract.store.reader import store_domains
+    from ontoextract.store.reader import reading_ledger
+    from ontoextract.store.store_domains import store_domains
 
     if bool(page) != bool(example) or (page and folder):
         raise OntoextractError("give either a labelled SET, or --page with --example, or neither for the corrections")

@@ -50,7 +50,7 @@ def query(
     from ontoextract.domain.stored_queries import parse_query
     from ontoextract.sparql import stored
     from ontoextract.sparql.query_types import N_TRIPLES, RESULTS_JSON, TURTLE, QueryRequest
-    from ontoextract.store.reader import store_domains
+    from ontoextract.store.store_domains import store_domains
 
     domains = store_domains(store, domain) or [load_domain(DEFAULT_DOMAIN)]
     queries = stored.stored_queries(domains)

@@ -25,7 +25,7 @@ def rebuild(
     """
     from ontoextract.services import pipeline
     from ontoextract.store.db.ledger import require_store
-    from ontoextract.store.reader import store_domains
+    from ontoextract.store.store_domains import store_domains
     from ontoextract.store.writer import open_writer
 
     require_store(store)

@@ -31,9 +31,11 @@ def refresh(
     from ontoextract.crawl.crawler import Crawler
     from ontoextract.crawl.frontier import Frontier
     from ontoextract.crawl.revisiting import due_leads
-    from ontoextract.store.db.ledger import require_store, timestamp
+    from ontoextract.store.db.codecs import timestamp
+    from ontoextract.store.db.ledger import require_store
     from ontoextract.store.entities import history
-    from ontoextract.store.reader import open_snapshot, store_domains
+    from ontoextract.store.reader import open_snapshot
+    from ontoextract.store.store_domains import store_domains
     from ontoextract.store.writer import open_writer
 
     require_store(store)

@@ -33,9 +33,9 @@ def review(
     """
     from ontoextract.cli.tables import indented, two_columns
     from ontoextract.store.curation import review_queue as reviewing
-    from ontoextract.store.db.ledger import reading_ledger
     from ontoextract.store.entities.roster import roster_of
     from ontoextract.store.lookup import find_domains, find_entity
+    from ontoextract.store.reader import reading_ledger
 
     with reading_ledger(store) as ledger:
         base, entity = ledger.setting("base"), find_entity(ledger, record) if record else None

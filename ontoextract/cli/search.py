@@ -128,7 +128,8 @@ def _in_store(
     from ontoextract.search.search_index import StoreSearchIndex
     from ontoextract.store.curation.saved_searches import graph_of
     from ontoextract.store.db.ledger import require_store
-    from ontoextract.store.reader import open_snapshot, store_domains
+    from ontoextract.store.reader import open_snapshot
+    from ontoextract.store.store_domains import store_domains
     from ontoextract.store.writer import open_writer
 
     require_store(store)

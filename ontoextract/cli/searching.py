@@ -16,7 +16,7 @@ from ontoextract.search.phrase_parser import PhraseError
 from ontoextract.search.search_types import Passage, SearchRequest, SearchResponse
 from ontoextract.store.curation import saved_searches as searches
 from ontoextract.store.curation.curator import curating
-from ontoextract.store.db.ledger import reading_ledger
+from ontoextract.store.reader import reading_ledger
 
 
 def answer_each(

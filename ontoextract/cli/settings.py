@@ -23,7 +23,7 @@ def settings(
     """
     from ontoextract.store.curation.curator import curating
     from ontoextract.store.curation.dataset_settings import change_setting, read_settings
-    from ontoextract.store.db.ledger import reading_ledger
+    from ontoextract.store.reader import reading_ledger
 
     if bare := [value for value in values or () if "=" not in value]:
         raise typer.BadParameter(f"write {bare[0]}=VALUE", param_hint="NAME=VALUE")

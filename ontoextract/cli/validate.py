@@ -34,7 +34,8 @@ def validate(
     """
     from ontoextract.domain.domain import load_domain
     from ontoextract.rdf.files import read_rdf
-    from ontoextract.store.reader import open_snapshot, store_domains
+    from ontoextract.store.reader import open_snapshot
+    from ontoextract.store.store_domains import store_domains
 
     if files:
         domains = store_domains(store, domain) or [load_domain(DEFAULT_DOMAIN)]

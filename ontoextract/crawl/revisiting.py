@@ -10,8 +10,9 @@ from urllib.parse import urlsplit, urlunsplit
 from ontoextract.crawl.frontier import Lead, Tier
 from ontoextract.domain.domain import Domain
 from ontoextract.rdf.namespaces import WEB
-from ontoextract.store.db.ledger import Ledger, timestamp
-from ontoextract.store.reader import Snapshot
+from ontoextract.store.db.codecs import timestamp
+from ontoextract.store.db.ledger import Ledger
+from ontoextract.store.snapshots.pointer import Snapshot
 
 RARELY = timedelta(days=30)
 """For what is over, what gave nothing, and where a next edition might be."""
@@ -20,7 +21,7 @@ _UNDATED, _RARE, _GUESSED = -10_000, -20_000, -30_000
 
 
 def due_leads(ledger: Ledger, snapshot: Snapshot, domain: Domain, now: datetime, everything: bool) -> Iterator[Lead]:
-    entities_at = _entities_by_address(ledger, domain)
+    entities_at = ledger.addresses.entities_by_url(domain.name)
     days_left = _days_left(snapshot, domain, now.date())
     long_ago = timestamp(now if everything else now - RARELY)
     for lead, state, checked, kind in _known(ledger, domain):
@@ -43,7 +44,7 @@ def due_leads(ledger: Ledger, snapshot: Snapshot, domain: Domain, now: datetime,
         fronts |= dict.fromkeys(years.keys() & entities_at[url], url)
     for entity, url in fronts.items():
         guess = next_address(url, int(years[entity]))
-        if guess and not ledger.value("SELECT 1 FROM addresses WHERE url = ?", guess):
+        if guess and not ledger.addresses.get(guess):
             yield Lead(guess, domain.name, Tier.SUGGESTED, _GUESSED, depth=1)
 
 
@@ -62,36 +63,9 @@ def next_address(url: str, year: int) -> str | None:
 
 def _known(ledger: Ledger, domain: Domain) -> Iterator[tuple[Lead, str, str, str | None]]:
     """What a crawl met, and what was ingested from the web: each with its state, its last check and its kind."""
-    rows = ledger.run(
-        """WITH RECURSIVE met (url, depth, role) AS (
-               SELECT url, depth, role FROM leads WHERE agent = ?1 AND state = 'done'
-               UNION SELECT detail, depth, role FROM met JOIN addresses USING (url) WHERE state = 'moved'
-           ), pages AS (
-               SELECT origin AS url, kind, sources.checked FROM sources JOIN readings ON source = sources.id
-               WHERE domain = ?1 AND retired IS NULL AND path IS NULL AND origin = sources.url
-           ), known AS (
-               SELECT url, min(depth) AS depth, role FROM met GROUP BY url
-               UNION ALL SELECT url, 0, 'page' FROM pages WHERE url NOT IN (SELECT url FROM met)
-           )
-           SELECT url, depth, role, coalesce(state, 'read'), coalesce(addresses.checked, pages.checked, ''), kind
-           FROM known LEFT JOIN addresses USING (url) LEFT JOIN pages USING (url)""",
-        domain.name,
-    )
-    for url, depth, role, state, checked, kind in rows.fetchall():
-        tier = Tier.SEARCHED if role == "search" else Tier.SUGGESTED
-        yield Lead(url, domain.name, tier, depth=depth, role=role), state, checked, kind
-
-
-def _entities_by_address(ledger: Ledger, domain: Domain) -> dict[str, set[str]]:
-    found = defaultdict(set)
-    rows = ledger.run(
-        """SELECT origin, entity FROM sources JOIN readings ON source = sources.id JOIN members ON reading = readings.id
-           WHERE domain = ? AND retired IS NULL AND entity NOT NULL AND origin = url AND kind != ?""",
-        *(domain.name, WEB.List.value),
-    )
-    for url, entity in rows:
-        found[url].add(entity)
-    return found
+    for row in ledger.addresses.visited(domain.name):
+        tier = Tier.SEARCHED if row.role == "search" else Tier.SUGGESTED
+        yield Lead(row.url, domain.name, tier, depth=row.depth, role=row.role), row.state, row.checked, row.kind
 
 
 def _days_left(snapshot: Snapshot, domain: Domain, today: date) -> dict[str, int | None]:

@@ -12,19 +12,17 @@ from ontoextract.crawl.frontier import Lead, Tier
 from ontoextract.crawl.indexes import searches
 from ontoextract.domain.domain import Domain
 from ontoextract.errors import OntoextractError, SourceError, StoreError
-from ontoextract.store.db.ledger import FILE_NAME, reading_ledger
-from ontoextract.store.reader import store_domains
+from ontoextract.store.reader import reading_ledger
+from ontoextract.store.store_domains import store_domains
+from ontoextract.store.store_files import LEDGER_FILE
 
 
 def first_domain(store: Path, wanted: str | None) -> str | None:
     """Whose agent gets the starting points: the one that is named, or else the first that the store was given."""
-    if wanted or not (store / FILE_NAME).is_file():
+    if wanted or not (store / LEDGER_FILE).is_file():
         return wanted and store_domains(store, wanted)[0].reference
     with suppress(StoreError), reading_ledger(store) as ledger:
-        reference: str | None = ledger.value(
-            "SELECT reference FROM domains ORDER BY (SELECT min(id) FROM readings WHERE domain = name) NULLS LAST"
-        )
-        return reference
+        return ledger.domains.first_reference()
     return None
 
 

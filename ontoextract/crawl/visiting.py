@@ -21,7 +21,6 @@ from ontoextract.services import pipeline
 from ontoextract.sources.document import Document, MediaType
 from ontoextract.sources.fetcher import INVALID_REDIRECT, MAX_REDIRECTS, FetchError, FetchResponse, RefusedError
 from ontoextract.sources.formats import fetched_document
-from ontoextract.store.saved_pages import saved_document
 from ontoextract.store.writer import Receipt, Writer
 from ontoextract.workers.executors import try_job
 
@@ -174,8 +173,8 @@ class Visitor:
 
     def _saved(self, url: str) -> Document | None:
         ledger = self._store.ledger
-        row = ledger.run("SELECT id, page FROM sources WHERE origin = ? AND page NOT NULL", url).fetchone()
-        return saved_document(ledger, *row) if row else None
+        version = ledger.sources.latest_version(url)
+        return ledger.pages.document(version) if version else None
 
 
 def _is_only_links(page: Page) -> bool:

@@ -7,8 +7,8 @@ from typing import TypeVar
 from ontoextract.claims.record_views import Json
 from ontoextract.domain.domain import Domain
 from ontoextract.events.event import SCI, Deadline, Event
-from ontoextract.store.reader import Snapshot
 from ontoextract.store.record_scan import scan_records
+from ontoextract.store.snapshots.pointer import Snapshot
 
 Parsed = TypeVar("Parsed")
 

@@ -12,10 +12,10 @@ from ontoextract.events.catalog import find_events_domain, read_events
 from ontoextract.events.event import DEFAULT_TITLE, Event
 from ontoextract.events.event_filter import EventFilter
 from ontoextract.store.curation.dataset_settings import read_settings
-from ontoextract.store.db.ledger import reading_ledger
 from ontoextract.store.entities.history import changes
 from ontoextract.store.entities.records import Records
-from ontoextract.store.reader import Snapshot
+from ontoextract.store.reader import reading_ledger
+from ontoextract.store.snapshots.pointer import Snapshot
 
 
 def select_events(snapshot: Snapshot, domains: Sequence[Domain], wanted: EventFilter, purpose: str) -> list[Event]:

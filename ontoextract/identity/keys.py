@@ -2,15 +2,39 @@
 
 from hashlib import sha256
 
+from pyoxigraph import BlankNode, Literal, NamedNode
+
 from ontoextract.domain.domain import Domain
 from ontoextract.identity.aspects import comparable_values, normal
 from ontoextract.rdf.facts import Facts, Value
 
 _KEY_LENGTH = 32
 
+KeyPart = str | int | NamedNode | BlankNode | Literal | list[str] | tuple[str, str] | None
 
-def digest(*parts: object) -> str:
-    return sha256("\0".join(map(str, parts)).encode(errors="replace")).hexdigest()[:_KEY_LENGTH]
+
+def digest(*parts: KeyPart) -> str:
+    """Return a hash of the parts. Digests are stored, so how they are computed is part of the store format."""
+    return sha256("\0".join(map(_encode_part, parts)).encode(errors="replace")).hexdigest()[:_KEY_LENGTH]
+
+
+def _encode_part(part: KeyPart) -> str:
+    """Return the text that is hashed for a part. Strings within a list or pair are written as Python literals."""
+    if isinstance(part, str):
+        return part
+    if isinstance(part, NamedNode):
+        return f"<{part.value}>"
+    if isinstance(part, BlankNode | Literal):
+        return str(part)  # N-Triples, as for an IRI.
+    if isinstance(part, list):
+        return f"[{', '.join(map(str.__repr__, part))}]"
+    if isinstance(part, tuple):
+        return f"({', '.join(map(str.__repr__, part))})"
+    if part is None:
+        return "None"
+    if isinstance(part, bool):
+        return "True" if part else "False"
+    return f"{part:d}"
 
 
 def declared_key(facts: Facts, node: Value, domain: Domain) -> str | None:

@@ -11,7 +11,7 @@ from ontoextract.errors import OntoextractError
 from ontoextract.rdf.namespaces import PROV, WEB
 from ontoextract.search.search_types import PassageRecord, PassageSource
 from ontoextract.store.entities.records import Records
-from ontoextract.store.reader import Snapshot
+from ontoextract.store.snapshots.pointer import Snapshot
 
 _ENTITIES_BY_GRAPH = f"""SELECT ?graph ?entity {{
     GRAPH ?graph {{ ?graph {WEB.describes} ?claim }} ?entity {PROV.wasDerivedFrom} ?claim }}"""

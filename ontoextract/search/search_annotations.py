@@ -1,8 +1,6 @@
 """A search as RDF. Each passage is an annotation (W3C Web Annotation Data Model) of its source's graph."""
 
-import json
 from collections.abc import Iterator
-from dataclasses import asdict, replace
 from datetime import UTC, datetime
 
 from pyoxigraph import Literal, NamedNode
@@ -13,18 +11,37 @@ from ontoextract.rdf.facts import local
 from ontoextract.rdf.namespaces import OA, PROV, RDF, SCHEMA, WEB, XSD
 from ontoextract.search.search_types import Passage, SearchMode, SearchRequest, SearchResponse
 from ontoextract.store.curation import saved_searches as searches
+from ontoextract.store.db.codecs import StoredSearch
 from ontoextract.store.db.ledger import Ledger
 
 
 def save(ledger: Ledger, answer: SearchResponse) -> int:
     """In place of the same search, if that was saved before. Returns its number."""
-    request = json.dumps(asdict(answer.request), ensure_ascii=False)
-    return searches.save(ledger, request, lambda search: _describe(search, answer))
+    request = answer.request
+    stored = StoredSearch(
+        phrase=request.phrase,
+        mode=request.mode.value,
+        language=request.language,
+        limit=request.limit,
+        filter=request.filter,
+        site=request.site,
+        where=tuple(request.where),
+        synonyms=request.synonyms,
+    )
+    return searches.save(ledger, stored, lambda search: _describe(search, answer))
 
 
-def saved_request(text: str) -> SearchRequest:
-    request = SearchRequest(**json.loads(text))
-    return replace(request, mode=SearchMode(request.mode), where=tuple(request.where))
+def saved_request(stored: StoredSearch) -> SearchRequest:
+    return SearchRequest(
+        phrase=stored.phrase,
+        mode=SearchMode(stored.mode),
+        language=stored.language,
+        limit=stored.limit,
+        filter=stored.filter,
+        site=stored.site,
+        where=stored.where,
+        synonyms=stored.synonyms,
+    )
 
 
 def _describe(search: NamedNode, answer: SearchResponse) -> Iterator[Statement]:

@@ -30,16 +30,14 @@ from ontoextract.search.sentence_splitter import split_page as cut
 from ontoextract.search.sentence_table import SentenceTable
 from ontoextract.search.word_analysis import GRAMMARS, Synonyms
 from ontoextract.sources.document import Document
-from ontoextract.store.curation.saved_searches import INDEX, drop_index
-from ontoextract.store.db.ledger import Ledger, reading_ledger
-from ontoextract.store.reader import store_domains
-from ontoextract.store.saved_pages import saved_document
+from ontoextract.store.db.ledger import Ledger
+from ontoextract.store.db.source_tables import PageVersion
+from ontoextract.store.reader import reading_ledger
+from ontoextract.store.store_domains import store_domains
+from ontoextract.store.store_files import SEARCH_INDEX_FILE, drop_index
 
 Result = TypeVar("Result")
 _PAGES_PER_BATCH = 50
-_KEPT_PAGES = """SELECT source, readings.page, given, url, address, graph FROM readings
-    JOIN sources ON sources.id = source JOIN pages ON digest = readings.page
-    WHERE content NOT NULL ORDER BY readings.id"""
 
 
 class SearchIndex:
@@ -123,7 +121,7 @@ class StoreSearchIndex(SearchIndex):
         self._lock = threading.RLock()
         grammars = [path.read_text(encoding="utf-8") for path in GRAMMARS.values()]
         self._recipe = _digest(version("ontoextract"), version("PyStemmer"), self._synonyms.fingerprint, *grammars)
-        self._versions: dict[str, tuple[int, str]] = {}
+        self._versions: dict[str, PageVersion] = {}
         self._open()
 
     def missing(self) -> list[str]:
@@ -151,22 +149,23 @@ class StoreSearchIndex(SearchIndex):
     def _list(self, ledger: Ledger) -> None:
         sources: dict[str, PassageSource] = {}
         versions = {}
-        for source, page, given, url, address, graph in ledger.run(_KEPT_PAGES):
-            key = _digest(self._recipe, source, page, url)
-            sources[key] = PassageSource(given, address, (*(sources[key].graphs if key in sources else ()), graph))
-            versions[key] = source, page
+        for row in ledger.readings.kept():
+            key = _digest(self._recipe, row.version.source, row.version.page, row.url)
+            graphs = sources[key].graphs if key in sources else ()
+            sources[key] = PassageSource(row.given, row.address, (*graphs, row.graph))
+            versions[key] = row.version
         self.sources, self._versions = sources, versions
 
     def _add(self, keys: Sequence[str]) -> None:
         # A purge waits for the ledger's readers and then deletes the index, so nothing forgotten can slip in after it.
         with reading_ledger(self._folder) as ledger:
-            pages = [(key, self._sentences(ledger, *self._versions[key])) for key in keys]
+            pages = [(key, self._sentences(ledger, self._versions[key])) for key in keys]
             self._use(lambda: self._index.add(pages))
 
-    def _sentences(self, ledger: Ledger, source: int, page: str) -> list[IndexedSentence]:
-        is_kept = ledger.value("SELECT 1 FROM readings WHERE source = ? AND page = ?", source, page)
+    def _sentences(self, ledger: Ledger, page: PageVersion) -> list[IndexedSentence]:
+        is_kept = ledger.readings.has_version(page)
         with suppress(SourceError):
-            if is_kept and (document := saved_document(ledger, source, page)):
+            if is_kept and (document := ledger.pages.document(page)):
                 return list(cut(read_page(document), self._lexicon, self._synonyms))
         return []
 
@@ -189,7 +188,7 @@ class StoreSearchIndex(SearchIndex):
             with suppress(OSError, sqlite3.Error):
                 if is_damaged:
                     drop_index(self._folder)
-                self._index = SentenceTable(self._folder / INDEX)
+                self._index = SentenceTable(self._folder / SEARCH_INDEX_FILE)
                 return
         self._index = SentenceTable()
 

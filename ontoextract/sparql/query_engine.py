@@ -18,7 +18,7 @@ from ontoextract.errors import QueryError
 from ontoextract.sparql.query_guard import bad_syntax, refuse_service, refuse_updates
 from ontoextract.sparql.query_results import flat_text, to_table
 from ontoextract.sparql.query_types import FLAT, FOR_GRAPHS, FOR_ROWS, MB, QueryRequest, QueryResponse
-from ontoextract.store.reader import Snapshot
+from ontoextract.store.snapshots.pointer import Snapshot
 
 _RDFLIB_DEFAULT = "urn:x-rdflib:default"
 """The IRI that an rdflib Dataset sends for the default graph. Taken literally, it would match nothing."""

@@ -9,8 +9,8 @@ from pathlib import Path
 from ontoextract.errors import OntoextractError, QueryError
 from ontoextract.sparql.query_engine import evaluate
 from ontoextract.sparql.query_types import MB, QueryLimits, QueryRequest, QueryResponse
-from ontoextract.store.reader import Snapshot, open_snapshot
-from ontoextract.store.snapshots.pointer import read_pointer
+from ontoextract.store.reader import open_snapshot
+from ontoextract.store.snapshots.pointer import Snapshot, read_pointer
 from ontoextract.workers.pool import PoolBusyError, PoolClosedError, WorkerPool
 from ontoextract.workers.worker_main import WorkerSettings
 from ontoextract.workers.worker_process import WorkerDiedError

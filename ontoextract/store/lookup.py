@@ -5,8 +5,8 @@ from pathlib import Path
 
 from ontoextract.errors import NotFoundError
 from ontoextract.identity.paths import slug
+from ontoextract.store.db.entity_tables import RECORD_SCOPE
 from ontoextract.store.db.ledger import Ledger
-from ontoextract.store.entities.iris import RECORDS, follow
 from ontoextract.store.saved_pages import printable_path
 
 _LISTED = 5
@@ -17,8 +17,10 @@ def find_entity(ledger: Ledger, given: str) -> str:
     given = printable_path(given)
     path = given.strip("<>").removeprefix(ledger.setting("base"))
     found = ledger.column("SELECT path FROM iris WHERE path = ?", path)
-    found = found or ledger.column("SELECT path FROM iris WHERE scope = ? AND path LIKE ?", RECORDS, f"%/{slug(path)}")
-    targets = list(dict.fromkeys(follow(ledger, it) for it in found))
+    found = found or ledger.column(
+        "SELECT path FROM iris WHERE scope = ? AND path LIKE ?", RECORD_SCOPE, f"%/{slug(path)}"
+    )
+    targets = list(dict.fromkeys(ledger.iris.follow(it) for it in found))
     if len(targets) == 1:
         return targets[0]
     near = targets or ledger.column(

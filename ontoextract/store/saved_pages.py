@@ -12,7 +12,8 @@ from pathlib import Path
 from ontoextract.claims.claims import origin_of
 from ontoextract.errors import SourceError
 from ontoextract.sources.document import Document, MediaType
-from ontoextract.store.db.ledger import Ledger, timestamp
+from ontoextract.store.db.codecs import timestamp
+from ontoextract.store.db.ledger import Ledger
 
 
 def page_digest(document: Document) -> str:

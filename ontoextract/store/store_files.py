@@ -1,18 +1,57 @@
-"""Locks on folders. The system frees them when their process ends, however it ends."""
+"""The files in a store's folder, the pointer to its newest snapshot, and the locks on them."""
 
 import fcntl
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
+
+LEDGER_FILE = "ledger.sqlite"
+POINTER_FILE = "current.json"
+SEARCH_INDEX_FILE = "passages.sqlite"
+SNAPSHOTS_FOLDER = "snapshots"
+DRAFT_FOLDER = "draft"
+
+
+@dataclass(frozen=True)
+class Pointer:
+    """The content of current.json: all that is needed to read the newest snapshot without opening the ledger."""
+
+    snapshot: str
+    """The name of the snapshot's folder."""
+    store: str
+    """The id of the ledger from which the snapshot was built."""
+    entry: int
+    """The last entry of that ledger's journal that the snapshot includes."""
+    base: str
+    domains: dict[str, str]
+    """The reference of each domain, by name."""
+    engine: str
+    """The version of Oxigraph that wrote the snapshot."""
+    format: int
+    """The store format that the ledger had then."""
+
+    def path(self, folder: Path) -> Path:
+        """Return the snapshot's folder within the store's."""
+        return folder / SNAPSHOTS_FOLDER / self.snapshot
 
 
 @contextmanager
 def locked(folder: Path, *, shared: bool = False) -> Iterator[None]:
-    """Never waits: raises BlockingIOError if another holder stands in the way."""
+    """Lock a folder, or raise BlockingIOError at once if a conflicting lock is held.
+
+    The system releases the lock when the process ends, however it ends.
+    """
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         fcntl.flock(descriptor, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB)
         yield
     finally:
         os.close(descriptor)
+
+
+def drop_index(folder: Path) -> None:
+    """Delete the store's search index. It is a cache, which the next search builds again."""
+    for name in (f"{SEARCH_INDEX_FILE}-journal", SEARCH_INDEX_FILE):
+        (folder / name).unlink(missing_ok=True)

@@ -1,6 +1,5 @@
 """The one process that may change a store."""
 
-import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
@@ -17,7 +16,7 @@ from ontoextract.errors import SourceError, StoreError
 from ontoextract.rdf.facts import DEFAULT_BASE
 from ontoextract.sources.document import Document
 from ontoextract.store import saved_pages as sources
-from ontoextract.store.db.ledger import FILE_NAME, Ledger, peek_format
+from ontoextract.store.db.ledger import Ledger, connect_for_writing, peek_format
 from ontoextract.store.entities import backlog
 from ontoextract.store.entities.roster import Roster
 from ontoextract.store.forgotten import Forgotten
@@ -25,10 +24,14 @@ from ontoextract.store.ingest import readings
 from ontoextract.store.ingest.page_intake import Intake, Outcome
 from ontoextract.store.redaction import mentions_someone, redact_claims
 from ontoextract.store.snapshots.pointer import read_pointer
-from ontoextract.store.snapshots.snapshot_builder import Publisher
-from ontoextract.store.store_files import locked
+from ontoextract.store.snapshots.snapshot_builder import SnapshotBuilder
+from ontoextract.store.store_files import LEDGER_FILE, locked
 
 PAGES_PER_SNAPSHOT = 500
+
+
+class StoreBusyError(StoreError):
+    """Another process is writing to the store."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,7 @@ class Receipt:
 
 
 class Writer:
-    def __init__(self, ledger: Ledger, publisher: Publisher) -> None:
+    def __init__(self, ledger: Ledger, publisher: SnapshotBuilder) -> None:
         self.ledger = ledger
         self._publisher = publisher
         self._unpublished = 0
@@ -103,7 +106,8 @@ class Writer:
     def publish(self) -> None:
         """Let readers see all that has been put."""
         backlog.settle(self.ledger)
-        self._publisher.publish()
+        backlog.remerge_after_migration(self.ledger)
+        self._publisher.write_snapshot()
         self._unpublished = 0
 
 
@@ -112,23 +116,20 @@ def open_writer(folder: Path, base: str | None = None) -> Iterator[Writer]:
     """Open a store, or make it. The graph catches up with the ledger on the way in, and on a clean way out."""
     base = checked_base(base) if base is not None else None
     _prepare(folder)
-    try:
-        with ExitStack() as stack:
-            try:
-                stack.enter_context(locked(folder))
-            except BlockingIOError:
-                raise StoreError(f"{folder}: another process is writing to this store: wait for it to end") from None
-            ledger = stack.enter_context(closing(Ledger(folder, base or DEFAULT_BASE)))
-            if base and base != (current := ledger.setting("base")):
-                if ledger.value("SELECT 1 FROM readings"):
-                    raise StoreError(f"{folder}: the store's base is {current}: `ontoextract rebuild --base` moves it")
-                ledger.set("base", base)
-            writer = Writer(ledger, stack.enter_context(closing(Publisher(folder, ledger))))
-            writer.publish()
-            yield writer
-            writer.publish()
-    except sqlite3.Error as error:
-        raise StoreError(f"{folder / FILE_NAME}: {error}") from error
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(locked(folder))
+        except BlockingIOError:
+            raise StoreBusyError(f"{folder}: another process is writing to this store: wait for it to end") from None
+        ledger = stack.enter_context(connect_for_writing(folder, base or DEFAULT_BASE))
+        if base and base != ledger.base:
+            if not ledger.readings.is_empty():
+                raise StoreError(f"{folder}: the store's base is {ledger.base}: `ontoextract rebuild --base` moves it")
+            ledger.settings.set("base", base)
+        writer = Writer(ledger, stack.enter_context(closing(SnapshotBuilder(folder, ledger))))
+        writer.publish()
+        yield writer
+        writer.publish()
 
 
 def _prepare(folder: Path) -> None:
@@ -138,8 +139,8 @@ def _prepare(folder: Path) -> None:
         raise StoreError(f"{folder}: a store is a folder, and this is a file")
     folder.mkdir(parents=True, exist_ok=True)
     strangers = [path for path in folder.iterdir() if not path.name.startswith(".") and path.name != "lost+found"]
-    if strangers and not (folder / FILE_NAME).exists():
-        raise StoreError(f"{folder}: not a store, for it has no {FILE_NAME}: give --store a new or empty folder")
+    if strangers and not (folder / LEDGER_FILE).exists():
+        raise StoreError(f"{folder}: not a store, for it has no {LEDGER_FILE}: give --store a new or empty folder")
 
 
 def checked_base(base: str) -> str:

@@ -4,7 +4,8 @@ from datetime import date
 from support.quill_site import Keeper, save, save_site
 
 from ontoextract.events.catalog import find_events_domain, read_events
-from ontoextract.store.reader import open_snapshot, store_domains
+from ontoextract.store.reader import open_snapshot
+from ontoextract.store.store_domains import store_domains
 
 EXTENSION = """@prefix owl: <http://www.w3.org/2002/07/owl#> .
     <https://ink.example/terms> a owl:Ontology ; owl:imports <https://w3id.org/ontoextract/science> ."""

@@ -4,9 +4,9 @@ from support.quill_site import BASE, Keeper, committee, dates, save, save_site
 from ontoextract.events.catalog import find_events_domain, read_events
 from ontoextract.events.event import Event
 from ontoextract.events.feed import MAX_FEED_ENTRIES, write_feed
-from ontoextract.store.db.ledger import reading_ledger
 from ontoextract.store.entities.history import Change, changes
-from ontoextract.store.reader import open_snapshot, store_domains
+from ontoextract.store.reader import open_snapshot, reading_ledger
+from ontoextract.store.store_domains import store_domains
 
 EVENT = Event("event/q", "Conference", acronym="Q", year=2027)
 

@@ -11,10 +11,8 @@ from ontoextract.identity.wording import field_of
 from ontoextract.rdf.facts import local
 from ontoextract.sources.document import Document
 from ontoextract.sources.gather import gather
-from ontoextract.store.db.ledger import reading_ledger
-from ontoextract.store.entities.iris import follow
 from ontoextract.store.entities.roster import Roster, roster_of
-from ontoextract.store.saved_pages import saved_document
+from ontoextract.store.reader import reading_ledger
 
 
 @dataclass(frozen=True)
@@ -34,8 +32,7 @@ def from_set(folder: Path) -> Iterator[Lesson | SourceError]:
 def from_corrections(store: Path, domain: str) -> list[Lesson]:
     with reading_ledger(store) as ledger:
         roster = roster_of(ledger, domain)
-        corrected = "SELECT subject FROM corrections WHERE action = 'set' AND undone IS NULL AND domain = ? ORDER BY id"
-        entities = dict.fromkeys(follow(ledger, path) for path in ledger.column(corrected, domain))
+        entities = dict.fromkeys(map(ledger.iris.follow, ledger.corrections.subjects_with_set_values(domain)))
         return [lesson for entity in entities for lesson in _of_entity(roster, entity)]
 
 
@@ -44,7 +41,8 @@ def _of_entity(roster: Roster, entity: str) -> Iterator[Lesson]:
     record = record_json(merged.facts, local(entity), domain)
     keys = {field_of(winner, merged, roster.domain) for winner, *_ in merged.slots.values() if winner.member.correction}
     fields = {key: [record[key]] for key in keys & record.keys() if not isinstance(record[key], list | dict)}
-    pages = "SELECT source, page FROM readings WHERE id IN (SELECT reading FROM members WHERE entity = ?)"
-    for source, page in roster.ledger.run(pages, entity).fetchall() if fields else ():
-        if document := saved_document(roster.ledger, source, page):
+    if not fields:
+        return
+    for version in roster.ledger.readings.versions_of_entity(entity):
+        if document := roster.ledger.pages.document(version):
             yield Lesson(replace(document, path=None), Label(document.source, None, fields), entity)

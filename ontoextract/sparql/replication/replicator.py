@@ -9,7 +9,7 @@ from pyoxigraph import NamedNode, Quad
 from ontoextract.sparql.replication.sent_log import SentLog
 from ontoextract.sparql.replication.target_connection import TargetError
 from ontoextract.sparql.replication.target_store import GraphName, TargetStore
-from ontoextract.store.reader import Snapshot
+from ontoextract.store.snapshots.pointer import Snapshot
 
 _MAX_SUBJECTS_PER_QUERY = 100
 _MAX_KEYS_PER_SCAN = 2000

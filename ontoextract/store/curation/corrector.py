@@ -11,12 +11,13 @@ from ontoextract.identity.edits import CorrectionError, Edit, Editor, Given
 from ontoextract.identity.merge import Merged
 from ontoextract.rdf.facts import Evidence, Fact, Facts, local, path_of
 from ontoextract.rdf.namespaces import PROV, RDF, WEB, XSD
-from ontoextract.store.db.ledger import Ledger, timestamp
+from ontoextract.store.db.codecs import timestamp
+from ontoextract.store.db.entity_tables import RECORD_SCOPE
+from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.entities import links
 from ontoextract.store.entities.descriptions import Entities
 from ontoextract.store.entities.grouping import Grouping
 from ontoextract.store.entities.history import Cause
-from ontoextract.store.entities.iris import RECORDS, follow
 from ontoextract.store.entities.roster import Roster, correction_graph, correction_record
 from ontoextract.store.ingest.readings import pack_facts, unpack_facts
 
@@ -112,7 +113,7 @@ class Corrector:
             ledger.run(f"DELETE FROM {table} WHERE correction = ?", correction)
         ledger.insert("journal", graph=path_of(correction_graph(correction)))
         links.rejoin(self._roster, linked, Cause(correction=correction))
-        corrected = [follow(ledger, subject)] if subject and self._is_record(subject) else []
+        corrected = [ledger.iris.follow(subject)] if subject and self._is_record(subject) else []
         self._describe(correction, [*Grouping(self._roster).regroup(pinned), *corrected])
 
     def record(self, action: str, subject: str | None, said: str) -> int:
@@ -166,7 +167,7 @@ class Corrector:
         return merged
 
     def _is_record(self, path: str) -> bool:
-        return bool(self._ledger.value("SELECT scope = ? FROM iris WHERE path = ?", RECORDS, path))
+        return bool(self._ledger.value("SELECT scope = ? FROM iris WHERE path = ?", RECORD_SCOPE, path))
 
     def _classes(self, path: str) -> object:
         facts = unpack_facts(self._ledger.value("SELECT description FROM entities WHERE path = ?", path))

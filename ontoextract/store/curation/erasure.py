@@ -8,18 +8,17 @@ from ontoextract.errors import OntoextractError
 from ontoextract.rdf.facts import local, path_of
 from ontoextract.rdf.namespaces import WEB
 from ontoextract.store import saved_pages as sources
+from ontoextract.store.db.entity_tables import RECORD_SCOPE, WITH_ABSORBED, part_scope
 from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.entities import members
 from ontoextract.store.entities.descriptions import Entities
 from ontoextract.store.entities.grouping import Grouping
 from ontoextract.store.entities.history import Cause
-from ontoextract.store.entities.iris import RECORDS, WITH_ABSORBED, follow, parts_of
 from ontoextract.store.entities.roster import Roster, correction_graph, correction_record
 from ontoextract.store.forgotten import Forgotten, Names
 from ontoextract.store.ingest import readings
 from ontoextract.store.lookup import find_sources
 from ontoextract.store.redaction import is_named, mentions_someone, redact, redact_facts
-from ontoextract.store.snapshots.snapshot_builder import PURGE
 
 _FEWEST_WORDS = 2
 
@@ -164,7 +163,7 @@ class Forgetting:
                 if list(left) != list(facts):
                     ledger.update("corrections", correction, **{column: readings.pack_facts(graph, left)})
                     ledger.insert("journal", graph=path_of(graph))
-                    touched += self._describe(roster, [follow(ledger, subject)])
+                    touched += self._describe(roster, [ledger.iris.follow(subject)])
         return touched
 
     def _drop_pages(self, names: Names) -> int:
@@ -188,9 +187,11 @@ class Forgetting:
         ledger = self._ledger
         unused = self._mentioned - set(ledger.column("SELECT own FROM mentions UNION SELECT shared FROM mentions"))
         emptied = {it for it in touched if not ledger.value("SELECT 1 FROM members WHERE entity = ?", it)}
-        emptied -= set(ledger.column("SELECT path FROM iris WHERE scope = ? AND redirect NOT NULL", RECORDS))
+        emptied -= set(ledger.column("SELECT path FROM iris WHERE scope = ? AND redirect NOT NULL", RECORD_SCOPE))
         unused |= {
-            it for entity in emptied for it in ledger.column("SELECT path FROM iris WHERE scope = ?", parts_of(entity))
+            it
+            for entity in emptied
+            for it in ledger.column("SELECT path FROM iris WHERE scope = ?", part_scope(entity))
         }
         gone = {
             it for path in unused | emptied for it in ledger.column(f"{WITH_ABSORBED} SELECT path FROM absorbed", path)
@@ -206,4 +207,4 @@ class Forgetting:
                 ("iris", "path"),
             ):
                 ledger.run(f"DELETE FROM {table} WHERE {column} = ?", path)
-        ledger.set(PURGE, "due")
+        ledger.settings.set_purge_due(True)

@@ -74,7 +74,7 @@ class Linker:
         correction, linked = Corrector(self._roster).record("link", None, name), []
         for entry in entries:
             try:
-                with self._ledger.attempt():
+                with self._ledger.savepoint():
                     path, added = self._link(entry, correction)
             except (LinkError, NotFoundError) as error:
                 yield SourceError(entry.place, str(error))

@@ -1,7 +1,6 @@
-"""Saved searches, each published as the graph `search/<number>`; and the file of the index that they search."""
+"""Saved searches. Each is published as the graph `search/<number>`."""
 
 from collections.abc import Callable, Iterable
-from pathlib import Path
 
 from pyoxigraph import NamedNode
 
@@ -9,75 +8,83 @@ from ontoextract.claims.provenance import Statement, relative_turtle, resolve, s
 from ontoextract.errors import NotFoundError, StoreError
 from ontoextract.rdf.facts import local, path_of
 from ontoextract.rdf.namespaces import OA
-from ontoextract.store.db.ledger import Ledger, pack, timestamp, unpack
-from ontoextract.store.forgotten import Forgotten
-
-INDEX = "passages.sqlite"
-_IS_KEPT = "SELECT content NOT NULL FROM readings JOIN pages ON digest = page WHERE graph = ?"
-
-
-def drop_index(folder: Path) -> None:
-    for name in (f"{INDEX}-journal", INDEX):
-        (folder / name).unlink(missing_ok=True)
+from ontoextract.store.db.codecs import StoredSearch, encode_search
+from ontoextract.store.db.curation_tables import SearchRow
+from ontoextract.store.db.ledger import Ledger
+from ontoextract.store.forgotten import Forgotten, Names
 
 
 def graph_of(number: int) -> str:
+    """Return the path of a saved search's graph."""
     return f"search/{number}"
 
 
-def save(ledger: Ledger, request: str, describe: Callable[[NamedNode], Iterable[Statement]]) -> int:
-    """The nodes of one passage share a name, `#passage/<n>`, and what follows it."""
-    if Forgotten(ledger).names().occur_in(request):
+def save(ledger: Ledger, search: StoredSearch, describe: Callable[[NamedNode], Iterable[Statement]]) -> int:
+    """Save a search, in place of the same one if it was saved before, and return its number.
+
+    `describe` gives the results as statements, given the search's IRI. It must name each passage `#passage/<n>`, and
+    the passage's other nodes `#passage/<n>/<name>`, so that a passage can be removed as a whole.
+    """
+    if Forgotten(ledger).names().occur_in(encode_search(search)):
         raise StoreError("this search names someone who is forgotten, so it cannot be saved")
-    number = ledger.value("SELECT id FROM searches WHERE request = ?", request)
-    number = int(number or ledger.insert("searches", request=request, saved="", passages=0, claims=b""))
-    ledger.update("searches", number, saved=timestamp())
-    _write(ledger, number, list(describe(local(graph_of(number)))))
+    number = ledger.searches.save(search)
+    _set_results(ledger, number, list(describe(local(graph_of(number)))))
     return number
 
 
-def listed(ledger: Ledger) -> list[tuple[int, str, str, int]]:
-    """The number of each, its request, when it was saved, and how many passages it has."""
-    return ledger.run("SELECT id, request, saved, passages FROM searches ORDER BY id").fetchall()
+def listed(ledger: Ledger) -> list[SearchRow]:
+    return ledger.searches.all()
 
 
-def request_of(ledger: Ledger, number: int) -> str:
-    if found := [request for saved, request, _, _ in listed(ledger) if saved == number]:
-        return found[0]
+def request_of(ledger: Ledger, number: int) -> StoredSearch:
+    """Return the saved search that has this number, or raise NotFoundError."""
+    for row in ledger.searches.all():
+        if row.number == number:
+            return row.search
     raise NotFoundError(f"there is no saved search {number}: `ontoextract search --list` shows them")
 
 
 def remove(ledger: Ledger, number: int) -> None:
+    """Delete the saved search that has this number, or raise NotFoundError."""
     request_of(ledger, number)
-    ledger.run("DELETE FROM searches WHERE id = ?", number)
-    ledger.insert("journal", graph=graph_of(number))
+    ledger.searches.delete(number)
+    ledger.journal.add_graph(graph_of(number))
 
 
 def strike_forgotten(ledger: Ledger) -> None:
-    """Passages go with their page or with a name. A search goes if it names someone, or loses its last passage."""
+    """Remove the passages that hold a forgotten name, or whose page is no longer kept.
+
+    A whole search is removed if it holds such a name itself, or if it loses its last passage.
+    """
     names = Forgotten(ledger).names()
-    for number, request, passages, claims in ledger.run(
-        "SELECT id, request, passages, claims FROM searches"
-    ).fetchall():
-        statements = statements_of(resolve(unpack(claims)))
-        gone = {
-            subject.value.rpartition("/")[0]
-            for subject, property_, value in statements
-            if (property_ == OA.exact and names.occur_in(value.value))
-            or (
-                property_ == OA.hasSource
-                and isinstance(value, NamedNode)
-                and not ledger.value(_IS_KEPT, path_of(value))
-            )
-        }
-        if names.occur_in(request) or (gone and len(gone) == passages):
-            remove(ledger, number)
+    for row in ledger.searches.all():
+        statements = statements_of(resolve(ledger.searches.turtle(row.number)))
+        gone = {_parent(statement[0]) for statement in statements if _reveals_forgotten(ledger, statement, names)}
+        if names.occur_in(encode_search(row.search)) or (gone and len(gone) == row.passages):
+            remove(ledger, row.number)
         elif gone:
-            left = [it for it in statements if gone.isdisjoint((it[0].value, it[0].value.rpartition("/")[0]))]
-            _write(ledger, number, left)
+            kept = [
+                (subject, property_, value)
+                for subject, property_, value in statements
+                if subject.value not in gone and _parent(subject) not in gone
+            ]
+            _set_results(ledger, row.number, kept)
 
 
-def _write(ledger: Ledger, number: int, statements: list[Statement]) -> None:
+def _reveals_forgotten(ledger: Ledger, statement: Statement, names: Names) -> bool:
+    _, property_, value = statement
+    if property_ == OA.exact:
+        return names.occur_in(value.value)
+    if property_ == OA.hasSource and isinstance(value, NamedNode):
+        return not ledger.readings.is_page_kept(path_of(value))
+    return False
+
+
+def _parent(node: NamedNode) -> str:
+    return node.value.rpartition("/")[0]
+
+
+def _set_results(ledger: Ledger, number: int, statements: list[Statement]) -> None:
     passages = sum(property_ == OA.hasTarget for _, property_, _ in statements)
-    ledger.update("searches", number, passages=passages, claims=pack(relative_turtle(statements)))
-    ledger.insert("journal", graph=graph_of(number))
+    ledger.searches.set_results(number, passages, relative_turtle(statements))
+    ledger.journal.add_graph(graph_of(number))

@@ -1,154 +1,171 @@
-"""The SQLite file that is the store's record. Its tables are described in schema.sql."""
+"""Opening the ledger, and its transactions."""
 
 import secrets
 import sqlite3
-import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
-from datetime import UTC, datetime
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
-from ontoextract.errors import OntoextractError, StoreError
+from ontoextract.errors import StoreError
+from ontoextract.store.db import migrations
+from ontoextract.store.db.codecs import timestamp
+from ontoextract.store.db.connection import Connection
+from ontoextract.store.db.crawl_tables import AddressTable, FrontierTable
+from ontoextract.store.db.curation_tables import CorrectionTable, ForgottenTable, LinkTable, PinTable, SearchTable
+from ontoextract.store.db.entity_tables import EntityTable, IriTable, MentionTable
+from ontoextract.store.db.history_tables import HistoryTable, JournalTable
+from ontoextract.store.db.member_tables import BacklogTable, MemberTable
+from ontoextract.store.db.reading_tables import ReadingTable, WithheldTable
+from ontoextract.store.db.setting_tables import DomainTable, SettingTable
+from ontoextract.store.db.source_tables import PageTable, SourceTable
+from ontoextract.store.store_files import LEDGER_FILE
 
-FORMAT = 1
-FILE_NAME = "ledger.sqlite"
+FILE_NAME = LEDGER_FILE
 _APPLICATION_ID = int.from_bytes(b"OntX")
 
 
-def timestamp(moment: datetime | None = None) -> str:
-    return (moment or datetime.now(UTC)).astimezone(UTC).isoformat(timespec="microseconds")
-
-
-def pack(text: str) -> bytes:
-    return zlib.compress(text.encode(), level=3)
-
-
-def unpack(packed: bytes) -> str:
-    return zlib.decompress(packed).decode()
-
-
-def check_format(folder: Path, found: int) -> None:
-    if found > FORMAT:
-        raise StoreError(
-            f"{folder}: the store has format {found}, and this release knows {FORMAT}: upgrade ontoextract"
-        )
-
-
-def peek_format(folder: Path) -> None:
-    """Refuse a newer ledger without locking or writing anything."""
-    uri = f"{(folder / FILE_NAME).resolve().as_uri()}?immutable=1&mode=ro"
-    # A reader may have no right to the ledger, or catch it half written. Writers look again.
-    with suppress(sqlite3.Error), closing(sqlite3.connect(uri, uri=True)) as connection:
-        check_format(folder, connection.execute("PRAGMA user_version").fetchone()[0])
-
-
 class Ledger:
-    def __init__(self, folder: Path, base: str | None = None) -> None:
-        """With a base, which counts only if the ledger is new, it is for the holder of the store's lock to write in."""
-        path = folder / FILE_NAME
-        if base and not path.exists():
-            path.touch(mode=0o600)
-        uri = f"{path.resolve().as_uri()}?mode={'rw' if base else 'ro'}"
-        self._connection = sqlite3.connect(uri, uri=True, isolation_level=None)
-        try:
-            if base and not self.value("SELECT count(*) FROM sqlite_master"):
-                self._create(base)
-            if self.value("PRAGMA application_id") != _APPLICATION_ID:
-                raise StoreError(f"{path}: not an ontoextract ledger")
-            check_format(folder, self.value("PRAGMA user_version"))
-            for pragma in ("journal_mode = WAL", "synchronous = NORMAL", "foreign_keys = ON") if base else ():
-                self.run(f"PRAGMA {pragma}")
-        except BaseException:
-            self.close()
-            raise
+    """An open ledger, with one attribute for each table. `store.reader` and `store.writer` open it."""
 
-    def _create(self, base: str) -> None:
-        tables = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
-        marks = f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {FORMAT};"
-        self._connection.executescript(f"BEGIN; {marks} {tables}")
-        for name, value in {"id": secrets.token_hex(8), "base": base, "created": timestamp()}.items():
-            self.insert("settings", name=name, value=value)
-        self._connection.commit()
+    def __init__(self, connection: Connection) -> None:
+        self._db = connection
+        self.settings = SettingTable(connection)
+        self.domains = DomainTable(connection)
+        self.pages = PageTable(connection)
+        self.sources = SourceTable(connection)
+        self.readings = ReadingTable(connection)
+        self.withheld = WithheldTable(connection)
+        self.addresses = AddressTable(connection)
+        self.frontier = FrontierTable(connection)
+        self.members = MemberTable(connection)
+        self.backlog = BacklogTable(connection)
+        self.iris = IriTable(connection)
+        self.mentions = MentionTable(connection)
+        self.entities = EntityTable(connection)
+        self.corrections = CorrectionTable(connection)
+        self.pins = PinTable(connection)
+        self.links = LinkTable(connection)
+        self.searches = SearchTable(connection)
+        self.forgotten = ForgottenTable(connection)
+        self.history = HistoryTable(connection)
+        self.journal = JournalTable(connection)
+        # For the callers that still issue their own SQL.
+        self.run, self.value, self.column = connection.execute, connection.scalar, connection.column
+        self.insert, self.upsert, self.update = connection.insert, connection.upsert, connection.update
+        self.setting, self.set = self.settings.get, self.settings.set
 
-    def close(self) -> None:
-        self._connection.close()
+    @property
+    def base(self) -> str:
+        """The base of the store's IRIs."""
+        return self.settings.get("base")
 
-    @contextmanager
-    def transaction(self) -> Iterator[None]:
-        self.run("BEGIN IMMEDIATE")
-        with self._connection:
-            yield
+    @property
+    def store_id(self) -> str:
+        """The random id that the ledger got when it was made."""
+        return self.settings.get("id")
 
-    @contextmanager
-    def attempt(self) -> Iterator[None]:
-        """Within a transaction: what fails here is taken back, and the rest stands."""
-        self.run("SAVEPOINT attempt")
-        try:
-            yield
-        except OntoextractError:
-            self.run("ROLLBACK TO attempt")
-            raise
-        self.run("RELEASE attempt")
+    def transaction(self) -> AbstractContextManager[None]:
+        """Commit the block's changes, or roll them back if it raises."""
+        return self._db.transaction()
+
+    def savepoint(self) -> AbstractContextManager[None]:
+        """Within a transaction, roll back only the block's changes if it raises an OntoextractError."""
+        return self._db.savepoint()
+
+    def defer_foreign_keys(self) -> None:
+        """Check foreign keys only at the end of the current transaction."""
+        self._db.execute("PRAGMA defer_foreign_keys = ON")
 
     def sync(self) -> None:
-        """Make all that was committed survive a power cut."""
-        self.run("PRAGMA wal_checkpoint(FULL)")
+        """Make all committed changes survive a power cut."""
+        self._db.execute("PRAGMA wal_checkpoint(FULL)")
 
-    def scrub(self) -> None:
-        """Leave nothing of deleted rows in the files."""
-        self.run("VACUUM")
-        if self.value("PRAGMA wal_checkpoint(TRUNCATE)"):
+    def vacuum(self) -> None:
+        """Rewrite the files, so that nothing of deleted rows is left in them."""
+        self._db.execute("VACUUM")
+        is_busy = self._db.scalar("PRAGMA wal_checkpoint(TRUNCATE)")
+        if is_busy:
             raise StoreError("another process is reading the ledger: run the command again when it has ended")
-
-    def run(self, sql: str, *parameters: object) -> sqlite3.Cursor:
-        return self._connection.execute(sql, parameters)
-
-    def value(self, sql: str, *parameters: object) -> Any:
-        """The first value of the first row, or None."""
-        row = self.run(sql, *parameters).fetchone()
-        return row[0] if row else None
-
-    def column(self, sql: str, *parameters: object) -> list[Any]:
-        return [row[0] for row in self.run(sql, *parameters)]
-
-    def insert(self, table: str, **values: object) -> int:
-        """Returns the new row's id."""
-        return self.run(_insertion(table, values), *values.values()).lastrowid or 0
-
-    def upsert(self, table: str, unique: str, **values: object) -> None:
-        updates = ", ".join(f"{name} = excluded.{name}" for name in values if name != unique)
-        self.run(f"{_insertion(table, values)} ON CONFLICT ({unique}) DO UPDATE SET {updates}", *values.values())
-
-    def update(self, table: str, row: int, **values: object) -> None:
-        self.run(
-            f"UPDATE {table} SET {', '.join(f'{name} = ?' for name in values)} WHERE id = ?", *values.values(), row
-        )
-
-    def setting(self, name: str) -> str:
-        return str(self.value("SELECT value FROM settings WHERE name = ?", name) or "")
-
-    def set(self, name: str, value: str) -> None:
-        self.upsert("settings", "name", name=name, value=value)
 
 
 @contextmanager
-def reading_ledger(folder: Path) -> Iterator[Ledger]:
-    """The ledger as it is now, whatever a writer does meanwhile."""
-    require_store(folder)
-    try:
-        with closing(Ledger(folder)) as ledger:
-            ledger.run("BEGIN")
-            yield ledger
-    except sqlite3.Error as error:
-        raise StoreError(f"{folder / FILE_NAME}: {error}") from error
+def connect_for_writing(folder: Path, base: str) -> Iterator[Ledger]:
+    """Open the ledger, upgrading it if it is old, or create it with this base. The caller holds the store's lock."""
+    path = folder / LEDGER_FILE
+    if not path.exists():
+        path.touch(mode=0o600)
+    with _connect(folder, "rw") as connection:
+        if not connection.scalar("SELECT count(*) FROM sqlite_master"):
+            _create(connection, base)
+        _check_header(connection, folder)
+        connection.execute("PRAGMA journal_mode = WAL")
+        migrations.upgrade_ledger(connection, folder)
+        connection.execute("PRAGMA synchronous = NORMAL")
+        connection.execute("PRAGMA foreign_keys = ON")
+        yield Ledger(connection)
+
+
+@contextmanager
+def connect_for_reading(folder: Path) -> Iterator[Ledger]:
+    """Open the ledger as it is now, whatever a writer does meanwhile. If it is old, read a migrated private copy."""
+    with _connect(folder, "ro") as connection:
+        connection.execute("BEGIN")
+        _check_header(connection, folder)
+        if migrations.ledger_format(connection) == migrations.current_format():
+            yield Ledger(connection)
+        else:
+            with closing(connection.temporary_copy()) as copy:
+                migrations.migrate(copy, folder)
+                yield Ledger(copy)
+
+
+def peek_format(folder: Path) -> int | None:
+    """Return the ledger's format without locking or writing anything, and refuse a newer one.
+
+    Returns None if it cannot be told: a reader may have no right to the ledger, or may catch it half written. The
+    format is checked again when the ledger is opened.
+    """
+    with suppress(sqlite3.Error), closing(Connection(f"{_uri(folder)}?immutable=1&mode=ro")) as connection:
+        found = migrations.ledger_format(connection)
+        migrations.refuse_newer_format(folder, found)
+        return found or None
+    return None
 
 
 def require_store(folder: Path) -> None:
-    if not (folder / FILE_NAME).is_file():
+    """Raise a StoreError unless the folder holds a store that this release can open."""
+    if not (folder / LEDGER_FILE).is_file():
         raise StoreError(f"{folder}: no store here: make one with `ontoextract ingest`, or name yours with --store")
     peek_format(folder)
 
 
-def _insertion(table: str, values: dict[str, object]) -> str:
-    return f"INSERT INTO {table} ({', '.join(values)}) VALUES ({', '.join('?' * len(values))})"
+@contextmanager
+def _connect(folder: Path, mode: str) -> Iterator[Connection]:
+    """Connect, and turn any SQLite error that leaves the block into a StoreError."""
+    try:
+        with closing(Connection(f"{_uri(folder)}?mode={mode}")) as connection:
+            yield connection
+    except sqlite3.Error as error:
+        raise StoreError(f"{folder / LEDGER_FILE}: {error}") from error
+
+
+def _uri(folder: Path) -> str:
+    return (folder / LEDGER_FILE).resolve().as_uri()
+
+
+def _create(connection: Connection, base: str) -> None:
+    with connection.transaction():
+        connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+        connection.execute(f"PRAGMA user_version = {migrations.current_format()}")
+        connection.execute_script(Path(__file__).with_name("schema.sql").read_text(encoding="utf-8"))
+        settings = SettingTable(connection)
+        settings.set("id", secrets.token_hex(8))
+        settings.set("base", base)
+        settings.set("created", timestamp())
+
+
+def _check_header(connection: Connection, folder: Path) -> None:
+    found = migrations.ledger_format(connection)
+    if connection.scalar("PRAGMA application_id") != _APPLICATION_ID or found < 1:
+        raise StoreError(f"{folder / LEDGER_FILE}: not an ontoextract ledger")
+    migrations.refuse_newer_format(folder, found)

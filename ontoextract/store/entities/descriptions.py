@@ -10,13 +10,12 @@ from ontoextract.domain.graph.identity_rules import OPAQUE
 from ontoextract.identity.merge import merge
 from ontoextract.rdf.facts import Fact, Facts, local
 from ontoextract.rdf.namespaces import OWL, PROV
-from ontoextract.store.db.ledger import pack, unpack
+from ontoextract.store.db.entity_tables import CONCEPT_SCOPE, JOIN_SCOPE, MentionRow
 from ontoextract.store.entities import history, joins
 from ontoextract.store.entities.history import Cause
-from ontoextract.store.entities.iris import CONCEPTS, WITH_ABSORBED, Iris
+from ontoextract.store.entities.iris import Iris
 from ontoextract.store.entities.naming import Name, Naming
 from ontoextract.store.entities.roster import Roster
-from ontoextract.store.ingest.readings import replace_withheld
 
 
 class Entities:
@@ -33,16 +32,13 @@ class Entities:
 
     def describe_shared(self, path: str) -> None:
         ledger = self._ledger
-        if path.startswith(f"{joins.JOINS}/"):
-            self._publish(path, _turtle(joins.joined(ledger, path)))
+        if path.startswith(f"{JOIN_SCOPE}/"):
+            self._ledger.entities.save(path, _turtle(joins.joined(ledger, path)))
             return
-        best = "SELECT description FROM mentions WHERE shared = ? ORDER BY size DESC, description DESC LIMIT 1"
-        description = ledger.value(best, path) or ""
-        identifiers = ledger.column(
-            f"{WITH_ABSORBED} SELECT DISTINCT identifier FROM links WHERE path IN absorbed AND authority NOT NULL", path
-        )
+        description = ledger.mentions.fullest_description(path)
+        identifiers = ledger.links.public_identifiers(path)
         links = (Fact(local(path), OWL.sameAs, NamedNode(identifier)) for identifier in identifiers)
-        self._publish(path, description and description + _turtle(links))
+        self._ledger.entities.save(path, description and description + _turtle(links))
 
     def _describe(self, entity: str) -> list[str]:
         """Merge the entity's members anew. With none, it leaves the graph."""
@@ -63,48 +59,34 @@ class Entities:
         own += [fact for node, facts in described.items() if not names[node].is_shared for fact in facts]
 
         summary = history.summarise(entity, merged, names, self._roster.domain)
-        if self._publish(entity, _turtle(own), history.pack_summary(summary)):
+        if self._ledger.entities.save(entity, _turtle(own), history.stored_summary(summary)):
             history.note_changes(self._ledger, entity, summary, self._cause)
         shared = {name: described[firsts[name.path]] for name in names.values() if name.is_shared}
         texts = {name: _turtle(facts) for name, facts in (shared | self._concepts(linked)).items()}
         paths = {local(entity): entity, **{node: name.path for node, name in names.items()}}
         self._mention(entity, texts | dict(joins.entries(self._roster, merged.facts, paths, members)))
-        replace_withheld(self._ledger, "entity", entity, merged.withheld)
+        self._ledger.withheld.replace_for_entity(entity, merged.withheld)
         return list(dict.fromkeys(withheld.message for withheld in merged.withheld))
 
     def _concepts(self, facts: Facts) -> dict[Name, list[Fact]]:
         """A concept is published while some record uses it. It keeps its scheme's IRI: the path only files it."""
         iris, found = Iris(self._ledger, self._roster.domain_name), {}
         for concept, description in describe_concepts((it.value for it in facts), self._roster.domain).items():
-            path = iris.get(CONCEPTS, concept.value, lambda: f"concept/{OPAQUE}")
+            path = iris.get(CONCEPT_SCOPE, concept.value, lambda: f"concept/{OPAQUE}")
             found[Name(path, path, path, is_shared=True)] = description
         return found
 
     def _mention(self, entity: str, shared: dict[Name, str]) -> None:
         ledger = self._ledger
-        before = set(ledger.run("SELECT slot, own, shared, description FROM mentions WHERE entity = ?", entity))
-        by_slot = {name.slot: (name.slot, name.own, name.path, text) for name, text in shared.items()}
+        before = ledger.mentions.of_entity(entity)
+        by_slot = {name.slot: MentionRow(name.slot, name.own, name.path, text) for name, text in shared.items()}
         after = set(by_slot.values())
-        for slot, *_ in before - after:
-            ledger.run("DELETE FROM mentions WHERE entity = ? AND slot = ?", entity, slot)
-        for slot, own, path, text in after - before:
-            size = text.count("\n")
-            ledger.insert("mentions", entity=entity, slot=slot, own=own, shared=path, size=size, description=text)
-        for path in sorted({path for _, _, path, _ in before ^ after}):
+        for mention in before - after:
+            ledger.mentions.delete(entity, mention.slot)
+        for mention in after - before:
+            ledger.mentions.add(entity, mention)
+        for path in sorted({mention.shared for mention in before ^ after}):
             self.describe_shared(path)
-
-    def _publish(self, path: str, description: str, summary: bytes | None = None) -> bool:
-        """Returns whether anything changed."""
-        row = self._ledger.run("SELECT description, summary FROM entities WHERE path = ?", path).fetchone()
-        packed, old_summary = row or (None, None)
-        if (description, summary) == (unpack(packed) if packed else "", old_summary):
-            return False
-        self._ledger.insert("journal", entity=path, replaced=packed, summary=old_summary)
-        if description:
-            self._ledger.upsert("entities", "path", path=path, description=pack(description), summary=summary)
-        else:
-            self._ledger.run("DELETE FROM entities WHERE path = ?", path)
-        return True
 
 
 def _turtle(facts: Iterable[Fact]) -> str:

@@ -8,7 +8,8 @@ from ontoextract.identity.groups import Pin, groups
 from ontoextract.identity.keys import digest, key_of
 from ontoextract.identity.paths import propose_path
 from ontoextract.identity.profiles import Profile
-from ontoextract.store.entities.iris import RECORDS, Iris, follow, is_opaque, parts_of
+from ontoextract.store.db.entity_tables import RECORD_SCOPE
+from ontoextract.store.entities.iris import Iris, is_opaque
 from ontoextract.store.entities.roster import Roster
 
 _PLACE_KEY_LENGTH = 16
@@ -37,7 +38,7 @@ class Grouping:
 
     def around(self, seeds: Iterable[int]) -> Iterator[int]:
         """The records on which the grouping of these depends, and the other way round, nearest first."""
-        found = [it for it in dict.fromkeys(seeds) if self._ledger.value("SELECT 1 FROM members WHERE id = ?", it)]
+        found = [it for it in dict.fromkeys(seeds) if self._ledger.members.exists(it)]
         seen = set(found)
         yield from found
         for member in found:
@@ -49,7 +50,7 @@ class Grouping:
         """Returns the entities that gained or lost one of the records that are left."""
         ledger = self._ledger
         rows = {self._roster.profile(member): member for member in self.around(seeds)}
-        held = {member: self._column("entity", member) for member in rows.values()}
+        held = {member: self._ledger.members.entity(member) for member in rows.values()}
         found = [[rows[profile] for profile in group] for group in groups(rows, self._pins(rows.values()))]
         owned = self._owned(found, held)
         now: dict[int, str] = {}
@@ -64,20 +65,20 @@ class Grouping:
         touched: dict[str, None] = {}
         for member, before in held.items():
             if now.get(member) != before:
-                ledger.update("members", member, entity=now.get(member))
+                ledger.members.set_entity(member, now.get(member))
                 touched |= dict.fromkeys(filter(None, (before, now.get(member))))
         return touched
 
     def _readable(self, entity: str, group: list[int]) -> str:
         """An opaque IRI that nobody has seen yet gives way once a page names the thing."""
-        first_entry = "SELECT replaced IS NULL FROM journal WHERE entity = ? ORDER BY entry"
-        if not is_opaque(entity) or not self._ledger.value(first_entry, entity):
+        baseline = self._ledger.journal.baseline(entity) if is_opaque(entity) else None
+        if not baseline or not baseline.is_new:
             return entity
         members = map(self._roster.member, group)
         if all(OPAQUE in propose_path(it.facts, it.node, self._roster.domain) for it in members):
             return entity
-        self._ledger.run("UPDATE members SET home = NULL WHERE home = ?", entity)
-        self._ledger.run("UPDATE iris SET key = '' WHERE path = ? OR scope = ?", entity, parts_of(entity))
+        self._ledger.members.clear_home(entity)
+        self._ledger.iris.clear_keys(entity)
         readable = self._found(group, {entity})
         self._iris.redirect(entity, readable)
         return readable
@@ -85,8 +86,8 @@ class Grouping:
     def _lead_home(self, entities: dict[int, str]) -> None:
         """An IRI that was merged away follows the record that it was minted for, and so do its corrections."""
         for member, entity in entities.items():
-            home = self._column("home", member)
-            if home and follow(self._ledger, home) not in (home, entity):
+            home = self._ledger.members.home(member)
+            if home and self._ledger.iris.follow(home) not in (home, entity):
                 self._iris.revive(home)
                 self._iris.absorb(home, entity)
 
@@ -97,11 +98,7 @@ class Grouping:
 
     def _related(self, member: int, seen: set[int]) -> Iterator[int]:
         ledger, profile = self._ledger, self._roster.profile(member)
-        bound = ledger.column(
-            """SELECT id FROM members WHERE entity = (SELECT entity FROM members WHERE id = ?1)
-               UNION SELECT member FROM pins WHERE correction IN (SELECT correction FROM pins WHERE member = ?1)""",
-            member,
-        )
+        bound = ledger.members.bound_to(member)
         yield from (other for other in bound if other not in seen)
         for other in self._holders(profile.keys):
             if other not in seen and not profile.is_told_apart(self._roster.profile(other)):
@@ -113,18 +110,13 @@ class Grouping:
                 yield from () if is_unrelated else (other,)
 
     def _holders(self, keys: list[str]) -> list[int]:
-        return self._ledger.column(
-            f"""SELECT DISTINCT member FROM keys CROSS JOIN members ON members.id = member
-                CROSS JOIN readings ON readings.id = reading
-                WHERE key IN ({", ".join("?" * len(keys))}) AND domain = ?""",
-            *(*keys, self._roster.domain_name),
-        )
+        return self._ledger.members.with_any_key(keys, self._roster.domain_name)
 
     def _pins(self, members: Iterable[int]) -> list[Pin]:
         sides: dict[int, dict[int, list[Profile]]] = defaultdict(lambda: defaultdict(list))
         for member in members:
-            for correction, side in self._ledger.run("SELECT correction, side FROM pins WHERE member = ?", member):
-                sides[correction][side].append(self._roster.profile(member))
+            for pin in self._ledger.pins.of_member(member):
+                sides[pin.correction][pin.side].append(self._roster.profile(member))
         return [Pin(tuple(map(tuple, sides[correction].values()))) for correction in sorted(sides, reverse=True)]
 
     def _owned(self, found: list[list[int]], held: dict[int, str | None]) -> list[list[str]]:
@@ -133,7 +125,7 @@ class Grouping:
         for place, group in enumerate(found):
             for member in group:
                 if entity := held[member]:
-                    weights[entity][place] += len(held) if self._column("home", member) == entity else 1
+                    weights[entity][place] += len(held) if self._ledger.members.home(member) == entity else 1
         owners = {entity: counts.most_common(1)[0][0] for entity, counts in weights.items()}
         return [
             sorted((entity for entity, owner in owners.items() if owner == place), key=self._iris.minted)
@@ -142,7 +134,9 @@ class Grouping:
 
     def _found(self, group: list[int], taken: set[str]) -> str:
         """A new IRI, unless one of the records had one before it was merged, or before its page stopped giving it."""
-        for home in sorted(filter(None, (self._column("home", member) for member in group)), key=self._iris.minted):
+        for home in sorted(
+            filter(None, (self._ledger.members.home(member) for member in group)), key=self._iris.minted
+        ):
             if home not in taken and not self._roster.ids(home):
                 self._iris.revive(home)
                 return home
@@ -151,12 +145,8 @@ class Grouping:
         row = min(group, key=lambda row: (OPAQUE in paths[row], not self._roster.profile(row).founds))
         founder, keys = members[row], self._roster.profile(row).keys
         key = digest(founder.source, *(keys[:1] or [key_of(founder.facts, founder.node, self._roster.domain)]))
-        dormant = [it for it in self._iris.known(RECORDS, key) if it not in taken and not self._roster.ids(it)]
-        entity = dormant[0] if dormant else self._iris.mint(RECORDS, key, paths[row])
+        dormant = [it for it in self._iris.known(RECORD_SCOPE, key) if it not in taken and not self._roster.ids(it)]
+        entity = dormant[0] if dormant else self._iris.mint(RECORD_SCOPE, key, paths[row])
         self._iris.revive(entity)
-        self._ledger.update("members", row, home=entity)
+        self._ledger.members.set_home(row, entity)
         return entity
-
-    def _column(self, name: str, member: int) -> str | None:
-        found: str | None = self._ledger.value(f"SELECT {name} FROM members WHERE id = ?", member)
-        return found

@@ -1,6 +1,5 @@
 """How published values changed. What comes and goes between two snapshots was never published, and leaves none."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
@@ -11,8 +10,9 @@ from ontoextract.identity.keys import digest
 from ontoextract.identity.merge import Merged
 from ontoextract.identity.wording import field_of, text_of
 from ontoextract.rdf.facts import Value
-from ontoextract.store.db.ledger import Ledger, pack, timestamp, unpack
-from ontoextract.store.entities.iris import WITH_ABSORBED, follow
+from ontoextract.store.db.codecs import SummaryLine, timestamp
+from ontoextract.store.db.history_tables import HistoryValues
+from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.entities.naming import Name
 from ontoextract.store.lookup import source_name
 
@@ -72,43 +72,44 @@ def summarise(entity: str, merged: Merged, names: dict[Value, Name], domain: Dom
     return summary
 
 
-def pack_summary(summary: Summary) -> bytes | None:
-    return pack(json.dumps({slot: line[:3] for slot, line in sorted(summary.items())})) if summary else None
+def stored_summary(summary: Summary) -> dict[str, SummaryLine]:
+    return {slot: SummaryLine(line.subject, line.field, line.text) for slot, line in summary.items()}
 
 
 def note_changes(ledger: Ledger, entity: str, after: Summary, cause: Cause) -> None:
     """Since the last snapshot, in place of what was noted before."""
-    entry, packed = ledger.run("SELECT entry, summary FROM journal WHERE entity = ? ORDER BY entry", entity).fetchone()
-    before = {slot: Line(*line) for slot, line in json.loads(unpack(packed)).items()} if packed else {}
-    ledger.run("DELETE FROM history WHERE entity = ? AND entry >= ?", entity, entry)
+    baseline = ledger.journal.baseline(entity)
+    assert baseline, "saving the entity has added it to the journal"
+    entry = baseline.entry
+    before = {slot: Line(line.subject, line.field, line.text) for slot, line in baseline.summary.items()}
+    ledger.history.delete_from_entry(entity, entry)
 
-    def note(cause: Cause, **values: str | None) -> None:
-        ledger.insert("history", changed=timestamp(), entry=entry, entity=entity, **values, **cause._asdict())
+    def note(cause: Cause, values: HistoryValues) -> None:
+        ledger.history.add(entity, entry, values._replace(source=cause.source, correction=cause.correction))
 
     if bool(before) != bool(after):
-        target = follow(ledger, entity)
+        target = ledger.iris.follow(entity)
         cause = next((line.cause for line in after.values() if line.cause and not cause.correction), cause)
-        note(cause, subject=entity, old=entity if before else None, new=target if target != entity else None)
+        note(cause, HistoryValues(entity, old=entity if before else None, new=target if target != entity else None))
         return
     for slot in before | after:
         old, new = before.get(slot), after.get(slot)
         if new and (not old or old.text.casefold() != new.text.casefold()):
-            values = {"old": old.text if old else None, "new": new.text, "quote": new.quote}
-            note(new.cause or cause, subject=new.subject, field=new.field, **values)
+            note(
+                new.cause or cause,
+                HistoryValues(new.subject, new.field, old.text if old else None, new.text, new.quote),
+            )
         elif old and not new:
-            note(cause, subject=old.subject, field=old.field, old=old.text)
+            note(cause, HistoryValues(old.subject, old.field, old.text))
 
 
 def changes(
     ledger: Ledger, since: datetime | None = None, entity: str | None = None, up_to: int | None = None
 ) -> Iterator[Change]:
     """Oldest first, up to an entry of the journal. An entity's include those of the entities merged into it."""
-    rows = ledger.run(
-        f"""{WITH_ABSORBED} SELECT changed, domain, entity, subject, field, old, new, quote, source, correction
-            FROM history JOIN iris ON iris.path = entity
-            WHERE changed >= ? AND entry <= coalesce(?, entry) {"AND entity IN absorbed" if entity else ""}
-            ORDER BY changed, id""",
-        *(entity, timestamp(since) if since else "", up_to),
-    )
-    for time, domain, path, subject, field, old, new, quote, *cause in rows:
-        yield Change(time, domain, path, subject, field, old, new, quote, source_name(ledger, *cause))
+    for row in ledger.history.select(timestamp(since) if since else "", entity, up_to):
+        values = row.values
+        source = source_name(ledger, values.source, values.correction)
+        yield Change(
+            row.time, row.domain, row.entity, values.subject, values.field, values.old, values.new, values.quote, source
+        )

@@ -13,9 +13,7 @@ def joined_with(ledger: Ledger, paths: Iterable[str]) -> list[str]:
     """These, and all that a chain of identifiers joins them with."""
     found = list(dict.fromkeys(paths))
     for path in found:
-        others = ledger.column(
-            "SELECT DISTINCT path FROM links WHERE identifier IN (SELECT identifier FROM links WHERE path = ?)", path
-        )
+        others = ledger.links.paths_sharing_identifier(path)
         found += [other for other in others if other not in found]
     return found
 
@@ -24,8 +22,7 @@ def contradiction(ledger: Ledger, path: str) -> str | None:
     """One authority has one entry for a thing."""
     entries: dict[str, str] = {}
     for joined in joined_with(ledger, [path]):
-        rows = ledger.run("SELECT authority, identifier FROM links WHERE path = ? AND authority NOT NULL", joined)
-        for authority, identifier in rows:
+        for authority, identifier in ledger.links.identifiers(joined):
             if entries.setdefault(authority, identifier) != identifier:
                 return f"{path} would be both {entries[authority]} and {identifier}"
     return None
@@ -38,9 +35,9 @@ def rejoin(roster: Roster, paths: Iterable[str], cause: Cause) -> None:
     for path in affected:
         oldest = min(joined_with(ledger, [path]), key=iris.minted)
         iris.redirect(path, None if oldest == path else oldest)
-    moved = """SELECT DISTINCT entity FROM mentions JOIN iris ON path = own
-               WHERE own = ? AND shared != coalesce(redirect, own)"""
     entities = Entities(roster, cause)
-    entities.describe_all([entity for path in affected for entity in ledger.column(moved, path)])
+    entities.describe_all(
+        [entity for path in affected for entity in ledger.mentions.entities_with_stale_redirect(path)]
+    )
     for path in affected:
         entities.describe_shared(path)

@@ -1,6 +1,5 @@
 """A reading's records take the place of those that it had."""
 
-import json
 from collections.abc import Iterable
 
 from pyoxigraph import NamedNode
@@ -12,7 +11,8 @@ from ontoextract.identity.offers import Member, ages_after
 from ontoextract.identity.profiles import Profile, compared_values
 from ontoextract.rdf.facts import path_of
 from ontoextract.rdf.namespaces import WEB
-from ontoextract.store.db.ledger import timestamp
+from ontoextract.store.db.codecs import StoredProfile, timestamp
+from ontoextract.store.db.member_tables import MemberValues
 from ontoextract.store.entities.grouping import index_keys
 from ontoextract.store.entities.roster import Roster
 
@@ -21,7 +21,7 @@ FOUNDING_KINDS = (WEB.List, WEB.Content)
 
 
 def members_of(roster: Roster, reading: int | None) -> list[int]:
-    return roster.ledger.column("SELECT id FROM members WHERE reading = ? ORDER BY id", reading)
+    return roster.ledger.members.of_reading(reading)
 
 
 def has_turned(roster: Roster, subject: int, claims: Claims) -> bool:
@@ -32,13 +32,7 @@ def has_turned(roster: Roster, subject: int, claims: Claims) -> bool:
     if claims.kind == WEB.List or old.profile.is_told_apart(_profile(roster, claims, claims.records[0])):
         return True
     # A detail that does not say whose it is moves on with its site's front page.
-    return not old.profile.founds and bool(
-        roster.ledger.value(
-            """SELECT 1 FROM members JOIN readings ON readings.id = reading
-               WHERE entity = (SELECT entity FROM members WHERE id = ?) AND founds AND retired > ?""",
-            *(subject, old.profile.seen),
-        )
-    )
+    return not old.profile.founds and roster.ledger.members.has_founder_retired_since(subject, old.profile.seen)
 
 
 def enrol(roster: Roster, reading: int, claims: Claims, old: dict[int, Member], is_new_text: bool) -> list[int]:
@@ -53,20 +47,18 @@ def enrol(roster: Roster, reading: int, claims: Claims, old: dict[int, Member], 
         after = Member(record, claims.facts, timestamp(claims.dated))
         if before and not is_new_text:
             after = Member(record, claims.facts, before.dated)
-        classes = [class_.value for class_ in claims.facts.classes(record)]
-        columns = {
-            "node": path_of(record),
+        values = MemberValues(
+            node=path_of(record),
             # A front page that changes stays one, however it is classed now.
-            "founds": profile.founds or bool(is_new_text and before and before.profile and before.profile.founds),
-            "profile": json.dumps({"classes": classes, "values": profile.values, "listed": claims.kind == WEB.List}),
-            "ages": json.dumps(ages_after(before, after, is_new_text, domain) if before else {}),
-        }
+            can_found=profile.founds or bool(is_new_text and before and before.profile and before.profile.founds),
+            profile=StoredProfile(tuple(claims.facts.classes(record)), profile.values, claims.kind == WEB.List),
+            ages=ages_after(before, after, is_new_text, domain) if before else {},
+        )
         if row:
-            ledger.update("members", row, **columns)
-        row = row or ledger.insert("members", reading=reading, **columns)
-        ledger.run("DELETE FROM keys WHERE member = ?", row)
-        for key in index_keys(profile):
-            ledger.insert("keys", key=key, member=row)
+            ledger.members.update(row, values)
+        else:
+            row = ledger.members.add(reading, values)
+        ledger.members.set_keys(row, index_keys(profile))
         enrolled.append(row)
     dismiss(roster, unclaimed)
     return enrolled
@@ -74,7 +66,7 @@ def enrol(roster: Roster, reading: int, claims: Claims, old: dict[int, Member], 
 
 def dismiss(roster: Roster, members: Iterable[int]) -> None:
     for member in members:
-        roster.ledger.run("DELETE FROM members WHERE id = ?", member)
+        roster.ledger.members.delete(member)
     roster.profile.cache_clear()
 
 

@@ -9,7 +9,8 @@ from ontoextract.identity.keys import declared_key, digest, key_of
 from ontoextract.identity.merge import Merged
 from ontoextract.identity.paths import propose_path
 from ontoextract.rdf.facts import Value, local
-from ontoextract.store.entities.iris import SHARED, Iris, follow, parts_of
+from ontoextract.store.db.entity_tables import SHARED_SCOPE, part_scope
+from ontoextract.store.entities.iris import Iris
 from ontoextract.store.entities.roster import Roster
 
 
@@ -38,16 +39,16 @@ class Naming:
             return self.names[node].path
         facts, rule = self._facts, self._domain.identity.rule_for(self._facts, node)
         slot = key or key_of(facts, node, self._domain)
-        scope, key = parts_of(self._entity), slot
+        scope, key = part_scope(self._entity), slot
         if rule.shared and declared_key(facts, node, self._domain):
-            scope = SHARED
+            scope = SHARED_SCOPE
         elif rule.shared_by and all(values := [self._values(aspect, node, holder) for aspect in rule.shared_by]):
-            scope, key = SHARED, digest(rule.class_, *values)
+            scope, key = SHARED_SCOPE, digest(rule.class_, *values)
         if rule.shared_by:
             self._keep_iri(slot, scope, key)
-        propose = partial(propose_path, facts, node, self._domain, None if scope == SHARED else self._entity)
+        propose = partial(propose_path, facts, node, self._domain, None if scope == SHARED_SCOPE else self._entity)
         own = self._iris.get(scope, key, propose)
-        self.names[node] = Name(follow(self._ledger, own), own, slot, scope == SHARED or bool(rule.shared_by))
+        self.names[node] = Name(self._ledger.iris.follow(own), own, slot, scope == SHARED_SCOPE or bool(rule.shared_by))
         for fact in facts.all_about(node):
             if facts.describes(fact.value) and fact.value != local(self._entity):
                 self._name(fact.value, node)
@@ -61,10 +62,6 @@ class Naming:
 
     def _keep_iri(self, slot: str, scope: str, key: str) -> None:
         """Learning more of a part that only this record mentions does not make it another thing."""
-        before = self._ledger.value(
-            """SELECT own FROM mentions AS ours WHERE entity = ?1 AND slot = ?2
-               AND NOT EXISTS (SELECT 1 FROM mentions WHERE own = ours.own AND entity != ?1)""",
-            *(self._entity, slot),
-        )
+        before = self._ledger.mentions.exclusive_path(self._entity, slot)
         if before:
             self._iris.rekey(before, scope, key)

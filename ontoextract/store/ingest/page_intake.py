@@ -6,7 +6,7 @@ from typing import Literal as OneOf
 from ontoextract.claims.claims import Claims, origin_of
 from ontoextract.sources.document import Document
 from ontoextract.store import saved_pages as sources
-from ontoextract.store.db.ledger import timestamp
+from ontoextract.store.db.codecs import timestamp
 from ontoextract.store.entities import backlog, members
 from ontoextract.store.entities.descriptions import Entities
 from ontoextract.store.entities.grouping import Grouping

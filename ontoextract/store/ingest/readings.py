@@ -22,7 +22,8 @@ from ontoextract.claims.validation import Withheld
 from ontoextract.rdf.facts import Facts, local, path_of
 from ontoextract.rdf.namespaces import PROV
 from ontoextract.sources.document import Document
-from ontoextract.store.db.ledger import Ledger, pack, timestamp, unpack
+from ontoextract.store.db.codecs import compress_text, decompress_text, timestamp
+from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.saved_pages import page_digest
 
 
@@ -55,7 +56,7 @@ def save_reading(ledger: Ledger, reading: int | None, claims: Claims, **columns:
         "read": timestamp(),
         "whereabouts": json.dumps(asdict(claims.whereabouts) if claims.records else {}),
         "problems": json.dumps([asdict(problem) for problem in claims.problems]),
-        "claims": pack(relative_turtle(source_graph(claims))),
+        "claims": compress_text(relative_turtle(source_graph(claims))),
     }
     if reading is None:
         reading = ledger.insert("readings", **columns)
@@ -103,12 +104,12 @@ def load_facts(ledger: Ledger, reading: int) -> Facts:
 
 
 def pack_facts(graph: NamedNode, facts: Facts) -> bytes:
-    return pack(relative_turtle(with_evidence(graph, facts)))
+    return compress_text(relative_turtle(with_evidence(graph, facts)))
 
 
 @lru_cache(maxsize=32)  # Each further page of a site needs those before it.
 def unpack_facts(packed: bytes | None) -> Facts:
-    return claimed_facts(resolve(unpack(packed))) if packed else Facts()
+    return claimed_facts(resolve(decompress_text(packed))) if packed else Facts()
 
 
 def replace_withheld(ledger: Ledger, column: str, owner: int | str, withheld: Iterable[Withheld]) -> None:

@@ -1,67 +1,79 @@
-"""Snapshots of the graph, and the pointer to the newest.
+"""Reading and moving the pointer to the newest snapshot, and opening and removing snapshots.
 
-Oxigraph cannot be read beside its writer, so readers open only snapshots, which never change. A reader locks the one
-that it uses, and the writer removes the others.
+A reader holds a shared lock on the snapshot that it uses, and the writer removes those that are not locked.
 """
 
-import json
 import os
 import shutil
-from contextlib import nullcontext, suppress
-from dataclasses import asdict, dataclass, fields
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 import pyoxigraph
+from pyoxigraph import DefaultGraph, Quad, Store
 
-from ontoextract.store.db.ledger import FORMAT, check_format
-from ontoextract.store.store_files import locked
+from ontoextract.store.db.codecs import decode_pointer, decode_pointer_format, encode_pointer
+from ontoextract.store.db.migrations import refuse_newer_format
+from ontoextract.store.store_files import POINTER_FILE, SNAPSHOTS_FOLDER, Pointer, locked
 
-POINTER, SNAPSHOTS = "current.json", "snapshots"
 ENGINE = "oxigraph " + ".".join(pyoxigraph.__version__.split(".")[:2])
-"""Oxigraph's files move one way between its minor versions."""
+"""Oxigraph's files are not compatible between its minor versions, so a snapshot from another one is built again."""
 
 
 @dataclass(frozen=True)
-class Pointer:
-    """All that a reader needs to know, so that it never opens the ledger."""
+class Snapshot:
+    """An open, read-only version of the store's graph."""
 
-    snapshot: str
-    store: str
-    """The id of the ledger from which it was built."""
-    entry: int
-    """The last entry of that ledger's journal that it holds."""
-    base: str
-    domains: dict[str, str]
-    engine: str = ENGINE
-    format: int = FORMAT
+    graph: Store
+    pointer: Pointer
 
-    def path(self, folder: Path) -> Path:
-        return folder / SNAPSHOTS / self.snapshot
+    def default_graph(self) -> Iterator[Quad]:
+        return self.graph.quads_for_pattern(None, None, None, DefaultGraph())
 
 
 def read_pointer(folder: Path) -> Pointer | None:
-    """None unless there is one that this release can follow."""
+    """Return the pointer, or None if it is missing, damaged or from another engine. Refuse a newer format."""
     try:
-        found = json.loads((folder / POINTER).read_bytes())
-        check_format(folder, found["format"])
-        pointer = Pointer(**{field.name: found[field.name] for field in fields(Pointer)})
+        data = (folder / POINTER_FILE).read_bytes()
+        refuse_newer_format(folder, decode_pointer_format(data))
+        pointer = decode_pointer(data)
     except (FileNotFoundError, NotADirectoryError, ValueError, KeyError, TypeError):
         return None
     return pointer if pointer.engine == ENGINE else None
 
 
 def write_pointer(folder: Path, pointer: Pointer) -> None:
-    pending = folder / f"{POINTER}.new"
+    """Replace the pointer atomically."""
+    pending = folder / f"{POINTER_FILE}.new"
     with pending.open("w", encoding="utf-8") as file:
-        json.dump(asdict(pointer), file, indent=2)
+        file.write(encode_pointer(pointer))
         file.flush()
         os.fsync(file.fileno())
-    pending.replace(folder / POINTER)
+    pending.replace(folder / POINTER_FILE)
 
 
-def remove_old(folder: Path, current: Pointer, even_if_read: bool = False) -> None:
-    """One that is still being read is left for next time."""
-    for snapshot in (folder / SNAPSHOTS).iterdir():
-        if snapshot.name != current.snapshot and snapshot.is_dir():
-            with suppress(BlockingIOError), nullcontext() if even_if_read else locked(snapshot):
+def open_newest(folder: Path, stack: ExitStack) -> Snapshot | None:
+    """Open the newest snapshot and lock it until the stack is closed. Return None if there is none that opens."""
+    tried = None
+    # A writer may move the pointer on and remove the old snapshot between any two of these steps.
+    while (pointer := read_pointer(folder)) and pointer != tried:
+        with suppress(OSError, RuntimeError), ExitStack() as attempt:
+            attempt.enter_context(locked(pointer.path(folder), shared=True))
+            snapshot = Snapshot(Store.read_only(str(pointer.path(folder))), pointer)
+            stack.push(attempt.pop_all())
+            return snapshot
+        tried = pointer
+    return None
+
+
+def remove_old_snapshots(folder: Path, current: Pointer, even_if_in_use: bool = False) -> None:
+    """Remove all snapshots but the current one. One that is being read is normally left for next time."""
+    for snapshot in (folder / SNAPSHOTS_FOLDER).iterdir():
+        if snapshot.name == current.snapshot or not snapshot.is_dir():
+            continue
+        if even_if_in_use:
+            shutil.rmtree(snapshot)
+        else:
+            with suppress(BlockingIOError), locked(snapshot):
                 shutil.rmtree(snapshot)

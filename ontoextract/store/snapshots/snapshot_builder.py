@@ -1,6 +1,6 @@
-"""Brings the graph up to date with the ledger.
+"""Writing snapshots: bringing the graph up to date with the ledger.
 
-Changes go into a draft, a hard-linked copy of the newest snapshot that no reader sees. A crash can spoil only that.
+Changes go into a draft, a hard-linked copy of the newest snapshot that no reader sees. A crash can damage only that.
 """
 
 import secrets
@@ -13,98 +13,96 @@ from pyoxigraph import NamedNode, RdfFormat, Store
 
 from ontoextract.claims.provenance import in_graph, resolve
 from ontoextract.rdf.facts import local
-from ontoextract.store.curation.saved_searches import drop_index
-from ontoextract.store.db.ledger import Ledger, unpack
-from ontoextract.store.snapshots import pointer as snapshots
-from ontoextract.store.snapshots.pointer import SNAPSHOTS, Pointer
+from ontoextract.store.db.ledger import Ledger
+from ontoextract.store.db.migrations import current_format
+from ontoextract.store.snapshots.pointer import ENGINE, read_pointer, remove_old_snapshots, write_pointer
+from ontoextract.store.store_files import DRAFT_FOLDER, SNAPSHOTS_FOLDER, Pointer, drop_index
 
-DRAFT = "draft"
-PURGE = "purge"
-"""A setting that holds until what was forgotten has left every file. Oxigraph keeps deleted text, so it starts anew."""
 _BATCH_CHARACTERS = 30_000_000
 
 
-class Publisher:
+class SnapshotBuilder:
+    """Writes a store's snapshots. Only the holder of the store's lock may use one."""
+
     def __init__(self, folder: Path, ledger: Ledger) -> None:
         self._folder = folder
         self._ledger = ledger
-        self._base = ledger.setting("base")
+        self._base = ledger.base
         self._draft: Store | None = None
-        self._current = self._usable(snapshots.read_pointer(folder))
+        pointer = read_pointer(folder)
+        self._current = pointer if pointer and self._can_build_on(pointer) else None
+        """The snapshot from which the next one starts. With none, the graph is built from scratch."""
 
-    def publish(self) -> None:
-        """Make a snapshot of all that the ledger holds, unless the newest is one."""
-        ledger, last = self._ledger, self._last_entry()
-        domains = dict(ledger.run("SELECT name, reference FROM domains"))
-        if (base := ledger.setting("base")) != self._base or ledger.setting(PURGE):
-            self._base, self._current = base, None
+    def write_snapshot(self) -> None:
+        """Write a snapshot of all that the ledger holds, unless the newest one is up to date."""
+        ledger = self._ledger
+        last_entry, domains = ledger.journal.last_entry(), ledger.domains.references()
+        # Oxigraph keeps deleted text in its files, so after something is forgotten the graph is built from scratch.
+        is_purge_due = ledger.settings.is_purge_due()
+        if ledger.base != self._base or is_purge_due:
+            self._base, self._current = ledger.base, None
             self.close()
-        if not self._current or (self._current.entry, self._current.domains) != (last, domains):
-            ledger.sync()  # Nothing may be published that a power cut could take from the ledger.
-            pointer = Pointer(f"{last}-{secrets.token_hex(4)}", ledger.setting("id"), last, self._base, domains)
-            self._snapshot(pointer)
-            snapshots.write_pointer(self._folder, pointer)
+        if not self._current or self._current.entry != last_entry or self._current.domains != domains:
+            ledger.sync()  # Readers must never see what a power cut could still take from the ledger.
+            name = f"{last_entry}-{secrets.token_hex(4)}"
+            pointer = Pointer(name, ledger.store_id, last_entry, self._base, domains, ENGINE, current_format())
+            self._build(pointer)
+            write_pointer(self._folder, pointer)
             self._current = pointer
-        ledger.run("DELETE FROM journal WHERE entry <= ?", last)
-        snapshots.remove_old(self._folder, self._current, even_if_read=bool(ledger.setting(PURGE)))
-        if ledger.setting(PURGE):
-            ledger.scrub()
-            drop_index(self._folder)  # Only now is nobody left who reads the old ledger into it.
-            ledger.set(PURGE, "")
+        ledger.journal.delete_up_to(last_entry)
+        remove_old_snapshots(self._folder, self._current, even_if_in_use=is_purge_due)
+        if is_purge_due:
+            ledger.vacuum()
+            drop_index(self._folder)  # Only after the vacuum can nobody still be indexing the old ledger.
+            ledger.settings.set_purge_due(False)
 
     def close(self) -> None:
+        """Discard the draft."""
         self._draft = None  # Oxigraph closes a store when the last reference to it goes.
-        shutil.rmtree(self._folder / DRAFT, ignore_errors=True)
+        shutil.rmtree(self._folder / DRAFT_FOLDER, ignore_errors=True)
 
-    def _last_entry(self) -> int:
-        return self._ledger.value("SELECT seq FROM sqlite_sequence WHERE name = 'journal'") or 0
-
-    def _usable(self, pointer: Pointer | None) -> Pointer | None:
-        """The pointer, if its snapshot opens and the journal leads on from it. If not, the graph is built afresh."""
-        if not pointer or (pointer.store, pointer.base) != (self._ledger.setting("id"), self._base):
-            return None
-        last = self._last_entry()
-        first_kept = self._ledger.value("SELECT min(entry) FROM journal") or last + 1
-        if first_kept - 1 <= pointer.entry <= last:
+    def _can_build_on(self, pointer: Pointer) -> bool:
+        """Return whether the snapshot is of this ledger and format, opens, and is continued by the journal."""
+        if pointer.store != self._ledger.store_id or pointer.base != self._base or pointer.format != current_format():
+            return False
+        last_entry = self._ledger.journal.last_entry()
+        first_kept = self._ledger.journal.first_entry() or last_entry + 1
+        if first_kept - 1 <= pointer.entry <= last_entry:
             with suppress(OSError, RuntimeError):
                 Store.read_only(str(pointer.path(self._folder)))
-                return pointer
-        return None
+                return True
+        return False
 
-    def _snapshot(self, pointer: Pointer) -> None:
+    def _build(self, pointer: Pointer) -> None:
+        """Bring the draft up to date, and copy it to the pointer's folder."""
         if self._draft is None:
-            self.close()
+            self.close()  # A crash may have left a draft behind.
             if self._current:
-                Store.read_only(str(self._current.path(self._folder))).backup(self._folder / DRAFT)
-            self._draft = Store(self._folder / DRAFT)
-        additions = self._catch_up(self._draft, self._current.entry) if self._current else self._everything()
-        for batch in _batches(additions):
+                Store.read_only(str(self._current.path(self._folder))).backup(self._folder / DRAFT_FOLDER)
+            self._draft = Store(self._folder / DRAFT_FOLDER)
+        reached = self._current.entry if self._current else None
+        if reached is not None:
+            self._remove_replaced(self._draft, reached)
+        for batch in _batches(self._additions(reached)):
             self._draft.bulk_load(batch, RdfFormat.TRIG, base_iri=self._base)
         self._draft.flush()
-        (self._folder / SNAPSHOTS).mkdir(exist_ok=True)
+        (self._folder / SNAPSHOTS_FOLDER).mkdir(exist_ok=True)
         self._draft.backup(pointer.path(self._folder))
 
-    def _catch_up(self, draft: Store, reached: int) -> Iterator[str]:
-        """Take out of the draft what has been replaced, and return the TriG to put in."""
-        journal = self._ledger.run("SELECT graph, replaced FROM journal WHERE entry > ?", reached)
-        for graph, replaced in journal:
-            if graph and draft.contains_named_graph(name := NamedNode(self._base + graph)):
-                draft.remove_graph(name)
-            for quad in resolve(unpack(replaced), self._base) if replaced else ():
-                draft.remove(quad)
-        return self._trig(
-            f"WHERE graph IN (SELECT graph FROM journal WHERE entry > {reached:d})",
-            f"WHERE path IN (SELECT entity FROM journal WHERE entry > {reached:d})",
-        )
+    def _remove_replaced(self, draft: Store, reached: int) -> None:
+        """Remove from the draft the graphs and descriptions that changed after this entry of the journal."""
+        for change in self._ledger.journal.after(reached):
+            if change.graph and draft.contains_named_graph(graph := NamedNode(self._base + change.graph)):
+                draft.remove_graph(graph)
+            if change.replaced:
+                for quad in resolve(change.replaced, self._base):
+                    draft.remove(quad)
 
-    def _everything(self) -> Iterator[str]:
-        return self._trig("", "")
-
-    def _trig(self, which_graphs: str, which_entities: str) -> Iterator[str]:
-        for graph, claims in self._ledger.run(f"SELECT graph, claims FROM graphs {which_graphs}"):
-            yield in_graph(local(graph), unpack(claims))
-        for (description,) in self._ledger.run(f"SELECT description FROM entities {which_entities}"):
-            yield unpack(description)
+    def _additions(self, reached: int | None) -> Iterator[str]:
+        """Yield, as TriG, what changed after this entry of the journal; or everything, if there is none."""
+        for graph in self._ledger.journal.graphs(reached):
+            yield in_graph(local(graph.path), graph.turtle)
+        yield from self._ledger.entities.descriptions(reached)
 
 
 def _batches(texts: Iterable[str]) -> Iterator[str]:

@@ -20,13 +20,12 @@ from ontoextract.page.page_reader import read_page
 from ontoextract.rdf.facts import Value
 from ontoextract.rdf.namespaces import WEB
 from ontoextract.store.curation.dataset_settings import Settings, read_settings
-from ontoextract.store.db.ledger import Ledger, reading_ledger
+from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.entities import history
-from ontoextract.store.entities.iris import follow
 from ontoextract.store.entities.records import Records
-from ontoextract.store.reader import open_snapshot, store_domains
-from ontoextract.store.saved_pages import saved_document
+from ontoextract.store.reader import open_snapshot, reading_ledger
 from ontoextract.store.snapshots.pointer import read_pointer
+from ontoextract.store.store_domains import store_domains
 from ontoextract.web.pages.ontology_reference import OntologyReference
 
 Result = TypeVar("Result")
@@ -104,17 +103,16 @@ class SiteData:
         """
 
         def look_up(ledger: Ledger) -> str | None:
-            if not (scope := ledger.value("SELECT scope FROM iris WHERE path = ?", path)):
+            if not (iri := ledger.iris.get(path)):
                 return None
-            target = follow(ledger, path)
-            return follow(ledger, scope[1:]) if target == path and scope.startswith("/") else target
+            target = ledger.iris.follow(path)
+            return ledger.iris.follow(iri.owner) if target == path and iri.owner else target
 
         return _read_ledger(self.store, look_up)
 
     def retired_paths(self) -> list[str]:
         """Return the paths that were minted once, and have no statements now."""
-        unpublished = "SELECT path FROM iris WHERE path NOT IN (SELECT path FROM entities)"
-        paths = _read_ledger(self.store, lambda ledger: ledger.column(unpublished)) or []
+        paths = _read_ledger(self.store, lambda ledger: ledger.iris.without_description()) or []
         return [path for path in paths if not self.statements_about(self.node(path))]
 
     def saved_page(self, graph: NamedNode) -> Page | None:
@@ -139,8 +137,8 @@ def _read_ledger(store: Path, look_up: Callable[[Ledger], Result]) -> Result | N
 
 def _saved_page(store: Path, graph: str, text_hash: str) -> Page | None:
     def look_up(ledger: Ledger) -> Page | None:
-        row = ledger.run("SELECT source, page FROM readings WHERE graph = ?", graph).fetchone()
-        document = saved_document(ledger, *row) if row else None
+        version = ledger.readings.version_of_graph(graph)
+        document = ledger.pages.document(version) if version else None
         with suppress(SourceError):
             return read_page(document) if document else None
         return None

@@ -12,8 +12,8 @@ from ontoextract.sparql.replication.replicator import ReplicationOptions, Replic
 from ontoextract.sparql.replication.sent_log import open_sent_log
 from ontoextract.sparql.replication.target_connection import Credentials, TargetConnection, parse_endpoint_url
 from ontoextract.sparql.replication.target_store import TargetEndpoints, TargetStore
-from ontoextract.store.reader import Snapshot
-from ontoextract.store.snapshots.pointer import Pointer
+from ontoextract.store.snapshots.pointer import Snapshot
+from ontoextract.store.store_files import Pointer
 
 GRAPH = NamedNode("https://events.example/graph")
 OURS = 'REGEX(STR(?g), "^(http://localhost:8000/|https://[a-z]+.example/)")'
@@ -156,7 +156,7 @@ def replicate(server, folder, values, batch_size=1000):
     graph.extend(Quad(NamedNode(f"{BASE}é/{it}"), NamedNode(f"{BASE}value"), value) for it, value in values)
     url = parse_endpoint_url(server.url)
     with open_sent_log(folder, server.url, create=True) as sent, httpx.Client(timeout=60) as client:
-        changes = Replicator(Snapshot(graph, Pointer("", "", 0, BASE, {})), sent, ReplicationOptions(GRAPH))
+        changes = Replicator(Snapshot(graph, Pointer("", "", 0, BASE, {}, "", 1)), sent, ReplicationOptions(GRAPH))
         connection = TargetConnection(client, Credentials.from_environment(server.environment))
         changes.apply(TargetStore(connection, TargetEndpoints(url, url, None)), batch_size, lambda *_: None)
     assert changes.not_found == 0

@@ -1,0 +1,254 @@
+"""How values are serialised in the ledger and in current.json.
+
+Every JSON key and its order is spelt out here, so that Python fields can be renamed freely. A change to what these
+functions write is a change of the store format, and needs a migration. The encoding of the parts of a hashed key is
+in `ontoextract.identity.keys`, because keys are computed below the store.
+"""
+
+import json
+import zlib
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from pyoxigraph import NamedNode
+
+from ontoextract.claims.page_location import PageLocation
+from ontoextract.claims.provenance import claimed_facts, relative_turtle, resolve, with_evidence
+from ontoextract.extraction.findings import Problem
+from ontoextract.rdf.facts import Facts, Value
+from ontoextract.store.store_files import Pointer
+
+Hints = tuple[tuple[str, str], ...]
+"""The keys and values that one crawl agent passes to another with a URL."""
+
+
+class StoredProfile(NamedTuple):
+    """The part of a member's profile that is stored with the member. The rest comes from its reading."""
+
+    classes: tuple[Value, ...]
+    values: dict[str, list[str]]
+    is_listed: bool
+
+
+class SummaryLine(NamedTuple):
+    """One value of an entity, as the history shows it."""
+
+    subject: str
+    field: str
+    text: str
+
+
+class JoinEntry(NamedTuple):
+    """One entity's row in a hash join between entities."""
+
+    path: str
+    is_target: bool
+    property: str
+    name_words: list[str]
+    """Digests, so that the ledger does not spell out the name."""
+
+
+class StoredFilters(NamedTuple):
+    """The host and path filters of the last crawl."""
+
+    hosts: tuple[str, ...] = ()
+    skipped_hosts: tuple[str, ...] = ()
+    paths: tuple[str, ...] = ()
+    skipped_paths: tuple[str, ...] = ()
+
+
+class StoredSearch(NamedTuple):
+    """The phrase and options of a saved search."""
+
+    phrase: str
+    mode: str
+    language: str | None
+    limit: int
+    filter: str | None
+    site: str | None
+    where: tuple[str, ...]
+    synonyms: bool
+
+
+def timestamp(moment: datetime | None = None) -> str:
+    """Return the moment, or else the present, in a form that sorts as text: ISO 8601 in UTC with microseconds."""
+    return (moment or datetime.now(UTC)).astimezone(UTC).isoformat(timespec="microseconds")
+
+
+def compress_text(text: str) -> bytes:
+    return zlib.compress(text.encode(), level=3)
+
+
+def decompress_text(data: bytes) -> str:
+    return zlib.decompress(data).decode()
+
+
+def encode_facts(graph: NamedNode, facts: Facts) -> bytes:
+    """Return the facts and their evidence as compressed Turtle, in which the store's own IRIs are relative."""
+    return compress_text(relative_turtle(with_evidence(graph, facts)))
+
+
+@lru_cache(maxsize=32)  # Merging each further page of a site needs the pages before it.
+def decode_facts(data: bytes | None) -> Facts:
+    return claimed_facts(resolve(decompress_text(data))) if data else Facts()
+
+
+def encode_location(where: PageLocation | None) -> str:
+    """Encode a page's locations and links. None stands for a page with no records, whose locations are not kept."""
+    if where is None:
+        return "{}"
+    return json.dumps(
+        {"locations": where.locations, "folders": where.folders, "links": where.links, "is_web_page": where.is_web_page}
+    )
+
+
+def decode_location(text: str) -> PageLocation | None:
+    stored = json.loads(text)
+    if not stored:
+        return None
+    return PageLocation(
+        locations=tuple(stored["locations"]),
+        folders=tuple(stored["folders"]),
+        links=tuple(stored["links"]),
+        is_web_page=stored["is_web_page"],
+    )
+
+
+def encode_problems(problems: Iterable[Problem]) -> str:
+    return json.dumps([{"severity": problem.severity, "message": problem.message} for problem in problems])
+
+
+def decode_problems(text: str) -> list[Problem]:
+    return [Problem(severity=stored["severity"], message=stored["message"]) for stored in json.loads(text)]
+
+
+def encode_profile(profile: StoredProfile) -> str:
+    classes = [class_.value for class_ in profile.classes]
+    return json.dumps({"classes": classes, "values": profile.values, "listed": profile.is_listed})
+
+
+def decode_profile(text: str) -> StoredProfile:
+    stored = json.loads(text)
+    return StoredProfile(tuple(map(NamedNode, stored["classes"])), stored["values"], stored["listed"])
+
+
+def encode_ages(ages: Mapping[str, tuple[str, bool]]) -> str:
+    """Encode, for each slot's digest, since when the page has stated the value and whether it was seen to change."""
+    return json.dumps({slot: [since, is_revised] for slot, (since, is_revised) in ages.items()})
+
+
+def decode_ages(text: str) -> dict[str, tuple[str, bool]]:
+    return {slot: (since, is_revised) for slot, (since, is_revised) in json.loads(text).items()}
+
+
+def encode_summary(summary: Mapping[str, SummaryLine]) -> bytes | None:
+    """Encode an entity's values by their slots' digests. An empty summary is stored as NULL."""
+    if not summary:
+        return None
+    lines = {slot: [line.subject, line.field, line.text] for slot, line in sorted(summary.items())}
+    return compress_text(json.dumps(lines))
+
+
+def decode_summary(data: bytes | None) -> dict[str, SummaryLine]:
+    lines = json.loads(decompress_text(data)) if data else {}
+    return {slot: SummaryLine(subject, field, text) for slot, (subject, field, text) in lines.items()}
+
+
+def encode_join_entry(entry: JoinEntry) -> str:
+    return json.dumps([entry.path, entry.is_target, entry.property, entry.name_words])
+
+
+def decode_join_entry(text: str) -> JoinEntry:
+    path, is_target, property_, name_words = json.loads(text)
+    return JoinEntry(path, is_target, property_, name_words)
+
+
+def encode_hints(hints: Hints) -> str:
+    return json.dumps([[key, value] for key, value in hints], ensure_ascii=False)
+
+
+def decode_hints(text: str | None) -> Hints:
+    return tuple((key, value) for key, value in json.loads(text or "[]"))
+
+
+def encode_filters(filters: StoredFilters) -> str:
+    return json.dumps(
+        {
+            "hosts": filters.hosts,
+            "skipped_hosts": filters.skipped_hosts,
+            "paths": filters.paths,
+            "skipped_paths": filters.skipped_paths,
+        }
+    )
+
+
+def decode_filters(text: str) -> StoredFilters:
+    stored = json.loads(text or "{}")
+    return StoredFilters(
+        hosts=tuple(stored.get("hosts", ())),
+        skipped_hosts=tuple(stored.get("skipped_hosts", ())),
+        paths=tuple(stored.get("paths", ())),
+        skipped_paths=tuple(stored.get("skipped_paths", ())),
+    )
+
+
+def encode_search(search: StoredSearch) -> str:
+    """Encode a search. The text is also its unique key, so the same search must always give the same text."""
+    stored = {
+        "phrase": search.phrase,
+        "mode": search.mode,
+        "language": search.language,
+        "limit": search.limit,
+        "filter": search.filter,
+        "site": search.site,
+        "where": search.where,
+        "synonyms": search.synonyms,
+    }
+    return json.dumps(stored, ensure_ascii=False)
+
+
+def decode_search(text: str) -> StoredSearch:
+    stored = json.loads(text)
+    return StoredSearch(
+        phrase=stored["phrase"],
+        mode=stored["mode"],
+        language=stored["language"],
+        limit=stored["limit"],
+        filter=stored["filter"],
+        site=stored["site"],
+        where=tuple(stored["where"]),
+        synonyms=stored["synonyms"],
+    )
+
+
+def encode_pointer(pointer: Pointer) -> str:
+    stored = {
+        "snapshot": pointer.snapshot,
+        "store": pointer.store,
+        "entry": pointer.entry,
+        "base": pointer.base,
+        "domains": pointer.domains,
+        "engine": pointer.engine,
+        "format": pointer.format,
+    }
+    return json.dumps(stored, indent=2)
+
+
+def decode_pointer_format(data: bytes) -> Any:
+    """Return the format that current.json declares: the one key that every format has."""
+    return json.loads(data)["format"]
+
+
+def decode_pointer(data: bytes) -> Pointer:
+    stored = json.loads(data)
+    return Pointer(
+        snapshot=stored["snapshot"],
+        store=stored["store"],
+        entry=stored["entry"],
+        base=stored["base"],
+        domains=stored["domains"],
+        engine=stored["engine"],
+        format=stored["format"],
+    )

@@ -1,0 +1,201 @@
+"""The tables of what users said: `corrections`, `pins`, `links`, `searches` and `forgotten`."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from pyoxigraph import NamedNode
+
+from ontoextract.rdf.facts import Facts
+from ontoextract.store.db import codecs
+from ontoextract.store.db.codecs import StoredSearch
+from ontoextract.store.db.connection import Table
+from ontoextract.store.db.entity_tables import WITH_ABSORBED
+
+ForgottenKind = Literal["source", "iri", "name"]
+
+
+@dataclass(frozen=True)
+class Correction:
+    """A correction as `correct list` shows it."""
+
+    id: int
+    made: str
+    action: str
+    """`set`, `remove`, `drop`, `merge`, `split` or `link`."""
+    subject: str | None
+    said: str
+    """The arguments, as the user gave them."""
+    note: str | None
+    undone: str | None
+
+
+class CorrectionFacts(NamedTuple):
+    """The values that a correction sets, and those that it removes."""
+
+    id: int
+    action: str
+    sets: Facts
+    removes: Facts
+
+
+class PinRow(NamedTuple):
+    correction: int
+    side: int
+
+
+class IdentifierRow(NamedTuple):
+    authority: str
+    identifier: str
+
+
+class SearchRow(NamedTuple):
+    number: int
+    search: StoredSearch
+    saved: str
+    passages: int
+
+
+_SELECT_CORRECTION = "SELECT id, made, action, subject, said, note, undone FROM corrections"
+
+
+class CorrectionTable(Table):
+    """Every correction that was made, undone ones included."""
+
+    def all(self) -> list[Correction]:
+        return [Correction(*row) for row in self._db.execute(f"{_SELECT_CORRECTION} ORDER BY id")]
+
+    def get(self, correction: int) -> Correction:
+        return Correction(*self._db.execute(f"{_SELECT_CORRECTION} WHERE id = ?", correction).fetchone())
+
+    def domain(self, correction: int) -> str | None:
+        """Return the correction's domain, or None if there is no such correction."""
+        domain: str | None = self._db.scalar("SELECT domain FROM corrections WHERE id = ?", correction)
+        return domain
+
+    def facts(self, correction: int) -> CorrectionFacts:
+        rows = self._db.execute("SELECT id, action, claims, removes FROM corrections WHERE id = ?", correction)
+        return _correction_facts(*rows.fetchone())
+
+    def edits_of(self, entity: str) -> list[CorrectionFacts]:
+        """Return the sets, removals and drops in force for an entity and those merged into it, oldest first."""
+        rows = self._db.execute(
+            f"""{WITH_ABSORBED} SELECT id, action, claims, removes FROM corrections
+                WHERE subject IN absorbed AND undone IS NULL AND action IN ('set', 'remove', 'drop') ORDER BY id""",
+            entity,
+        )
+        return [_correction_facts(*row) for row in rows]
+
+    def subjects_with_set_values(self, domain: str) -> list[str]:
+        """Return the subject of each `set` correction in force, oldest first."""
+        query = "SELECT subject FROM corrections WHERE action = 'set' AND undone IS NULL AND domain = ? ORDER BY id"
+        return self._db.column(query, domain)
+
+    def add(self, action: str, domain: str, subject: str | None, said: str, note: str | None) -> int:
+        made = codecs.timestamp()
+        return self._db.insert(
+            "corrections", made=made, action=action, domain=domain, subject=subject, said=said, note=note
+        )
+
+    def set_claims(self, correction: int, graph: NamedNode, facts: Facts) -> None:
+        self._db.update("corrections", correction, claims=codecs.encode_facts(graph, facts))
+
+    def set_removals(self, correction: int, graph: NamedNode, facts: Facts) -> None:
+        self._db.update("corrections", correction, removes=codecs.encode_facts(graph, facts))
+
+    def set_texts(self, correction: int, said: str, note: str | None) -> None:
+        self._db.update("corrections", correction, said=said, note=note)
+
+    def undo(self, correction: int) -> None:
+        """Mark a correction as undone, and delete its pins and links."""
+        self._db.update("corrections", correction, undone=codecs.timestamp())
+        self._db.execute("DELETE FROM pins WHERE correction = ?", correction)
+        self._db.execute("DELETE FROM links WHERE correction = ?", correction)
+
+    def delete(self, correction: int) -> None:
+        self._db.execute("DELETE FROM corrections WHERE id = ?", correction)
+
+
+class PinTable(Table):
+    """Must-link and cannot-link constraints: a correction's members on one side stay together, and sides stay apart."""
+
+    def members(self, correction: int) -> list[int]:
+        return self._db.column("SELECT member FROM pins WHERE correction = ?", correction)
+
+    def of_member(self, member: int) -> list[PinRow]:
+        return [PinRow(*row) for row in self._db.execute("SELECT correction, side FROM pins WHERE member = ?", member)]
+
+    def add(self, correction: int, member: int, side: int) -> None:
+        self._db.insert("pins", correction=correction, member=member, side=side)
+
+
+class LinkTable(Table):
+    """The identifiers of shared nodes. One with no authority stands for a merge by hand, and is not published."""
+
+    def has_any(self, path: str) -> bool:
+        return bool(self._db.scalar("SELECT 1 FROM links WHERE path = ?", path))
+
+    def paths_of_correction(self, correction: int) -> list[str]:
+        return self._db.column("SELECT path FROM links WHERE correction = ?", correction)
+
+    def paths_sharing_identifier(self, path: str) -> list[str]:
+        query = "SELECT DISTINCT path FROM links WHERE identifier IN (SELECT identifier FROM links WHERE path = ?)"
+        return self._db.column(query, path)
+
+    def identifiers(self, path: str) -> list[IdentifierRow]:
+        """Return the path's own identifiers that have an authority."""
+        rows = self._db.execute("SELECT authority, identifier FROM links WHERE path = ? AND authority NOT NULL", path)
+        return [IdentifierRow(*row) for row in rows]
+
+    def public_identifiers(self, path: str) -> list[str]:
+        """Return the identifiers to publish for a node: its own, and those of the nodes merged into it."""
+        query = f"{WITH_ABSORBED} SELECT DISTINCT identifier FROM links WHERE path IN absorbed AND authority NOT NULL"
+        return self._db.column(query, path)
+
+    def add(self, path: str, identifier: str, authority: str | None, correction: int) -> bool:
+        """Give a node an identifier, and return whether that is new."""
+        statement = "INSERT OR IGNORE INTO links (path, identifier, authority, correction) VALUES (?, ?, ?, ?)"
+        return bool(self._db.execute(statement, path, identifier, authority, correction).rowcount)
+
+
+class SearchTable(Table):
+    """The saved searches, each with its passages as Turtle."""
+
+    def all(self) -> list[SearchRow]:
+        rows = self._db.execute("SELECT id, request, saved, passages FROM searches ORDER BY id")
+        return [SearchRow(number, codecs.decode_search(text), saved, count) for number, text, saved, count in rows]
+
+    def turtle(self, number: int) -> str:
+        return codecs.decompress_text(self._db.scalar("SELECT claims FROM searches WHERE id = ?", number))
+
+    def save(self, search: StoredSearch) -> int:
+        """Return the number of the search, adding it if it is new, and set its time. `set_results` must follow."""
+        text = codecs.encode_search(search)
+        number = self._db.scalar("SELECT id FROM searches WHERE request = ?", text)
+        if not number:
+            number = self._db.insert("searches", request=text, saved="", passages=0, claims=b"")
+        self._db.update("searches", number, saved=codecs.timestamp())
+        return int(number)
+
+    def set_results(self, number: int, passages: int, turtle: str) -> None:
+        self._db.update("searches", number, passages=passages, claims=codecs.compress_text(turtle))
+
+    def delete(self, number: int) -> None:
+        self._db.execute("DELETE FROM searches WHERE id = ?", number)
+
+
+class ForgottenTable(Table):
+    """Salted digests of the sources, IRIs and names that must not come back."""
+
+    def has(self, digest: str) -> bool:
+        return bool(self._db.scalar("SELECT 1 FROM forgotten WHERE digest = ?", digest))
+
+    def name_lengths(self) -> dict[str, int]:
+        """Return the number of words in each forgotten name, by its digest."""
+        return dict(self._db.execute("SELECT digest, words FROM forgotten WHERE words NOT NULL"))
+
+    def add(self, digest: str, kind: ForgottenKind, word_count: int | None) -> None:
+        self._db.upsert("forgotten", "digest", digest=digest, what=kind, words=word_count)
+
+
+def _correction_facts(correction: int, action: str, claims: bytes | None, removes: bytes | None) -> CorrectionFacts:
+    return CorrectionFacts(correction, action, codecs.decode_facts(claims), codecs.decode_facts(removes))

@@ -1,0 +1,156 @@
+"""The tables `history` and `journal`: how published values changed, and what the graph has yet to catch up with."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ontoextract.store.db import codecs
+from ontoextract.store.db.codecs import SummaryLine
+from ontoextract.store.db.connection import Table
+from ontoextract.store.db.entity_tables import WITH_ABSORBED
+
+
+class HistoryValues(NamedTuple):
+    """One change of an entity, and the source or correction that caused it."""
+
+    subject: str
+    """The path of the entity, or of its part."""
+    field: str | None = None
+    """None where the entity itself came, went or was merged."""
+    old: str | None = None
+    new: str | None = None
+    quote: str | None = None
+    source: int | None = None
+    correction: int | None = None
+
+
+class HistoryRow(NamedTuple):
+    id: int
+    time: str
+    domain: str
+    entity: str
+    values: HistoryValues
+
+
+class Baseline(NamedTuple):
+    """An entity as the last snapshot has it."""
+
+    entry: int
+    """The entity's first entry in the journal since then."""
+    summary: dict[str, SummaryLine]
+    is_new: bool
+    """Whether it had no description."""
+
+
+class JournalRow(NamedTuple):
+    """A named graph that changed, or the Turtle of an entity's description that was replaced."""
+
+    graph: str | None
+    replaced: str | None
+
+
+class GraphRow(NamedTuple):
+    path: str
+    turtle: str
+
+
+_SELECT_HISTORY = """SELECT id, changed, domain, entity, subject, field, old, new, quote, source, correction
+                     FROM history JOIN iris ON iris.path = entity"""
+
+
+class HistoryTable(Table):
+    """What differs from one snapshot to the next."""
+
+    def select(self, since: str = "", entity: str | None = None, up_to: int | None = None) -> Iterator[HistoryRow]:
+        """Yield the changes since a time and up to an entry of the journal, oldest first.
+
+        An entity's changes include those of the entities that were merged into it.
+        """
+        of_entity = "AND entity IN absorbed" if entity else ""
+        rows = self._db.execute(
+            f"""{WITH_ABSORBED} {_SELECT_HISTORY}
+                WHERE changed >= ? AND entry <= coalesce(?, entry) {of_entity} ORDER BY changed, id""",
+            entity,
+            since,
+            up_to,
+        )
+        for row_id, time, domain, path, *values in rows:
+            yield HistoryRow(row_id, time, domain, path, HistoryValues(*values))
+
+    def old_values(self, entity: str) -> dict[int, str]:
+        """Return the values of an entity that were replaced or removed, by the ids of their rows."""
+        query = "SELECT id, old FROM history WHERE entity = ? AND field NOT NULL AND old NOT NULL"
+        return dict(self._db.execute(query, entity))
+
+    def values_from(self, source: int) -> list[str]:
+        """Return the new values of the changes that a source caused."""
+        return self._db.column("SELECT new FROM history WHERE source = ? AND new NOT NULL", source)
+
+    def last_id(self) -> int:
+        return int(self._db.scalar("SELECT coalesce(max(id), 0) FROM history"))
+
+    def add(self, entity: str, entry: int, values: HistoryValues) -> None:
+        self._db.insert(
+            "history",
+            changed=codecs.timestamp(),
+            entry=entry,
+            entity=entity,
+            subject=values.subject,
+            field=values.field,
+            old=values.old,
+            new=values.new,
+            quote=values.quote,
+            source=values.source,
+            correction=values.correction,
+        )
+
+    def set_quote(self, row_id: int, quote: str) -> None:
+        self._db.update("history", row_id, quote=quote)
+
+    def delete(self, row_id: int) -> None:
+        self._db.execute("DELETE FROM history WHERE id = ?", row_id)
+
+    def delete_after(self, row_id: int) -> None:
+        self._db.execute("DELETE FROM history WHERE id > ?", row_id)
+
+    def delete_from_entry(self, entity: str, entry: int) -> None:
+        """Delete the entity's changes that belong to this entry of the journal or a later one."""
+        self._db.execute("DELETE FROM history WHERE entity = ? AND entry >= ?", entity, entry)
+
+
+class JournalTable(Table):
+    """An outbox of the changes that no snapshot includes yet. `EntityTable.save` adds the entries for entities."""
+
+    def last_entry(self) -> int:
+        """Return the highest entry that was ever added, even if it was deleted since."""
+        return self._db.scalar("SELECT seq FROM sqlite_sequence WHERE name = 'journal'") or 0
+
+    def first_entry(self) -> int | None:
+        entry: int | None = self._db.scalar("SELECT min(entry) FROM journal")
+        return entry
+
+    def baseline(self, entity: str) -> Baseline | None:
+        """Return the entity as the last snapshot has it, or None if it has not changed since."""
+        query = "SELECT entry, summary, replaced IS NULL FROM journal WHERE entity = ? ORDER BY entry"
+        row = self._db.execute(query, entity).fetchone()
+        return Baseline(row[0], codecs.decode_summary(row[1]), bool(row[2])) if row else None
+
+    def after(self, entry: int) -> Iterator[JournalRow]:
+        for graph, replaced in self._db.execute("SELECT graph, replaced FROM journal WHERE entry > ?", entry):
+            yield JournalRow(graph, codecs.decompress_text(replaced) if replaced else None)
+
+    def graphs(self, changed_after: int | None = None) -> Iterator[GraphRow]:
+        """Yield the named graphs of all readings, corrections and searches, or those changed after an entry."""
+        if changed_after is None:
+            rows = self._db.execute("SELECT graph, claims FROM graphs")
+        else:
+            query = "SELECT graph, claims FROM graphs WHERE graph IN (SELECT graph FROM journal WHERE entry > ?)"
+            rows = self._db.execute(query, changed_after)
+        for graph, claims in rows:
+            yield GraphRow(graph, codecs.decompress_text(claims))
+
+    def add_graph(self, graph: str) -> None:
+        """Note that a named graph was added, changed or removed."""
+        self._db.insert("journal", graph=graph)
+
+    def delete_up_to(self, entry: int) -> None:
+        self._db.execute("DELETE FROM journal WHERE entry <= ?", entry)

@@ -1,0 +1,79 @@
+"""Upgrading a ledger from an older store format.
+
+To change the format, edit schema.sql, from which new ledgers are made, and append a `Migration` that gives an
+existing ledger the same tables.
+
+All pending migrations run in one transaction, under the writer's lock, so a kill leaves the ledger wholly in the old
+format or wholly in the new one. The work that follows can be repeated, and the next command resumes it: entities are
+merged again if a migration asks for that, and the graph is always built anew, since current.json has the old format.
+"""
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from ontoextract.errors import StoreError
+from ontoextract.store.db.connection import Connection
+from ontoextract.store.db.setting_tables import DomainTable
+
+
+@dataclass(frozen=True)
+class Migration:
+    """One step from a format to the next."""
+
+    apply: Callable[[Connection], None]
+    """Changes the tables. Foreign keys are checked only at the end, so a table can be copied and replaced."""
+    needs_remerge: bool = False
+    """Whether every entity must then be merged again from its members, as when the merge is to store more."""
+
+
+MIGRATIONS: list[Migration] = []
+"""The first leads from format 1 to format 2, the second from 2 to 3, and so on."""
+
+
+def current_format() -> int:
+    """Return the store format that this release writes."""
+    return len(MIGRATIONS) + 1
+
+
+def ledger_format(connection: Connection) -> int:
+    return int(connection.scalar("PRAGMA user_version"))
+
+
+def refuse_newer_format(folder: Path, found: int) -> None:
+    if found > current_format():
+        raise StoreError(
+            f"{folder}: the store has format {found}, and this release reads formats up to {current_format()}: "
+            "upgrade ontoextract"
+        )
+
+
+def upgrade_ledger(connection: Connection, folder: Path) -> None:
+    """Migrate the store's ledger if its format is older, with a notice on stderr. The caller holds the lock."""
+    found = ledger_format(connection)
+    if found < current_format():
+        print(
+            f"{folder}: upgrading the store from format {found} to {current_format()}. "
+            "Older releases of ontoextract will no longer open it.",
+            file=sys.stderr,
+        )
+        migrate(connection, folder)
+        # Write the new format into the main file, where readers look for it without taking a lock.
+        connection.execute("PRAGMA wal_checkpoint(FULL)")
+
+
+def migrate(connection: Connection, folder: Path) -> None:
+    """Apply all pending migrations in one transaction. Foreign keys must not be switched on yet."""
+    with connection.transaction():
+        pending = MIGRATIONS[ledger_format(connection) - 1 :]
+        for migration in pending:
+            migration.apply(connection)
+        if any(migration.needs_remerge for migration in pending):
+            DomainTable(connection).request_remerge()
+        if table := connection.scalar("PRAGMA foreign_key_check"):
+            raise StoreError(
+                f"{folder}: the store was not upgraded, because its table '{table}' would refer to missing rows. "
+                "It is unchanged: use the release that wrote it, or restore a backup"
+            )
+        connection.execute(f"PRAGMA user_version = {current_format()}")
