@@ -16,7 +16,7 @@ from measuring import report, run
 from ontoextract.cli import COLLECTION_THRESHOLDS
 from ontoextract.domain.domain import load_domain
 from ontoextract.errors import SourceError
-from ontoextract.extraction.stages import read
+from ontoextract.extraction.stages import extract_page
 from ontoextract.page.page_reader import read_page
 from ontoextract.services import pipeline
 from ontoextract.sources.document import Document
@@ -46,7 +46,7 @@ def main(folder: str) -> None:
         with tempfile.TemporaryDirectory() as store:
             return [
                 cpu_seconds(lambda: [trafilatura.extract(it.content) for it in documents]),
-                cpu_seconds(lambda: [read(read_page(it), domain).kind for it in documents]),
+                cpu_seconds(lambda: [extract_page(read_page(it), domain).kind for it in documents]),
                 cpu_seconds(lambda: ingest(Path(store))),
                 cpu_seconds(lambda: ingest(Path(store))),
             ]

@@ -14,7 +14,7 @@ from ontoextract.common.urls import normal_address
 from ontoextract.domain.domain import Domain, load_domain, prefixes_of
 from ontoextract.domain.folders import DEFAULT_DOMAIN
 from ontoextract.errors import SourceError
-from ontoextract.extraction.findings import PageExtraction
+from ontoextract.extraction.page_extraction import PageExtraction
 from ontoextract.rdf.facts import DEFAULT_BASE
 from ontoextract.services import pipeline
 from ontoextract.sources.document import Document

@@ -7,8 +7,8 @@ from pyoxigraph import NamedNode
 
 from ontoextract.authoring.mistakes import Mistake, Places
 from ontoextract.domain.domain import Domain
-from ontoextract.extraction.records import fill_fields
-from ontoextract.extraction.workspace import Workspace
+from ontoextract.extraction.recognize import PageWorkspace
+from ontoextract.extraction.record_builder import fill_fields
 from ontoextract.page.page_reader import read_page
 from ontoextract.rdf.namespaces import EX
 from ontoextract.rdf.turtle import Term
@@ -49,7 +49,7 @@ def failed_example(domain: Domain, places: Places, finder: Term, kind: NamedNode
 def _values(domain: Domain, finder: Term, text: str) -> list[str]:
     """What an information extractor wins its field with, or what any other finder finds."""
     media_type = MediaType.HTML if text.lstrip().startswith("<") else MediaType.TEXT
-    workspace = Workspace(read_page(Document("example", text.encode(), media_type, _FETCHED)), domain)
+    workspace = PageWorkspace(read_page(Document("example", text.encode(), media_type, _FETCHED)), domain)
     if not workspace.page.blocks or not isinstance(finder, NamedNode):
         return []
     owners = [

@@ -11,7 +11,7 @@ from ontoextract.authoring.mistakes import Mistake, Places, nearest, suggesting
 from ontoextract.domain.folders import CORE, OUR_ADDRESS, SHIPPED
 from ontoextract.errors import KnowledgeError
 from ontoextract.extraction.choose import PEER_TRAITS
-from ontoextract.extraction.traits import LABEL_TRAITS, LAYOUT_TRAITS
+from ontoextract.extraction.scoring.traits import LABEL_TRAITS, LAYOUT_TRAITS
 from ontoextract.rdf.namespaces import EX, FACET, RDF, local_name
 from ontoextract.rdf.turtle import Term, Triples
 from ontoextract.recognizers.registry import COMPLETERS, DECLARED_OUTPUTS, RECOGNIZERS, Outputs

@@ -13,7 +13,7 @@ from ontoextract.claims.masking import mask, mask_value, public_address
 from ontoextract.claims.page_location import PageLocation, locate_page
 from ontoextract.claims.validation import Validator, Withheld
 from ontoextract.domain.domain import Domain
-from ontoextract.extraction.findings import PAGE_NODES, PageExtraction, Problem
+from ontoextract.extraction.page_extraction import PAGE_NODES, PageExtraction, Problem
 from ontoextract.page.model import Page
 from ontoextract.rdf.facts import Evidence, Fact, Facts, local
 from ontoextract.rdf.namespaces import local_name

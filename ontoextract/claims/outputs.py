@@ -8,7 +8,7 @@ from ontoextract.claims.provenance import in_graph, relative_turtle, source_grap
 from ontoextract.claims.record_views import Json, RecordField, record_fields, record_json
 from ontoextract.domain.domain import Domain
 from ontoextract.domain.graph.ontology import Ontology
-from ontoextract.extraction.findings import PageExtraction, Rival, Verdict
+from ontoextract.extraction.page_extraction import PageExtraction, Rival, Verdict
 from ontoextract.sources.document import Document
 
 

@@ -12,7 +12,7 @@ from pyoxigraph import Literal, NamedNode, Quad, Store
 from ontoextract.claims.fast_path import TARGETS, FastPath, is_well_formed
 from ontoextract.domain.domain import Domain
 from ontoextract.errors import KnowledgeError
-from ontoextract.extraction.findings import Severity
+from ontoextract.extraction.page_extraction import Severity
 from ontoextract.rdf.facts import Facts, Value
 from ontoextract.rdf.namespaces import RDF, RDFS, SH, local_name
 from ontoextract.rdf.turtle import Term, Triples

@@ -7,7 +7,7 @@ from pyoxigraph import NamedNode
 
 from ontoextract.claims.shacl import ShaclResult, check_facts
 from ontoextract.domain.domain import Domain
-from ontoextract.extraction.findings import Problem
+from ontoextract.extraction.page_extraction import Problem
 from ontoextract.rdf.facts import Fact, Facts, Value, confidence
 from ontoextract.rdf.namespaces import RDF, SH
 

@@ -12,7 +12,7 @@ from ontoextract.claims.record_views import RecordField, RecordValue
 from ontoextract.cli.tables import heading, indented, problem_line, two_columns
 from ontoextract.cli.terminal import styled
 from ontoextract.domain.graph.ontology import Ontology
-from ontoextract.extraction.findings import Rival
+from ontoextract.extraction.page_extraction import Rival
 from ontoextract.rdf.facts import Evidence, Reasons
 from ontoextract.rdf.namespaces import local_name
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 
 WORD = re.compile(r"[^\W\d_]+|\d+")
 _DASHES = "‐‑‒–—―−"
@@ -43,3 +44,9 @@ def fold(text: str) -> str:
 def words(text: str) -> list[str]:
     """The folded runs of letters and of digits."""
     return WORD.findall(fold(text))
+
+
+@lru_cache(maxsize=4096)
+def letters(text: str) -> str:
+    """Return only the letters and digits of the text, folded."""
+    return "".join(words(text))

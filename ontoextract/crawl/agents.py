@@ -12,7 +12,8 @@ from ontoextract.common.urls import is_same_site, is_under, normal_address
 from ontoextract.domain.crawl_rules import Interest
 from ontoextract.domain.domain import Domain
 from ontoextract.extraction.candidate import Candidate
-from ontoextract.extraction.scoring import holds, total, weigh
+from ontoextract.extraction.recognize import PageWorkspace
+from ontoextract.extraction.scoring.signal_tests import holds, total, weigh
 from ontoextract.extraction.workspace import Workspace
 from ontoextract.page.model import Link, Page, Region
 from ontoextract.recognizers.scene import Datum
@@ -44,7 +45,7 @@ def score_links(page: Page, kind: NamedNode, domain: Domain) -> Iterator[Suggest
     """Yield the links of a page of this kind to which one of the agent's interests gives a positive score."""
     interests = [interest for interest in domain.agent.interests if not interest.query and kind in interest.kinds]
     if interests:
-        workspace = Workspace(page, domain)
+        workspace = PageWorkspace(page, domain)
         for link in page.links[:MOST_LINKS_JUDGED]:
             if (url := normal_address(link.target)) and not is_asset(urlsplit(url).path):
                 yield from _judged(link, url, interests, workspace)

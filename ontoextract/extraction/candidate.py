@@ -1,4 +1,4 @@
-"""A datum, put forward for a role."""
+"""The `Candidate`: a datum that is proposed as the value of a field."""
 
 import math
 from collections.abc import Sequence
@@ -13,19 +13,21 @@ from ontoextract.recognizers.scene import Datum
 
 @dataclass(eq=False)
 class Candidate:
+    """A datum that is proposed for a field, with its score once it has been weighed."""
+
     datum: Datum
     finder: NamedNode | None = None
-    """What found the datum, which decides its label."""
+    """The concept or extractor that found the datum. Labels are assigned per finder."""
     cue: Datum | None = None
-    """The context that relates it."""
+    """The context, such as a word in its label, that ties it to the field."""
     traits: dict[str, float] = field(default_factory=dict)
-    """Those that it has by its relation and among its peers; the datum has its own."""
+    """The traits that come from its relation and from its rivals. The datum has more of its own."""
     scopes: dict[str, Sequence[Span]] = field(default_factory=dict)
-    """The scopes that were worked out so far."""
+    """A cache of its scopes, by name."""
     extractor: NamedNode | None = None
     """The information extractor or site wrapper that proposed it. Set when it is scored."""
     score: float = 0.0
-    """The log-odds that it is right. Only a score above zero is stated."""
+    """The log-odds that it is right. Only a candidate with a score above zero can win."""
     reasons: Reasons = ()
 
     @property
@@ -34,5 +36,5 @@ class Candidate:
 
 
 def whole_page() -> Candidate:
-    """Stands in where a test is about the page itself."""
+    """Return a placeholder candidate, for tests that are about the page itself."""
     return Candidate(Datum(0, 0))

@@ -1,165 +1,197 @@
-"""Scoring a field's candidates, and choosing the best consistent set of them."""
+"""Score a field's candidates, and choose the best consistent set of them."""
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import combinations, pairwise, product
 
 from pyoxigraph import NamedNode
 
-from ontoextract.common.text import words
+from ontoextract.common.text import letters, words
 from ontoextract.domain.extractors.declarations import Field
 from ontoextract.domain.extractors.signals import Signal
 from ontoextract.extraction.candidate import Candidate
-from ontoextract.extraction.comparisons import letters
-from ontoextract.extraction.relate import candidates
-from ontoextract.extraction.revisions import in_force
-from ontoextract.extraction.scoring import total, weigh_all
-from ontoextract.extraction.slots import fill
+from ontoextract.extraction.fact_templates import slot_values
+from ontoextract.extraction.relate import propose_candidates
+from ontoextract.extraction.scoring.signal_tests import holds, total, weigh_all
 from ontoextract.extraction.workspace import Workspace
 
 PEER_TRAITS = {"repeated", "commonest", "repeatedInTitle", "first", "greatest"}
-_OFTEN = 8
-_FAR = 300
-_OPTIONS_PER_KEY = 3
+"""The traits that a candidate has only in comparison with the others of its key."""
+_MAX_COUNTED_REPEATS = 8
+_MAX_COUNTED_DISTANCE = 300
+_MAX_OPTIONS_PER_KEY = 3
 
-Key = tuple[str, ...]
+_Key = tuple[str, ...]
 
 
 @dataclass
-class Choice:
+class FieldChoice:
+    """The outcome for one field."""
+
     winners: list[Candidate] = field(default_factory=list)
     losers: list[tuple[Candidate, str]] = field(default_factory=list)
     """Each with the reason why it lost."""
 
 
-def choose(field_: Field, workspace: Workspace, ranked: list[Candidate] | None = None) -> Choice:
-    """Among the candidates given, best first, or else among those of the field's extractors."""
-    choice = Choice()
-    ranked = score(field_, workspace) if ranked is None else ranked
-    groups = _by_key(field_, _one_role_each(ranked, choice), workspace)
+def choose(field_: Field, workspace: Workspace, ranked: list[Candidate]) -> FieldChoice:
+    """Choose one winner for each key of the field, among candidates that are sorted best first."""
+    choice = FieldChoice()
+    groups = _group_by_key(field_, _split_lists(field_, _one_role_each(ranked, choice)), workspace)
     chosen = {key: group[0] for key, group in groups.items() if group[0].score > 0}
-    chosen |= _in_order(field_, groups)
+    chosen |= _choose_in_order(field_, groups)
     for key, group in groups.items():
-        winner = in_force(chosen[key], group, field_, workspace) if key in chosen else None
+        winner = _apply_revisions(chosen[key], group, field_, workspace) if key in chosen else None
         for candidate in group:
             if candidate is not winner:
                 choice.losers.append((candidate, "outscored" if candidate.score > 0 else "too little evidence"))
         if winner:
-            choice.winners += _parts(winner)
+            choice.winners += _items(winner)
     choice.winners.sort(key=lambda candidate: candidate.datum.start)
     return choice
 
 
-def score(field_: Field, workspace: Workspace) -> list[Candidate]:
-    """Every candidate, best first: by its own evidence, then by how it stands among its peers."""
+def score_candidates(field_: Field, workspace: Workspace) -> list[Candidate]:
+    """Return the field's candidates, best first. They are scored alone, and then in comparison with their peers."""
     batches: list[tuple[list[Candidate], list[Signal]]] = []
     for extractor in field_.extractors:
-        if related := candidates(field_, extractor, workspace):
-            own, among_peers = _signals(field_, extractor.iri)
+        if batch := propose_candidates(field_, extractor, workspace):
+            own_signals, peer_signals = _split_signals(field_, extractor.iri)
             start = ("start", extractor.score - extractor.caution)
-            for candidate, held in zip(related, weigh_all(own, related, workspace), strict=True):
+            for candidate, reasons in zip(batch, weigh_all(own_signals, batch, workspace), strict=True):
                 candidate.extractor = extractor.iri
-                candidate.reasons = (start, *held)
+                candidate.reasons = (start, *reasons)
                 candidate.score = total(candidate.reasons)
-            batches.append((related, among_peers))
-    found = [candidate for batch, _ in batches for candidate in batch]
-    if any(among_peers for _, among_peers in batches):
-        for peers in _by_key(field_, found, workspace, whole=True).values():
-            _compare_peers(peers, workspace)
-        for batch, among_peers in batches:
-            for candidate, held in zip(batch, weigh_all(among_peers, batch, workspace), strict=True):
-                candidate.reasons += held
+            batches.append((batch, peer_signals))
+    candidates = [candidate for batch, _ in batches for candidate in batch]
+    if any(peer_signals for _, peer_signals in batches):
+        for peers in _group_by_key(field_, candidates, workspace).values():
+            _set_peer_traits(peers, workspace)
+        for batch, peer_signals in batches:
+            for candidate, reasons in zip(batch, weigh_all(peer_signals, batch, workspace), strict=True):
+                candidate.reasons += reasons
                 candidate.score = total(candidate.reasons)
-    return sorted(found, key=_rank)
+    return best_first(candidates)
+
+
+def best_first(candidates: Iterable[Candidate]) -> list[Candidate]:
+    """Sort by score, and then by position on the page."""
+    return sorted(candidates, key=lambda candidate: (-candidate.score, candidate.datum.start))
 
 
 @cache
-def _signals(field_: Field, extractor: NamedNode) -> tuple[list[Signal], list[Signal]]:
-    """Those of a candidate by itself, and those among its peers."""
-    signals = [*field_.signals, *next(it.signals for it in field_.extractors if it.iri == extractor)]
-    return [it for it in signals if not it.traits & PEER_TRAITS], [it for it in signals if it.traits & PEER_TRAITS]
+def _split_signals(field_: Field, extractor_iri: NamedNode) -> tuple[list[Signal], list[Signal]]:
+    """Return the signals that test a candidate alone, and those that compare it with its peers."""
+    extractor = next(extractor for extractor in field_.extractors if extractor.iri == extractor_iri)
+    signals = [*field_.signals, *extractor.signals]
+    own = [signal for signal in signals if not signal.traits & PEER_TRAITS]
+    return own, [signal for signal in signals if signal.traits & PEER_TRAITS]
 
 
-def _rank(candidate: Candidate) -> tuple[float, int]:
-    return -candidate.score, candidate.datum.start
-
-
-def _compare_peers(peers: list[Candidate], workspace: Workspace) -> None:
-    values = {candidate: letters(candidate.datum.text) for candidate in peers}
-    counts = Counter(value for value, _ in {(value, candidate.datum.start) for candidate, value in values.items()})
-    most = max(counts.values())
-    titles = workspace.outline.titles
-    in_title = {
-        value for candidate, value in values.items() if any(title.contains(candidate.datum) for title in titles)
-    }
-    plausible = [candidate for candidate in peers if candidate.score > 0]
-    first = min((candidate.datum.start for candidate in plausible), default=None)
-    greatest = max((values[candidate] for candidate in plausible), default=None)
-    for candidate, value in values.items():
-        candidate.traits |= {
-            "repeated": min(math.log(counts[value], _OFTEN), 1),
-            "commonest": counts[value] / most,
+def _set_peer_traits(peers: list[Candidate], workspace: Workspace) -> None:
+    values = {peer: letters(peer.datum.text) for peer in peers}
+    counts = Counter(value for value, _ in {(value, peer.datum.start) for peer, value in values.items()})
+    max_count = max(counts.values())
+    titles = workspace.landmarks.titles
+    in_title = {value for peer, value in values.items() if any(title.contains(peer.datum) for title in titles)}
+    plausible = [peer for peer in peers if peer.score > 0]
+    first = min((peer.datum.start for peer in plausible), default=None)
+    greatest = max((values[peer] for peer in plausible), default=None)
+    for peer, value in values.items():
+        peer.traits |= {
+            "repeated": min(math.log(counts[value], _MAX_COUNTED_REPEATS), 1),
+            "commonest": counts[value] / max_count,
             "repeatedInTitle": value in in_title,
-            "first": candidate.datum.start == first,
+            "first": peer.datum.start == first,
             "greatest": value == greatest,
         }
 
 
-def _one_role_each(ranked: list[Candidate], choice: Choice) -> Iterator[Candidate]:
+def _one_role_each(ranked: list[Candidate], choice: FieldChoice) -> Iterator[Candidate]:
+    """Yield the best candidate for each span of the page, and add the others to the losers."""
     taken: set[tuple[int, int]] = set()
     for candidate in ranked:
-        place = candidate.datum.start, candidate.datum.end
-        if place in taken:
+        span = candidate.datum.start, candidate.datum.end
+        if span in taken:
             choice.losers.append((candidate, "it serves another role better"))
         else:
-            taken.add(place)
+            taken.add(span)
             yield candidate
 
 
-def _by_key(
-    field_: Field, found: Iterable[Candidate], workspace: Workspace, whole: bool = False
-) -> dict[Key, list[Candidate]]:
-    """With a key, a list's items compete one by one."""
-    groups: dict[Key, list[Candidate]] = defaultdict(list)
-    for candidate in found:
-        for part in _parts(candidate) if field_.key and candidate.score > 0 and not whole else [candidate]:
-            values = (fill(slot, part, workspace)[0] for slot in field_.key)
-            groups[tuple(_comparable(value[0].value) if value else "" for value in values)].append(part)
+def _split_lists(field_: Field, candidates: Iterable[Candidate]) -> Iterator[Candidate]:
+    """Replace each plausible list by its items if the field has a key, since those then compete one by one."""
+    for candidate in candidates:
+        if field_.key and candidate.score > 0:
+            yield from _items(candidate)
+        else:
+            yield candidate
+
+
+def _items(candidate: Candidate) -> list[Candidate]:
+    """Return a candidate for each item of a list, or the candidate itself if it is no list."""
+    items = [replace(candidate, datum=part, finder=None, traits={}, scopes={}) for part in candidate.datum.parts]
+    return items or [candidate]
+
+
+def _group_by_key(field_: Field, candidates: Iterable[Candidate], workspace: Workspace) -> dict[_Key, list[Candidate]]:
+    groups: dict[_Key, list[Candidate]] = defaultdict(list)
+    for candidate in candidates:
+        slots = (slot_values(slot, candidate, workspace)[0] for slot in field_.key)
+        groups[tuple(_normalize(values[0].value) if values else "" for values in slots)].append(candidate)
     return groups
 
 
-def _comparable(text: str) -> str:
+def _normalize(text: str) -> str:
     return " ".join(words(text))
 
 
-def _parts(candidate: Candidate) -> list[Candidate]:
-    parts = [replace(candidate, datum=part, finder=None, traits={}, scopes={}) for part in candidate.datum.parts]
-    return parts or [candidate]
-
-
-def _in_order(field_: Field, groups: dict[Key, list[Candidate]]) -> dict[Key, Candidate]:
-    """Among keys that differ only in their first part, the best set whose values rise in the field's order."""
-    order = [_comparable(term.value) for term in field_.order]
-    chosen: dict[Key, Candidate] = {}
+def _choose_in_order(field_: Field, groups: dict[_Key, list[Candidate]]) -> dict[_Key, Candidate]:
+    """Choose jointly among keys that differ only in their first part, preferring values that rise in `ex:order`."""
+    order = [_normalize(term.value) for term in field_.order]
+    chosen: dict[_Key, Candidate] = {}
     for rest in dict.fromkeys(key[1:] for key in groups if key and key[0] in order):
         options = {
-            (first, *rest): plausible[:_OPTIONS_PER_KEY]
+            (first, *rest): plausible[:_MAX_OPTIONS_PER_KEY]
             for first in order
             if (plausible := [candidate for candidate in groups.get((first, *rest), ()) if candidate.score > 0])
         }
-        best = max(product(*options.values()), key=lambda picks: _joint_score(picks, field_))
+        best = max(product(*options.values()), key=lambda combination: _joint_score(combination, field_))
         chosen |= zip(options, best, strict=True)
     return chosen
 
 
-def _joint_score(picks: tuple[Candidate, ...], field_: Field) -> float:
-    disorder = sum(earlier.datum.text > later.datum.text for earlier, later in combinations(picks, 2))
-    scatter = sum(min(abs(later.datum.start - earlier.datum.start) / _FAR, 1) for earlier, later in pairwise(picks))
-    return (
-        sum(candidate.score for candidate in picks)
-        + disorder * field_.disorder_weight
-        + scatter * field_.scatter_weight
-    )
+def _joint_score(combination: tuple[Candidate, ...], field_: Field) -> float:
+    """Add to the candidates' scores the penalties for values out of order, and for lying far apart on the page."""
+    data = [candidate.datum for candidate in combination]
+    disorder = sum(earlier.text > later.text for earlier, later in combinations(data, 2))
+    scatter = sum(min(abs(later.start - earlier.start) / _MAX_COUNTED_DISTANCE, 1) for earlier, later in pairwise(data))
+    own_scores = sum(candidate.score for candidate in combination)
+    return own_scores + disorder * field_.disorder_weight + scatter * field_.scatter_weight
+
+
+def _apply_revisions(best: Candidate, peers: Sequence[Candidate], field_: Field, workspace: Workspace) -> Candidate:
+    """Return the candidate now in force: the best one, or a plausible one that says it revises that.
+
+    The winner's facet `replaces` is set to the values that it supersedes.
+    """
+    if not field_.revises_when:
+        return best
+    plausible = [peer for peer in peers if peer.score > 0 and peer.datum.text]
+    revising = [peer for peer in plausible if any(holds(test, peer, workspace) for test in field_.revises_when)]
+    value = max(candidate.datum.text for candidate in (best, *revising))
+    agreeing = [candidate for candidate in (best, *plausible) if candidate.datum.text == value]
+    # Of two mentions of one day, the one with an hour says more.
+    winner = max(agreeing, key=lambda candidate: len(candidate.datum.facets))
+
+    is_revision = any(peer.datum.text == value for peer in revising)
+    replaced = [
+        peer for peer in plausible if peer.datum.text < value and (is_revision or peer.datum.traits.get("struck"))
+    ]
+    former = [peer.datum.facets.get("replaces", ()) for peer in (*agreeing, *replaced)]
+    former += (peer.datum.facets["value"] for peer in replaced)
+    values = dict.fromkeys(item for facet in former for item in (facet if isinstance(facet, tuple) else (facet,)))
+    winner.datum = replace(winner.datum, facets={**winner.datum.facets, "replaces": tuple(values)})
+    return winner

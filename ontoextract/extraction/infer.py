@@ -1,4 +1,4 @@
-"""The fourth stage, inferring: a wrapper's SPARQL rules, applied to the facts alone.
+"""The fourth stage, inference: apply a wrapper's SPARQL rules to the facts.
 
 The rules see the page's records and parts as blank nodes, and make new parts by constructing blank nodes.
 """
@@ -9,8 +9,8 @@ from dataclasses import replace
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad, QueryTriples, Store, Triple
 
 from ontoextract.domain.extractors.declarations import Rule
-from ontoextract.extraction.findings import PAGE_NODES
-from ontoextract.extraction.statements import NodeNames
+from ontoextract.extraction.fact_templates import NodeNames
+from ontoextract.extraction.page_extraction import PAGE_NODES
 from ontoextract.rdf.facts import Evidence, Fact
 from ontoextract.rdf.namespaces import RDF
 

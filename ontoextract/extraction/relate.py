@@ -1,49 +1,87 @@
-"""The third stage, relating: information is a datum in a context. Each of the four ways yields candidates."""
+"""The third stage, relating: propose the candidates of a field, each a datum in a context.
 
-from collections.abc import Iterator
+An extractor relates in one of four ways: a datum alone, a labelled datum, a context that a function completes, or the
+text between two other data.
+"""
+
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import timedelta
+from typing import cast
 
 from ontoextract.common.text import Span
-from ontoextract.domain.extractors.declarations import Alone, Between, Completed, Field, InformationExtractor, Labelled
-from ontoextract.extraction.anchors import anchored
+from ontoextract.domain.extractors.declarations import (
+    Alone,
+    Anchor,
+    Between,
+    Completed,
+    Field,
+    InformationExtractor,
+    Labelled,
+)
 from ontoextract.extraction.candidate import Candidate
-from ontoextract.extraction.outline import UNSEEN_ROLES
-from ontoextract.extraction.scoring import meeting
+from ontoextract.extraction.landmarks import INVISIBLE_ROLES
+from ontoextract.extraction.scoring.comparisons import as_day
+from ontoextract.extraction.scoring.signal_tests import satisfying
 from ontoextract.extraction.workspace import Workspace
 from ontoextract.recognizers.registry import COMPLETERS
-from ontoextract.recognizers.scene import Datum
+from ontoextract.recognizers.scene import Datum, Side
 
-_AROUND_REGION = " \t\n:;,.|-–—()[]\"'“”"
-
-
-def candidates(field: Field, extractor: InformationExtractor, workspace: Workspace) -> list[Candidate]:
-    return meeting(extractor.requirements, list(_valued(field, extractor, workspace)), workspace)
+_REGION_PADDING = " \t\n:;,.|-–—()[]\"'“”"
+_MAX_ANCHOR_DISTANCE = 600
 
 
-def _valued(field: Field, extractor: InformationExtractor, workspace: Workspace) -> Iterator[Candidate]:
-    for candidate in _related(extractor, workspace):
-        if not _is_in_reach(candidate.datum, extractor, workspace):
+def propose_candidates(field: Field, extractor: InformationExtractor, workspace: Workspace) -> list[Candidate]:
+    """Return the extractor's candidates for the field that meet its requirements."""
+    candidates = []
+    for candidate in _relate(extractor, workspace):
+        if not _may_read(candidate.datum, extractor, workspace):
             continue
-        datum = anchored(candidate.datum, field.anchors, workspace)
-        if not (extractor.facet in datum.facets or datum.parts or datum.doubt):
-            continue
-        if extractor.sets or extractor.facet != "value":
-            value = {"value": datum.facets[extractor.facet]} if extractor.facet in datum.facets else {}
-            datum = replace(datum, facets={**datum.facets, **value, **extractor.sets})
-        candidate.datum = datum
-        yield candidate
+        datum = complete_year(candidate.datum, field.anchors, workspace)
+        if extractor.facet in datum.facets or datum.parts or datum.doubt:
+            candidate.datum = with_extractor_facets(datum, extractor)
+            candidates.append(candidate)
+    return satisfying(extractor.requirements, candidates, workspace)
 
 
-def _is_in_reach(datum: Datum, extractor: InformationExtractor, workspace: Workspace) -> bool:
-    """Mail headers and embedded markup are read only by extractors that name them, or through a field."""
+def with_extractor_facets(datum: Datum, extractor: InformationExtractor) -> Datum:
+    """Return the datum with the extractor's facet as its value, and with the facets that the extractor sets."""
+    if not extractor.sets and extractor.facet == "value":
+        return datum
+    value = {"value": datum.facets[extractor.facet]} if extractor.facet in datum.facets else {}
+    return replace(datum, facets={**datum.facets, **value, **extractor.sets})
+
+
+def complete_year(datum: Datum, anchors: Sequence[Anchor], workspace: Workspace) -> Datum:
+    """Give a date without a year one from the first anchor that has a value. With none, mark it as doubtful."""
+    if datum.unanchored is None:
+        return datum
+    for anchor in anchors:
+        others = workspace.find(anchor.finder)
+        if len(others) > 1:
+            around = Span(datum.start - _MAX_ANCHOR_DISTANCE, datum.end + _MAX_ANCHOR_DISTANCE)
+            others = workspace.within(anchor.finder, around)
+        for other in sorted(others, key=lambda other: abs(other.start - datum.start)):
+            if day := as_day(other.text):
+                slack = timedelta(anchor.slack_days if anchor.side == "before" else -anchor.slack_days)
+                return datum.unanchored.anchored(day + slack, cast(Side, anchor.side))
+    return replace(datum, doubt=f'"{workspace.page[datum]}" has no year, and nothing on the page gives one')
+
+
+def _may_read(datum: Datum, extractor: InformationExtractor, workspace: Workspace) -> bool:
+    """Return whether the extractor may use the datum's block.
+
+    Mail headers and embedded markup are read only by extractors that name them, or through a field.
+    """
     block = workspace.page.block_at(datum.start)
     if extractor.named_block:
         return extractor.named_block.fullmatch(block.name) is not None
-    is_fact = isinstance(extractor.relation, Alone) and extractor.relation.datum in workspace.domain.extraction.fields
-    return block.role not in UNSEEN_ROLES or is_fact
+    relation = extractor.relation
+    reads_field = isinstance(relation, Alone) and relation.datum in workspace.domain.extraction.fields
+    return block.role not in INVISIBLE_ROLES or reads_field
 
 
-def _related(extractor: InformationExtractor, workspace: Workspace) -> Iterator[Candidate]:
+def _relate(extractor: InformationExtractor, workspace: Workspace) -> Iterator[Candidate]:
     match extractor.relation:
         case Alone(finder):
             yield from (Candidate(datum, finder) for datum in workspace.find(finder))
@@ -60,6 +98,7 @@ def _related(extractor: InformationExtractor, workspace: Workspace) -> Iterator[
 
 
 def _labelled(relation: Labelled, workspace: Workspace) -> Iterator[Candidate]:
+    """Yield each datum whose label has the context within the relation's distance."""
     if not workspace.find(relation.context):
         return
     labels = workspace.labels(relation.datum)
@@ -69,21 +108,23 @@ def _labelled(relation: Labelled, workspace: Workspace) -> Iterator[Candidate]:
         cues = [
             (_gap(cue, datum, span), cue) for span in label.spans for cue in workspace.within(relation.context, span)
         ]
-        if cues and (nearest := min(cues, key=lambda pair: pair[0]))[0] <= relation.distance:
-            gap, cue = nearest
-            yield Candidate(datum, relation.datum, cue, {"farFromCue": gap / relation.distance})
+        if cues:
+            gap, cue = min(cues, key=lambda pair: pair[0])
+            if gap <= relation.distance:
+                yield Candidate(datum, relation.datum, cue, {"farFromCue": gap / relation.distance})
 
 
 def _gap(cue: Span, datum: Span, label: Span) -> int:
-    """Within the label only: a column's header is as near as the cell beside."""
+    """Measure from the cue to the label's edge, so that a column's header is as near as the next cell."""
     return label.end - cue.end if cue.start < datum.start else cue.start - label.start
 
 
 def _between(relation: Between, workspace: Workspace) -> Iterator[Candidate]:
+    """Yield the text between each opener and the first closer after it."""
     text = workspace.page.text
     for opener in workspace.find(relation.opener):
-        for closer in workspace.within(relation.closer, Span(opener.end, opener.end + relation.distance))[:1]:
-            region = text[opener.end : closer.start]
-            if value := region.strip(_AROUND_REGION):
+        if closers := workspace.within(relation.closer, Span(opener.end, opener.end + relation.distance)):
+            region = text[opener.end : closers[0].start]
+            if value := region.strip(_REGION_PADDING):
                 start = opener.end + region.index(value)
                 yield Candidate(Datum(start, start + len(value), {"value": " ".join(value.split())}), cue=opener)

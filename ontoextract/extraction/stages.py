@@ -1,4 +1,4 @@
-"""One page through the five stages."""
+"""Run the five stages of extraction on one page."""
 
 from collections.abc import Iterator
 
@@ -6,32 +6,34 @@ from pyoxigraph import NamedNode
 
 from ontoextract.domain.domain import Domain
 from ontoextract.domain.extractors.declarations import Wrapper
-from ontoextract.extraction.classify import classify, reclassify, vouched_for
-from ontoextract.extraction.findings import PAGE_NODES, PageExtraction, Problem, Rival, Verdict
-from ontoextract.extraction.records import Record, fill_fields, of_entries, of_picks
-from ontoextract.extraction.sites import Picker
+from ontoextract.extraction.classify import classify, promote_kinds, reclassify
+from ontoextract.extraction.page_extraction import PAGE_NODES, PageExtraction, Problem, Rival, Verdict
+from ontoextract.extraction.recognize import PageWorkspace
+from ontoextract.extraction.record_builder import RecordBuilder, entry_records, fill_fields, picked_record
+from ontoextract.extraction.site_selection import Picker
 from ontoextract.extraction.workspace import Workspace
 from ontoextract.page.model import Page
 from ontoextract.rdf.facts import Fact
 from ontoextract.rdf.namespaces import WEB
 
+_NEEDS_SCRIPT = "the page is empty without JavaScript: save it from a browser and read that"
 
-def read(page: Page, domain: Domain) -> PageExtraction:
+
+def extract_page(page: Page, domain: Domain) -> PageExtraction:
+    """Classify a page and extract its records: by a site wrapper if one fits, and else by the general rules."""
     problems = [Problem("warning", fault) for fault in page.faults]
     if page.needs_script:
-        problems.append(
-            Problem("warning", "the page is empty without JavaScript: save it from a browser and read that")
-        )
-    workspace = Workspace(page, domain)
+        problems.append(Problem("warning", _NEEDS_SCRIPT))
+    workspace = PageWorkspace(page, domain)
     language = workspace.languages[0]
     if not page.blocks:
         return PageExtraction((Verdict(WEB.Junk, 0, (("no text", 0),)),), language, problems=tuple(problems))
 
     verdicts = classify(workspace)
-    if records := _by_site_wrapper(workspace, problems):
-        verdicts = vouched_for(verdicts, records[0].wrapper.kinds)
+    if records := _apply_site_wrapper(workspace, problems):
+        verdicts = promote_kinds(verdicts, records[0].wrapper.kinds)
     else:
-        verdicts, records = _by_general_rules(workspace, verdicts)
+        verdicts, records = _apply_general_rules(workspace, verdicts)
 
     nodes: list[NamedNode] = []
     facts: list[Fact] = []
@@ -40,53 +42,61 @@ def read(page: Page, domain: Domain) -> PageExtraction:
         node = PAGE_NODES[f"r{len(nodes) + 1}"]
         problems += record.problems()
         rivals += record.rivals()
-        if stated := record.facts(node):
+        if record_facts := record.facts(node):
             nodes.append(node)
-            facts += stated
+            facts += record_facts
     return PageExtraction(verdicts, language, tuple(nodes), tuple(facts), tuple(rivals), tuple(dict.fromkeys(problems)))
 
 
-def _by_site_wrapper(workspace: Workspace, problems: list[Problem]) -> list[Record]:
-    """The records of the first that is meant for this page and still finds any."""
+def _apply_site_wrapper(workspace: Workspace, problems: list[Problem]) -> list[RecordBuilder]:
+    """Return the records of the first site wrapper that is meant for this page and still finds any.
+
+    Selectors that find nothing are appended to `problems`.
+    """
     picker = Picker(workspace.page)
-    lapses: list[Problem] = []
+    outdated: list[Problem] = []
     for site in filter(picker.is_for, workspace.domain.extraction.sites):
         picked, unmatched = picker.records(site)
         name = workspace.domain.triples.short(site.iri)
-        said = [f"the site wrapper {name} finds nothing at {selection.locators[0]}" for selection in unmatched]
+        misses = [f"the site wrapper {name} finds nothing at {selection.locators[0]}" for selection in unmatched]
         if any(record.picks or (record.span and not site.page.has_values) for record in picked):
-            problems += (Problem("warning", f"{words}: the general rules read that value") for words in said)
-            records = [(of_picks(site, record, workspace), record.picks) for record in picked]
+            problems += (Problem("warning", f"{miss}: the general rules read that value") for miss in misses)
+            records = [(picked_record(site, record, workspace), record.picks) for record in picked]
             return [record for record, picks in records if picks or record.is_complete]
-        cause = said[0] if said else f"the site wrapper {name} finds nothing"
-        lapses.append(Problem("warning", f"{cause}: it no longer matches, so the general rules read the page"))
-    problems += lapses
+        cause = misses[0] if misses else f"the site wrapper {name} finds nothing"
+        outdated.append(Problem("warning", f"{cause}: it no longer matches, so the general rules read the page"))
+    problems += outdated
     return []
 
 
-def _by_general_rules(workspace: Workspace, verdicts: tuple[Verdict, ...]) -> tuple[tuple[Verdict, ...], list[Record]]:
-    """The page's own subject comes before its entries."""
+def _apply_general_rules(
+    workspace: Workspace, verdicts: tuple[Verdict, ...]
+) -> tuple[tuple[Verdict, ...], list[RecordBuilder]]:
+    """Return the final verdicts, and the records: the page's own subject first, then its entries."""
     subjects = [
-        Record(wrapper, workspace, fill_fields(wrapper, workspace))
+        RecordBuilder(wrapper, workspace, fill_fields(wrapper, workspace))
         for wrapper in workspace.domain.extraction.wrappers
-        if not wrapper.entry_marks and _is_worth(wrapper, verdicts)
+        if not wrapper.entry_marks and _is_within_margin(wrapper, verdicts)
     ]
     if subjects:
         verdicts = reclassify(workspace)
     kept = [record for record in subjects if verdicts[0].kind in record.wrapper.kinds and record.is_complete]
-    return verdicts, [*kept, *_entries(workspace, verdicts)]
+    return verdicts, [*kept, *_read_entries(workspace, verdicts)]
 
 
-def _entries(workspace: Workspace, verdicts: tuple[Verdict, ...]) -> Iterator[Record]:
+def _read_entries(workspace: Workspace, verdicts: tuple[Verdict, ...]) -> Iterator[RecordBuilder]:
+    """Yield a record for each entry, if the page is clearly of a kind whose entries a wrapper reads."""
     wrappers, best = workspace.domain.extraction.wrappers, verdicts[0]
-    unread = [it.score for it in verdicts if not any(it.kind in wrapper.kinds for wrapper in wrappers)]
+    unread = [verdict for verdict in verdicts if not any(verdict.kind in wrapper.kinds for wrapper in wrappers)]
     for wrapper in wrappers:
-        is_clear = all(best.score - score >= wrapper.lead for score in unread)
+        is_clear = all(best.score - verdict.score >= wrapper.lead for verdict in unread)
         if wrapper.entry_marks and best.kind in wrapper.kinds and is_clear:
-            records = [record for record in of_entries(wrapper, workspace) if record.is_complete]
-            yield from records if len(records) >= wrapper.fewest_entries else ()
+            records = [record for record in entry_records(wrapper, workspace) if record.is_complete]
+            if len(records) >= wrapper.fewest_entries:
+                yield from records
 
 
-def _is_worth(wrapper: Wrapper, verdicts: tuple[Verdict, ...]) -> bool:
-    least = verdicts[0].score - wrapper.margin
-    return any(verdict.kind in wrapper.kinds and verdict.score >= least for verdict in verdicts)
+def _is_within_margin(wrapper: Wrapper, verdicts: tuple[Verdict, ...]) -> bool:
+    """Return whether a kind that the wrapper reads is close enough to the best one to win at reclassification."""
+    min_score = verdicts[0].score - wrapper.margin
+    return any(verdict.kind in wrapper.kinds and verdict.score >= min_score for verdict in verdicts)

@@ -9,8 +9,8 @@ from ontoextract.claims.claims import Claims, make_claims
 from ontoextract.claims.outputs import as_claims
 from ontoextract.domain.domain import Domain, load_domain
 from ontoextract.errors import ExcessError, SourceError
-from ontoextract.extraction.findings import PageExtraction
-from ontoextract.extraction.stages import read
+from ontoextract.extraction.page_extraction import PageExtraction
+from ontoextract.extraction.stages import extract_page
 from ontoextract.page.model import Page
 from ontoextract.page.page_reader import read_page
 from ontoextract.rdf.namespaces import WEB
@@ -116,7 +116,7 @@ def _put(outcome: _Outcome, store: Writer, domain: Domain, reading: int | None =
 def examine(document: Document, domain: Domain) -> tuple[Page, PageExtraction, Claims]:
     page = read_page(document)
     try:
-        reading = read(page, domain)
+        reading = extract_page(page, domain)
     except ExcessError as error:
         raise SourceError(document.source, str(error)) from None
     return page, reading, make_claims(document, page, reading, domain)

@@ -16,7 +16,7 @@ from ontoextract.authoring.scaffold import write_domain
 from ontoextract.claims.outputs import as_explanation
 from ontoextract.cli.explanation import describe
 from ontoextract.cli.terminal import show
-from ontoextract.extraction.findings import Rival
+from ontoextract.extraction.page_extraction import Rival
 from ontoextract.rdf.facts import Evidence
 from ontoextract.sparql.replication.sent_log import open_sent_log
 from ontoextract.store.writer import open_writer

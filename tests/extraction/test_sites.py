@@ -7,7 +7,7 @@ from support.extracting import document
 from support.toy_domain import toy
 
 from ontoextract.errors import KnowledgeError
-from ontoextract.extraction.stages import read
+from ontoextract.extraction.stages import extract_page
 from ontoextract.page.page_reader import read_page
 from ontoextract.rdf.namespaces import local_name
 
@@ -26,7 +26,7 @@ CARDS = """<h1>Ana</h1><div class=dish><b>Pea</b> rest 5 min, <i>about 10 min</i
 
 def run(folder, site, html, url="https://soup.example/all"):
     page = read_page(replace(document(html), url=url))
-    reading = read(page, toy(folder, GENERAL + site + " ."))
+    reading = extract_page(page, toy(folder, GENERAL + site + " ."))
     stated = [it for it in reading.facts if it.evidence]
     assert all(page.text[it.evidence.start : it.evidence.end] == it.evidence.quote for it in stated)
     assert all(it.value.value in it.evidence.quote for it in stated)

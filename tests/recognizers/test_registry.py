@@ -8,7 +8,7 @@ from support.extracting import document
 from ontoextract.domain.domain import load_domain
 from ontoextract.domain.extractors.declarations import Call
 from ontoextract.domain.folders import shipped_domains
-from ontoextract.extraction.workspace import Workspace
+from ontoextract.extraction.recognize import PageWorkspace
 from ontoextract.page.page_reader import read_page
 from ontoextract.recognizers.registry import COMPLETERS, DECLARED_OUTPUTS, RECOGNIZERS
 
@@ -26,7 +26,7 @@ def test_functions_give_only_what_is_listed(name):
         extractor.means for extractor in domain.extraction.data_extractors.values() if isinstance(extractor.means, Call)
     ]
     for path in PAGES:
-        workspace = Workspace(read_page(document(path.read_text())), domain)
+        workspace = PageWorkspace(read_page(document(path.read_text())), domain)
         for call in calls:
             for datum in RECOGNIZERS[call.function](workspace, call.arguments):
                 given |= {(call.function, key) for key in (*datum.facets, *datum.traits)}

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 import pytest
 
 from ontoextract.domain.domain import load_domain
-from ontoextract.extraction.stages import read
+from ontoextract.extraction.stages import extract_page
 from ontoextract.page.page_reader import read_page
 from ontoextract.rdf.namespaces import local_name
 from ontoextract.sources.document import Document, MediaType
@@ -26,7 +26,7 @@ HEADING = "<h2>Organizers</h2>"
 
 def roles(content, media_type=MediaType.HTML):
     page = read_page(Document("sample", content.encode(), media_type, datetime(2027, 1, 1, tzinfo=UTC)))
-    reading = read(page, load_domain())
+    reading = extract_page(page, load_domain())
     assert reading.records
     nodes = defaultdict(dict)
     for finding in reading.facts:

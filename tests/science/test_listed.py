@@ -4,7 +4,7 @@ import pytest
 from support.extracting import document, extracted
 
 from ontoextract.domain.domain import load_domain
-from ontoextract.extraction.stages import read
+from ontoextract.extraction.stages import extract_page
 from ontoextract.page.page_reader import read_page
 
 EVENTS = [
@@ -47,7 +47,7 @@ def test_each_entry_gives_its_own_event(layout):
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_quotes_stand_where_they_say_in_the_whole_page(layout):
     whole = read_page(document(page(layout)))
-    quotes = [it.evidence for it in read(whole, load_domain()).facts if it.evidence]
+    quotes = [it.evidence for it in extract_page(whole, load_domain()).facts if it.evidence]
     assert any("Graz" in it.quote for it in quotes)
     assert all(whole.text[it.start : it.end] == it.quote for it in quotes)
 

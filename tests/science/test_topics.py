@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from ontoextract.domain.domain import load_domain
-from ontoextract.extraction.stages import read
+from ontoextract.extraction.stages import extract_page
 from ontoextract.page.page_reader import read_page
 from ontoextract.rdf.namespaces import local_name
 from ontoextract.sources.document import Document, MediaType
@@ -28,7 +28,7 @@ FOUR = ["Ink flow", "Nib design", "Paper ageing", "History of writing"]
 
 def names(content, media_type):
     page = read_page(Document("sample", content.encode(), media_type, datetime(2027, 1, 1, tzinfo=UTC)))
-    reading = read(page, load_domain())
+    reading = extract_page(page, load_domain())
     assert reading.records
     nodes = {finding.value for finding in reading.facts if local_name(finding.property) == "topic"}
     return [finding for finding in reading.facts if finding.subject in nodes and local_name(finding.property) == "name"]

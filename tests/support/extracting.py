@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from ontoextract.claims.claims import make_claims
 from ontoextract.claims.outputs import as_json
 from ontoextract.domain.domain import load_domain
-from ontoextract.extraction.stages import read
+from ontoextract.extraction.stages import extract_page
 from ontoextract.page.page_reader import read_page
 from ontoextract.sources.document import Document, MediaType
 
@@ -18,7 +18,7 @@ def document(text):
 def extracted(text, domain="science"):
     knowledge, source = load_domain(domain), document(text)
     page = read_page(source)
-    reading = read(page, knowledge)
+    reading = extract_page(page, knowledge)
     return as_json(source, reading, make_claims(source, page, reading, knowledge), knowledge)
 
 

@@ -98,7 +98,7 @@ def functions():
 
 def traits():
     from ontoextract.extraction.choose import PEER_TRAITS
-    from ontoextract.extraction.traits import LABEL_TRAITS, LAYOUT_TRAITS
+    from ontoextract.extraction.scoring.traits import LABEL_TRAITS, LAYOUT_TRAITS
 
     return {"any datum": " ".join(sorted({*LAYOUT_TRAITS, *LABEL_TRAITS, *PEER_TRAITS}))}
 

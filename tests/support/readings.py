@@ -10,7 +10,7 @@ from pyoxigraph import Literal, NamedNode
 from ontoextract.claims.claims import make_claims
 from ontoextract.claims.record_views import record_json
 from ontoextract.domain.domain import load_domain
-from ontoextract.extraction.findings import PAGE_NODES, PageExtraction, Verdict
+from ontoextract.extraction.page_extraction import PAGE_NODES, PageExtraction, Verdict
 from ontoextract.page.model import Page
 from ontoextract.rdf.facts import Evidence, Fact
 from ontoextract.rdf.namespaces import RDF, SCHEMA, WEB, XSD, Namespace

@@ -1,7 +1,7 @@
 """A domain with nothing of science in it, to show that the engine knows none."""
 
 from ontoextract.domain.domain import load_domain
-from ontoextract.extraction.stages import read
+from ontoextract.extraction.stages import extract_page
 from ontoextract.page.page_reader import read_page
 from ontoextract.rdf.namespaces import RDF, local_name
 from support.extracting import document
@@ -25,7 +25,7 @@ def toy(folder, turtle):
 
 
 def reading(domain, text):
-    return read(read_page(document(text)), domain)
+    return extract_page(read_page(document(text)), domain)
 
 
 def facts(domain, text):

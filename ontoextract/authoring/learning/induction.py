@@ -14,9 +14,9 @@ from ontoextract.domain.domain import Domain
 from ontoextract.domain.extractors.declarations import Facet, Wrapper
 from ontoextract.domain.extractors.site_wrappers import Locator, Role, Selection
 from ontoextract.errors import OntoextractError
-from ontoextract.extraction.picked import read_pick, takes_text
-from ontoextract.extraction.sites import Pick, Picker
-from ontoextract.extraction.workspace import Workspace
+from ontoextract.extraction.recognize import PageWorkspace
+from ontoextract.extraction.site_candidates import read_pick, takes_text
+from ontoextract.extraction.site_selection import Pick, Picker
 from ontoextract.page.page_reader import read_page
 from ontoextract.rdf.namespaces import EX
 from ontoextract.sources.document import Document
@@ -28,7 +28,7 @@ _LONGEST_DELIMITER = 12
 class _Site:
     """The page being learnt from."""
 
-    workspace: Workspace
+    workspace: PageWorkspace
     picker: Picker
     rows: list[Row]
 
@@ -43,7 +43,7 @@ def induce(document: Document, examples: Sequence[tuple[str, str]], domain: Doma
     picker = Picker(page)
     rows, records = find_rows(page, picker.elements, examples)
     wrapper, targets = _wrapper_for([key for key, _ in examples], domain, many=bool(records))
-    site = _Site(Workspace(page, domain), picker, rows)
+    site = _Site(PageWorkspace(page, domain), picker, rows)
     # Keys that one value gives, such as a city and its country, need one selection.
     by_role = {_role(target): key for key, target in reversed(targets.items())}
     selections = [_selection(key, role, site) for role, key in reversed(by_role.items())]

@@ -9,12 +9,12 @@ from ontoextract.authoring.learning.targets import Target, targets_of
 from ontoextract.common.text import Span, words
 from ontoextract.domain.domain import load_domain
 from ontoextract.domain.extractors.declarations import Case, Field, InformationExtractor, Labelled
-from ontoextract.extraction.anchors import anchored
 from ontoextract.extraction.candidate import Candidate, whole_page
-from ontoextract.extraction.choose import score
-from ontoextract.extraction.records import fill_fields
-from ontoextract.extraction.scoring import strengths
-from ontoextract.extraction.workspace import Workspace
+from ontoextract.extraction.choose import score_candidates
+from ontoextract.extraction.recognize import PageWorkspace
+from ontoextract.extraction.record_builder import fill_fields
+from ontoextract.extraction.relate import complete_year
+from ontoextract.extraction.scoring.signal_tests import strengths
 from ontoextract.page.page_reader import read_page
 from ontoextract.rdf.namespaces import local_name
 from ontoextract.sources.document import Document
@@ -55,7 +55,10 @@ def weigh_up(domain_reference: str, document: Document) -> dict[str, list[Option
     cases, targets = workspace.domain.extraction.cases, targets_of(workspace.domain)
     options = {KIND: [Option(local_name(it.kind).lower(), _features(it, whole_page(), workspace)) for it in cases]}
     for field in dict.fromkeys(target.field for target in targets):
-        found = {candidate: _candidate_features(field, candidate, workspace) for candidate in score(field, workspace)}
+        found = {
+            candidate: _candidate_features(field, candidate, workspace)
+            for candidate in score_candidates(field, workspace)
+        }
         for target in (target for target in targets if target.field is field):
             options[target.key] = [
                 Option(target.value(it, workspace), features, _rivals(target, it, found))
@@ -65,19 +68,19 @@ def weigh_up(domain_reference: str, document: Document) -> dict[str, list[Option
     return options
 
 
-def _workspace(domain_reference: str, document: Document) -> Workspace | None:
-    workspace = Workspace(read_page(document), load_domain(domain_reference))
+def _workspace(domain_reference: str, document: Document) -> PageWorkspace | None:
+    workspace = PageWorkspace(read_page(document), load_domain(domain_reference))
     for wrapper in (it for it in workspace.domain.extraction.wrappers if workspace.page.blocks and not it.entry_marks):
         fill_fields(wrapper, workspace)
     return workspace if workspace.page.blocks else None
 
 
-def _sightings(target: Target, workspace: Workspace) -> Iterator[Sighting]:
+def _sightings(target: Target, workspace: PageWorkspace) -> Iterator[Sighting]:
     extractor = target.cued_extractor(workspace.domain)
     if not extractor or not isinstance(relation := extractor.relation, Labelled):
         return
     for found in workspace.find(relation.datum):
-        datum = anchored(found, target.field.anchors, workspace)
+        datum = complete_year(found, target.field.anchors, workspace)
         if extractor.facet in datum.facets:
             datum = replace(datum, facets={**datum.facets, "value": datum.facets[extractor.facet]})
         if value := target.value(Candidate(datum, relation.datum), workspace):
@@ -87,7 +90,7 @@ def _sightings(target: Target, workspace: Workspace) -> Iterator[Sighting]:
             yield Sighting(value, tuple(near), workspace.languages[0], bool(workspace.within(relation.context, label)))
 
 
-def _label(datum: Span, finder: NamedNode, workspace: Workspace) -> Span:
+def _label(datum: Span, finder: NamedNode, workspace: PageWorkspace) -> Span:
     """A label on another line is only seen once its words are known, so until then the line above is taken."""
     if label := workspace.labels(finder).of(datum):
         return label.spans[0]
@@ -100,12 +103,12 @@ def _rivals(target: Target, candidate: Candidate, found: dict[Candidate, Feature
     return tuple(found[other] for other in others if not target.admits(other))
 
 
-def _candidate_features(field: Field, candidate: Candidate, workspace: Workspace) -> Features:
+def _candidate_features(field: Field, candidate: Candidate, workspace: PageWorkspace) -> Features:
     extractor = next(extractor for extractor in field.extractors if extractor.iri == candidate.extractor)
     return _features(field, candidate, workspace) | _features(extractor, candidate, workspace)
 
 
-def _features(owner: Case | Field | InformationExtractor, candidate: Candidate, workspace: Workspace) -> Features:
+def _features(owner: Case | Field | InformationExtractor, candidate: Candidate, workspace: PageWorkspace) -> Features:
     held = {(owner.iri.value, it.name): strengths(it.tests, [candidate], workspace)[0] for it in owner.signals}
     start = {} if isinstance(owner, Field) else {(owner.iri.value, ""): 1.0}
     return {weight: float(value) for weight, value in held.items() if value} | start

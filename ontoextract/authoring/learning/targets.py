@@ -18,8 +18,8 @@ from ontoextract.domain.extractors.declarations import (
     Wrapper,
 )
 from ontoextract.extraction.candidate import Candidate
-from ontoextract.extraction.slots import fill
-from ontoextract.extraction.workspace import Workspace
+from ontoextract.extraction.fact_templates import slot_values
+from ontoextract.extraction.recognize import PageWorkspace
 from ontoextract.rdf.namespaces import RDF, local_name
 from ontoextract.rdf.turtle import Term
 
@@ -32,8 +32,8 @@ class Target:
     case: tuple[str, Term] | None
     """For a shortcut, the facet that its candidates have, and its value."""
 
-    def value(self, candidate: Candidate, workspace: Workspace) -> str | None:
-        values, _ = fill(self.slot, candidate, workspace)
+    def value(self, candidate: Candidate, workspace: PageWorkspace) -> str | None:
+        values, _ = slot_values(self.slot, candidate, workspace)
         if values and self.key == "type":
             return local_name(values[0].value)
         return next(map(workspace.domain.ontology.plain, values), None)
@@ -41,10 +41,10 @@ class Target:
     def admits(self, candidate: Candidate) -> bool:
         return not self.case or candidate.datum.facets.get(self.case[0]) == self.case[1]
 
-    def is_usual(self, candidate: Candidate, workspace: Workspace) -> bool:
+    def is_usual(self, candidate: Candidate, workspace: PageWorkspace) -> bool:
         """A label speaks of the part whose details are the default ones, and says nothing of the others."""
         details = (slot for slot in self.field.key if isinstance(slot, Detail) and slot.default)
-        return all(fill(detail, candidate, workspace)[0] == (detail.default,) for detail in details)
+        return all(slot_values(detail, candidate, workspace)[0] == (detail.default,) for detail in details)
 
     def cued_extractor(self, domain: Domain) -> InformationExtractor | None:
         """Of those that find the value by a concept in its label, the one that trusts the concept most."""

@@ -16,7 +16,7 @@ from pyoxigraph import NamedNode
 
 from ontoextract.claims.page_location import PageLocation
 from ontoextract.claims.provenance import claimed_facts, relative_turtle, resolve, with_evidence
-from ontoextract.extraction.findings import Problem
+from ontoextract.extraction.page_extraction import Problem
 from ontoextract.rdf.facts import Facts, Value
 from ontoextract.store.store_files import Pointer
 

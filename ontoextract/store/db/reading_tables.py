@@ -7,7 +7,7 @@ from ontoextract.claims.claims import Claims
 from ontoextract.claims.page_location import PageLocation
 from ontoextract.claims.provenance import relative, relative_turtle, source_graph
 from ontoextract.claims.validation import Withheld
-from ontoextract.extraction.findings import Problem
+from ontoextract.extraction.page_extraction import Problem
 from ontoextract.rdf.facts import Facts, local, path_of
 from ontoextract.store.db import codecs
 from ontoextract.store.db.connection import Table

@@ -1,4 +1,4 @@
-"""What extraction hands on: statements with their evidence, and the reasons behind them."""
+"""The result of extraction on one page: facts with their evidence, the candidates that lost, and problems."""
 
 from dataclasses import dataclass
 from typing import Literal as OneOf
@@ -26,6 +26,8 @@ class Rival:
 
 @dataclass(frozen=True)
 class Problem:
+    """Something on a page that its user should know of, such as an ambiguous date."""
+
     severity: Severity
     message: str
 
@@ -41,7 +43,7 @@ class Verdict:
 
 @dataclass(frozen=True)
 class PageExtraction:
-    """All that one page says to one domain."""
+    """All that one domain extracts from one page."""
 
     verdicts: tuple[Verdict, ...]
     """Best first."""

@@ -1,25 +1,20 @@
-"""What the layout says of a candidate or of the whole page, each from 0 to 1."""
-
-from __future__ import annotations
+"""The traits that a candidate or the whole page has by its layout, each from 0 to 1."""
 
 import math
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from operator import attrgetter
-from typing import TYPE_CHECKING
 
 from ontoextract.common.text import Span
-from ontoextract.extraction.labels import Label
+from ontoextract.extraction.label_layout import Label
+from ontoextract.extraction.workspace import Workspace
 from ontoextract.page.model import Region, Role
 
-if TYPE_CHECKING:
-    from ontoextract.extraction.workspace import Workspace
+_MIN_PROSE_LENGTH = 140
+_SHORT_PAGE_LENGTH = 600
+_LONG_LABEL_LENGTH = 120
 
-SHORTEST_PROSE = 140
-SHORT_PAGE = 600
-LONG_LABEL = 120
-
-Measure = Callable[[Span, "Workspace"], float]
+Measure = Callable[[Span, Workspace], float]
 
 
 def _role(role: Role) -> Measure:
@@ -30,18 +25,19 @@ def _region(region: Region) -> Measure:
     return lambda span, workspace: workspace.page.block_at(span.start).region == region
 
 
-def _fading(length: int) -> Measure:
-    """1 at the start of the body, and about a third after `length` characters."""
+def _decay(length: int) -> Measure:
+    """Return a measure that is 1 at the start of the body, and about a third after `length` characters."""
 
     def measure(span: Span, workspace: Workspace) -> float:
         index = workspace.page.index_at(span.start)
-        before = workspace.outline.body_before[index] + span.start - workspace.page.blocks[index].start
+        before = workspace.landmarks.body_before[index] + span.start - workspace.page.blocks[index].start
         return math.exp(-before / length)
 
     return measure
 
 
 def _is_covered(span: Span, by: Sequence[Span]) -> bool:
+    """Return whether the middle of the span lies in one of the others, which are sorted."""
     middle = (span.start + span.end) // 2
     index = bisect_right(by, middle, key=attrgetter("start"))
     return index > 0 and middle < by[index - 1].end
@@ -54,7 +50,7 @@ def _top_heading(span: Span, workspace: Workspace) -> float:
 
 def _prose(span: Span, workspace: Workspace) -> float:
     block = workspace.page.block_at(span.start)
-    return block.end - block.start >= SHORTEST_PROSE and block.role in (Role.TEXT, Role.ITEM)
+    return block.end - block.start >= _MIN_PROSE_LENGTH and block.role in (Role.TEXT, Role.ITEM)
 
 
 def _fills_line(span: Span, workspace: Workspace) -> float:
@@ -87,12 +83,12 @@ LAYOUT_TRAITS: dict[str, Measure] = {
     "bold": lambda span, workspace: _is_covered(span, workspace.page.bold),
     "struckOut": lambda span, workspace: _is_covered(span, workspace.page.struck),
     "linked": lambda span, workspace: _is_covered(span, workspace.page.links),
-    "top": _fading(400),
-    "early": _fading(2500),
+    "top": _decay(400),
+    "early": _decay(2500),
     "mail": lambda _, workspace: workspace.page.is_mail,
     "plainText": lambda _, workspace: not workspace.page.html,
     "needsScript": lambda _, workspace: workspace.page.needs_script,
-    "shortPage": lambda _, workspace: math.exp(-workspace.outline.body_before[-1] / SHORT_PAGE),
+    "shortPage": lambda _, workspace: math.exp(-workspace.landmarks.body_before[-1] / _SHORT_PAGE_LENGTH),
 }
 
 
@@ -105,5 +101,5 @@ LABEL_TRAITS: dict[str, Callable[[Label], float]] = {
     "labelAfter": _label_side("after"),
     "labelAbove": _label_side("above"),
     "labelBelow": _label_side("below"),
-    "longLabel": lambda label: min(sum(span.end - span.start for span in label.spans) / LONG_LABEL, 1),
+    "longLabel": lambda label: min(sum(span.end - span.start for span in label.spans) / _LONG_LABEL_LENGTH, 1),
 }

@@ -1,4 +1,4 @@
-"""What a site wrapper's selectors pick out of a page: its records, and the stretches that hold their values."""
+"""Run a site wrapper's selectors on a page, to find its records and the spans that hold their values."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -17,7 +17,7 @@ from ontoextract.page.model import Block, Page
 
 @dataclass(unsafe_hash=True, slots=True)
 class Pick(Span):
-    """A stretch that is to give a field its value."""
+    """A span that a selector has picked to give a field its value."""
 
     selection: Selection
     facets: Mapping[str, str] = field(default_factory=dict)
@@ -25,23 +25,29 @@ class Pick(Span):
 
 @dataclass(frozen=True)
 class PickedRecord:
+    """One record that a site wrapper has selected, with the picks inside it."""
+
     span: Span | None
     """None where the whole page is the record."""
     picks: tuple[Pick, ...]
     shared: tuple[Pick, ...]
-    """Those of the group that it stands in, for the roles that it has no pick for."""
+    """The picks of the enclosing group, for the roles that have no pick in the record itself."""
 
 
 @dataclass(frozen=True)
-class _Place:
+class _Match:
+    """A span that a locator has found, with its element if it is a whole one."""
+
     span: Span
     element: Element | None = None
 
 
 class Picker:
+    """Applies site wrappers to one page."""
+
     def __init__(self, page: Page) -> None:
         self._page = page
-        self._whole = _Place(Span(0, len(page.text)))
+        self._whole = _Match(Span(0, len(page.text)))
         self._found: dict[Selection, bool] = {}
 
     @cached_property
@@ -49,22 +55,23 @@ class Picker:
         return ElementSpans(self._page)
 
     def is_for(self, site: SiteWrapper) -> bool:
+        """Return whether the page has the wrapper's address and landmark."""
         if site.address and not site.address.search(self._page.url or ""):
             return False
         return site.landmark is None or bool(self._locate(site.landmark, self._whole, rows=True))
 
     def records(self, site: SiteWrapper) -> tuple[list[PickedRecord], list[Selection]]:
-        """The records, and the selections that found nothing anywhere."""
+        """Return the records, and the required selections that found nothing anywhere."""
         self._found = {}
         records = list(self._records(site.page, self._whole, ()))
         return records, [selection for selection, found in self._found.items() if not (found or selection.optional)]
 
     def spans(self, selection: Selection, element: Element) -> list[Span]:
-        """What a selection finds within one element."""
-        within = _Place(self.elements.span_of(element) or Span(0, 0), element)
+        """Return the spans that a selection finds within one element."""
+        within = _Match(self.elements.span_of(element) or Span(0, 0), element)
         return [place.span for place in self._locate(selection, within)]
 
-    def _records(self, selection: Selection, place: _Place, shared: tuple[Pick, ...]) -> Iterator[PickedRecord]:
+    def _records(self, selection: Selection, place: _Match, shared: tuple[Pick, ...]) -> Iterator[PickedRecord]:
         own = tuple(self._picks(selection, place))
         if not selection.records:
             roles = {pick.selection.role for pick in own}
@@ -74,14 +81,16 @@ class Picker:
             for found in self._locate(inner, place, rows=True):
                 yield from self._records(inner, found, (*own, *shared))
 
-    def _picks(self, selection: Selection, place: _Place) -> Iterator[Pick]:
+    def _picks(self, selection: Selection, place: _Match) -> Iterator[Pick]:
         for inner in selection.selects:
-            for found in self._locate(inner, place) if not inner.facet else ():
+            if inner.facet:
+                continue
+            for found in self._locate(inner, place):
                 if inner.role:
                     yield Pick(found.span.start, found.span.end, inner, self._facets(inner, found))
                 yield from self._picks(inner, found)
 
-    def _facets(self, selection: Selection, place: _Place) -> dict[str, str]:
+    def _facets(self, selection: Selection, place: _Match) -> dict[str, str]:
         return {
             inner.facet: self._page[found.span]
             for inner in selection.selects
@@ -89,18 +98,19 @@ class Picker:
             for found in self._locate(inner, place)[:1]
         }
 
-    def _locate(self, selection: Selection, within: _Place, rows: bool = False) -> list[_Place]:
-        tries = (list(self._by(locator, within, rows)) for locator in selection.locators)
+    def _locate(self, selection: Selection, within: _Match, rows: bool = False) -> list[_Match]:
+        """Return the matches of the selection's first locator that has any."""
+        tries = (list(self._apply(locator, within, rows)) for locator in selection.locators)
         places = next(filter(None, tries), [])
         self._found[selection] = self._found.get(selection, False) or bool(places)
         return places
 
-    def _by(self, locator: Locator, within: _Place, rows: bool) -> Iterator[_Place]:
-        for place in self._selected(locator, within) if locator.css or locator.xpath else [within]:
+    def _apply(self, locator: Locator, within: _Match, rows: bool) -> Iterator[_Match]:
+        for place in self._select(locator, within) if locator.css or locator.xpath else [within]:
             for narrower in self._in_columns(locator.columns, place.span, rows) if locator.columns else [place]:
-                yield from self._matches(locator.pattern, narrower.span) if locator.pattern else [narrower]
+                yield from self._find_pattern(locator.pattern, narrower.span) if locator.pattern else [narrower]
 
-    def _selected(self, locator: Locator, within: _Place) -> Iterator[_Place]:
+    def _select(self, locator: Locator, within: _Match) -> Iterator[_Match]:
         if not self._page.html:
             return
         element = within.element
@@ -109,14 +119,14 @@ class Picker:
         selector = Selector(root=element, type="html")
         for selected in selector.css(locator.css) if locator.css else selector.xpath(locator.xpath):
             if not isinstance(selected.root, Element):
-                yield from self._showing(selected.get(), within.span)
+                yield from self._find_string(selected.get(), within.span)
             elif selected.root.tag == "title":
-                yield from self._showing(selected.xpath("string()").get(""), self._whole.span)
+                yield from self._find_string(selected.xpath("string()").get(""), self._whole.span)
             elif span := self.elements.span_of(selected.root):
-                yield _Place(span, selected.root)
+                yield _Match(span, selected.root)
 
     def _element_of(self, span: Span) -> Element:
-        """The outermost that holds no more than the span, so that a cell is its `td` and not the link in it."""
+        """Return the outermost element that holds only the span, so that a cell is its `td` and not a link in it."""
         element = self.elements.around(span)
         for parent in element.iterancestors():
             if self.elements.span_of(parent) != self.elements.span_of(element):
@@ -124,15 +134,15 @@ class Picker:
             element = parent
         return element
 
-    def _showing(self, value: str, within: Span) -> list[_Place]:
-        """A selected string is text that the page shows, or the target of one of its links."""
+    def _find_string(self, value: str, within: Span) -> list[_Match]:
+        """Locate a string that a selector returned: as the target of a link, or else as text."""
         page, target = self._page, resolve_url(value.strip(), self._page.url)
-        links = [_Place(link) for link in page.links if link.target == target and within.contains(link)]
+        links = [_Match(link) for link in page.links if link.target == target and within.contains(link)]
         pattern = re.compile(r"\s*".join(map(re.escape, value.split())))
-        return links[:1] or list(self._matches(pattern, within))[:1]
+        return links[:1] or list(self._find_pattern(pattern, within))[:1]
 
-    def _in_columns(self, columns: Sequence[str], within: Span, rows: bool) -> Iterator[_Place]:
-        """The rows of the tables that have all these headers, or the cells under any of them."""
+    def _in_columns(self, columns: Sequence[str], within: Span, rows: bool) -> Iterator[_Match]:
+        """Yield the rows of the tables that have all these headers; without `rows`, the cells under any of them."""
         wanted = [words(column) for column in columns]
 
         def cells(block: Block) -> list[Span]:
@@ -140,14 +150,14 @@ class Picker:
 
         for block in self._page.blocks_in(within):
             if not rows:
-                yield from (_Place(cell) for cell in cells(block) if cell.start < cell.end and within.overlaps(cell))
+                yield from (_Match(cell) for cell in cells(block) if cell.start < cell.end and within.overlaps(cell))
             elif header := next((cell.header for cell in block.cells if cell.header), None):
                 headers = [words(self._page[cell]) for cell in self._page.block_at(header.start).cells]
                 if all(column in headers for column in wanted):
-                    yield _Place(Span(block.start, block.end))
+                    yield _Match(Span(block.start, block.end))
 
-    def _matches(self, pattern: re.Pattern[str], within: Span) -> Iterator[_Place]:
+    def _find_pattern(self, pattern: re.Pattern[str], within: Span) -> Iterator[_Match]:
         for match in pattern.finditer(self._page[within]):
             start, end = match.span("value" if "value" in pattern.groupindex else 0)
             if start < end:
-                yield _Place(Span(within.start + start, within.start + end))
+                yield _Match(Span(within.start + start, within.start + end))

@@ -1,34 +1,30 @@
-"""The stretches of a page, around a candidate, in which a signal may look."""
-
-from __future__ import annotations
+"""Scopes: the spans around a candidate, or of the whole page, in which a signal looks for something."""
 
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from itertools import islice, takewhile
 from operator import attrgetter
-from typing import TYPE_CHECKING
 
 from ontoextract.common.text import Span
 from ontoextract.extraction.candidate import Candidate
-from ontoextract.extraction.outline import headings_over
+from ontoextract.extraction.landmarks import headings_over
+from ontoextract.extraction.workspace import Workspace
 from ontoextract.page.model import Role
 
-if TYPE_CHECKING:
-    from ontoextract.extraction.workspace import Workspace
-
-SHORTLY = 70
-NEARBY = 160
-LINES_ABOVE = 3
-LONGEST_LEAD_IN = 60
-MOST_ENTRIES_UNDER_LEAD_IN = 24
-_TOUCH = 8
+_SHORT_DISTANCE = 70
+_NEAR_DISTANCE = 160
+_MAX_LINES_ABOVE = 3
+_MAX_LEAD_IN_LENGTH = 60
+_MAX_ENTRIES_UNDER_LEAD_IN = 24
+_MAX_GAP = 8
 _UP_TO_NEXT_WORD = re.compile(r"[^\w\n]{0,8}\w?")
 
-Scope = Callable[[Candidate, "Workspace"], Sequence[Span]]
+Scope = Callable[[Candidate, Workspace], Sequence[Span]]
 
 
 def spans_of(scope: str, candidate: Candidate, workspace: Workspace) -> Sequence[Span]:
+    """Return the spans of a scope, by its name in the extraction ontology."""
     if scope not in candidate.scopes:
         candidate.scopes[scope] = SCOPES[scope](candidate, workspace)
     return candidate.scopes[scope]
@@ -58,12 +54,12 @@ def _before(reach: int) -> Scope:
 
 def _shortly_after(candidate: Candidate, workspace: Workspace) -> Sequence[Span]:
     (sentence,), end = spans_of("inSentence", candidate, workspace), candidate.datum.end
-    return (Span(end, min(sentence.end, end + SHORTLY)),)
+    return (Span(end, min(sentence.end, end + _SHORT_DISTANCE)),)
 
 
 def _just_before(candidate: Candidate, workspace: Workspace) -> Sequence[Span]:
     start = candidate.datum.start
-    gap = _UP_TO_NEXT_WORD.match(workspace.page.text[max(start - _TOUCH - 1, 0) : start][::-1])
+    gap = _UP_TO_NEXT_WORD.match(workspace.page.text[max(start - _MAX_GAP - 1, 0) : start][::-1])
     return (Span(start - (gap.end() if gap else 0), start),)
 
 
@@ -74,7 +70,7 @@ def _just_after(candidate: Candidate, workspace: Workspace) -> Sequence[Span]:
 
 def _nearby(candidate: Candidate, workspace: Workspace) -> Sequence[Span]:
     datum = candidate.datum
-    return Span(max(datum.start - NEARBY, 0), datum.start), Span(datum.end, datum.end + NEARBY)
+    return Span(max(datum.start - _NEAR_DISTANCE, 0), datum.start), Span(datum.end, datum.end + _NEAR_DISTANCE)
 
 
 def _above(lines: int) -> Scope:
@@ -82,22 +78,26 @@ def _above(lines: int) -> Scope:
         page = workspace.page
         index = page.index_at(candidate.datum.start)
         cells = page.blocks[index].cells
-        # The header of a grid speaks of all its columns, and is no entry before this one.
+        # A grid's header row describes its columns, so it does not count as a line above.
         header = next((cell.header for cell in reversed(cells) if cell.header), None) if len(cells) > 2 else None
         blocks = reversed(page.blocks[max(index - lines, page.index_at(header.start) + 1 if header else 0) : index])
-        return list(takewhile(lambda block: block.end - block.start <= NEARBY and block.role != Role.TITLE, blocks))
+        return list(
+            takewhile(lambda block: block.end - block.start <= _NEAR_DISTANCE and block.role != Role.TITLE, blocks)
+        )
 
     return scope
 
 
 def _line_below(candidate: Candidate, workspace: Workspace) -> Sequence[Span]:
     index = workspace.page.index_at(candidate.datum.end - 1)
-    return [block for block in workspace.page.blocks[index + 1 : index + 2] if block.end - block.start <= NEARBY]
+    return [
+        block for block in workspace.page.blocks[index + 1 : index + 2] if block.end - block.start <= _NEAR_DISTANCE
+    ]
 
 
-def _headings(most: int | None) -> Scope:
+def _headings(max_count: int | None) -> Scope:
     def scope(candidate: Candidate, workspace: Workspace) -> Sequence[Span]:
-        return list(islice(headings_over(workspace.page, workspace.page.block_at(candidate.datum.start)), most))
+        return list(islice(headings_over(workspace.page, workspace.page.block_at(candidate.datum.start)), max_count))
 
     return scope
 
@@ -110,32 +110,33 @@ def _column_header(candidate: Candidate, workspace: Workspace) -> Sequence[Span]
 
 
 def _lead_in(candidate: Candidate, workspace: Workspace) -> Sequence[Span]:
-    """The short line that introduces the run of entries, or the item that the candidate's list hangs from."""
+    """Return the short line that introduces the candidate's run of entries, or the parent item of its list."""
     page = workspace.page
     index = page.index_at(candidate.datum.start)
     own, labels = page.blocks[index], workspace.labels(candidate.finder) if candidate.finder else None
-    for above in range(index - 1, max(index - MOST_ENTRIES_UNDER_LEAD_IN, -1), -1):
+    for above in range(index - 1, max(index - _MAX_ENTRIES_UNDER_LEAD_IN, -1), -1):
         block = page.blocks[above]
         is_in_same_list = own.role == block.role == Role.ITEM and own.group == block.group
-        is_passed_over = block.level >= own.level if is_in_same_list else labels and labels.is_entry(above)
-        if not is_passed_over:
-            is_caption = block.end - block.start <= LONGEST_LEAD_IN and not page[block].endswith(".")
+        is_skipped = block.level >= own.level if is_in_same_list else labels and labels.is_entry(above)
+        if not is_skipped:
+            is_caption = block.end - block.start <= _MAX_LEAD_IN_LENGTH and not page[block].endswith(".")
             is_header_row = len(block.cells) > 1
             return (block,) if is_caption and block.role != Role.TITLE and not is_header_row else ()
     return ()
 
 
 PAGE_SCOPES: dict[str, Scope] = {
-    "inTitle": lambda _, workspace: workspace.outline.titles,
-    "inMainHeading": lambda _, workspace: workspace.outline.main_headings,
-    "inLeadHeading": lambda _, workspace: workspace.outline.lead_headings,
-    "inDominantHeading": lambda _, workspace: workspace.outline.dominant_headings,
-    "inAnyHeading": lambda _, workspace: workspace.outline.headings,
-    "inOpening": lambda _, workspace: workspace.outline.opening,
-    "inMenu": lambda _, workspace: workspace.outline.menus,
-    "inBody": lambda _, workspace: workspace.outline.body,
+    "inTitle": lambda _, workspace: workspace.landmarks.titles,
+    "inMainHeading": lambda _, workspace: workspace.landmarks.main_headings,
+    "inLeadHeading": lambda _, workspace: workspace.landmarks.lead_headings,
+    "inDominantHeading": lambda _, workspace: workspace.landmarks.dominant_headings,
+    "inAnyHeading": lambda _, workspace: workspace.landmarks.headings,
+    "inOpening": lambda _, workspace: workspace.landmarks.opening,
+    "inMenu": lambda _, workspace: workspace.landmarks.menus,
+    "inBody": lambda _, workspace: workspace.landmarks.body,
     "inPage": lambda _, workspace: (Span(0, len(workspace.page.text)),),
 }
+"""The scopes that are the same for every candidate."""
 
 SCOPES: dict[str, Scope] = {
     "inValue": lambda candidate, _: (candidate.datum,),
@@ -143,14 +144,14 @@ SCOPES: dict[str, Scope] = {
     "inLabel": _label,
     "inLine": _line,
     "inSentence": _sentence,
-    "earlierInSentence": _before(2 * NEARBY),
-    "shortlyBefore": _before(SHORTLY),
+    "earlierInSentence": _before(2 * _NEAR_DISTANCE),
+    "shortlyBefore": _before(_SHORT_DISTANCE),
     "shortlyAfter": _shortly_after,
     "justBefore": _just_before,
     "justAfter": _just_after,
     "nearby": _nearby,
     "inLineAbove": _above(1),
-    "inLinesAbove": _above(LINES_ABOVE),
+    "inLinesAbove": _above(_MAX_LINES_ABOVE),
     "inLineBelow": _line_below,
     "inLeadIn": _lead_in,
     "inHeading": _headings(1),

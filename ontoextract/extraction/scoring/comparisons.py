@@ -1,21 +1,21 @@
-"""How a candidate's value relates to another value, from 0 to 1."""
+"""Comparisons of a candidate's value with another value, each from 0 to 1."""
 
 import re
 from collections.abc import Callable
 from datetime import date
 from functools import lru_cache
 
-from ontoextract.common.text import fold, words
+from ontoextract.common.text import fold, letters
 from ontoextract.domain.extractors.signals import Comparison
 
 _DAY = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
 _INITIAL = re.compile(r"(?<![^\W\d_])[^\W\d_]|(?<=[a-z])[A-Z]|(?<=[A-Z])[A-Z](?=[A-Z]{0,4}\b)")
-_LONGEST_SHORT_FORM = 12
-_SHORTEST_PART = 3
+_MAX_ABBREVIATION_LENGTH = 12
+_MIN_PART_LENGTH = 3
 
 
 def as_day(text: str) -> date | None:
-    """A date's lexical form, or a year's middle. An impossible day counts as its month's 28th."""
+    """Parse an ISO date, or a year as its 1 July. An impossible day counts as the 28th of its month."""
     if day := _DAY.match(text):
         year, month, number = map(int, day.groups())
         for attempt in (number, 28):
@@ -27,7 +27,7 @@ def as_day(text: str) -> date | None:
 
 
 def _exceeds(value: str, other: str, test: Comparison) -> float:
-    """By days between dates; by years between a date and a year; by units between numbers."""
+    """Test the difference: in days between dates, in years between a date and a year, or between numbers."""
     first, second = as_day(value), as_day(other)
     if first and second:
         difference = (first - second).days if _DAY.match(value) and _DAY.match(other) else first.year - second.year
@@ -39,14 +39,12 @@ def _exceeds(value: str, other: str, test: Comparison) -> float:
 
 
 @lru_cache(maxsize=4096)
-def letters(text: str) -> str:
-    return "".join(words(text))
-
-
-@lru_cache(maxsize=4096)
 def abbreviation_fit(short: str, phrase: str) -> float:
-    """0 where at most half of the short form's capitals are, in order, initials of the phrase; 1 where all are."""
-    capitals = fold("".join(filter(str.isupper, short[:_LONGEST_SHORT_FORM])))
+    """Score an abbreviation by the longest common subsequence of its capitals and the phrase's initials.
+
+    The result is 0 if that covers at most half of the capitals, and 1 if it covers all.
+    """
+    capitals = fold("".join(filter(str.isupper, short[:_MAX_ABBREVIATION_LENGTH])))
     if len(capitals) < 2 or (phrase := phrase.replace(short, "")) == "":
         return 0
     initials = fold("".join(_INITIAL.findall(phrase.title() if phrase.isupper() else phrase)))
@@ -59,7 +57,7 @@ def abbreviation_fit(short: str, phrase: str) -> float:
 
 
 def _is_part(part: str, whole: str) -> float:
-    return len(letters(part)) >= _SHORTEST_PART and letters(part) in letters(whole)
+    return len(letters(part)) >= _MIN_PART_LENGTH and letters(part) in letters(whole)
 
 
 COMPARISONS: dict[str, Callable[[str, str, Comparison], float]] = {

@@ -1,40 +1,42 @@
-"""Signals, tried on candidates."""
-
-from __future__ import annotations
+"""Run the tests of signals and conditions on candidates. A test holds with a strength from 0 to 1."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from itertools import compress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pyoxigraph import NamedNode
 
-from ontoextract.common.text import Span
+from ontoextract.common.text import Span, letters
 from ontoextract.domain.extractors.signals import Comparison, Condition, InScope, Match, Negation, Signal, Test, Trait
 from ontoextract.extraction.candidate import Candidate
-from ontoextract.extraction.comparisons import COMPARISONS, letters
-from ontoextract.extraction.scopes import PAGE_SCOPES, spans_of
-from ontoextract.extraction.traits import LABEL_TRAITS, LAYOUT_TRAITS
+from ontoextract.extraction.scoring.comparisons import COMPARISONS
+from ontoextract.extraction.scoring.scopes import PAGE_SCOPES, spans_of
+from ontoextract.extraction.scoring.traits import LABEL_TRAITS, LAYOUT_TRAITS
+from ontoextract.extraction.workspace import Workspace
 from ontoextract.rdf.facts import Reasons
 from ontoextract.recognizers.scene import Datum
 
-if TYPE_CHECKING:
-    from ontoextract.extraction.workspace import Workspace
-
-_MOST_LOOKED_AT = 40
-"""Of the data around one candidate, so that a page with nothing else takes linear time."""
+_MAX_DATA_PER_SCOPE = 40
+"""Keeps the time linear on a page that is full of one kind of datum."""
+_MIN_STRENGTH = 0.5
 
 Candidates = list[Candidate]
 
 
 def weigh_all(signals: Iterable[Signal], candidates: Candidates, workspace: Workspace) -> list[Reasons]:
-    """Each test is tried on all candidates at once, since most of its work is the same for them."""
+    """Return, for each candidate, the signals that hold and what each adds to its score.
+
+    A test runs on all candidates at once, since most of its work is the same for them.
+    """
+    if not candidates:
+        return []
     reasons: list[list[tuple[str, float]]] = [[] for _ in candidates]
-    for signal in signals if candidates else ():
+    for signal in signals:
         if any(held := strengths(signal.tests, candidates, workspace)):
-            for own, how_well in zip(reasons, held, strict=True):
-                if how_well:
-                    own.append((signal.name, round(signal.weight * how_well, 2)))
+            for own, strength in zip(reasons, held, strict=True):
+                if strength:
+                    own.append((signal.name, round(signal.weight * strength, 2)))
     return list(map(tuple, reasons))
 
 
@@ -46,19 +48,20 @@ def total(reasons: Reasons) -> float:
     return sum([weight for _, weight in reasons])
 
 
-def meeting(condition: Condition, candidates: Candidates, workspace: Workspace) -> Candidates:
-    """Those for which it holds."""
+def satisfying(condition: Condition, candidates: Candidates, workspace: Workspace) -> Candidates:
+    """Return the candidates for which the condition holds."""
     if not condition or not candidates:
         return candidates
-    return [it for it, held in zip(candidates, strengths(condition, candidates, workspace), strict=True) if held >= 0.5]
+    results = zip(candidates, strengths(condition, candidates, workspace), strict=True)
+    return [candidate for candidate, strength in results if strength >= _MIN_STRENGTH]
 
 
 def holds(condition: Condition, candidate: Candidate, workspace: Workspace) -> bool:
-    return bool(meeting(condition, [candidate], workspace))
+    return bool(satisfying(condition, [candidate], workspace))
 
 
 def strengths(condition: Condition, candidates: Candidates, workspace: Workspace) -> list[float]:
-    """The product of how well each test holds. A candidate that has failed one is spared the rest."""
+    """Multiply the strengths of the condition's tests. A candidate that has failed one skips the rest."""
     if not condition:
         return [1.0] * len(candidates)
     products = _TESTS[type(condition[0])](condition[0], candidates, workspace)
@@ -71,7 +74,7 @@ def strengths(condition: Condition, candidates: Candidates, workspace: Workspace
 
 
 def found_in(scope: str, finder: NamedNode, candidate: Candidate, workspace: Workspace) -> Sequence[Datum]:
-    """The finder's data that touch the scope."""
+    """Return the finder's data that overlap the scope."""
     if not (data := workspace.find(finder)):
         return ()
     found: list[Datum] = []
@@ -81,7 +84,7 @@ def found_in(scope: str, finder: NamedNode, candidate: Candidate, workspace: Wor
         if first and data[first - 1].end > span.start and span.start < span.end:
             first -= 1
         last = bisect_left(starts, span.end, first)
-        found += data[first : last if scope in PAGE_SCOPES else min(last, first + _MOST_LOOKED_AT)]
+        found += data[first : last if scope in PAGE_SCOPES else min(last, first + _MAX_DATA_PER_SCOPE)]
     return found
 
 
@@ -114,26 +117,26 @@ def _negated(test: Negation, candidates: Candidates, workspace: Workspace) -> li
 
 
 def _matching(test: Match, candidates: Candidates, workspace: Workspace) -> list[float]:
-    return [bool(test.pattern.search(_matched_text(test.subject, it, workspace))) for it in candidates]
+    return [bool(test.pattern.search(_matched_text(test.subject, candidate, workspace))) for candidate in candidates]
 
 
 def _matched_text(subject: str, candidate: Candidate, workspace: Workspace) -> str:
     if subject == "valueMatches":
         return candidate.datum.text
-    return (
-        workspace.page.block_at(candidate.datum.start).name if subject == "blockMatches" else workspace.page.url or ""
-    )
+    if subject == "blockMatches":
+        return workspace.page.block_at(candidate.datum.start).name
+    return workspace.page.url or ""
 
 
 def _trait(test: Trait, candidates: Candidates, workspace: Workspace) -> list[float]:
     name = test.name
     if measure := LAYOUT_TRAITS.get(name):
-        return [measure(it.datum, workspace) for it in candidates]
+        return [measure(candidate.datum, workspace) for candidate in candidates]
     if name == "inDoubt":
-        return [it.datum.doubt is not None for it in candidates]
+        return [candidate.datum.doubt is not None for candidate in candidates]
     if of_label := LABEL_TRAITS.get(name):
         return [of_label(label) if label else 0 for label in map(workspace.label_of, candidates)]
-    return [it.traits.get(name) or it.datum.traits.get(name, 0) for it in candidates]
+    return [candidate.traits.get(name) or candidate.datum.traits.get(name, 0) for candidate in candidates]
 
 
 def _count(test: InScope, candidate: Candidate, workspace: Workspace) -> float:
@@ -148,26 +151,26 @@ def _count(test: InScope, candidate: Candidate, workspace: Workspace) -> float:
 
 
 def _compared(test: Comparison, candidates: Candidates, workspace: Workspace) -> list[float]:
-    """With a field's values wherever they stand; with other data only nearby, unless it is for equality."""
+    """Compare with a field's values anywhere on the page, but with other data only nearby, except for equality."""
     if not (others := workspace.find(test.finder)):
         return [0] * len(candidates)
     if test.relation == "equals":
         values = workspace.values_of(test.finder)
-        return [letters(it.datum.text) in values for it in candidates]
+        return [letters(candidate.datum.text) in values for candidate in candidates]
     compare = COMPARISONS[test.relation]
-    is_placeless = others[0].end == 0  # as the day on which a mail was sent is
-    is_everywhere = is_placeless or test.finder in workspace.domain.extraction.fields
+    has_no_position = others[0].end == 0  # For example, the day on which a mail was sent.
+    is_everywhere = has_no_position or test.finder in workspace.domain.extraction.fields
 
     def best(datum: Datum) -> float:
         near = others if is_everywhere else _near(datum, test, workspace)
         return max([compare(datum.text, other.text, test) for other in near]) if near else 0
 
-    return [best(it.datum) for it in candidates]
+    return [best(candidate.datum) for candidate in candidates]
 
 
 def _near(datum: Datum, test: Comparison, workspace: Workspace) -> list[Datum]:
     near = workspace.within(test.finder, Span(datum.start - test.distance, datum.end + test.distance // 2))
-    return [other for other in near[:_MOST_LOOKED_AT] if other.start != datum.start or other.end != datum.end]
+    return [other for other in near[:_MAX_DATA_PER_SCOPE] if other.start != datum.start or other.end != datum.end]
 
 
 _TESTS: dict[type[Test], Callable[[Any, Candidates, Workspace], list[float]]] = {

@@ -1,4 +1,4 @@
-"""Landmarks of a page that many signals ask about."""
+"""The landmarks of a page that many signals ask about: its title, headings, opening, body and menus."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -7,54 +7,57 @@ from itertools import accumulate
 from ontoextract.common.text import Span
 from ontoextract.page.model import Block, Page, Region, Role
 
-OPENING_LENGTH = 700
-UNSEEN_ROLES = (Role.HEADER, Role.MARKUP)
-_MAIN_HEADINGS = 3
-_LONGEST_BANNER = 200
+_OPENING_LENGTH = 700
+INVISIBLE_ROLES = (Role.HEADER, Role.MARKUP)
+_MAX_MAIN_HEADINGS = 3
+_MAX_BANNER_LENGTH = 200
 
 
 def _is_body(block: Block) -> bool:
-    return block.region == Region.MAIN and block.role != Role.TITLE and block.role not in UNSEEN_ROLES
+    return block.region == Region.MAIN and block.role != Role.TITLE and block.role not in INVISIBLE_ROLES
 
 
-class Outline:
+class Landmarks:
+    """The spans that the page-wide scopes stand for."""
+
     def __init__(self, page: Page) -> None:
         body = [block for block in page.blocks if _is_body(block)]
         self.titles = tuple(block for block in page.blocks if block.role == Role.TITLE)
         self.headings = tuple(block for block in body if block.role == Role.HEADING)
-        self.main_headings = self.headings[:_MAIN_HEADINGS]
+        self.main_headings = self.headings[:_MAX_MAIN_HEADINGS]
         self.lead_headings = _lead_headings(page, body)
         self.dominant_headings = _dominant_headings(page, body)
-        self.body = _joined(body)
-        self.menus = _joined([block for block in page.blocks if block.region == Region.NAVIGATION])
+        self.body = _join_lines(body)
+        self.menus = _join_lines([block for block in page.blocks if block.region == Region.NAVIGATION])
         lengths = (block.end - block.start if _is_body(block) else 0 for block in page.blocks)
         self.body_before = list(accumulate(lengths, initial=0))
         """For each block, how many characters of the body come before it; the last is the body's length."""
-        self.opening = _joined(
+        self.opening = _join_lines(
             [
-                Span(block.start, min(block.end, block.start + OPENING_LENGTH - before))
+                Span(block.start, min(block.end, block.start + _OPENING_LENGTH - before))
                 for block, before in zip(page.blocks, self.body_before, strict=False)
-                if _is_body(block) and before < OPENING_LENGTH
+                if _is_body(block) and before < _OPENING_LENGTH
             ]
         )
 
 
 def headings_over(page: Page, block: Block) -> Iterator[Block]:
-    """Nearest first."""
+    """Yield the headings above a block, nearest first."""
     while block.heading is not None:
         block = page.blocks[block.heading]
         yield block
 
 
 def _lead_headings(page: Page, body: list[Block]) -> list[Block]:
-    """Those over the first text that is more than a banner."""
+    """Return the headings above the first text that is longer than a banner."""
     text = [block for block in body if block.role != Role.HEADING]
     lengths = accumulate(block.end - block.start for block in text)
-    first = next((block for block, length in zip(text, lengths, strict=True) if length > _LONGEST_BANNER), None)
+    first = next((block for block, length in zip(text, lengths, strict=True) if length > _MAX_BANNER_LENGTH), None)
     return list(headings_over(page, first or text[-1])) if text else []
 
 
 def _dominant_headings(page: Page, body: list[Block]) -> list[Block]:
+    """Return the headings that have more than half of the body under them."""
     lengths: Counter[int] = Counter()
     for block in body:
         for heading in headings_over(page, block):
@@ -63,7 +66,8 @@ def _dominant_headings(page: Page, body: list[Block]) -> list[Block]:
     return [page.block_at(start) for start, length in lengths.items() if length > whole / 2]
 
 
-def _joined(spans: list[Span] | list[Block]) -> tuple[Span, ...]:
+def _join_lines(spans: list[Span] | list[Block]) -> tuple[Span, ...]:
+    """Join the spans that are on consecutive lines."""
     joined: list[Span] = []
     for span in spans:
         is_next_line = joined and joined[-1].end + 1 == span.start

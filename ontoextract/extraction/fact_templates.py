@@ -1,0 +1,112 @@
+"""Fill a field's template from a candidate, which gives facts with their evidence."""
+
+from collections import Counter
+from dataclasses import replace
+
+from pyoxigraph import Literal, NamedNode
+
+from ontoextract.common.text import Span, words
+from ontoextract.domain.extractors.declarations import Detail, Facet, Slot, Template
+from ontoextract.extraction.candidate import Candidate
+from ontoextract.extraction.scoring.scopes import spans_of
+from ontoextract.extraction.scoring.signal_tests import found_in
+from ontoextract.extraction.workspace import Workspace
+from ontoextract.rdf.facts import Evidence, Fact
+from ontoextract.rdf.namespaces import RDF, XSD, local_name
+from ontoextract.recognizers.scene import Datum, Value
+
+_MAX_QUOTE_LENGTH = 240
+_MAX_LABEL_LENGTH = 120
+
+_SlotValues = tuple[NamedNode | Literal, ...]
+
+
+class NodeNames:
+    """Gives parts short names that are the same whenever the page is read, such as `PAGE_NODES["r1-topic2"]`."""
+
+    def __init__(self) -> None:
+        self._counts: Counter[str] = Counter()
+
+    def part_of(self, owner: NamedNode, property_: NamedNode) -> NamedNode:
+        """Return the name for the owner's next part under this property."""
+        stem = f"{owner.value}-{''.join(filter(str.isalnum, local_name(property_)))}"
+        self._counts[stem] += 1
+        return NamedNode(f"{stem}{self._counts[stem]}")
+
+
+def build_facts(
+    template: Template, node: NamedNode, candidate: Candidate, workspace: Workspace, names: NodeNames
+) -> list[Fact]:
+    """Return the template's facts about the node; none if no slot has a value, so that no part is only constants."""
+    evidence = build_evidence(candidate, workspace)
+    facts: list[Fact] = []
+    has_value = False
+    for property_, value in template.statements:
+        if isinstance(value, Template):
+            part = names.part_of(node, property_)
+            if part_facts := build_facts(value, part, candidate, workspace, names):
+                facts += [Fact(node, property_, part, None), *part_facts]
+                has_value = True
+        elif isinstance(value, Facet | Detail):
+            values, span = slot_values(value, candidate, workspace)
+            own_evidence = evidence
+            if span and not Span(evidence.start, evidence.end).contains(span):
+                own_evidence = replace(evidence, quote=workspace.page[span], start=span.start, end=span.end)
+            facts += (Fact(node, property_, term, own_evidence) for term in values)
+            has_value |= bool(values)
+        else:
+            facts.append(Fact(node, property_, value, None if property_ == RDF.type else evidence))
+    return facts if has_value else []
+
+
+def build_evidence(candidate: Candidate, workspace: Workspace) -> Evidence:
+    """Quote the datum with as much of its sentence, label or cue as fits the limit for a quote."""
+    assert candidate.extractor, "only a scored candidate has evidence"
+    datum = candidate.datum
+    label = spans_of("inLabel", candidate, workspace) if candidate.cue else ()
+    cue = [candidate.cue] if candidate.cue and candidate.finder else []
+    quoted: Span = datum
+    for context in ([*label, *spans_of("inSentence", candidate, workspace)], label, label[:1], cue):
+        spans = [datum, *context]
+        start, end = min([span.start for span in spans]), max([span.end for span in spans])
+        if end - start <= _MAX_QUOTE_LENGTH:
+            quoted = Span(start, end)
+            break
+    return Evidence(
+        workspace.page[quoted], quoted.start, quoted.end, candidate.extractor, candidate.confidence, candidate.reasons
+    )
+
+
+def slot_values(slot: Slot, candidate: Candidate, workspace: Workspace) -> tuple[_SlotValues, Span | None]:
+    """Return the candidate's values for a slot of a template or key, and their span if it is not the candidate's."""
+    if isinstance(slot, Detail):
+        return _detail_values(slot, candidate, workspace)
+    if slot.name == "label":
+        spans = spans_of("inLabel", candidate, workspace)
+        cued = [span for span in spans if candidate.cue and span.contains(candidate.cue)] or spans[:1]
+        text = " ".join(word for span in cued for word in workspace.page[span].split())
+        return ((Literal(text),) if 0 < len(text) <= _MAX_LABEL_LENGTH else ()), None
+    return _facet_values(candidate.datum, slot.name, workspace), None
+
+
+def _detail_values(detail: Detail, candidate: Candidate, workspace: Workspace) -> tuple[_SlotValues, Span | None]:
+    """Take the first datum in the first of the detail's scopes that has one, or else the default."""
+    for scope in detail.scopes:
+        for finder in detail.finders:
+            if found := found_in(scope, finder, candidate, workspace):
+                return _facet_values(found[0], detail.facet, workspace), found[0]
+    return (() if detail.default is None else (detail.default,)), None
+
+
+def _facet_values(datum: Datum, name: str, workspace: Workspace) -> _SlotValues:
+    built_in = workspace.page[datum] if name == "text" else "-".join(words(datum.text)) if name == "slug" else ""
+    value = built_in or datum.facets.get(name, ())
+    return tuple(map(_as_term, value if isinstance(value, tuple) else (value,)))
+
+
+def _as_term(value: Value) -> NamedNode | Literal:
+    if isinstance(value, bool):
+        return Literal(str(value).lower(), datatype=XSD.boolean)
+    if isinstance(value, int):
+        return Literal(str(value), datatype=XSD.integer)
+    return Literal(" ".join(value.split())) if isinstance(value, str) else value

@@ -1,0 +1,84 @@
+"""The second stage, recognition: run a domain's data extractors on a page, each when it is first needed."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from operator import attrgetter
+
+from cssselect import SelectorError
+from pyoxigraph import Literal, NamedNode
+
+from ontoextract.domain.extractors.declarations import Call, DataExtractor, Selector
+from ontoextract.extraction.candidate import Candidate
+from ontoextract.extraction.scoring.signal_tests import satisfying
+from ontoextract.extraction.workspace import Workspace
+from ontoextract.page.excerpts import Excerpt
+from ontoextract.page.size_limits import MAX_CANDIDATES, check_limit
+from ontoextract.rdf.namespaces import local_name
+from ontoextract.recognizers.page_features import find_selected
+from ontoextract.recognizers.registry import RECOGNIZERS
+from ontoextract.recognizers.scene import Datum, Value
+
+
+class PageWorkspace(Workspace):
+    """The workspace of a whole page."""
+
+    def _recognize(self, finder: NamedNode) -> Sequence[Datum]:
+        rules = self.domain.extraction
+        if finder in rules.lexicon:
+            return super()._recognize(finder)
+        if (extractor := rules.data_extractors.get(finder)) is None:
+            return []  # The finder is a field that is not filled yet.
+        data = list(islice(self._run(extractor), MAX_CANDIDATES + 1))
+        check_limit(len(data), MAX_CANDIDATES, f"candidates of {local_name(finder)}")
+        if extractor.requirements:
+            candidates = satisfying(extractor.requirements, list(map(Candidate, data)), self)
+            data = [candidate.datum for candidate in candidates]
+        if extractor.datatype:
+            data = [_with_datatype(datum, extractor.datatype) for datum in data]
+        return sorted(data, key=attrgetter("start"))
+
+    def _run(self, extractor: DataExtractor) -> Iterable[Datum]:
+        match extractor.means:
+            case Call(function, arguments):
+                if function not in RECOGNIZERS:
+                    raise self.domain.triples.mistake(extractor.iri, f"calls an unknown function, '{function}'")
+                return RECOGNIZERS[function](self, arguments)
+            case Selector(css, xpath):
+                try:
+                    return list(find_selected(self.page, css, xpath))
+                except (SelectorError, ValueError) as error:
+                    raise self.domain.triples.mistake(extractor.iri, f"has a broken selector: {error}") from None
+            case re.Pattern() as pattern:
+                return _find_pattern(pattern, self.page.text)
+            case finders:
+                return (datum for finder in finders for datum in self.find(finder))
+
+
+class ExcerptWorkspace(PageWorkspace):
+    """The workspace of a part of a page. Selectors refer to the whole page's tree, so they run there, once."""
+
+    def __init__(self, excerpt: Excerpt, whole: Workspace) -> None:
+        super().__init__(excerpt.page, whole.domain, whole.languages)
+        self._excerpt = excerpt
+        self._whole = whole
+
+    def _recognize(self, finder: NamedNode) -> Sequence[Datum]:
+        extractor = self.domain.extraction.data_extractors.get(finder)
+        if extractor and isinstance(extractor.means, Selector):
+            return [inside for datum in self._whole.find(finder) if (inside := self._excerpt.to_excerpt(datum))]
+        return super()._recognize(finder)
+
+
+def _find_pattern(pattern: re.Pattern[str], text: str) -> Iterator[Datum]:
+    """Yield a datum for each match. Each named group that took part becomes a facet and a trait."""
+    for match in pattern.finditer(text):
+        if match[0]:
+            groups = {name: value for name, value in match.groupdict().items() if value is not None}
+            facets: dict[str, Value] = {"value": match[0], **groups}
+            yield Datum(match.start(), match.end(), facets, dict.fromkeys(groups, 1.0))
+
+
+def _with_datatype(datum: Datum, datatype: NamedNode) -> Datum:
+    return replace(datum, facets={**datum.facets, "value": Literal(str(datum.facets["value"]), datatype=datatype)})
