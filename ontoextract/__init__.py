@@ -1,31 +1,71 @@
-"""Read pages into a validated knowledge graph, guided by an ontology. Only what `__all__` lists is public."""
+"""Read pages into a validated knowledge graph, guided by an ontology. Only the names in `__all__` are public."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ontoextract.errors import KnowledgeError, OntoextractError, QueryError, SourceError, StoreError
+from ontoextract.errors import (
+    KnowledgeError,
+    NotFoundError,
+    OntoextractError,
+    QueryError,
+    SourceError,
+    StoreError,
+    UsageError,
+)
 
 if TYPE_CHECKING:
-    from ontoextract.api import Extraction, Ingestion, Store, extract, extract_all, open_store
+    from ontoextract.api import Store, extract, extract_all, open_store
+    from ontoextract.services.correct import CorrectionReport, ForgetReport, LinkReport, StoredCorrection
+    from ontoextract.services.crawl import CrawledAddress, CrawlReport
+    from ontoextract.services.export import ExportReport
+    from ontoextract.services.extract import Extraction
+    from ontoextract.services.ingest import Ingestion
+    from ontoextract.services.publish import PublishReport
+    from ontoextract.services.review import ConflictingValue, RecordChange, ReviewEntry
+    from ontoextract.services.search import FoundPassage, SearchReport, StoredSearch
+    from ontoextract.services.validate import ValidationIssue, ValidationReport
 
 __all__ = [
+    "ConflictingValue",
+    "CorrectionReport",
+    "CrawlReport",
+    "CrawledAddress",
+    "ExportReport",
     "Extraction",
+    "ForgetReport",
+    "FoundPassage",
     "Ingestion",
     "KnowledgeError",
+    "LinkReport",
+    "NotFoundError",
     "OntoextractError",
+    "PublishReport",
     "QueryError",
+    "RecordChange",
+    "ReviewEntry",
+    "SearchReport",
     "SourceError",
     "Store",
     "StoreError",
+    "StoredCorrection",
+    "StoredSearch",
+    "UsageError",
+    "ValidationIssue",
+    "ValidationReport",
     "extract",
     "extract_all",
     "open_store",
 ]
 
+_LAZY_MODULES = ("api", "services.review", "services.search", "services.validate")
+"""Between them, these define or import every public name but the errors."""
+
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        """The API is loaded on first use, so that `--help` need not wait for it."""
+        """Import the API on first use, so that `--help` does not wait for it."""
         if name in __all__:
-            return getattr(import_module("ontoextract.api"), name)
+            for module in _LAZY_MODULES:
+                if value := getattr(import_module(f"ontoextract.{module}"), name, None):
+                    return value
         raise AttributeError(f"module 'ontoextract' has no attribute '{name}'")

@@ -1,172 +1,393 @@
-"""The Python API. `ontoextract.__all__` lists it, and docs/python.md describes it."""
+"""The Python API: each function or method converts its arguments and calls a service. See docs/python.md."""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
-from datetime import UTC, date, datetime
+from datetime import date, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ontoextract.claims.claims import Claims
-from ontoextract.claims.outputs import as_json
-from ontoextract.claims.provenance import relative_turtle, resolve, source_graph
-from ontoextract.common.urls import normal_address
-from ontoextract.domain.domain import Domain, load_domain, prefixes_of
+from ontoextract.crawl.bounds import Filters, Limits
 from ontoextract.domain.folders import DEFAULT_DOMAIN
-from ontoextract.errors import SourceError
-from ontoextract.extraction.page_extraction import PageExtraction
-from ontoextract.rdf.facts import DEFAULT_BASE
-from ontoextract.services import pipeline
-from ontoextract.sources.document import Document
-from ontoextract.sources.formats import identify
-from ontoextract.sources.gather import gather
-from ontoextract.sparql import stored
-from ontoextract.sparql.query_engine import evaluate
-from ontoextract.sparql.query_results import flat_rows, parse_table, parse_triples
-from ontoextract.sparql.query_types import N_TRIPLES, RESULTS_JSON, QueryRequest, QueryResponse
-from ontoextract.store.db.ledger import require_store
-from ontoextract.store.entities.records import Records
-from ontoextract.store.reader import open_snapshot
-from ontoextract.store.store_domains import store_domains
-from ontoextract.store.writer import open_writer
+from ontoextract.errors import SourceError, UsageError
+from ontoextract.events.event_filter import EventFilter
+from ontoextract.services import correct, crawl, export, ingest, publish, review, search, validate
+from ontoextract.services import extract as extract_service
+from ontoextract.services import query as query_service
+from ontoextract.services.correct import CorrectionReport, ForgetReport, LinkReport, StoredCorrection
+from ontoextract.services.crawl import CrawledAddress, CrawlReport
+from ontoextract.services.export import ExportReport
+from ontoextract.services.extract import Extraction
+from ontoextract.services.ingest import Ingestion
+from ontoextract.services.inputs import NamedSource, SourceList, document_from_bytes
+from ontoextract.services.options import (
+    PUBLISH_BATCH_SIZE,
+    PUBLISH_TIMEOUT_SECONDS,
+    REVIEW_BELOW,
+    SEARCH_LIMIT,
+    Execution,
+    ExportFormat,
+    PrefilterScope,
+    parse_choice,
+)
+from ontoextract.services.publish import PublishReport
+from ontoextract.services.review import RecordChange, ReviewEntry
+from ontoextract.services.search import SearchReport, StoredSearch
+from ontoextract.services.validate import ValidationReport
+from ontoextract.sources.limits import PAGE_TIMEOUT_SECONDS
 
 if TYPE_CHECKING:
     from rdflib import Graph
 
-Source = bytes | str | os.PathLike[str]
+StrPath = str | os.PathLike[str]
+Source = bytes | StrPath
 """A page's bytes; or a file, a folder or an `http(s)` URL, as on the command line."""
-Record = dict[str, Any]
-_BYTES = "(bytes)"
+Texts = StrPath | Iterable[StrPath]
+"""One value or several, for an option that the command line lets you repeat."""
 
 
-@dataclass(frozen=True)
-class Extraction:
-    """What one page says. The fields are those of `extract --format jsonl`."""
-
-    source: str
-    kind: str
-    lang: str
-    records: list[Record]
-    problems: list[dict[str, str]]
-    _claims: Claims = field(repr=False, compare=False)
-    _domain: Domain = field(repr=False, compare=False)
-
-    def graph(self, base: str = DEFAULT_BASE) -> "Graph":
-        """The page's claims, with the evidence for each value."""
-        from ontoextract.rdf.rdflib_bridge import to_graph
-
-        return to_graph(resolve(relative_turtle(source_graph(self._claims)), base), self._domain.prefixes)
-
-
-@dataclass(frozen=True)
-class Ingestion:
-    """What became of one page."""
-
-    source: str
-    outcome: str
-    """`new`, `changed`, `unchanged`, `failed`, or another word of the summary of `ingest`."""
-    kind: str | None = None
-    problems: tuple[str, ...] = ()
-    """Why it failed, or what SHACL withheld."""
-
-
-def extract(source: Source, *, url: str | None = None, domain: str | os.PathLike[str] = DEFAULT_DOMAIN) -> Extraction:
-    """Read one page. With bytes, `url` says where they are from. Raises SourceError if it cannot be read."""
-    documents = _documents(source, url)
-    first, second = next(documents, None), next(documents, None)
-    if first is None or second is not None:
-        raise SourceError(str(source), "it is not exactly one page: use extract_all")
-    (found,) = _extractions([first], domain)
-    if isinstance(found, SourceError):
-        raise found
-    return found
+def extract(
+    source: Source, *, url: str | None = None, domain: StrPath = DEFAULT_DOMAIN, page_timeout: float | None = None
+) -> Extraction:
+    """Read exactly one page. With bytes, `url` says where they came from. Raise SourceError if it cannot be read."""
+    (page,) = _inputs([source], url)
+    return extract_service.extract_one(page, os.fspath(domain), _execution(0, page_timeout))
 
 
 def extract_all(
-    *sources: Source, domain: str | os.PathLike[str] = DEFAULT_DOMAIN
+    *sources: Source,
+    domain: StrPath = DEFAULT_DOMAIN,
+    manifest: StrPath | None = None,
+    first_test: str = "archives",
+    workers: int | None = 0,
+    page_timeout: float | None = None,
+    scheduler: str | None = None,
 ) -> Iterator[Extraction | SourceError]:
     """Read every page of files, folders, mailboxes and archives, in order. An error takes its page's place."""
-    return _extractions((found for source in sources for found in _documents(source, None)), domain)
+    pages, execution = _source_list(sources, None, manifest, first_test), _execution(workers, page_timeout, scheduler)
+    return extract_service.extract(pages, os.fspath(domain), extract_service.as_extraction, execution)
+
+
+def open_store(folder: StrPath, *, create: bool = False, base: str | None = None) -> "Store":
+    """Return the store in this folder, or raise StoreError. With `create`, a missing one is made with this `base`."""
+    path = Path(folder).absolute()
+    ingest.prepare_store(path, create, base)
+    return Store(path)
 
 
 class Store:
-    """A store's folder. Nothing is held open between calls, so each sees the newest snapshot and none needs closing."""
+    """A store's folder. The methods are named after the commands, and their parameters after the options.
+
+    Nothing stays open between calls, so each call sees the newest data and there is nothing to close.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
     def ingest(
-        self, *sources: Source, url: str | None = None, domain: str | os.PathLike[str] | None = None
+        self,
+        *sources: Source,
+        url: str | None = None,
+        domain: StrPath | None = None,
+        manifest: StrPath | None = None,
+        first_test: str = "archives",
+        keep_empty: bool = True,
+        workers: int | None = 0,
+        page_timeout: float | None = None,
+        scheduler: str | None = None,
     ) -> list[Ingestion]:
-        """Extract, validate, store and publish; by default for each of the store's domains."""
-        domains = store_domains(self.folder, os.fspath(domain) if domain else None) or [load_domain(DEFAULT_DOMAIN)]
-        with open_writer(self.folder) as writer:
-            return [
-                Ingestion(it.source, "failed", problems=(it.cause,))
-                if isinstance(it, SourceError)
-                else Ingestion(it.source, it.change, it.kind, it.violations)
-                for each in domains
-                for it in pipeline.ingest(
-                    (found for source in sources for found in _documents(source, url)),
-                    each,
-                    writer,
-                )
-            ]
+        """Read pages, validate what they say, and store it; by default for each of the store's domains."""
+        pages: list[Ingestion] = []
+        inputs = _source_list(sources, url, manifest, first_test)
+        execution = _execution(workers, page_timeout, scheduler)
+        ingest.ingest(self.folder, inputs, execution, domain=_text(domain), keep_empty=keep_empty, on_page=pages.append)
+        return pages
 
-    def query(self, query: str, parameters: Mapping[str, object] | None = None) -> list[dict[str, Any]]:
-        """The flat rows of a stored query's name, a file or SPARQL text. It runs in this process, with no limit."""
-        return list(flat_rows(*parse_table(self._answer(query, parameters or {}, (RESULTS_JSON, N_TRIPLES)))))
+    def rebuild(
+        self,
+        *,
+        all: bool = False,
+        base: str | None = None,
+        domain: StrPath | None = None,
+        workers: int | None = 0,
+        page_timeout: float | None = None,
+    ) -> list[Ingestion]:
+        """Read the saved pages again: those read with another release or other Turtle, or `all` of them."""
+        pages: list[Ingestion] = []
+        execution = _execution(workers, page_timeout)
+        ingest.rebuild(self.folder, execution, domain=_text(domain), base=base, everything=all, on_page=pages.append)
+        return pages
 
-    def graph(self, query: str = "CONSTRUCT WHERE { ?s ?p ?o }") -> "Graph":
-        """The merged graph, or what a CONSTRUCT or DESCRIBE query makes of it."""
-        from ontoextract.rdf.rdflib_bridge import to_graph
+    def crawl(
+        self,
+        *urls: StrPath,
+        as_list: bool = False,
+        searxng: str | None = None,
+        keywords: Texts = (),
+        agents: Texts = (),
+        hosts: Texts = (),
+        skip_hosts: Texts = (),
+        paths: Texts = (),
+        skip_paths: Texts = (),
+        max_pages: int = Limits.max_pages,
+        max_depth: int = Limits.max_depth,
+        max_minutes: float = Limits.max_minutes,
+        max_search_pages: int = Limits.max_search_pages,
+        delay: float = Limits.delay_seconds,
+        timeout: float = Limits.timeout_seconds,
+        page_timeout: float | None = PAGE_TIMEOUT_SECONDS,
+        domain: StrPath | None = None,
+    ) -> CrawlReport:
+        """Find pages from a few starting points, and ingest them. The same call resumes an unfinished crawl."""
+        report = crawl.crawl(
+            self.folder,
+            crawl.Seeds(_texts(urls), as_list, searxng, _texts(keywords)),
+            Filters(_texts(hosts), _texts(skip_hosts), _texts(paths), _texts(skip_paths)),
+            Limits(max_pages, max_depth, max_minutes, max_search_pages, delay, timeout),
+            _execution(0, page_timeout),
+            crawl.CrawlMonitor(),
+            domain=_text(domain),
+            other_domains=_texts(agents),
+        )
+        return _raise_if_interrupted(report)
 
-        return to_graph(parse_triples(self._answer(query, {}, (N_TRIPLES,))), prefixes_of(store_domains(self.folder)))
+    def refresh(
+        self,
+        *,
+        all: bool = False,
+        max_pages: int = Limits.max_pages,
+        max_depth: int = Limits.max_depth,
+        max_minutes: float = Limits.max_minutes,
+        delay: float = Limits.delay_seconds,
+        timeout: float = Limits.timeout_seconds,
+        page_timeout: float | None = PAGE_TIMEOUT_SECONDS,
+        domain: StrPath | None = None,
+    ) -> CrawlReport:
+        """Fetch the web pages that are due, or `all` of them, and look for next editions."""
+        limits = Limits(max_pages, max_depth, max_minutes, delay_seconds=delay, timeout_seconds=timeout)
+        execution, monitor = _execution(0, page_timeout), crawl.CrawlMonitor()
+        report = crawl.refresh(self.folder, limits, execution, monitor, domain=_text(domain), everything=all)
+        return _raise_if_interrupted(report)
 
-    def records(self) -> list[Record]:
-        """The merged records, as `export --format jsonl` prints them."""
-        with open_snapshot(self.folder) as snapshot:
-            return [it for domain in store_domains(self.folder) for it in Records(snapshot.graph, domain)]
+    def addresses(self) -> list[CrawledAddress]:
+        """Return every address that the crawler has seen."""
+        return crawl.addresses(self.folder)
 
-    def _answer(self, query: str, parameters: Mapping[str, object], accept: tuple[str, ...]) -> QueryResponse:
-        with open_snapshot(self.folder) as snapshot:
-            domains = store_domains(self.folder) or [load_domain(DEFAULT_DOMAIN)]
-            values = {name: str(value) for name, value in parameters.items()}
-            text = stored.find_query(query, stored.stored_queries(domains)).bind(values, date.today(), written_as="")
-            return evaluate(QueryRequest(text, accept, prefixes_of(domains)), snapshot)
+    def query(
+        self,
+        query: str,
+        parameters: Mapping[str, object] | None = None,
+        *,
+        timeout: float | None = None,
+        domain: StrPath | None = None,
+    ) -> list[dict[str, Any]]:
+        """Return flat rows for a stored query's name, a file or SPARQL text. With a `timeout` it runs in a worker."""
+        return query_service.query_rows(self.folder, query, parameters or {}, _text(domain), timeout)
+
+    def graph(self, query: str = "CONSTRUCT WHERE { ?s ?p ?o }", *, timeout: float | None = None) -> "Graph":
+        """Return the merged graph, or the result of a CONSTRUCT or DESCRIBE query, as an rdflib graph."""
+        return query_service.query_graph(self.folder, query, timeout)
+
+    def records(self) -> list[dict[str, Any]]:
+        """Return the merged records, as `export --format jsonl` prints them."""
+        return export.records(self.folder)
+
+    def search(
+        self,
+        phrase: str | None = None,
+        *,
+        mode: str = "rank",
+        lang: str | None = None,
+        limit: int = SEARCH_LIMIT,
+        filter: str | None = None,
+        host: str | None = None,
+        where: Mapping[str, object] | None = None,
+        synonyms: bool = True,
+        sources: Texts = (),
+        save: bool = False,
+        again: int | None = None,
+        domain: StrPath | None = None,
+    ) -> SearchReport:
+        """Find a phrase in the saved pages, or in other `sources`; or run the saved search numbered `again`."""
+        if phrase is not None and again is None:
+            conditions = [f"{key}={value}" for key, value in _key_values(where or {})]
+            options: dict[str, Any] = {"filter_": filter, "host": host, "where": conditions, "synonyms": synonyms}
+            (request,) = search.make_requests([phrase], mode=mode, lang=lang, limit=limit, **options)
+        elif phrase is None and again is not None:
+            request = search.load_request(self.folder, again)
+        else:
+            raise UsageError("give either a phrase or `again`")
+        return search.search_one(self.folder, request, _texts(sources), domain=_text(domain), save=save)
+
+    def saved_searches(self) -> list[StoredSearch]:
+        """Return the saved searches."""
+        return search.list_searches(self.folder)
+
+    def unsave(self, number: int) -> None:
+        """Remove a saved search."""
+        search.remove_search(self.folder, number)
+
+    def validate(self, file: StrPath | None = None, *, domain: StrPath | None = None) -> ValidationReport:
+        """Check the store's graph, or an RDF file, against the SHACL shapes. Raise SourceError for a broken file."""
+        if file is None:
+            return validate.validate_store(self.folder, _text(domain))
+        report = validate.validate_file(Path(file), self.folder, _text(domain))
+        if isinstance(report, SourceError):
+            raise report
+        return report
+
+    def export(
+        self,
+        format: str = "turtle",
+        *,
+        to: StrPath | None = None,
+        site: StrPath | None = None,
+        merge: StrPath | None = None,
+        search: str = "",
+        topic: str = "",
+        country: str = "",
+        type: str = "",
+        from_: date | None = None,
+        until: date | None = None,
+        open: bool = False,
+        domain: StrPath | None = None,
+    ) -> ExportReport:
+        """Return the graph in this format, or write it `to` a file, or write a static `site` to a folder."""
+        filter_ = EventFilter(search, topic, country, type, from_, until, open)
+        format_ = parse_choice(ExportFormat, format, "format")
+        request = export.ExportRequest(format_, filter_, Path(merge) if merge else None, _text(domain))
+        if site is None:
+            return (
+                export.export_file(self.folder, request, Path(to)) if to else export.export_text(self.folder, request)
+            )
+        from ontoextract.web.static_site import export_site  # The web server is slow to import.
+
+        if to:
+            raise UsageError("give either `to` or `site`")
+        request.check_for_site()
+        files, _ = export_site(self.folder, Path(site), request.domain)
+        return ExportReport(files=files)
+
+    def publish(
+        self,
+        url: str,
+        *,
+        graph: str | None = None,
+        evidence: bool | None = None,
+        query_url: str | None = None,
+        graph_store_url: str | None = None,
+        batch_size: int = PUBLISH_BATCH_SIZE,
+        timeout: float = PUBLISH_TIMEOUT_SECONDS,
+        afresh: bool = False,
+        withdraw: bool = False,
+        dry_run: bool = False,
+    ) -> PublishReport:
+        """Copy the graph to another SPARQL store. Only the changes since the last time are sent."""
+        target = publish.PublishTarget(url, query_url, graph_store_url, graph, batch_size, timeout)
+        return publish.publish(
+            self.folder, target, evidence=evidence, afresh=afresh, withdraw=withdraw, dry_run=dry_run
+        )
+
+    def settings(self, **values: str) -> dict[str, str]:
+        """Set `title`, `description`, `publisher` or `license`, if given, and return all the settings."""
+        return publish.settings(self.folder, values.items())
+
+    def changes(
+        self, record: str | None = None, *, since: datetime | date | str | None = None, domain: StrPath | None = None
+    ) -> list[RecordChange]:
+        """Return the changes to the graph, or to one record, oldest first."""
+        return review.changes(self.folder, record, since=None if since is None else str(since), domain=_text(domain))
+
+    def review(
+        self, record: str | None = None, *, below: float = REVIEW_BELOW, domain: StrPath | None = None
+    ) -> list[ReviewEntry]:
+        """Return the conflicts, the withheld facts, and the values with a confidence `below` the threshold."""
+        return review.review(self.folder, record, below=below, domain=_text(domain))
+
+    def correct(
+        self,
+        record: str,
+        set: Mapping[str, object] | None = None,
+        *,
+        remove: Texts | bool = False,
+        merge: StrPath | None = None,
+        split: Texts = (),
+        note: str | None = None,
+    ) -> CorrectionReport:
+        """Make one correction: `set` values, `remove` keys (True removes the record), `merge`, or `split`."""
+        if [bool(set), bool(remove), bool(merge), bool(split)].count(True) != 1:
+            raise UsageError("give exactly one of `set`, `remove`, `merge` and `split`")
+        if set:
+            return correct.set_values(self.folder, record, _key_values(set), note)
+        if merge:
+            return correct.merge_records(self.folder, record, os.fspath(merge), note)
+        if split:
+            return correct.split_record(self.folder, record, _texts(split), note)
+        keys = () if isinstance(remove, bool) else _texts(remove)
+        if not keys and remove is not True:
+            raise UsageError("`remove` names no key: give True to remove the whole record")
+        return correct.remove_values(self.folder, record, correct.parse_key_values(keys), note)
+
+    def corrections(self) -> list[StoredCorrection]:
+        """Return all corrections, including those that were undone."""
+        return correct.corrections(self.folder)
+
+    def undo(self, number: int) -> CorrectionReport:
+        """Undo a correction, or a file of links."""
+        return correct.undo_correction(self.folder, number)
+
+    def link(self, file: StrPath, *, domain: StrPath | None = None) -> LinkReport:
+        """Attach the Wikidata, dblp, ROR and ORCID identifiers in a CSV or Turtle file."""
+        return correct.link(self.folder, Path(file), _text(domain))
+
+    def forget(self, *targets: StrPath, person: Texts = ()) -> ForgetReport:
+        """Remove sources, or people by IRI or full name, from all of the store's files. This cannot be undone."""
+        return correct.forget(self.folder, _texts(targets), _texts(person))
 
 
-def open_store(folder: str | os.PathLike[str], *, create: bool = False, base: str | None = None) -> Store:
-    """With `create`, a missing store is made, and its IRIs start with `base`. Raises StoreError."""
-    path = Path(folder).absolute()
-    if not create:
-        require_store(path)
-    if create or base:
-        with open_writer(path, base):
-            pass
-    return Store(path)
+def _execution(workers: int | None, page_timeout: float | None, scheduler: str | None = None) -> Execution:
+    """Return where pages are read. Only a worker can be stopped, so a time limit implies at least one."""
+    if page_timeout is None:
+        return Execution(workers, scheduler=scheduler)
+    return Execution(1 if workers == 0 else workers, page_timeout, scheduler)
 
 
-def _documents(source: Source, url: str | None) -> Iterator[Document | SourceError]:
-    if not isinstance(source, bytes):
-        if url:
+def _inputs(sources: Iterable[Source], url: str | None) -> Iterator[NamedSource]:
+    for source in sources:
+        if isinstance(source, bytes):
+            yield document_from_bytes(source, url)
+        elif url:
             raise TypeError("url is for a page that is given as bytes")
-        yield from gather([os.fspath(source)])
-    elif url and not normal_address(url):
-        yield SourceError(url, "not an http(s) address")
-    else:
-        try:
-            media_type = identify(url or _BYTES, source, None)
-            yield Document(url or _BYTES, source, media_type, datetime.now(UTC), url and normal_address(url))
-        except SourceError as error:
-            yield error
+        else:
+            yield os.fspath(source)
 
 
-def _extractions(
-    documents: Iterable[Document | SourceError], domain: str | os.PathLike[str]
-) -> Iterator[Extraction | SourceError]:
-    return pipeline.extract(documents, load_domain(os.fspath(domain)).compile(), _as_extraction)
+def _source_list(sources: Iterable[Source], url: str | None, manifest: StrPath | None, first_test: str) -> SourceList:
+    scope = parse_choice(PrefilterScope, first_test, "first_test")
+    return SourceList(_inputs(sources, url), Path(manifest) if manifest else None, scope)
 
 
-def _as_extraction(document: Document, reading: PageExtraction, claims: Claims, domain: Domain) -> Extraction:
-    return Extraction(**as_json(document, reading, claims, domain), _claims=claims, _domain=domain)
+def _raise_if_interrupted(report: CrawlReport) -> CrawlReport:
+    """Pass on the signal that the crawler caught in order to stop cleanly."""
+    if report.interrupted:
+        raise KeyboardInterrupt
+    return report
+
+
+def _text(value: StrPath | None) -> str | None:
+    return os.fspath(value) if value else None
+
+
+def _texts(values: Texts) -> tuple[str, ...]:
+    if isinstance(values, str | os.PathLike):
+        return (os.fspath(values),)
+    return tuple(os.fspath(value) for value in values)
+
+
+def _key_values(values: Mapping[str, object]) -> list[tuple[str, str | None]]:
+    """Write Python values as they would be typed on the command line. A list repeats its key."""
+    pairs: list[tuple[str, str | None]] = []
+    for key, value in values.items():
+        for item in value if isinstance(value, list | tuple) else [value]:
+            text = str(item).lower() if isinstance(item, bool) else str(item)
+            pairs.append((key, None if item is None else text))
+    return pairs

@@ -1,18 +1,22 @@
-"""Failures that a user can mend. Each message is one line that names the cause."""
+"""The errors that a user can fix. Each message is one line that names the cause."""
 
 from http import HTTPStatus
 
 
 class OntoextractError(Exception):
-    """The base of every failure that is reported without a traceback."""
+    """The base class of every error that the command line reports without a traceback."""
+
+
+class UsageError(OntoextractError):
+    """An argument has an invalid value, or the arguments contradict each other."""
 
 
 class KnowledgeError(OntoextractError):
-    """A domain's Turtle is missing, broken or contradicts itself."""
+    """A domain's Turtle is missing, broken or inconsistent."""
 
 
 class SourceError(OntoextractError):
-    """One source cannot be read; the others can go on."""
+    """One source cannot be read. The other sources of the same run are not affected."""
 
     def __init__(self, source: str, cause: str) -> None:
         super().__init__(source, cause)
@@ -28,11 +32,11 @@ class StoreError(OntoextractError):
 
 
 class NotFoundError(OntoextractError):
-    """The store has nothing, or more than one thing, by the name that was given."""
+    """A name matches nothing in the store, or more than one thing."""
 
 
 class QueryError(OntoextractError):
-    """A query was refused, or could not be answered."""
+    """A query was refused or failed. `status` is the HTTP status with which the server reports it."""
 
     def __init__(self, message: str, status: HTTPStatus = HTTPStatus.BAD_REQUEST) -> None:
         super().__init__(message, status)
@@ -44,7 +48,7 @@ class QueryError(OntoextractError):
 
 
 class ExcessError(Exception):
-    """A page is past a limit. Whoever knows its source makes a SourceError of this."""
+    """A page exceeds a size limit. A caller that knows the page's source converts this to a SourceError."""
 
     def __init__(self, what: str, limit: int) -> None:
         super().__init__(f"too large: over {limit:,} {what}")

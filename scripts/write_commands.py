@@ -12,8 +12,7 @@ from typing import Any
 
 import typer
 
-from ontoextract.cli import app
-from ontoextract.cli.usage import SECTIONS
+from ontoextract.cli import SECTIONS, app
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "commands.md"
 _OPENING = """# Commands

@@ -1,39 +1,19 @@
-"""The command line. Each command is a function in a module of its own name, and imports its work when it runs."""
+"""The command line. It parses arguments and prints results; the work is done in `services/`.
+
+`commands/` has one module for each section of `--help`, and `output/` formats what the commands print.
+To add a command, write its function in `commands/` and list it in that module's `COMMANDS`.
+"""
 
 import gc
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
-from typer.core import TyperGroup
 
-from ontoextract.cli import (
-    addresses,
-    changes,
-    correct,
-    crawl,
-    domain,
-    evaluate,
-    explain,
-    export,
-    extract,
-    forget,
-    ingest,
-    learn,
-    link,
-    publish,
-    query,
-    rebuild,
-    refresh,
-    review,
-    search,
-    serve,
-    settings,
-    validate,
-)
-from ontoextract.cli.terminal import prepare_streams, reporting_errors
-from ontoextract.cli.usage import Plain, Sectioned, summary
+from ontoextract.cli.commands import author_domain, curate_graph, find_pages, query_graph, read_pages, share_graph
+from ontoextract.cli.help_layout import CommandGroup, PlainCommand, first_sentence, sectioned_group
+from ontoextract.cli.output.terminal import prepare_streams, report_errors
 
 HELP = """Read pages into a validated knowledge graph, with a quote for every fact.
 
@@ -44,66 +24,58 @@ Example:
   ontoextract export --help
 """
 COLLECTION_THRESHOLDS = (50_000, 20, 100)
-"""Reading a page makes many small objects and few cycles, so the usual pace of garbage collection is wasted."""
-COMMANDS: tuple[Callable[..., None], ...] = (
-    extract.extract,
-    explain.explain,
-    ingest.ingest,
-    crawl.crawl,
-    refresh.refresh,
-    addresses.addresses,
-    query.query,
-    search.search,
-    export.export,
-    publish.publish,
-    validate.validate,
-    serve.serve,
-    settings.settings,
-    changes.changes,
-    review.review,
-    link.link,
-    forget.forget,
-    rebuild.rebuild,
-    evaluate.evaluate,
-    learn.learn,
-)
+"""Reading a page creates many small objects and few cycles, so garbage collection can run much less often."""
 
-GROUPS = {"correct": (correct.HELP, correct.COMMANDS), "domain": (domain.HELP, domain.COMMANDS)}
+_COMMANDS: dict[str, tuple[Callable[..., None] | CommandGroup, ...]] = {
+    "Read pages": read_pages.COMMANDS,
+    "Find pages": find_pages.COMMANDS,
+    "Query the graph": query_graph.COMMANDS,
+    "Share the graph": share_graph.COMMANDS,
+    "Curate the graph": curate_graph.COMMANDS,
+    "Author a domain": author_domain.COMMANDS,
+}
 
 
-def _group(commands: Iterable[Callable[..., None]], help_: str, kind: type[TyperGroup] = TyperGroup) -> typer.Typer:
-    group = typer.Typer(
-        cls=kind, help=help_, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
-    )
-    for command in commands:
-        name = command.__name__.rstrip("_")
-        group.command(name, cls=Plain, short_help=summary(command.__doc__))(reporting_errors(command))
-    return group
+def _name_of(command: Callable[..., None] | CommandGroup) -> str:
+    """Return a command's name. A function's may end in an underscore, to avoid shadowing a built-in."""
+    return command.name if isinstance(command, CommandGroup) else command.__name__.rstrip("_")
 
 
-app = _group(COMMANDS, HELP, Sectioned)
-for name, (help_, commands) in GROUPS.items():
-    app.add_typer(_group(commands, help_), name=name)
+def _build_app(group: CommandGroup) -> typer.Typer:
+    built = typer.Typer(help=group.help, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+    for command in group.commands:
+        if isinstance(command, CommandGroup):
+            built.add_typer(_build_app(command), name=command.name)
+        else:
+            register = built.command(_name_of(command), cls=PlainCommand, short_help=first_sentence(command.__doc__))
+            register(report_errors(command))
+    return built
 
 
-def _print_version(wanted: bool) -> None:
-    if wanted:
+def _print_version(requested: bool) -> None:
+    if requested:
         from importlib.metadata import version
 
         sys.stdout.write(f"ontoextract {version('ontoextract')}\n")
         raise typer.Exit
 
 
-@app.callback()
-def _ontoextract(
+SECTIONS = {heading: [_name_of(command) for command in commands] for heading, commands in _COMMANDS.items()}
+"""The names of the commands under each heading of `--help`."""
+app = _build_app(CommandGroup("ontoextract", HELP, [command for section in _COMMANDS.values() for command in section]))
+
+
+@app.callback(cls=sectioned_group(SECTIONS), help=HELP)
+def _global_options(
     version: Annotated[
         bool, typer.Option("--version", help="Show the version and exit.", callback=_print_version, is_eager=True)
     ] = False,
 ) -> None:
-    """The options that come before a command."""
+    """Declare the options that come before a command."""
 
 
 def main() -> None:
+    """Run the command line."""
     gc.set_threshold(*COLLECTION_THRESHOLDS)
     prepare_streams()
     app(prog_name="ontoextract")

@@ -1,5 +1,6 @@
 """What a page's text may hold where we write it: no control characters, and no links but those to the web."""
 
+import json
 import re
 
 CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -12,6 +13,16 @@ WEB_URL = re.compile(r"https?://[^\s/]+\S*", re.IGNORECASE)
 def printable(text: str) -> str:
     """One line, with no character that XML, iCalendar or YAML forbids, or that a terminal obeys."""
     return UNPRINTABLE.sub("\N{REPLACEMENT CHARACTER}", " ".join(text.split()))
+
+
+def without_controls(text: str) -> str:
+    """Replace the same characters as `printable`, but keep line breaks, tabs and the length of the text."""
+    return UNPRINTABLE.sub(lambda found: found[0] if found[0] in "\t\r\n" else "\N{REPLACEMENT CHARACTER}", text)
+
+
+def json_line(value: object) -> str:
+    """Return the value as one line of JSON, in which the characters that a terminal obeys are escaped."""
+    return UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(value, ensure_ascii=False)) + "\n"
 
 
 def has_web_scheme(url: str) -> bool:

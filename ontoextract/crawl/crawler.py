@@ -10,7 +10,7 @@ from ontoextract.common.urls import host_of
 from ontoextract.crawl.bounds import Limits
 from ontoextract.crawl.frontier import Frontier, Lead
 from ontoextract.crawl.politeness import PoliteFetcher
-from ontoextract.crawl.visiting import Visit, Visitor
+from ontoextract.crawl.visiting import PagePipeline, Visit, Visitor
 from ontoextract.domain.domain import Domain
 from ontoextract.sources.fetcher import Fetcher
 from ontoextract.store.writer import Writer
@@ -20,14 +20,20 @@ HOSTS_AT_ONCE = 8
 
 class Crawler:
     def __init__(
-        self, store: Writer, frontier: Frontier, agents: Sequence[Domain], limits: Limits, fresh_since: str = ""
+        self,
+        store: Writer,
+        pipeline: PagePipeline,
+        frontier: Frontier,
+        agents: Sequence[Domain],
+        limits: Limits,
+        fresh_since: str = "",
     ) -> None:
         for agent in agents:
             _ = agent.compile().agent  # A mistake should stop the crawl before it starts.
             store.remember(agent)
         self._frontier, self._limits = frontier, limits
         self._agents = [agent.name for agent in agents]
-        self._visitor = Visitor(store, frontier, agents, limits.max_search_pages, fresh_since)
+        self._visitor = Visitor(store, pipeline, frontier, agents, limits.max_search_pages, fresh_since)
 
     def run(self, report: Callable[[Visit], None]) -> bool:
         """Returns False if a signal stopped it."""

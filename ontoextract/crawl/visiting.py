@@ -1,15 +1,16 @@
 """Following one lead: to a page that is read and stored, to an index of further leads, or to a failure."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
 from http import HTTPStatus
+from typing import Protocol, TypeVar
 
 from ontoextract.claims.claims import Claims
 from ontoextract.common.urls import normal_address
 from ontoextract.crawl import indexes
-from ontoextract.crawl.agents import score_links, suggest_addresses
+from ontoextract.crawl.agents import Suggestion, score_links, suggest_addresses
 from ontoextract.crawl.frontier import Address, Frontier, Lead, Tier
 from ontoextract.crawl.politeness import PoliteFetcher, PostponedError, redirect_target
 from ontoextract.domain.domain import Domain
@@ -17,12 +18,10 @@ from ontoextract.errors import SourceError
 from ontoextract.page.model import Page, Role
 from ontoextract.page.page_reader import read_page
 from ontoextract.rdf.namespaces import WEB
-from ontoextract.services import pipeline
 from ontoextract.sources.document import Document, MediaType
 from ontoextract.sources.fetcher import INVALID_REDIRECT, MAX_REDIRECTS, FetchError, FetchResponse, RefusedError
 from ontoextract.sources.formats import fetched_document
 from ontoextract.store.writer import Receipt, Writer
-from ontoextract.workers.executors import try_job
 
 _MOST_RESULTS_A_PAGE = 100
 _LINKED_SHARE = 0.6
@@ -36,12 +35,33 @@ class Visit:
     cause: str | None = None
 
 
+Inspected = TypeVar("Inspected")
+
+
+class PagePipeline(Protocol):
+    """Reads and stores pages for the crawler. Both methods raise SourceError for a page that fails."""
+
+    def read(
+        self, document: Document, domain: Domain, inspect: Callable[[Domain, Page, Claims], Inspected]
+    ) -> Inspected:
+        """Read the document, and return what `inspect` makes of it. That may run in a worker, so it is pickled."""
+
+    def store(self, document: Document, claims: Claims, domain: Domain) -> None: ...
+
+
 class Visitor:
     def __init__(
-        self, store: Writer, frontier: Frontier, agents: Sequence[Domain], search_pages: int, fresh_since: str
+        self,
+        store: Writer,
+        pipeline: PagePipeline,
+        frontier: Frontier,
+        agents: Sequence[Domain],
+        search_pages: int,
+        fresh_since: str,
     ) -> None:
         """An address that answered since `fresh_since` is not asked again."""
         self._store, self._frontier, self._fresh_since, self._search_pages = store, frontier, fresh_since, search_pages
+        self._pipeline = pipeline
         self._agents = {agent.name: agent for agent in agents}
         self._answering = {base.name: agent.name for agent in agents for base in agent.folders.lineage}
         """An extension answers for the domain that it extends."""
@@ -123,25 +143,16 @@ class Visitor:
 
     def _read(self, lead: Lead, document: Document, is_new: bool) -> Visit:
         agent, document = self._agents[lead.agent], replace(document, hints=lead.hints)
-        if isinstance(examined := try_job(partial(pipeline.examine, domain=agent), document), SourceError):
-            raise examined
-        page, _, claims = examined
-        if not lead.depth and claims.kind == WEB.Junk and _is_only_links(page):
-            lead = replace(lead, role="list")
+        lead, claims, suggestions = self._pipeline.read(document, agent, partial(_find_links, lead))
         with self._store.ledger.transaction():
             self._frontier.add(lead)
-            self._suggest(lead, page, claims)
+            self._suggest(lead, suggestions)
         if is_new:
-            self._store.put(document, claims, agent)
-            self._store.publish_if_due()
+            self._pipeline.store(document, claims, agent)
         return Visit(lead, claims.kind_name)
 
-    def _suggest(self, lead: Lead, page: Page, claims: Claims) -> None:
-        reader = self._agents[lead.agent]
-        for it in (
-            *suggest_addresses(page, claims, reader),
-            *(score_links(page, WEB.List, reader) if lead.role == "list" else ()),
-        ):
+    def _suggest(self, lead: Lead, suggestions: list[Suggestion]) -> None:
+        for it in suggestions:
             if agent := self._answering.get(it.agent) if it.agent else lead.agent:
                 self._frontier.add(Lead(it.url, agent, Tier.SUGGESTED, it.score, lead.depth + 1, it.hints))
 
@@ -175,6 +186,16 @@ class Visitor:
         ledger = self._store.ledger
         version = ledger.sources.latest_version(url)
         return ledger.pages.document(version) if version else None
+
+
+def _find_links(lead: Lead, domain: Domain, page: Page, claims: Claims) -> tuple[Lead, Claims, list[Suggestion]]:
+    """Return the entry with its final role, the page's claims, and the addresses that the page suggests."""
+    if not lead.depth and claims.kind == WEB.Junk and _is_only_links(page):
+        lead = replace(lead, role="list")
+    suggestions = list(suggest_addresses(page, claims, domain))
+    if lead.role == "list":
+        suggestions += score_links(page, WEB.List, domain)
+    return lead, claims, suggestions
 
 
 def _is_only_links(page: Page) -> bool:

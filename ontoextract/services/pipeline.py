@@ -1,4 +1,8 @@
-"""The whole way: a document is read into a page, the page into findings, and those into claims for the store."""
+"""The way from a document to the store: Document → Page → extraction → validated claims → ledger.
+
+Everything up to the claims is a pure function of the document and the domain, and can run in a worker process.
+Only the last step needs the store's writer.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -14,109 +18,147 @@ from ontoextract.extraction.stages import extract_page
 from ontoextract.page.model import Page
 from ontoextract.page.page_reader import read_page
 from ontoextract.rdf.namespaces import WEB
+from ontoextract.services.inputs import Input
 from ontoextract.sources.document import Document
 from ontoextract.sources.warc import Archive
 from ontoextract.store.ingest.reextraction import SavedPages
 from ontoextract.store.writer import Receipt, Writer
-from ontoextract.workers.executors import IN_PROCESS, Workers, run_in_order, try_job
+from ontoextract.workers.executors import IN_PROCESS, LocalExecutor, Workers, run_in_order, try_job
 
-MOST_WAITING_DETAILS = 100
+MAX_DEFERRED_PAGES = 100
+"""How many auxiliary pages may wait in memory for their sites' front pages."""
 
-Shown = TypeVar("Shown")
-Show = Callable[[Document, PageExtraction, Claims, Domain], Shown]
-"""Makes what the caller wants of one page. It may run in another process, so it must be a module's function."""
-Given = Document | SourceError | Archive
-"""Only a cluster takes an archive unopened."""
+Output = TypeVar("Output")
+Renderer = Callable[[Document, PageExtraction, Claims, Domain], Output]
+"""Builds what the caller wants from one page. It may run in a worker, so it must be a module-level function."""
 _Outcome = tuple[Document, Claims | SourceError] | Receipt | SourceError
+"""A page that was read, a page that needed no reading, or a source that could not be opened."""
+
+
+def examine(document: Document, domain: Domain) -> tuple[Page, PageExtraction, Claims]:
+    """Parse a document, run the extraction stages on it, and validate the facts."""
+    page = read_page(document)
+    try:
+        extraction = extract_page(page, domain)
+    except ExcessError as error:
+        raise SourceError(document.source, str(error)) from None
+    return page, extraction, make_claims(document, page, extraction, domain)
 
 
 @dataclass(frozen=True)
-class Examination(Generic[Shown]):
-    """The job that is done on each page, in a form that can be sent to another process."""
+class Examination(Generic[Output]):
+    """The work on one document, in a form that can be pickled and sent to a worker."""
 
     domain: str
-    show: Show[Shown]
+    """The domain's name or folder, from which the worker loads it."""
+    render: Renderer[Output]
 
-    def __call__(self, document: Document) -> Shown:
+    def __call__(self, document: Document) -> Output:
         domain = load_domain(self.domain)
-        _, reading, claims = examine(document, domain)
-        return self.show(document, reading, claims, domain)
+        _, extraction, claims = examine(document, domain)
+        return self.render(document, extraction, claims, domain)
 
 
 def extract(
-    documents: Iterable[Given], domain: Domain, show: Show[Shown], workers: Workers = IN_PROCESS
-) -> Iterator[Shown | SourceError]:
-    """What each page says, in the order given."""
+    documents: Iterable[Input], domain: Domain, render: Renderer[Output], workers: Workers = IN_PROCESS
+) -> Iterator[Output | SourceError]:
+    """Yield what `render` makes of each document, in order. An error takes its document's place."""
     domain.compile()
-    for outcome in run_in_order(Examination(domain.reference, show), documents, workers):
+    for outcome in run_in_order(Examination(domain.reference, render), documents, workers):
         assert not isinstance(outcome, Archive)
         yield outcome if isinstance(outcome, SourceError) else outcome[1]
 
 
 def ingest(
-    documents: Iterable[Given], domain: Domain, store: Writer, workers: Workers = IN_PROCESS, keeps_empty: bool = True
+    documents: Iterable[Input], domain: Domain, writer: Writer, workers: Workers = IN_PROCESS, keep_empty: bool = True
 ) -> Iterator[Receipt | SourceError]:
-    """Put each page in the store. One that the store already holds is not read again."""
+    """Read each document and store its claims. A page that the store already holds is not read again."""
     domain.compile()
-    store.remember(domain)
-    items = (store.screen(found, domain) if isinstance(found, Document) else found for found in documents)
-    outcomes = cast(Iterator[_Outcome], run_in_order(Examination(domain.reference, as_claims), items, workers))
-    for outcome in _details_last(outcomes):
-        yield _put(_wanted(outcome, store, domain, keeps_empty), store, domain)
+    writer.remember(domain)
+    screened = (writer.screen(item, domain) if isinstance(item, Document) else item for item in documents)
+    outcomes = cast(Iterator[_Outcome], run_in_order(Examination(domain.reference, as_claims), screened, workers))
+    for outcome in _defer_auxiliary_pages(outcomes):
+        yield _store_outcome(_skip_if_unwanted(outcome, writer, domain, keep_empty), writer, domain)
 
 
 def rebuild(
-    domain: Domain, store: Writer, everything: bool, workers: Workers = IN_PROCESS
+    domain: Domain, writer: Writer, everything: bool, workers: Workers = IN_PROCESS
 ) -> Iterator[Receipt | SourceError]:
-    """Read the saved pages again: all, or those that were read with other knowledge."""
+    """Read the saved pages again: all of them, or those that were read with another release or other Turtle."""
     domain.compile()
-    saved = SavedPages(store, domain, everything)
-    job = Examination(domain.reference, as_claims)
-    outcomes: Iterator[_Outcome] = run_in_order(job, saved, workers)
+    saved = SavedPages(writer, domain, everything)
+    outcomes: Iterator[_Outcome] = run_in_order(Examination(domain.reference, as_claims), saved, workers)
     for outcome, reading in zip(outcomes, saved.readings, strict=True):
-        yield _put(outcome, store, domain, reading)
+        yield _store_outcome(outcome, writer, domain, reading)
 
 
-def _details_last(outcomes: Iterable[_Outcome]) -> Iterator[_Outcome]:
-    """An auxiliary page waits for its site's front page, which names the entity and tells if the site has moved on."""
-    waiting = []
+@dataclass(frozen=True)
+class CrawlPipeline:
+    """The same steps as `ingest`, one page at a time, for the crawler: it queues a page's links between the two."""
+
+    writer: Writer
+    executor: LocalExecutor
+
+    def read(self, document: Document, domain: Domain, inspect: Callable[[Domain, Page, Claims], Output]) -> Output:
+        """Read the document and call `inspect` on the result, both within the time limit. Raises SourceError."""
+        result = self.executor.run_one(partial(_examine_and_inspect, domain.reference, inspect), document)
+        if isinstance(result, SourceError):
+            raise result
+        return result
+
+    def store(self, document: Document, claims: Claims, domain: Domain) -> None:
+        """Store the document and its claims. Raises SourceError."""
+        receipt = _store_outcome((document, claims), self.writer, domain)
+        if isinstance(receipt, SourceError):
+            raise receipt
+
+
+def _examine_and_inspect(
+    reference: str, inspect: Callable[[Domain, Page, Claims], Output], document: Document
+) -> Output:
+    domain = load_domain(reference)
+    page, _, claims = examine(document, domain)
+    return inspect(domain, page, claims)
+
+
+def _defer_auxiliary_pages(outcomes: Iterable[_Outcome]) -> Iterator[_Outcome]:
+    """Move auxiliary pages to the end.
+
+    A site's front page should be stored first: it names the entity, and shows if the site is now about a new edition.
+    """
+    deferred = []
     for outcome in outcomes:
         if isinstance(outcome, tuple) and isinstance(outcome[1], Claims) and outcome[1].kind == WEB.Auxiliary:
-            waiting.append(outcome)
-            if len(waiting) > MOST_WAITING_DETAILS:
-                yield waiting.pop(0)
+            deferred.append(outcome)
+            if len(deferred) > MAX_DEFERRED_PAGES:
+                yield deferred.pop(0)
         else:
             yield outcome
-    yield from waiting
+    yield from deferred
 
 
-def _wanted(outcome: _Outcome, store: Writer, domain: Domain, keeps_empty: bool) -> _Outcome:
-    """A capture is screened again: a later one may have been put meanwhile, and a cluster's were not screened."""
+def _skip_if_unwanted(outcome: _Outcome, writer: Writer, domain: Domain, keep_empty: bool) -> _Outcome:
+    """Replace a page that should not be stored with a receipt that says why."""
     if not isinstance(outcome, tuple):
         return outcome
-    document, made = outcome
-    if document.is_capture and isinstance(screened := store.screen(document, domain), Receipt):
-        return screened
-    if not keeps_empty and isinstance(made, Claims) and not made.records and not store.holds(document):
-        return Receipt(document.source, "empty", made.kind_name)
+    document, claims = outcome
+    # Check an archived capture again: a newer one may have been stored since, and a cluster's were never checked.
+    if document.is_capture and isinstance(receipt := writer.screen(document, domain), Receipt):
+        return receipt
+    if not keep_empty and isinstance(claims, Claims) and not claims.records and not writer.holds(document):
+        return Receipt(document.source, "empty", claims.kind_name)
     return outcome
 
 
-def _put(outcome: _Outcome, store: Writer, domain: Domain, reading: int | None = None) -> Receipt | SourceError:
-    document, made = outcome if isinstance(outcome, tuple) else (None, outcome)
-    if isinstance(made, Claims):
+def _store_outcome(
+    outcome: _Outcome, writer: Writer, domain: Domain, reading: int | None = None
+) -> Receipt | SourceError:
+    """Write a page's claims, or its failure, to the ledger."""
+    document, result = outcome if isinstance(outcome, tuple) else (None, outcome)
+    if isinstance(result, Claims):
         assert document
-        made = try_job(partial(store.put, claims=made, domain=domain, reading=reading), document)
-        store.publish_if_due()
-    if isinstance(made, SourceError):
-        store.note_failure(made, document)
-    return made
-
-
-def examine(document: Document, domain: Domain) -> tuple[Page, PageExtraction, Claims]:
-    page = read_page(document)
-    try:
-        reading = extract_page(page, domain)
-    except ExcessError as error:
-        raise SourceError(document.source, str(error)) from None
-    return page, reading, make_claims(document, page, reading, domain)
+        result = try_job(partial(writer.put, claims=result, domain=domain, reading=reading), document)
+        writer.publish_if_due()
+    if isinstance(result, SourceError):
+        writer.note_failure(result, document)
+    return result

@@ -14,8 +14,8 @@ from support.running import COMMAND, ontoextract
 
 from ontoextract.authoring.scaffold import write_domain
 from ontoextract.claims.outputs import as_explanation
-from ontoextract.cli.explanation import describe
-from ontoextract.cli.terminal import show
+from ontoextract.cli.output.explanation import format_explanation
+from ontoextract.cli.output.terminal import show
 from ontoextract.extraction.page_extraction import Rival
 from ontoextract.rdf.facts import Evidence
 from ontoextract.sparql.replication.sent_log import open_sent_log
@@ -88,7 +88,7 @@ def test_the_explanation_shows_rivals_and_what_was_withheld(capsys):
     rival = Rival(SCI.acronym, "NIB", Evidence("NIB, ada@vellum.example", 0, 3, RULE, 0.4), "a better one was found")
     found = replace(reading(quill(endDate="2027-02-30")), rivals=(rival,))
     explanation = as_explanation(document(), found, claims(quill(endDate="2027-02-30")), science())
-    show(*describe(explanation, rivals_per_property=3))
+    show(*format_explanation(explanation, rivals_per_property=3))
     record, rest = capsys.readouterr().out.split("Rivals that lost")
     assert ("cue +2" in record, "2027-02-30" in record) == (True, False)
     assert all(words in rest for words in ("a better one was found", "NIB, [mail address]", '"endDate: 2027-02-30"'))

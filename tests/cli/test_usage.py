@@ -16,8 +16,7 @@ from packaging.requirements import Requirement
 from support.running import COMMAND, ontoextract
 from typer.testing import CliRunner
 
-from ontoextract.cli import app
-from ontoextract.cli.usage import SECTIONS
+from ontoextract.cli import SECTIONS, app
 from ontoextract.common.extras import install_command
 
 ROOT = Path(__file__).parents[2]

@@ -1,0 +1,75 @@
+"""The use cases of `learn`: propose Turtle from a labelled set, from a store's corrections, or from example values."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+
+from ontoextract.authoring.evaluation.report import Report
+from ontoextract.authoring.learning import lessons
+from ontoextract.authoring.learning.induction import induce
+from ontoextract.authoring.learning.lessons import Lesson
+from ontoextract.authoring.learning.teacher import Teacher
+from ontoextract.common.extras import install_command
+from ontoextract.domain.domain import Domain, load_domain
+from ontoextract.domain.folders import DEFAULT_DOMAIN
+from ontoextract.errors import SourceError, UsageError
+from ontoextract.sources.gather import gather
+from ontoextract.store.lookup import find_domains
+from ontoextract.store.reader import reading_ledger
+from ontoextract.store.store_domains import store_domains
+from ontoextract.workers.executors import IN_PROCESS
+
+_MAX_PAGES_IN_PROCESS = 48
+"""Learning reads its pages many times. For so few, starting workers each time costs more than it saves."""
+
+
+@dataclass(frozen=True)
+class LearntTurtle:
+    """What `learn` proposes."""
+
+    turtle: str
+    cues: int
+    weights: int
+    cross_validation: tuple[Report, Report] | None
+    """The scores without and with the proposal."""
+
+
+def induce_wrapper(source: str, values: list[tuple[str, str]], domain: str | None) -> str | SourceError:
+    """Return the Turtle of a wrapper for the page's site, induced from values as the page shows them."""
+    loaded = load_domain(domain or DEFAULT_DOMAIN).compile()
+    document = next(gather([source]))
+    return document if isinstance(document, SourceError) else induce(document, values, loaded)
+
+
+def load_examples(folder: Path | None, store: Path, domain: str | None) -> tuple[Domain, list[Lesson | SourceError]]:
+    """Return the domain, and the pages to learn from: the labelled set, or without one the store's corrected pages."""
+    if folder:
+        return load_domain(domain or DEFAULT_DOMAIN).compile(), list(lessons.from_set(folder))
+    with reading_ledger(store) as ledger:
+        names = find_domains(ledger, domain)
+    examples: list[Lesson | SourceError] = list(lessons.from_corrections(store, names[0])) if len(names) == 1 else []
+    if all(isinstance(example, SourceError) for example in examples):
+        raise UsageError(f"{store} has no corrected value of one domain to learn from: give a SET, or --domain")
+    return store_domains(store, names[0])[0].compile(), examples
+
+
+def learn(
+    domain: Domain,
+    examples: Sequence[Lesson],
+    *,
+    fit_weights: bool,
+    folds: int,
+    workers: int | None,
+    on_note: Callable[[str], None],
+) -> LearntTurtle:
+    """Propose cue phrases and weights, and cross-validate them."""
+    if fit_weights and not find_spec("scipy"):
+        on_note(f"The weights stay as they are. Fitting them needs the extra 'learn': {install_command('learn')}")
+        fit_weights = False
+    if workers is None and len(examples) <= _MAX_PAGES_IN_PROCESS:
+        workers = IN_PROCESS
+    teacher = Teacher(domain, list(examples), fit_weights, workers)
+    proposal = teacher.propose()
+    cues = sum(map(len, proposal.cues.values()))
+    return LearntTurtle(proposal.turtle(domain), cues, len(proposal.weights), teacher.cross_validate(folds))

@@ -1,0 +1,62 @@
+"""What `evaluate` and `learn` print."""
+
+import sys
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+from rich.table import Column, Table
+
+from ontoextract.authoring.evaluation.report import Report, Score
+from ontoextract.cli.output.terminal import note, pluralize, print_line, show, styled
+from ontoextract.common.safe_text import json_line, printable
+
+if TYPE_CHECKING:
+    from ontoextract.authoring.learning.learn import LearntTurtle
+
+
+def print_scores(report: Report, with_misses: bool) -> None:
+    if with_misses:
+        for miss in report.misses:
+            found, wanted = (" | ".join(map(str, values)) or "nothing" for values in (miss.found, miss.wanted))
+            print_line(f"{miss.file}: {miss.field}: found {found}; wanted {wanted}")
+    columns = [Column(name, justify="right") for name in ("pages", "precision", "recall", "F1")]
+    table = Table("field", *columns, box=None)
+    for key, score in (*report.fields.items(), ("all fields", report.overall)):
+        table.add_row(styled(key), *map(str, _figures(score).values()))
+    show(table)
+    if report.kinds.pages_wanted:
+        print_line(f"The kind is right on {report.kinds.recall:.1f}% of {report.kinds.pages_wanted:.0f} pages.")
+
+
+def print_scores_as_json(report: Report, with_misses: bool) -> None:
+    result: dict[str, Any] = {
+        "fields": {key: _figures(score) for key, score in report.fields.items()},
+        "overall": _figures(report.overall),
+        "kindAccuracy": round(report.kinds.recall, 1) if report.kinds.pages_wanted else None,
+    }
+    if with_misses:
+        result["misses"] = [asdict(miss) for miss in report.misses]
+    sys.stdout.write(json_line(result))
+
+
+def print_learnt_turtle(learnt: "LearntTurtle") -> None:
+    """Print the Turtle under a comment with its cross-validated scores, which also go to standard error."""
+    note(f"It proposes {pluralize(learnt.cues, 'cue phrase')} and {pluralize(learnt.weights, 'weight')}.")
+    lines = _comparison_lines(*learnt.cross_validation) if learnt.cross_validation else ["Not cross-validated."]
+    sys.stderr.writelines(f"{line}\n" for line in lines)
+    sys.stdout.writelines(f"# {line}\n" for line in lines)
+    sys.stdout.write(f"\n{learnt.turtle}")
+
+
+def _figures(score: Score) -> dict[str, float]:
+    rates = {"precision": score.precision, "recall": score.recall, "f1": score.f1}
+    return {"pages": round(score.pages_wanted), **{name: round(rate, 1) for name, rate in rates.items()}}
+
+
+def _comparison_lines(before: Report, after: Report) -> list[str]:
+    rows = [(printable(key), score.f1, after.fields[key].f1) for key, score in before.fields.items()]
+    rows.append(("all fields", before.overall.f1, after.overall.f1))
+    if before.kinds.pages_wanted:
+        rows.append(("right kind", before.kinds.recall, after.kinds.recall))
+    header = f"{'cross-validated F1':24}{'before':>8}{'after':>8}"
+    return [header, *(f"{key:24}{old:8.1f}{new:8.1f}" for key, old, new in rows)]

@@ -1,0 +1,202 @@
+"""`crawl`, `refresh` and `addresses`: find pages on the web, and revisit them."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+
+from ontoextract.crawl.bounds import Filters, Limits
+from ontoextract.crawl.crawler import Crawler
+from ontoextract.crawl.frontier import Frontier, Lead, list_addresses
+from ontoextract.crawl.revisiting import due_leads
+from ontoextract.crawl.starting import first_domain, given_addresses, search_leads
+from ontoextract.crawl.visiting import Visit
+from ontoextract.domain.domain import Domain, load_domain
+from ontoextract.domain.folders import DEFAULT_DOMAIN
+from ontoextract.errors import SourceError, UsageError
+from ontoextract.services.inputs import compile_domains, open_local_executor
+from ontoextract.services.options import Execution, Progress, ignore
+from ontoextract.services.pipeline import CrawlPipeline
+from ontoextract.services.review import RecordChange, read_changes
+from ontoextract.store.db.codecs import timestamp
+from ontoextract.store.db.ledger import require_store
+from ontoextract.store.reader import open_snapshot, reading_ledger
+from ontoextract.store.store_domains import store_domains
+from ontoextract.store.writer import Writer, open_writer
+
+_MAY_BE_ZERO = ("max_depth", "max_minutes", "delay_seconds")
+_DEAD_END_KINDS = ("junk", "message", "recommendation")
+"""The kinds of page whose links are not followed."""
+
+
+@dataclass(frozen=True)
+class Seeds:
+    """Where a crawl starts."""
+
+    urls: Sequence[str] = ()
+    """Pages, sitemaps, feeds, or files with one URL per line."""
+    as_list: bool = False
+    """Whether to treat the pages as lists, whatever their kind."""
+    searxng: str | None = None
+    keywords: Sequence[str] = ()
+    """What to search for on the SearXNG instance, in place of the domain's own keywords."""
+
+
+@dataclass
+class CrawlReport:
+    """The result of one `crawl` or `refresh`."""
+
+    outcomes: Counter[str] = field(default_factory=Counter)
+    """The pages, counted by kind or as `index`, `unchanged`, `forgotten`, `refused` or `failed`."""
+    causes: Counter[str] = field(default_factory=Counter)
+    """The pages that could not be read, counted by cause."""
+    failures: list[SourceError] = field(default_factory=list)
+    """The starting points that failed. Other dead links are normal on the web, and are only counted."""
+    notes: list[str] = field(default_factory=list)
+    succeeded: int = 0
+    """How many addresses were handled without a failure, including those that were already known."""
+    waiting: int = 0
+    """How many addresses were left when a limit was reached. The same call continues with them."""
+    records: int | None = None
+    """How many records the store now holds. None if there was nowhere to start from."""
+    changes: list[RecordChange] = field(default_factory=list)
+    """What a refresh changed in the graph."""
+    interrupted: bool = False
+
+
+@dataclass(frozen=True)
+class CrawledAddress:
+    """An address that the crawler has seen. The fields are those of `addresses --format jsonl`."""
+
+    url: str
+    state: str
+    checked: str | None
+    detail: str | None
+    hints: dict[str, str]
+
+
+@dataclass
+class CrawlMonitor:
+    """Builds the report of a crawl, and passes news to the callbacks while it runs."""
+
+    on_failure: Callable[[SourceError], None] = ignore
+    on_note: Callable[[str], None] = ignore
+    progress: Progress = ignore
+    report: CrawlReport = field(default_factory=CrawlReport, init=False)
+
+    def add_failure(self, error: SourceError) -> None:
+        self.report.failures.append(error)
+        self.on_failure(error)
+
+    def add_visit(self, visit: Visit, waiting: int) -> None:
+        report, entry = self.report, visit.lead
+        is_seed = entry.depth == 0
+        if visit.outcome != "known":
+            report.outcomes[visit.outcome] += 1
+        if visit.cause:
+            report.causes[visit.cause] += 1
+            if is_seed:
+                self.add_failure(SourceError(entry.url, visit.cause))
+        else:
+            report.succeeded += 1
+        if is_seed and entry.role == "page" and visit.outcome in _DEAD_END_KINDS:
+            note = f"{entry.url}: read as {visit.outcome}, so its links are not followed: use --as-list to follow them"
+            report.notes.append(note)
+            self.on_note(note)
+        self.progress(report.outcomes.total(), report.outcomes.total() + waiting)
+
+
+def crawl(
+    store: Path,
+    seeds: Seeds,
+    filters: Filters,
+    limits: Limits,
+    execution: Execution,
+    monitor: CrawlMonitor,
+    *,
+    domain: str | None = None,
+    other_domains: Sequence[str] = (),
+    base: str | None = None,
+) -> CrawlReport:
+    """Follow links from the seeds and ingest the pages. An unfinished crawl of the same store is resumed.
+
+    The agent of `domain` gets the seeds, and may pass addresses on to the agents of `other_domains`.
+    """
+    _check_limits(limits)
+    if not seeds.urls and not seeds.searxng:
+        raise UsageError("nowhere to start from: give a URL, or --searxng")
+    references = [first_domain(store, domain) or DEFAULT_DOMAIN, *other_domains]
+    agents = compile_domains(dict.fromkeys(map(load_domain, references)))
+    entries = _seed_entries(seeds, agents[0], monitor)
+    if not entries:
+        if not monitor.report.failures:
+            raise UsageError("nowhere to start from: the files hold no URL")
+        return monitor.report
+    with open_local_executor(execution, expected_pages=1) as executor, open_writer(store, base) as writer:
+        frontier = Frontier(writer.ledger, filters, limits.max_depth)
+        crawler = Crawler(writer, CrawlPipeline(writer, executor), frontier, agents, limits)
+        frontier.start_from(entries)
+        _run(crawler, frontier, writer, monitor)
+    return monitor.report
+
+
+def refresh(
+    store: Path,
+    limits: Limits,
+    execution: Execution,
+    monitor: CrawlMonitor,
+    *,
+    domain: str | None = None,
+    everything: bool = False,
+) -> CrawlReport:
+    """Fetch again the pages that are due, or all of them, and look for the next edition of each series."""
+    _check_limits(limits)
+    require_store(store)
+    now = datetime.now(UTC)
+    compile_domains(store_domains(store, domain))
+    with open_local_executor(execution, expected_pages=1) as executor, open_writer(store) as writer:
+        agents = compile_domains(store_domains(store, domain))
+        frontier = Frontier(writer.ledger, None, limits.max_depth)
+        with open_snapshot(store) as snapshot:
+            due = [entry for agent in agents for entry in due_leads(writer.ledger, snapshot, agent, now, everything)]
+            frontier.revisit(due)
+        crawler = Crawler(writer, CrawlPipeline(writer, executor), frontier, agents, limits, timestamp(now))
+        _run(crawler, frontier, writer, monitor)
+        monitor.report.changes = read_changes(writer.ledger, since=now)
+    return monitor.report
+
+
+def addresses(store: Path) -> list[CrawledAddress]:
+    """Return every address that the crawler has seen, with its state."""
+    with reading_ledger(store) as ledger:
+        return [CrawledAddress(**row) for row in list_addresses(ledger)]
+
+
+def _check_limits(limits: Limits) -> None:
+    for name, value in asdict(limits).items():
+        if name in _MAY_BE_ZERO and not value >= 0:
+            raise UsageError(f"{name.removesuffix('_seconds')} cannot be {value}: give 0 or more")
+        if name not in _MAY_BE_ZERO and not value > 0:
+            raise UsageError(f"{name.removesuffix('_seconds')} cannot be {value}: give more than 0")
+
+
+def _seed_entries(seeds: Seeds, agent: Domain, monitor: CrawlMonitor) -> list[Lead]:
+    entries = []
+    for url in given_addresses(seeds.urls):
+        if isinstance(url, SourceError):
+            monitor.add_failure(url)
+        else:
+            entries.append(Lead(url, agent.name, role="list" if seeds.as_list else "page"))
+    if seeds.searxng:
+        entries += search_leads(seeds.searxng, agent, list(seeds.keywords))
+    return entries
+
+
+def _run(crawler: Crawler, frontier: Frontier, writer: Writer, monitor: CrawlMonitor) -> None:
+    """Run the crawler until it stops, write a snapshot, and complete the report."""
+    finished = crawler.run(lambda visit: monitor.add_visit(visit, frontier.count("waiting")))
+    writer.publish()
+    monitor.report.interrupted = not finished
+    monitor.report.waiting = frontier.count("waiting")
+    monitor.report.records = writer.count_entities()

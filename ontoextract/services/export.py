@@ -1,0 +1,160 @@
+"""`export`: write a store's merged graph as RDF, records, a calendar, or a deadline tracker's YAML.
+
+To add a format, add a member to `ExportFormat` in `options.py` and a writer to `_WRITERS` below.
+The static site is not one of these formats: `web/` writes it.
+"""
+
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from io import BytesIO
+from pathlib import Path
+from typing import IO, Any
+
+from ontoextract.common.safe_text import json_line, without_controls
+from ontoextract.domain.domain import Domain, prefixes_of
+from ontoextract.errors import UsageError
+from ontoextract.events.event import Event
+from ontoextract.events.event_filter import EventFilter
+from ontoextract.events.selection import select_events, select_records, stored_calendar
+from ontoextract.events.trackers.tracker_export import export_tracker
+from ontoextract.rdf.formats import write_rdf
+from ontoextract.services.options import ExportFormat
+from ontoextract.services.record_csv import csv_lines
+from ontoextract.store.reader import open_snapshot
+from ontoextract.store.snapshots.pointer import Snapshot
+from ontoextract.store.store_domains import store_domains
+
+_TRACKER_FORMATS = (ExportFormat.CCF_DEADLINES, ExportFormat.AI_DEADLINES)
+_FILTERABLE_FORMATS = (ExportFormat.JSONL, ExportFormat.CSV, ExportFormat.ICS, *_TRACKER_FORMATS)
+
+
+@dataclass(frozen=True)
+class ExportRequest:
+    """What to export."""
+
+    format: ExportFormat = ExportFormat.TURTLE
+    filter: EventFilter = field(default_factory=EventFilter)
+    merge: Path | None = None
+    """A tracker's existing file. The export is then that file with its gaps filled."""
+    domain: str | None = None
+
+    def check_for_site(self) -> None:
+        """Raise a UsageError if anything is asked for that a static site cannot honour."""
+        if self != ExportRequest(domain=self.domain):
+            raise UsageError("--site writes the whole graph in every format: give no --format, --merge or filter")
+
+
+@dataclass(frozen=True)
+class ExportReport:
+    """The result of an export through the Python API."""
+
+    text: str = ""
+    """The export itself. Empty if it was written to files."""
+    notes: list[str] = field(default_factory=list)
+    """What a tracker's maintainer should check."""
+    files: int = 0
+    """How many files were written."""
+
+
+@dataclass(frozen=True)
+class _Export:
+    """One export in progress."""
+
+    request: ExportRequest
+    store: Path
+    snapshot: Snapshot
+    domains: list[Domain]
+    output: IO[bytes]
+    notes: list[str] = field(default_factory=list)
+
+    def records(self) -> Iterator[dict[str, Any]]:
+        return select_records(self.snapshot, self.domains, self.request.filter)
+
+    def events(self) -> list[Event]:
+        return select_events(self.snapshot, self.domains, self.request.filter, f"--format {self.request.format}")
+
+    def write(self, text: str) -> None:
+        self.output.write(text.encode(errors="backslashreplace"))
+
+
+def export(store: Path, request: ExportRequest, output: IO[bytes]) -> list[str]:
+    """Write the export to `output`, in UTF-8. Return notes on what a tracker's maintainer should check."""
+    if request.merge and request.format not in _TRACKER_FORMATS:
+        raise UsageError(f"--merge needs --format {' or '.join(_TRACKER_FORMATS)}")
+    if request.filter != EventFilter() and request.format not in _FILTERABLE_FORMATS:
+        raise UsageError(
+            f"--format {request.format} always holds the whole graph: filters are for {', '.join(_FILTERABLE_FORMATS)}"
+        )
+    with open_snapshot(store) as snapshot:
+        job = _Export(request, store, snapshot, store_domains(store, request.domain), output)
+        _WRITERS[request.format](job)
+    return job.notes
+
+
+def export_text(store: Path, request: ExportRequest) -> ExportReport:
+    """Return the export as text."""
+    output = BytesIO()
+    notes = export(store, request, output)
+    return ExportReport(output.getvalue().decode(), notes)
+
+
+def export_file(store: Path, request: ExportRequest, file: Path) -> ExportReport:
+    """Write the export to a file. It is replaced only at the end, so it may also be the file to merge into."""
+    file = file.resolve()
+    pending = file.with_name(f".{file.name}.{os.getpid()}.tmp")
+    try:
+        with pending.open("wb") as output:
+            notes = export(store, request, output)
+        pending.replace(file)
+    finally:
+        pending.unlink(missing_ok=True)
+    return ExportReport(notes=notes, files=1)
+
+
+def records(store: Path) -> list[dict[str, Any]]:
+    """Return the merged records of all the store's domains, as `--format jsonl` writes them."""
+    with open_snapshot(store) as snapshot:
+        return list(select_records(snapshot, store_domains(store), EventFilter()))
+
+
+def _write_json_lines(job: _Export) -> None:
+    for record in job.records():
+        job.write(json_line(record))
+
+
+def _write_csv(job: _Export) -> None:
+    for line in csv_lines(job.records(), job.domains):
+        job.write(without_controls(line))
+
+
+def _write_merged_graph(job: _Export) -> None:
+    write_rdf(job.snapshot.default_graph(), job.request.format, prefixes_of(job.domains), job.output)
+
+
+def _write_all_graphs(job: _Export) -> None:
+    write_rdf(job.snapshot.graph, job.request.format, prefixes_of(job.domains), job.output)
+
+
+def _write_calendar(job: _Export) -> None:
+    job.output.write(stored_calendar(job.store, job.snapshot, job.events()))
+
+
+def _write_tracker(job: _Export) -> None:
+    text, notes = export_tracker(job.request.format, job.events(), job.request.merge)
+    job.write(text)
+    job.notes.extend(notes)
+
+
+_WRITERS: dict[ExportFormat, Callable[[_Export], None]] = {
+    ExportFormat.JSONL: _write_json_lines,
+    ExportFormat.CSV: _write_csv,
+    ExportFormat.TURTLE: _write_merged_graph,
+    ExportFormat.NTRIPLES: _write_merged_graph,
+    ExportFormat.NQUADS: _write_all_graphs,
+    ExportFormat.JSONLD: _write_merged_graph,
+    ExportFormat.RDFXML: _write_merged_graph,
+    ExportFormat.ICS: _write_calendar,
+    ExportFormat.CCF_DEADLINES: _write_tracker,
+    ExportFormat.AI_DEADLINES: _write_tracker,
+}

@@ -1,0 +1,151 @@
+"""`ingest` and `rebuild`: read pages into a store."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain
+from pathlib import Path
+
+from ontoextract.errors import SourceError
+from ontoextract.services import pipeline
+from ontoextract.services.inputs import Input, SourceList, compile_domains, open_executor, select_domains
+from ontoextract.services.options import Execution, Progress, ignore
+from ontoextract.store.db.ledger import FILE_NAME, require_store
+from ontoextract.store.store_domains import store_domains
+from ontoextract.store.writer import Receipt, open_writer
+
+FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class Ingestion:
+    """What happened to one page."""
+
+    source: str
+    outcome: str
+    """`new`, `changed`, `unchanged`, `failed`, or another word of the summary that `ingest` prints."""
+    kind: str | None = None
+    problems: tuple[str, ...] = ()
+    """Why the page failed, or what SHACL withheld."""
+
+
+@dataclass
+class IngestReport:
+    """The totals of one `ingest` or `rebuild`."""
+
+    outcomes: Counter[str] = field(default_factory=Counter)
+    kinds: Counter[str] = field(default_factory=Counter)
+    violations: int = 0
+    records: int | None = None
+    """How many records the store now holds. None if no store was created."""
+    base: str | None = None
+
+    @property
+    def failed(self) -> int:
+        return self.outcomes[FAILED]
+
+    @property
+    def succeeded(self) -> int:
+        return self.outcomes.total() - self.failed
+
+
+def prepare_store(store: Path, create: bool, base: str | None) -> None:
+    """Check that the store exists, or with `create` make it. Raise StoreError if its pages have another base."""
+    if not create:
+        require_store(store)
+    if create or base:
+        with open_writer(store, base):
+            pass
+
+
+def ingest(
+    store: Path,
+    sources: SourceList,
+    execution: Execution,
+    *,
+    domain: str | None = None,
+    base: str | None = None,
+    keep_empty: bool = True,
+    on_page: Callable[[Ingestion], None] = ignore,
+    progress: Progress = ignore,
+) -> IngestReport:
+    """Read the sources into the store, once for each of its domains or for the one that is named.
+
+    A missing store is created, unless every source fails: a mistyped file name should not leave an empty store.
+    """
+    recorder = _Recorder(on_page, progress)
+    first_domain = compile_domains(select_domains(store, domain))[0]
+    with open_executor(execution, sources.expected_pages()) as executor:
+        started: dict[str, Iterator[Input]] = {}
+        if not (store / FILE_NAME).exists():
+            documents = sources.read(first_domain, execution)
+            head = _read_to_first_page(documents)
+            failures = [item for item in head if isinstance(item, SourceError)]
+            if failures and len(failures) == len(head):
+                recorder.record(failures, len(sources))
+                return recorder.report
+            started[first_domain.name] = chain(head, documents)
+        with open_writer(store, base) as writer:
+            # Look again: a ledger that was restored from a backup names its domains only once it is open.
+            for loaded in compile_domains(select_domains(store, domain)):
+                documents = started.get(loaded.name) or sources.read(loaded, execution)
+                recorder.record(pipeline.ingest(documents, loaded, writer, executor, keep_empty), len(sources))
+            recorder.report.records, recorder.report.base = writer.count_entities(), writer.ledger.setting("base")
+    return recorder.report
+
+
+def rebuild(
+    store: Path,
+    execution: Execution,
+    *,
+    domain: str | None = None,
+    base: str | None = None,
+    everything: bool = False,
+    on_page: Callable[[Ingestion], None] = ignore,
+    progress: Progress = ignore,
+) -> IngestReport:
+    """Read the store's saved pages again, and move its IRIs to `base` if that is given."""
+    require_store(store)
+    recorder = _Recorder(on_page, progress)
+    compile_domains(store_domains(store, domain))
+    with open_executor(execution) as executor, open_writer(store) as writer:
+        domains = compile_domains(store_domains(store, domain))
+        if base is not None:
+            writer.move_to(base)
+        pages = writer.ledger.value("SELECT count(*) FROM sources")
+        for loaded in domains:
+            recorder.record(pipeline.rebuild(loaded, writer, everything, executor), pages)
+        recorder.report.records, recorder.report.base = writer.count_entities(), writer.ledger.setting("base")
+    return recorder.report
+
+
+@dataclass
+class _Recorder:
+    """Adds each page to a report, and passes it to the callbacks."""
+
+    on_page: Callable[[Ingestion], None]
+    progress: Progress
+    report: IngestReport = field(default_factory=IngestReport)
+
+    def record(self, results: Iterable[Receipt | SourceError], expected: int) -> None:
+        for done, result in enumerate(results, start=1):
+            if isinstance(result, SourceError):
+                page = Ingestion(result.source, FAILED, problems=(result.cause,))
+            else:
+                page = Ingestion(result.source, result.change, result.kind, result.violations)
+                self.report.violations += len(result.violations)
+            self.report.outcomes[page.outcome] += 1
+            if page.kind:
+                self.report.kinds[page.kind] += 1
+            self.progress(done, max(done, expected))  # A mailbox or an archive holds more pages than expected.
+            self.on_page(page)
+
+
+def _read_to_first_page(documents: Iterator[Input]) -> list[Input]:
+    """Consume the iterator up to and including its first item that is not an error."""
+    head = []
+    for item in documents:
+        head.append(item)
+        if not isinstance(item, SourceError):
+            break
+    return head
