@@ -95,7 +95,7 @@ def template_environment(*packages: str) -> Environment:
 
 
 def render_rdf(statements: Iterable[Statement | Triple], media_type: str, prefixes: Mapping[str, str]) -> PageResponse:
-    """Serialise statements, sorted and without duplicates, so that the same ones always give the same bytes."""
+    """Serialise statements, sorted and without duplicates."""
     output = io.BytesIO()
     quads = [Quad(*statement) for statement in sorted(set(statements), key=str)]
     write_rdf(quads, _RDF_FORMAT_BY_MEDIA_TYPE[media_type], prefixes, output)
