@@ -88,7 +88,7 @@ class PoolExecutor:
     """Runs jobs in worker processes, with a time limit for each page. The workers are kept until `close`."""
 
     def __init__(self, size: int | None = None, timeout_seconds: float | None = PAGE_TIMEOUT_SECONDS) -> None:
-        self._pool = WorkerPool(size, WorkerSettings(timeout_seconds))
+        self._pool = WorkerPool(size, WorkerSettings(timeout_seconds, reads_ahead=True))
         self._timeout_seconds = timeout_seconds
 
     def start(self, count: int | None = None) -> None:

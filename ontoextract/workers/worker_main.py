@@ -8,18 +8,21 @@ import gc
 import os
 import pickle
 import resource
+import select
 import signal
 import threading
+import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
-from queue import Empty, SimpleQueue
+from queue import SimpleQueue
 from typing import NoReturn
 
 IDLE_SECONDS = 5
+_PARENT_CHECK_SECONDS = 0.25
 _MAX_ALARM_SECONDS = 10**8
 """About three years. The system rejects a much longer timer."""
 _STDOUT, _STDERR = 1, 2
@@ -34,6 +37,8 @@ class WorkerSettings:
     max_memory_bytes: int | None = None
     on_idle: Callable[[], None] | None = None
     """Called after `IDLE_SECONDS` without a task. Its module is imported before the worker reports ready."""
+    reads_ahead: bool = False
+    """Whether the parent may submit tasks while one is running. Such a worker never calls `on_idle`."""
 
 
 def run_worker(descriptor: int) -> NoReturn:
@@ -46,7 +51,7 @@ def run_worker(descriptor: int) -> NoReturn:
         _serve(Connection(descriptor))
     except MemoryError:
         os.abort()  # Oxigraph also aborts when it runs out, so the parent sees one signal for both.
-    except ConnectionError:
+    except (EOFError, ConnectionError):
         pass  # The parent has gone.
     except Exception:
         traceback.print_exc()
@@ -66,27 +71,48 @@ def _release_inherited_files(descriptor: int) -> None:
             os.dup2(_STDERR if inherited == _STDOUT else null, inherited)
 
 
-def _serve(connection: Connection) -> NoReturn:
-    inbox = SimpleQueue[bytes]()
-    threading.Thread(target=_listen, args=(connection, inbox), daemon=True).start()
-    settings: WorkerSettings = pickle.loads(inbox.get())
+def _serve(connection: Connection) -> None:
+    threading.Thread(target=_exit_with_parent, args=(os.getppid(),), daemon=True).start()
+    settings: WorkerSettings = connection.recv()
     if settings.max_memory_bytes is not None:
         _limit_memory(settings.max_memory_bytes)
     connection.send_bytes(b"")
+    tasks = _read_ahead(connection) if settings.reads_ahead else _read_on_demand(connection, settings.on_idle)
+    for task in tasks:
+        connection.send_bytes(_run_task(task, settings.timeout_seconds))
+
+
+def _exit_with_parent(parent_pid: int) -> None:
+    """End the process if its parent dies, even in the middle of a task."""
+    while os.getppid() == parent_pid:
+        time.sleep(_PARENT_CHECK_SECONDS)
+    os._exit(0)
+
+
+def _read_on_demand(connection: Connection, on_idle: Callable[[], None] | None) -> Iterator[bytes]:
+    """Yield the parent's messages, read in this thread. A hand-over between threads would delay every small query."""
+    poller = select.poll()
+    poller.register(connection, select.POLLIN)
     while True:
-        connection.send_bytes(_run_task(_next_task(inbox, settings.on_idle), settings.timeout_seconds))
+        if on_idle and not poller.poll(IDLE_SECONDS * 1000):
+            on_idle()
+        yield connection.recv_bytes()
 
 
-def _listen(connection: Connection, inbox: SimpleQueue[bytes]) -> None:
-    """Queue the parent's messages, and end the process when the parent closes the connection or dies.
+def _read_ahead(connection: Connection) -> Iterator[bytes]:
+    """Yield the parent's messages, read by a thread, so that a large task and a large reply cannot block each other."""
+    inbox = SimpleQueue[bytes]()
 
-    This runs in a thread, so that a large task and a large reply cannot block each other.
-    """
-    try:
-        while True:
-            inbox.put(connection.recv_bytes())
-    finally:
-        os._exit(0)
+    def listen() -> None:
+        try:
+            while True:
+                inbox.put(connection.recv_bytes())
+        finally:
+            os._exit(0)
+
+    threading.Thread(target=listen, daemon=True).start()
+    while True:
+        yield inbox.get()
 
 
 def _limit_memory(max_bytes: int) -> None:
@@ -94,15 +120,6 @@ def _limit_memory(max_bytes: int) -> None:
     for limit, size in ((resource.RLIMIT_DATA, max_bytes), (resource.RLIMIT_CORE, 0)):
         with suppress(ValueError, OSError):  # The limit is already lower, or the system does not have it.
             resource.setrlimit(limit, (size, size))
-
-
-def _next_task(inbox: SimpleQueue[bytes], on_idle: Callable[[], None] | None) -> bytes:
-    if on_idle:
-        try:
-            return inbox.get(timeout=IDLE_SECONDS)
-        except Empty:
-            on_idle()
-    return inbox.get()
 
 
 def _run_task(pickled_task: bytes, timeout_seconds: float | None) -> bytes:

@@ -85,7 +85,7 @@ class WorkerProcess:
         return result
 
     def submit(self, task: Callable[[], object]) -> None:
-        """Send a task without waiting. Replies arrive in the order of the tasks."""
+        """Send a task without waiting. Replies arrive in order. To have several pending, set `reads_ahead`."""
         self.pending += 1
         self._send(task)
 

@@ -77,3 +77,11 @@ def test_a_busy_worker_ends_with_its_parent(max_memory_bytes):
         os.kill(os.getpid(), 9)"""
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
     assert (done.returncode, done.stderr) == (-9, b"")
+
+
+def test_an_idle_worker_runs_its_hook(tmp_path):
+    """Opening a named pipe blocks until the worker's hook opens the other end."""
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with closing(WorkerPool(1, WorkerSettings(on_idle=partial(pipe.write_text, "idle")))) as pool:
+        first = pool.call(os.getpid)
+        assert (pipe.read_text(), pool.call(os.getpid)) == ("idle", first)
