@@ -1,7 +1,7 @@
 import pytest
 from support.running import ontoextract
 
-from ontoextract.authoring.check import check
+from ontoextract.authoring.checks.check_domain import check
 from ontoextract.authoring.scaffold import write_domain
 from ontoextract.domain.domain import load_domain
 from ontoextract.domain.folders import shipped_domains

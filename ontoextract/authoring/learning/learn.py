@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
-from ontoextract.authoring.evaluation.report import Report
-from ontoextract.authoring.learning import lessons
-from ontoextract.authoring.learning.induction import induce
-from ontoextract.authoring.learning.lessons import Lesson
-from ontoextract.authoring.learning.teacher import Teacher
+from ontoextract.authoring.evaluation.scores import Report
+from ontoextract.authoring.induction.induce_wrapper import induce
+from ontoextract.authoring.learning import training_examples as lessons
+from ontoextract.authoring.learning.trainer import Teacher
+from ontoextract.authoring.learning.training_examples import Lesson
 from ontoextract.common.extras import install_command
 from ontoextract.domain.domain import Domain, load_domain
 from ontoextract.domain.folders import DEFAULT_DOMAIN

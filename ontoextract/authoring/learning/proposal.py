@@ -6,8 +6,8 @@ from itertools import groupby
 
 from pyoxigraph import Literal, NamedNode
 
-from ontoextract.authoring.learning.cues import Cue
-from ontoextract.authoring.learning.observing import Weight
+from ontoextract.authoring.learning.cue_phrases import Cue
+from ontoextract.authoring.learning.observations import Weight
 from ontoextract.domain.domain import Domain
 from ontoextract.rdf.namespaces import EX
 

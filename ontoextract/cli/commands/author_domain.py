@@ -76,7 +76,7 @@ def check(domain: DomainArgument = DEFAULT_DOMAIN) -> None:
     Example:
       ontoextract domain check jobs
     """
-    from ontoextract.authoring.check import check as check_domain
+    from ontoextract.authoring.checks.check_domain import check as check_domain
     from ontoextract.domain.domain import load_domain
 
     report = check_domain(load_domain(domain))
@@ -127,8 +127,8 @@ def evaluate(
     Example:
       ontoextract evaluate examples --no-misses
     """
-    from ontoextract.authoring.evaluation.labels import read_labels
-    from ontoextract.authoring.evaluation.run import compare, new_report
+    from ontoextract.authoring.evaluation.evaluate import compare, new_report
+    from ontoextract.authoring.evaluation.labelled_sets import read_labels
     from ontoextract.cli.output.score_tables import print_scores, print_scores_as_json
     from ontoextract.domain.domain import load_domain
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from rich.table import Column, Table
 
-from ontoextract.authoring.evaluation.report import Report, Score
+from ontoextract.authoring.evaluation.scores import Report, Score
 from ontoextract.cli.output.terminal import note, pluralize, print_line, show, styled
 from ontoextract.common.safe_text import json_line, printable
 

@@ -4,7 +4,7 @@ import pytest
 from support.extracting import call
 from support.running import ontoextract
 
-from ontoextract.authoring.evaluation.matching import same
+from ontoextract.authoring.evaluation.value_matching import same
 
 PAGE = call(
     "<p>Papers due: 5 March 2027<h3>Topics of interest</h3><ul><li>Tidal models<li>Buoy networks<li>Wave archives</ul>"

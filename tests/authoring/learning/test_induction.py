@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from support.extracting import document, extracted
 
-from ontoextract.authoring.learning.induction import induce
+from ontoextract.authoring.induction.induce_wrapper import induce
 from ontoextract.domain.domain import load_domain
 from ontoextract.domain.folders import locate
 from ontoextract.errors import OntoextractError

@@ -3,9 +3,9 @@ import json
 import pytest
 from support.quill_site import Keeper, front, save
 
-from ontoextract.authoring.evaluation.labels import Label
-from ontoextract.authoring.learning.cues import propose_cues
-from ontoextract.authoring.learning.observing import Sighting
+from ontoextract.authoring.evaluation.labelled_sets import Label
+from ontoextract.authoring.learning.cue_phrases import propose_cues
+from ontoextract.authoring.learning.observations import Sighting
 
 
 def call(number, label="Fair copies"):

@@ -10,8 +10,8 @@ from collections.abc import Iterator, Sequence
 from re import _compiler, _parser  # type: ignore[attr-defined]  # no public interface gives a pattern's structure
 from typing import Any
 
-from ontoextract.authoring import stopwatch
-from ontoextract.authoring.mistakes import Mistake, Places
+from ontoextract.authoring.checks import pattern_timer as stopwatch
+from ontoextract.authoring.checks.mistakes import Mistake, Places
 from ontoextract.errors import OntoextractError
 from ontoextract.rdf.namespaces import EX, REC, SH
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from pyoxigraph import NamedNode
 
-from ontoextract.authoring.learning.targets import Target, targets_of
+from ontoextract.authoring.key_targets import Target, targets_of
 from ontoextract.common.text import Span, words
 from ontoextract.domain.domain import load_domain
 from ontoextract.domain.extractors.declarations import Case, Field, InformationExtractor, Labelled

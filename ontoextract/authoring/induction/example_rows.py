@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ontoextract.authoring.learning import paths
+from ontoextract.authoring.induction import element_paths as paths
 from ontoextract.common.text import Span, fold
 from ontoextract.errors import OntoextractError
 from ontoextract.page.html.element_spans import ElementSpans

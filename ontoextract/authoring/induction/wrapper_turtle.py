@@ -4,7 +4,7 @@ import json
 import re
 from urllib.parse import urlsplit
 
-from ontoextract.authoring.learning import paths
+from ontoextract.authoring.induction import element_paths as paths
 from ontoextract.common.text import words
 from ontoextract.domain.extractors.declarations import Wrapper
 from ontoextract.domain.extractors.site_wrappers import Locator, Selection

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
-from ontoextract.authoring.learning import paths
-from ontoextract.authoring.learning.rows import Row, find_rows
-from ontoextract.authoring.learning.site_turtle import as_turtle, escaped
-from ontoextract.authoring.learning.targets import Target, all_targets
+from ontoextract.authoring.induction import element_paths as paths
+from ontoextract.authoring.induction.example_rows import Row, find_rows
+from ontoextract.authoring.induction.wrapper_turtle import as_turtle, escaped
+from ontoextract.authoring.key_targets import Target, all_targets
 from ontoextract.common.text import Span, words
 from ontoextract.domain.domain import Domain
 from ontoextract.domain.extractors.declarations import Facet, Wrapper

@@ -7,9 +7,9 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import csr_matrix
 
-from ontoextract.authoring.evaluation.labels import Label
-from ontoextract.authoring.evaluation.matching import same
-from ontoextract.authoring.learning.observing import KIND, Features, Option, Weight
+from ontoextract.authoring.evaluation.labelled_sets import Label
+from ontoextract.authoring.evaluation.value_matching import same
+from ontoextract.authoring.learning.observations import KIND, Features, Option, Weight
 from ontoextract.domain.domain import Domain
 
 PULL = 4.0

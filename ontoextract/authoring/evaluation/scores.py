@@ -4,8 +4,8 @@ from collections import defaultdict
 from dataclasses import astuple, dataclass, field
 from typing import Any
 
-from ontoextract.authoring.evaluation.labels import Label
-from ontoextract.authoring.evaluation.matching import paired, same
+from ontoextract.authoring.evaluation.labelled_sets import Label
+from ontoextract.authoring.evaluation.value_matching import paired, same
 from ontoextract.claims.record_views import Json
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ontoextract.authoring.evaluation.labels import Label, read_labels
+from ontoextract.authoring.evaluation.labelled_sets import Label, read_labels
 from ontoextract.claims.record_views import record_json
 from ontoextract.errors import SourceError
 from ontoextract.identity.wording import field_of

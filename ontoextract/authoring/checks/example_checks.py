@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from pyoxigraph import NamedNode
 
-from ontoextract.authoring.mistakes import Mistake, Places
+from ontoextract.authoring.checks.mistakes import Mistake, Places
 from ontoextract.domain.domain import Domain
 from ontoextract.extraction.recognize import PageWorkspace
 from ontoextract.extraction.record_builder import fill_fields

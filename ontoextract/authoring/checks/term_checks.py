@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pyoxigraph import Literal, NamedNode
 from rdflib import namespace as standards
 
-from ontoextract.authoring.mistakes import Mistake, Places, nearest, suggesting
+from ontoextract.authoring.checks.mistakes import Mistake, Places, nearest, suggesting
 from ontoextract.domain.folders import CORE, OUR_ADDRESS, SHIPPED
 from ontoextract.errors import KnowledgeError
 from ontoextract.extraction.choose import PEER_TRAITS

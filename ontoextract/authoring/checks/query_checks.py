@@ -6,8 +6,8 @@ from pathlib import Path
 
 from pyoxigraph import NamedNode, Store
 
-from ontoextract.authoring.mistakes import Mistake, nearest, suggesting
-from ontoextract.authoring.spelling import namespace_of
+from ontoextract.authoring.checks.mistakes import Mistake, nearest, suggesting
+from ontoextract.authoring.checks.term_checks import namespace_of
 from ontoextract.common.decoding import decode
 from ontoextract.domain.domain import COMMON_PREFIXES
 from ontoextract.domain.stored_queries import parse_query

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from pyoxigraph import Literal, NamedNode, Quad, Triple
 
-from ontoextract.authoring.mistakes import Mistake, Places, nearest, suggesting
-from ontoextract.authoring.spelling import Vocabulary, namespace_of
+from ontoextract.authoring.checks.mistakes import Mistake, Places, nearest, suggesting
+from ontoextract.authoring.checks.term_checks import Vocabulary, namespace_of
 from ontoextract.claims.shacl import ShaclResult, ShaclRunner
 from ontoextract.domain.folders import SHIPPED
 from ontoextract.rdf.namespaces import EX, RDF, REC, SH, local_name

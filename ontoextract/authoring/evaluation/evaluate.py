@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from ontoextract.authoring.evaluation.labels import Label
-from ontoextract.authoring.evaluation.report import Report
+from ontoextract.authoring.evaluation.labelled_sets import Label
+from ontoextract.authoring.evaluation.scores import Report
 from ontoextract.claims.outputs import as_json
 from ontoextract.domain.domain import Domain
 from ontoextract.errors import OntoextractError, SourceError

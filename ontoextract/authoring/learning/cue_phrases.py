@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ontoextract.authoring.evaluation.labels import Label
-from ontoextract.authoring.evaluation.matching import same
-from ontoextract.authoring.learning.observing import Sighting
+from ontoextract.authoring.evaluation.labelled_sets import Label
+from ontoextract.authoring.evaluation.value_matching import same
+from ontoextract.authoring.learning.observations import Sighting
 
 LEAST_PRECISION = 0.85
 _LONGEST_PHRASE = 3

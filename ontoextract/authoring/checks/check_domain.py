@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 
 from pyoxigraph import NamedNode
 
-from ontoextract.authoring import spelling, structure
-from ontoextract.authoring.examples import examples_of, failed_example
-from ontoextract.authoring.mistakes import Mistake, Places, line_of
-from ontoextract.authoring.patterns import bad_patterns
-from ontoextract.authoring.queries import bad_query
+from ontoextract.authoring.checks import structure_checks as structure
+from ontoextract.authoring.checks import term_checks as spelling
+from ontoextract.authoring.checks.example_checks import examples_of, failed_example
+from ontoextract.authoring.checks.mistakes import Mistake, Places, line_of
+from ontoextract.authoring.checks.pattern_checks import bad_patterns
+from ontoextract.authoring.checks.query_checks import bad_query
 from ontoextract.claims.shacl import check_graph
 from ontoextract.domain.domain import Domain
 from ontoextract.domain.folders import OUR_ADDRESS, RECORD_TERMS, DomainFolders, is_at_hand

@@ -7,13 +7,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
 
-from ontoextract.authoring.evaluation.report import Report
-from ontoextract.authoring.evaluation.run import new_report
-from ontoextract.authoring.learning.cues import propose_cues
-from ontoextract.authoring.learning.lessons import Lesson
-from ontoextract.authoring.learning.observing import sight, weigh_up
+from ontoextract.authoring.evaluation.evaluate import new_report
+from ontoextract.authoring.evaluation.scores import Report
+from ontoextract.authoring.key_targets import targets_of
+from ontoextract.authoring.learning.cue_phrases import propose_cues
+from ontoextract.authoring.learning.observations import sight, weigh_up
 from ontoextract.authoring.learning.proposal import Proposal
-from ontoextract.authoring.learning.targets import targets_of
+from ontoextract.authoring.learning.training_examples import Lesson
 from ontoextract.claims.outputs import as_json
 from ontoextract.domain.domain import Domain, load_domain
 from ontoextract.domain.extractors.declarations import Labelled
@@ -40,7 +40,7 @@ class Teacher:
             if cues and extractor and isinstance(extractor.relation, Labelled):
                 proposal.cues.setdefault(extractor.relation.context, []).extend(cues)
         if self._fits_weights:
-            from ontoextract.authoring.learning.weights import fit_weights  # SciPy is an extra.
+            from ontoextract.authoring.learning.weight_fitting import fit_weights  # SciPy is an extra.
 
             with self._taught(proposal) as cued:
                 options = [(lesson.label, seen) for lesson, seen in self._observe(weigh_up, cued, lessons)]
