@@ -1,1 +1,3 @@
-"""Making a domain, and finding the mistakes in one."""
+"""Tools for the author of a domain: `scaffold` writes one, `checks/` finds its mistakes, `evaluation/` measures it,
+`learning/` proposes cues and weights, and `induction/` proposes site wrappers.
+"""

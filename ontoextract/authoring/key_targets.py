@@ -1,4 +1,4 @@
-"""Which field, and which of its candidates, give each key of the JSON record."""
+"""Trace each key of the JSON record back to the field, and the candidates, that fill it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -25,12 +25,14 @@ from ontoextract.rdf.turtle import Term
 
 
 @dataclass(frozen=True)
-class Target:
+class KeyTarget:
+    """A key of the JSON record, with the field and the slot that fill it."""
+
     key: str
     field: Field
     slot: Slot
     case: tuple[str, Term] | None
-    """For a shortcut, the facet that its candidates have, and its value."""
+    """For a shortcut: the name and value of the facet that selects its candidates."""
 
     def value(self, candidate: Candidate, workspace: PageWorkspace) -> str | None:
         values, _ = slot_values(self.slot, candidate, workspace)
@@ -41,13 +43,13 @@ class Target:
     def admits(self, candidate: Candidate) -> bool:
         return not self.case or candidate.datum.facets.get(self.case[0]) == self.case[1]
 
-    def is_usual(self, candidate: Candidate, workspace: PageWorkspace) -> bool:
-        """A label speaks of the part whose details are the default ones, and says nothing of the others."""
+    def has_default_details(self, candidate: Candidate, workspace: PageWorkspace) -> bool:
+        """Return whether all details of the candidate's key have their defaults. Labels describe only that part."""
         details = (slot for slot in self.field.key if isinstance(slot, Detail) and slot.default)
         return all(slot_values(detail, candidate, workspace)[0] == (detail.default,) for detail in details)
 
     def cued_extractor(self, domain: Domain) -> InformationExtractor | None:
-        """Of those that find the value by a concept in its label, the one that trusts the concept most."""
+        """Return the highest-scoring extractor that finds the value by a concept in its label."""
         cued = [
             extractor
             for extractor in self.field.extractors
@@ -59,29 +61,33 @@ class Target:
 
 
 @cache
-def targets_of(domain: Domain) -> list[Target]:
-    """For single values. Of the keys that one candidate gives, the first stands for all."""
-    found: dict[object, Target] = {}
+def targets_of(domain: Domain) -> list[KeyTarget]:
+    """Return the targets of the single-valued keys. If one candidate fills several keys, only the first counts."""
+    found: dict[object, KeyTarget] = {}
     subjects = [wrapper for wrapper in domain.extraction.wrappers if not wrapper.entry_marks]
     for target in all_targets(domain, subjects or domain.extraction.wrappers):
         found.setdefault((target.field, target.case), target)
     return list(found.values())
 
 
-def all_targets(domain: Domain, wrappers: Sequence[Wrapper], many: bool = False) -> Iterator[Target]:
+def all_targets(domain: Domain, wrappers: Sequence[Wrapper], many: bool = False) -> Iterator[KeyTarget]:
+    """Yield a target for each key that these wrappers fill; with `many`, for list-valued keys too."""
     for wrapper in wrappers:
-        viewed = domain.views.fields([wrapper.class_, *domain.ontology.superclasses(wrapper.class_)])
-        paths = {"type": (RDF.type,), **{it.key: it.path for it in viewed if (many or not it.many) and not it.fields}}
-        for key, path in paths.items():
+        view_fields = domain.views.fields([wrapper.class_, *domain.ontology.superclasses(wrapper.class_)])
+        element_paths = {
+            "type": (RDF.type,),
+            **{field.key: field.path for field in view_fields if (many or not field.many) and not field.fields},
+        }
+        for key, path in element_paths.items():
             shortcut = domain.shortcuts.get(path[0])
             for field in wrapper.fields:
                 if not shortcut:
-                    yield from (Target(key, field, slot, None) for slot in _slots(field.template, path))
+                    yield from (KeyTarget(key, field, slot, None) for slot in _slots(field.template, path))
                 elif shortcut.among and shortcut.case_is and shortcut.case:
                     for slot in _slots(field.template, (shortcut.among, shortcut.copies)):
                         facets = _slots(field.template, (shortcut.among, shortcut.case_is))
                         cases = ((facet.name, shortcut.case) for facet in facets if isinstance(facet, Facet))
-                        yield from (Target(key, field, slot, case) for case in cases)
+                        yield from (KeyTarget(key, field, slot, case) for case in cases)
 
 
 def _slots(template: Template, path: tuple[NamedNode, ...]) -> Iterator[Slot]:

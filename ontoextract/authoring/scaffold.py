@@ -1,4 +1,4 @@
-"""Writes a new domain from the files in `templates/`."""
+"""`domain new`: write a new domain from the files in `templates/`."""
 
 import os
 from pathlib import Path
@@ -13,15 +13,20 @@ _TEMPLATES = Path(__file__).with_name("templates")
 
 
 def write_domain(folder: Path, extend: str | None = None) -> list[Path]:
-    """An extension starts with a worked field where there is a template for what it extends, and else bare."""
-    if folder.exists() and (not folder.is_dir() or any(not it.name.startswith(".") for it in folder.iterdir())):
-        raise OntoextractError(f"{folder} is not empty: name a new folder")
+    """Write a small working domain, or an extension of another, and return its files.
+
+    An extension gets an example field if there is a template for the domain that it extends.
+    """
+    if folder.exists() and (not folder.is_dir() or any(not path.name.startswith(".") for path in folder.iterdir())):
+        raise OntoextractError(f"{folder} is not empty. Give a new or empty folder.")
     values = {"name": quote("-".join(words(folder.resolve().name))) or "domain"}
     layers = [_TEMPLATES / "new"]
     if extend is not None:
         base = locate(extend)
-        values["imported"] = _address(base, folder)
-        layers = [_TEMPLATES / "extension", *(_TEMPLATES / f"extension-of-{it}" for it in _shipped_name(base))]
+        values["imported"] = _import_iri(base, folder)
+        layers = [_TEMPLATES / "extension"]
+        if _is_shipped(base):
+            layers.append(_TEMPLATES / f"extension-of-{base.name}")
 
     written = []
     for layer in layers:
@@ -32,11 +37,12 @@ def write_domain(folder: Path, extend: str | None = None) -> list[Path]:
     return sorted(written)
 
 
-def _shipped_name(domain: DomainFolders) -> set[str]:
-    return {domain.reference} & set(shipped_domains())
+def _is_shipped(domain: DomainFolders) -> bool:
+    return domain.reference in shipped_domains()
 
 
-def _address(base: DomainFolders, folder: Path) -> str:
-    if _shipped_name(base):
+def _import_iri(base: DomainFolders, folder: Path) -> str:
+    """Return the IRI by which a domain in this folder imports the base."""
+    if _is_shipped(base):
         return OUR_ADDRESS + base.name
     return quote(os.path.relpath(base.reference, folder.resolve() / "ontologies")) + "/"

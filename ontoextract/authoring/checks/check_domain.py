@@ -1,16 +1,15 @@
-"""All the mistakes in a domain that can be found in one run."""
+"""Run all checks on a domain, and collect every mistake that one run can find."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from pyoxigraph import NamedNode
 
-from ontoextract.authoring.checks import structure_checks as structure
-from ontoextract.authoring.checks import term_checks as spelling
-from ontoextract.authoring.checks.example_checks import examples_of, failed_example
-from ontoextract.authoring.checks.mistakes import Mistake, Places, line_of
-from ontoextract.authoring.checks.pattern_checks import bad_patterns
-from ontoextract.authoring.checks.query_checks import bad_query
+from ontoextract.authoring.checks import structure_checks, term_checks
+from ontoextract.authoring.checks.example_checks import check_example, examples_of
+from ontoextract.authoring.checks.mistakes import Mistake, SourceLocator, line_of
+from ontoextract.authoring.checks.pattern_checks import check_patterns
+from ontoextract.authoring.checks.query_checks import check_query
 from ontoextract.claims.shacl import check_graph
 from ontoextract.domain.domain import Domain
 from ontoextract.domain.folders import OUR_ADDRESS, RECORD_TERMS, DomainFolders, is_at_hand
@@ -20,40 +19,43 @@ from ontoextract.rdf.turtle import Triples, TurtleError
 
 
 @dataclass
-class Report:
+class CheckReport:
+    """The result of `domain check`."""
+
     folders: DomainFolders
     mistakes: set[Mistake] = field(default_factory=set)
     examples: int | None = None
-    """How many were run. None where a mistake kept them from running."""
+    """How many examples were run; None if a mistake prevented that."""
 
     def add(self, error: KnowledgeError) -> None:
-        """The compilers stop at their first mistake, which has often been named already."""
+        """Add the error at which a compiler stopped, unless a check has reported the same mistake."""
         if not isinstance(error, TurtleError):
             if not any(str(error) in mistake.message for mistake in self.mistakes):
                 self.mistakes.add(Mistake(self.folders.ontologies.parent, 0, "", str(error)))
-        elif not error.term or all(it.is_warning or it.term != error.term for it in self.mistakes):
+        elif not error.term or all(mistake.is_warning or mistake.term != error.term for mistake in self.mistakes):
             line = error.line or (line_of(error.term, error.file) if error.file and error.term else 0)
             self.mistakes.add(Mistake(error.file or self.folders.ontologies, line, error.term, error.message))
 
 
-def check(domain: Domain) -> Report:
+def check(domain: Domain) -> CheckReport:
+    """Check a domain's Turtle and stored queries, and run its examples."""
     folders = domain.folders
-    report = Report(folders)
+    report = CheckReport(folders)
     if (triples := _read(folders, report)) is None:
         return report
-    places, vocabulary = Places(triples), spelling.Vocabulary(triples, Triples(folders.ontology_files()))
-    patterns = list(bad_patterns(places))
+    locator, known_terms = SourceLocator(triples), term_checks.KnownTerms(triples, Triples(folders.ontology_files()))
+    patterns = list(check_patterns(locator))
     report.mistakes.update(
         patterns,
-        spelling.unknown_terms(places, vocabulary),
-        spelling.unknown_functions(places),
-        spelling.unknown_traits_and_facets(places),
-        structure.violations(places, vocabulary),
-        structure.double_roles(places),
-        structure.unseen_fields(places),
-        structure.rebound_prefixes(places),
-        _unread_imports(places, folders),
-        *(bad_query(path, triples) for path in folders.query_files()),
+        term_checks.check_terms(locator, known_terms),
+        term_checks.check_functions(locator),
+        term_checks.check_traits_and_facets(locator),
+        structure_checks.check_meta_shapes(locator, known_terms),
+        structure_checks.check_roles(locator),
+        structure_checks.check_views(locator),
+        structure_checks.check_prefixes(locator),
+        _check_imports(locator, folders),
+        *(check_query(path, triples) for path in folders.query_files()),
     )
     try:
         _ = domain.identity
@@ -70,8 +72,8 @@ def check(domain: Domain) -> Report:
     return report
 
 
-def _read(folders: DomainFolders, report: Report) -> Triples | None:
-    """The ontologies and the shapes as one graph. While any file is broken, all else would be guesswork."""
+def _read(folders: DomainFolders, report: CheckReport) -> Triples | None:
+    """Return the ontologies and shapes as one graph, or None if a file is broken: other checks would mislead."""
     for path in folders.own_files():
         try:
             Triples([path])
@@ -88,23 +90,23 @@ def _read(folders: DomainFolders, report: Report) -> Triples | None:
     return triples
 
 
-def _unread_imports(places: Places, folders: DomainFolders) -> Iterator[Mistake]:
-    for subject, predicate, value in places.triples.statements():
+def _check_imports(locator: SourceLocator, folders: DomainFolders) -> Iterator[Mistake]:
+    for subject, predicate, value in locator.triples.statements():
         if predicate != OWL.imports or not isinstance(value, NamedNode):
             continue
         if not value.value.startswith((OUR_ADDRESS, "file:")) and not any(
-            is_at_hand(value, it) for it in folders.lineage
+            is_at_hand(value, domain) for domain in folders.lineage
         ):
             message = f"imports {value}, which is never downloaded: save its Turtle under ontologies/ if it is needed"
-            yield places.mistake(subject, predicate, value, message, is_warning=True)
+            yield locator.mistake(subject, predicate, value, message, is_warning=True)
 
 
-def _run_examples(domain: Domain, report: Report) -> None:
-    places, examples = Places(domain.triples), examples_of(domain)
+def _run_examples(domain: Domain, report: CheckReport) -> None:
+    locator, examples = SourceLocator(domain.triples), examples_of(domain)
     report.examples = len(examples)
     for example in examples:
         try:
-            report.mistakes.update(failed_example(domain, places, *example))
+            report.mistakes.update(check_example(domain, locator, *example))
         except KnowledgeError as error:
             report.add(error)
             report.examples = None

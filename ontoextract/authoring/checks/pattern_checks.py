@@ -1,4 +1,4 @@
-"""Regular expressions that are broken, or that backtrack without end on a text made to provoke them."""
+"""Find regular expressions that do not compile, or that backtrack catastrophically."""
 
 import json
 import re
@@ -10,39 +10,42 @@ from collections.abc import Iterator, Sequence
 from re import _compiler, _parser  # type: ignore[attr-defined]  # no public interface gives a pattern's structure
 from typing import Any
 
-from ontoextract.authoring.checks import pattern_timer as stopwatch
-from ontoextract.authoring.checks.mistakes import Mistake, Places
+from ontoextract.authoring.checks import pattern_timer
+from ontoextract.authoring.checks.mistakes import Mistake, SourceLocator
 from ontoextract.errors import OntoextractError
 from ontoextract.rdf.namespaces import EX, REC, SH
 
 _PATTERNS = {EX.pattern, EX.valueMatches, EX.blockMatches, EX.addressMatches, EX.namedBlock, REC.pattern, SH.pattern}
-_LENGTH = 2500
-"""Enough to stop a cubic search, and too little to stop a quadratic one, which pages can bear."""
-_FEWEST_RISKY_REPEATS = 10
+_TEXT_LENGTH = 2500
+"""Long enough to time out a cubic search, but not a quadratic one, which is tolerable on real pages."""
+_MIN_RISKY_REPEATS = 10
 _ALPHABET = "a1A " + string.printable + "éÉ€–"
 _ENDINGS = ("\0", "\n")
-_SHOWN = 24
+_SHOWN_LENGTH = 24
 
 
-def bad_patterns(places: Places) -> Iterator[Mistake]:
-    sound = []
-    for subject, predicate, value in places.triples.statements():
+def check_patterns(locator: SourceLocator) -> Iterator[Mistake]:
+    valid = []
+    for subject, predicate, value in locator.triples.statements():
         if predicate in _PATTERNS:
             try:
                 re.compile(value.value)
-                sound.append((subject, predicate, value))
+                valid.append((subject, predicate, value))
             except (re.error, OverflowError) as error:
-                yield places.mistake(subject, predicate, value, f"has a broken pattern, {value}: {error}")
-    for index, text in _runaways([value.value for _, _, value in sound]):
-        cause = f"it takes over {stopwatch.MOST_SECONDS:g} s on {len(text)} characters such as {text[:_SHOWN]!r}"
-        yield places.mistake(*sound[index], f"has a runaway pattern, {sound[index][2]}: {cause}")
+                yield locator.mistake(subject, predicate, value, f"has a broken pattern, {value}: {error}")
+    for index, text in _time_patterns([value.value for _, _, value in valid]):
+        cause = (
+            f"it takes over {pattern_timer.MAX_SECONDS:g} s on {len(text)} characters such as {text[:_SHOWN_LENGTH]!r}"
+        )
+        yield locator.mistake(*valid[index], f"has a runaway pattern, {valid[index][2]}: {cause}")
 
 
-def _runaways(patterns: Sequence[str]) -> Iterator[tuple[int, str]]:
-    trials = [(pattern, _provocations(pattern)) for pattern in patterns]
+def _time_patterns(patterns: Sequence[str]) -> Iterator[tuple[int, str]]:
+    """Yield the index of each pattern that times out in a subprocess, with the text on which it did."""
+    trials = [(pattern, _worst_case_texts(pattern)) for pattern in patterns]
     start = 0
     while start < len(trials):
-        command = [sys.executable, "-I", stopwatch.__file__]
+        command = [sys.executable, "-I", pattern_timer.__file__]
         done = subprocess.run(command, input=json.dumps(trials[start:]), capture_output=True, text=True, check=False)
         if done.returncode == 0:
             return
@@ -53,24 +56,24 @@ def _runaways(patterns: Sequence[str]) -> Iterator[tuple[int, str]]:
         start += index + 1
 
 
-def _provocations(pattern: str) -> list[str]:
-    """For each repeat: what leads up to it, its body many times, and then something that makes the match fail."""
+def _worst_case_texts(pattern: str) -> list[str]:
+    """Build a text for each repeat: a prefix that reaches it, its body many times, and an ending that fails."""
     pumps: list[tuple[str, str]] = []
     _sample(_parser.parse(pattern), "", pumps)
-    return [lead + body * (_LENGTH // len(body)) + end for lead, body in dict.fromkeys(pumps) for end in _ENDINGS]
+    return [lead + body * (_TEXT_LENGTH // len(body)) + end for lead, body in dict.fromkeys(pumps) for end in _ENDINGS]
 
 
 def _sample(nodes: Any, lead: str, pumps: list[tuple[str, str]]) -> str:
-    """A text that the nodes match, as a rule. Each repeat among them is noted in `pumps`."""
+    """Return a text that the parsed nodes usually match. Append each repeat's prefix and body to `pumps`."""
     text = ""
     for node in nodes:
         operator, operand = node[0].name, node[1]
         if operator.endswith("_REPEAT"):
-            least, most, inner = operand
+            minimum, maximum, inner = operand
             body = _sample(inner, lead + text, pumps)
-            if most >= _FEWEST_RISKY_REPEATS:
-                pumps += ((lead + text, it) for it in (body, *_characters(inner)[:1]) if it)
-            text += body * min(least, _LENGTH)
+            if maximum >= _MIN_RISKY_REPEATS:
+                pumps += ((lead + text, pump) for pump in (body, *_characters(inner)[:1]) if pump)
+            text += body * min(minimum, _TEXT_LENGTH)
         elif operator == "BRANCH":
             branches = [_sample(branch, lead + text, pumps) for branch in operand[1]]
             text += branches[0]
@@ -86,5 +89,5 @@ def _sample(nodes: Any, lead: str, pumps: list[tuple[str, str]]) -> str:
 
 
 def _characters(nodes: Any) -> list[str]:
-    """Those that the nodes match alone."""
+    """Return the single characters that the nodes match."""
     return list(filter(_compiler.compile(nodes).fullmatch, _ALPHABET))

@@ -8,14 +8,14 @@ import re
 import signal
 import sys
 
-MOST_SECONDS = 1.0
-"""Of processor time, so that a busy machine gives the same verdict."""
+MAX_SECONDS = 1.0
+"""CPU time, so that a busy machine gives the same result."""
 
 if __name__ == "__main__":
     for index, (source, texts) in enumerate(json.load(sys.stdin)):
         pattern = re.compile(source)
         for number, text in enumerate(texts):
             print(index, number, flush=True)
-            signal.setitimer(signal.ITIMER_PROF, MOST_SECONDS)
+            signal.setitimer(signal.ITIMER_PROF, MAX_SECONDS)
             pattern.findall(text)
     signal.setitimer(signal.ITIMER_PROF, 0)

@@ -1,4 +1,4 @@
-"""Stored queries that would be refused, or that name a term which the domain does not have."""
+"""Find stored queries that would be rejected, or that use a term which the domain does not have."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pyoxigraph import NamedNode, Store
 
-from ontoextract.authoring.checks.mistakes import Mistake, nearest, suggesting
+from ontoextract.authoring.checks.mistakes import Mistake, did_you_mean, nearest
 from ontoextract.authoring.checks.term_checks import namespace_of
 from ontoextract.common.decoding import decode
 from ontoextract.domain.domain import COMMON_PREFIXES
@@ -21,7 +21,7 @@ _PREFIX = re.compile(r"PREFIX\s+([\w-]*):\s*<([^>]*)>", re.IGNORECASE)
 _NAME_OR_OTHER = re.compile(r"""<[^\s>]*>|"[^"\n]*"|'[^'\n]*'|#.*|(?P<prefix>[\w-]*):(?P<name>\w[\w-]*)""")
 
 
-def bad_query(path: Path, triples: Triples) -> Iterator[Mistake]:
+def check_query(path: Path, triples: Triples) -> Iterator[Mistake]:
     prefixes = COMMON_PREFIXES | triples.prefixes
     try:
         text = parse_query(decode(path.read_bytes())).text
@@ -38,11 +38,13 @@ def bad_query(path: Path, triples: Triples) -> Iterator[Mistake]:
 
 
 def _near_misses(path: Path, text: str, prefixes: Mapping[str, str], triples: Triples) -> Iterator[Mistake]:
-    """Only a warning: the graph also holds terms that the domain never mentions."""
+    """Warn of terms that look misspelt. It is no error, since the graph also has terms that the domain does not."""
     terms = {term for triple in triples for term in triple if isinstance(term, NamedNode)}
     for found in _NAME_OR_OTHER.finditer(text):
         if (namespace := prefixes.get(found["prefix"])) and not namespace.startswith("http://www.w3.org/"):
             names = {local_name(term) for term in terms if namespace_of(term) == namespace}
             if found["name"] not in names and (meant := nearest(found["name"], names)):
-                message = f"uses {found[0]}, which the domain never mentions" + suggesting(f"{found['prefix']}:{meant}")
+                message = f"uses {found[0]}, which the domain never mentions" + did_you_mean(
+                    f"{found['prefix']}:{meant}"
+                )
                 yield Mistake(path, text.count("\n", 0, found.start()) + 1, path.stem, message, is_warning=True)

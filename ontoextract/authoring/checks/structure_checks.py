@@ -1,12 +1,12 @@
-"""The knowledge itself, validated against `shapes/knowledge.ttl`; fields that lead nowhere; prefixes that clash."""
+"""Validate a domain's Turtle against `shapes/knowledge.ttl`, and find unused fields and clashing names."""
 
 import re
 from collections.abc import Iterator
 
 from pyoxigraph import Literal, NamedNode, Quad, Triple
 
-from ontoextract.authoring.checks.mistakes import Mistake, Places, nearest, suggesting
-from ontoextract.authoring.checks.term_checks import Vocabulary, namespace_of
+from ontoextract.authoring.checks.mistakes import Mistake, SourceLocator, did_you_mean, nearest
+from ontoextract.authoring.checks.term_checks import KnownTerms, namespace_of
 from ontoextract.claims.shacl import ShaclResult, ShaclRunner
 from ontoextract.domain.folders import SHIPPED
 from ontoextract.rdf.namespaces import EX, RDF, REC, SH, local_name
@@ -16,21 +16,24 @@ META_SHAPES = SHIPPED / "shapes" / "knowledge.ttl"
 _FINDER_SHAPE = NamedNode("https://w3id.org/ontoextract/knowledge#Finder")
 
 
-def violations(places: Places, vocabulary: Vocabulary) -> Iterator[Mistake]:
-    triples = places.triples
-    unknown = {it for triple in triples for it in triple if isinstance(it, NamedNode) and vocabulary.lacks(it)}
+def check_meta_shapes(locator: SourceLocator, known_terms: KnownTerms) -> Iterator[Mistake]:
+    triples = locator.triples
+    unknown = {term for triple in triples for term in triple if isinstance(term, NamedNode) and known_terms.lacks(term)}
     # A misspelt term is read as what was meant, so that it is not reported again as a missing one.
-    meant: dict[object, NamedNode] = {term: vocabulary.meant(term) or term for term in unknown}
-    quads = [Quad(it.subject, meant.get(it.predicate, it.predicate), meant.get(it.object, it.object)) for it in triples]
+    meant: dict[object, NamedNode] = {term: known_terms.correction(term) or term for term in unknown}
+    quads = [
+        Quad(triple.subject, meant.get(triple.predicate, triple.predicate), meant.get(triple.object, triple.object))
+        for triple in triples
+    ]
     shapes = _meta_shapes(triples)
     for result in ShaclRunner(shapes, META_SHAPES).check_graph(quads):
         if result.focus in unknown:
             continue
         if properties := shapes.objects(result.shape, SH.targetObjectsOf):
-            yield from _wrong_values(places, result, properties)
+            yield from _wrong_values(locator, result, properties)
         elif triples.about(result.focus):
             is_warning = result.severity != "violation"
-            yield places.mistake(result.focus, None, None, result.message, is_warning=is_warning)
+            yield locator.mistake(result.focus, None, None, result.message, is_warning=is_warning)
 
 
 def _meta_shapes(triples: Triples) -> Triples:
@@ -40,13 +43,15 @@ def _meta_shapes(triples: Triples) -> Triples:
     return shapes
 
 
-def _wrong_values(places: Places, result: ShaclResult, properties: list[Term]) -> Iterator[Mistake]:
-    triples, value = places.triples, result.focus
+def _wrong_values(locator: SourceLocator, result: ShaclResult, properties: list[Term]) -> Iterator[Mistake]:
+    triples, value = locator.triples, result.focus
     hint = _suggestion(triples, value, triples.subjects(RDF.type)) if isinstance(value, NamedNode) else ""
     for property_ in properties:
         assert isinstance(property_, NamedNode)
         message = f"has {triples.short(property_)} {_shown(triples, value)}, but {result.message}{hint}"
-        yield from (places.mistake(it, property_, value, message) for it in triples.subjects(property_, value))
+        yield from (
+            locator.mistake(subject, property_, value, message) for subject in triples.subjects(property_, value)
+        )
 
 
 def _shown(triples: Triples, term: Term) -> str:
@@ -54,47 +59,51 @@ def _shown(triples: Triples, term: Term) -> str:
 
 
 def _suggestion(triples: Triples, term: NamedNode, known: list[Term]) -> str:
-    siblings = [local_name(it) for it in known if isinstance(it, NamedNode) and namespace_of(it) == namespace_of(term)]
+    siblings = [
+        local_name(other)
+        for other in known
+        if isinstance(other, NamedNode) and namespace_of(other) == namespace_of(term)
+    ]
     name = None if triples.about(term) else nearest(local_name(term), siblings)
-    return suggesting(name and triples.short(NamedNode(namespace_of(term) + name)))
+    return did_you_mean(name and triples.short(NamedNode(namespace_of(term) + name)))
 
 
-def double_roles(places: Places) -> Iterator[Mistake]:
-    """Whatever names a finder could mean either, and only one would be used."""
-    triples, seen = places.triples, dict[Term, NamedNode]()
+def check_roles(locator: SourceLocator) -> Iterator[Mistake]:
+    """Yield a mistake for each term with two roles, since a reference to it would be ambiguous."""
+    triples, seen = locator.triples, dict[Term, NamedNode]()
     for role in (EX.Concept, EX.DataExtractor, EX.Field, EX.InformationExtractor):
         for term in triples.instances(role):
             if (first := seen.setdefault(term, role)) != role:
                 message = f"is both an {triples.short(first)} and an {triples.short(role)}: give each its own name"
-                yield places.mistake(term, RDF.type, role, message)
+                yield locator.mistake(term, RDF.type, role, message)
 
 
-def unseen_fields(places: Places) -> Iterator[Mistake]:
-    """A field that other extractors draw on may be there for their sake alone."""
-    triples = places.triples
+def check_views(locator: SourceLocator) -> Iterator[Mistake]:
+    """Yield a mistake for each field that no view shows and no other extractor uses."""
+    triples = locator.triples
     views = [view for view in triples.subjects(REC.field) if _is_shown(triples, view)]
     paths = [triples.one(field, REC.path) for view in views for field in triples.objects(view, REC.field)]
     shown = {RDF.type, *(step for path in paths if path for step in triples.items(path) or [path])}
     shown |= {parts for choice in triples.subjects(REC.among) for parts in triples.objects(choice, REC.among)}
-    drawn_on = {triple.object for triple in triples if triple.predicate not in (EX.fills, EX.readsAs)}
+    used = {triple.object for triple in triples if triple.predicate not in (EX.fills, EX.readsAs)}
     for field in triples.instances(EX.Field):
         property_ = triples.named(field, EX.property)
-        if property_ and property_ not in shown and field not in drawn_on:
+        if property_ and property_ not in shown and field not in used:
             message = f"fills {triples.short(property_)}, which no view shows"
             hint = _suggestion(triples, property_, list(shown)) or ": add a rec:field with this rec:path"
-            yield places.mistake(field, EX.property, property_, message + hint)
+            yield locator.mistake(field, EX.property, property_, message + hint)
 
 
 def _is_shown(triples: Triples, view: Term) -> bool:
     return bool(triples.objects(view, REC.of) or triples.subjects(REC.view, view))
 
 
-def rebound_prefixes(places: Places) -> Iterator[Mistake]:
-    """SPARQL within Turtle gets each prefix from the last file that declares it, which may not be its own."""
-    triples = places.triples
+def check_prefixes(locator: SourceLocator) -> Iterator[Mistake]:
+    """Yield a mistake where embedded SPARQL uses a prefix that a later file binds to another namespace."""
+    triples = locator.triples
     for subject, predicate, query in triples.statements():
         if predicate in (EX.construct, REC.select, REC.computedBy):
-            for prefix, own in Triples([places.file(subject, predicate, query)]).prefixes.items():
+            for prefix, own in Triples([locator.file(subject, predicate, query)]).prefixes.items():
                 if (last := triples.prefixes[prefix]) != own and re.search(rf"(?<![\w-]){prefix}:\w", query.value):
                     message = f"means <{own}> by {prefix}:, but a later file makes that <{last}>: rename one of them"
-                    yield places.mistake(subject, predicate, None, message)
+                    yield locator.mistake(subject, predicate, None, message)

@@ -1,4 +1,4 @@
-"""Terms that no ontology defines, and functions, traits and facets that nothing gives."""
+"""Find terms that no ontology defines, and functions, traits and facets that do not exist."""
 
 import re
 from collections import defaultdict
@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pyoxigraph import Literal, NamedNode
 from rdflib import namespace as standards
 
-from ontoextract.authoring.checks.mistakes import Mistake, Places, nearest, suggesting
+from ontoextract.authoring.checks.mistakes import Mistake, SourceLocator, did_you_mean, nearest
 from ontoextract.domain.folders import CORE, OUR_ADDRESS, SHIPPED
 from ontoextract.errors import KnowledgeError
 from ontoextract.extraction.choose import PEER_TRAITS
@@ -18,8 +18,8 @@ from ontoextract.recognizers.registry import COMPLETERS, DECLARED_OUTPUTS, RECOG
 
 _STANDARDS = (standards.OWL, standards.RDFS, standards.SH, standards.SKOS, standards.XSD)
 _SHACL_KEYWORDS = {"and", "class", "in", "not", "or"}
-"""Python keeps these words, so rdflib does not list them."""
-_ALWAYS = Outputs(
+"""These are Python keywords, so rdflib does not list them."""
+_COMMON_OUTPUTS = Outputs(
     frozenset({"value", "text", "slug", "label"}),
     frozenset({*LAYOUT_TRAITS, *LABEL_TRAITS, *PEER_TRAITS, "inDoubt", "farFromCue"}),
 )
@@ -30,7 +30,7 @@ def namespace_of(term: NamedNode) -> str:
     return term.value.removesuffix(local_name(term))
 
 
-class Vocabulary:
+class KnownTerms:
     """The terms of the namespaces that are known in full: ours, as the files define them, and some standards'."""
 
     def __init__(self, *graphs: Triples) -> None:
@@ -48,7 +48,7 @@ class Vocabulary:
         names = self._names.get(namespace_of(term))
         return bool(names and local_name(term) and local_name(term) not in names)
 
-    def meant(self, term: NamedNode) -> NamedNode | None:
+    def correction(self, term: NamedNode) -> NamedNode | None:
         name = nearest(local_name(term), self._names[namespace_of(term)])
         return NamedNode(namespace_of(term) + name) if name else None
 
@@ -57,58 +57,61 @@ def _is_ours(term: NamedNode) -> bool:
     return term.value.startswith(OUR_ADDRESS) and "#" in term.value
 
 
-def unknown_terms(places: Places, vocabulary: Vocabulary) -> Iterator[Mistake]:
-    short = places.triples.short
-    for subject, predicate, value in places.triples.statements():
+def check_terms(locator: SourceLocator, known_terms: KnownTerms) -> Iterator[Mistake]:
+    short = locator.triples.short
+    for subject, predicate, value in locator.triples.statements():
         for term in (subject, predicate, value):
-            if isinstance(term, NamedNode) and vocabulary.lacks(term):
-                meant = vocabulary.meant(term)
+            if isinstance(term, NamedNode) and known_terms.lacks(term):
+                meant = known_terms.correction(term)
                 what = "is not defined" if term == subject else f"uses {short(term)}, which is not defined"
-                message = what + suggesting(meant and short(meant))
-                yield places.mistake(
+                message = what + did_you_mean(meant and short(meant))
+                yield locator.mistake(
                     subject, None if term == subject else predicate, value if term == value else None, message
                 )
 
 
-def unknown_functions(places: Places) -> Iterator[Mistake]:
-    triples = places.triples
+def check_functions(locator: SourceLocator) -> Iterator[Mistake]:
+    triples = locator.triples
     for caller in triples.subjects(EX.function):
         name = triples.text(caller, EX.function)
         known, others = (COMPLETERS, RECOGNIZERS) if triples.objects(caller, EX.fills) else (RECOGNIZERS, COMPLETERS)
         try:
             if known.get(name):
                 continue
-            message = f"calls an unknown function, '{name}'{suggesting(_quoted(nearest(name, known)))}"
+            message = f"calls an unknown function, '{name}'{did_you_mean(_quoted(nearest(name, known)))}"
             if name in others:
                 message = (
                     f"calls '{name}', which only {'an information' if others is COMPLETERS else 'a data'} extractor can"
                 )
         except KnowledgeError as error:
             message = f"cannot run: {error}"
-        yield places.mistake(caller, EX.function, None, message)
+        yield locator.mistake(caller, EX.function, None, message)
 
 
-def unknown_traits_and_facets(places: Places) -> Iterator[Mistake]:
-    """Each is compared with what the data that it is asked of can have."""
-    triples = places.triples
+def check_traits_and_facets(locator: SourceLocator) -> Iterator[Mistake]:
+    """Yield a mistake for each trait or facet that an extractor's data can never have."""
+    triples = locator.triples
     for subject, predicate, value in triples.statements():
         is_trait = predicate == EX.trait and isinstance(value, Literal)
-        if not (is_trait or value in FACET) or (given := _given(triples, places.owner(subject), set())) is None:
+        if (
+            not (is_trait or value in FACET)
+            or (given := _possible_outputs(triples, locator.owner(subject), set())) is None
+        ):
             continue
-        if is_trait and value.value not in (traits := given.traits | _ALWAYS.traits):
+        if is_trait and value.value not in (traits := given.traits | _COMMON_OUTPUTS.traits):
             what, meant = f"the trait '{value.value}'", _quoted(nearest(value.value, traits))
-        elif not is_trait and local_name(value.value) not in (facets := given.facets | _ALWAYS.facets):
+        elif not is_trait and local_name(value.value) not in (facets := given.facets | _COMMON_OUTPUTS.facets):
             name = nearest(local_name(value.value), facets)
             what, meant = triples.short(value), name and triples.short(FACET[name])
         else:
             continue
-        yield places.mistake(
-            subject, predicate, value, f"asks for {what}, which its data never have{suggesting(meant)}"
+        yield locator.mistake(
+            subject, predicate, value, f"asks for {what}, which its data never have{did_you_mean(meant)}"
         )
 
 
-def _given(triples: Triples, finder: Term, seen: set[Term]) -> Outputs | None:
-    """None where that cannot be known, as of another package's function."""
+def _possible_outputs(triples: Triples, finder: Term, seen: set[Term]) -> Outputs | None:
+    """Return the facets and traits that a finder's data can have; None if unknown, as for a plugin's function."""
     seen.add(finder)
     if EX.SiteWrapper in (classes := triples.objects(finder, RDF.type)) or EX.Selection in classes:
         return None
@@ -123,10 +126,10 @@ def _given(triples: Triples, finder: Term, seen: set[Term]) -> Outputs | None:
     named = [*triples.objects(finder, EX.datum), *triples.objects(finder, EX.anyOf)]
     for source in [
         *triples.subjects(EX.fills, finder),
-        *(it for head in named for it in triples.items(head) or [head]),
+        *(member for head in named for member in triples.items(head) or [head]),
     ]:
         if source not in seen:
-            if not triples.about(source) or (inner := _given(triples, source, seen)) is None:
+            if not triples.about(source) or (inner := _possible_outputs(triples, source, seen)) is None:
                 return None
             facets |= inner.facets
             traits |= inner.traits

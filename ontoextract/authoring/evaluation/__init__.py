@@ -1,1 +1,1 @@
-"""Extraction, measured against labelled pages."""
+"""`evaluate`: measure extraction against labelled pages. Start at `evaluate.compare`."""

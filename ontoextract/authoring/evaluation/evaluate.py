@@ -1,10 +1,10 @@
-"""A labelled set, read and compared with its labels."""
+"""Extract the pages of a labelled set, and compare the results with the labels."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
-from ontoextract.authoring.evaluation.labelled_sets import Label
-from ontoextract.authoring.evaluation.scores import Report
+from ontoextract.authoring.evaluation.labelled_sets import PageLabel
+from ontoextract.authoring.evaluation.scores import EvaluationReport
 from ontoextract.claims.outputs import as_json
 from ontoextract.domain.domain import Domain
 from ontoextract.errors import OntoextractError, SourceError
@@ -12,14 +12,14 @@ from ontoextract.services import pipeline
 from ontoextract.sources.gather import gather
 
 
-def new_report(domain: Domain) -> Report:
-    return Report(domain.views.list_keys())
+def new_report(domain: Domain) -> EvaluationReport:
+    return EvaluationReport(domain.views.list_keys())
 
 
 def compare(
-    folder: Path, labels: list[Label], domain: Domain, report: Report, workers: int | None
-) -> Iterator[Label | SourceError]:
-    """Adds each page to the report as it is read. One that cannot be read counts as having stated nothing."""
+    folder: Path, labels: list[PageLabel], domain: Domain, report: EvaluationReport, workers: int | None
+) -> Iterator[PageLabel | SourceError]:
+    """Add each page to the report, and yield its label for progress. An unreadable page counts as empty."""
     waiting = {str(folder / label.file): label for label in labels}
     for source, label in waiting.items():
         if Path(source).is_dir():

@@ -1,4 +1,4 @@
-"""A labelled set: a folder whose `labels.jsonl` says what each of its pages states."""
+"""Read a labelled set: a folder whose `labels.jsonl` gives the right values for each of its pages."""
 
 import json
 from dataclasses import dataclass
@@ -13,14 +13,16 @@ _NOT_FIELDS = ("file", "kind", "source", "lang", "note", "url")
 
 
 @dataclass(frozen=True)
-class Label:
+class PageLabel:
+    """The right kind and values for one page."""
+
     file: str
     kind: str | None
     fields: dict[str, list[Any]]
     """The accepted values of each labelled field; for a list-valued field, all its items."""
 
 
-def read_labels(folder: Path) -> list[Label]:
+def read_labels(folder: Path) -> list[PageLabel]:
     path = folder / LABELS_FILE
     if not path.is_file():
         raise OntoextractError(f"{folder} is not a labelled set: it has no {LABELS_FILE}")
@@ -31,7 +33,7 @@ def read_labels(folder: Path) -> list[Label]:
     return labels
 
 
-def _label(line: str, place: str) -> Label:
+def _label(line: str, place: str) -> PageLabel:
     try:
         entry = json.loads(line)
     except ValueError as error:
@@ -42,4 +44,4 @@ def _label(line: str, place: str) -> Label:
     for key, values in fields.items():
         if not isinstance(values, list):
             raise OntoextractError(f'{place}: "{key}" must be a list of accepted values, or [] for none')
-    return Label(entry["file"], entry.get("kind"), fields)
+    return PageLabel(entry["file"], entry.get("kind"), fields)

@@ -4,14 +4,14 @@ from collections import defaultdict
 from dataclasses import astuple, dataclass, field
 from typing import Any
 
-from ontoextract.authoring.evaluation.labelled_sets import Label
-from ontoextract.authoring.evaluation.value_matching import paired, same
+from ontoextract.authoring.evaluation.labelled_sets import PageLabel
+from ontoextract.authoring.evaluation.value_matching import pair_items, values_match
 from ontoextract.claims.record_views import Json
 
 
 @dataclass
 class Score:
-    """A page counts once; a list earns the share of it that is right."""
+    """The counts for one field. Each page has the same weight; a list earns the share of its items that is right."""
 
     pages_found: float = 0
     found_right: float = 0
@@ -42,6 +42,8 @@ class Score:
 
 @dataclass(frozen=True)
 class Miss:
+    """A field of a page whose value differs from its label."""
+
     file: str
     field: str
     found: list[Any]
@@ -49,7 +51,9 @@ class Miss:
 
 
 @dataclass
-class Report:
+class EvaluationReport:
+    """The scores and misses of a labelled set, added up page by page."""
+
     list_keys: frozenset[str]
     """The keys of a record that hold lists."""
     kinds: Score = field(default_factory=Score)
@@ -60,7 +64,7 @@ class Report:
     def overall(self) -> Score:
         return Score(*map(sum, zip(*map(astuple, self.fields.values()), strict=True)))
 
-    def add(self, label: Label, kind: str | None, record: Json) -> None:
+    def add(self, label: PageLabel, kind: str | None, record: Json) -> None:
         if label.kind and kind:
             self.kinds.count(kind == label.kind, 1, 1)
             if kind != label.kind:
@@ -74,28 +78,28 @@ class Report:
                 self._add_items(label.file, key, wanted, record.get(key, []))
 
     def _add_value(self, file: str, key: str, accepted: list[Any], found: object) -> None:
-        is_right = found is not None and any(same(value, found) for value in accepted)
+        is_right = found is not None and any(values_match(value, found) for value in accepted)
         self.fields[key].count(is_right, found is not None, bool(accepted))
         if not is_right and (accepted or found is not None):
             self.misses.append(Miss(file, key, [] if found is None else [found], accepted))
 
     def _add_items(self, file: str, key: str, wanted: list[Any], found: list[Any]) -> dict[int, int]:
-        pairs = paired(wanted, found)
+        pairs = pair_items(wanted, found)
         self.fields[key].count(len(pairs), len(found), len(wanted))
-        spurious = [item for place, item in enumerate(found) if place not in pairs.values()]
-        missing = [item for place, item in enumerate(wanted) if place not in pairs]
+        spurious = [item for index, item in enumerate(found) if index not in pairs.values()]
+        missing = [item for index, item in enumerate(wanted) if index not in pairs]
         if spurious or missing:
             self.misses.append(Miss(file, key, spurious, missing))
         return pairs
 
     def _add_objects(self, file: str, key: str, wanted: list[Any], found: list[Json]) -> None:
-        """Objects are paired by their first key. Each further key is scored over the pairs."""
+        """Pair the objects of a list by their first key, and score each further key over the pairs."""
         wanted = [item for item in wanted if isinstance(item, dict) and item]
         first, *others = dict.fromkeys(name for item in wanted for name in item) or [""]
         pairs = self._add_items(file, key, [item.get(first) for item in wanted], [item.get(first) for item in found])
         for name in others:
-            values = [(wanted[place].get(name), found[other].get(name)) for place, other in pairs.items()]
-            wrong = [(ours, theirs) for theirs, ours in values if (ours or theirs) and not same(theirs, ours)]
+            values = [(wanted[index].get(name), found[other].get(name)) for index, other in pairs.items()]
+            wrong = [(ours, theirs) for theirs, ours in values if (ours or theirs) and not values_match(theirs, ours)]
             stated, given = sum(bool(theirs) for theirs, _ in values), sum(bool(ours) for _, ours in values)
             right = stated - sum(bool(theirs) for _, theirs in wrong)
             self.fields[f"{key}.{name}"].count(right, given, stated)

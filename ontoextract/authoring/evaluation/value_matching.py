@@ -1,4 +1,4 @@
-"""When an extracted value counts as the labelled one."""
+"""Decide whether an extracted value matches a labelled one."""
 
 import re
 from collections import Counter
@@ -7,13 +7,13 @@ from datetime import datetime
 
 from ontoextract.common.text import words
 
-LEAST_OVERLAP = 0.8
+_MIN_WORD_OVERLAP = 0.8
 _SAME_INSTANT_SECONDS = 60
 _INSTANT = re.compile(r"\d{4}-\d\d-\d\dT")
 
 
-def same(wanted: object, found: object) -> bool:
-    """Dates and numbers must be equal, instants within a minute, and text nearly the same words."""
+def values_match(wanted: object, found: object) -> bool:
+    """Compare two values: dates and numbers exactly, instants within a minute, and text by its shared words."""
     first, second = str(wanted), str(found)
     if _INSTANT.match(first) and _INSTANT.match(second):
         return _same_instant(first, second)
@@ -21,7 +21,7 @@ def same(wanted: object, found: object) -> bool:
         return first == second
     first_words, second_words = words(first), words(second)
     shared = (Counter(first_words) & Counter(second_words)).total()
-    is_near = 2 * shared >= LEAST_OVERLAP * (len(first_words) + len(second_words))
+    is_near = 2 * shared >= _MIN_WORD_OVERLAP * (len(first_words) + len(second_words))
     return is_near or "".join(first_words) == "".join(second_words)
 
 
@@ -33,11 +33,13 @@ def _same_instant(first: str, second: str) -> bool:
     return abs(apart.total_seconds()) < _SAME_INSTANT_SECONDS
 
 
-def paired(wanted: Sequence[object], found: Sequence[object]) -> dict[int, int]:
-    """The place of each wanted item that was found, with the place of a found item of its own."""
+def pair_items(wanted: Sequence[object], found: Sequence[object]) -> dict[int, int]:
+    """Map the index of each wanted item that was found to the index of its own found item."""
     pairs: dict[int, int] = {}
-    for place, item in enumerate(wanted):
-        free = (other for other in range(len(found)) if other not in pairs.values() and same(item, found[other]))
+    for index, item in enumerate(wanted):
+        free = (
+            other for other in range(len(found)) if other not in pairs.values() and values_match(item, found[other])
+        )
         if (match := next(free, None)) is not None:
-            pairs[place] = match
+            pairs[index] = match
     return pairs

@@ -1,4 +1,4 @@
-"""Selectors that say, as briefly as they can, where some elements of a page stand."""
+"""Build the shortest CSS and XPath selectors that find given elements."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,11 +8,11 @@ from parsel import Selector
 from ontoextract.page.html.tree import Element
 
 _PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z_-]*")
-"""A class or id with a number in it is mostly that of one record, or of one build of the site."""
+"""A class or id with a digit usually belongs to one record, or to one build of the site."""
 
 
 def lineage(element: Element) -> list[Element]:
-    """From the root down to the element."""
+    """Return the element's ancestors from the root down, and the element."""
     return [*reversed(list(element.iterancestors())), element]
 
 
@@ -26,8 +26,8 @@ def selected(within: Element, css: str = "", xpath: str = "") -> list[Element]:
     return [found.root for found in (selector.css(css) if css else selector.xpath(xpath))]
 
 
-def css_of_kind(elements: Sequence[Element]) -> str:
-    """Selects these and their like: all that have the same way down from the root, told by its shortest end."""
+def generalize_css(elements: Sequence[Element]) -> str:
+    """Return the shortest CSS selector for all elements that have the same path from the root as these."""
     root = lineage(elements[0])[0]
     steps = [_step(alike) for alike in zip(*(reversed(lineage(element)) for element in elements), strict=False)][::-1]
     wanted = selected(root, " > ".join(steps))
@@ -35,8 +35,8 @@ def css_of_kind(elements: Sequence[Element]) -> str:
     return next(css for css in ends if selected(root, css) == wanted)
 
 
-def ways_to(pairs: Sequence[tuple[Element, Element]]) -> Iterator[tuple[str, str]]:
-    """Each CSS or XPath selector that leads from every record to just its element, the sturdiest first."""
+def relative_selectors(pairs: Sequence[tuple[Element, Element]]) -> Iterator[tuple[str, str]]:
+    """Yield each (CSS, XPath) pair that selects exactly the element within every record, most robust first."""
     if all(record is element for record, element in pairs):
         yield "", ""
         return
@@ -44,25 +44,27 @@ def ways_to(pairs: Sequence[tuple[Element, Element]]) -> Iterator[tuple[str, str
     way = lineage(element)[len(lineage(record)) :]
     step = _step([element for _, element in pairs])
     options = [(step, "")] if "." in step or "#" in step else []
-    options += [("", f".//*[normalize-space()={quoted(label)}]/following-sibling::*[1]") for label in _label(element)]
+    options += [
+        ("", f".//*[normalize-space()={xpath_literal(label)}]/following-sibling::*[1]") for label in _label(element)
+    ]
     options += [(step, ""), ("", "/".join([".", *(f"{part.tag}[{_position(part)}]" for part in way)]))]
     for css, xpath in options:
         if all(selected(record, css, xpath) == [element] for record, element in pairs):
             yield css, xpath
 
 
-def quoted(text: str) -> str:
-    """As an XPath string, which has no escapes."""
+def xpath_literal(text: str) -> str:
+    """Quote text as an XPath string, which has no escapes."""
     return f"'{text}'" if "'" not in text else "concat('" + text.replace("'", "', \"'\", '") + "')"
 
 
-def shown(element: Element) -> str:
+def text_of(element: Element) -> str:
     return Selector(root=element, type="html").xpath("normalize-space()").get("")
 
 
 def _label(element: Element) -> list[str]:
     before = next(element.itersiblings("*", preceding=True), None)
-    text = "" if before is None else shown(before)
+    text = "" if before is None else text_of(before)
     return [text] if before is not None and text and (before.tag in ("th", "dt") or text.endswith(":")) else []
 
 
@@ -71,7 +73,7 @@ def _position(element: Element) -> int:
 
 
 def _step(elements: Sequence[Element]) -> str:
-    """What these elements share. Of their classes, the one that most of their neighbours have too."""
+    """Return one CSS step that fits all these elements. Of their classes, take the one commonest among siblings."""
     first = elements[0]
     is_one_tag = all(element.tag == first.tag for element in elements) and re.fullmatch(r"\w+", str(first.tag))
     tag = str(first.tag) if is_one_tag else "*"
@@ -83,5 +85,7 @@ def _step(elements: Sequence[Element]) -> str:
         if _PLAIN_NAME.fullmatch(name) and all(name in element.get("class", "").split() for element in elements)
     ]
     neighbours = [*first.itersiblings(first.tag), *first.itersiblings(first.tag, preceding=True)]
-    commonest = max(shared, key=lambda name: sum(name in it.get("class", "").split() for it in neighbours), default="")
+    commonest = max(
+        shared, key=lambda name: sum(name in neighbour.get("class", "").split() for neighbour in neighbours), default=""
+    )
     return f"{tag}.{commonest}" if commonest and commonest not in ("odd", "even") else tag

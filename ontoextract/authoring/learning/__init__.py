@@ -1,1 +1,1 @@
-"""Knowledge proposed from examples, as Turtle for a person to read and keep."""
+"""`learn`: propose cue phrases and weights from labelled pages, as Turtle. Start at `learn.learn`."""

@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
-from ontoextract.authoring.evaluation.scores import Report
+from ontoextract.authoring.evaluation.scores import EvaluationReport
 from ontoextract.authoring.induction.induce_wrapper import induce
-from ontoextract.authoring.learning import training_examples as lessons
-from ontoextract.authoring.learning.trainer import Teacher
-from ontoextract.authoring.learning.training_examples import Lesson
+from ontoextract.authoring.learning.trainer import Trainer
+from ontoextract.authoring.learning.training_examples import (
+    TrainingExample,
+    examples_from_corrections,
+    examples_from_set,
+)
 from ontoextract.common.extras import install_command
 from ontoextract.domain.domain import Domain, load_domain
 from ontoextract.domain.folders import DEFAULT_DOMAIN
@@ -31,7 +34,7 @@ class LearntTurtle:
     turtle: str
     cues: int
     weights: int
-    cross_validation: tuple[Report, Report] | None
+    cross_validation: tuple[EvaluationReport, EvaluationReport] | None
     """The scores without and with the proposal."""
 
 
@@ -42,13 +45,17 @@ def induce_wrapper(source: str, values: list[tuple[str, str]], domain: str | Non
     return document if isinstance(document, SourceError) else induce(document, values, loaded)
 
 
-def load_examples(folder: Path | None, store: Path, domain: str | None) -> tuple[Domain, list[Lesson | SourceError]]:
+def load_examples(
+    folder: Path | None, store: Path, domain: str | None
+) -> tuple[Domain, list[TrainingExample | SourceError]]:
     """Return the domain, and the pages to learn from: the labelled set, or without one the store's corrected pages."""
     if folder:
-        return load_domain(domain or DEFAULT_DOMAIN).compile(), list(lessons.from_set(folder))
+        return load_domain(domain or DEFAULT_DOMAIN).compile(), list(examples_from_set(folder))
     with reading_ledger(store) as ledger:
         names = find_domains(ledger, domain)
-    examples: list[Lesson | SourceError] = list(lessons.from_corrections(store, names[0])) if len(names) == 1 else []
+    examples: list[TrainingExample | SourceError] = (
+        list(examples_from_corrections(store, names[0])) if len(names) == 1 else []
+    )
     if all(isinstance(example, SourceError) for example in examples):
         raise UsageError(f"{store} has no corrected value of one domain to learn from: give a SET, or --domain")
     return store_domains(store, names[0])[0].compile(), examples
@@ -56,7 +63,7 @@ def load_examples(folder: Path | None, store: Path, domain: str | None) -> tuple
 
 def learn(
     domain: Domain,
-    examples: Sequence[Lesson],
+    examples: Sequence[TrainingExample],
     *,
     fit_weights: bool,
     folds: int,
@@ -69,7 +76,7 @@ def learn(
         fit_weights = False
     if workers is None and len(examples) <= _MAX_PAGES_IN_PROCESS:
         workers = IN_PROCESS
-    teacher = Teacher(domain, list(examples), fit_weights, workers)
-    proposal = teacher.propose()
+    trainer = Trainer(domain, list(examples), fit_weights, workers)
+    proposal = trainer.propose()
     cues = sum(map(len, proposal.cues.values()))
-    return LearntTurtle(proposal.turtle(domain), cues, len(proposal.weights), teacher.cross_validate(folds))
+    return LearntTurtle(proposal.turtle(domain), cues, len(proposal.weights), trainer.cross_validate(folds))

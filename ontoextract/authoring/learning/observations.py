@@ -1,11 +1,11 @@
-"""What a domain sees on a page, before anything is known of its labels. This runs in the pool's workers."""
+"""Collect the training data of one page: label words and feature vectors. This runs in the workers."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from pyoxigraph import NamedNode
 
-from ontoextract.authoring.key_targets import Target, targets_of
+from ontoextract.authoring.key_targets import KeyTarget, targets_of
 from ontoextract.common.text import Span, words
 from ontoextract.domain.domain import load_domain
 from ontoextract.domain.extractors.declarations import Case, Field, InformationExtractor, Labelled
@@ -20,14 +20,14 @@ from ontoextract.rdf.namespaces import local_name
 from ontoextract.sources.document import Document
 
 Weight = tuple[str, str]
-"""The IRI of an owner, and the name of one of its signals; or no name, for its starting score."""
+"""Identifies a weight: its owner's IRI and its signal's name. The name is empty for the starting score."""
 Features = dict[Weight, float]
 KIND = "kind"
-_MOST_WORDS_IN_LABEL = 12
+_MAX_LABEL_WORDS = 12
 
 
 @dataclass(frozen=True)
-class Sighting:
+class Observation:
     """A datum that could be a key's value, with the words beside it."""
 
     value: str
@@ -37,23 +37,33 @@ class Sighting:
 
 
 @dataclass(frozen=True)
-class Option:
+class ScoredOption:
+    """A candidate for a key, as a feature vector."""
+
     value: str | None
     features: Features
     rivals: tuple[Features, ...] = ()
     """The other roles that its datum could serve."""
 
 
-def sight(domain_reference: str, document: Document) -> dict[str, list[Sighting]]:
+def observe_labels(domain_reference: str, document: Document) -> dict[str, list[Observation]]:
+    """Return, for each key, the data that could fill it and the words of their labels."""
     workspace = _workspace(domain_reference, document)
-    return {it.key: list(_sightings(it, workspace)) for it in targets_of(workspace.domain)} if workspace else {}
+    return (
+        {target.key: list(_observations(target, workspace)) for target in targets_of(workspace.domain)}
+        if workspace
+        else {}
+    )
 
 
-def weigh_up(domain_reference: str, document: Document) -> dict[str, list[Option]]:
+def observe_candidates(domain_reference: str, document: Document) -> dict[str, list[ScoredOption]]:
+    """Return the candidates for each key, and for the page's kind."""
     if not (workspace := _workspace(domain_reference, document)):
         return {}
     cases, targets = workspace.domain.extraction.cases, targets_of(workspace.domain)
-    options = {KIND: [Option(local_name(it.kind).lower(), _features(it, whole_page(), workspace)) for it in cases]}
+    options = {
+        KIND: [ScoredOption(local_name(case.kind).lower(), _features(case, whole_page(), workspace)) for case in cases]
+    }
     for field in dict.fromkeys(target.field for target in targets):
         found = {
             candidate: _candidate_features(field, candidate, workspace)
@@ -61,21 +71,24 @@ def weigh_up(domain_reference: str, document: Document) -> dict[str, list[Option
         }
         for target in (target for target in targets if target.field is field):
             options[target.key] = [
-                Option(target.value(it, workspace), features, _rivals(target, it, found))
-                for it, features in found.items()
-                if target.admits(it) and target.is_usual(it, workspace)
+                ScoredOption(target.value(candidate, workspace), features, _rivals(target, candidate, found))
+                for candidate, features in found.items()
+                if target.admits(candidate) and target.has_default_details(candidate, workspace)
             ]
     return options
 
 
 def _workspace(domain_reference: str, document: Document) -> PageWorkspace | None:
     workspace = PageWorkspace(read_page(document), load_domain(domain_reference))
-    for wrapper in (it for it in workspace.domain.extraction.wrappers if workspace.page.blocks and not it.entry_marks):
-        fill_fields(wrapper, workspace)
-    return workspace if workspace.page.blocks else None
+    if not workspace.page.blocks:
+        return None
+    for wrapper in workspace.domain.extraction.wrappers:
+        if not wrapper.entry_marks:
+            fill_fields(wrapper, workspace)
+    return workspace
 
 
-def _sightings(target: Target, workspace: PageWorkspace) -> Iterator[Sighting]:
+def _observations(target: KeyTarget, workspace: PageWorkspace) -> Iterator[Observation]:
     extractor = target.cued_extractor(workspace.domain)
     if not extractor or not isinstance(relation := extractor.relation, Labelled):
         return
@@ -86,19 +99,21 @@ def _sightings(target: Target, workspace: PageWorkspace) -> Iterator[Sighting]:
         if value := target.value(Candidate(datum, relation.datum), workspace):
             label = _label(found, relation.datum, workspace)
             beside = words(workspace.page[label])
-            near = beside[-_MOST_WORDS_IN_LABEL:] if label.start < datum.start else beside[:_MOST_WORDS_IN_LABEL]
-            yield Sighting(value, tuple(near), workspace.languages[0], bool(workspace.within(relation.context, label)))
+            near = beside[-_MAX_LABEL_WORDS:] if label.start < datum.start else beside[:_MAX_LABEL_WORDS]
+            yield Observation(
+                value, tuple(near), workspace.languages[0], bool(workspace.within(relation.context, label))
+            )
 
 
 def _label(datum: Span, finder: NamedNode, workspace: PageWorkspace) -> Span:
-    """A label on another line is only seen once its words are known, so until then the line above is taken."""
+    """Return the datum's label, or else the line above: a label there is found only once its words are cues."""
     if label := workspace.labels(finder).of(datum):
         return label.spans[0]
     above = workspace.page.index_at(datum.start) - 1
     return workspace.page.blocks[above] if above >= 0 and not workspace.labels(finder).is_entry(above) else Span(0, 0)
 
 
-def _rivals(target: Target, candidate: Candidate, found: dict[Candidate, Features]) -> tuple[Features, ...]:
+def _rivals(target: KeyTarget, candidate: Candidate, found: dict[Candidate, Features]) -> tuple[Features, ...]:
     others = (other for other in found if other.datum.start == candidate.datum.start)
     return tuple(found[other] for other in others if not target.admits(other))
 
@@ -109,6 +124,8 @@ def _candidate_features(field: Field, candidate: Candidate, workspace: PageWorks
 
 
 def _features(owner: Case | Field | InformationExtractor, candidate: Candidate, workspace: PageWorkspace) -> Features:
-    held = {(owner.iri.value, it.name): strengths(it.tests, [candidate], workspace)[0] for it in owner.signals}
+    held = {
+        (owner.iri.value, signal.name): strengths(signal.tests, [candidate], workspace)[0] for signal in owner.signals
+    }
     start = {} if isinstance(owner, Field) else {(owner.iri.value, ""): 1.0}
     return {weight: float(value) for weight, value in held.items() if value} | start

@@ -1,4 +1,4 @@
-"""What was learnt, as Turtle."""
+"""Write learnt cue phrases and weights as Turtle."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -6,7 +6,7 @@ from itertools import groupby
 
 from pyoxigraph import Literal, NamedNode
 
-from ontoextract.authoring.learning.cue_phrases import Cue
+from ontoextract.authoring.learning.cue_phrases import CuePhrase
 from ontoextract.authoring.learning.observations import Weight
 from ontoextract.domain.domain import Domain
 from ontoextract.rdf.namespaces import EX
@@ -14,7 +14,9 @@ from ontoextract.rdf.namespaces import EX
 
 @dataclass(frozen=True)
 class Proposal:
-    cues: dict[NamedNode, list[Cue]] = field(default_factory=dict)
+    """New terms for concepts, and the old and new value of each changed weight."""
+
+    cues: dict[NamedNode, list[CuePhrase]] = field(default_factory=dict)
     weights: dict[Weight, tuple[float, float]] = field(default_factory=dict)
 
     def turtle(self, domain: Domain) -> str:
@@ -25,16 +27,16 @@ class Proposal:
         return "\n".join([*head, *self._cue_lines(domain), *self._weight_lines(domain)]) + "\n"
 
     def _cue_lines(self, domain: Domain) -> Iterator[str]:
-        yield from ["\n# Cue phrases, with the pages on which each labels the right value, and another."] * bool(
-            self.cues
-        )
+        if self.cues:
+            yield "\n# Cue phrases, with the number of pages on which each labels the right value, and a wrong one."
         for concept, cues in self.cues.items():
             for cue in cues:
                 term = Literal(cue.text, language=cue.language)
                 yield f"{domain.triples.short(concept)} ex:term {term} .  # {cue.right} right, {cue.wrong} wrong"
 
     def _weight_lines(self, domain: Domain) -> Iterator[str]:
-        yield from ["\n# Weights, with what each was before."] * bool(self.weights)
+        if self.weights:
+            yield "\n# Weights, with what each was before."
         for owner, own in groupby(sorted(self.weights.items()), key=lambda item: item[0][0]):
             yield domain.triples.short(NamedNode(owner))
             for (_, signal), (old, new) in own:

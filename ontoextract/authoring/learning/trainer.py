@@ -1,4 +1,4 @@
-"""Learning from labelled pages, and measuring on pages that were held out what that is worth."""
+"""Learn cue phrases and weights from training examples, and cross-validate the result."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -8,12 +8,12 @@ from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 from ontoextract.authoring.evaluation.evaluate import new_report
-from ontoextract.authoring.evaluation.scores import Report
+from ontoextract.authoring.evaluation.scores import EvaluationReport
 from ontoextract.authoring.key_targets import targets_of
 from ontoextract.authoring.learning.cue_phrases import propose_cues
-from ontoextract.authoring.learning.observations import sight, weigh_up
+from ontoextract.authoring.learning.observations import observe_candidates, observe_labels
 from ontoextract.authoring.learning.proposal import Proposal
-from ontoextract.authoring.learning.training_examples import Lesson
+from ontoextract.authoring.learning.training_examples import TrainingExample
 from ontoextract.claims.outputs import as_json
 from ontoextract.domain.domain import Domain, load_domain
 from ontoextract.domain.extractors.declarations import Labelled
@@ -23,61 +23,76 @@ from ontoextract.services import pipeline
 from ontoextract.sources.document import Document
 from ontoextract.workers.executors import run_in_order
 
-Seen = TypeVar("Seen")
+Observed = TypeVar("Observed")
 
 
-class Teacher:
-    def __init__(self, domain: Domain, lessons: Sequence[Lesson], fits_weights: bool, workers: int | None) -> None:
-        self._domain, self._lessons, self._fits_weights, self._workers = domain, lessons, fits_weights, workers
-        self._sightings = {lesson.label.file: seen for lesson, seen in self._observe(sight, domain, lessons)}
+class Trainer:
+    """Learns from one set of examples for one domain."""
 
-    def propose(self, lessons: Sequence[Lesson] | None = None) -> Proposal:
-        lessons = self._lessons if lessons is None else lessons
+    def __init__(
+        self, domain: Domain, examples: Sequence[TrainingExample], fits_weights: bool, workers: int | None
+    ) -> None:
+        self._domain, self._examples, self._fits_weights, self._workers = domain, examples, fits_weights, workers
+        self._observations = {
+            example.label.file: seen for example, seen in self._observe(observe_labels, domain, examples)
+        }
+
+    def propose(self, examples: Sequence[TrainingExample] | None = None) -> Proposal:
+        """Propose cue phrases, and then weights that suit them; by default from all examples."""
+        examples = self._examples if examples is None else examples
         proposal = Proposal()
         for target in targets_of(self._domain):
-            pages = [(it.label, self._sightings.get(it.label.file, {}).get(target.key, [])) for it in lessons]
+            pages = [
+                (example.label, self._observations.get(example.label.file, {}).get(target.key, []))
+                for example in examples
+            ]
             extractor, cues = target.cued_extractor(self._domain), propose_cues(target.key, pages)
             if cues and extractor and isinstance(extractor.relation, Labelled):
                 proposal.cues.setdefault(extractor.relation.context, []).extend(cues)
         if self._fits_weights:
             from ontoextract.authoring.learning.weight_fitting import fit_weights  # SciPy is an extra.
 
-            with self._taught(proposal) as cued:
-                options = [(lesson.label, seen) for lesson, seen in self._observe(weigh_up, cued, lessons)]
+            with self._extended_domain(proposal) as cued:
+                options = [(example.label, seen) for example, seen in self._observe(observe_candidates, cued, examples)]
                 proposal.weights.update(fit_weights(cued, options))
         return proposal
 
-    def cross_validate(self, folds: int) -> tuple[Report, Report] | None:
-        """Before and after. Each page is scored by what the other folds taught. None where there are too few."""
-        subjects = list(dict.fromkeys(lesson.subject for lesson in self._lessons))
+    def cross_validate(self, folds: int) -> tuple[EvaluationReport, EvaluationReport] | None:
+        """Return the scores without and with learning, by k-fold cross-validation. None if examples are too few."""
+        subjects = list(dict.fromkeys(example.subject for example in self._examples))
         if (folds := min(folds, len(subjects))) < 2:
             return None
-        fold_of = {subject: place % folds for place, subject in enumerate(subjects)}
+        fold_of = {subject: index % folds for index, subject in enumerate(subjects)}
         before, after = new_report(self._domain), new_report(self._domain)
-        self._score(self._domain, self._lessons, before)
+        self._score(self._domain, self._examples, before)
         for fold in range(folds):
-            with self._taught(self.propose([it for it in self._lessons if fold_of[it.subject] != fold])) as taught:
-                self._score(taught, [it for it in self._lessons if fold_of[it.subject] == fold], after)
+            with self._extended_domain(
+                self.propose([example for example in self._examples if fold_of[example.subject] != fold])
+            ) as extended:
+                self._score(
+                    extended, [example for example in self._examples if fold_of[example.subject] == fold], after
+                )
         return before, after
 
-    def _score(self, domain: Domain, lessons: Sequence[Lesson], report: Report) -> None:
-        pages = pipeline.extract([lesson.document for lesson in lessons], domain, as_json, self._workers)
-        for lesson, page in zip(lessons, pages, strict=True):
+    def _score(self, domain: Domain, examples: Sequence[TrainingExample], report: EvaluationReport) -> None:
+        pages = pipeline.extract([example.document for example in examples], domain, as_json, self._workers)
+        for example, page in zip(examples, pages, strict=True):
             kind, records = ("unread", []) if isinstance(page, SourceError) else (page["kind"], page["records"])
-            report.add(lesson.label, kind, records[0] if records else {})
+            report.add(example.label, kind, records[0] if records else {})
 
     def _observe(
-        self, look: Callable[[str, Document], Seen], domain: Domain, lessons: Sequence[Lesson]
-    ) -> Iterator[tuple[Lesson, Seen]]:
-        documents = [lesson.document for lesson in lessons]
-        outcomes: Iterator[tuple[Document, Seen | SourceError]]
-        outcomes = run_in_order(partial(look, domain.reference), documents, self._workers)
-        for lesson, (_, seen) in zip(lessons, outcomes, strict=True):
+        self, observe: Callable[[str, Document], Observed], domain: Domain, examples: Sequence[TrainingExample]
+    ) -> Iterator[tuple[TrainingExample, Observed]]:
+        documents = [example.document for example in examples]
+        outcomes: Iterator[tuple[Document, Observed | SourceError]]
+        outcomes = run_in_order(partial(observe, domain.reference), documents, self._workers)
+        for example, (_, seen) in zip(examples, outcomes, strict=True):
             if not isinstance(seen, SourceError):
-                yield lesson, seen
+                yield example, seen
 
     @contextmanager
-    def _taught(self, proposal: Proposal) -> Iterator[Domain]:
+    def _extended_domain(self, proposal: Proposal) -> Iterator[Domain]:
+        """Yield a temporary domain that extends the trainer's by the proposal."""
         with TemporaryDirectory(prefix="ontoextract-") as folder:
             (ontologies := Path(folder, "ontologies")).mkdir()
             header = f"<> {OWL.imports} <{self._domain.folders.import_iri}> .\n"

@@ -1,10 +1,10 @@
-"""Pages with their right values: a labelled set's, or those of the records that were corrected in a store."""
+"""Training examples, taken from a labelled set or from the corrected records of a store."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ontoextract.authoring.evaluation.labelled_sets import Label, read_labels
+from ontoextract.authoring.evaluation.labelled_sets import PageLabel, read_labels
 from ontoextract.claims.record_views import record_json
 from ontoextract.errors import SourceError
 from ontoextract.identity.wording import field_of
@@ -16,27 +16,29 @@ from ontoextract.store.reader import reading_ledger
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TrainingExample:
+    """A page with its right values."""
+
     document: Document
-    label: Label
+    label: PageLabel
     subject: str
-    """Pages about one thing stay in one fold, or each would give the other away."""
+    """What the page is about. Pages with one subject stay in one fold, to prevent leakage."""
 
 
-def from_set(folder: Path) -> Iterator[Lesson | SourceError]:
+def examples_from_set(folder: Path) -> Iterator[TrainingExample | SourceError]:
     for label in read_labels(folder):
         found = next(gather([str(folder / label.file)]))
-        yield found if isinstance(found, SourceError) else Lesson(found, label, label.file)
+        yield found if isinstance(found, SourceError) else TrainingExample(found, label, label.file)
 
 
-def from_corrections(store: Path, domain: str) -> list[Lesson]:
+def examples_from_corrections(store: Path, domain: str) -> list[TrainingExample]:
     with reading_ledger(store) as ledger:
         roster = roster_of(ledger, domain)
         entities = dict.fromkeys(map(ledger.iris.follow, ledger.corrections.subjects_with_set_values(domain)))
-        return [lesson for entity in entities for lesson in _of_entity(roster, entity)]
+        return [example for entity in entities for example in _of_entity(roster, entity)]
 
 
-def _of_entity(roster: Roster, entity: str) -> Iterator[Lesson]:
+def _of_entity(roster: Roster, entity: str) -> Iterator[TrainingExample]:
     merged, domain = roster.merged(entity), roster.domain
     record = record_json(merged.facts, local(entity), domain)
     keys = {field_of(winner, merged, roster.domain) for winner, *_ in merged.slots.values() if winner.member.correction}
@@ -45,4 +47,4 @@ def _of_entity(roster: Roster, entity: str) -> Iterator[Lesson]:
         return
     for version in roster.ledger.readings.versions_of_entity(entity):
         if document := roster.ledger.pages.document(version):
-            yield Lesson(replace(document, path=None), Label(document.source, None, fields), entity)
+            yield TrainingExample(replace(document, path=None), PageLabel(document.source, None, fields), entity)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from rich.table import Column, Table
 
-from ontoextract.authoring.evaluation.scores import Report, Score
+from ontoextract.authoring.evaluation.scores import EvaluationReport, Score
 from ontoextract.cli.output.terminal import note, pluralize, print_line, show, styled
 from ontoextract.common.safe_text import json_line, printable
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from ontoextract.authoring.learning.learn import LearntTurtle
 
 
-def print_scores(report: Report, with_misses: bool) -> None:
+def print_scores(report: EvaluationReport, with_misses: bool) -> None:
     if with_misses:
         for miss in report.misses:
             found, wanted = (" | ".join(map(str, values)) or "nothing" for values in (miss.found, miss.wanted))
@@ -28,7 +28,7 @@ def print_scores(report: Report, with_misses: bool) -> None:
         print_line(f"The kind is right on {report.kinds.recall:.1f}% of {report.kinds.pages_wanted:.0f} pages.")
 
 
-def print_scores_as_json(report: Report, with_misses: bool) -> None:
+def print_scores_as_json(report: EvaluationReport, with_misses: bool) -> None:
     result: dict[str, Any] = {
         "fields": {key: _figures(score) for key, score in report.fields.items()},
         "overall": _figures(report.overall),
@@ -53,7 +53,7 @@ def _figures(score: Score) -> dict[str, float]:
     return {"pages": round(score.pages_wanted), **{name: round(rate, 1) for name, rate in rates.items()}}
 
 
-def _comparison_lines(before: Report, after: Report) -> list[str]:
+def _comparison_lines(before: EvaluationReport, after: EvaluationReport) -> list[str]:
     rows = [(printable(key), score.f1, after.fields[key].f1) for key, score in before.fields.items()]
     rows.append(("all fields", before.overall.f1, after.overall.f1))
     if before.kinds.pages_wanted:

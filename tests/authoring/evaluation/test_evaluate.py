@@ -4,7 +4,7 @@ import pytest
 from support.extracting import call
 from support.running import ontoextract
 
-from ontoextract.authoring.evaluation.value_matching import same
+from ontoextract.authoring.evaluation.value_matching import values_match
 
 PAGE = call(
     "<p>Papers due: 5 March 2027<h3>Topics of interest</h3><ul><li>Tidal models<li>Buoy networks<li>Wave archives</ul>"
@@ -64,6 +64,6 @@ def test_a_broken_set(tmp_path, content, message):
 
 
 def test_signs_and_zones_matter():
-    assert not same("-12:00", "+12:00")
-    assert same("2027-03-05T23:59:59-12:00", "2027-03-06T11:59:00+00:00")
-    assert not same("2027-03-05T23:59:59-12:00", "2027-03-05T23:59:59+00:00")
+    assert not values_match("-12:00", "+12:00")
+    assert values_match("2027-03-05T23:59:59-12:00", "2027-03-06T11:59:00+00:00")
+    assert not values_match("2027-03-05T23:59:59-12:00", "2027-03-05T23:59:59+00:00")

@@ -3,9 +3,9 @@ import json
 import pytest
 from support.quill_site import Keeper, front, save
 
-from ontoextract.authoring.evaluation.labelled_sets import Label
+from ontoextract.authoring.evaluation.labelled_sets import PageLabel
 from ontoextract.authoring.learning.cue_phrases import propose_cues
-from ontoextract.authoring.learning.observations import Sighting
+from ontoextract.authoring.learning.observations import Observation
 
 
 def call(number, label="Fair copies"):
@@ -72,8 +72,8 @@ def test_one_correction_teaches_a_cue_for_the_other_pages(keeper, tmp_path):
 
 def test_a_phrase_that_also_labels_other_values_is_not_proposed():
     def page(number):
-        sightings = [Sighting("1", ("final", "copy"), "en", False), Sighting("2", ("final", "call"), "en", False)]
-        return Label("", None, {"due": ["1"] if number < 4 else []}), sightings[number >= 4 :]
+        sightings = [Observation("1", ("final", "copy"), "en", False), Observation("2", ("final", "call"), "en", False)]
+        return PageLabel("", None, {"due": ["1"] if number < 4 else []}), sightings[number >= 4 :]
 
     assert [cue.text for cue in propose_cues("due", [page(number) for number in range(8)])] == ["copy*"]
 
