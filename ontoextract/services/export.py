@@ -7,20 +7,23 @@ The static site is not one of these formats: `web/` writes it.
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from io import BytesIO
 from pathlib import Path
 from typing import IO, Any
 
 from ontoextract.common.safe_text import json_line, without_controls
 from ontoextract.domain.domain import Domain, prefixes_of
-from ontoextract.errors import UsageError
+from ontoextract.errors import OntoextractError, UsageError
+from ontoextract.events.catalog import find_events_domain
 from ontoextract.events.event import Event
 from ontoextract.events.event_filter import EventFilter
-from ontoextract.events.selection import select_events, select_records, stored_calendar
 from ontoextract.events.trackers.tracker_export import export_tracker
 from ontoextract.rdf.formats import write_rdf
+from ontoextract.services.event_exporter import EventExporter
 from ontoextract.services.options import ExportFormat
 from ontoextract.services.record_csv import csv_lines
+from ontoextract.store.entities.records import Records
 from ontoextract.store.reader import open_snapshot
 from ontoextract.store.snapshots.pointer import Snapshot
 from ontoextract.store.store_domains import store_domains
@@ -69,10 +72,24 @@ class _Export:
     notes: list[str] = field(default_factory=list)
 
     def records(self) -> Iterator[dict[str, Any]]:
-        return select_records(self.snapshot, self.domains, self.request.filter)
+        """Return the records that pass the filter. Any filter leaves only events."""
+        all_records = _all_records(self.snapshot, self.domains)
+        if self.request.filter == EventFilter():
+            return all_records
+        selected = {self.snapshot.pointer.base + event.path for event in self.events("a filter")}
+        return (record for record in all_records if record["id"] in selected)
 
-    def events(self) -> list[Event]:
-        return select_events(self.snapshot, self.domains, self.request.filter, f"--format {self.request.format}")
+    def events(self, needed_by: str) -> list[Event]:
+        """Return the events that pass the filter."""
+        return self.event_exporter(needed_by).select(self.request.filter, datetime.now(UTC))
+
+    def event_exporter(self, needed_by: str) -> EventExporter:
+        """Return the exporter of the store's events. `needed_by` names the option, for the error if it has none."""
+        domain = find_events_domain(self.domains)
+        if self.domains and not domain:
+            names = ", ".join(domain.name for domain in self.domains)
+            raise OntoextractError(f"{needed_by} needs scientific events, and there are none in the domain {names}")
+        return EventExporter(self.store, self.snapshot, domain)
 
     def write(self, text: str) -> None:
         self.output.write(text.encode(errors="backslashreplace"))
@@ -115,7 +132,12 @@ def export_file(store: Path, request: ExportRequest, file: Path) -> ExportReport
 def records(store: Path) -> list[dict[str, Any]]:
     """Return the merged records of all the store's domains, as `--format jsonl` writes them."""
     with open_snapshot(store) as snapshot:
-        return list(select_records(snapshot, store_domains(store), EventFilter()))
+        return list(_all_records(snapshot, store_domains(store)))
+
+
+def _all_records(snapshot: Snapshot, domains: list[Domain]) -> Iterator[dict[str, Any]]:
+    for domain in domains:
+        yield from Records(snapshot.graph, domain)
 
 
 def _write_json_lines(job: _Export) -> None:
@@ -137,11 +159,13 @@ def _write_all_graphs(job: _Export) -> None:
 
 
 def _write_calendar(job: _Export) -> None:
-    job.output.write(stored_calendar(job.store, job.snapshot, job.events()))
+    exporter = job.event_exporter("--format ics")
+    job.output.write(exporter.calendar(exporter.select(job.request.filter, datetime.now(UTC))))
 
 
 def _write_tracker(job: _Export) -> None:
-    text, notes = export_tracker(job.request.format, job.events(), job.request.merge)
+    events = job.events(f"--format {job.request.format}")
+    text, notes = export_tracker(job.request.format, events, job.request.merge)
     job.write(text)
     job.notes.extend(notes)
 

@@ -15,6 +15,7 @@ from ontoextract.store.entities import history
 from ontoextract.store.entities.roster import roster_of
 from ontoextract.store.lookup import find_domains, find_entity
 from ontoextract.store.reader import reading_ledger
+from ontoextract.store.snapshots.pointer import Snapshot
 
 _TIME_UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 
@@ -117,6 +118,11 @@ def read_changes(
         for change in history.changes(ledger, since, entity)
         if domains is None or change.domain in domains
     ]
+
+
+def snapshot_changes(ledger: Ledger, snapshot: Snapshot, entity: str | None = None) -> list[history.Change]:
+    """Return the changes to the graph or to one entity that a snapshot includes, oldest first."""
+    return list(history.changes(ledger, None, entity, up_to=snapshot.pointer.entry))
 
 
 def _review_entry(remark: review_queue.Remark, base: str) -> ReviewEntry:

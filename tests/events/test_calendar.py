@@ -35,8 +35,10 @@ def test_an_extension_keeps_the_uid_and_raises_the_sequence(tmp_path):
 
     def versions():
         found = entries(keeper("export", "--format", "ics").stdout_bytes)
-        assert {name: it["uid"] for name, it in found.items()} == {name: it["uid"] for name, it in first.items()}
-        return [int(it["sequence"]) for it in found.values()]
+        assert {name: entry["uid"] for name, entry in found.items()} == {
+            name: entry["uid"] for name, entry in first.items()
+        }
+        return [int(entry["sequence"]) for entry in found.values()]
 
     assert versions() == [0, 0, 0]
     for number, due in enumerate(("12 March", "19 March"), start=1):
@@ -77,4 +79,6 @@ def test_text_stays_text(text):
 
 
 def test_an_empty_calendar_has_the_one_component_that_it_needs():
-    assert [it.name for it in Calendar.from_ical(write_calendar([], [], BASE, "Calls")).subcomponents] == ["VTIMEZONE"]
+    assert [part.name for part in Calendar.from_ical(write_calendar([], [], BASE, "Calls")).subcomponents] == [
+        "VTIMEZONE"
+    ]

@@ -12,7 +12,7 @@ EVENT = Event("event/q", "Conference", acronym="Q", year=2027)
 
 
 def texts(content, name):
-    return [it.text for it in etree.fromstring(content).iterfind(f"{{*}}entry/{{*}}{name}")]
+    return [element.text for element in etree.fromstring(content).iterfind(f"{{*}}entry/{{*}}{name}")]
 
 
 def stored_feed(store):

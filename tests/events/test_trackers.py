@@ -138,7 +138,7 @@ def test_the_older_keys_of_ai_deadlines_are_compared(merged):
 def test_merging_again_changes_nothing_and_namesakes_stay_apart(merged, name):
     events = [quill(series="series/a"), quill(path="event/r", name="Quality in Llamas", series="series/b")]
     text, _ = export_tracker(name, events)
-    assert [text.count(f"id: {it}\n") for it in ("quill27", "quill27-2")] == [1, 1]
+    assert [text.count(f"id: {id_}\n") for id_ in ("quill27", "quill27-2")] == [1, 1]
     assert merged(name, text, *events)[0] == text
 
 

@@ -37,7 +37,11 @@ _RESULT_FORMATS = (
 
 
 class SparqlEndpoint:
-    """Runs queries on a store's newest snapshot, in worker processes and within limits. Close it to stop them."""
+    """Runs queries on a store's newest snapshot, in worker processes and within limits. Close it to stop them.
+
+    It shares the query engine with `services.query`, but must not call that: it takes a query's text for the name of
+    a local file if there is one, and starts a worker for each query.
+    """
 
     def __init__(self, store: Path, domains: Sequence[Domain], limits: QueryLimits) -> None:
         self.prefixes = prefixes_of(domains)

@@ -10,12 +10,11 @@ from typing import Any, NamedTuple
 from ontoextract.claims.record_views import RecordField, RecordValue
 from ontoextract.domain.domain import Domain
 from ontoextract.events import formatting
-from ontoextract.events.calendar import write_calendar
-from ontoextract.events.catalog import find_events_domain, read_events
+from ontoextract.events.catalog import find_events_domain
 from ontoextract.events.event import DEFAULT_TITLE, Event
 from ontoextract.events.event_filter import FILTER_PARAMETERS, EventFilter, parse_filter
-from ontoextract.events.feed import FEED_PATH, write_feed
-from ontoextract.store.entities.history import Change
+from ontoextract.events.feed import FEED_PATH
+from ontoextract.services.event_exporter import EventExporter
 from ontoextract.web.event_pages.timeline import build_timeline
 from ontoextract.web.pages.rendering import PageRequest, PageResponse, TemplateContext
 from ontoextract.web.pages.site import Site, SiteOptions
@@ -47,7 +46,7 @@ class EventSite(Site):
 
     def __init__(self, data: SiteData, options: SiteOptions, domain: Domain) -> None:
         super().__init__(data, options)
-        self._domain = domain
+        self._exporter = EventExporter(data.store, data.snapshot, domain, require_ledger=False)
 
     def file_paths(self) -> Iterator[str]:
         yield from super().file_paths()
@@ -56,13 +55,12 @@ class EventSite(Site):
     def file_response(self, request: PageRequest) -> PageResponse | None:
         if request.path not in (CALENDAR_PATH, FEED_PATH):
             return super().file_response(request)
-        events, settings = self._filtered_events(request), self.settings()
+        events = self._filtered_events(request)
         if only_path := request.parameters.get("event"):
             events = [event for event in events if event.path == only_path]
         if request.path == CALENDAR_PATH:
-            return PageResponse("text/calendar", write_calendar(events, self._changes, self.data.base, settings.title))
-        feed = write_feed(events, self._changes, self.data.base, settings.title, settings.publisher)
-        return PageResponse("application/atom+xml", feed)
+            return PageResponse("text/calendar", self._exporter.calendar(events))
+        return PageResponse("application/atom+xml", self._exporter.feed(events))
 
     def front_page(self, request: PageRequest) -> PageResponse:
         """List the events that pass the request's filters, the most urgent first."""
@@ -80,7 +78,7 @@ class EventSite(Site):
     def record_page(
         self, request: PageRequest, path: str, fields: Sequence[RecordField], context: TemplateContext
     ) -> PageResponse:
-        event = self._events.get(path)
+        event = self._exporter.events.get(path)
         if not event:
             return super().record_page(request, path, fields, context)
         values = {field.key: field.values for field in fields}
@@ -100,33 +98,26 @@ class EventSite(Site):
         return self.render("event.html", request, context | event_context)
 
     def record_title(self, path: str) -> str:
-        return self._events[path].title if path in self._events else super().record_title(path)
+        event = self._exporter.events.get(path)
+        return event.title if event else super().record_title(path)
 
     def filtered_entities(self, request: PageRequest) -> set[str] | None:
         event_filter = replace(parse_filter(request.parameters), text="")
         if event_filter == EventFilter():
             return None
-        return {event.path for event in event_filter.select(self._events.values(), request.now)}
+        return {event.path for event in self._exporter.select(event_filter, request.now)}
 
     def shared_context(self, request: PageRequest) -> TemplateContext:
         return super().shared_context(request) | {"formatting": formatting}
 
     def _filtered_events(self, request: PageRequest) -> list[Event]:
-        return parse_filter(request.parameters).select(self._events.values(), request.now)
-
-    @cached_property
-    def _events(self) -> dict[str, Event]:
-        return {event.path: event for event in read_events(self.data.snapshot, self._domain)}
-
-    @cached_property
-    def _changes(self) -> list[Change]:
-        return self.data.changes()
+        return self._exporter.select(parse_filter(request.parameters), request.now)
 
     @cached_property
     def _editions(self) -> dict[str | None, list[Event]]:
         """The events of each series, by the series' path."""
         editions: dict[str | None, list[Event]] = {}
-        for event in self._events.values():
+        for event in self._exporter.events.values():
             if event.series:
                 editions.setdefault(event.series, []).append(event)
         return editions
@@ -134,7 +125,7 @@ class EventSite(Site):
     @cached_property
     def _filter_choices(self) -> TemplateContext:
         """The values that the front page's form offers."""
-        events = self._events.values()
+        events = self._exporter.events.values()
         topics = Counter(topic for event in events for topic in event.topics)
         return {
             "countries": sorted({event.country for event in events if event.country}, key=formatting.country_name),

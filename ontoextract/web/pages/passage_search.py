@@ -13,7 +13,7 @@ from ontoextract.search.phrase_parser import PhraseError, clean_phrase
 from ontoextract.search.record_lookup import RecordLookup
 from ontoextract.search.search_index import StoreSearchIndex
 from ontoextract.search.search_types import PassageSource, SearchLimits, SearchMode, SearchRequest, SearchResponse
-from ontoextract.search.word_analysis import parse_language_code
+from ontoextract.services.search import make_requests
 from ontoextract.web.pages.site_data import SiteData
 
 PASSAGES_PATH = "passages"
@@ -120,15 +120,18 @@ class PassageSearch:
 
 def parse_search_request(parameters: Mapping[str, str]) -> SearchRequest:
     """Build a search from the parameters of `/passages`, or raise a 400 error."""
-    mode = parameters.get("mode") or SearchMode.RANK
-    if mode not in tuple(SearchMode):
-        raise QueryError(f"'mode' must be {' or '.join(SearchMode)}")
     limit = parameters.get("limit") or str(DEFAULT_PASSAGES)
     if limit not in map(str, range(1, MAX_PASSAGES + 1)):
         raise QueryError(f"'limit' must be a number from 1 to {MAX_PASSAGES}")
     try:
-        language = parse_language_code(parameters["lang"]) if parameters.get("lang") else None
+        (request,) = make_requests(
+            [parameters.get("q", "")],
+            mode=parameters.get("mode") or SearchMode.RANK,
+            lang=parameters.get("lang"),
+            limit=int(limit),
+            filter_=parameters.get("filter") or None,
+            host=parameters.get("host"),
+        )
     except OntoextractError as error:
         raise QueryError(str(error)) from None
-    phrase, filter_phrase, host = parameters.get("q", ""), parameters.get("filter") or None, parameters.get("host")
-    return SearchRequest(phrase, SearchMode(mode), language, int(limit), filter_phrase, host)
+    return request

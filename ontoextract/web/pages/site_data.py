@@ -19,9 +19,10 @@ from ontoextract.page.model import Page
 from ontoextract.page.page_reader import read_page
 from ontoextract.rdf.facts import Value
 from ontoextract.rdf.namespaces import WEB
+from ontoextract.services.review import snapshot_changes
 from ontoextract.store.curation.dataset_settings import Settings, read_settings
 from ontoextract.store.db.ledger import Ledger
-from ontoextract.store.entities import history
+from ontoextract.store.entities.history import Change
 from ontoextract.store.entities.records import Records
 from ontoextract.store.reader import open_snapshot, reading_ledger
 from ontoextract.store.snapshots.pointer import read_pointer
@@ -91,10 +92,9 @@ class SiteData:
     def settings(self) -> Settings:
         return _read_ledger(self.store, read_settings) or Settings()
 
-    def changes(self, entity: str | None = None) -> list[history.Change]:
-        """Return the history of one entity, or of all, as far as the snapshot reaches."""
-        reached = self.snapshot.pointer.entry
-        return _read_ledger(self.store, lambda ledger: list(history.changes(ledger, None, entity, up_to=reached))) or []
+    def changes(self, entity: str) -> list[Change]:
+        """Return the history of an entity, as far as the snapshot reaches."""
+        return _read_ledger(self.store, lambda ledger: snapshot_changes(ledger, self.snapshot, entity)) or []
 
     def redirect_target(self, path: str) -> str | None:
         """Return where a path that has no statements leads, or None if it was never minted.

@@ -89,7 +89,7 @@ def test_a_full_queue_refuses_and_clients_that_leave_free_their_places(store):
             refused, *gave_up = as_completed([pool.submit(ask, url, ENDLESS, timeout=3) for _ in range(3)])
         assert (refused.result().status_code, refused.result().headers["retry-after"]) == (503, "5")
         assert "queue of 1 is full" in refused.result().text
-        assert [type(it.exception()) for it in gave_up] == [httpx.ReadTimeout] * 2
+        assert [type(future.exception()) for future in gave_up] == [httpx.ReadTimeout] * 2
         assert answers(url)  # The only worker would be taken for ten minutes.
 
 
@@ -106,5 +106,5 @@ def test_many_clients_each_get_their_own_answer(store):
 
 def test_no_query_waits_longer_than_it_may_run(store):
     with serving(store, "--workers", "1", "--timeout", "1") as url, ThreadPoolExecutor(4) as pool:
-        refusals = {(it.status_code, it.text) for it in pool.map(ask, [url] * 4, [ENDLESS] * 4)}
+        refusals = {(response.status_code, response.text) for response in pool.map(ask, [url] * 4, [ENDLESS] * 4)}
     assert (503, "the server is busy: no worker came free in 1 seconds\n") in refusals

@@ -32,8 +32,11 @@ def store(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def client(store):
-    with serving(store) as url, httpx.Client(base_url=url.removesuffix("sparql"), trust_env=False, timeout=60) as it:
-        yield it
+    with (
+        serving(store) as url,
+        httpx.Client(base_url=url.removesuffix("sparql"), trust_env=False, timeout=60) as client,
+    ):
+        yield client
 
 
 def test_the_list_has_each_query_with_its_parameters(client):
@@ -68,12 +71,15 @@ def test_only_the_flat_csv_is_changed_for_spreadsheets(client):
         params={"query": "SELECT ?name { [] sci:acronym [] ; schema:name ?name }"},
         headers={"accept": "text/csv"},
     )
-    assert [next(csv.DictReader(io.StringIO(it.text)))["name"] for it in (flat, exact)] == [f"'{FORMULA}", FORMULA]
+    assert [next(csv.DictReader(io.StringIO(response.text)))["name"] for response in (flat, exact)] == [
+        f"'{FORMULA}",
+        FORMULA,
+    ]
 
 
 def test_numbers_and_truths_keep_their_type_unless_they_only_claim_it(store):
     query = "SELECT ?v { VALUES ?v { -3 1.5 true '7' 'INF'^^xsd:double '=1+1'^^xsd:integer } }"
-    lines, table = (ontoextract("query", query, "--format", it, "--store", store).stdout for it in ("jsonl", "csv"))
+    lines, table = (ontoextract("query", query, "--format", name, "--store", store).stdout for name in ("jsonl", "csv"))
     assert lines.splitlines() == [json.dumps({"v": value}) for value in (-3, 1.5, True, "7", "INF", "=1+1")]
     assert table.split() == ["v", "-3", "1.5", "true", "7", "INF", "'=1+1"]
 

@@ -130,8 +130,8 @@ def test_an_event_page_has_markup_and_its_text_stays_text(client, published, qui
 def test_the_calendar_and_the_feed_take_the_filters(client, quill):
     def summaries(**filters):
         return {
-            str(it["summary"]).split()[0]
-            for it in Calendar.from_ical(client.get("deadlines.ics", params=filters).text).events
+            str(entry["summary"]).split()[0]
+            for entry in Calendar.from_ical(client.get("deadlines.ics", params=filters).text).events
         }
 
     assert summaries() == {"QUILL", "NIB"}

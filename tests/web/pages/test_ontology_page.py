@@ -59,7 +59,7 @@ def test_a_static_site_holds_it_and_a_topic_leads_to_its_area(tmp_path):
     written = {path.relative_to(tmp_path / "site").as_posix() for path in tmp_path.glob("site/ontology/**/*.*")}
     assert written == {
         "ontology/science/index.html",
-        *(f"ontology/science.{it}" for it in ("ttl", "jsonld", "nt", "rdf")),
+        *(f"ontology/science.{extension}" for extension in ("ttl", "jsonld", "nt", "rdf")),
     }
     topic = Selector((tmp_path / "site/topic/compilers/index.html").read_text())
     assert topic.xpath("//a[.='Programming languages']/@href").get() == "../../ontology/science/#programming-languages"
@@ -68,7 +68,7 @@ def test_a_static_site_holds_it_and_a_topic_leads_to_its_area(tmp_path):
 def test_the_command_prints_one_file_with_an_anchor_for_each_term():
     page = Selector(ontoextract("domain", "docs").stdout)
     assert not page.css("link, script, [src]")
-    assert {local_name(it) for it in Triples([FILE]).subjects(RDF.type) if it in SCI} <= set(
+    assert {local_name(term) for term in Triples([FILE]).subjects(RDF.type) if term in SCI} <= set(
         page.css("::attr(id)").getall()
     )
     assert page.css("#date dd a::text").getall() == ["sci:Deadline", "xsd:date"]
@@ -84,13 +84,13 @@ def test_each_class_has_a_box_of_its_own_and_each_link_a_target(name, tmp_path):
     save(tmp_path / "ontologies/ink.ttl", EXTENSION)
     reference = OntologyReference(load_domain(tmp_path if name == "extension" else name))
     boxes = lay_out_classes(reference).boxes
-    assert sorted(box.name for box in boxes) == sorted(local_name(it.iri) for it in reference.classes) != []
+    assert sorted(box.name for box in boxes) == sorted(local_name(entry.iri) for entry in reference.classes) != []
     for a, b in combinations(boxes, 2):
         assert a.x + a.width < b.x or b.x + b.width < a.x or a.y + a.height < b.y or b.y + b.height < a.y
     page = Selector(render_ontology_html(reference))
     ids = page.css("::attr(id)").getall()
     assert len(ids) == len(set(ids))
-    assert {it[1:] for it in page.css("a::attr(href)").getall() if not it.startswith("http")} <= set(ids)
+    assert {link[1:] for link in page.css("a::attr(href)").getall() if not link.startswith("http")} <= set(ids)
     assert not page.css("script, b")
     assert render_ontology_markdown(reference).startswith(f"# {reference.title}\n")
 
@@ -100,5 +100,5 @@ def test_the_vocabulary_page_is_fresh_and_whole():
     page = script["PAGE"].read_text(encoding="utf-8")
     assert page == script["vocabulary"](), "run: python scripts/write_vocabulary.py"
     triples = Triples([*CORE.glob("*.ttl"), SHIPPED / "shapes" / "record.ttl"])
-    defined = [it for it in triples.subjects(RDF.type) if definition_of(triples, it) and "#" in it.value]
-    assert [it for it in defined if f"| `{triples.short(it)}` |" not in page] == []
+    defined = [term for term in triples.subjects(RDF.type) if definition_of(triples, term) and "#" in term.value]
+    assert [term for term in defined if f"| `{triples.short(term)}` |" not in page] == []
