@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import accumulate, islice
 
 from ontoextract.common.text import Span
 from ontoextract.search.passage_scoring import Bm25Scorer, PhraseMatcher
 from ontoextract.search.phrase_parser import SearchPhrase, choose_languages, clean_phrase, fts_expression, parse_phrase
-from ontoextract.search.search_types import ScoredHit, SearchLimits, SearchMode, SearchRequest
+from ontoextract.search.search_types import SearchLimits, SearchMode, SearchRequest
 from ontoextract.search.sentence_table import Hit, SentenceTable
 from ontoextract.search.tagger import Tag, missing_tagger_note, tagger_for
 from ontoextract.search.word_analysis import Synonyms, analyser_for
@@ -16,6 +17,15 @@ _MIN_CANDIDATES = 100
 _MAX_RERANKED_WORDS = 400
 """How many words at the top of a ranking are tagged, divided by the number of terms: more terms are less ambiguous."""
 _TAGGING_BATCH_SIZE = 32
+
+
+@dataclass(frozen=True)
+class ScoredHit:
+    """A sentence that a search has accepted."""
+
+    hit: Hit
+    score: float
+    highlights: tuple[Span, ...]
 
 
 class PassageFinder:

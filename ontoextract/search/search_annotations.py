@@ -1,4 +1,4 @@
-"""A search as RDF. Each passage is an annotation (W3C Web Annotation Data Model) of its source's graph."""
+"""Saves a search as RDF. Each passage is an annotation (W3C Web Annotation Data Model) of its source's graph."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -15,9 +15,9 @@ from ontoextract.store.db.codecs import StoredSearch
 from ontoextract.store.db.ledger import Ledger
 
 
-def save(ledger: Ledger, answer: SearchResponse) -> int:
-    """In place of the same search, if that was saved before. Returns its number."""
-    request = answer.request
+def save(ledger: Ledger, response: SearchResponse) -> int:
+    """Save a search, replacing an earlier one with the same request, and return its number."""
+    request = response.request
     stored = StoredSearch(
         phrase=request.phrase,
         mode=request.mode.value,
@@ -28,10 +28,11 @@ def save(ledger: Ledger, answer: SearchResponse) -> int:
         where=tuple(request.where),
         synonyms=request.synonyms,
     )
-    return searches.save(ledger, stored, lambda search: _describe(search, answer))
+    return searches.save(ledger, stored, lambda search: _search_statements(search, response))
 
 
 def saved_request(stored: StoredSearch) -> SearchRequest:
+    """Return the request of a saved search."""
     return SearchRequest(
         phrase=stored.phrase,
         mode=SearchMode(stored.mode),
@@ -44,33 +45,37 @@ def saved_request(stored: StoredSearch) -> SearchRequest:
     )
 
 
-def _describe(search: NamedNode, answer: SearchResponse) -> Iterator[Statement]:
-    phrase = mask(answer.request.phrase)
+def _search_statements(search: NamedNode, response: SearchResponse) -> Iterator[Statement]:
+    phrase = mask(response.request.phrase)
     yield search, RDF.type, WEB.Search
     yield search, WEB.phrase, Literal(phrase)
-    yield search, WEB.mode, Literal(answer.request.mode.value)
+    yield search, WEB.mode, Literal(response.request.mode.value)
     yield search, PROV.generatedAtTime, Literal(datetime.now(UTC).isoformat(timespec="seconds"), datatype=XSD.dateTime)
-    # The words of a masked address would spell it.
-    terms = [(it.language.code, term) for it in answer.phrases for term in it.terms if term.word in phrase]
+    terms = [
+        (parsed.language.code, term)
+        for parsed in response.phrases
+        for term in parsed.terms
+        if term.word in phrase  # The words of a masked mail address would reveal it.
+    ]
     for number, (code, term) in enumerate(terms, start=1):
         node = NamedNode(f"{search.value}#term/{number}")
         yield search, WEB.term, node
         yield node, WEB.lemma, Literal(term.lemma, language=code)
         if term.word_class:
             yield node, WEB.wordClass, Literal(term.word_class)
-    for number, passage in enumerate(answer.passages, start=1):
-        yield from _annotation(search, f"{search.value}#passage/{number}", passage)
+    for number, passage in enumerate(response.passages, start=1):
+        yield from _passage_statements(search, f"{search.value}#passage/{number}", passage)
 
 
-def _annotation(search: NamedNode, name: str, passage: Passage) -> Iterator[Statement]:
-    node, target, quote, position = (NamedNode(name + part) for part in ("", "/target", "/quote", "/position"))
-    sentence = passage.found.hit.sentence
+def _passage_statements(search: NamedNode, iri: str, passage: Passage) -> Iterator[Statement]:
+    node, target, quote, position = (NamedNode(iri + suffix) for suffix in ("", "/target", "/quote", "/position"))
+    sentence = passage.sentence
     yield node, RDF.type, OA.Annotation
     yield node, OA.motivatedBy, OA.highlighting
     yield node, PROV.wasDerivedFrom, search
-    yield node, WEB.score, Literal(f"{passage.found.score:.3f}", datatype=XSD.decimal)
-    if passage.owner:
-        yield node, SCHEMA.about, local(passage.owner.claim)
+    yield node, WEB.score, Literal(f"{passage.score:.3f}", datatype=XSD.decimal)
+    if passage.record:
+        yield node, SCHEMA.about, local(passage.record.claim)
     yield node, OA.hasTarget, target
     yield target, RDF.type, OA.SpecificResource
     yield target, OA.hasSource, local(passage.source.graphs[0])

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from ontoextract.common.text import Span
 from ontoextract.search.phrase_parser import SearchPhrase
-from ontoextract.search.sentence_table import Hit
+from ontoextract.search.sentence_splitter import IndexedSentence
 
 
 class SearchMode(StrEnum):
@@ -43,16 +43,6 @@ class SearchLimits:
 
 
 @dataclass(frozen=True)
-class ScoredHit:
-    """A sentence that a search has accepted."""
-
-    hit: Hit
-    score: float
-    highlights: tuple[Span, ...]
-    """The matched words, as ordered and disjoint offsets into the sentence's text."""
-
-
-@dataclass(frozen=True)
 class PassageSource:
     """The source of an indexed page."""
 
@@ -76,15 +66,18 @@ class PassageRecord:
 class Passage:
     """One result of a search."""
 
-    found: ScoredHit
+    sentence: IndexedSentence
+    score: float
+    highlights: tuple[Span, ...]
+    """The matched words, as ordered and disjoint offsets into the sentence's text."""
     source: PassageSource
-    owner: PassageRecord | None = None
+    record: PassageRecord | None = None
 
     def pieces(self) -> Iterator[tuple[str, bool]]:
         """Yield the text in pieces, each with whether it is highlighted."""
-        text = self.found.hit.sentence.text
+        text = self.sentence.text
         position = 0
-        for span in self.found.highlights:
+        for span in self.highlights:
             yield text[position : span.start], False
             yield text[span.start : span.end], True
             position = span.end
@@ -115,18 +108,18 @@ class SearchResponse:
         return {"phrase": self.request.phrase, "passages": passages, "terms": terms, "notes": list(self.notes)}
 
     def _passage_json(self, passage: Passage, is_public: bool) -> dict[str, object]:
-        sentence, source = passage.found.hit.sentence, passage.source
+        sentence, source = passage.sentence, passage.source
         graph = self.base + source.graphs[0] if source.graphs else None
         values = {
             "text": sentence.text,
             "source": (source.address or graph) if is_public else source.given,
-            "score": round(passage.found.score, 3),
+            "score": round(passage.score, 3),
             "start": sentence.start,
             "end": sentence.end,
-            "highlights": [[span.start, span.end] for span in passage.found.highlights],
+            "highlights": [[span.start, span.end] for span in passage.highlights],
             "lang": sentence.language,
             "url": source.address,
             "graph": graph,
-            "record": self.base + passage.owner.entity if passage.owner else None,
+            "record": self.base + passage.record.entity if passage.record else None,
         }
         return {key: value for key, value in values.items() if value is not None}

@@ -11,7 +11,7 @@ from ontoextract.domain.domain import prefixes_of
 from ontoextract.domain.stored_queries import StoredQuery, parse_query
 from ontoextract.errors import UsageError
 from ontoextract.services.inputs import select_domains
-from ontoextract.sparql import stored
+from ontoextract.sparql import query_lookup
 from ontoextract.sparql.query_engine import evaluate
 from ontoextract.sparql.query_pool import run_query
 from ontoextract.sparql.query_results import flat_rows, parse_table, parse_triples
@@ -34,7 +34,7 @@ class QueryOutcome:
 
 def list_queries(store: Path, domain: str | None = None) -> dict[str, StoredQuery]:
     """Return the stored queries by name. The store need not exist."""
-    return stored.stored_queries(select_domains(store, domain))
+    return query_lookup.stored_queries(select_domains(store, domain))
 
 
 def query(
@@ -60,7 +60,7 @@ def query(
     if isinstance(text, bytes):
         template = parse_query(decode(text))
     else:
-        template = stored.find_query(text, stored.stored_queries(domains))
+        template = query_lookup.find_query(text, query_lookup.stored_queries(domains))
     request = QueryRequest(template.bind(parameters, date.today(), parameter_hint), accept, prefixes_of(domains))
     if endpoint:
         from ontoextract.sparql.remote_endpoint import ask_endpoint  # SPARQLWrapper is slow to import.

@@ -120,7 +120,7 @@ def search_store(
         index = StoreSearchIndex(store)
         records = RecordLookup(snapshot, store_domains(store, domain))
         index.update(progress)
-        for response in _answer_all(requests, lambda request: index.search_all(request, records), lenient):
+        for response in _answer_all(requests, lambda request: index.search_and_repair(request, records), lenient):
             report = _report(response)
             if writer and response.base:
                 with writer.ledger.transaction():
@@ -142,7 +142,7 @@ def search_sources(
     `on_page` receives None for each page that is indexed, and the error for each that is not.
     """
     index, has_pages = SearchIndex([load_domain(domain or DEFAULT_DOMAIN)]), False
-    for outcome in index.take(gather(sources)):
+    for outcome in index.add_documents(gather(sources)):
         if isinstance(outcome, SourceError):
             on_page(outcome)
         else:

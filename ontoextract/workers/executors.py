@@ -80,9 +80,6 @@ class InProcessExecutor:
     def run_one(self, job: Callable[[Document], Result], document: Document) -> Result | SourceError:
         return try_job(job, document)
 
-    async def run_one_async(self, job: Callable[[Document], Result], document: Document) -> Result | SourceError:
-        return try_job(job, document)
-
 
 class PoolExecutor:
     """Runs jobs in worker processes, with a time limit for each page. The workers are kept until `close`."""
@@ -119,16 +116,6 @@ class PoolExecutor:
         while task.failure is None:
             try:
                 return self._pool.call(partial(try_job, job, document))
-            except WorkerDiedError as death:
-                task.record_death(death)
-        return task.failure
-
-    async def run_one_async(self, job: Callable[[Document], Result], document: Document) -> Result | SourceError:
-        """Return the job's result for one document, without blocking the event loop. Cancelling kills the job."""
-        task = _PageTask(job, document, self._timeout_seconds)
-        while task.failure is None:
-            try:
-                return await self._pool.call_async(partial(try_job, job, document))
             except WorkerDiedError as death:
                 task.record_death(death)
         return task.failure

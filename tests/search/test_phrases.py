@@ -33,12 +33,12 @@ def folder(tmp_path_factory):
 @pytest.fixture(scope="module")
 def index(folder):
     index = SearchIndex([load_domain()])
-    list(index.take(gather([str(folder)])))
+    list(index.add_documents(gather([str(folder)])))
     return index
 
 
 def found(index, phrase, mode=SearchMode.MATCH, **options):
-    return [it.found.hit.sentence.text for it in index.search(SearchRequest(phrase, mode, **options)).passages]
+    return [it.sentence.text for it in index.search(SearchRequest(phrase, mode, **options)).passages]
 
 
 @pytest.mark.parametrize(
@@ -100,7 +100,7 @@ def test_any_phrase_is_answered_or_refused(index, pieces):
     except PhraseError as error:
         assert "phrase" in str(error) or "function words" in str(error)
     else:
-        assert all(passage.found.highlights for passage in answer.passages)
+        assert all(passage.highlights for passage in answer.passages)
 
 
 def test_each_phrase_of_a_file_has_its_line_and_a_bad_source_is_named(folder, tmp_path):

@@ -1,4 +1,3 @@
-import asyncio
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -74,26 +73,14 @@ def test_the_time_limit_holds_for_a_single_page():
     assert (done.returncode, done.stderr) == (2, "ontoextract: -: not read within the time limit of 0.01 s\n")
 
 
-FAULTS = [b"raise", b"crash", b"hang", b"a"]
-
-
-def assert_each_fault_is_named(outcomes):
-    raised, crashed, hung, sound = outcomes
-    assert ("oops" in raised.cause, "crashed" in crashed.cause, "limit of 0.5 s" in hung.cause) == (True,) * 3
-    assert sound == b"A"
-
-
 def test_threads_can_run_single_pages():
+    pages = [document(content=content) for content in (b"raise", b"crash", b"hang", b"a")]
     with closing(PoolExecutor(2, timeout_seconds=0.5)) as executor, ThreadPoolExecutor(4) as threads:
-        assert_each_fault_is_named(threads.map(lambda page: executor.run_one(shout, document(content=page)), FAULTS))
-
-
-def test_an_event_loop_can_run_single_pages():
-    async def run_all(executor):
-        return await asyncio.gather(*(executor.run_one_async(shout, document(content=page)) for page in FAULTS))
-
-    with closing(PoolExecutor(2, timeout_seconds=0.5)) as executor:
-        assert_each_fault_is_named(asyncio.run(run_all(executor)))
+        raised, crashed, hung, sound = threads.map(lambda page: executor.run_one(shout, page), pages)
+    assert "oops" in raised.cause
+    assert "crashed" in crashed.cause
+    assert "limit of 0.5 s" in hung.cause
+    assert sound == b"A"
 
 
 def test_a_script_needs_no_main_guard(tmp_path):

@@ -12,9 +12,9 @@ from starlette.routing import Route
 from ontoextract.domain.domain import Domain, prefixes_of
 from ontoextract.errors import QueryError
 from ontoextract.rdf.namespaces import RDF, Namespace
+from ontoextract.sparql.query_lookup import stored_queries
 from ontoextract.sparql.query_pool import QueryPool
 from ontoextract.sparql.query_types import FOR_GRAPHS, QueryLimits, QueryRequest, QueryResponse
-from ontoextract.sparql.stored import stored_queries
 from ontoextract.store.snapshots.pointer import read_pointer
 from ontoextract.web.endpoint.query_route import ReadOnlyRoute, accept_header, cancel_on_disconnect
 from ontoextract.web.endpoint.sparql_protocol import check_query_size, parse_query_request

@@ -7,7 +7,7 @@ from pyoxigraph import NamedNode
 from ontoextract.common.safe_text import has_web_scheme
 from ontoextract.domain.graph.schemes import Scheme
 from ontoextract.rdf.namespaces import OWL, SKOS
-from ontoextract.sparql.stored import stored_queries
+from ontoextract.sparql.query_lookup import stored_queries
 from ontoextract.web.pages.class_diagram import lay_out_classes
 from ontoextract.web.pages.ontology_reference import DCTERMS, OntologyReference, in_english
 from ontoextract.web.pages.rendering import ASSETS_FOLDER, TemplateContext, template_environment

@@ -62,7 +62,7 @@ class _BackgroundIndexer:
         return snapshot == self._snapshot
 
     def _is_outdated(self, snapshot: str) -> bool:
-        return snapshot != self._snapshot or self._has_failed or bool(self.index.missing())
+        return snapshot != self._snapshot or self._has_failed or bool(self.index.missing_pages())
 
     def _update(self) -> None:
         self._has_failed = True

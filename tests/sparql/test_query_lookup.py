@@ -6,9 +6,9 @@ from support.readings import SCI, deadline, event, place, put, quill, science, t
 from ontoextract.domain.stored_queries import parse_query
 from ontoextract.errors import QueryError
 from ontoextract.sparql.query_engine import evaluate
+from ontoextract.sparql.query_lookup import stored_queries
 from ontoextract.sparql.query_results import parse_table, term_text
 from ontoextract.sparql.query_types import RESULTS_JSON, QueryRequest
-from ontoextract.sparql.stored import stored_queries
 from ontoextract.store.reader import open_snapshot
 from ontoextract.store.writer import open_writer
 
