@@ -105,9 +105,9 @@ class PassageSearch:
         response = indexer.index.search(request, self._records, limits, self._is_public, entities)
         notes = list(response.notes)
         if not is_complete:
-            notes.append("The pages are still being indexed: ask again for more.")
+            notes.append("The pages are still being indexed: search again for more results.")
         if not response.passages and not all(map(self._is_public, indexer.index.sources.values())):
-            notes.append("Pages that have no web address and tell of no record are not searched here.")
+            notes.append("Pages that have no URL and did not yield a record are not searched here.")
         return replace(response, notes=tuple(notes))
 
     def _is_public(self, source: PassageSource) -> bool:
