@@ -21,12 +21,12 @@ _OPENING = """# Commands
 that instead.
 
 Options come after the command. Data goes to standard output; progress and diagnostics go to standard error.
-A reader that closes the pipe, as `head` does, is no error. Colour is used only on a terminal, and not with `NO_COLOR`.
+A reader that closes the pipe, as `head` does, is not an error. Colour is used only on a terminal, and not with `NO_COLOR`.
 `ontoextract --install-completion` sets up completion for your shell, and `ontoextract --version` names the release.
 
 | status | means |
 |---|---|
-| 0 | done. A junk page or a withheld fact is no failure |
+| 0 | done. A junk page or a withheld fact is not a failure |
 | 1 | some sources failed, each was named, and the rest are done; or a check found a violation or a mistake |
 | 2 | wrong usage, or nothing could be done |
 | 130 | interrupted |
@@ -51,8 +51,8 @@ def _entry(name: str, command: Any) -> Iterator[str]:
     yield from ("", "```sh", textwrap.dedent(examples).strip(), "```")
     if command.params:
         yield from ("", "| argument or option | meaning | default |", "|---|---|---|", *map(_row, command.params))
-    for own_name, own in getattr(command, "commands", {}).items():
-        yield from _entry(f"{name} {own_name}", own)
+    for subcommand_name, subcommand in getattr(command, "commands", {}).items():
+        yield from _entry(f"{name} {subcommand_name}", subcommand)
 
 
 def _row(parameter: Any) -> str:

@@ -1,4 +1,4 @@
-"""JSON records as CSV, one row each. The columns come from the domains' views."""
+"""The CSV export: one row for each JSON record. The columns come from the domains' views."""
 
 import csv
 import io
@@ -15,23 +15,27 @@ from ontoextract.sparql.query_results import spreadsheet_text
 
 
 def csv_lines(records: Iterable[Json], domains: Sequence[Domain]) -> Iterator[str]:
-    """The header is the same whatever the records hold. An object has a column for each field; a list has one."""
-    fields = [field for domain in domains for field in _fields(domain)]
-    columns = list(dict.fromkeys([("id",), ("type",), *_columns(fields)]))
-    yield _line(".".join(column) for column in columns)
+    """Yield the header, which does not depend on the records, and then a line for each record.
+
+    A nested object has a column for each of its fields. A list has one column.
+    """
+    fields = [field for domain in domains for field in _view_fields(domain)]
+    columns = list(dict.fromkeys([("id",), ("type",), *_column_paths(fields)]))
+    yield _csv_line(".".join(column) for column in columns)
     for record in records:
-        yield _line(_cell(record, column) for column in columns)
+        yield _csv_line(_cell(record, column) for column in columns)
 
 
-def _fields(domain: Domain) -> tuple[ViewField, ...]:
+def _view_fields(domain: Domain) -> tuple[ViewField, ...]:
     classes = domain.triples.subjects(RDF.type)
     return domain.views.fields([class_ for class_ in classes if isinstance(class_, NamedNode)])
 
 
-def _columns(fields: Iterable[ViewField]) -> Iterator[tuple[str, ...]]:
+def _column_paths(fields: Iterable[ViewField]) -> Iterator[tuple[str, ...]]:
+    """Yield, for each column, the keys that lead to its value in a record."""
     for field in fields:
         if field.fields and not field.many:
-            yield from ((field.key, *inner) for inner in _columns(field.fields))
+            yield from ((field.key, *inner) for inner in _column_paths(field.fields))
         else:
             yield (field.key,)
 
@@ -39,18 +43,18 @@ def _columns(fields: Iterable[ViewField]) -> Iterator[tuple[str, ...]]:
 def _cell(value: Any, column: tuple[str, ...]) -> str | int | float:
     for key in column:
         value = value.get(key, "") if isinstance(value, dict) else ""
-    return value if type(value) in (int, float) else _text(value)
+    return value if type(value) in (int, float) else _cell_text(value)
 
 
-def _text(value: object) -> str:
+def _cell_text(value: object) -> str:
     if isinstance(value, list):
-        return " | ".join(map(_text, value))
+        return " | ".join(map(_cell_text, value))
     if isinstance(value, dict):
-        return "; ".join(f"{key}: {_text(inner)}" for key, inner in value.items())
+        return "; ".join(f"{key}: {_cell_text(inner)}" for key, inner in value.items())
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def _line(cells: Iterable[str | int | float]) -> str:
+def _csv_line(cells: Iterable[str | int | float]) -> str:
     output = io.StringIO()
     csv.writer(output).writerow(spreadsheet_text(Literal(cell)) for cell in cells)
     return output.getvalue()

@@ -94,6 +94,12 @@ def test_the_explanation_shows_rivals_and_what_was_withheld(capsys):
     assert all(words in rest for words in ("a better one was found", "NIB, [mail address]", '"endDate: 2027-02-30"'))
 
 
+def test_explain_stops_at_the_time_limit():
+    slow = CALL.format(acronym="QUILL") + "<p>Papers due: 5 March 2027" * 3000
+    done = ontoextract("explain", "-", "--page-timeout", 0.01, input=slow)
+    assert (done.returncode, done.stdout, "time limit" in done.stderr) == (2, "", True)
+
+
 def test_statuses_and_one_line_for_each_failure(calls, tmp_path):
     (tmp_path / "empty.html").touch()
     bad = [tmp_path / "empty.html", tmp_path / "absent.html"]

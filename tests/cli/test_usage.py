@@ -39,7 +39,7 @@ def test_help_has_an_example_whose_options_exist(path):
     assert any(tuple(words[: len(path)]) == path for words in calls)
     for words in calls:
         command = COMMANDS.get(tuple(words[:2])) or COMMANDS[(words[0],)]
-        known = {name for it in command.params for name in (*it.opts, *it.secondary_opts)}
+        known = {name for option in command.params for name in (*option.opts, *option.secondary_opts)}
         assert {word for word in words if word.startswith("--")} <= {"--help", *known}
 
 
@@ -49,7 +49,7 @@ def test_every_command_stands_under_one_heading():
 
 def test_every_option_is_explained_and_one_name_takes_one_sort_of_value():
     sorts = {}
-    for parameter in (it for command in COMMANDS.values() for it in command.params):
+    for parameter in (it for command in COMMANDS.values() for option in command.params):
         assert parameter.help, parameter.name
         if parameter.param_type_name == "option" and parameter.opts != ["--format"]:
             sorts.setdefault(parameter.opts[0], set()).add(parameter.metavar)

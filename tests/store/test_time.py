@@ -81,7 +81,7 @@ def test_a_page_under_maintenance_takes_nothing_away(keeper, site, text):
     before = keeper.quads()
     for name in ("index", "dates"):
         save(site / f"{name}.html", text, day=9)
-    assert "what it said before stands" in keeper("ingest", site).stderr
+    assert "its earlier facts are kept" in keeper("ingest", site).stderr
     assert "3 unchanged" in keeper("ingest", site).stderr
     keeper("rebuild", "--all")
     assert keeper.quads() == before
