@@ -47,7 +47,7 @@ class QueryError(OntoextractError):
         return self.message
 
 
-class ExcessError(Exception):
+class PageTooLargeError(Exception):
     """A page exceeds a size limit. A caller that knows the page's source converts this to a SourceError."""
 
     def __init__(self, what: str, limit: int) -> None:

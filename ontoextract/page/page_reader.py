@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ontoextract.common.decoding import decode
-from ontoextract.errors import ExcessError, SourceError
+from ontoextract.errors import PageTooLargeError, SourceError
 from ontoextract.page.assembly import assemble
 from ontoextract.page.draft import PageDraft
 from ontoextract.page.html.html_reader import read_html
@@ -18,7 +18,7 @@ def read_page(document: Document) -> Page:
     """Return the document's page. Raise `SourceError` if it cannot be read or exceeds a size limit."""
     try:
         return _read(document)
-    except ExcessError as error:
+    except PageTooLargeError as error:
         raise SourceError(document.source, str(error)) from None
 
 

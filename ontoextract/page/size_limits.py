@@ -1,6 +1,6 @@
 """Limits on the size of one page. Real pages stay far below them."""
 
-from ontoextract.errors import ExcessError
+from ontoextract.errors import PageTooLargeError
 
 MAX_TAGS = 500_000
 MAX_NESTING = 250
@@ -15,4 +15,4 @@ MAX_CANDIDATES = 20_000
 def check_limit(count: int, limit: int, what: str) -> None:
     """Raise an error that names `what` was counted if the count exceeds the limit."""
     if count > limit:
-        raise ExcessError(what, limit)
+        raise PageTooLargeError(what, limit)

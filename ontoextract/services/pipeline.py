@@ -12,7 +12,7 @@ from typing import Generic, TypeVar, cast
 from ontoextract.claims.claims import Claims, make_claims
 from ontoextract.claims.outputs import as_claims
 from ontoextract.domain.domain import Domain, load_domain
-from ontoextract.errors import ExcessError, SourceError
+from ontoextract.errors import PageTooLargeError, SourceError
 from ontoextract.extraction.page_extraction import PageExtraction
 from ontoextract.extraction.stages import extract_page
 from ontoextract.page.model import Page
@@ -40,13 +40,13 @@ def examine(document: Document, domain: Domain) -> tuple[Page, PageExtraction, C
     page = read_page(document)
     try:
         extraction = extract_page(page, domain)
-    except ExcessError as error:
+    except PageTooLargeError as error:
         raise SourceError(document.source, str(error)) from None
     return page, extraction, make_claims(document, page, extraction, domain)
 
 
 @dataclass(frozen=True)
-class Examination(Generic[Output]):
+class PageJob(Generic[Output]):
     """The work on one document, in a form that can be pickled and sent to a worker."""
 
     domain: str
@@ -64,7 +64,7 @@ def extract(
 ) -> Iterator[Output | SourceError]:
     """Yield what `render` makes of each document, in order. An error takes its document's place."""
     domain.compile()
-    for outcome in run_in_order(Examination(domain.reference, render), documents, workers):
+    for outcome in run_in_order(PageJob(domain.reference, render), documents, workers):
         assert not isinstance(outcome, Archive)
         yield outcome if isinstance(outcome, SourceError) else outcome[1]
 
@@ -76,7 +76,7 @@ def ingest(
     domain.compile()
     writer.remember(domain)
     screened = (writer.screen(item, domain) if isinstance(item, Document) else item for item in documents)
-    outcomes = cast(Iterator[_Outcome], run_in_order(Examination(domain.reference, as_claims), screened, workers))
+    outcomes = cast(Iterator[_Outcome], run_in_order(PageJob(domain.reference, as_claims), screened, workers))
     for outcome in _defer_auxiliary_pages(outcomes):
         yield _store_outcome(_skip_if_unwanted(outcome, writer, domain, keep_empty), writer, domain)
 
@@ -87,7 +87,7 @@ def rebuild(
     """Read the saved pages again: all of them, or those that were read with another release or other Turtle."""
     domain.compile()
     saved = SavedPages(writer, domain, everything)
-    outcomes: Iterator[_Outcome] = run_in_order(Examination(domain.reference, as_claims), saved, workers)
+    outcomes: Iterator[_Outcome] = run_in_order(PageJob(domain.reference, as_claims), saved, workers)
     for outcome, reading in zip(outcomes, saved.readings, strict=True):
         yield _store_outcome(outcome, writer, domain, reading)
 
