@@ -21,8 +21,9 @@ _OPENING = """# Commands
 that instead.
 
 Options come after the command. Data goes to standard output; progress and diagnostics go to standard error.
-A reader that closes the pipe, as `head` does, is not an error. Colour is used only on a terminal, and not with `NO_COLOR`.
-`ontoextract --install-completion` sets up completion for your shell, and `ontoextract --version` names the release.
+A reader that closes the pipe, as `head` does, is not an error. Colour is used only on a terminal, and not with
+`NO_COLOR`. `ontoextract --install-completion` sets up completion for your shell, and `ontoextract --version` names
+the release.
 
 | status | means |
 |---|---|

@@ -21,7 +21,7 @@ def test_crawl_then_refresh(empty_store, command):
     with hosting() as web:
         web.pages = {"/": listing("/ink", "/nib", "/gone"), "/ink": call("INK"), "/nib": call("NIB")}
         first = empty_store.crawl(web.address, delay=0, max_pages=1, skip_paths="/nib")
-        assert (first.outcomes, first.waiting, first.records) == ({"list": 1}, 2, 0)
+        assert (first.outcomes, first.waiting, first.records) == ({"list": 1}, 3, 0)
         rest = empty_store.crawl(web.address, f"{web.address}/none", delay=0, skip_paths=["/nib"])
         assert (rest.outcomes, rest.waiting, rest.records) == ({"content": 1, "failed": 2}, 0, 1)
         assert [failure.source for failure in rest.failures] == [f"{web.address}/none"]

@@ -49,7 +49,7 @@ def test_every_command_stands_under_one_heading():
 
 def test_every_option_is_explained_and_one_name_takes_one_sort_of_value():
     sorts = {}
-    for parameter in (it for command in COMMANDS.values() for option in command.params):
+    for parameter in (option for command in COMMANDS.values() for option in command.params):
         assert parameter.help, parameter.name
         if parameter.param_type_name == "option" and parameter.opts != ["--format"]:
             sorts.setdefault(parameter.opts[0], set()).add(parameter.metavar)
