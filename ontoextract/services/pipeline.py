@@ -35,7 +35,7 @@ _Outcome = tuple[Document, Claims | SourceError] | Receipt | SourceError
 """A page that was read, a page that needed no reading, or a source that could not be opened."""
 
 
-def examine(document: Document, domain: Domain) -> tuple[Page, PageExtraction, Claims]:
+def process_document(document: Document, domain: Domain) -> tuple[Page, PageExtraction, Claims]:
     """Parse a document, run the extraction stages on it, and validate the facts."""
     page = read_page(document)
     try:
@@ -55,7 +55,7 @@ class PageJob(Generic[Output]):
 
     def __call__(self, document: Document) -> Output:
         domain = load_domain(self.domain)
-        _, extraction, claims = examine(document, domain)
+        _, extraction, claims = process_document(document, domain)
         return self.render(document, extraction, claims, domain)
 
 
@@ -101,7 +101,7 @@ class CrawlPipeline:
 
     def read(self, document: Document, domain: Domain, inspect: Callable[[Domain, Page, Claims], Output]) -> Output:
         """Read the document and call `inspect` on the result, both within the time limit. Raises SourceError."""
-        result = self.executor.run_one(partial(_examine_and_inspect, domain.reference, inspect), document)
+        result = self.executor.run_one(partial(_process_and_inspect, domain.reference, inspect), document)
         if isinstance(result, SourceError):
             raise result
         return result
@@ -113,11 +113,11 @@ class CrawlPipeline:
             raise receipt
 
 
-def _examine_and_inspect(
+def _process_and_inspect(
     reference: str, inspect: Callable[[Domain, Page, Claims], Output], document: Document
 ) -> Output:
     domain = load_domain(reference)
-    page, _, claims = examine(document, domain)
+    page, _, claims = process_document(document, domain)
     return inspect(domain, page, claims)
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from ontoextract.domain.domain import load_domain
 from ontoextract.errors import SourceError
-from ontoextract.services.pipeline import examine
+from ontoextract.services.pipeline import process_document
 from ontoextract.sources.document import Document, MediaType
 
 EXCESSES = {
@@ -22,4 +22,4 @@ def test_a_page_past_a_limit_is_refused_by_name(what):
     text = EXCESSES[what]()
     document = Document("big", text.encode(), MediaType.HTML if "<" in text else MediaType.TEXT, datetime.now(UTC))
     with pytest.raises(SourceError, match=rf"big: too large: over [\d,]+ {what}"):
-        examine(document, load_domain())
+        process_document(document, load_domain())

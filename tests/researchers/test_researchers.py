@@ -9,7 +9,7 @@ from support.quill_site import Keeper, committee, front, save
 from support.running import ontoextract
 
 from ontoextract.domain.domain import load_domain
-from ontoextract.services.pipeline import examine
+from ontoextract.services.pipeline import process_document
 
 ORCID = "0000-0002-1825-0097"
 LECTURER = "<p>I am a Senior Lecturer in the School of Ink at the University of Vellum. My research is on nibs."
@@ -130,7 +130,7 @@ def test_other_pages_give_no_record(page):
 def test_a_hint_finds_a_name_that_does_not_look_like_one():
     page, domain = document(home(name="sky park")), load_domain("researchers")
     hints = [(), (("name", "Bo Wren"),), (("name", "Sky Park"),)]
-    kinds = [examine(replace(page, hints=hint), domain)[2].kind_name for hint in hints]
+    kinds = [process_document(replace(page, hints=hint), domain)[2].kind_name for hint in hints]
     assert kinds == ["junk", "junk", "content"]
 
 
