@@ -21,7 +21,8 @@ from ontoextract.rdf.namespaces import WEB
 from ontoextract.sources.document import Document, MediaType
 from ontoextract.sources.fetcher import INVALID_REDIRECT, MAX_REDIRECTS, FetchError, FetchResponse, RefusedError
 from ontoextract.sources.formats import fetched_document
-from ontoextract.store.writer import Receipt, Writer
+from ontoextract.store.ingest.source_state import Receipt
+from ontoextract.store.writer import Writer
 
 _MOST_RESULTS_A_PAGE = 100
 _LINKED_SHARE = 0.6

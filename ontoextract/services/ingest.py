@@ -11,8 +11,9 @@ from ontoextract.services import pipeline
 from ontoextract.services.inputs import Input, SourceList, compile_domains, open_executor, select_domains
 from ontoextract.services.options import Execution, Progress, ignore
 from ontoextract.store.db.ledger import FILE_NAME, require_store
+from ontoextract.store.ingest.source_state import Receipt
 from ontoextract.store.store_domains import store_domains
-from ontoextract.store.writer import Receipt, open_writer
+from ontoextract.store.writer import open_writer
 
 FAILED = "failed"
 

@@ -22,7 +22,8 @@ from ontoextract.services.inputs import Input
 from ontoextract.sources.document import Document
 from ontoextract.sources.warc import Archive
 from ontoextract.store.ingest.reextraction import SavedPages
-from ontoextract.store.writer import Receipt, Writer
+from ontoextract.store.ingest.source_state import Receipt
+from ontoextract.store.writer import Writer
 from ontoextract.workers.executors import IN_PROCESS, LocalExecutor, Workers, run_in_order, try_job
 
 MAX_DEFERRED_PAGES = 100

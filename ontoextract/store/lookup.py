@@ -1,63 +1,55 @@
-"""The entities and sources that a user means."""
+"""Finding the entity, sources or domains that a user's argument refers to."""
 
 import os
-from pathlib import Path
 
 from ontoextract.errors import NotFoundError
 from ontoextract.identity.paths import slug
-from ontoextract.store.db.entity_tables import RECORD_SCOPE
+from ontoextract.store.db.codecs import printable_path
 from ontoextract.store.db.ledger import Ledger
-from ontoextract.store.saved_pages import printable_path
 
-_LISTED = 5
+_MAX_SUGGESTIONS = 5
 
 
 def find_entity(ledger: Ledger, given: str) -> str:
-    """By its IRI, its path, or the last step of a record's path, such as `quill-2027`. Redirects are followed."""
+    """Return an entity's path, given its IRI, its path, or the last segment of a record's path.
+
+    Redirects are followed. Raises NotFoundError, with suggestions, unless there is exactly one such entity.
+    """
     given = printable_path(given)
-    path = given.strip("<>").removeprefix(ledger.setting("base"))
-    found = ledger.column("SELECT path FROM iris WHERE path = ?", path)
-    found = found or ledger.column(
-        "SELECT path FROM iris WHERE scope = ? AND path LIKE ?", RECORD_SCOPE, f"%/{slug(path)}"
-    )
-    targets = list(dict.fromkeys(ledger.iris.follow(it) for it in found))
+    path = _without_base(ledger, given)
+    matches = [path] if ledger.iris.get(path) else ledger.iris.records_named(slug(path))
+    targets = list(dict.fromkeys(map(ledger.iris.follow, matches)))
     if len(targets) == 1:
         return targets[0]
-    near = targets or ledger.column(
-        "SELECT path FROM entities WHERE summary NOT NULL AND path LIKE ? ORDER BY path LIMIT ?",
-        *(f"%/{slug(path.rpartition('/')[2]).split('-')[0]}%", _LISTED),
-    )
-    hint = (
-        f"did you mean {' or '.join(near)}?" if near else "`ontoextract export --format jsonl` gives each record's id"
-    )
-    raise NotFoundError(f"the store has no '{given}': {hint}")
+    first_word = slug(path.rpartition("/")[2]).split("-")[0]
+    if suggestions := targets or ledger.entities.records_starting_with(first_word, _MAX_SUGGESTIONS):
+        raise NotFoundError(f"the store has no '{given}': did you mean {' or '.join(suggestions)}?")
+    raise NotFoundError(f"the store has no '{given}': `ontoextract export --format jsonl` gives each record's id")
 
 
 def find_sources(ledger: Ledger, given: str) -> list[int]:
-    """By its file, its folder, its address, or the IRI of its graph. A mailbox stands for all its mails."""
-    path = printable_path(Path(os.path.realpath(given))) if given and "\0" not in given else None
+    """Return the ids of the sources with this file, folder, URL or graph IRI. A mailbox stands for all its mails."""
+    path = printable_path(os.path.realpath(given)) if given and "\0" not in given else None
     given = printable_path(given)
-    return ledger.column(
-        """SELECT id FROM sources
-           WHERE ?1 IN (given, url) OR path = ?2 OR path || '#' || member = ?2 OR path BETWEEN ?2 || '/' AND ?2 || '0'
-           UNION SELECT source FROM readings WHERE graph = ?3 OR address = ?1""",
-        *(given, path, given.strip("<>").removeprefix(ledger.setting("base"))),
-    )
+    return ledger.sources.find(given, path, graph=_without_base(ledger, given))
 
 
 def find_domains(ledger: Ledger, given: str | None) -> list[str]:
-    """The names of all the store's domains, or of the one with this name or folder."""
-    names = dict(ledger.run("SELECT name, reference FROM domains ORDER BY name"))
-    found = [
-        name for name, reference in names.items() if not given or given == name or os.path.realpath(given) == reference
-    ]
-    if given and not found:
-        raise NotFoundError(f"the store has no domain '{given}': it has {', '.join(names) or 'none'}")
-    return found
+    """Return the name of the store's domain with this name or folder; or of all its domains, if none is given."""
+    references = ledger.domains.references()
+    if not given:
+        return list(references)
+    folder = os.path.realpath(given)
+    names = [name for name, reference in references.items() if given == name or folder == reference]
+    if not names:
+        raise NotFoundError(f"the store has no domain '{given}': it has {', '.join(references) or 'none'}")
+    return names
 
 
 def source_name(ledger: Ledger, source: int | None, correction: int | None = None) -> str | None:
-    if correction:
-        return f"correction {correction}"
-    name: str | None = ledger.value("SELECT given FROM sources WHERE id = ?", source)
-    return name
+    """Return how to name where a value came from: the correction, or the source as the user wrote it."""
+    return f"correction {correction}" if correction else ledger.sources.given(source)
+
+
+def _without_base(ledger: Ledger, iri: str) -> str:
+    return iri.strip("<>").removeprefix(ledger.base)

@@ -1,9 +1,10 @@
-"""Loading the domains that a store remembers."""
+"""The domains that a store remembers."""
 
 from pathlib import Path
 
 from ontoextract.domain.domain import Domain, load_domain
 from ontoextract.errors import StoreError
+from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.snapshots.pointer import read_pointer
 
 
@@ -26,3 +27,9 @@ def load_remembered_domain(reference: str) -> Domain:
             "if it has moved, run `ontoextract rebuild --domain NEW` with its new folder"
         )
     return load_domain(reference)
+
+
+def remember_domain(ledger: Ledger, domain: Domain) -> None:
+    """Make a domain one of the store's, or update its reference."""
+    _ = domain.identity  # Compile the identity rules now, so that a mistake in them stops the work before it starts.
+    ledger.domains.save(domain.name, domain.reference)

@@ -1,10 +1,7 @@
-"""The one process that may change a store."""
+"""Opening a store for writing. Only one process may do so at a time."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass, replace
-from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -15,16 +12,16 @@ from ontoextract.domain.domain import Domain
 from ontoextract.errors import SourceError, StoreError
 from ontoextract.rdf.facts import DEFAULT_BASE
 from ontoextract.sources.document import Document
-from ontoextract.store import saved_pages as sources
+from ontoextract.store.db.codecs import timestamp
 from ontoextract.store.db.ledger import Ledger, connect_for_writing, peek_format
 from ontoextract.store.entities import backlog
 from ontoextract.store.entities.roster import Roster
-from ontoextract.store.forgotten import Forgotten
-from ontoextract.store.ingest import readings
-from ontoextract.store.ingest.page_intake import Intake, Outcome
-from ontoextract.store.redaction import mentions_someone, redact_claims
+from ontoextract.store.forgotten import Forgotten, redact_claims
+from ontoextract.store.ingest.page_intake import PageIntake
+from ontoextract.store.ingest.source_state import Receipt, check_source, save_failure
 from ontoextract.store.snapshots.pointer import read_pointer
 from ontoextract.store.snapshots.snapshot_builder import SnapshotBuilder
+from ontoextract.store.store_domains import remember_domain
 from ontoextract.store.store_files import LEDGER_FILE, locked
 
 PAGES_PER_SNAPSHOT = 500
@@ -34,88 +31,88 @@ class StoreBusyError(StoreError):
     """Another process is writing to the store."""
 
 
-@dataclass(frozen=True)
-class Receipt:
-    """What became of one page."""
-
-    source: str
-    change: Outcome
-    kind: str | None = None
-    violations: tuple[str, ...] = ()
-
-
 class Writer:
-    def __init__(self, ledger: Ledger, publisher: SnapshotBuilder) -> None:
+    """A store that is open for writing. Readers see its changes once it has written a snapshot."""
+
+    def __init__(self, ledger: Ledger, snapshots: SnapshotBuilder) -> None:
         self.ledger = ledger
-        self._publisher = publisher
-        self._unpublished = 0
+        self._snapshots = snapshots
+        self._pages_since_snapshot = 0
 
     def domains(self) -> list[str]:
-        """What finds each of the store's domains."""
-        return self.ledger.column("SELECT reference FROM domains ORDER BY name")
+        """Return the reference of each of the store's domains, in order of name."""
+        return list(self.ledger.domains.references().values())
 
     def count_entities(self) -> int:
+        """Return the number of merged records, after any merging that was postponed."""
         backlog.settle(self.ledger)
-        return int(self.ledger.value("SELECT count(*) FROM entities WHERE summary NOT NULL"))
+        return self.ledger.entities.count_records()
 
     def remember(self, domain: Domain) -> None:
-        _ = domain.identity  # A mistake in them should stop the work before it starts.
-        self.ledger.upsert("domains", "name", name=domain.name, reference=domain.reference)
+        """Make the domain one of the store's."""
+        remember_domain(self.ledger, domain)
 
     def move_to(self, base: str) -> None:
-        self.ledger.set("base", checked_base(base))
+        """Change the base of the store's IRIs. The next snapshot is built from scratch."""
+        self.ledger.settings.set("base", checked_base(base))
 
     def screen(self, document: Document, domain: Domain) -> Document | Receipt:
-        """The document, with the address that a manifest once gave it, unless there is no need to read it."""
-        document = replace(document, url=document.url or sources.known_url(self.ledger, document))
-        if Forgotten(self.ledger).has_document(document):
-            return Receipt(document.source, "forgotten")
-        if sources.is_outdated(self.ledger, document):
-            return Receipt(document.source, "outdated")
-        if not readings.is_current(self.ledger, document, domain.name, knowledge_of(domain)):
-            return document
-        sources.note_unchanged(self.ledger, origin_of(document), sources.seen_at(document))
-        return Receipt(document.source, "unchanged")
+        """Return the document if it must be extracted; or a receipt, if it is unchanged, outdated or forgotten."""
+        return check_source(self.ledger, document, domain)
 
     def holds(self, document: Document) -> bool:
-        """Whether any version of its source is kept."""
-        return bool(sources.pages_of(self.ledger, origin_of(document)))
+        """Return whether the store has any version of the document's source."""
+        return bool(self.ledger.pages.digests_of(origin_of(document)))
 
     def note_unchanged(self, url: str) -> None:
-        sources.note_unchanged(self.ledger, url)
+        """Record that a URL was checked just now, and has not changed."""
+        self.ledger.sources.mark_unchanged(url, timestamp())
 
     def note_failure(self, error: SourceError, document: Document | None = None) -> None:
-        sources.note_failure(self.ledger, error, document)
+        """Record that a source could not be read. What it said before is kept."""
+        save_failure(self.ledger, error, document)
 
     def put(self, document: Document, claims: Claims, domain: Domain, reading: int | None = None) -> Receipt:
-        """Replace what the source said, or one reading of a saved page, and redo what this touches: all or nothing."""
-        keeps_bytes = True
-        if (names := Forgotten(self.ledger).names()) and mentions_someone(document, names):
-            claims, keeps_bytes = redact_claims(claims, names, domain), False
-        intake = Intake(Roster(self.ledger, domain), knowledge_of(domain))
+        """Store a page's claims and merge the entities that they affect, in one transaction.
+
+        The claims replace what the source said before, or else the given reading of a saved page. If the page names
+        someone who is forgotten, the claims are redacted and its bytes are not kept.
+        """
+        names = Forgotten(self.ledger).names()
+        has_forgotten_name = bool(names) and names.occur_in_document(document)
+        if has_forgotten_name:
+            claims = redact_claims(claims, names, domain)
+        intake = PageIntake(Roster(self.ledger, domain))
         with self.ledger.transaction():
-            change = intake.read_again(reading, claims) if reading else intake.take(document, claims, keeps_bytes)
-        self._unpublished += 1
+            if reading:
+                outcome = intake.replace_claims(reading, claims)
+            else:
+                outcome = intake.store_page(document, claims, keep_content=not has_forgotten_name)
+        self._pages_since_snapshot += 1
         violations = [problem.message for problem in claims.problems if problem.severity == "violation"]
-        return Receipt(document.source, change, claims.kind_name, (*violations, *intake.conflicts))
+        return Receipt(document.source, outcome, claims.kind_name, (*violations, *intake.conflicts))
 
     def publish_if_due(self) -> None:
-        if self._unpublished >= PAGES_PER_SNAPSHOT:
+        if self._pages_since_snapshot >= PAGES_PER_SNAPSHOT:
             self.publish()
 
     def publish(self) -> None:
-        """Let readers see all that has been put."""
+        """Finish any merging that is pending, and let readers see all that has been stored."""
         backlog.settle(self.ledger)
         backlog.remerge_after_migration(self.ledger)
-        self._publisher.write_snapshot()
-        self._unpublished = 0
+        self._snapshots.write_snapshot()
+        self._pages_since_snapshot = 0
 
 
 @contextmanager
 def open_writer(folder: Path, base: str | None = None) -> Iterator[Writer]:
-    """Open a store, or make it. The graph catches up with the ledger on the way in, and on a clean way out."""
+    """Open a store for writing, creating or upgrading it if necessary.
+
+    A snapshot is written on entry, if the graph is behind the ledger, and again unless the block raises. `base` is
+    for a store that has no pages yet; for any other it must be the one that the store has.
+    """
     base = checked_base(base) if base is not None else None
-    _prepare(folder)
+    _prepare_folder(folder)
     with ExitStack() as stack:
         try:
             stack.enter_context(locked(folder))
@@ -124,7 +121,9 @@ def open_writer(folder: Path, base: str | None = None) -> Iterator[Writer]:
         ledger = stack.enter_context(connect_for_writing(folder, base or DEFAULT_BASE))
         if base and base != ledger.base:
             if not ledger.readings.is_empty():
-                raise StoreError(f"{folder}: the store's base is {ledger.base}: `ontoextract rebuild --base` moves it")
+                raise StoreError(
+                    f"{folder}: the store's base is {ledger.base}: use `ontoextract rebuild --base` to change it"
+                )
             ledger.settings.set("base", base)
         writer = Writer(ledger, stack.enter_context(closing(SnapshotBuilder(folder, ledger))))
         writer.publish()
@@ -132,18 +131,8 @@ def open_writer(folder: Path, base: str | None = None) -> Iterator[Writer]:
         writer.publish()
 
 
-def _prepare(folder: Path) -> None:
-    read_pointer(folder)  # Either of these refuses a newer format.
-    peek_format(folder)
-    if folder.exists() and not folder.is_dir():
-        raise StoreError(f"{folder}: a store is a folder, and this is a file")
-    folder.mkdir(parents=True, exist_ok=True)
-    strangers = [path for path in folder.iterdir() if not path.name.startswith(".") and path.name != "lost+found"]
-    if strangers and not (folder / LEDGER_FILE).exists():
-        raise StoreError(f"{folder}: not a store, for it has no {LEDGER_FILE}: give --store a new or empty folder")
-
-
 def checked_base(base: str) -> str:
+    """Return the base with a trailing slash, or raise a StoreError if it cannot be the base of IRIs."""
     try:
         parts = urlsplit(NamedNode(base).value)
     except ValueError:
@@ -153,6 +142,13 @@ def checked_base(base: str) -> str:
     return base if base.endswith("/") else f"{base}/"
 
 
-@cache
-def knowledge_of(domain: Domain) -> str:
-    return f"{version('ontoextract')} {domain.fingerprint}"
+def _prepare_folder(folder: Path) -> None:
+    """Create the folder if it is missing. Refuse, before writing anything, one that is no store or a newer one."""
+    read_pointer(folder)  # Both of these raise if the format is newer.
+    peek_format(folder)
+    if folder.exists() and not folder.is_dir():
+        raise StoreError(f"{folder}: this is a file, and a store is a folder: give --store a new or empty folder")
+    folder.mkdir(parents=True, exist_ok=True)
+    has_files = any(not path.name.startswith(".") and path.name != "lost+found" for path in folder.iterdir())
+    if has_files and not (folder / LEDGER_FILE).exists():
+        raise StoreError(f"{folder}: not a store, because it has no {LEDGER_FILE}: give --store a new or empty folder")

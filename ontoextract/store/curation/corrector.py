@@ -1,8 +1,7 @@
-"""What people say of the graph. It is kept apart from the pages' claims, so it outlasts them and can be undone."""
+"""Applying and undoing corrections. They are kept apart from the pages' claims, so that they outlast those."""
 
 import shlex
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 from pyoxigraph import Literal
 
@@ -12,36 +11,24 @@ from ontoextract.identity.merge import Merged
 from ontoextract.rdf.facts import Evidence, Fact, Facts, local, path_of
 from ontoextract.rdf.namespaces import PROV, RDF, WEB, XSD
 from ontoextract.store.db.codecs import timestamp
-from ontoextract.store.db.entity_tables import RECORD_SCOPE
+from ontoextract.store.db.curation_tables import Correction
 from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.entities import links
 from ontoextract.store.entities.descriptions import Entities
 from ontoextract.store.entities.grouping import Grouping
 from ontoextract.store.entities.history import Cause
 from ontoextract.store.entities.roster import Roster, correction_graph, correction_record
-from ontoextract.store.ingest.readings import pack_facts, unpack_facts
 
-NO_NOTE = "Corrected by hand."
-
-
-@dataclass(frozen=True)
-class Correction:
-    id: int
-    made: str
-    action: str
-    subject: str | None
-    said: str
-    note: str | None
-    undone: str | None
+DEFAULT_QUOTE = "Corrected by hand."
+"""The evidence for a corrected value, if the user gave no note."""
 
 
 def list_corrections(ledger: Ledger) -> list[Correction]:
-    rows = ledger.run("SELECT id, made, action, subject, said, note, undone FROM corrections ORDER BY id")
-    return [Correction(*row) for row in rows]
+    return ledger.corrections.all()
 
 
 class Corrector:
-    """Serves one correction, within one transaction. Each verb returns the correction's number."""
+    """Makes one correction, within the caller's transaction. Its methods return the correction's number."""
 
     def __init__(self, roster: Roster, note: str | None = None) -> None:
         self._roster = roster
@@ -49,135 +36,142 @@ class Corrector:
         self._note = note
 
     def set(self, entity: str, given: Sequence[Given]) -> int:
-        merged = self._published(entity)
+        """Set values of a record, by the keys of its JSON view."""
+        merged = self._require_record(entity)
         editor = Editor(local(entity), merged, self._roster.domain)
-        return self._edit("set", entity, given, merged, editor, editor.setting(given))
+        return self._apply_edit("set", entity, given, merged, editor, editor.setting(given))
 
     def remove(self, entity: str, given: Sequence[Given]) -> int:
-        """With no key, the whole record."""
-        merged = self._published(entity)
+        """Remove values of a record; or the whole record, if no key is given."""
+        merged = self._require_record(entity)
         if not given:
-            correction = self.record("drop", entity, "")
-            self._describe(correction, [entity])
+            correction = self._add("drop", entity, "")
+            self._merge_again(correction, [entity])
             return correction
         editor = Editor(local(entity), merged, self._roster.domain)
-        return self._edit("remove", entity, given, merged, editor, editor.removing(given))
+        return self._apply_edit("remove", entity, given, merged, editor, editor.removing(given))
 
     def merge(self, entity: str, other: str) -> int:
+        """Merge two records, or two shared nodes, of the same class."""
         if entity == other:
             raise CorrectionError(f"both are {entity} already")
-        if self._classes(entity) != self._classes(other):
-            raise CorrectionError(f"{entity} and {other} are not of one class")
-        correction = self.record("merge", entity, other)
+        if self._class_of(entity) != self._class_of(other):
+            raise CorrectionError(f"{entity} and {other} cannot be merged: they are not of one class")
+        correction = self._add("merge", entity, other)
         if self._is_record(entity):
-            self._pin(correction, [[*self._roster.ids(entity), *self._roster.ids(other)]])
+            self._pin(correction, [[*self._ledger.members.of_entity(entity), *self._ledger.members.of_entity(other)]])
             return correction
         for path in (entity, other):
-            self._ledger.insert("links", path=path, identifier=f"merge {correction}", correction=correction)
+            self._ledger.links.add(path, f"merge {correction}", None, correction)
         if contradiction := links.contradiction(self._ledger, entity):
             raise CorrectionError(contradiction)
         links.rejoin(self._roster, [entity], Cause(correction=correction))
         return correction
 
     def attach(self, entity: str, sources: list[int], said: str) -> int:
-        """Make these pages' records part of the entity."""
-        self._published(entity)
-        joining = [row for source in sources for row in self._records_of(source, "retired IS NULL")]
+        """Add the records of these sources to the entity. `said` is how the user named the sources."""
+        self._require_record(entity)
+        joining = self._members_of(sources, include_retired=False)
         if not joining:
-            raise CorrectionError(f"{said} gave no record")
-        correction = self.record("merge", entity, said)
-        self._pin(correction, [[*self._roster.ids(entity), *joining]])
+            raise CorrectionError(f"{said} gave no record, so there is nothing to merge")
+        correction = self._add("merge", entity, said)
+        self._pin(correction, [[*self._ledger.members.of_entity(entity), *joining]])
         return correction
 
     def split(self, entity: str, sources: list[int], said: str) -> int:
-        """Take these pages' records out of the entity."""
-        self._published(entity)
-        theirs = {row for source in sources for row in self._records_of(source)}
-        members = self._roster.ids(entity)
-        staying, leaving = [row for row in members if row not in theirs], [row for row in members if row in theirs]
-        if not staying or not leaving:
-            raise CorrectionError(f"{entity} comes {'only' if leaving else 'not at all'} from {said}")
-        correction = self.record("split", entity, said)
+        """Take the records of these sources out of the entity. `said` is how the user named the sources."""
+        self._require_record(entity)
+        chosen = set(self._members_of(sources, include_retired=True))
+        members = self._ledger.members.of_entity(entity)
+        staying = [member for member in members if member not in chosen]
+        leaving = [member for member in members if member in chosen]
+        if not leaving:
+            raise CorrectionError(f"{entity} does not come from {said}: name one of its sources")
+        if not staying:
+            raise CorrectionError(f"{entity} comes only from {said}, so there is nothing to split it from")
+        correction = self._add("split", entity, said)
         self._pin(correction, [staying, leaving])
         return correction
 
     def undo(self, correction: int) -> None:
         ledger = self._ledger
-        subject, undone = ledger.run("SELECT subject, undone FROM corrections WHERE id = ?", correction).fetchone()
-        if undone:
+        row = ledger.corrections.get(correction)
+        if row.undone:
             raise CorrectionError(f"correction {correction} is undone already")
-        pinned = ledger.column("SELECT member FROM pins WHERE correction = ?", correction)
-        linked = links.joined_with(ledger, ledger.column("SELECT path FROM links WHERE correction = ?", correction))
-        ledger.update("corrections", correction, undone=timestamp())
-        for table in ("pins", "links"):
-            ledger.run(f"DELETE FROM {table} WHERE correction = ?", correction)
-        ledger.insert("journal", graph=path_of(correction_graph(correction)))
+        pinned = ledger.pins.members(correction)
+        linked = links.joined_with(ledger, ledger.links.paths_of_correction(correction))
+        ledger.corrections.undo(correction)
+        ledger.journal.add_graph(path_of(correction_graph(correction)))
         links.rejoin(self._roster, linked, Cause(correction=correction))
-        corrected = [ledger.iris.follow(subject)] if subject and self._is_record(subject) else []
-        self._describe(correction, [*Grouping(self._roster).regroup(pinned), *corrected])
+        corrected = [ledger.iris.follow(row.subject)] if row.subject and self._is_record(row.subject) else []
+        self._merge_again(correction, [*Grouping(self._roster).regroup(pinned), *corrected])
 
-    def record(self, action: str, subject: str | None, said: str) -> int:
-        values = {
-            "action": action,
-            "domain": self._roster.domain_name,
-            "subject": subject,
-            "said": said,
-            "note": self._note,
-        }
-        return self._ledger.insert("corrections", made=timestamp(), **values)
+    def _add(self, action: str, subject: str, said: str) -> int:
+        return self._ledger.corrections.add(action, self._roster.domain.name, subject, said, self._note)
 
-    def _edit(
+    def _apply_edit(
         self, action: str, entity: str, given: Sequence[Given], before: Merged, editor: Editor, edit: Edit
     ) -> int:
+        """Store an edit as claims and merge the entity again. Raise if that causes a new violation of the shapes."""
         said = shlex.join(key if text is None else f"{key}={text}" for key, text in given)
-        correction = self.record(action, entity, said)
+        correction = self._add(action, entity, said)
         graph, record = correction_graph(correction), correction_record(correction)
         if edit.removes:
-            removes = pack_facts(graph, editor.claims(record, edit.removes, None))
-            self._ledger.update("corrections", correction, removes=removes)
+            self._ledger.corrections.set_removals(correction, graph, editor.claims(record, edit.removes, None))
         if edit.sets:
-            evidence = Evidence(mask(self._note or NO_NOTE), 0, 0, WEB.byHand, 1.0)
-            about = [
+            evidence = Evidence(mask(self._note or DEFAULT_QUOTE), 0, 0, WEB.byHand, 1.0)
+            to_the_second = timestamp()[:19] + "+00:00"
+            facts = [
                 Fact(graph, RDF.type, WEB.Correction),
-                Fact(graph, PROV.generatedAtTime, Literal(timestamp()[:19] + "+00:00", datatype=XSD.dateTime)),
+                Fact(graph, PROV.generatedAtTime, Literal(to_the_second, datatype=XSD.dateTime)),
                 Fact(graph, WEB.describes, record),
+                *editor.claims(record, edit.sets, evidence),
             ]
-            claims = pack_facts(graph, Facts([*about, *editor.claims(record, edit.sets, evidence)]))
-            self._ledger.update("corrections", correction, claims=claims)
-            self._ledger.insert("journal", graph=path_of(graph))
-        known = {withheld.message for withheld in before.withheld}
-        if refused := [message for message in self._describe(correction, [entity]) if message not in known]:
-            raise CorrectionError(f"nothing is changed, for SHACL would then have {refused[0]}")
+            self._ledger.corrections.set_claims(correction, graph, Facts(facts))
+            self._ledger.journal.add_graph(path_of(graph))
+        old_violations = {withheld.message for withheld in before.withheld}
+        for message in self._merge_again(correction, [entity]):
+            if message not in old_violations:
+                raise CorrectionError(
+                    f"correction rejected, because the record would fail validation: "
+                    f"{message.removeprefix('withheld ').rstrip('.')}. "
+                    "Nothing is changed. Set values that depend on each other in one command"
+                )
         return correction
 
     def _pin(self, correction: int, sides: list[list[int]]) -> None:
+        """Keep the members of each side together and the sides apart, and regroup them."""
         for side, members in enumerate(sides):
             for member in set(members):
-                self._ledger.insert("pins", correction=correction, member=member, side=side)
-        self._describe(correction, Grouping(self._roster).regroup(member for side in sides for member in side))
+                self._ledger.pins.add(correction, member, side)
+        pinned = [member for members in sides for member in members]
+        self._merge_again(correction, Grouping(self._roster).regroup(pinned))
 
-    def _describe(self, correction: int, entities: Iterable[str]) -> list[str]:
+    def _merge_again(self, correction: int, entities: Iterable[str]) -> list[str]:
+        """Merge the entities again, and return messages about what validation withheld."""
         return Entities(self._roster, Cause(correction=correction)).describe_all(entities)
 
-    def _published(self, entity: str) -> Merged:
+    def _require_record(self, entity: str) -> Merged:
+        """Return the merged record, or raise if the path is not that of a record in the graph."""
         if not self._is_record(entity):
-            raise CorrectionError(f"{entity} is no record: correct the record that has it")
-        if not (merged := self._roster.merged(entity)).slots:
+            raise CorrectionError(f"{entity} is not a record: correct the record that it belongs to")
+        merged = self._roster.merged(entity)
+        if not merged.slots:
             raise CorrectionError(f"{entity} is no longer in the graph")
         return merged
 
     def _is_record(self, path: str) -> bool:
-        return bool(self._ledger.value("SELECT scope = ? FROM iris WHERE path = ?", RECORD_SCOPE, path))
+        iri = self._ledger.iris.get(path)
+        return iri is not None and iri.is_record
 
-    def _classes(self, path: str) -> object:
-        facts = unpack_facts(self._ledger.value("SELECT description FROM entities WHERE path = ?", path))
+    def _class_of(self, path: str) -> object:
+        facts = self._ledger.entities.facts(path)
         if not facts:
             raise CorrectionError(f"{path} cannot be merged: it is a part of a record, or no longer in the graph")
         return self._roster.domain.identity.rule_for(facts, local(path)).class_
 
-    def _records_of(self, source: int, condition: str = "1") -> list[int]:
-        return self._ledger.column(
-            f"""SELECT members.id FROM members JOIN readings ON readings.id = reading
-                WHERE source = ? AND domain = ? AND {condition}""",
-            *(source, self._roster.domain_name),
-        )
+    def _members_of(self, sources: list[int], *, include_retired: bool) -> list[int]:
+        members = []
+        for source in sources:
+            members += self._ledger.members.of_source(source, self._roster.domain.name, include_retired=include_retired)
+        return members

@@ -1,35 +1,42 @@
-"""How a store describes its dataset to the public."""
+"""The settings by which a store describes its dataset to the public."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 from ontoextract.claims.masking import public_address
 from ontoextract.errors import OntoextractError
 from ontoextract.store.db.ledger import Ledger
 
+_SETTING_NAMES = ("title", "description", "publisher", "license")
+
 
 @dataclass(frozen=True)
 class Settings:
+    """The description of a dataset. A value that is not set is empty."""
+
     title: str = ""
     description: str = ""
     publisher: str = ""
     license: str = ""
-    """The address of the licence under which the data is offered."""
-
-
-NAMES = [field.name for field in fields(Settings)]
+    """The URL of the licence under which the data is offered."""
 
 
 def read_settings(ledger: Ledger) -> Settings:
-    return Settings(*map(ledger.setting, NAMES))
+    get = ledger.settings.get
+    return Settings(
+        title=get("title"), description=get("description"), publisher=get("publisher"), license=get("license")
+    )
 
 
 def change_setting(ledger: Ledger, name: str, value: str) -> None:
-    """An empty value takes the setting back."""
-    name = "license" if name == "licence" else name
-    if name not in NAMES:
-        raise OntoextractError(f"there is no setting '{name}': give {', '.join(NAMES)}")
+    """Set a setting, as one line of printable text. An empty value unsets it."""
+    if name == "licence":
+        name = "license"
+    if name not in _SETTING_NAMES:
+        raise OntoextractError(f"there is no setting '{name}': give {', '.join(_SETTING_NAMES)}")
     if name == "license" and value:
-        if not (address := public_address(value)):
+        address = public_address(value)
+        if not address:
             raise OntoextractError("give the licence's address, such as https://creativecommons.org/licenses/by/4.0/")
         value = address.value
-    ledger.set(name, " ".join("".join(it if it.isprintable() else " " for it in value).split()))
+    printable = "".join(character if character.isprintable() else " " for character in value)
+    ledger.settings.set(name, " ".join(printable.split()))

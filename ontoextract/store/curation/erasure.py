@@ -1,210 +1,225 @@
-"""Removing a source or a person from the ledger for good. The publisher then purges the files."""
+"""Removing a source or a person from the ledger for good. The next snapshot then purges the store's files."""
 
-import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from ontoextract.common.text import words
 from ontoextract.errors import OntoextractError
 from ontoextract.rdf.facts import local, path_of
 from ontoextract.rdf.namespaces import WEB
-from ontoextract.store import saved_pages as sources
-from ontoextract.store.db.entity_tables import RECORD_SCOPE, WITH_ABSORBED, part_scope
 from ontoextract.store.db.ledger import Ledger
+from ontoextract.store.db.reading_tables import ReadingDetails
 from ontoextract.store.entities import members
 from ontoextract.store.entities.descriptions import Entities
 from ontoextract.store.entities.grouping import Grouping
 from ontoextract.store.entities.history import Cause
-from ontoextract.store.entities.roster import Roster, correction_graph, correction_record
-from ontoextract.store.forgotten import Forgotten, Names
-from ontoextract.store.ingest import readings
+from ontoextract.store.entities.roster import Roster, correction_graph, correction_record, roster_of
+from ontoextract.store.forgotten import Forgotten, Names, is_forgotten_person, redact_facts
 from ontoextract.store.lookup import find_sources
-from ontoextract.store.redaction import is_named, mentions_someone, redact, redact_facts
 
-_FEWEST_WORDS = 2
+_MIN_NAME_WORDS = 2
 
 
-class Forgetting:
-    """Serves one request, within one transaction."""
+class Eraser:
+    """Carries out one request to forget, within the caller's transaction."""
 
-    def __init__(self, ledger: Ledger, roster_of: Callable[[str], Roster]) -> None:
+    def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
-        self._roster_of = roster_of
         self._forgotten = Forgotten(ledger)
-        self._mentioned = set(ledger.column("SELECT DISTINCT own FROM mentions"))
+        self._mentioned_before = ledger.mentions.own_paths()
 
-    def sources(self, chosen: list[int]) -> int:
-        """Also those with the very same bytes. Returns how many went."""
+    def erase_sources(self, sources: list[int]) -> int:
+        """Erase these sources and any others with the same bytes, and return how many that were."""
         ledger = self._ledger
-        twins = "SELECT id FROM sources WHERE page = (SELECT page FROM sources WHERE id = ?)"
-        chosen = list(dict.fromkeys([*chosen, *(twin for it in chosen for twin in ledger.column(twins, it))]))
-        origins = {source: ledger.value("SELECT origin FROM sources WHERE id = ?", source) for source in chosen}
-        pages = {source: sources.pages_of(ledger, origin) for source, origin in origins.items()}
-        touched = [it for domain in ledger.column("SELECT name FROM domains") for it in self._readings(domain, chosen)]
-        for source in chosen:
-            self._source(source, pages[source])
-        self._finish(touched)
-        return len(chosen)
+        copies = [copy for source in sources for copy in ledger.sources.with_same_page(source)]
+        sources = list(dict.fromkeys([*sources, *copies]))
+        pages = {source: ledger.pages.digests_of(ledger.sources.get(source).origin) for source in sources}
+        affected = []
+        for domain in ledger.domains.references():
+            affected += self._erase_readings(domain, sources)
+        for source in sources:
+            self._erase_source(source, pages[source])
+        self._erase_unused_iris(affected)
+        ledger.settings.set_purge_due(True)
+        return len(sources)
 
-    def person(self, name: str) -> int:
-        """Everyone of that name, for a page tells no more. Returns how many saved pages went with it."""
-        if len(words(name)) < _FEWEST_WORDS:
-            raise OntoextractError(f"'{name}' is one word, which would be blotted out everywhere: give the full name")
-        ledger = self._ledger
+    def erase_person(self, name: str) -> int:
+        """Erase everyone of this name, since pages do not tell namesakes apart. Return how many saved pages went."""
+        if len(words(name)) < _MIN_NAME_WORDS:
+            raise OntoextractError(f"'{name}' is one word, which would be redacted everywhere: give the full name")
         self._forgotten.add_name(name)
         names = self._forgotten.names()
-        own_pages = self.sources(list(self._own_sources(names)))
-        touched = [it for row in ledger.column("SELECT id FROM readings") for it in self._redact_reading(row, names)]
-        touched += self._redact_corrections(names)
-        for row, *texts in ledger.run("SELECT id, old, new, quote FROM history").fetchall():
-            if names.occur_in(f"{texts[0]} / {texts[1]}"):
-                ledger.run("DELETE FROM history WHERE id = ?", row)
-            elif texts[2]:
-                ledger.update("history", row, quote=redact(texts[2], names))
-        for row, *texts in ledger.run("SELECT rowid, value, quote, message FROM withheld").fetchall():
-            if any(names.occur_in(text) for text in texts if text):
-                ledger.run("DELETE FROM withheld WHERE rowid = ?", row)
-        met = "SELECT url, hints FROM leads UNION SELECT url, coalesce(detail, '') FROM addresses"
-        self._unmeet([url for url, more in ledger.run(met).fetchall() if names.occur_in(f"{url} {more}")])
-        self._finish(touched)
-        return own_pages + self._drop_pages(names)
+        own_pages = self.erase_sources(list(self._sources_about(names)))
+        affected = []
+        for reading in self._ledger.readings.ids():
+            self._redact_details(reading, names)
+            affected += self._redact_claims(reading, names)
+        affected += self._redact_corrections(names)
+        self._redact_history(names)
+        self._erase_withheld(names)
+        self._erase_addresses(names)
+        self._erase_unused_iris(affected)
+        self._ledger.settings.set_purge_due(True)
+        return own_pages + self._drop_saved_pages(names)
 
-    def _own_sources(self, names: Names) -> Iterator[int]:
-        """Where a person is the record, all its pages are about them, even those that do not give the name."""
-        query = "SELECT DISTINCT entity FROM members JOIN readings ON readings.id = reading WHERE domain = ?"
-        for domain in self._ledger.column("SELECT name FROM domains"):
-            roster = self._roster_of(domain)
-            for entity in filter(None, self._ledger.column(query, domain)):
-                pages = [it for it in map(roster.member, roster.ids(entity)) if not it.is_listed]
-                if any(is_named(it.facts, it.node, names, roster.domain) for it in pages):
-                    yield from (it.source for it in pages if it.source)
+    def _erase_readings(self, domain: str, sources: list[int]) -> list[str]:
+        """Delete a domain's readings of these sources, and return the entities that this affects.
 
-    def _readings(self, domain: str, chosen: list[int]) -> list[str]:
-        """All go before anything is merged again, which is then done once."""
+        All are deleted first, so that each entity is merged again only once.
+        """
         ledger = self._ledger
-        query = "SELECT id, source FROM readings WHERE source = ? AND domain = ?"
-        going = dict(row for source in chosen for row in ledger.run(query, source, domain))
-        if not going:
+        source_of = {reading: source for source in sources for reading in ledger.readings.of_source(source, domain)}
+        if not source_of:
             return []
-        roster = self._roster_of(domain)
-        rows, grouping = [row for it in going for row in members.members_of(roster, it)], Grouping(roster)
-        beside, entities = grouping.beside(rows), roster.entities_of(rows)
+        roster = roster_of(ledger, domain)
+        grouping = Grouping(roster)
+        leaving = [member for reading in source_of for member in ledger.members.of_reading(reading)]
+        neighbours, entities = grouping.beside(leaving), roster.entities_of(leaving)
         for entity in entities:
-            self._strike_old_values(roster, entity, going)
-        for reading in going:
-            ledger.insert("journal", graph=readings.graph_of(ledger, reading))
-            ledger.run("DELETE FROM readings WHERE id = ?", reading)
-        return self._describe(roster, [*entities, *grouping.regroup(beside)])
+            self._erase_old_values(roster, entity, source_of)
+        for reading in source_of:
+            ledger.journal.add_graph(ledger.readings.get(reading).graph)
+            ledger.readings.delete(reading)
+        return self._merge_again(roster, [*entities, *grouping.regroup(neighbours)])
 
-    def _source(self, source: int, pages: list[str]) -> None:
+    def _erase_old_values(self, roster: Roster, entity: str, source_of: dict[int, int]) -> None:
+        """Delete the history in which another page replaced a value that only the erased readings gave.
+
+        `source_of` has the source of each reading that is being erased.
+        """
+        ledger, erased_sources = self._ledger, set(source_of.values())
+        values: set[str] = set()
+        for reading in ledger.members.readings_of_entity(entity):
+            if reading in source_of:
+                values.update(fact.value.value for fact in roster.facts(reading))
+                values.update(ledger.history.values_from(source_of[reading]))
+        for member in roster.members(entity):
+            if member.source not in erased_sources:
+                values.difference_update(fact.value.value for fact in member.facts)
+        for row_id, old in ledger.history.old_values(entity).items():
+            # The history's text for a part starts with its main value, which more may follow.
+            if values & {old, old.split(" ")[0], old.split(", ")[0]}:
+                ledger.history.delete(row_id)
+
+    def _erase_source(self, source: int, pages: list[str]) -> None:
         ledger = self._ledger
-        row = ledger.run("SELECT origin, given, url, member FROM sources WHERE id = ?", source)
-        origin, given, url, member = row.fetchone()
-        # A mail's place in its mailbox passes to another mail.
-        for mark in filter(None, [*pages, url, None if member else origin]):
-            self._forgotten.add("source", mark)
-        for correction, said in ledger.run(
-            "SELECT id, said FROM corrections WHERE action IN ('merge', 'split')"
-        ).fetchall():
-            if given in said or any(source in find_sources(ledger, it) for it in (said, *said.split())):
-                ledger.update("corrections", correction, said="")
-        self._unmeet([origin, given])
-        ledger.run("DELETE FROM sources WHERE id = ?", source)
-        sources.drop_unused_pages(ledger, pages)
+        row = ledger.sources.get(source)
+        # The origin of a mail is its place in the mailbox, which another mail may take later.
+        identifiers = [*pages, row.url] if row.member else [*pages, row.url, row.origin]
+        for identifier in filter(None, identifiers):
+            self._forgotten.add("source", identifier)
+        for correction in ledger.corrections.all():
+            if correction.action in ("merge", "split") and self._names_source(correction.said, source, row.given):
+                ledger.corrections.set_texts(correction.id, "", correction.note)
+        ledger.addresses.erase(row.origin)
+        ledger.addresses.erase(row.given)
+        ledger.sources.delete(source)
+        ledger.pages.delete_unused(pages)
 
-    def _unmeet(self, urls: list[str]) -> None:
-        for url in urls:
-            self._ledger.run("DELETE FROM leads WHERE url = ?", url)
-            self._ledger.run("DELETE FROM addresses WHERE ? IN (url, detail)", url)
+    def _names_source(self, said: str, source: int, given: str) -> bool:
+        """Return whether a correction's arguments refer to the source."""
+        return given in said or any(source in find_sources(self._ledger, text) for text in (said, *said.split()))
 
-    def _strike_old_values(self, roster: Roster, entity: str, going: dict[int, int]) -> None:
-        """Another page's change may have replaced what only these readings, or their sources, said."""
-        ledger, leaving = self._ledger, set(going.values())
-        theirs = [it for it in ledger.column("SELECT reading FROM members WHERE entity = ?", entity) if it in going]
-        said = {fact.value.value for reading in theirs for fact in roster.facts(reading)}
-        for reading in theirs:
-            said.update(ledger.column("SELECT new FROM history WHERE source = ? AND new NOT NULL", going[reading]))
-        said -= {fact.value.value for it in roster.members(entity) if it.source not in leaving for fact in it.facts}
-        rows = ledger.run("SELECT id, old FROM history WHERE entity = ? AND field NOT NULL AND old NOT NULL", entity)
-        for row, old in rows.fetchall():
-            if said & {old, old.split(" ")[0], old.split(", ")[0]}:
-                ledger.run("DELETE FROM history WHERE id = ?", row)
+    def _sources_about(self, names: Names) -> Iterator[int]:
+        """Yield the sources of each record that is a forgotten person, even those that do not give the name."""
+        for domain in self._ledger.domains.references():
+            roster = roster_of(self._ledger, domain)
+            for entity in self._ledger.members.entities_of_domain(domain):
+                all_members = map(roster.member, self._ledger.members.of_entity(entity))
+                subjects = [member for member in all_members if not member.is_listed]
+                if any(is_forgotten_person(member.facts, member.node, names, roster.domain) for member in subjects):
+                    yield from (member.source for member in subjects if member.source)
 
-    def _redact_reading(self, reading: int, names: Names) -> list[str]:
+    def _redact_details(self, reading: int, names: Names) -> None:
+        details = self._ledger.readings.details(reading)
+        address = None if details.address and names.occur_in(details.address) else details.address
+        problems = [replace(problem, message=names.redact(problem.message)) for problem in details.problems]
+        location = details.location
+        if location:
+            location = replace(location, links=tuple(link for link in location.links if not names.occur_in(link)))
+        self._ledger.readings.set_details(reading, ReadingDetails(address, problems, location))
+
+    def _redact_claims(self, reading: int, names: Names) -> list[str]:
+        """Redact a reading's claims, and return the entities that this affects."""
         ledger = self._ledger
-        domain, graph, address, problems, whereabouts = ledger.run(
-            "SELECT domain, graph, address, problems, whereabouts FROM readings WHERE id = ?", reading
-        ).fetchone()
-        where = json.loads(whereabouts)
-        where |= {"links": [link for link in where["links"] if not names.occur_in(link)]} if where else {}
-        problems = [problem | {"message": redact(problem["message"], names)} for problem in json.loads(problems)]
-        address = None if address and names.occur_in(address) else address
-        ledger.update(
-            "readings", reading, address=address, problems=json.dumps(problems), whereabouts=json.dumps(where)
-        )
-        roster, facts = self._roster_of(domain), readings.load_facts(ledger, reading)
-        records = tuple(fact.value for fact in facts.get(local(graph), WEB.describes))
-        left = redact_facts(facts, (local(graph), *records), names, roster.domain)
-        if list(left) == list(facts):
+        row, facts = ledger.readings.get(reading), ledger.readings.facts(reading)
+        roster, graph = roster_of(ledger, row.domain), local(row.graph)
+        records = tuple(fact.value for fact in facts.get(graph, WEB.describes))
+        redacted = redact_facts(facts, (graph, *records), names, roster.domain)
+        if list(redacted) == list(facts):
             return []
-        readings.rewrite(ledger, reading, left)
-        rows = members.members_of(roster, reading)
-        entities = roster.entities_of(rows)
-        members.dismiss(roster, [row for row in rows if not left.describes(roster.member(row).node)])
-        return self._describe(roster, entities)
+        ledger.readings.set_facts(reading, redacted)
+        own_members = ledger.members.of_reading(reading)
+        entities = roster.entities_of(own_members)
+        members.dismiss(
+            roster, [member for member in own_members if not redacted.describes(roster.member(member).node)]
+        )
+        return self._merge_again(roster, entities)
 
     def _redact_corrections(self, names: Names) -> list[str]:
-        ledger, touched = self._ledger, []
-        rows = ledger.run("SELECT id, domain, subject, said, note, claims, removes FROM corrections").fetchall()
-        for correction, domain, subject, said, note, *packed in rows:
-            roster, graph = self._roster_of(domain), correction_graph(correction)
-            ledger.update("corrections", correction, said=redact(said, names), note=note and redact(note, names))
-            for column, facts in zip(("claims", "removes"), map(readings.unpack_facts, packed), strict=True):
-                left = redact_facts(facts, (graph, correction_record(correction)), names, roster.domain)
-                if list(left) != list(facts):
-                    ledger.update("corrections", correction, **{column: readings.pack_facts(graph, left)})
-                    ledger.insert("journal", graph=path_of(graph))
-                    touched += self._describe(roster, [ledger.iris.follow(subject)])
-        return touched
+        """Redact the texts and values of all corrections, and return the entities that this affects."""
+        ledger, corrections = self._ledger, self._ledger.corrections
+        affected = []
+        for row in corrections.all():
+            corrections.set_texts(row.id, names.redact(row.said), row.note and names.redact(row.note))
+            domain = corrections.domain(row.id)
+            if not row.subject or not domain:
+                continue
+            roster, graph, stored = roster_of(ledger, domain), correction_graph(row.id), corrections.facts(row.id)
+            for facts, save in ((stored.sets, corrections.set_claims), (stored.removes, corrections.set_removals)):
+                redacted = redact_facts(facts, (graph, correction_record(row.id)), names, roster.domain)
+                if list(redacted) != list(facts):
+                    save(row.id, graph, redacted)
+                    ledger.journal.add_graph(path_of(graph))
+                    affected += self._merge_again(roster, [ledger.iris.follow(row.subject)])
+        return affected
 
-    def _drop_pages(self, names: Names) -> int:
-        """Bytes cannot be edited safely, so a page that holds the name is not kept."""
-        ledger, dropped = self._ledger, 0
-        kept = ledger.run("SELECT id, page FROM sources WHERE page NOT NULL UNION SELECT source, page FROM readings")
-        for source, page in kept.fetchall():
-            if (document := sources.saved_document(ledger, source, page)) and mentions_someone(document, names):
-                dropped += ledger.run("UPDATE pages SET content = NULL WHERE digest = ?", page).rowcount
+    def _redact_history(self, names: Names) -> None:
+        history = self._ledger.history
+        for row in list(history.select()):
+            if names.occur_in(f"{row.values.old} / {row.values.new}"):
+                history.delete(row.id)
+            elif row.values.quote:
+                history.set_quote(row.id, names.redact(row.values.quote))
+
+    def _erase_withheld(self, names: Names) -> None:
+        for row in self._ledger.withheld.texts():
+            if any(names.occur_in(text) for text in (row.value, row.quote, row.message) if text):
+                self._ledger.withheld.delete(row.id)
+
+    def _erase_addresses(self, names: Names) -> None:
+        for row in self._ledger.addresses.texts():
+            if names.occur_in(f"{row.url} {row.text}"):
+                self._ledger.addresses.erase(row.url)
+
+    def _drop_saved_pages(self, names: Names) -> int:
+        """Delete the bytes of the pages that hold a name, since bytes cannot be redacted safely. Return how many."""
+        dropped = 0
+        for version in self._ledger.pages.all_versions():
+            document = self._ledger.pages.document(version)
+            if document and names.occur_in_document(document):
+                self._ledger.pages.drop_content(version.page)
+                dropped += 1
         return dropped
 
-    def _describe(self, roster: Roster, entities: list[str]) -> list[str]:
-        """Forgetting leaves no history, which would tell what went."""
-        last = self._ledger.value("SELECT coalesce(max(id), 0) FROM history")
+    def _merge_again(self, roster: Roster, entities: list[str]) -> list[str]:
+        """Merge the entities again and return them. No history is kept, because it would tell what was erased."""
+        last_id = self._ledger.history.last_id()
         Entities(roster, Cause()).describe_all(entities)
-        self._ledger.run("DELETE FROM history WHERE id > ?", last)
+        self._ledger.history.delete_after(last_id)
         return entities
 
-    def _finish(self, touched: Iterable[str]) -> None:
-        """An IRI may spell what it stood for, so of one that only the forgotten used, a digest alone is kept."""
+    def _erase_unused_iris(self, affected: Iterable[str]) -> None:
+        """Replace the IRIs that only the erased data used by their digests, since an IRI may spell out a name."""
         ledger = self._ledger
-        unused = self._mentioned - set(ledger.column("SELECT own FROM mentions UNION SELECT shared FROM mentions"))
-        emptied = {it for it in touched if not ledger.value("SELECT 1 FROM members WHERE entity = ?", it)}
-        emptied -= set(ledger.column("SELECT path FROM iris WHERE scope = ? AND redirect NOT NULL", RECORD_SCOPE))
-        unused |= {
-            it
-            for entity in emptied
-            for it in ledger.column("SELECT path FROM iris WHERE scope = ?", part_scope(entity))
-        }
-        gone = {
-            it for path in unused | emptied for it in ledger.column(f"{WITH_ABSORBED} SELECT path FROM absorbed", path)
-        }
-        ledger.run("PRAGMA defer_foreign_keys = ON")
-        for path in gone:
+        emptied = {entity for entity in affected if not ledger.members.of_entity(entity)}
+        emptied -= set(ledger.iris.redirected_records())
+        unused = (self._mentioned_before - ledger.mentions.used_paths()) | emptied
+        for entity in emptied:
+            unused.update(ledger.iris.parts(entity))
+        with_redirects = {path for target in unused for path in ledger.iris.absorbed(target)}
+        ledger.defer_foreign_keys()
+        for path in with_redirects:
             self._forgotten.add("iri", path)
-            ledger.run("UPDATE members SET home = NULL WHERE home = ?", path)
-            for table, column in (
-                ("corrections", "subject"),
-                ("history", "entity"),
-                ("links", "path"),
-                ("iris", "path"),
-            ):
-                ledger.run(f"DELETE FROM {table} WHERE {column} = ?", path)
-        ledger.settings.set_purge_due(True)
+            ledger.members.clear_home(path)
+            ledger.iris.erase(path)

@@ -1,11 +1,10 @@
-"""A file of identifiers, matched with the shared nodes of the graph."""
+"""Attaching identifiers from a user's file, such as ORCID iDs, to the shared nodes of the graph."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pyoxigraph import DefaultGraph, Literal, NamedNode, Store
 
@@ -15,144 +14,175 @@ from ontoextract.errors import NotFoundError, OntoextractError, SourceError
 from ontoextract.rdf.files import read_rdf
 from ontoextract.rdf.namespaces import OWL, RDF, SCHEMA, SKOS, local_name
 from ontoextract.sources.tables import read_table
-from ontoextract.store.curation.corrector import Corrector
 from ontoextract.store.entities import links
 from ontoextract.store.entities.history import Cause
 from ontoextract.store.entities.roster import Roster
 from ontoextract.store.lookup import find_entity
 
-_SAME = (OWL.sameAs, SCHEMA.sameAs, SKOS.exactMatch)
+_SAME_AS_PROPERTIES = (OWL.sameAs, SCHEMA.sameAs, SKOS.exactMatch)
 _ANY_AUTHORITY = "sameas"
+"""The column for an identifier whose authority is told by its form."""
+_MAX_LISTED_MATCHES = 5
 
 
 class LinkError(OntoextractError):
-    """One entry of a file of links cannot be used."""
+    """A file of links, or one of its entries, cannot be used."""
 
 
 @dataclass(frozen=True)
-class Entry:
-    place: str
-    """Its file and its line, or its subject."""
+class LinkEntry:
+    """One row of a table, or one subject of an RDF file: identifiers, and the values that tell whose they are."""
+
+    location: str
+    """The file, and the line or subject, for messages."""
     values: list[tuple[str, str]]
-    """Under `id`, `type`, the local name of a property, or the name of an authority; in lower case."""
+    """By column, in lower case: `id`, `type`, the local name of a property, or the name of an authority."""
 
 
-def read_entries(path: Path) -> list[Entry]:
+class _NodeIndex(NamedTuple):
+    """The nodes of one class."""
+
+    paths: set[str]
+    by_value: dict[str, dict[str, set[str]]]
+    """The paths by column, then by normalised value."""
+
+
+def read_link_file(path: Path) -> list[LinkEntry]:
+    """Return the entries of a table or an RDF file."""
     if path.suffix.lower() in (".csv", ".tsv", ".txt"):
-        return [Entry(f"{path}, line {line}", list(row.items())) for line, row in read_table(path)]
+        return [LinkEntry(f"{path}, line {line}", list(row.items())) for line, row in read_table(path)]
     quads = read_rdf(path)
     if isinstance(quads, SourceError):
         raise quads
-    about = defaultdict(list)
+    by_subject = defaultdict(list)
     for quad in quads:
         value = quad.object.value if isinstance(quad.object, NamedNode | Literal) else ""
-        name = _ANY_AUTHORITY if quad.predicate in _SAME else local_name(quad.predicate).lower()
-        about[quad.subject].append((name, local_name(value) if quad.predicate == RDF.type else value))
-    return [
-        Entry(f"{path}, {subject}", [("id", subject.value), *values] if isinstance(subject, NamedNode) else values)
-        for subject, values in about.items()
-        if _ANY_AUTHORITY in dict(values)
-    ]
+        column = _ANY_AUTHORITY if quad.predicate in _SAME_AS_PROPERTIES else local_name(quad.predicate).lower()
+        by_subject[quad.subject].append((column, local_name(value) if quad.predicate == RDF.type else value))
+    entries = []
+    for subject, values in by_subject.items():
+        if _ANY_AUTHORITY in dict(values):
+            own_id = [("id", subject.value)] if isinstance(subject, NamedNode) else []
+            entries.append(LinkEntry(f"{path}, {subject}", [*own_id, *values]))
+    return entries
 
 
 class Linker:
-    """Serves one file, within one transaction. The whole file is one correction."""
+    """Imports one file of links, within the caller's transaction. The whole file is one correction."""
 
     def __init__(self, roster: Roster, graph: Store) -> None:
-        self._roster, self._ledger, self._graph = roster, roster.ledger, graph
-        self._base = roster.ledger.setting("base")
+        self._roster = roster
+        self._ledger = roster.ledger
+        self._graph = graph
+        self._base = roster.ledger.base
         self._rules = [rule for rule in roster.domain.identity.by_class.values() if rule.authorities]
-        self._columns = {_ANY_AUTHORITY, *(authority.name for rule in self._rules for authority in rule.authorities)}
-        self._index = cache(self._make_index)
-        self.correction: int | None = None
+        self._authorities = {authority.name for rule in self._rules for authority in rule.authorities}
+        self._identifier_columns = self._authorities | {_ANY_AUTHORITY}
+        self._index = cache(self._build_index)
 
-    def link(self, name: str, entries: list[Entry]) -> Iterator[tuple[str, int] | SourceError]:
-        """For each entry, its node and how many of its identifiers are new."""
-        if not any(column in self._columns for entry in entries for column, _ in entry.values):
-            known = ", ".join(sorted(self._columns - {_ANY_AUTHORITY}))
-            raise LinkError(f"{name} gives no identifier: it needs a column among {known}, or owl:sameAs")
-        correction, linked = Corrector(self._roster).record("link", None, name), []
+    def link(self, file_name: str, entries: list[LinkEntry]) -> tuple[int | None, list[tuple[str, int] | SourceError]]:
+        """Return the correction, or None if nothing was new, and an outcome for each entry.
+
+        An outcome is the path of the entry's node with the number of new identifiers, or the reason for skipping it.
+        """
+        if not any(column in self._identifier_columns for entry in entries for column, _ in entry.values):
+            known = ", ".join(sorted(self._authorities))
+            raise LinkError(f"{file_name} gives no identifier: it needs a column among {known}, or owl:sameAs")
+        correction = self._ledger.corrections.add("link", self._roster.domain.name, None, file_name, None)
+        outcomes: list[tuple[str, int] | SourceError] = []
+        linked = []
         for entry in entries:
             try:
                 with self._ledger.savepoint():
-                    path, added = self._link(entry, correction)
+                    path, added = self._link_entry(entry, correction)
             except (LinkError, NotFoundError) as error:
-                yield SourceError(entry.place, str(error))
-            else:
-                linked += [path] * bool(added)
-                yield path, added
-        if linked:
-            self.correction = correction
-            links.rejoin(self._roster, linked, Cause(correction=correction))
-        else:
-            self._ledger.run("DELETE FROM corrections WHERE id = ?", correction)
+                outcomes.append(SourceError(entry.location, str(error)))
+                continue
+            outcomes.append((path, added))
+            if added:
+                linked.append(path)
+        if not linked:
+            self._ledger.corrections.delete(correction)
+            return None, outcomes
+        links.rejoin(self._roster, linked, Cause(correction=correction))
+        return correction, outcomes
 
-    def _link(self, entry: Entry, correction: int) -> tuple[str, int]:
-        rule, path = self._find(entry)
+    def _link_entry(self, entry: LinkEntry, correction: int) -> tuple[str, int]:
+        rule, path = self._find_node(entry)
         added = 0
-        for column, written in (pair for pair in entry.values if pair[0] in self._columns):
-            fitting = [it for it in rule.authorities if column in (it.name, _ANY_AUTHORITY) and it.iri(written)]
-            if not fitting:
-                names = " or ".join(it.name for it in rule.authorities)
-                raise LinkError(f"'{written}' is no {names} identifier that {path} can have")
-            row = (path, fitting[0].iri(written), fitting[0].name, correction)
-            added += self._ledger.run("INSERT OR IGNORE INTO links VALUES (?, ?, ?, ?)", *row).rowcount
+        for column, text in entry.values:
+            if column in self._identifier_columns and self._add_identifier(rule, path, column, text, correction):
+                added += 1
         if contradiction := links.contradiction(self._ledger, path):
             raise LinkError(contradiction)
-        if any(
-            other not in self._index(rule)[0] for other in links.joined_with(self._ledger, [path]) if self._is_in(other)
-        ):
-            raise LinkError(f"{path} would be one with a thing of another class")
+        for other in links.joined_with(self._ledger, [path]):
+            if self._is_in_graph(other) and other not in self._index(rule).paths:
+                raise LinkError(f"{path} would be merged with {other}, which is of another class: check the identifier")
         return path, added
 
-    def _find(self, entry: Entry) -> tuple[IdentityRule, str]:
-        given = {column: value for column, value in entry.values if column not in self._columns}
-        # A spreadsheet may spell it the British way.
+    def _add_identifier(self, rule: IdentityRule, path: str, column: str, text: str, correction: int) -> bool:
+        """Give a node an identifier, and return whether that is new."""
+        for authority in rule.authorities:
+            if column in (authority.name, _ANY_AUTHORITY) and (iri := authority.iri(text)):
+                return self._ledger.links.add(path, iri, authority.name, correction)
+        names = " or ".join(authority.name for authority in rule.authorities)
+        raise LinkError(f"'{text}' is not a valid {names} identifier for {path}")
+
+    def _find_node(self, entry: LinkEntry) -> tuple[IdentityRule, str]:
+        """Return the one node that the entry describes, with the rule of its class."""
+        given = {column: value for column, value in entry.values if column not in self._identifier_columns}
+        # A spreadsheet may use the British spelling.
         type_ = given.pop("type", "").lower().replace("isation", "ization")
-        rules = [rule for rule in self._rules if rule.class_ and rule.class_.value.lower().endswith(type_)]
         if "id" in given:
             path = find_entity(self._ledger, given["id"])
-            found = [(rule, path) for rule in self._rules if path in self._index(rule)[0]]
+            matches = [(rule, path) for rule in self._rules if path in self._index(rule).paths]
         else:
-            columns = {column for column, _ in entry.values} & self._columns - {_ANY_AUTHORITY}
-            able = (rule for rule in rules if columns <= {authority.name for authority in rule.authorities})
-            found = [(rule, path) for rule in able for path in self._matching(rule, given)]
-        if len(found) > 1:
-            raise LinkError(f"{', '.join(path for _, path in found[:5])} all fit: tell which by its id")
-        if not found:
-            raise LinkError("the graph has nothing that fits and can have such identifiers")
-        return found[0]
+            needed = {column for column, _ in entry.values} & self._authorities
+            matches = []
+            for rule in self._rules:
+                is_of_type = rule.class_ and rule.class_.value.lower().endswith(type_)
+                if is_of_type and needed <= {authority.name for authority in rule.authorities}:
+                    matches += [(rule, path) for path in self._matching_paths(rule, given)]
+        if len(matches) > 1:
+            listed = ", ".join(path for _, path in matches[:_MAX_LISTED_MATCHES])
+            raise LinkError(f"{listed} all match this entry: give the id of the right one")
+        if not matches:
+            raise LinkError("nothing in the graph matches this entry and can have such identifiers")
+        return matches[0]
 
-    def _matching(self, rule: IdentityRule, given: dict[str, str]) -> list[str]:
-        """Columns that no node of the class has are the user's own."""
-        _, by_column = self._index(rule)
-        sets = [by_column[name].get(_form(value), set()) for name, value in given.items() if name in by_column]
-        return sorted(set.intersection(*sets)) if sets else []
+    def _matching_paths(self, rule: IdentityRule, given: dict[str, str]) -> list[str]:
+        """Return the nodes that have all the given values. Columns that no node of the class has are ignored."""
+        by_value = self._index(rule).by_value
+        matches = [
+            by_value[column].get(_normalise(text), set()) for column, text in given.items() if column in by_value
+        ]
+        return sorted(set.intersection(*matches)) if matches else []
 
-    def _make_index(self, rule: IdentityRule) -> tuple[set[str], dict[str, dict[str, set[str]]]]:
-        """The paths of the class's nodes, and those by each property's local name and value."""
-        by_column: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
-        nodes = [quad.subject for quad in self._quads(None, RDF.type, rule.class_)]
-        for node in nodes:
-            values = [(quad.predicate, quad.object) for quad in self._quads(node, None, None)]
-            for step in (aspect.path[0] for aspect in rule.shared_by if aspect.of_holder):
-                beside = (
-                    it.object for up in self._quads(None, None, node) for it in self._quads(up.subject, step, None)
-                )
-                values += [(step, quad.object) for part in beside for quad in self._quads(part, None, None)]
-            for property_, value in values:
+    def _build_index(self, rule: IdentityRule) -> _NodeIndex:
+        index = _NodeIndex(set(), defaultdict(lambda: defaultdict(set)))
+        for typed in self._quads(None, RDF.type, rule.class_):
+            path = typed.subject.value.removeprefix(self._base)
+            index.paths.add(path)
+            for property_, value in self._identifying_values(rule, typed.subject):
                 if isinstance(value, Literal):
-                    by_column[local_name(property_).lower()][_form(value.value)].add(
-                        node.value.removeprefix(self._base)
-                    )
-        return {node.value.removeprefix(self._base) for node in nodes}, by_column
+                    index.by_value[local_name(property_).lower()][_normalise(value.value)].add(path)
+        return index
 
-    def _is_in(self, path: str) -> bool:
-        return bool(self._quads(NamedNode(self._base + path), RDF.type, None))
+    def _identifying_values(self, rule: IdentityRule, node: NamedNode) -> list[tuple[NamedNode, object]]:
+        """Return a node's own values, and those by which the rule identifies it through the parts that refer to it."""
+        values: list[tuple[NamedNode, object]] = [(quad.predicate, quad.object) for quad in self._quads(node)]
+        for property_ in (comparator.path[0] for comparator in rule.shared_by if comparator.of_holder):
+            for reference in self._quads(None, None, node):
+                for sibling in self._quads(reference.subject, property_):
+                    values += [(property_, quad.object) for quad in self._quads(sibling.object)]
+        return values
 
-    def _quads(self, subject: Any, property_: Any, value: Any) -> list[Any]:
+    def _is_in_graph(self, path: str) -> bool:
+        return bool(self._quads(NamedNode(self._base + path), RDF.type))
+
+    def _quads(self, subject: Any, property_: Any = None, value: Any = None) -> list[Any]:
         return list(self._graph.quads_for_pattern(subject, property_, value, DefaultGraph()))
 
 
-def _form(text: str) -> str:
+def _normalise(text: str) -> str:
     return " ".join(words(text))

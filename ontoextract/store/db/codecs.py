@@ -6,10 +6,13 @@ in `ontoextract.identity.keys`, because keys are computed below the store.
 """
 
 import json
+import os
 import zlib
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from functools import lru_cache
+from hashlib import sha256
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from pyoxigraph import NamedNode
@@ -18,6 +21,7 @@ from ontoextract.claims.page_location import PageLocation
 from ontoextract.claims.provenance import claimed_facts, relative_turtle, resolve, with_evidence
 from ontoextract.extraction.page_extraction import Problem
 from ontoextract.rdf.facts import Facts, Value
+from ontoextract.sources.document import Document
 from ontoextract.store.store_files import Pointer
 
 Hints = tuple[tuple[str, str], ...]
@@ -77,6 +81,16 @@ def timestamp(moment: datetime | None = None) -> str:
     return (moment or datetime.now(UTC)).astimezone(UTC).isoformat(timespec="microseconds")
 
 
+def page_digest(document: Document) -> str:
+    """Return the key under which a document's bytes are saved."""
+    return sha256(document.content).hexdigest()
+
+
+def printable_path(path: Path | str) -> str:
+    """Return a path as text that SQLite can store, with escapes for the bytes that are not UTF-8."""
+    return os.fsencode(path).decode(errors="backslashreplace")
+
+
 def compress_text(text: str) -> bytes:
     return zlib.compress(text.encode(), level=3)
 
@@ -95,12 +109,17 @@ def decode_facts(data: bytes | None) -> Facts:
     return claimed_facts(resolve(decompress_text(data))) if data else Facts()
 
 
-def encode_location(where: PageLocation | None) -> str:
+def encode_location(location: PageLocation | None) -> str:
     """Encode a page's locations and links. None stands for a page with no records, whose locations are not kept."""
-    if where is None:
+    if location is None:
         return "{}"
     return json.dumps(
-        {"locations": where.locations, "folders": where.folders, "links": where.links, "is_web_page": where.is_web_page}
+        {
+            "locations": location.locations,
+            "folders": location.folders,
+            "links": location.links,
+            "is_web_page": location.is_web_page,
+        }
     )
 
 

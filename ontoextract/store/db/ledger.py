@@ -49,10 +49,7 @@ class Ledger:
         self.forgotten = ForgottenTable(connection)
         self.history = HistoryTable(connection)
         self.journal = JournalTable(connection)
-        # For the callers that still issue their own SQL.
-        self.run, self.value, self.column = connection.execute, connection.scalar, connection.column
-        self.insert, self.upsert, self.update = connection.insert, connection.upsert, connection.update
-        self.setting, self.set = self.settings.get, self.settings.set
+        self.value, self.setting = connection.scalar, self.settings.get  # Until the last callers have moved.
 
     @property
     def base(self) -> str:

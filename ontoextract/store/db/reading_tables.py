@@ -31,7 +31,7 @@ class ReadingDetails(NamedTuple):
 
     address: str | None
     problems: list[Problem]
-    whereabouts: PageLocation | None
+    location: PageLocation | None
 
 
 class KeptReading(NamedTuple):
@@ -172,8 +172,11 @@ class ReadingTable(Table):
         """Replace a reading's claims by those from a new extraction of the same bytes."""
         self._db.update("readings", reading, **_claims_columns(claims, fingerprint))
 
-    def set_facts(self, reading: int, graph: str, facts: Facts) -> None:
+    def set_facts(self, reading: int, facts: Facts) -> None:
+        """Replace the facts of a reading's graph, and add the graph to the journal."""
+        graph = self.get(reading).graph
         self._db.update("readings", reading, claims=codecs.encode_facts(local(graph), facts))
+        self._db.insert("journal", graph=graph)
 
     def set_details(self, reading: int, details: ReadingDetails) -> None:
         self._db.update(
@@ -181,7 +184,7 @@ class ReadingTable(Table):
             reading,
             address=details.address,
             problems=codecs.encode_problems(details.problems),
-            whereabouts=codecs.encode_location(details.whereabouts),
+            whereabouts=codecs.encode_location(details.location),
         )
 
     def set_passed_over(self, reading: int, page: str | None) -> None:

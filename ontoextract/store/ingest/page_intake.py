@@ -1,87 +1,137 @@
-"""One page's claims enter the ledger, and the entities that they touch are made anew."""
+"""Storing one page's claims in the ledger, and merging again the entities that they affect."""
 
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import datetime
 from itertools import islice
-from typing import Literal as OneOf
 
-from ontoextract.claims.claims import Claims, origin_of
+from pyoxigraph import NamedNode
+
+from ontoextract.claims.claims import Claims, graph_name, origin_of
+from ontoextract.claims.provenance import moved
+from ontoextract.rdf.facts import local, path_of
+from ontoextract.rdf.namespaces import PROV
 from ontoextract.sources.document import Document
-from ontoextract.store import saved_pages as sources
 from ontoextract.store.db.codecs import timestamp
+from ontoextract.store.db.reading_tables import ReadingRow
+from ontoextract.store.db.source_tables import PageVersion
 from ontoextract.store.entities import backlog, members
 from ontoextract.store.entities.descriptions import Entities
 from ontoextract.store.entities.grouping import Grouping
 from ontoextract.store.entities.history import Cause
 from ontoextract.store.entities.roster import Roster
-from ontoextract.store.ingest import readings
-
-Outcome = OneOf["new", "changed", "unchanged", "passed over", "forgotten", "not kept", "outdated", "empty"]
+from ontoextract.store.ingest.source_state import Outcome, extraction_fingerprint, save_source
 
 
-class Intake:
-    """Serves one page, within one transaction."""
+class PageIntake:
+    """Stores one page, within the caller's transaction."""
 
-    def __init__(self, roster: Roster, knowledge: str) -> None:
+    def __init__(self, roster: Roster) -> None:
         self._roster = roster
         self._ledger = roster.ledger
-        self._knowledge = knowledge
+        self._fingerprint = extraction_fingerprint(roster.domain)
         self.conflicts: list[str] = []
-        """What the gate withheld from the merged entities."""
+        """Messages about what validation withheld from the merged entities."""
 
-    def take(self, document: Document, claims: Claims, keeps_bytes: bool) -> Outcome:
-        ledger = self._ledger
-        old_pages = sources.pages_of(ledger, origin_of(document))
-        source = sources.save_source(ledger, document, keeps_bytes)
-        outcome = self._take_version(source, sources.page_digest(document), claims)
-        sources.drop_unused_pages(ledger, old_pages)
+    def store_page(self, document: Document, claims: Claims, keep_content: bool) -> Outcome:
+        """Store a source's latest bytes and their claims, in place of what the source said before."""
+        old_pages = self._ledger.pages.digests_of(origin_of(document))
+        outcome = self._store_version(save_source(self._ledger, document, keep_content), claims)
+        self._ledger.pages.delete_unused(old_pages)
         return outcome
 
-    def read_again(self, reading: int, claims: Claims) -> Outcome:
-        """The same bytes, read with other knowledge."""
-        source = self._ledger.value("SELECT source FROM readings WHERE id = ?", reading)
-        self._replace(source, reading, readings.in_place_of(self._ledger, reading, claims), is_new_text=False)
+    def replace_claims(self, reading_id: int, claims: Claims) -> Outcome:
+        """Replace a reading's claims by those from a new extraction of the same bytes."""
+        reading = self._ledger.readings.get(reading_id)
+        claims = self._with_graph_and_time_of(reading, claims)
+
+        def save() -> int:
+            self._ledger.readings.replace_claims(reading.id, claims, self._fingerprint)
+            return reading.id
+
+        self._save_and_merge(reading.source, reading.id, claims, save, is_new_text=False)
         return "changed"
 
-    def _take_version(self, source: int, page: str, claims: Claims) -> Outcome:
-        ledger, now = self._ledger, timestamp()
-        reading, old_page = readings.current_reading(ledger, source, claims.domain)
-        if reading and page == old_page:
-            ledger.update("readings", reading, passed_over=None)
-            return self.read_again(reading, claims)
-        old = members.members_of(self._roster, reading)
-        if reading and old and not claims.records:
-            ledger.update("readings", reading, passed_over=page)
+    def _store_version(self, version: PageVersion, claims: Claims) -> Outcome:
+        readings, now = self._ledger.readings, timestamp()
+        reading = readings.current(version.source, claims.domain)
+        if reading is None:
+            self._add_reading(version, claims, now)
+            return "new"
+        if reading.page == version.page:
+            readings.set_passed_over(reading.id, None)
+            return self.replace_claims(reading.id, claims)
+        old_members = self._ledger.members.of_reading(reading.id)
+        if old_members and not claims.records:
+            readings.set_passed_over(reading.id, version.page)
             return "passed over"
-        version = {"page": page, "dated": timestamp(claims.dated), "seen": now, "passed_over": None}
-        if reading and old and members.has_turned(self._roster, old[0], claims):
-            readings.retire(ledger, reading, now)
-            self._roster.known_facts.clear()
-            self._roster.profile.cache_clear()
-            self._replace(source, None, claims, True, old, **version, succeeded=now)
-        else:
-            self._replace(source, reading, claims, True, [], **version)
-        return "changed" if reading else "new"
+        if old_members and members.has_turned(self._roster, old_members[0], claims):
+            self._retire(reading, now)
+            self._add_reading(version, claims, now, retired=old_members)
+            return "changed"
 
-    def _replace(
+        def save() -> int:
+            readings.replace_page(reading.id, version.page, claims, self._fingerprint, now)
+            return reading.id
+
+        self._save_and_merge(version.source, reading.id, claims, save)
+        return "changed"
+
+    def _add_reading(self, version: PageVersion, claims: Claims, now: str, retired: Sequence[int] = ()) -> None:
+        def save() -> int:
+            return self._ledger.readings.add(version, claims, self._fingerprint, now, is_successor=bool(retired))
+
+        self._save_and_merge(version.source, None, claims, save, retired=retired)
+
+    def _save_and_merge(
         self,
         source: int,
-        reading: int | None,
+        old_reading: int | None,
         claims: Claims,
-        is_new_text: bool,
-        retired: list[int] | None = None,
-        **version: str | None,
+        save: Callable[[], int],
+        *,
+        is_new_text: bool = True,
+        retired: Sequence[int] = (),
     ) -> None:
-        roster, grouping = self._roster, Grouping(self._roster)
-        old = {row: roster.member(row) for row in members.members_of(roster, reading)}
-        beside = grouping.beside([*old, *(retired or ())])
-        before = roster.entities_of([*old, *(retired or ())])
-        reading = readings.save_reading(
-            self._ledger, reading, claims, source=source, knowledge=self._knowledge, **version
-        )
+        """Write a reading through `save`, which returns its id; then update its members and their entities.
+
+        `retired` are the members of the source's previous reading, if the page has turned to another subject.
+        """
+        ledger, roster, grouping = self._ledger, self._roster, Grouping(self._roster)
+        # The old members' neighbours and entities can be found only before the reading changes.
+        old_members = {member: roster.member(member) for member in ledger.members.of_reading(old_reading)}
+        neighbours = grouping.beside([*old_members, *retired])
+        old_entities = roster.entities_of([*old_members, *retired])
+
+        reading = save()
+        ledger.journal.add_graph(path_of(claims.graph))
+        ledger.withheld.replace_for_reading(reading, claims.withheld)
         roster.known_facts[reading] = claims.facts
-        enrolled = members.enrol(roster, reading, claims, old, is_new_text)
-        seeds = [*enrolled, *(retired or ()), *beside]
-        most = len(enrolled) + backlog.MOST_MERGED_AT_ONCE
-        if len(list(islice(grouping.around(seeds), most + 1))) > most:
-            backlog.postpone(roster, source, seeds, before)
+        new_members = members.enrol(roster, reading, claims, old_members, is_new_text)
+
+        seeds = [*new_members, *retired, *neighbours]
+        limit = len(new_members) + backlog.MOST_MERGED_AT_ONCE
+        if len(list(islice(grouping.around(seeds), limit + 1))) > limit:
+            backlog.postpone(roster, source, seeds, old_entities)
         else:
-            self.conflicts += Entities(roster, Cause(source)).describe_all([*before, *grouping.regroup(seeds)])
+            self.conflicts += Entities(roster, Cause(source)).describe_all([*old_entities, *grouping.regroup(seeds)])
+
+    def _retire(self, reading: ReadingRow, when: str) -> None:
+        """Move a reading's claims to a graph of their own, since the source's graph goes to what it says now."""
+        ledger = self._ledger
+        new_graph = graph_name(f"{reading.graph} {when}", reading.domain)
+        facts = moved(ledger.readings.facts(reading.id), local(reading.graph), new_graph)
+        ledger.journal.add_graph(reading.graph)
+        ledger.readings.retire(reading, path_of(new_graph), when)
+        ledger.readings.set_facts(reading.id, facts)
+        self._roster.known_facts.clear()
+        self._roster.profile.cache_clear()
+
+    def _with_graph_and_time_of(self, reading: ReadingRow, claims: Claims) -> Claims:
+        """Return claims from a saved page with the graph name and retrieval time of the reading they replace."""
+        graph = local(reading.graph)
+        records = tuple(NamedNode(record.value.replace(claims.graph.value, graph.value)) for record in claims.records)
+        times = self._ledger.readings.facts(reading.id).get(graph, PROV.generatedAtTime)
+        retrieved = datetime.fromisoformat(times[0].value.value if times else reading.dated)
+        facts = moved(claims.facts, claims.graph, graph)
+        return replace(claims, graph=graph, records=records, facts=facts, retrieved=retrieved)

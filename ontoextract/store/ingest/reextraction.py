@@ -1,4 +1,4 @@
-"""The saved pages that one domain is to read again."""
+"""The saved pages that a domain must extract again, as `rebuild` asks."""
 
 from collections.abc import Iterator
 
@@ -8,48 +8,50 @@ from ontoextract.domain.domain import Domain
 from ontoextract.rdf.facts import Facts
 from ontoextract.rdf.namespaces import WEB
 from ontoextract.sources.document import Document
+from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.entities.roster import Roster
-from ontoextract.store.ingest import readings
-from ontoextract.store.saved_pages import saved_document
-from ontoextract.store.writer import Receipt, Writer, knowledge_of
+from ontoextract.store.ingest.source_state import Receipt, extraction_fingerprint
+from ontoextract.store.store_domains import remember_domain
 
 
 class SavedPages:
-    def __init__(self, store: Writer, domain: Domain, everything: bool) -> None:
-        self._ledger = store.ledger
-        with store.ledger.transaction():
-            _introduce(store, domain)
-        # Of the agents of a crawl, each keeps to the pages that it was led to.
-        self._rows = store.ledger.run(
-            """SELECT id, source, page FROM readings WHERE domain = ?1 AND (?2 OR knowledge != ?3)
-               UNION ALL SELECT NULL, id, page FROM sources
-               WHERE page NOT NULL AND id NOT IN (SELECT source FROM readings WHERE domain = ?1)
-               AND NOT (given IN (SELECT url FROM leads) AND ?1 IN (SELECT agent FROM leads))""",
-            *(domain.name, everything, knowledge_of(domain)),
-        ).fetchall()
-        self.readings: list[int | None] = [reading for reading, _, _ in self._rows]
+    """The pages that a domain read with other Turtle or another release, or has not read; or else all of them.
+
+    Creating it adds the domain to the store. Iterating gives each page, or a receipt if its bytes are not kept.
+    """
+
+    def __init__(self, ledger: Ledger, domain: Domain, everything: bool) -> None:
+        self._ledger = ledger
+        with ledger.transaction():
+            _add_domain(ledger, domain)
+        self._rows = ledger.readings.outdated(domain.name, extraction_fingerprint(domain), everything)
+        self.readings: list[int | None] = [row.reading for row in self._rows]
         """The reading that each page is to replace. None where the domain has not read the page before."""
 
     def __iter__(self) -> Iterator[Document | Receipt]:
-        for _, source, page in self._rows:
-            document = saved_document(self._ledger, source, page)
-            yield document or Receipt(self._ledger.value("SELECT given FROM sources WHERE id = ?", source), "not kept")
+        for row in self._rows:
+            document = self._ledger.pages.document(row.version)
+            yield document or Receipt(self._ledger.sources.get(row.version.source).given, "not kept")
 
 
-def _introduce(store: Writer, domain: Domain) -> None:
-    """A domain that is new to the store takes the place of one with the same class of records, as its copy does."""
-    ledger, name = store.ledger, domain.name
-    is_new = not ledger.value("SELECT 1 FROM domains WHERE name = ?", name)
-    store.remember(domain)
-    samples = "SELECT domain, min(members.id) FROM members JOIN readings ON readings.id = reading GROUP BY domain"
-    for old, member in ledger.run(samples).fetchall() if is_new else ():
-        if Roster(ledger, domain).profile(member).rule.class_ in domain.identity.by_class:
-            for reading in ledger.column("SELECT id FROM readings WHERE domain = ?", old):
-                facts = readings.load_facts(ledger, reading)
-                renamed = (it._replace(value=Literal(name)) if it.property == WEB.domain else it for it in facts)
-                readings.rewrite(ledger, reading, Facts(renamed))
-            for table in ("readings", "iris", "corrections"):
-                ledger.run(f"UPDATE {table} SET domain = ? WHERE domain = ?", name, old)
-            ledger.run("UPDATE leads SET agent = ? WHERE agent = ?", name, old)
-            ledger.run("DELETE FROM domains WHERE name = ?", old)
+def _add_domain(ledger: Ledger, domain: Domain) -> None:
+    """Add a domain to the store. If it is new and has the same class of records as another, it replaces that one.
+
+    This is how a user's edited copy of a domain takes over from the original.
+    """
+    is_new = domain.name not in ledger.domains.references()
+    remember_domain(ledger, domain)
+    if not is_new:
+        return
+    for other, sample in ledger.members.first_of_each_domain().items():
+        if Roster(ledger, domain).profile(sample).rule.class_ in domain.identity.by_class:
+            _replace_domain(ledger, other, domain.name)
             return
+
+
+def _replace_domain(ledger: Ledger, old: str, new: str) -> None:
+    for reading in ledger.readings.ids(old):
+        facts = ledger.readings.facts(reading)
+        renamed = (fact._replace(value=Literal(new)) if fact.property == WEB.domain else fact for fact in facts)
+        ledger.readings.set_facts(reading, Facts(renamed))
+    ledger.domains.replace(old, new)
