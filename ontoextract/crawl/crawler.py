@@ -30,7 +30,7 @@ class Crawler:
     ) -> None:
         for agent in agents:
             _ = agent.compile().agent  # A mistake should stop the crawl before it starts.
-            store.remember(agent)
+            store.remember_domain(agent)
         self._frontier, self._limits = frontier, limits
         self._agents = [agent.name for agent in agents]
         self._visitor = Visitor(store, pipeline, frontier, agents, limits.max_search_pages, fresh_since)

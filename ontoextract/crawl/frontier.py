@@ -11,7 +11,7 @@ from ontoextract.rdf.namespaces import local_name
 from ontoextract.store.db.codecs import StoredFilters
 from ontoextract.store.db.crawl_tables import AddressRow, FrontierRow
 from ontoextract.store.db.ledger import Ledger
-from ontoextract.store.forgotten import Forgotten
+from ontoextract.store.forgotten import ForgottenList
 
 
 class Tier(IntEnum):
@@ -46,7 +46,7 @@ class Frontier:
     def __init__(self, ledger: Ledger, filters: Filters | None, max_depth: int) -> None:
         """With no filters, it is for a refresh: the last crawl's hold, and what that left undone stays so."""
         self._ledger, self._max_depth = ledger, max_depth
-        self._forgotten = Forgotten(ledger)
+        self._forgotten = ForgottenList(ledger)
         self._names = self._forgotten.names()
         last = ledger.settings.crawl_filters()
         self.filters = filters or Filters(last.hosts, last.skipped_hosts, last.paths, last.skipped_paths)

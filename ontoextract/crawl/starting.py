@@ -12,7 +12,7 @@ from ontoextract.crawl.frontier import Lead, Tier
 from ontoextract.crawl.indexes import searches
 from ontoextract.domain.domain import Domain
 from ontoextract.errors import OntoextractError, SourceError, StoreError
-from ontoextract.store.reader import reading_ledger
+from ontoextract.store.reader import open_ledger
 from ontoextract.store.store_domains import store_domains
 from ontoextract.store.store_files import LEDGER_FILE
 
@@ -21,7 +21,7 @@ def first_domain(store: Path, wanted: str | None) -> str | None:
     """Whose agent gets the starting points: the one that is named, or else the first that the store was given."""
     if wanted or not (store / LEDGER_FILE).is_file():
         return wanted and store_domains(store, wanted)[0].reference
-    with suppress(StoreError), reading_ledger(store) as ledger:
+    with suppress(StoreError), open_ledger(store) as ledger:
         return ledger.domains.first_reference()
     return None
 

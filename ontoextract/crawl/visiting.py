@@ -106,7 +106,7 @@ class Visitor:
         reply = await fetcher.get(url, headers, obey_robots=lead.role != "search")
         if reply.status == HTTPStatus.NOT_MODIFIED and headers:
             self._frontier.note(url, before)
-            self._store.note_unchanged(url)
+            self._store.record_unchanged(url)
             return Visit(lead, "unchanged")
         if location := redirect_target(reply):
             if not (target := normal_address(location)):
@@ -130,14 +130,14 @@ class Visitor:
         if (entries := indexes.index_entries(url, reply.body)) is not None:
             return self._take_index(lead, url, entries)
         document = fetched_document(lead.url, url, reply.body, reply.headers.get("content-type", ""))
-        screened = self._store.screen(document, self._agents[lead.agent])
+        screened = self._store.check_source(document, self._agents[lead.agent])
         if isinstance(screened, Receipt) and (screened.change == "forgotten" or self._fresh_since):
             return Visit(lead, screened.change)
         return self._read(lead, document, is_new=isinstance(screened, Document))
 
     def _take_saved(self, lead: Lead, document: Document) -> Visit:
         """Another agent, or another link, has fetched it already."""
-        is_new = isinstance(self._store.screen(document, self._agents[lead.agent]), Document)
+        is_new = isinstance(self._store.check_source(document, self._agents[lead.agent]), Document)
         if is_new or lead.role == "list":
             return self._read(lead, replace(document, source=lead.url), is_new)
         return Visit(lead, "known")
@@ -180,7 +180,7 @@ class Visitor:
         cause = error.cause if isinstance(error, SourceError) else str(error)
         state = "refused" if isinstance(error, RefusedError) else "failed"
         self._frontier.note(url, Address(state, cause))
-        self._store.note_failure(SourceError(lead.url, cause))
+        self._store.record_failure(SourceError(lead.url, cause))
         return Visit(lead, state, cause)
 
     def _saved(self, url: str) -> Document | None:

@@ -11,14 +11,14 @@ from ontoextract.rdf.facts import local
 from ontoextract.rdf.namespaces import OA, PROV, RDF, SCHEMA, WEB, XSD
 from ontoextract.search.search_types import Passage, SearchMode, SearchRequest, SearchResponse
 from ontoextract.store.curation import saved_searches as searches
-from ontoextract.store.db.codecs import StoredSearch
+from ontoextract.store.db.codecs import SearchParameters
 from ontoextract.store.db.ledger import Ledger
 
 
 def save(ledger: Ledger, response: SearchResponse) -> int:
     """Save a search, replacing an earlier one with the same request, and return its number."""
     request = response.request
-    stored = StoredSearch(
+    stored = SearchParameters(
         phrase=request.phrase,
         mode=request.mode.value,
         language=request.language,
@@ -31,7 +31,7 @@ def save(ledger: Ledger, response: SearchResponse) -> int:
     return searches.save(ledger, stored, lambda search: _search_statements(search, response))
 
 
-def saved_request(stored: StoredSearch) -> SearchRequest:
+def saved_request(stored: SearchParameters) -> SearchRequest:
     """Return the request of a saved search."""
     return SearchRequest(
         phrase=stored.phrase,

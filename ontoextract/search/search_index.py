@@ -12,7 +12,7 @@ from typing import TypeVar
 from ontoextract.claims.masking import public_address
 from ontoextract.common.text import Span
 from ontoextract.common.urls import is_within
-from ontoextract.domain.domain import Domain, load_domain
+from ontoextract.domain.domain import Domain
 from ontoextract.errors import OntoextractError, SourceError
 from ontoextract.page.page_reader import read_page
 from ontoextract.search.passage_finder import PassageFinder, ScoredHit, merge_rankings
@@ -30,8 +30,8 @@ from ontoextract.search.word_analysis import GRAMMARS, Synonyms
 from ontoextract.sources.document import Document
 from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.db.source_tables import PageVersion
-from ontoextract.store.reader import reading_ledger
-from ontoextract.store.store_domains import store_domains
+from ontoextract.store.reader import open_ledger
+from ontoextract.store.store_domains import select_domains
 from ontoextract.store.store_files import SEARCH_INDEX_FILE, drop_index
 
 Result = TypeVar("Result")
@@ -135,7 +135,7 @@ class StoreSearchIndex(SearchIndex):
     """
 
     def __init__(self, folder: Path) -> None:
-        super().__init__(store_domains(folder) or [load_domain()])
+        super().__init__(select_domains(folder))
         self._folder = folder
         self._lock = threading.RLock()
         grammars = [path.read_text(encoding="utf-8") for path in GRAMMARS.values()]
@@ -151,7 +151,7 @@ class StoreSearchIndex(SearchIndex):
 
     def update(self, progress: Callable[[int, int], None] = lambda _done, _total: None) -> None:
         """Bring the index in line with the ledger. `progress` is called with the pages done and their total."""
-        with reading_ledger(self._folder) as ledger:
+        with open_ledger(self._folder) as ledger:
             self._load_sources(ledger)
         self._with_table(lambda: self._table.remove(self._table.page_ids().keys() - self.sources.keys()))
         missing = self.missing_pages()
@@ -180,7 +180,7 @@ class StoreSearchIndex(SearchIndex):
 
     def _add_saved_pages(self, keys: Sequence[str]) -> None:
         # `forget` waits for the ledger's readers before it deletes the index, so no forgotten text is added after that.
-        with reading_ledger(self._folder) as ledger:
+        with open_ledger(self._folder) as ledger:
             pages = [(key, self._read_sentences(ledger, self._saved_pages[key])) for key in keys]
             self._with_table(lambda: self._table.add(pages))
 

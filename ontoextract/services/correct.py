@@ -8,10 +8,9 @@ from pathlib import Path
 from ontoextract.errors import SourceError, UsageError
 from ontoextract.services.review import RecordChange, read_changes
 from ontoextract.sparql.replication.sent_log import PUBLISHED
-from ontoextract.store.curation.corrector import list_corrections
-from ontoextract.store.curation.curator import Curator, curating
+from ontoextract.store.curation.curator import Curator, open_curator
 from ontoextract.store.lookup import find_domains
-from ontoextract.store.reader import reading_ledger
+from ontoextract.store.reader import open_ledger
 
 KeyValues = Sequence[tuple[str, str | None]]
 """Keys of the JSON record, each with a value as the user wrote it, or with None for any value."""
@@ -103,16 +102,16 @@ def undo_correction(store: Path, number: int) -> CorrectionReport:
 
 def corrections(store: Path) -> list[StoredCorrection]:
     """Return all corrections, including those that were undone."""
-    with reading_ledger(store) as ledger:
+    with open_ledger(store) as ledger:
         return [
             StoredCorrection(row.id, row.made, row.action, row.subject, row.said, row.note, row.undone)
-            for row in list_corrections(ledger)
+            for row in ledger.corrections.all()
         ]
 
 
 def link(store: Path, file: Path, domain: str | None = None) -> LinkReport:
     """Attach the external identifiers in a CSV or Turtle file to the store's entities."""
-    with curating(store) as curator:
+    with open_curator(store) as curator:
         domains = find_domains(curator.ledger, domain)
         if len(domains) != 1:
             raise UsageError(f"the store has {len(domains)} domains: name the one that the links are for with --domain")
@@ -126,10 +125,10 @@ def forget(store: Path, targets: Sequence[str] = (), people: Sequence[str] = ())
     """Remove sources and people permanently. A target is a source or a person's IRI; `people` are full names."""
     if not targets and not people:
         raise UsageError("nothing to forget: name a source, or give --person")
-    with curating(store) as curator:
+    with open_curator(store) as curator:
         sources, names = [], []
         for target in dict.fromkeys(targets):
-            if name := curator.person_at(target):
+            if name := curator.person_name(target):
                 names.append(name)
             else:
                 sources.append(target)
@@ -140,6 +139,6 @@ def forget(store: Path, targets: Sequence[str] = (), people: Sequence[str] = ())
 
 def _apply(store: Path, edit: Callable[[Curator], int | None]) -> CorrectionReport:
     start = datetime.now(UTC)
-    with curating(store) as curator:
+    with open_curator(store) as curator:
         number = edit(curator)
         return CorrectionReport(number, read_changes(curator.ledger, since=start))

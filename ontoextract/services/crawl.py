@@ -21,7 +21,7 @@ from ontoextract.services.pipeline import CrawlPipeline
 from ontoextract.services.review import RecordChange, read_changes
 from ontoextract.store.db.codecs import timestamp
 from ontoextract.store.db.ledger import require_store
-from ontoextract.store.reader import open_snapshot, reading_ledger
+from ontoextract.store.reader import open_ledger, open_snapshot
 from ontoextract.store.store_domains import store_domains
 from ontoextract.store.writer import Writer, open_writer
 
@@ -169,7 +169,7 @@ def refresh(
 
 def addresses(store: Path) -> list[CrawledAddress]:
     """Return every address that the crawler has seen, with its state."""
-    with reading_ledger(store) as ledger:
+    with open_ledger(store) as ledger:
         return [CrawledAddress(**row) for row in list_addresses(ledger)]
 
 
@@ -196,7 +196,7 @@ def _seed_entries(seeds: Seeds, agent: Domain, monitor: CrawlMonitor) -> list[Le
 def _run(crawler: Crawler, frontier: Frontier, writer: Writer, monitor: CrawlMonitor) -> None:
     """Run the crawler until it stops, write a snapshot, and complete the report."""
     finished = crawler.run(lambda visit: monitor.add_visit(visit, frontier.count("waiting")))
-    writer.publish()
+    writer.write_snapshot()
     monitor.report.interrupted = not finished
     monitor.report.waiting = frontier.count("waiting")
-    monitor.report.records = writer.count_entities()
+    monitor.report.records = writer.count_records()

@@ -14,10 +14,10 @@ from ontoextract.events.event import DEFAULT_TITLE, Event
 from ontoextract.events.event_filter import EventFilter
 from ontoextract.events.feed import write_feed
 from ontoextract.services.review import snapshot_changes
-from ontoextract.store.curation.dataset_settings import Settings, read_settings
+from ontoextract.store.curation.dataset_settings import DatasetSettings, read_settings
 from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.entities.history import Change
-from ontoextract.store.reader import reading_ledger
+from ontoextract.store.reader import open_ledger
 from ontoextract.store.snapshots.pointer import Snapshot
 
 Result = TypeVar("Result")
@@ -48,12 +48,12 @@ class EventExporter:
 
     def calendar(self, events: Sequence[Event]) -> bytes:
         """Return these events and their deadlines as iCalendar."""
-        settings = self._read_ledger(read_settings, Settings())
+        settings = self._read_ledger(read_settings, DatasetSettings())
         return write_calendar(events, self._changes, self._snapshot.pointer.base, settings.title or DEFAULT_TITLE)
 
     def feed(self, events: Sequence[Event]) -> bytes:
         """Return the newest changes to these events as an Atom feed."""
-        settings = self._read_ledger(read_settings, Settings())
+        settings = self._read_ledger(read_settings, DatasetSettings())
         title = settings.title or DEFAULT_TITLE
         return write_feed(events, self._changes, self._snapshot.pointer.base, title, settings.publisher)
 
@@ -63,7 +63,7 @@ class EventExporter:
 
     def _read_ledger(self, look_up: Callable[[Ledger], Result], default: Result) -> Result:
         try:
-            with reading_ledger(self._store) as ledger:
+            with open_ledger(self._store) as ledger:
                 return look_up(ledger)
         except (StoreError, OSError):
             if self._require_ledger:

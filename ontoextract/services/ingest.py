@@ -8,11 +8,12 @@ from pathlib import Path
 
 from ontoextract.errors import SourceError
 from ontoextract.services import pipeline
-from ontoextract.services.inputs import Input, SourceList, compile_domains, open_executor, select_domains
+from ontoextract.services.inputs import Input, SourceList, compile_domains, open_executor
 from ontoextract.services.options import Execution, Progress, ignore
-from ontoextract.store.db.ledger import FILE_NAME, require_store
+from ontoextract.store.db.ledger import require_store
 from ontoextract.store.ingest.source_state import Receipt
-from ontoextract.store.store_domains import store_domains
+from ontoextract.store.store_domains import select_domains, store_domains
+from ontoextract.store.store_files import LEDGER_FILE
 from ontoextract.store.writer import open_writer
 
 FAILED = "failed"
@@ -78,7 +79,7 @@ def ingest(
     first_domain = compile_domains(select_domains(store, domain))[0]
     with open_executor(execution, sources.expected_pages()) as executor:
         started: dict[str, Iterator[Input]] = {}
-        if not (store / FILE_NAME).exists():
+        if not (store / LEDGER_FILE).exists():
             documents = sources.read(first_domain, execution)
             head = _read_to_first_page(documents)
             failures = [item for item in head if isinstance(item, SourceError)]
@@ -91,7 +92,7 @@ def ingest(
             for loaded in compile_domains(select_domains(store, domain)):
                 documents = started.get(loaded.name) or sources.read(loaded, execution)
                 recorder.record(pipeline.ingest(documents, loaded, writer, executor, keep_empty), len(sources))
-            recorder.report.records, recorder.report.base = writer.count_entities(), writer.ledger.setting("base")
+            recorder.report.records, recorder.report.base = writer.count_records(), writer.ledger.base
     return recorder.report
 
 
@@ -112,11 +113,11 @@ def rebuild(
     with open_executor(execution) as executor, open_writer(store) as writer:
         domains = compile_domains(store_domains(store, domain))
         if base is not None:
-            writer.move_to(base)
-        pages = writer.ledger.value("SELECT count(*) FROM sources")
+            writer.set_base(base)
+        pages = writer.ledger.sources.count()
         for loaded in domains:
             recorder.record(pipeline.rebuild(loaded, writer, everything, executor), pages)
-        recorder.report.records, recorder.report.base = writer.count_entities(), writer.ledger.setting("base")
+        recorder.report.records, recorder.report.base = writer.count_records(), writer.ledger.base
     return recorder.report
 
 

@@ -7,8 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from ontoextract.common.urls import normal_address
-from ontoextract.domain.domain import Domain, load_domain
-from ontoextract.domain.folders import DEFAULT_DOMAIN
+from ontoextract.domain.domain import Domain
 from ontoextract.errors import SourceError
 from ontoextract.services.options import Execution, PrefilterScope
 from ontoextract.sources import warc
@@ -17,7 +16,6 @@ from ontoextract.sources.formats import identify
 from ontoextract.sources.gather import expand, find, gather
 from ontoextract.sources.manifest import read_manifest
 from ontoextract.sources.sieve import Sieve
-from ontoextract.store.store_domains import store_domains
 from ontoextract.workers.executors import Executor, LocalExecutor, local_executor
 
 _BYTES_SOURCE = "(bytes)"
@@ -26,11 +24,6 @@ NamedSource = str | Document | SourceError
 """A path or URL; or the result of `document_from_bytes`."""
 Input = Document | SourceError | warc.Archive
 """One item for the pipeline. Only a cluster is given an unopened archive, which its workers read in parts."""
-
-
-def select_domains(store: Path, domain: str | None = None) -> list[Domain]:
-    """Return the named domain, else the store's domains, else the default domain. The store need not exist."""
-    return store_domains(store, domain) or [load_domain(DEFAULT_DOMAIN)]
 
 
 def compile_domains(domains: Iterable[Domain]) -> list[Domain]:

@@ -75,8 +75,8 @@ def ingest(
 ) -> Iterator[Receipt | SourceError]:
     """Read each document and store its claims. A page that the store already holds is not read again."""
     domain.compile()
-    writer.remember(domain)
-    screened = (writer.screen(item, domain) if isinstance(item, Document) else item for item in documents)
+    writer.remember_domain(domain)
+    screened = (writer.check_source(item, domain) if isinstance(item, Document) else item for item in documents)
     outcomes = cast(Iterator[_Outcome], run_in_order(PageJob(domain.reference, as_claims), screened, workers))
     for outcome in _defer_auxiliary_pages(outcomes):
         yield _store_outcome(_skip_if_unwanted(outcome, writer, domain, keep_empty), writer, domain)
@@ -87,7 +87,7 @@ def rebuild(
 ) -> Iterator[Receipt | SourceError]:
     """Read the saved pages again: all of them, or those that were read with another release or other Turtle."""
     domain.compile()
-    saved = SavedPages(writer, domain, everything)
+    saved = SavedPages(writer.ledger, domain, everything)
     outcomes: Iterator[_Outcome] = run_in_order(PageJob(domain.reference, as_claims), saved, workers)
     for outcome, reading in zip(outcomes, saved.readings, strict=True):
         yield _store_outcome(outcome, writer, domain, reading)
@@ -144,9 +144,9 @@ def _skip_if_unwanted(outcome: _Outcome, writer: Writer, domain: Domain, keep_em
         return outcome
     document, claims = outcome
     # Check an archived capture again: a newer one may have been stored since, and a cluster's were never checked.
-    if document.is_capture and isinstance(receipt := writer.screen(document, domain), Receipt):
+    if document.is_capture and isinstance(receipt := writer.check_source(document, domain), Receipt):
         return receipt
-    if not keep_empty and isinstance(claims, Claims) and not claims.records and not writer.holds(document):
+    if not keep_empty and isinstance(claims, Claims) and not claims.records and not writer.has_source(document):
         return Receipt(document.source, "empty", claims.kind_name)
     return outcome
 
@@ -158,8 +158,8 @@ def _store_outcome(
     document, result = outcome if isinstance(outcome, tuple) else (None, outcome)
     if isinstance(result, Claims):
         assert document
-        result = try_job(partial(writer.put, claims=result, domain=domain, reading=reading), document)
-        writer.publish_if_due()
+        result = try_job(partial(writer.store_page, claims=result, domain=domain, reading=reading), document)
+        writer.write_snapshot_if_due()
     if isinstance(result, SourceError):
-        writer.note_failure(result, document)
+        writer.record_failure(result, document)
     return result

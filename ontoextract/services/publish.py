@@ -19,9 +19,9 @@ from ontoextract.sparql.replication.target_connection import (
     parse_endpoint_url,
 )
 from ontoextract.sparql.replication.target_store import TargetEndpoints, TargetStore
-from ontoextract.store.curation.curator import curating
+from ontoextract.store.curation.curator import open_curator
 from ontoextract.store.curation.dataset_settings import change_setting, read_settings
-from ontoextract.store.reader import open_snapshot, reading_ledger
+from ontoextract.store.reader import open_ledger, open_snapshot
 
 
 @dataclass(frozen=True)
@@ -86,11 +86,11 @@ def publish(
 def settings(store: Path, changes: Iterable[tuple[str, str]] = ()) -> dict[str, str]:
     """Apply the changes, if any, and return all settings with the store's base. An empty value resets a setting."""
     if changes := list(changes):
-        with curating(store) as curator:
+        with open_curator(store) as curator:
             for name, value in changes:
                 change_setting(curator.ledger, name, value)
-    with reading_ledger(store) as ledger:
-        return {"base": ledger.setting("base"), **asdict(read_settings(ledger))}
+    with open_ledger(store) as ledger:
+        return {"base": ledger.base, **asdict(read_settings(ledger))}
 
 
 def _target_graph(iri: str | None) -> NamedNode | DefaultGraph:

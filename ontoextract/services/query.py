@@ -10,13 +10,13 @@ from ontoextract.common.decoding import decode
 from ontoextract.domain.domain import prefixes_of
 from ontoextract.domain.stored_queries import StoredQuery, parse_query
 from ontoextract.errors import UsageError
-from ontoextract.services.inputs import select_domains
 from ontoextract.sparql import query_lookup
 from ontoextract.sparql.query_engine import evaluate
 from ontoextract.sparql.query_pool import run_query
 from ontoextract.sparql.query_results import flat_rows, parse_table, parse_triples
 from ontoextract.sparql.query_types import N_TRIPLES, RESULTS_JSON, TURTLE, QueryRequest, QueryResponse
 from ontoextract.store.reader import open_snapshot
+from ontoextract.store.store_domains import select_domains
 
 if TYPE_CHECKING:
     from rdflib import Graph

@@ -14,7 +14,7 @@ from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.entities import history
 from ontoextract.store.entities.roster import roster_of
 from ontoextract.store.lookup import find_domains, find_entity
-from ontoextract.store.reader import reading_ledger
+from ontoextract.store.reader import open_ledger
 from ontoextract.store.snapshots.pointer import Snapshot
 
 _TIME_UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
@@ -78,8 +78,8 @@ def review(
     store: Path, record: str | None = None, *, below: float = REVIEW_BELOW, domain: str | None = None
 ) -> list[ReviewEntry]:
     """Return the conflicts, the withheld facts and the values with a confidence under `below`, record by record."""
-    with reading_ledger(store) as ledger:
-        base = ledger.setting("base")
+    with open_ledger(store) as ledger:
+        base = ledger.base
         entity = find_entity(ledger, record) if record else None
         return [
             _review_entry(remark, base)
@@ -93,7 +93,7 @@ def changes(
 ) -> list[RecordChange]:
     """Return the changes to the graph or to one record, oldest first."""
     start = None if since is None else _parse_time(since)
-    with reading_ledger(store) as ledger:
+    with open_ledger(store) as ledger:
         domains = find_domains(ledger, domain)
         return read_changes(ledger, start, find_entity(ledger, record) if record else None, domains)
 
@@ -102,7 +102,7 @@ def read_changes(
     ledger: Ledger, since: datetime | None, entity: str | None = None, domains: Collection[str] | None = None
 ) -> list[RecordChange]:
     """Return the changes that an open ledger holds, oldest first."""
-    base = ledger.setting("base")
+    base = ledger.base
     return [
         RecordChange(
             time=change.time,
@@ -125,7 +125,7 @@ def snapshot_changes(ledger: Ledger, snapshot: Snapshot, entity: str | None = No
     return list(history.changes(ledger, None, entity, up_to=snapshot.pointer.entry))
 
 
-def _review_entry(remark: review_queue.Remark, base: str) -> ReviewEntry:
+def _review_entry(remark: review_queue.ReviewRemark, base: str) -> ReviewEntry:
     return ReviewEntry(
         concern=remark.concern,
         id=base + remark.entity if remark.entity else None,

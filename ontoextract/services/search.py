@@ -18,9 +18,9 @@ from ontoextract.search.word_analysis import parse_language_code
 from ontoextract.services.options import SEARCH_LIMIT, Progress, ignore, parse_choice
 from ontoextract.sources.gather import gather
 from ontoextract.store.curation import saved_searches
-from ontoextract.store.curation.curator import curating
+from ontoextract.store.curation.curator import open_curator
 from ontoextract.store.db.ledger import require_store
-from ontoextract.store.reader import open_snapshot, reading_ledger
+from ontoextract.store.reader import open_ledger, open_snapshot
 from ontoextract.store.store_domains import store_domains
 from ontoextract.store.writer import open_writer
 
@@ -171,8 +171,8 @@ def search_one(
 
 def list_searches(store: Path) -> list[StoredSearch]:
     """Return the saved searches."""
-    with reading_ledger(store) as ledger:
-        base, rows = ledger.setting("base"), saved_searches.listed(ledger)
+    with open_ledger(store) as ledger:
+        base, rows = ledger.base, ledger.searches.all()
     found = []
     for number, request, saved, passages in rows:
         options = asdict(search_annotations.saved_request(request))
@@ -183,13 +183,13 @@ def list_searches(store: Path) -> list[StoredSearch]:
 
 def load_request(store: Path, number: int) -> SearchRequest:
     """Return the request of a saved search, to run it again."""
-    with reading_ledger(store) as ledger:
+    with open_ledger(store) as ledger:
         return search_annotations.saved_request(saved_searches.request_of(ledger, number))
 
 
 def remove_search(store: Path, number: int) -> None:
     """Remove a saved search from the graph."""
-    with curating(store) as curator:
+    with open_curator(store) as curator:
         saved_searches.remove(curator.ledger, number)
 
 

@@ -10,9 +10,8 @@ from ontoextract.claims.shacl import check_graph
 from ontoextract.domain.domain import Domain
 from ontoextract.errors import SourceError
 from ontoextract.rdf.files import read_rdf
-from ontoextract.services.inputs import select_domains
 from ontoextract.store.reader import open_snapshot
-from ontoextract.store.store_domains import store_domains
+from ontoextract.store.store_domains import select_domains, store_domains
 
 
 @dataclass(frozen=True)

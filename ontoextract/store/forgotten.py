@@ -26,7 +26,7 @@ from ontoextract.store.db.ledger import Ledger
 PLACEHOLDER = "[forgotten]"
 
 
-class Names:
+class ForgottenNames:
     """Finds forgotten names in a text, whatever their case, accents and word order. It is false if there are none."""
 
     def __init__(self, salt: str, lengths: dict[str, int]) -> None:
@@ -70,7 +70,7 @@ class Names:
         return "".join(pieces) + text[position:]
 
 
-class Forgotten:
+class ForgottenList:
     """The list of a store's forgotten sources, IRIs and names."""
 
     def __init__(self, ledger: Ledger) -> None:
@@ -92,11 +92,11 @@ class Forgotten:
         identifiers = (origin_of(document), document.url, page_digest(document))
         return any(self.has("source", identifier) for identifier in identifiers if identifier)
 
-    def names(self) -> Names:
-        return Names(self._salt, self._table.name_lengths())
+    def names(self) -> ForgottenNames:
+        return ForgottenNames(self._salt, self._table.name_lengths())
 
 
-def redact_claims(claims: Claims, names: Names, domain: Domain) -> Claims:
+def redact_claims(claims: Claims, names: ForgottenNames, domain: Domain) -> Claims:
     """Return a page's claims without the forgotten people, in facts, links, withheld facts and messages alike."""
     facts = redact_facts(claims.facts, claims.records, names, domain)
     links = tuple(link for link in claims.whereabouts.links if not names.occur_in(link))
@@ -116,7 +116,7 @@ def redact_claims(claims: Claims, names: Names, domain: Domain) -> Claims:
     )
 
 
-def redact_facts(facts: Facts, records: tuple[Value, ...], names: Names, domain: Domain) -> Facts:
+def redact_facts(facts: Facts, records: tuple[Value, ...], names: ForgottenNames, domain: Domain) -> Facts:
     """Remove each forgotten person, and the part of a record that refers to them. Elsewhere, redact the name."""
     subjects = {fact.subject for fact in facts}
     removed: set[Value] = {node for node in subjects if is_forgotten_person(facts, node, names, domain)}
@@ -131,21 +131,21 @@ def redact_facts(facts: Facts, records: tuple[Value, ...], names: Names, domain:
     return kept.reached_from(roots)
 
 
-def is_forgotten_person(facts: Facts, node: Value, names: Names, domain: Domain) -> bool:
+def is_forgotten_person(facts: Facts, node: Value, names: ForgottenNames, domain: Domain) -> bool:
     property_ = domain.identity.rule_for(facts, node).personal_name
     return property_ is not None and any(names.occur_in(fact.value.value) for fact in facts.get(node, property_))
 
 
-def _holds_name(fact: Fact, names: Names) -> bool:
+def _holds_name(fact: Fact, names: ForgottenNames) -> bool:
     quote = fact.evidence.quote if fact.evidence else ""
     return names.occur_in(f"{fact.value.value} {quote}")
 
 
-def _is_url_with_name(value: Value, names: Names) -> bool:
+def _is_url_with_name(value: Value, names: ForgottenNames) -> bool:
     return isinstance(value, NamedNode) and not value.value.startswith(LOCAL) and names.occur_in(unquote(value.value))
 
 
-def _redact_fact(fact: Fact, names: Names) -> Fact:
+def _redact_fact(fact: Fact, names: ForgottenNames) -> Fact:
     value, evidence = fact.value, fact.evidence
     if isinstance(value, Literal) and (text := names.redact(value.value)) != value.value:
         value = Literal(text, language=value.language)

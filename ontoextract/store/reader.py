@@ -33,7 +33,7 @@ def open_snapshot(folder: Path) -> Iterator[Snapshot]:
 
 
 @contextmanager
-def reading_ledger(folder: Path) -> Iterator[Ledger]:
+def open_ledger(folder: Path) -> Iterator[Ledger]:
     """Open the ledger, read-only, as it is now."""
     require_store(folder)
     _upgrade_if_possible(folder)

@@ -19,6 +19,11 @@ def store_domains(folder: Path, wanted: str | None = None) -> list[Domain]:
     return [load_domain(wanted)]
 
 
+def select_domains(folder: Path, wanted: str | None = None) -> list[Domain]:
+    """Return the wanted domain, else the store's domains, else the default domain. The store need not exist."""
+    return store_domains(folder, wanted) or [load_domain()]
+
+
 def load_remembered_domain(reference: str) -> Domain:
     """Load a domain by the reference that a store keeps, with a helpful error if its folder has gone."""
     if Path(reference).is_absolute() and not (Path(reference) / "ontologies").is_dir():

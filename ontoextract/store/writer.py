@@ -16,7 +16,7 @@ from ontoextract.store.db.codecs import timestamp
 from ontoextract.store.db.ledger import Ledger, connect_for_writing, peek_format
 from ontoextract.store.entities import backlog
 from ontoextract.store.entities.roster import Roster
-from ontoextract.store.forgotten import Forgotten, redact_claims
+from ontoextract.store.forgotten import ForgottenList, redact_claims
 from ontoextract.store.ingest.page_intake import PageIntake
 from ontoextract.store.ingest.source_state import Receipt, check_source, save_failure
 from ontoextract.store.snapshots.pointer import read_pointer
@@ -39,46 +39,42 @@ class Writer:
         self._snapshots = snapshots
         self._pages_since_snapshot = 0
 
-    def domains(self) -> list[str]:
-        """Return the reference of each of the store's domains, in order of name."""
-        return list(self.ledger.domains.references().values())
-
-    def count_entities(self) -> int:
+    def count_records(self) -> int:
         """Return the number of merged records, after any merging that was postponed."""
         backlog.settle(self.ledger)
         return self.ledger.entities.count_records()
 
-    def remember(self, domain: Domain) -> None:
+    def remember_domain(self, domain: Domain) -> None:
         """Make the domain one of the store's."""
         remember_domain(self.ledger, domain)
 
-    def move_to(self, base: str) -> None:
+    def set_base(self, base: str) -> None:
         """Change the base of the store's IRIs. The next snapshot is built from scratch."""
         self.ledger.settings.set("base", checked_base(base))
 
-    def screen(self, document: Document, domain: Domain) -> Document | Receipt:
+    def check_source(self, document: Document, domain: Domain) -> Document | Receipt:
         """Return the document if it must be extracted; or a receipt, if it is unchanged, outdated or forgotten."""
         return check_source(self.ledger, document, domain)
 
-    def holds(self, document: Document) -> bool:
+    def has_source(self, document: Document) -> bool:
         """Return whether the store has any version of the document's source."""
         return bool(self.ledger.pages.digests_of(origin_of(document)))
 
-    def note_unchanged(self, url: str) -> None:
+    def record_unchanged(self, url: str) -> None:
         """Record that a URL was checked just now, and has not changed."""
         self.ledger.sources.mark_unchanged(url, timestamp())
 
-    def note_failure(self, error: SourceError, document: Document | None = None) -> None:
+    def record_failure(self, error: SourceError, document: Document | None = None) -> None:
         """Record that a source could not be read. What it said before is kept."""
         save_failure(self.ledger, error, document)
 
-    def put(self, document: Document, claims: Claims, domain: Domain, reading: int | None = None) -> Receipt:
+    def store_page(self, document: Document, claims: Claims, domain: Domain, reading: int | None = None) -> Receipt:
         """Store a page's claims and merge the entities that they affect, in one transaction.
 
         The claims replace what the source said before, or else the given reading of a saved page. If the page names
         someone who is forgotten, the claims are redacted and its bytes are not kept.
         """
-        names = Forgotten(self.ledger).names()
+        names = ForgottenList(self.ledger).names()
         has_forgotten_name = bool(names) and names.occur_in_document(document)
         if has_forgotten_name:
             claims = redact_claims(claims, names, domain)
@@ -92,11 +88,11 @@ class Writer:
         violations = [problem.message for problem in claims.problems if problem.severity == "violation"]
         return Receipt(document.source, outcome, claims.kind_name, (*violations, *intake.conflicts))
 
-    def publish_if_due(self) -> None:
+    def write_snapshot_if_due(self) -> None:
         if self._pages_since_snapshot >= PAGES_PER_SNAPSHOT:
-            self.publish()
+            self.write_snapshot()
 
-    def publish(self) -> None:
+    def write_snapshot(self) -> None:
         """Finish any merging that is pending, and let readers see all that has been stored."""
         backlog.settle(self.ledger)
         backlog.remerge_after_migration(self.ledger)
@@ -126,9 +122,9 @@ def open_writer(folder: Path, base: str | None = None) -> Iterator[Writer]:
                 )
             ledger.settings.set("base", base)
         writer = Writer(ledger, stack.enter_context(closing(SnapshotBuilder(folder, ledger))))
-        writer.publish()
+        writer.write_snapshot()
         yield writer
-        writer.publish()
+        writer.write_snapshot()
 
 
 def checked_base(base: str) -> str:

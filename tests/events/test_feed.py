@@ -5,7 +5,7 @@ from ontoextract.events.catalog import find_events_domain, read_events
 from ontoextract.events.event import Event
 from ontoextract.events.feed import MAX_FEED_ENTRIES, write_feed
 from ontoextract.store.entities.history import Change, changes
-from ontoextract.store.reader import open_snapshot, reading_ledger
+from ontoextract.store.reader import open_ledger, open_snapshot
 from ontoextract.store.store_domains import store_domains
 
 EVENT = Event("event/q", "Conference", acronym="Q", year=2027)
@@ -16,7 +16,7 @@ def texts(content, name):
 
 
 def stored_feed(store):
-    with open_snapshot(store) as snapshot, reading_ledger(store) as ledger:
+    with open_snapshot(store) as snapshot, open_ledger(store) as ledger:
         events = read_events(snapshot, find_events_domain(store_domains(store)))
         return write_feed(events, list(changes(ledger)), BASE, "Calls", "Us")
 

@@ -37,14 +37,14 @@ def store(tmp_path):
 def test_only_the_same_bytes_and_the_same_turtle_are_unchanged(tmp_path):
     domain, edited = science(), extended_science(tmp_path / "science", ontologies="sci:Grant a sci:DeadlineKind .")
     with open_writer(tmp_path / "store") as writer:
-        writer.remember(domain)
-        writer.put(document(), claims(quill()), domain)
+        writer.remember_domain(domain)
+        writer.store_page(document(), claims(quill()), domain)
     pointer = (tmp_path / "store/current.json").read_text()
     with open_writer(tmp_path / "store") as writer:
-        assert writer.screen(document(day=2), domain).change == "unchanged"
-        assert isinstance(writer.screen(document(content=b"another"), domain), Document)
-        assert isinstance(writer.screen(document("copy.html"), domain), Document)
-        assert isinstance(writer.screen(document(), edited), Document)
+        assert writer.check_source(document(day=2), domain).change == "unchanged"
+        assert isinstance(writer.check_source(document(content=b"another"), domain), Document)
+        assert isinstance(writer.check_source(document("copy.html"), domain), Document)
+        assert isinstance(writer.check_source(document(), edited), Document)
     assert (tmp_path / "store/current.json").read_text() == pointer
     assert [zlib.decompress(row[0]) for row in sql(tmp_path / "store", "SELECT content FROM pages")] == [b"a page"]
 
@@ -52,7 +52,7 @@ def test_only_the_same_bytes_and_the_same_turtle_are_unchanged(tmp_path):
 def test_a_failing_source_takes_nothing_away(store):
     before = quads(store)
     with open_writer(store) as writer:
-        writer.note_failure(SourceError("a", "no such file"))
+        writer.record_failure(SourceError("a", "no such file"))
     assert sql(store, "SELECT state, cause FROM sources") == [("failed", "no such file")]
     assert quads(store) == before
 

@@ -161,7 +161,7 @@ def test_a_page_redoes_only_the_events_that_it_touches(tmp_path):
     ingest(tmp_path, "a", quill())
     with open_writer(tmp_path) as writer:
         put(writer, "b", quill(acronym="NIB", name="Nib Days"))
-        redone = writer.ledger.column("SELECT entity FROM journal WHERE entity LIKE 'event/%'")
+        redone = [entity for (entity,) in ledger(tmp_path, "SELECT entity FROM journal WHERE entity LIKE 'event/%'")]
     assert redone == ["event/nib-2027"]
 
 

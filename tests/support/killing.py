@@ -19,7 +19,7 @@ WATCHED = f"{os.sep}ontoextract{os.sep}store{os.sep}"
 def job(pages, store):
     with writer.open_writer(store) as opened:
         for _ in pipeline.ingest(gather([pages]), load_domain(), opened):
-            opened.publish()
+            opened.write_snapshot()
 
 
 def in_child(pages, store, signal, moment):

@@ -111,8 +111,8 @@ def put(writer, name, *records, day=1, kind=WEB.Content, domain=None):
     """Put a page that says this in a store."""
     domain = domain or science()
     source = document(name, repr((records, kind)).encode(), day)
-    writer.remember(domain)
-    return writer.put(source, claims(*records, kind=kind, source=source, domain=domain), domain)
+    writer.remember_domain(domain)
+    return writer.store_page(source, claims(*records, kind=kind, source=source, domain=domain), domain)
 
 
 def extended_science(folder, **files):

@@ -19,7 +19,7 @@ from ontoextract.domain.folders import DEFAULT_DOMAIN
 from ontoextract.errors import SourceError, UsageError
 from ontoextract.sources.gather import gather
 from ontoextract.store.lookup import find_domains
-from ontoextract.store.reader import reading_ledger
+from ontoextract.store.reader import open_ledger
 from ontoextract.store.store_domains import store_domains
 from ontoextract.workers.executors import IN_PROCESS
 
@@ -51,7 +51,7 @@ def load_examples(
     """Return the domain, and the pages to learn from: the labelled set, or without one the store's corrected pages."""
     if folder:
         return load_domain(domain or DEFAULT_DOMAIN).compile(), list(examples_from_set(folder))
-    with reading_ledger(store) as ledger:
+    with open_ledger(store) as ledger:
         names = find_domains(ledger, domain)
     examples: list[TrainingExample | SourceError] = (
         list(examples_from_corrections(store, names[0])) if len(names) == 1 else []

@@ -12,7 +12,7 @@ from ontoextract.rdf.facts import local
 from ontoextract.sources.document import Document
 from ontoextract.sources.gather import gather
 from ontoextract.store.entities.roster import Roster, roster_of
-from ontoextract.store.reader import reading_ledger
+from ontoextract.store.reader import open_ledger
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ def examples_from_set(folder: Path) -> Iterator[TrainingExample | SourceError]:
 
 
 def examples_from_corrections(store: Path, domain: str) -> list[TrainingExample]:
-    with reading_ledger(store) as ledger:
+    with open_ledger(store) as ledger:
         roster = roster_of(ledger, domain)
         entities = dict.fromkeys(map(ledger.iris.follow, ledger.corrections.subjects_with_set_values(domain)))
         return [example for entity in entities for example in _of_entity(roster, entity)]

@@ -11,8 +11,6 @@ from ontoextract.identity.merge import Merged
 from ontoextract.rdf.facts import Evidence, Fact, Facts, local, path_of
 from ontoextract.rdf.namespaces import PROV, RDF, WEB, XSD
 from ontoextract.store.db.codecs import timestamp
-from ontoextract.store.db.curation_tables import Correction
-from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.entities import links
 from ontoextract.store.entities.descriptions import Entities
 from ontoextract.store.entities.grouping import Grouping
@@ -21,10 +19,6 @@ from ontoextract.store.entities.roster import Roster, correction_graph, correcti
 
 DEFAULT_QUOTE = "Corrected by hand."
 """The evidence for a corrected value, if the user gave no note."""
-
-
-def list_corrections(ledger: Ledger) -> list[Correction]:
-    return ledger.corrections.all()
 
 
 class Corrector:

@@ -10,7 +10,7 @@ from ontoextract.rdf.facts import local
 from ontoextract.store.curation.corrector import Corrector
 from ontoextract.store.curation.erasure import Eraser
 from ontoextract.store.curation.link_import import Linker, read_link_file
-from ontoextract.store.curation.saved_searches import strike_forgotten
+from ontoextract.store.curation.saved_searches import remove_forgotten_passages
 from ontoextract.store.db.codecs import printable_path
 from ontoextract.store.db.ledger import Ledger, require_store
 from ontoextract.store.entities.roster import Roster, roster_of
@@ -63,16 +63,16 @@ class Curator:
     def forget_sources(self, sources: Sequence[str]) -> int:
         """Forget these sources and their copies, and return how many were removed."""
         removed = Eraser(self.ledger).erase_sources(self._require_sources(sources))
-        strike_forgotten(self.ledger)
+        remove_forgotten_passages(self.ledger)
         return removed
 
     def forget_person(self, name: str) -> int:
         """Forget everyone of this name, and return how many saved pages were deleted."""
         deleted = Eraser(self.ledger).erase_person(name)
-        strike_forgotten(self.ledger)
+        remove_forgotten_passages(self.ledger)
         return deleted
 
-    def person_at(self, given: str) -> str | None:
+    def person_name(self, given: str) -> str | None:
         """Return the name of the person who has this IRI, or None if it is not a person's."""
         try:
             path = find_entity(self.ledger, given)
@@ -106,7 +106,7 @@ class Curator:
 
 
 @contextmanager
-def curating(folder: Path) -> Iterator[Curator]:
+def open_curator(folder: Path) -> Iterator[Curator]:
     """Open an existing store for curation. The block is one transaction, and a snapshot is written after it."""
     require_store(folder)
     with open_writer(folder) as writer, writer.ledger.transaction():

@@ -10,7 +10,7 @@ _SETTING_NAMES = ("title", "description", "publisher", "license")
 
 
 @dataclass(frozen=True)
-class Settings:
+class DatasetSettings:
     """The description of a dataset. A value that is not set is empty."""
 
     title: str = ""
@@ -20,9 +20,9 @@ class Settings:
     """The URL of the licence under which the data is offered."""
 
 
-def read_settings(ledger: Ledger) -> Settings:
+def read_settings(ledger: Ledger) -> DatasetSettings:
     get = ledger.settings.get
-    return Settings(
+    return DatasetSettings(
         title=get("title"), description=get("description"), publisher=get("publisher"), license=get("license")
     )
 

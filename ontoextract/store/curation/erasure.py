@@ -14,7 +14,7 @@ from ontoextract.store.entities.descriptions import Entities
 from ontoextract.store.entities.grouping import Grouping
 from ontoextract.store.entities.history import Cause
 from ontoextract.store.entities.roster import Roster, correction_graph, correction_record, roster_of
-from ontoextract.store.forgotten import Forgotten, Names, is_forgotten_person, redact_facts
+from ontoextract.store.forgotten import ForgottenList, ForgottenNames, is_forgotten_person, redact_facts
 from ontoextract.store.lookup import find_sources
 
 _MIN_NAME_WORDS = 2
@@ -25,7 +25,7 @@ class Eraser:
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
-        self._forgotten = Forgotten(ledger)
+        self._forgotten = ForgottenList(ledger)
         self._mentioned_before = ledger.mentions.own_paths()
 
     def erase_sources(self, sources: list[int]) -> int:
@@ -120,7 +120,7 @@ class Eraser:
         """Return whether a correction's arguments refer to the source."""
         return given in said or any(source in find_sources(self._ledger, text) for text in (said, *said.split()))
 
-    def _sources_about(self, names: Names) -> Iterator[int]:
+    def _sources_about(self, names: ForgottenNames) -> Iterator[int]:
         """Yield the sources of each record that is a forgotten person, even those that do not give the name."""
         for domain in self._ledger.domains.references():
             roster = roster_of(self._ledger, domain)
@@ -130,7 +130,7 @@ class Eraser:
                 if any(is_forgotten_person(member.facts, member.node, names, roster.domain) for member in subjects):
                     yield from (member.source for member in subjects if member.source)
 
-    def _redact_details(self, reading: int, names: Names) -> None:
+    def _redact_details(self, reading: int, names: ForgottenNames) -> None:
         details = self._ledger.readings.details(reading)
         address = None if details.address and names.occur_in(details.address) else details.address
         problems = [replace(problem, message=names.redact(problem.message)) for problem in details.problems]
@@ -139,7 +139,7 @@ class Eraser:
             location = replace(location, links=tuple(link for link in location.links if not names.occur_in(link)))
         self._ledger.readings.set_details(reading, ReadingDetails(address, problems, location))
 
-    def _redact_claims(self, reading: int, names: Names) -> list[str]:
+    def _redact_claims(self, reading: int, names: ForgottenNames) -> list[str]:
         """Redact a reading's claims, and return the entities that this affects."""
         ledger = self._ledger
         row, facts = ledger.readings.get(reading), ledger.readings.facts(reading)
@@ -156,7 +156,7 @@ class Eraser:
         )
         return self._merge_again(roster, entities)
 
-    def _redact_corrections(self, names: Names) -> list[str]:
+    def _redact_corrections(self, names: ForgottenNames) -> list[str]:
         """Redact the texts and values of all corrections, and return the entities that this affects."""
         ledger, corrections = self._ledger, self._ledger.corrections
         affected = []
@@ -174,7 +174,7 @@ class Eraser:
                     affected += self._merge_again(roster, [ledger.iris.follow(row.subject)])
         return affected
 
-    def _redact_history(self, names: Names) -> None:
+    def _redact_history(self, names: ForgottenNames) -> None:
         history = self._ledger.history
         for row in list(history.select()):
             if names.occur_in(f"{row.values.old} / {row.values.new}"):
@@ -182,17 +182,17 @@ class Eraser:
             elif row.values.quote:
                 history.set_quote(row.id, names.redact(row.values.quote))
 
-    def _erase_withheld(self, names: Names) -> None:
+    def _erase_withheld(self, names: ForgottenNames) -> None:
         for row in self._ledger.withheld.texts():
             if any(names.occur_in(text) for text in (row.value, row.quote, row.message) if text):
                 self._ledger.withheld.delete(row.id)
 
-    def _erase_addresses(self, names: Names) -> None:
+    def _erase_addresses(self, names: ForgottenNames) -> None:
         for row in self._ledger.addresses.texts():
             if names.occur_in(f"{row.url} {row.text}"):
                 self._ledger.addresses.erase(row.url)
 
-    def _drop_saved_pages(self, names: Names) -> int:
+    def _drop_saved_pages(self, names: ForgottenNames) -> int:
         """Delete the bytes of the pages that hold a name, since bytes cannot be redacted safely. Return how many."""
         dropped = 0
         for version in self._ledger.pages.all_versions():

@@ -15,7 +15,7 @@ Concern = Literal["conflict", "withheld", "doubtful", "unattached", "stale"]
 
 
 @dataclass(frozen=True)
-class Statement:
+class SourcedValue:
     """A value, with its evidence and its source. Each part is None where it does not apply."""
 
     value: str | None = None
@@ -25,19 +25,19 @@ class Statement:
 
 
 @dataclass(frozen=True)
-class Remark:
+class ReviewRemark:
     """One item of the review queue."""
 
     concern: Concern
     entity: str | None
     field: str | None
-    statement: Statement
-    rivals: tuple[Statement, ...] = ()
+    statement: SourcedValue
+    rivals: tuple[SourcedValue, ...] = ()
     """In a conflict, the values that lost."""
     message: str | None = None
 
 
-def review(roster: Roster, min_confidence: float, entity: str | None = None) -> Iterator[Remark]:
+def review(roster: Roster, min_confidence: float, entity: str | None = None) -> Iterator[ReviewRemark]:
     """Yield the items of one entity; or those of each entity, and then the pages that belong to none.
 
     What a correction has settled is left out.
@@ -52,23 +52,27 @@ def review(roster: Roster, min_confidence: float, entity: str | None = None) -> 
     if entity is None:
         for source in ledger.members.unattached_sources(domain):
             message = "an auxiliary page that fits no record: ingest its site's front page, or use `correct merge`"
-            yield Remark("unattached", None, None, Statement(source=source), message=message)
+            yield ReviewRemark("unattached", None, None, SourcedValue(source=source), message=message)
 
 
-def _conflicting_and_doubtful(roster: Roster, entity: str, merged: Merged, min_confidence: float) -> Iterator[Remark]:
+def _conflicting_and_doubtful(
+    roster: Roster, entity: str, merged: Merged, min_confidence: float
+) -> Iterator[ReviewRemark]:
     for winner, *others in merged.slots.values():
         rivals = [other for other in others if _contradicts(other, winner)]
         statement, field = _statement(roster, winner), field_of(winner, merged, roster.domain)
         is_confirmed = len(others) > len(rivals)
         if rivals and not winner.member.correction:
-            yield Remark("conflict", entity, field, statement, tuple(_statement(roster, rival) for rival in rivals))
+            yield ReviewRemark(
+                "conflict", entity, field, statement, tuple(_statement(roster, rival) for rival in rivals)
+            )
         elif statement.confidence is not None and statement.confidence < min_confidence and not is_confirmed:
-            yield Remark("doubtful", entity, field, statement)
+            yield ReviewRemark("doubtful", entity, field, statement)
 
 
-def _statement(roster: Roster, candidate: Offer) -> Statement:
+def _statement(roster: Roster, candidate: Offer) -> SourcedValue:
     evidence, member = candidate.witness.evidence, candidate.member
-    return Statement(
+    return SourcedValue(
         value=text_of(candidate, roster.domain),
         quote=evidence.quote if evidence else None,
         confidence=evidence.confidence if evidence else None,
@@ -93,7 +97,7 @@ def _contradicts(other: Offer, winner: Offer) -> bool:
     return not comparators or ours.is_vetoed(theirs, [comparators])
 
 
-def _withheld(roster: Roster, entity: str, merged: Merged) -> Iterator[Remark]:
+def _withheld(roster: Roster, entity: str, merged: Merged) -> Iterator[ReviewRemark]:
     corrected = {
         relative(property_)
         for (property_, key), (winner, *_) in merged.slots.items()
@@ -101,11 +105,11 @@ def _withheld(roster: Roster, entity: str, merged: Merged) -> Iterator[Remark]:
     }
     for row in roster.ledger.withheld.of_entity(entity):
         if row.property not in corrected:
-            statement = Statement(None, row.quote, row.confidence, source_name(roster.ledger, row.source))
-            yield Remark("withheld", entity, None, statement, message=row.message.removeprefix("withheld "))
+            statement = SourcedValue(None, row.quote, row.confidence, source_name(roster.ledger, row.source))
+            yield ReviewRemark("withheld", entity, None, statement, message=row.message.removeprefix("withheld "))
 
 
-def _stale(roster: Roster, entity: str) -> Iterator[Remark]:
+def _stale(roster: Roster, entity: str) -> Iterator[ReviewRemark]:
     for row in roster.ledger.members.stale_sources(entity):
         message = f"{row.cause or 'the page now gives nothing'}: what it said before stands"
-        yield Remark("stale", entity, None, Statement(source=row.given), message=message)
+        yield ReviewRemark("stale", entity, None, SourcedValue(source=row.given), message=message)

@@ -8,10 +8,9 @@ from ontoextract.claims.provenance import Statement, relative_turtle, resolve, s
 from ontoextract.errors import NotFoundError, StoreError
 from ontoextract.rdf.facts import local, path_of
 from ontoextract.rdf.namespaces import OA
-from ontoextract.store.db.codecs import StoredSearch, encode_search
-from ontoextract.store.db.curation_tables import SearchRow
+from ontoextract.store.db.codecs import SearchParameters, encode_search
 from ontoextract.store.db.ledger import Ledger
-from ontoextract.store.forgotten import Forgotten, Names
+from ontoextract.store.forgotten import ForgottenList, ForgottenNames
 
 
 def graph_of(number: int) -> str:
@@ -19,24 +18,20 @@ def graph_of(number: int) -> str:
     return f"search/{number}"
 
 
-def save(ledger: Ledger, search: StoredSearch, describe: Callable[[NamedNode], Iterable[Statement]]) -> int:
+def save(ledger: Ledger, search: SearchParameters, describe: Callable[[NamedNode], Iterable[Statement]]) -> int:
     """Save a search, in place of the same one if it was saved before, and return its number.
 
     `describe` gives the results as statements, given the search's IRI. It must name each passage `#passage/<n>`, and
     the passage's other nodes `#passage/<n>/<name>`, so that a passage can be removed as a whole.
     """
-    if Forgotten(ledger).names().occur_in(encode_search(search)):
+    if ForgottenList(ledger).names().occur_in(encode_search(search)):
         raise StoreError("this search names someone who is forgotten, so it cannot be saved")
     number = ledger.searches.save(search)
     _set_results(ledger, number, list(describe(local(graph_of(number)))))
     return number
 
 
-def listed(ledger: Ledger) -> list[SearchRow]:
-    return ledger.searches.all()
-
-
-def request_of(ledger: Ledger, number: int) -> StoredSearch:
+def request_of(ledger: Ledger, number: int) -> SearchParameters:
     """Return the saved search that has this number, or raise NotFoundError."""
     for row in ledger.searches.all():
         if row.number == number:
@@ -51,12 +46,12 @@ def remove(ledger: Ledger, number: int) -> None:
     ledger.journal.add_graph(graph_of(number))
 
 
-def strike_forgotten(ledger: Ledger) -> None:
+def remove_forgotten_passages(ledger: Ledger) -> None:
     """Remove the passages that hold a forgotten name, or whose page is no longer kept.
 
     A whole search is removed if it holds such a name itself, or if it loses its last passage.
     """
-    names = Forgotten(ledger).names()
+    names = ForgottenList(ledger).names()
     for row in ledger.searches.all():
         statements = statements_of(resolve(ledger.searches.turtle(row.number)))
         gone = {_parent(statement[0]) for statement in statements if _reveals_forgotten(ledger, statement, names)}
@@ -71,7 +66,7 @@ def strike_forgotten(ledger: Ledger) -> None:
             _set_results(ledger, row.number, kept)
 
 
-def _reveals_forgotten(ledger: Ledger, statement: Statement, names: Names) -> bool:
+def _reveals_forgotten(ledger: Ledger, statement: Statement, names: ForgottenNames) -> bool:
     _, property_, value = statement
     if property_ == OA.exact:
         return names.occur_in(value.value)

@@ -63,7 +63,7 @@ class StoredFilters(NamedTuple):
     skipped_paths: tuple[str, ...] = ()
 
 
-class StoredSearch(NamedTuple):
+class SearchParameters(NamedTuple):
     """The phrase and options of a saved search."""
 
     phrase: str
@@ -213,7 +213,7 @@ def decode_filters(text: str) -> StoredFilters:
     )
 
 
-def encode_search(search: StoredSearch) -> str:
+def encode_search(search: SearchParameters) -> str:
     """Encode a search. The text is also its unique key, so the same search must always give the same text."""
     stored = {
         "phrase": search.phrase,
@@ -228,9 +228,9 @@ def encode_search(search: StoredSearch) -> str:
     return json.dumps(stored, ensure_ascii=False)
 
 
-def decode_search(text: str) -> StoredSearch:
+def decode_search(text: str) -> SearchParameters:
     stored = json.loads(text)
-    return StoredSearch(
+    return SearchParameters(
         phrase=stored["phrase"],
         mode=stored["mode"],
         language=stored["language"],

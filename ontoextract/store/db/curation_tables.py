@@ -7,7 +7,7 @@ from pyoxigraph import NamedNode
 
 from ontoextract.rdf.facts import Facts
 from ontoextract.store.db import codecs
-from ontoextract.store.db.codecs import StoredSearch
+from ontoextract.store.db.codecs import SearchParameters
 from ontoextract.store.db.connection import Table
 from ontoextract.store.db.entity_tables import WITH_ABSORBED
 
@@ -50,7 +50,7 @@ class IdentifierRow(NamedTuple):
 
 class SearchRow(NamedTuple):
     number: int
-    search: StoredSearch
+    search: SearchParameters
     saved: str
     passages: int
 
@@ -167,7 +167,7 @@ class SearchTable(Table):
     def turtle(self, number: int) -> str:
         return codecs.decompress_text(self._db.scalar("SELECT claims FROM searches WHERE id = ?", number))
 
-    def save(self, search: StoredSearch) -> int:
+    def save(self, search: SearchParameters) -> int:
         """Return the number of the search, adding it if it is new, and set its time. `set_results` must follow."""
         text = codecs.encode_search(search)
         number = self._db.scalar("SELECT id FROM searches WHERE request = ?", text)

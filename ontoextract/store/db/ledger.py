@@ -20,7 +20,6 @@ from ontoextract.store.db.setting_tables import DomainTable, SettingTable
 from ontoextract.store.db.source_tables import PageTable, SourceTable
 from ontoextract.store.store_files import LEDGER_FILE
 
-FILE_NAME = LEDGER_FILE
 _APPLICATION_ID = int.from_bytes(b"OntX")
 
 
@@ -49,7 +48,6 @@ class Ledger:
         self.forgotten = ForgottenTable(connection)
         self.history = HistoryTable(connection)
         self.journal = JournalTable(connection)
-        self.value, self.setting = connection.scalar, self.settings.get  # Until the last callers have moved.
 
     @property
     def base(self) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from ontoextract.domain.graph.identity_rules import OPAQUE
 from ontoextract.store.db.entity_tables import part_scope
 from ontoextract.store.db.ledger import Ledger
-from ontoextract.store.forgotten import Forgotten
+from ontoextract.store.forgotten import ForgottenList
 
 _NUMBERED_NAMESAKES = 9
 _OPAQUE_BYTES = 6
@@ -31,7 +31,7 @@ class Iris:
         return known[0] if known else self.mint(scope, key, propose())
 
     def mint(self, scope: str, key: str, wanted: str) -> str:
-        forgotten = Forgotten(self._ledger)
+        forgotten = ForgottenList(self._ledger)
         path = next(path for path in _candidates(wanted) if not self.minted(path) and not forgotten.has("iri", path))
         self._ledger.iris.add(path, self._domain, scope, key)
         return path

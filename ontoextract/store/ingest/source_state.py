@@ -12,7 +12,7 @@ from ontoextract.sources.document import Document
 from ontoextract.store.db.codecs import page_digest, printable_path, timestamp
 from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.db.source_tables import PageVersion, SourceRow
-from ontoextract.store.forgotten import Forgotten
+from ontoextract.store.forgotten import ForgottenList
 
 Outcome = Literal["new", "changed", "unchanged", "passed over", "forgotten", "not kept", "outdated", "empty"]
 
@@ -40,7 +40,7 @@ def check_source(ledger: Ledger, document: Document, domain: Domain) -> Document
     """
     document = replace(document, url=document.url or ledger.sources.url(origin_of(document)))
     origin = origin_of(document)
-    if Forgotten(ledger).has_document(document):
+    if ForgottenList(ledger).has_document(document):
         return Receipt(document.source, "forgotten")
     if document.is_capture and timestamp(document.retrieved) < ledger.sources.last_seen(origin):
         return Receipt(document.source, "outdated")

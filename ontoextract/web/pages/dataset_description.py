@@ -7,7 +7,7 @@ from pyoxigraph import DefaultGraph, Literal, NamedNode, RdfFormat
 
 from ontoextract.claims.provenance import Statement
 from ontoextract.rdf.namespaces import OWL, RDF, Namespace
-from ontoextract.store.curation.dataset_settings import Settings
+from ontoextract.store.curation.dataset_settings import DatasetSettings
 from ontoextract.web.pages.ontology_reference import DCTERMS
 from ontoextract.web.pages.site_data import SiteData
 
@@ -22,7 +22,9 @@ VOID_PREFIXES = {"dcat": str(DCAT), "dcterms": str(DCTERMS), "foaf": str(FOAF), 
 _IANA_MEDIA_TYPES = "https://www.iana.org/assignments/media-types/"
 
 
-def describe_dataset(data: SiteData, settings: Settings, triple_count: int, has_endpoint: bool) -> Iterator[Statement]:
+def describe_dataset(
+    data: SiteData, settings: DatasetSettings, triple_count: int, has_endpoint: bool
+) -> Iterator[Statement]:
     """Yield the statements that describe the dataset, its publisher, its endpoint and its dumps."""
     description, dataset = data.node(VOID_PATH), data.node("#dataset")
     yield description, RDF.type, VOID.DatasetDescription

@@ -13,7 +13,7 @@ from ontoextract.claims.record_views import RecordField
 from ontoextract.errors import QueryError
 from ontoextract.search.search_types import SearchRequest, SearchResponse
 from ontoextract.sparql.query_types import TURTLE
-from ontoextract.store.curation.dataset_settings import Settings
+from ontoextract.store.curation.dataset_settings import DatasetSettings
 from ontoextract.web.negotiation import HTML, negotiate
 from ontoextract.web.pages.dataset_description import DUMPS, VOID_PATH, VOID_PREFIXES, describe_dataset, dump_file
 from ontoextract.web.pages.ontology_page import ontology_context
@@ -111,7 +111,7 @@ class Site:
         """Return the paths of the entities that pass the request's filters, apart from `q`. None means no filter."""
         return None
 
-    def settings(self) -> Settings:
+    def settings(self) -> DatasetSettings:
         """Return the store's settings, with a default for the title."""
         settings = self.data.settings()
         return replace(settings, title=settings.title or self.default_title)

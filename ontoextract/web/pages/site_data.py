@@ -20,11 +20,11 @@ from ontoextract.page.page_reader import read_page
 from ontoextract.rdf.facts import Value
 from ontoextract.rdf.namespaces import WEB
 from ontoextract.services.review import snapshot_changes
-from ontoextract.store.curation.dataset_settings import Settings, read_settings
+from ontoextract.store.curation.dataset_settings import DatasetSettings, read_settings
 from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.entities.history import Change
 from ontoextract.store.entities.records import Records
-from ontoextract.store.reader import open_snapshot, reading_ledger
+from ontoextract.store.reader import open_ledger, open_snapshot
 from ontoextract.store.snapshots.pointer import read_pointer
 from ontoextract.store.store_domains import store_domains
 from ontoextract.web.pages.ontology_reference import OntologyReference
@@ -89,8 +89,8 @@ class SiteData:
         quads = self.graph.quads_for_pattern(node, property_, None, graph or DefaultGraph())
         return (value for _, _, value in statements_of(quads))
 
-    def settings(self) -> Settings:
-        return _read_ledger(self.store, read_settings) or Settings()
+    def settings(self) -> DatasetSettings:
+        return _read_ledger(self.store, read_settings) or DatasetSettings()
 
     def changes(self, entity: str) -> list[Change]:
         """Return the history of an entity, as far as the snapshot reaches."""
@@ -130,7 +130,7 @@ def open_site_data(store: Path, domain: str | None) -> SiteData:
 
 def _read_ledger(store: Path, look_up: Callable[[Ledger], Result]) -> Result | None:
     """Run a look-up, or return None if the ledger cannot be read: the site then works without what it holds."""
-    with suppress(StoreError, OSError), reading_ledger(store) as ledger:
+    with suppress(StoreError, OSError), open_ledger(store) as ledger:
         return look_up(ledger)
     return None
 

@@ -267,7 +267,7 @@ def test_new_data_appears_without_a_restart(tmp_path, client):
     with open_writer(tmp_path) as writer, serving(tmp_path) as url:
         assert rows(client.get(url, params={"query": EVENTS})) == []
         put(writer, "a", quill())
-        writer.publish()
+        writer.write_snapshot()
         assert len(rows(client.get(url, params={"query": EVENTS}))) == 1
 
 
