@@ -1,1 +1,5 @@
-"""Findings become claims in RDF, pass the SHACL gate, and are shown as records."""
+"""Turn a page's extracted facts into claims: masked, validated with SHACL, and named in the source's own graph.
+
+Start at `claims.make_claims`. `validation` decides what is withheld, `provenance` writes claims as RDF with their
+evidence, and `record_views` shows them as JSON.
+"""

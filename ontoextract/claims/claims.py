@@ -1,5 +1,6 @@
-"""Claims: what one page says to one domain, about nodes of its own, once it has passed the gate."""
+"""`Claims`: the validated facts that one domain read from one page, about nodes that belong to that page."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, time
 from functools import cache
@@ -9,105 +10,102 @@ from urllib.parse import quote
 from pyoxigraph import NamedNode
 
 from ontoextract.claims.derived_facts import derive_shortcuts, link_concepts
-from ontoextract.claims.masking import mask, mask_value, public_address
+from ontoextract.claims.masking import mask, mask_evidence, mask_value, public_address
 from ontoextract.claims.page_location import PageLocation, locate_page
 from ontoextract.claims.validation import Validator, Withheld
 from ontoextract.domain.domain import Domain
 from ontoextract.extraction.page_extraction import PAGE_NODES, PageExtraction, Problem
 from ontoextract.page.model import Page
-from ontoextract.rdf.facts import Evidence, Fact, Facts, local
+from ontoextract.rdf.facts import Fact, Facts, local
 from ontoextract.rdf.namespaces import local_name
 from ontoextract.sources.document import Document
 
-_KEY_LENGTH = 16
+_GRAPH_KEY_LENGTH = 16
 
 
 @dataclass(frozen=True)
 class Claims:
     graph: NamedNode
-    """Names the source's graph, and the page in it."""
+    """The name of the source's graph, which is also the page's IRI in it."""
     domain: str
     address: NamedNode | None
+    """The page's address on the web, if it has one."""
     kind: NamedNode
     language: str
     text_hash: str
     retrieved: datetime
     dated: datetime
-    """When the page said this: the day on which a mail was sent, or else when it was retrieved."""
+    """When the page said this: the day on which a mail was sent, or else when the page was retrieved."""
     whereabouts: PageLocation
     records: tuple[NamedNode, ...]
+    """The things that the page describes, its own subject first."""
     facts: Facts
     withheld: tuple[Withheld, ...]
     problems: tuple[Problem, ...]
 
     @property
     def kind_name(self) -> str:
+        """The page's kind as JSON shows it, such as `content`."""
         return local_name(self.kind).lower()
 
 
 def origin_of(document: Document) -> str:
-    """What makes two documents the same source. Private: it may hold a local path."""
+    """Return the string that identifies a document's source. It may hold a local path, so it is never published."""
     if document.path:
-        place = document.path.as_uri()
+        origin = document.path.as_uri()
     elif document.url:
-        place = document.url
+        origin = document.url
     else:
-        place = f"sha256:{sha256(document.content).hexdigest()}"
-    return f"{place}#{quote(document.member, errors='replace')}" if document.member else place
+        origin = f"sha256:{sha256(document.content).hexdigest()}"
+    return f"{origin}#{quote(document.member, errors='replace')}" if document.member else origin
 
 
 def graph_name(origin: str, domain: str) -> NamedNode:
+    """Return the name of the graph for one source as one domain reads it. The name does not reveal the origin."""
     key = sha256(f"{domain} {origin}".encode(errors="replace")).hexdigest()
-    return local(f"source/{key[:_KEY_LENGTH]}")
+    return local(f"source/{key[:_GRAPH_KEY_LENGTH]}")
 
 
-def make_claims(document: Document, page: Page, reading: PageExtraction, domain: Domain) -> Claims:
+def make_claims(document: Document, page: Page, extraction: PageExtraction, domain: Domain) -> Claims:
+    """Mask and validate the facts that were extracted from a page, and add those that are derived from them."""
     graph = graph_name(origin_of(document), domain.name)
-
-    @cache
-    def name(node: NamedNode) -> NamedNode:
-        return NamedNode(f"{graph.value}#{node.value.removeprefix(str(PAGE_NODES))}")
-
-    found = [
-        Fact(
-            name(fact.subject),
-            fact.property,
-            name(fact.value)
-            if isinstance(fact.value, NamedNode) and fact.value in PAGE_NODES
-            else mask_value(fact.value),
-            _masked(fact.evidence),
-        )
-        for fact in reading.facts
-    ]
-    records = [name(record) for record in reading.records]
-    stated = (fact for fact in found if fact.property not in domain.shortcuts)
-    passage = Validator(domain).validate(
-        Facts(domain.ontology.with_superclasses(stated)).reached_from(records), records
-    )
-    problems = [replace(problem, message=mask(problem.message)) for problem in reading.problems]
-    problems += [
-        Problem("warning", f"{domain.ontology.short(fact.property)} is a shortcut: it is derived, not extracted")
-        for fact in found
-        if fact.property in domain.shortcuts
-    ]
+    records = [_in_graph(record, graph) for record in extraction.records]
+    problems = [replace(problem, message=mask(problem.message)) for problem in extraction.problems]
+    facts = []
+    for fact in _masked_in_graph(extraction.facts, graph):
+        if fact.property in domain.shortcuts:
+            message = f"{domain.ontology.short(fact.property)} is a shortcut: it is derived, not extracted"
+            problems.append(Problem("warning", message))
+        else:
+            facts.append(fact)
+    typed = Facts(domain.ontology.with_superclasses(facts)).reached_from(records)
+    result = Validator(domain).validate(typed, records)
     return Claims(
         graph=graph,
         domain=domain.name,
         address=public_address(page.url or document.url),
-        kind=reading.kind,
-        language=reading.language,
+        kind=extraction.kind,
+        language=extraction.language,
         text_hash=sha256(page.text.encode(errors="replace")).hexdigest(),
         retrieved=document.retrieved,
         dated=datetime.combine(page.written, time(), UTC) if page.written else document.retrieved,
         whereabouts=locate_page(document, page),
-        records=tuple(record for record in records if passage.facts.describes(record)),
-        facts=link_concepts(derive_shortcuts(passage.facts, domain), domain),
-        withheld=passage.withheld,
-        problems=(*problems, *passage.problems),
+        records=tuple(record for record in records if result.facts.describes(record)),
+        facts=link_concepts(derive_shortcuts(result.facts, domain), domain),
+        withheld=result.withheld,
+        problems=(*problems, *result.problems),
     )
 
 
-def _masked(evidence: Evidence | None) -> Evidence | None:
-    if evidence is None or (masked := mask(evidence.quote)) == evidence.quote:
-        return evidence
-    return replace(evidence, quote=masked)
+def _in_graph(node: NamedNode, graph: NamedNode) -> NamedNode:
+    """Return the IRI that one of extraction's nodes has in the source's graph."""
+    return NamedNode(f"{graph.value}#{node.value.removeprefix(str(PAGE_NODES))}")
+
+
+def _masked_in_graph(facts: Iterable[Fact], graph: NamedNode) -> Iterable[Fact]:
+    """Yield the facts with their nodes named in the source's graph, and with mail addresses masked."""
+    rename = cache(_in_graph)
+    for subject, property_, value, evidence in facts:
+        is_node = isinstance(value, NamedNode) and value in PAGE_NODES
+        new_value = rename(value, graph) if is_node else mask_value(value)
+        yield Fact(rename(subject, graph), property_, new_value, mask_evidence(evidence) if evidence else None)

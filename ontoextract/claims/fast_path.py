@@ -1,6 +1,7 @@
-"""A quick first look that clears the nodes which plainly conform.
+"""Validation's fast path: a small part of SHACL, in plain Python, that clears the nodes which certainly conform.
 
-It condemns nothing: whatever fails here, or uses a part of SHACL that is not known here, goes to pyshacl.
+It never reports a violation. A node that fails here, or whose shape uses a part of SHACL that is not implemented
+here, is a suspect and goes to pyshacl.
 """
 
 import re
@@ -13,71 +14,93 @@ from ontoextract.rdf.facts import Facts, Value
 from ontoextract.rdf.namespaces import OWL, RDF, RDFS, SH, XSD
 from ontoextract.rdf.turtle import Term, Triples
 
-Check = Callable[[Value, Facts], bool]
-"""True where the node certainly conforms."""
+_Check = Callable[[Value, Facts], bool]
+"""Returns True if the node certainly conforms."""
 
-_THIS = Variable("this")
 TARGETS = (SH.targetClass, SH.targetSubjectsOf)
-_OTHER_TARGETS = (SH.targetNode, SH.targetObjectsOf)
-_COUNTS = (SH.path, SH.minCount, SH.maxCount)
-_NO_CONSTRAINT = {*TARGETS, SH.message, SH.severity, SH.name, SH.description, SH.order, SH.group, SH.flags}
-_DAY, _CLOCK = r"\d{4}-\d\d-\d\d", r"\d\d:\d\d:\d\d"
+"""The kinds of target that the fast path supports."""
+_UNSUPPORTED_TARGETS = (SH.targetNode, SH.targetObjectsOf)
+_PATH_AND_COUNTS = (SH.path, SH.minCount, SH.maxCount)
+_NOT_CONSTRAINTS = {*TARGETS, SH.message, SH.severity, SH.name, SH.description, SH.order, SH.group, SH.flags}
+_UNSUPPORTED_IN_SPARQL = re.compile(r"service|[$?](currentShape|shapesGraph)", re.IGNORECASE)
+_NO_MAX_COUNT = str(2**63)
+_THIS = Variable("this")
+
+_DATE = r"\d{4}-\d\d-\d\d"
+_TIME = r"\d\d:\d\d:\d\d"
 _LEXICAL_FORMS: dict[Term, tuple[re.Pattern[str], Callable[[str], object]]] = {
     XSD.boolean: (re.compile("true|false"), str),
     XSD.integer: (re.compile(r"-?\d{1,18}", re.ASCII), int),
     XSD.decimal: (re.compile(r"-?\d{1,18}(\.\d{1,18})?", re.ASCII), float),
-    XSD.date: (re.compile(_DAY), date.fromisoformat),
-    XSD.time: (re.compile(_CLOCK), time.fromisoformat),
-    XSD.dateTime: (re.compile(rf"{_DAY}T{_CLOCK}(Z|[+-](0\d|1[0-3]):[0-5]\d)?"), datetime.fromisoformat),
+    XSD.date: (re.compile(_DATE), date.fromisoformat),
+    XSD.time: (re.compile(_TIME), time.fromisoformat),
+    XSD.dateTime: (re.compile(rf"{_DATE}T{_TIME}(Z|[+-](0\d|1[0-3]):[0-5]\d)?"), datetime.fromisoformat),
 }
+"""For each datatype, the pattern of its usual spellings, and a parser that rejects impossible values."""
 
 
 class FastPath:
+    """A set of shapes, compiled into one check for each shape that has a target."""
+
     def __init__(self, shapes: Triples) -> None:
         self._shapes = shapes
-        self._checks: dict[Term, Check] = {}
-        self._by_class: dict[Term, list[Term]] = {}
-        self._by_property: dict[Term, list[Term]] = {}
-        for target, index in zip(TARGETS, (self._by_class, self._by_property), strict=True):
-            for shape in shapes.subjects(target):
-                self._checks[shape] = self._shape(shape, ())
-                for value in shapes.objects(shape, target):
-                    index.setdefault(value, []).append(shape)
-        implicit_targets = shapes.subjects(RDF.type, RDFS.Class) or shapes.subjects(RDF.type, OWL.Class)
-        own_components = shapes.subjects(SH.parameter)
-        self._blind = bool(implicit_targets or own_components or any(map(shapes.subjects, _OTHER_TARGETS)))
+        self._checks: dict[Term, _Check] = {}
+        self._shapes_by_class = self._compile_targeted(SH.targetClass)
+        self._shapes_by_property = self._compile_targeted(SH.targetSubjectsOf)
+        has_implicit_targets = shapes.subjects(RDF.type, RDFS.Class) or shapes.subjects(RDF.type, OWL.Class)
+        has_other_targets = any(map(shapes.subjects, _UNSUPPORTED_TARGETS))
+        has_custom_components = shapes.subjects(SH.parameter)
+        self._is_usable = not (has_implicit_targets or has_other_targets or has_custom_components)
 
     def suspects(self, facts: Facts) -> list[tuple[Term, Value]] | None:
-        """Each shape with a node that may fail it, or None where any might fail any."""
-        if self._blind:
+        """Return each pair of a shape and a node that may violate it, or None if everything must go to pyshacl."""
+        if not self._is_usable:
             return None
-        due = {(shape, fact.subject) for fact in facts for shape in self._by_property.get(fact.property, ())}
-        typings = (fact for fact in facts if fact.property == RDF.type)
-        due |= {(shape, fact.subject) for fact in typings for shape in self._by_class.get(fact.value, ())}
-        return [(shape, node) for shape, node in due if not self._checks[shape](node, facts)]
+        targeted = set()
+        for fact in facts:
+            for shape in self._shapes_by_property.get(fact.property, ()):
+                targeted.add((shape, fact.subject))
+            if fact.property == RDF.type:
+                for shape in self._shapes_by_class.get(fact.value, ()):
+                    targeted.add((shape, fact.subject))
+        return [(shape, node) for shape, node in targeted if not self._checks[shape](node, facts)]
 
-    def _shape(self, shape: Term, enclosing: tuple[Term, ...]) -> Check:
+    def _compile_targeted(self, target: NamedNode) -> dict[Term, list[Term]]:
+        """Compile the shapes that have this kind of target, and return them by the class or property targeted."""
+        index: dict[Term, list[Term]] = {}
+        for shape in self._shapes.subjects(target):
+            self._checks[shape] = self._compile_shape(shape, ())
+            for term in self._shapes.objects(shape, target):
+                index.setdefault(term, []).append(shape)
+        return index
+
+    def _compile_shape(self, shape: Term, enclosing: tuple[Term, ...]) -> _Check:
         if shape in enclosing:
-            return _in_doubt
+            return _unsupported
         path = self._shapes.one(shape, SH.path)
         checks = [
-            self._constraint(shape, parameter, argument, (*enclosing, shape))
+            self._compile_constraint(shape, parameter, argument, (*enclosing, shape))
             for parameter, arguments in self._shapes.about(shape).items()
-            if parameter in SH and parameter not in _NO_CONSTRAINT and not (path and parameter in _COUNTS)
+            if parameter in SH and parameter not in _NOT_CONSTRAINTS and not (path and parameter in _PATH_AND_COUNTS)
             for argument in arguments
         ]
         if path is None:
             return lambda node, facts: all(check(node, facts) for check in checks)
-        least, most = self._shapes.text(shape, SH.minCount, "0"), self._shapes.text(shape, SH.maxCount, str(2**63))
-        if not (isinstance(path, NamedNode) and least.isdecimal() and most.isdecimal()):
-            return _in_doubt
-        return _in_doubt if self._shapes.one(shape, SH.sparql) else _property(path, int(least), int(most), checks)
+        min_count = self._shapes.text(shape, SH.minCount, "0")
+        max_count = self._shapes.text(shape, SH.maxCount, _NO_MAX_COUNT)
+        if not isinstance(path, NamedNode) or self._shapes.one(shape, SH.sparql):
+            return _unsupported
+        if not (min_count.isdecimal() and max_count.isdecimal()):
+            return _unsupported
+        return _property_check(path, int(min_count), int(max_count), checks)
 
-    def _constraint(self, shape: Term, parameter: NamedNode, argument: Term, enclosing: tuple[Term, ...]) -> Check:
+    def _compile_constraint(
+        self, shape: Term, parameter: NamedNode, argument: Term, enclosing: tuple[Term, ...]
+    ) -> _Check:
         if parameter in (SH.property, SH.node):
-            return self._shape(argument, enclosing)
+            return self._compile_shape(argument, enclosing)
         if parameter == SH.sparql:
-            return self._sparql(argument)
+            return self._compile_sparql(argument)
         if parameter == SH["class"]:
             return lambda node, facts: argument in facts.classes(node)
         if parameter == SH.datatype:
@@ -88,65 +111,70 @@ class FastPath:
             members = self._shapes.items(argument)
             return lambda node, _: node in members
         if parameter == SH.pattern:
-            return _pattern(argument.value, self._shapes.text(shape, SH.flags))
-        if parameter in (SH.minInclusive, SH.maxInclusive) and is_well_formed(argument, XSD.integer):
-            sign, bound = 1 if parameter == SH.minInclusive else -1, int(argument.value)
-            return lambda node, _: is_well_formed(node, XSD.integer) and sign * (int(node.value) - bound) >= 0
-        return _in_doubt
+            return _pattern_check(argument.value, self._shapes.text(shape, SH.flags))
+        if parameter == SH.minInclusive and is_well_formed(argument, XSD.integer):
+            return lambda node, _: is_well_formed(node, XSD.integer) and int(node.value) >= int(argument.value)
+        if parameter == SH.maxInclusive and is_well_formed(argument, XSD.integer):
+            return lambda node, _: is_well_formed(node, XSD.integer) and int(node.value) <= int(argument.value)
+        return _unsupported
 
-    def _sparql(self, constraint: Term) -> Check:
+    def _compile_sparql(self, constraint: Term) -> _Check:
         shapes = self._shapes
         query = shapes.text(constraint, SH.select)
+        if _UNSUPPORTED_IN_SPARQL.search(query):
+            return _unsupported
         prefixes = {
             shapes.text(declaration, SH.prefix): shapes.text(declaration, SH.namespace)
             for holder in shapes.objects(constraint, SH.prefixes)
             for declaration in shapes.objects(holder, SH.declare)
         }
-        if re.search(r"service|[$?](currentShape|shapesGraph)", query, re.IGNORECASE):
-            return _in_doubt
 
-        def finds_nothing(node: Value, facts: Facts) -> bool:
+        def finds_no_violation(node: Value, facts: Facts) -> bool:
             try:
                 rows = facts.store.query(query, prefixes=prefixes, substitutions={_THIS: node})
             except (SyntaxError, RuntimeError, ValueError):
                 return False
             return isinstance(rows, QuerySolutions) and next(rows, None) is None
 
-        return finds_nothing
+        return finds_no_violation
 
 
-def _in_doubt(_node: Value, _facts: Facts) -> bool:
+def _unsupported(_node: Value, _facts: Facts) -> bool:
+    """Clear no node, so that pyshacl decides."""
     return False
 
 
-def _property(path: NamedNode, least: int, most: int, checks: list[Check]) -> Check:
-    def holds(node: Value, facts: Facts) -> bool:
+def _property_check(path: NamedNode, min_count: int, max_count: int, value_checks: list[_Check]) -> _Check:
+    def conforms(node: Value, facts: Facts) -> bool:
         found = facts.get(node, path)
         if not found:
-            return least == 0
-        return least <= len(found) <= most and all(check(fact.value, facts) for fact in found for check in checks)
+            return min_count == 0
+        if not min_count <= len(found) <= max_count:
+            return False
+        return all(check(fact.value, facts) for fact in found for check in value_checks)
 
-    return holds
+    return conforms
 
 
-def _pattern(pattern: str, flags: str) -> Check:
+def _pattern_check(pattern: str, flags: str) -> _Check:
     if flags not in ("", "i"):
-        return _in_doubt
+        return _unsupported
     try:
         compiled = re.compile(pattern, re.IGNORECASE if flags else 0)
     except re.error:
-        return _in_doubt
+        return _unsupported
     return lambda node, _: compiled.search(node.value) is not None
 
 
 def is_well_formed(value: Term, datatype: Term) -> bool:
+    """Return whether the value is certainly a valid literal of this datatype. Unusual spellings and types are not."""
     if not isinstance(value, Literal) or value.datatype != datatype:
         return False
     if datatype not in _LEXICAL_FORMS:
         return datatype == XSD.string
-    form, parse = _LEXICAL_FORMS[datatype]
+    pattern, parse = _LEXICAL_FORMS[datatype]
     try:
         parse(value.value)
     except ValueError:
         return False
-    return form.fullmatch(value.value) is not None
+    return pattern.fullmatch(value.value) is not None

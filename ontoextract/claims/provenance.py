@@ -1,4 +1,4 @@
-"""A source's graph: its claims, with one flat node of evidence for each value. And the way back."""
+"""Write claims as a source's named graph, with one flat evidence node for each value, and read them back."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any, cast
@@ -14,6 +14,7 @@ _LOCAL_START = f"<{LOCAL}"
 
 
 def source_graph(claims: Claims) -> Iterator[Statement]:
+    """Yield all the statements of a source's graph: those about the page, the facts, and their evidence."""
     page = claims.graph
     yield page, RDF.type, WEB.Page
     yield page, WEB.domain, Literal(claims.domain)
@@ -23,22 +24,25 @@ def source_graph(claims: Claims) -> Iterator[Statement]:
     yield page, SCHEMA.inLanguage, Literal(claims.language)
     yield page, WEB.textHash, Literal(claims.text_hash)
     yield page, PROV.generatedAtTime, Literal(claims.retrieved.isoformat(timespec="seconds"), datatype=XSD.dateTime)
-    yield from ((page, WEB.describes, record) for record in claims.records)
+    for record in claims.records:
+        yield page, WEB.describes, record
     yield from with_evidence(page, claims.facts)
 
 
 def with_evidence(graph: NamedNode, facts: Facts) -> Iterator[Statement]:
-    yield from (fact[:3] for fact in facts)
+    """Yield the facts as statements, followed by an evidence node in this graph for each fact that has evidence."""
+    for fact in facts:
+        yield fact[:3]
     for number, fact in enumerate((fact for fact in facts if fact.evidence), start=1):
-        yield from _evidence(NamedNode(f"{graph.value}#evidence/{number}"), fact)
+        yield from _evidence_node(NamedNode(f"{graph.value}#evidence/{number}"), fact)
 
 
 def moved(facts: Facts, old: NamedNode, new: NamedNode) -> Facts:
-    """A graph's facts, about the nodes of a graph of another name."""
+    """Return the facts with the nodes of the graph `old` renamed into the graph `new`."""
 
     def rename(node: NamedNode) -> NamedNode:
-        graph, mark, name = node.value.partition("#")
-        return NamedNode(new.value + mark + name) if graph == old.value else node
+        graph, separator, name = node.value.partition("#")
+        return NamedNode(new.value + separator + name) if graph == old.value else node
 
     return Facts(
         Fact(rename(subject), property_, rename(value) if isinstance(value, NamedNode) else value, evidence)
@@ -46,7 +50,7 @@ def moved(facts: Facts, old: NamedNode, new: NamedNode) -> Facts:
     )
 
 
-def _evidence(node: NamedNode, fact: Fact) -> Iterator[Statement]:
+def _evidence_node(node: NamedNode, fact: Fact) -> Iterator[Statement]:
     assert fact.evidence
     yield node, RDF.type, WEB.InformationFound
     yield node, WEB.about, fact.subject
@@ -60,12 +64,12 @@ def _evidence(node: NamedNode, fact: Fact) -> Iterator[Statement]:
 
 
 def statements_of(quads: Iterable[Quad]) -> list[Statement]:
-    """Our own graphs have neither blank nodes nor triple terms."""
+    """Return quads from one of our own graphs, which hold no blank nodes or triple terms, as statements."""
     return cast(list[Statement], [(quad.subject, quad.predicate, quad.object) for quad in quads])
 
 
 def claimed_facts(quads: Iterable[Quad]) -> Facts:
-    """The facts of a source's graph, each with its evidence again."""
+    """Return the facts of a source's graph, each with its evidence. This is the inverse of `with_evidence`."""
     statements = statements_of(quads)
     nodes: dict[NamedNode, dict[NamedNode, Any]] = {
         subject: {}
@@ -94,19 +98,21 @@ def claimed_facts(quads: Iterable[Quad]) -> Facts:
 
 
 def relative_turtle(statements: Iterable[Statement]) -> str:
-    """One statement a line, with our own IRIs relative, so that the text can be read under any base."""
+    """Return Turtle with one statement a line. Our own IRIs are relative, so it can be parsed under any base."""
     return "".join(f"{relative(subject)} {property_} {relative(value)} .\n" for subject, property_, value in statements)
 
 
 def relative(term: Value) -> str:
+    """Return a term in Turtle, as a relative IRI if it is one of our own."""
     text = str(term)
     return "<" + text[len(_LOCAL_START) :] if text.startswith(_LOCAL_START) else text
 
 
 def in_graph(name: NamedNode, turtle: str) -> str:
-    """Relative Turtle, as one named graph of TriG."""
+    """Wrap relative Turtle in a named graph, which makes it TriG."""
     return f"{relative(name)} {{\n{turtle}}}\n"
 
 
 def resolve(trig: str, base: str = LOCAL) -> Iterator[Quad]:
+    """Parse relative TriG or Turtle, resolving its IRIs against the base."""
     return parse(trig, RdfFormat.TRIG, base_iri=base)

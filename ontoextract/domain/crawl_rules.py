@@ -90,7 +90,7 @@ def compile_agent(triples: Triples, extraction: ExtractionRules, prefixes: dict[
         signals, requirements = resource.signals(), resource.requirements()
         for finder in (*finders_in(requirements), *finders_in_signals(signals)):
             if finder not in extraction.lexicon and finder not in extraction.data_extractors:
-                raise resource.mistake(f"uses {triples.short(finder)}, which is no concept or data extractor")
+                raise resource.mistake(f"uses {triples.short(finder)}, which is not a concept or data extractor")
         query = None
         if text := triples.text(resource.iri, EX.suggests):
             query = AgentQuery(text, prefixes, agents[0])

@@ -1,10 +1,11 @@
-"""Stored queries: the `.rq` files of a domain, with typed parameters.
+"""Stored queries: a domain's `.rq` files, with typed parameters.
 
-A file opens with a comment that says what it answers. A parameter is a variable that is declared in a further comment:
+A file opens with a comment that says what it answers. A parameter is a variable that a further comment declares:
 
     # @param from date = today : the first day to list
 
-The query holds `VALUES ?from { UNDEF }` where the value belongs. That is replaced by a term, never by the user's text.
+The query holds `VALUES ?from { UNDEF }` where the value belongs. Binding replaces `UNDEF` by an RDF term, never by
+the user's raw text, so a value cannot inject SPARQL.
 """
 
 import re
@@ -23,17 +24,17 @@ from ontoextract.rdf.namespaces import XSD
 _DECLARATION = re.compile(
     r"#\s*@param\s+(?P<name>\w+)\s+(?P<type>\w+)(?:\s*=\s*(?P<default>\S+))?(?:\s+:\s*(?P<help>.*))?"
 )
-_SLOT = re.compile(r"VALUES\s+[?$](\w+)\s*\{\s*UNDEF\s*\}", re.IGNORECASE)
+_PLACEHOLDER = re.compile(r"VALUES\s+[?$](\w+)\s*\{\s*UNDEF\s*\}", re.IGNORECASE)
 
 
 def _decimal(text: str) -> Literal:
-    # Decimal alone would take NaN, and write 1e999999999 out in full.
+    # Decimal alone would accept NaN, and would write 1e999999999 out in full.
     if not re.fullmatch(r"\s*[+-]?[\d.]+\s*", text):
         raise ValueError(text)
     return Literal(f"{Decimal(text):f}", datatype=XSD.decimal)
 
 
-_TERMS: dict[str, Callable[[str], Literal | NamedNode]] = {
+_CONVERTERS: dict[str, Callable[[str], Literal | NamedNode]] = {
     "string": Literal,
     "integer": lambda text: Literal(int(text)),
     "decimal": _decimal,
@@ -50,11 +51,14 @@ class Parameter:
     help: str
 
     def term(self, given: str | None, today: date, written_as: str) -> Literal | NamedNode:
+        """Convert the given text, or else the default, to an RDF term of the parameter's type."""
         text = self.default if given is None else given
         if text is None:
             raise QueryError(f"the query needs {written_as}{self.name}=... ({self.help or self.type})")
+        if self.type == "date" and text == "today":
+            text = today.isoformat()
         try:
-            return _TERMS[self.type](today.isoformat() if (self.type, text) == ("date", "today") else text)
+            return _CONVERTERS[self.type](text)
         except (ValueError, ArithmeticError):
             example = ", such as 2027-03-19" if self.type == "date" else ""
             raise QueryError(
@@ -66,33 +70,49 @@ class Parameter:
 class StoredQuery:
     text: str
     summary: str
+    """Its first comment."""
     parameters: dict[str, Parameter]
 
     def bind(self, values: Mapping[str, str], today: date, written_as: str = "--param ") -> str:
-        """`written_as` is what the user puts before a parameter's name, for the message when one is missing."""
-        for name in values.keys() - self.parameters.keys():
-            raise QueryError(f"the query has no parameter '{name}': it takes {', '.join(self.parameters) or 'none'}")
-        terms = {name: it.term(values.get(name), today, written_as) for name, it in self.parameters.items()}
-        return _SLOT.sub(
-            lambda slot: f"VALUES ?{slot[1]} {{ {terms[slot[1]]} }}" if slot[1] in terms else slot[0], self.text
-        )
+        """Return the SPARQL with these values for its parameters, or raise `QueryError`.
+
+        `written_as` is what the user types before a parameter's name. The message for a missing one shows it.
+        """
+        for name in values:
+            if name not in self.parameters:
+                known = ", ".join(self.parameters) or "none"
+                raise QueryError(f"the query has no parameter '{name}': it takes {known}")
+        terms = {
+            name: parameter.term(values.get(name), today, written_as) for name, parameter in self.parameters.items()
+        }
+
+        def fill(placeholder: re.Match[str]) -> str:
+            name = placeholder[1]
+            return f"VALUES ?{name} {{ {terms[name]} }}" if name in terms else placeholder[0]
+
+        return _PLACEHOLDER.sub(fill, self.text)
 
 
 def parse_query(text: str) -> StoredQuery:
+    """Read a query's summary and parameters from its comments. The SPARQL itself is not parsed."""
     comments = [line.strip() for line in text.splitlines() if line.lstrip().startswith("#")]
-    parameters = {}
-    for comment in (comment for comment in comments if re.match(r"#\s*@param\b", comment)):
-        found = _DECLARATION.fullmatch(comment)
-        if not found or found["type"] not in _TERMS:
-            raise QueryError(f"'{comment}' should read '# @param NAME {'|'.join(_TERMS)} [= DEFAULT] [: HELP]'")
-        if found["name"] not in _SLOT.findall(text):
-            raise QueryError(f"the parameter {found['name']} needs 'VALUES ?{found['name']} {{ UNDEF }}' in the query")
-        parameters[found["name"]] = Parameter(found["name"], found["type"], found["default"], found["help"] or "")
+    parameters = [_parse_parameter(comment, text) for comment in comments if re.match(r"#\s*@param\b", comment)]
     summary = next((comment.lstrip("# ") for comment in comments if "@param" not in comment), "")
-    return StoredQuery(text, summary, parameters)
+    return StoredQuery(text, summary, {parameter.name: parameter for parameter in parameters})
+
+
+def _parse_parameter(comment: str, query: str) -> Parameter:
+    match = _DECLARATION.fullmatch(comment)
+    if not match or match["type"] not in _CONVERTERS:
+        raise QueryError(f"'{comment}' should read '# @param NAME {'|'.join(_CONVERTERS)} [= DEFAULT] [: HELP]'")
+    name = match["name"]
+    if name not in _PLACEHOLDER.findall(query):
+        raise QueryError(f"the parameter {name} needs 'VALUES ?{name} {{ UNDEF }}' in the query")
+    return Parameter(name, match["type"], match["default"], match["help"] or "")
 
 
 def read_stored_query(path: Path) -> StoredQuery:
+    """Read one of a domain's query files. A mistake in it is a `KnowledgeError`."""
     try:
         return parse_query(decode(path.read_bytes()))
     except QueryError as error:

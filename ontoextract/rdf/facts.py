@@ -1,4 +1,4 @@
-"""Statements with their evidence, named without regard to any store's base."""
+"""`Fact`, a statement with its `Evidence`, and `Facts`, a small graph of them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -10,26 +10,28 @@ from pyoxigraph import Literal, NamedNode, Quad, Store
 from ontoextract.rdf.namespaces import RDF
 
 LOCAL = "ontoextract:/"
-"""Stands in for the base, which is applied only when something is published."""
+"""The placeholder base of our own IRIs. A store's real base replaces it only when the public graph is built."""
 DEFAULT_BASE = "http://localhost:8000/"
 
 Value = NamedNode | Literal
+Reasons = tuple[tuple[str, float], ...]
+"""The name of each signal that held, with what it added to the score."""
 
 
 def local(path: str) -> NamedNode:
+    """Return the IRI of a path under the placeholder base."""
     return NamedNode(LOCAL + path)
 
 
 def path_of(node: NamedNode) -> str:
+    """Return the path of an IRI under the placeholder base. This is the inverse of `local`."""
     return node.value.removeprefix(LOCAL)
-
-
-Reasons = tuple[tuple[str, float], ...]
-"""The named signals that held, each with what it added to the score."""
 
 
 @dataclass(frozen=True)
 class Evidence:
+    """Where on a page a value was found, by what, and with what confidence."""
+
     quote: str
     """The page's text from `start` to `end`."""
     start: int
@@ -39,10 +41,12 @@ class Evidence:
     confidence: float
     reasons: Reasons = ()
     graph: NamedNode | None = field(default=None, compare=False)
-    """The source's graph, where the evidence was read back from one."""
+    """The source's graph, if the evidence was read back from one."""
 
 
 class Fact(NamedTuple):
+    """One RDF statement. A fact that only gives structure, such as a link to a part, has no evidence."""
+
     subject: NamedNode
     property: NamedNode
     value: Value
@@ -50,38 +54,46 @@ class Fact(NamedTuple):
 
 
 def confidence(fact: Fact) -> float:
+    """Return the confidence of the fact's evidence, or 0 if it has none."""
     return fact.evidence.confidence if fact.evidence else 0.0
 
 
 class Facts:
-    """A small graph that keeps its order, and holds each statement once."""
+    """An immutable graph that keeps its order. Of equal statements it keeps one: the first that has evidence.
+
+    A *part* is a node that is the value of a fact and is itself described in the graph.
+    """
 
     def __init__(self, facts: Iterable[Fact] = ()) -> None:
-        self._about: dict[Value, dict[NamedNode, list[Fact]]] = {}
-        self._all: dict[tuple[NamedNode, NamedNode, Value], Fact] = {}
+        self._by_subject: dict[Value, dict[NamedNode, list[Fact]]] = {}
+        self._by_statement: dict[tuple[NamedNode, NamedNode, Value], Fact] = {}
         for fact in facts:
-            known = self._all.setdefault(fact[:3], fact)
+            known = self._by_statement.setdefault(fact[:3], fact)
             if fact.evidence and not known.evidence:
-                self._all[fact[:3]] = fact
-        for fact in self._all.values():
-            self._about.setdefault(fact.subject, {}).setdefault(fact.property, []).append(fact)
+                self._by_statement[fact[:3]] = fact
+        for fact in self._by_statement.values():
+            self._by_subject.setdefault(fact.subject, {}).setdefault(fact.property, []).append(fact)
 
     def __iter__(self) -> Iterator[Fact]:
-        return iter(self._all.values())
+        return iter(self._by_statement.values())
 
     def __len__(self) -> int:
-        return len(self._all)
+        return len(self._by_statement)
 
     def __reduce__(self) -> tuple[type["Facts"], tuple[list[Fact]]]:
+        # Pickle only the facts: the indexes are cheap to rebuild, and a `Store` cannot be pickled.
         return Facts, (list(self),)
 
     def describes(self, node: Value) -> bool:
-        return node in self._about
+        """Return whether the node is the subject of any fact."""
+        return node in self._by_subject
 
     def about(self, node: Value) -> dict[NamedNode, list[Fact]]:
-        return self._about.get(node, {})
+        """Return the facts whose subject is the node, by property."""
+        return self._by_subject.get(node, {})
 
     def all_about(self, node: Value) -> list[Fact]:
+        """Return the facts whose subject is the node, as one list."""
         return [fact for group in self.about(node).values() for fact in group]
 
     def get(self, node: Value, property_: NamedNode) -> list[Fact]:
@@ -91,31 +103,31 @@ class Facts:
         return [fact.value for fact in self.get(node, RDF.type)]
 
     def follow(self, node: Value, path: Sequence[NamedNode]) -> list[Fact]:
-        """The facts at the end of a chain of properties."""
+        """Follow a chain of properties from the node, and return the facts of its last step."""
         found = self.get(node, path[0])
         for step in path[1:]:
             found = [fact for link in found for fact in self.get(link.value, step)]
         return found
 
     def reached_from(self, roots: Iterable[Value]) -> "Facts":
-        """What is said of these nodes, of their parts, and so on."""
-        waiting = list(roots)
-        reached = set(waiting)
-        while waiting:
-            values = {fact.value for fact in self.all_about(waiting.pop())}
-            waiting.extend(values - reached)
+        """Return the facts about these nodes, about their parts, about the parts of those, and so on."""
+        pending = list(roots)
+        reached = set(pending)
+        while pending:
+            values = {fact.value for fact in self.all_about(pending.pop())}
+            pending.extend(values - reached)
             reached |= values
-        if reached.issuperset(self._about):
+        if reached.issuperset(self._by_subject):
             return self
         return Facts(fact for fact in self if fact.subject in reached)
 
     @cached_property
     def quads(self) -> list[Quad]:
-        return [Quad(*statement) for statement in self._all]
+        return [Quad(*statement) for statement in self._by_statement]
 
     @cached_property
     def store(self) -> Store:
-        """For SPARQL."""
+        """The facts as an in-memory Oxigraph store, for SPARQL."""
         store = Store()
         store.extend(self.quads)
         return store

@@ -6,7 +6,7 @@ from pyoxigraph import NamedNode
 
 
 class Namespace:
-    """Makes terms by attribute, `RDF.type`, or by key where the name is a Python keyword."""
+    """A factory of IRIs: by attribute, as in `RDF.type`, or by key where the name is a Python keyword."""
 
     def __init__(self, iri: str) -> None:
         self._iri = iri
@@ -15,7 +15,7 @@ class Namespace:
         if name.startswith("_"):
             raise AttributeError(name)
         term = self[name]
-        setattr(self, name, term)
+        setattr(self, name, term)  # Later look-ups then skip this method.
         return term
 
     def __getitem__(self, name: str) -> NamedNode:
@@ -29,7 +29,7 @@ class Namespace:
 
 
 def local_name(term: NamedNode | str) -> str:
-    """The part of an IRI after its namespace."""
+    """Return the part of an IRI after its namespace."""
     return re.split(r"[#/]", term if isinstance(term, str) else term.value)[-1]
 
 

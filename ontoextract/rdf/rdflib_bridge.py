@@ -1,4 +1,7 @@
-"""Between Oxigraph's terms and rdflib's. rdflib is slow to import, so import this module only where it is used."""
+"""Convert between Oxigraph's terms and rdflib's.
+
+rdflib is slow to import, so import this module inside the functions that use it.
+"""
 
 from collections.abc import Iterable, Mapping
 
@@ -11,6 +14,7 @@ from ontoextract.rdf.turtle import Term
 
 
 def to_graph(triples: Iterable[Triple | Quad], prefixes: Mapping[str, str]) -> rdflib.Graph:
+    """Return the statements as one rdflib graph. The names of the quads' graphs are dropped."""
     graph = rdflib.Graph(bind_namespaces="core")
     for prefix, namespace in prefixes.items():
         graph.bind(prefix, namespace)
@@ -20,6 +24,7 @@ def to_graph(triples: Iterable[Triple | Quad], prefixes: Mapping[str, str]) -> r
 
 
 def to_rdflib(term: Term | Triple) -> Node:
+    """Convert a term. A literal keeps its spelling, even if it is ill-formed."""
     if isinstance(term, NamedNode):
         return rdflib.URIRef(term.value)
     if isinstance(term, BlankNode):

@@ -1,4 +1,4 @@
-"""Turtle files, read into triples that keep the order in which they were written."""
+"""Read Turtle files into `Triples`, which keep the order in which they were written. Each file is parsed once."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -17,23 +17,38 @@ Term = NamedNode | BlankNode | Literal
 
 
 class TurtleError(KnowledgeError):
-    """A mistake whose place is known. The line is 0, and the term is empty, where they are not."""
+    """A mistake at a known place. `line` is 0, and `term` is empty, if they are unknown."""
 
     def __init__(self, file: Path | None, line: int, term: str, message: str) -> None:
         super().__init__(file, line, term, message)
-        self.file, self.line, self.term, self.message = file, line, term, message
+        self.file = file
+        self.line = line
+        self.term = term
+        self.message = message
 
     def __str__(self) -> str:
         line = f", line {self.line}" if self.line else ""
-        return f"{self.file or 'the domain'}{line}: {f'{self.term} {self.message}'.lstrip()}"
+        description = f"{self.term} {self.message}".lstrip()
+        return f"{self.file or 'the domain'}{line}: {description}"
 
 
-class _TurtleFile(NamedTuple):
+class _ParsedFile(NamedTuple):
     statements: tuple[Triple, ...]
     prefixes: dict[str, str]
 
 
-def _read_file(path: Path) -> _TurtleFile:
+# Both caches are keyed by a file's content, so a file that has been edited is read afresh.
+_decode_once = cache(decode)
+
+
+@cache
+def _parse_once(content: bytes, base: str) -> _ParsedFile:
+    parser = parse(_decode_once(content), RdfFormat.TURTLE, base_iri=base, rename_blank_nodes=True)
+    statements = tuple(quad.triple for quad in parser)
+    return _ParsedFile(statements, parser.prefixes)
+
+
+def _parse_file(path: Path) -> _ParsedFile:
     try:
         return _parse_once(path.read_bytes(), path.resolve().as_uri())
     except SyntaxError as error:
@@ -42,64 +57,70 @@ def _read_file(path: Path) -> _TurtleFile:
         raise TurtleError(path, 0, "", f"cannot be read: {error.strerror}") from error
 
 
-@cache
-def _parse_once(content: bytes, base: str) -> _TurtleFile:
-    """Parse a file. The content is part of the cache's key, so a file that has been edited is parsed again."""
-    parser = parse(decode(content), RdfFormat.TURTLE, base_iri=base, rename_blank_nodes=True)
-    statements = tuple(quad.triple for quad in parser)
-    return _TurtleFile(statements, parser.prefixes)
+def may_mention(path: Path, *words: str) -> bool:
+    """Return whether a file contains any of the words. This is far cheaper than indexing its triples."""
+    try:
+        text = _decode_once(path.read_bytes())
+    except OSError:
+        return True  # The caller then reads it as `Triples`, which reports the cause.
+    return any(word in text for word in words)
 
 
 class Triples:
-    """The statements of some Turtle files, with the look-ups that compiling them needs."""
+    """The statements of some Turtle files, indexed by subject. Raises `TurtleError` if a file cannot be read."""
 
     def __init__(self, paths: Iterable[Path]) -> None:
         self.prefixes: dict[str, str] = {}
         self.written: dict[Path, Sequence[Triple]] = {}
-        """What each file says."""
-        self._about: dict[Term, dict[NamedNode, list[Term]]] = defaultdict(lambda: defaultdict(list))
-        self._files: dict[Term, Path] = {}
+        """Each file's statements, in order."""
+        self._by_subject: dict[Term, dict[NamedNode, list[Term]]] = defaultdict(lambda: defaultdict(list))
+        self._declaring_file: dict[Term, Path] = {}
         for path in paths:
-            file = _read_file(path)
+            file = _parse_file(path)
             self.prefixes |= file.prefixes
             self.add(path, file.statements)
 
     def add(self, path: Path, statements: Sequence[Triple]) -> None:
+        """Add statements, as if they were written in this file."""
         self.written[path] = statements
         for subject, predicate, value in statements:
             if isinstance(subject, Triple) or isinstance(value, Triple):
                 raise TurtleError(path, 0, "", "triple terms (RDF 1.2) are not supported")
-            self._about[subject][predicate].append(value)
-            if subject not in self._files or predicate == RDF.type:
-                self._files[subject] = path
+            self._by_subject[subject][predicate].append(value)
+            if subject not in self._declaring_file or predicate == RDF.type:
+                self._declaring_file[subject] = path
 
     def __iter__(self) -> Iterator[Triple]:
-        for subject, properties in self._about.items():
+        for subject, predicate, value in self.statements():
             assert not isinstance(subject, Literal)
-            for predicate, values in properties.items():
-                yield from (Triple(subject, predicate, value) for value in values)
+            yield Triple(subject, predicate, value)
 
     def statements(self) -> Iterator[tuple[Term, NamedNode, Term]]:
-        for subject, properties in self._about.items():
+        """Yield every statement as a tuple, grouped by subject."""
+        for subject, properties in self._by_subject.items():
             for predicate, values in properties.items():
-                yield from ((subject, predicate, value) for value in values)
+                for value in values:
+                    yield subject, predicate, value
 
     def about(self, subject: Term) -> dict[NamedNode, list[Term]]:
-        return self._about.get(subject, {})
+        """Return the subject's values, by predicate."""
+        return self._by_subject.get(subject, {})
 
     def objects(self, subject: Term, predicate: NamedNode) -> list[Term]:
         return self.about(subject).get(predicate, [])
 
     def one(self, subject: Term, predicate: NamedNode) -> Term | None:
-        """The last value written, so that a file read later overrides an earlier one."""
+        """Return the value that was written last, so that a later file overrides an earlier one."""
         values = self.objects(subject, predicate)
         return values[-1] if values else None
 
     def named(self, subject: Term, predicate: NamedNode) -> NamedNode | None:
+        """Return the last value if it is an IRI."""
         value = self.one(subject, predicate)
         return value if isinstance(value, NamedNode) else None
 
     def text(self, subject: Term, predicate: NamedNode, default: str = "") -> str:
+        """Return the last value as a string."""
         value = self.one(subject, predicate)
         return default if value is None else value.value
 
@@ -107,18 +128,19 @@ class Triples:
         return self.text(subject, predicate) == "true"
 
     def subjects(self, predicate: NamedNode, value: Term | None = None) -> list[Term]:
-        """Those that have this value for the predicate, or any value."""
+        """Return the subjects that have this value for the predicate, or any value if none is given."""
         return [
             subject
-            for subject, properties in self._about.items()
+            for subject, properties in self._by_subject.items()
             if predicate in properties and (value is None or value in properties[predicate])
         ]
 
     def instances(self, class_: NamedNode) -> list[NamedNode]:
+        """Return the IRIs that are declared to be of this very class."""
         return [subject for subject in self.subjects(RDF.type, class_) if isinstance(subject, NamedNode)]
 
     def items(self, head: Term | None) -> list[Term]:
-        """The members of an RDF list."""
+        """Return the members of an RDF list, or nothing if `head` is not one."""
         members = []
         while head is not None and (first := self.one(head, RDF.first)) is not None:
             members.append(first)
@@ -126,7 +148,7 @@ class Triples:
         return members
 
     def short(self, term: Term) -> str:
-        """The term with a prefix from the files, where one fits."""
+        """Return the term as a prefixed name if one of the files' prefixes fits, and otherwise in full."""
         if isinstance(term, NamedNode):
             for prefix, namespace in self.prefixes.items():
                 if term.value.startswith(namespace):
@@ -134,5 +156,5 @@ class Triples:
         return "[ ]" if isinstance(term, BlankNode) else str(term)
 
     def mistake(self, subject: Term, message: str) -> KnowledgeError:
-        """An error that names the file and the term."""
-        return TurtleError(self._files.get(subject), 0, self.short(subject), message)
+        """Return an error that names the subject and its file. The message follows the subject's name."""
+        return TurtleError(self._declaring_file.get(subject), 0, self.short(subject), message)

@@ -19,7 +19,7 @@ from ontoextract.events.catalog import find_events_domain
 from ontoextract.events.event import Event
 from ontoextract.events.event_filter import EventFilter
 from ontoextract.events.trackers.tracker_export import export_tracker
-from ontoextract.rdf.formats import write_rdf
+from ontoextract.rdf.serialization import write_rdf
 from ontoextract.services.event_exporter import EventExporter
 from ontoextract.services.options import ExportFormat
 from ontoextract.services.record_csv import csv_lines

@@ -12,7 +12,7 @@ from ontoextract.domain.domain import Domain, load_domain
 from ontoextract.errors import SourceError
 from ontoextract.extraction.page_extraction import PageExtraction
 from ontoextract.rdf.facts import DEFAULT_BASE
-from ontoextract.rdf.formats import write_rdf
+from ontoextract.rdf.serialization import write_rdf
 from ontoextract.services import pipeline
 from ontoextract.services.inputs import NamedSource, SourceList, open_executor
 from ontoextract.services.options import Execution, PrefilterScope

@@ -9,7 +9,7 @@ from pyoxigraph import Quad
 from ontoextract.claims.shacl import check_graph
 from ontoextract.domain.domain import Domain
 from ontoextract.errors import SourceError
-from ontoextract.rdf.files import read_rdf
+from ontoextract.rdf.serialization import read_rdf
 from ontoextract.store.reader import open_snapshot
 from ontoextract.store.store_domains import select_domains, store_domains
 

@@ -94,7 +94,9 @@ def test_each_broken_file_is_named(jobs):
 
 
 def test_what_only_the_compiler_finds_is_named(jobs):
-    assert mistakes(jobs, "my:a a ex:DataExtractor ; ex:anyOf my:a .") == ["z.ttl:2: my:a is defined by itself"]
+    assert mistakes(jobs, "my:a a ex:DataExtractor ; ex:anyOf my:a .") == [
+        "z.ttl:2: my:a is defined in terms of itself"
+    ]
 
 
 def test_a_prefix_that_would_change_a_rule_is_named(jobs):

@@ -64,10 +64,10 @@ def test_an_ontology_that_is_no_domain_is_left_alone(tmp_path):
 @pytest.mark.parametrize(
     ("statement", "message"),
     [
-        (f"{IMPORTS} <https://w3id.org/ontoextract/sceince>", f"sceince>, which is no domain: give .*{SCIENCE}"),
-        (f"{IMPORTS} <../nowhere>", "which is no folder that holds ontologies/"),
+        (f"{IMPORTS} <https://w3id.org/ontoextract/sceince>", f"sceince>, which is not a domain: give .*{SCIENCE}"),
+        (f"{IMPORTS} <../nowhere>", "which is not a folder that holds ontologies/"),
         (f"{IMPORTS} 'science'", "angle brackets"),
-        ("ex:reuses <https://other.example/>", "which is no domain"),
+        ("ex:reuses <https://other.example/>", "which is not a domain"),
     ],
 )
 def test_an_import_that_leads_nowhere_is_named(tmp_path, statement, message):

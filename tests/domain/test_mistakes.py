@@ -11,11 +11,11 @@ EXTRACTOR = ":it a ex:InformationExtractor ; ex:fills :time ; ex:datum :minutes"
     [
         ("\n:it a ex:Concept ex:term 'x' .", r"soup.ttl, line 11: broken Turtle"),
         (":it ex:term 'x' .", r"soup.ttl: :it has terms, but is not declared"),
-        (":it a ex:Concept ; ex:includes :other .", r":it includes :other, which is no ex:Concept"),
+        (":it a ex:Concept ; ex:includes :other .", r":it includes :other, which is not an ex:Concept"),
         (":it a ex:Concept ; ex:includes :it .", r":it includes itself"),
         (":it a ex:DataExtractor .", r":it needs one of ex:pattern"),
         (":it a ex:DataExtractor ; ex:pattern '(' .", r":it has a broken pattern"),
-        (":it a ex:DataExtractor ; ex:anyOf :it .", r":it is defined by itself"),
+        (":it a ex:DataExtractor ; ex:anyOf :it .", r":it is defined in terms of itself"),
         (":it a ex:InformationExtractor ; ex:fills :time .", r":it lacks ex:datum"),
         (":it a ex:InformationExtractor ; ex:fills :tiem ; ex:datum :minutes .", r":it needs ex:fills to name"),
         (":it a ex:InformationExtractor ; ex:fills :time ; ex:datum :minuets .", r":it uses :minuets, which is no"),

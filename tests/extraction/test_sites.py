@@ -105,7 +105,7 @@ def test_a_page_that_a_site_wrapper_reads_is_no_junk(tmp_path):
         ('ex:selects [ ex:readsAs :time ; ex:css "p >" ]', "has a broken selector"),
         ('ex:selects [ ex:readsAs :time ; ex:xpath "//p[" ]', "has a broken selector"),
         ('ex:selects [ ex:readsAs :time ; ex:css "p", "b" ]', "ex:otherwise"),
-        ('ex:selects [ ex:readsAs :thyme ; ex:css "p" ]', "reads as :thyme, which is no field"),
+        ('ex:selects [ ex:readsAs :thyme ; ex:css "p" ]', "reads as :thyme, which is not a field"),
         ('ex:selects [ ex:css "p" ]', "give it ex:readsAs"),
         ("ex:records :loop . :loop ex:records :loop", "nested in itself"),
         ("a ex:SiteWrapper", "needs ex:selects or ex:records"),

@@ -12,7 +12,7 @@ from ontoextract.cli.output.terminal import note, pluralize, show, styled
 from ontoextract.cli.parameters import ListFormat
 from ontoextract.common.safe_text import json_line, without_controls
 from ontoextract.errors import QueryError
-from ontoextract.rdf.formats import escape_controls, write_rdf
+from ontoextract.rdf.serialization import escape_controls, write_rdf
 from ontoextract.sparql import query_results
 
 if TYPE_CHECKING:

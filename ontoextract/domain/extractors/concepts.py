@@ -1,4 +1,4 @@
-"""Concepts: the words for one idea in each language, and the index that finds them all in one pass."""
+"""Concepts, which hold the terms for one idea in each language, and the index that finds them all in one pass."""
 
 import re
 from collections import Counter, defaultdict
@@ -14,18 +14,32 @@ from ontoextract.common.text import WORD, fold, words
 from ontoextract.rdf.namespaces import EX, WORDS
 from ontoextract.rdf.turtle import Triples
 
-GAP = "*"
-MOST_WORDS_IN_GAP = 4
+LINGUA_FRANCA = "en"
+"""Every page is also read in this language, because pages in any language borrow English labels."""
+_MIN_SHARE_OF_SECOND_LANGUAGE = 0.25
+_MIN_WORDS_TO_DETECT_LANGUAGE = 4
+_ACCENTED_LETTER = re.compile("[À-ÖØ-öø-ÿ]")
+
+_GAP = "*"
+_MAX_WORDS_IN_GAP = 4
 _TERM_PART = re.compile(rf"(?:{WORD.pattern})\*?|\*")
 _NEVER_INSIDE_TERM = re.compile(r"[\n\t!?;|]")
 _FULL_STOP = sentence_end(".", abbreviations=Abbreviations.NONE, needs_capital=False)  # for the gap between two words
-_LONGEST_ABBREVIATION = 4
+_MAX_ABBREVIATION_LENGTH = 4
+_MAX_STEM_LENGTH = 30
+_MAX_CACHED_WORDS = 200_000
 
 Meaning = NamedNode | Literal | None
+_Token = tuple[int, int, tuple[str, ...]]
+"""A word's start and end, and the keys of the trie that match it."""
 
 
+# The `repr` of `Phrase` and `Concept` is hashed into the keys of a store's search index.
+# Renaming them or their fields makes every store index its pages again.
 @dataclass(frozen=True)
 class Phrase:
+    """One term of a concept."""
+
     text: str
     language: str | None
     exact_case: bool = False
@@ -46,23 +60,69 @@ class Mention(NamedTuple):
     meaning: Meaning
 
 
-def compile_concepts(triples: Triples) -> dict[NamedNode, Concept]:
-    concepts = {iri: _concept(triples, iri) for iri in triples.instances(EX.Concept)}
+class Lexicon:
+    """All of a domain's concepts, in all its languages."""
+
+    def __init__(self, triples: Triples) -> None:
+        self.concepts = _compile_concepts(triples)
+        self._indexes: dict[frozenset[str], ConceptIndex] = {}
+        self._telltale_words: dict[str, set[str]] = {}
+        for phrase in self.concepts[WORDS.telltale].phrases:
+            self._telltale_words.setdefault(phrase.language or LINGUA_FRANCA, set()).add(fold(phrase.text))
+
+    def __contains__(self, iri: NamedNode) -> bool:
+        return iri in self.concepts
+
+    def index(self, languages: Sequence[str]) -> "ConceptIndex":
+        """Return the index for these languages. It is built on first use."""
+        key = frozenset(languages)
+        if key not in self._indexes:
+            self._indexes[key] = ConceptIndex(self.concepts, languages)
+        return self._indexes[key]
+
+    def languages_of(self, text: str, declared: str | None) -> tuple[str, ...]:
+        """Return the languages in which to read a text, its main one first.
+
+        They are detected by counting each language's telltale words. The language that a page declares decides only
+        where there are too few of those, because site templates often declare the wrong one.
+        """
+        frequency = Counter(words(text))
+        counts = {
+            language: sum(frequency[word] for word in telltales) for language, telltales in self._telltale_words.items()
+        }
+        main = max(counts, key=counts.__getitem__)
+        top_count = counts[main]
+        is_sparse = top_count < _MIN_WORDS_TO_DETECT_LANGUAGE
+        if top_count == 0:
+            main = declared or LINGUA_FRANCA
+        elif is_sparse and declared and declared != LINGUA_FRANCA:
+            main = declared
+
+        min_count = max(top_count * _MIN_SHARE_OF_SECOND_LANGUAGE, 1)
+        if is_sparse and main == LINGUA_FRANCA and _ACCENTED_LETTER.search(text):
+            min_count = 0  # A sparse page with accented letters may be in any language.
+        others = [language for language, count in counts.items() if count >= min_count]
+        return tuple(dict.fromkeys([main, *others, declared or LINGUA_FRANCA, LINGUA_FRANCA]))
+
+
+def _compile_concepts(triples: Triples) -> dict[NamedNode, Concept]:
+    concepts = {iri: _compile_concept(triples, iri) for iri in triples.instances(EX.Concept)}
     for subject in triples.subjects(EX.term):
         if subject not in concepts:
             raise triples.mistake(subject, "has terms, but is not declared as an ex:Concept")
     for concept in concepts.values():
         for included in concept.includes:
             if included not in concepts:
-                raise triples.mistake(concept.iri, f"includes {triples.short(included)}, which is no ex:Concept")
+                raise triples.mistake(concept.iri, f"includes {triples.short(included)}, which is not an ex:Concept")
     try:
         TopologicalSorter({iri: concept.includes for iri, concept in concepts.items()}).prepare()
-    except CycleError as cycle:
-        raise triples.mistake(cycle.args[1][0], "includes itself") from None
+    except CycleError as error:
+        cycle = error.args[1]
+        raise triples.mistake(cycle[0], "includes itself") from None
     return concepts
 
 
-def _concept(triples: Triples, iri: NamedNode) -> Concept:
+def _compile_concept(triples: Triples, iri: NamedNode) -> Concept:
     phrases = [
         Phrase(term.value, term.language, exact_case=predicate == EX.exactTerm, negative=predicate == EX.negativeTerm)
         for predicate in (EX.term, EX.exactTerm, EX.negativeTerm)
@@ -75,44 +135,45 @@ def _concept(triples: Triples, iri: NamedNode) -> Concept:
 
 
 @dataclass
-class _Branch:
-    """A node of the trie of terms. Its keys are folded words, stems ending in `*`, and the gap."""
-
-    onward: dict[str, "_Branch"] = field(default_factory=dict)
-    ends: list[tuple[NamedNode, Phrase]] = field(default_factory=list)
+class _TrieNode:
+    children: dict[str, "_TrieNode"] = field(default_factory=dict)
+    """By folded word, by stem ending in `*`, or under the gap."""
+    terms: list[tuple[NamedNode, Phrase]] = field(default_factory=list)
+    """The terms that end here, each with its concept."""
 
 
 class ConceptIndex:
-    """The terms of some languages, and those that belong to none."""
+    """A trie over the words of the terms in some languages, and of the terms that have no language."""
 
     def __init__(self, concepts: dict[NamedNode, Concept], languages: Sequence[str]) -> None:
         self._concepts = concepts
         self._languages = {None, *languages}
-        self._root = _Branch()
-        self._known: set[str] = set()
-        self._keys: dict[str, tuple[str, ...]] = {}
+        self._root = _TrieNode()
+        self._all_keys: set[str] = set()
+        self._keys_by_word: dict[str, tuple[str, ...]] = {}
         for concept in concepts.values():
             for phrase in concept.phrases:
                 if phrase.language in self._languages:
                     self._add(concept.iri, phrase)
 
     def _add(self, concept: NamedNode, phrase: Phrase) -> None:
-        branch = self._root
-        for part in _TERM_PART.findall(fold(phrase.text)):
-            self._known.add(part)
-            branch = branch.onward.setdefault(part, _Branch())
-        branch.ends.append((concept, phrase))
+        node = self._root
+        for key in _TERM_PART.findall(fold(phrase.text)):
+            self._all_keys.add(key)
+            node = node.children.setdefault(key, _TrieNode())
+        node.terms.append((concept, phrase))
 
     def terms(self, concept: NamedNode) -> list[str]:
-        """A concept's terms as written, for recognisers that build a pattern from them."""
+        """Return a concept's positive terms as they are written, for recognizers that build a pattern from them."""
         own = self._concepts[concept]
         terms = [phrase.text for phrase in own.phrases if phrase.language in self._languages and not phrase.negative]
         return terms + [term for included in own.includes for term in self.terms(included)]
 
     def scan(self, text: str) -> "Mentions":
-        known = self._keys
+        """Find the mentions of all concepts in a text."""
+        cached = self._keys_by_word
         tokens = [
-            (*match.span(), known[word] if (word := match[0]) in known else self._keys_of(word))
+            (*match.span(), cached[word] if (word := match[0]) in cached else self._keys_for(word))
             for match in WORD.finditer(fold(text))
         ]
         positive: dict[NamedNode, list[Mention]] = defaultdict(list)
@@ -122,39 +183,40 @@ class ConceptIndex:
                 continue
             for end, concept, phrase in self._walk(self._root, text, tokens, index):
                 if not phrase.exact_case or WORD.findall(text[start:end]) == WORD.findall(phrase.text):
-                    found = negative if phrase.negative else positive
-                    found[concept].append(Mention(start, end, self._concepts[concept].meaning))
+                    mentions = negative if phrase.negative else positive
+                    mentions[concept].append(Mention(start, end, self._concepts[concept].meaning))
         return Mentions(self._concepts, positive, negative)
 
-    def _keys_of(self, word: str) -> tuple[str, ...]:
-        if word not in self._keys:
-            if len(self._keys) > 200_000:
-                self._keys.clear()
-            forms = [word, *(word[:length] + "*" for length in range(2, min(len(word), 30) + 1))]
-            self._keys[word] = tuple(form for form in forms if form in self._known)
-        return self._keys[word]
+    def _keys_for(self, word: str) -> tuple[str, ...]:
+        """Return the keys of the trie that match a word, itself or its stems, and cache them."""
+        if len(self._keys_by_word) > _MAX_CACHED_WORDS:
+            self._keys_by_word.clear()
+        stems = (word[:length] + "*" for length in range(2, min(len(word), _MAX_STEM_LENGTH) + 1))
+        keys = self._keys_by_word[word] = tuple(key for key in (word, *stems) if key in self._all_keys)
+        return keys
 
     def _walk(
-        self, branch: _Branch, text: str, tokens: list[tuple[int, int, tuple[str, ...]]], index: int
+        self, node: _TrieNode, text: str, tokens: list[_Token], index: int
     ) -> Iterator[tuple[int, NamedNode, Phrase]]:
+        """Yield each term that continues from this node with the token at `index`, and where it ends in the text."""
         start, end, keys = tokens[index]
         for key in keys:
-            if (reached := branch.onward.get(key)) is None:
+            if (child := node.children.get(key)) is None:
                 continue
-            for concept, phrase in reached.ends:
+            for concept, phrase in child.terms:
                 yield end, concept, phrase
-            if not reached.onward or index + 1 == len(tokens):
+            if not child.children or index + 1 == len(tokens):
                 continue
-            between = text[end : tokens[index + 1][0]]
-            is_full_stop = end - start > _LONGEST_ABBREVIATION and _FULL_STOP.search(between)
-            if not is_full_stop and not _NEVER_INSIDE_TERM.search(between):
-                yield from self._walk(reached, text, tokens, index + 1)
-            if gap := reached.onward.get(GAP):
-                for resumed in range(index + 1, min(index + MOST_WORDS_IN_GAP + 2, len(tokens))):
-                    skipped = text[end : tokens[resumed][0]]
+            separator = text[end : tokens[index + 1][0]]
+            is_full_stop = end - start > _MAX_ABBREVIATION_LENGTH and _FULL_STOP.search(separator)
+            if not is_full_stop and not _NEVER_INSIDE_TERM.search(separator):
+                yield from self._walk(child, text, tokens, index + 1)
+            if gap := child.children.get(_GAP):
+                for after_gap in range(index + 1, min(index + _MAX_WORDS_IN_GAP + 2, len(tokens))):
+                    skipped = text[end : tokens[after_gap][0]]
                     if _FULL_STOP.search(skipped) or _NEVER_INSIDE_TERM.search(skipped):
                         break
-                    yield from self._walk(gap, text, tokens, resumed)
+                    yield from self._walk(gap, text, tokens, after_gap)
 
 
 class Mentions:
@@ -169,69 +231,33 @@ class Mentions:
         self._concepts = concepts
         self._positive = positive
         self._negative = negative
-        self._kept: dict[NamedNode, list[Mention]] = {}
+        self._resolved: dict[NamedNode, list[Mention]] = {}
 
     def __contains__(self, concept: NamedNode) -> bool:
         return concept in self._concepts
 
     def of(self, concept: NamedNode) -> list[Mention]:
-        """In order, without overlaps: the longest wins, and none that a negative term touches is left."""
-        if (kept := self._kept.get(concept)) is None:
-            kept = self._kept[concept] = self._keep(concept)
-        return kept
+        """Return the mentions of a concept and of those that it includes, in order and without overlaps.
 
-    def _keep(self, concept: NamedNode) -> list[Mention]:
-        found = list(self._positive.get(concept, ()))
+        Of overlapping mentions the leftmost and longest wins. One that overlaps a negative term is dropped.
+        """
+        if (mentions := self._resolved.get(concept)) is None:
+            mentions = self._resolved[concept] = self._resolve(concept)
+        return mentions
+
+    def _resolve(self, concept: NamedNode) -> list[Mention]:
+        mentions = list(self._positive.get(concept, ()))
         for included in self._concepts[concept].includes:
-            found += self.of(included)
+            mentions += self.of(included)
         if negative := self._negative.get(concept):
             ruled_out = {offset for start, end, _ in negative for offset in range(start, end)}
-            found = [mention for mention in found if ruled_out.isdisjoint(range(mention.start, mention.end))]
-        if len(found) < 2:
-            return found
-        kept, reached = [], 0
-        for mention in sorted(found, key=lambda mention: (mention[0], -mention[1])):
-            if reached <= mention[0]:
+            mentions = [mention for mention in mentions if ruled_out.isdisjoint(range(mention.start, mention.end))]
+        if len(mentions) < 2:
+            return mentions
+        kept = []
+        covered_until = 0
+        for mention in sorted(mentions, key=lambda mention: (mention.start, -mention.end)):
+            if mention.start >= covered_until:
                 kept.append(mention)
-                reached = mention[1]
+                covered_until = mention.end
         return kept
-
-
-# Pages in any language borrow English labels.
-LINGUA_FRANCA = "en"
-_LEAST_SHARE_OF_SECOND_LANGUAGE = 0.25
-_LEAST_WORDS_TO_TELL = 4
-_ACCENTED = re.compile("[À-ÖØ-öø-ÿ]")
-
-
-class Lexicon:
-    def __init__(self, triples: Triples) -> None:
-        self.concepts = compile_concepts(triples)
-        self._indexes: dict[frozenset[str], ConceptIndex] = {}
-        self._telltales: dict[str, set[str]] = {}
-        for phrase in self.concepts[WORDS.telltale].phrases:
-            self._telltales.setdefault(phrase.language or LINGUA_FRANCA, set()).add(fold(phrase.text))
-
-    def __contains__(self, iri: NamedNode) -> bool:
-        return iri in self.concepts
-
-    def index(self, languages: Sequence[str]) -> ConceptIndex:
-        key = frozenset(languages)
-        if key not in self._indexes:
-            self._indexes[key] = ConceptIndex(self.concepts, languages)
-        return self._indexes[key]
-
-    def languages_of(self, text: str, declared: str | None) -> tuple[str, ...]:
-        """The languages to read a text in, its main one first. Templates often declare the wrong one."""
-        frequency = Counter(words(text))
-        counts = Counter({code: sum(frequency[word] for word in tell) for code, tell in self._telltales.items()})
-        main, most = counts.most_common(1)[0]
-        if most < _LEAST_WORDS_TO_TELL and declared and (declared != LINGUA_FRANCA or not most):
-            main = declared
-        elif not most:
-            main = LINGUA_FRANCA
-        # A sparse page with accented letters may be in any language.
-        is_unclear = most < _LEAST_WORDS_TO_TELL and main == LINGUA_FRANCA and _ACCENTED.search(text)
-        least = 0 if is_unclear else max(most * _LEAST_SHARE_OF_SECOND_LANGUAGE, 1)
-        others = [code for code, count in counts.items() if count >= least]
-        return tuple(dict.fromkeys([main, *others, *filter(None, [declared]), LINGUA_FRANCA]))

@@ -84,7 +84,7 @@ def compile_extraction_rules(triples: Triples, folder: Path) -> ExtractionRules:
     reachable = {iri: _reachable(iri, dependencies, stop_at=fields) for iri in (*data_extractors, *fields)}
     for iri in data_extractors:
         if iri in reachable[iri]:
-            raise triples.mistake(iri, "is defined by itself")
+            raise triples.mistake(iri, "is defined in terms of itself")
     field_dependencies = {iri: frozenset(fields.keys() & finders) for iri, finders in reachable.items()}
 
     wrappers.sort(key=lambda wrapper: bool(wrapper.entry_marks))
@@ -163,7 +163,7 @@ def _check_references(triples: Triples, dependencies: _Dependencies, known: set[
     for iri, finders in dependencies.items():
         for finder in finders:
             if finder not in known:
-                raise triples.mistake(iri, f"uses {triples.short(finder)}, which is no concept, extractor or field")
+                raise triples.mistake(iri, f"uses {triples.short(finder)}, which is not a concept, extractor or field")
     for class_, link, owner in (
         (EX.InformationExtractor, "ex:fills", "ex:Field"),
         (EX.Field, "ex:wrapper", "ex:Wrapper"),

@@ -1,5 +1,6 @@
-"""Signals: the weighted, named evidence by which candidates and kinds of page are scored."""
+"""Signals, the weighted and named tests by which candidates and kinds of page are scored, and their compiler."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -11,43 +12,45 @@ from ontoextract.errors import KnowledgeError
 from ontoextract.rdf.namespaces import EX, RDF, RDFS, local_name
 from ontoextract.rdf.turtle import Term, Triples
 
-_NEARBY = 160
+_DEFAULT_COMPARISON_DISTANCE = 160
 _MODIFIERS = {EX.atLeast, EX.atMost, EX.upTo, EX.distance, EX.meaning}
 _NOT_TESTS = {*_MODIFIERS, EX.weight, RDFS.comment, RDFS.label}
 
 
 @dataclass(frozen=True, eq=False)
 class InScope:
-    """Something is found in a stretch of the page around the candidate."""
+    """A test that a finder's data occur in a scope, which is a stretch of the page around the candidate."""
 
     scope: str
     finder: NamedNode
     meaning: Term | None
     at_least: int
     up_to: int
-    """The count at which the test holds in full; fewer count in proportion."""
+    """The count at which the test holds in full. A lower count holds in proportion."""
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """The candidate's value stands in some relation to a value found elsewhere."""
+    """A test that the candidate's value stands in some relation to a value found elsewhere."""
 
     relation: str
     finder: NamedNode
     at_least: float
     at_most: float
     distance: int
-    """How far away the other value may stand, unless it is a field's."""
+    """How many characters away the other value may be, unless it is a field's."""
 
 
 @dataclass(frozen=True)
 class Trait:
+    """A test that the candidate or its datum has a named trait."""
+
     name: str
 
 
 @dataclass(frozen=True)
 class Match:
-    """A pattern is found in the candidate's value, in its block's name, or in the page's address."""
+    """A test that a pattern matches the candidate's value, its block's name, or the page's address."""
 
     subject: str
     pattern: re.Pattern[str]
@@ -65,22 +68,29 @@ Condition = tuple[Test, ...]
 
 @dataclass(frozen=True)
 class Signal:
+    """A condition that adds its weight to a score when it holds."""
+
     name: str
     tests: Condition
     weight: float
 
     @cached_property
     def traits(self) -> frozenset[str]:
-        return frozenset(test.name for test in flattened(self.tests) if isinstance(test, Trait))
+        """The names of the traits that it tests."""
+        return frozenset(test.name for test in _leaf_tests(self.tests) if isinstance(test, Trait))
 
 
-def flattened(tests: Iterable[Test]) -> Iterator[Test]:
+def _leaf_tests(tests: Iterable[Test]) -> Iterator[Test]:
     for test in tests:
-        yield from flattened(test.tests) if isinstance(test, Negation) else (test,)
+        if isinstance(test, Negation):
+            yield from _leaf_tests(test.tests)
+        else:
+            yield test
 
 
 def finders_in(tests: Iterable[Test]) -> list[NamedNode]:
-    return [test.finder for test in flattened(tests) if isinstance(test, InScope | Comparison)]
+    """Return the concepts, data extractors and fields that the tests name."""
+    return [test.finder for test in _leaf_tests(tests) if isinstance(test, InScope | Comparison)]
 
 
 def finders_in_signals(signals: Iterable[Signal]) -> list[NamedNode]:
@@ -88,7 +98,7 @@ def finders_in_signals(signals: Iterable[Signal]) -> list[NamedNode]:
 
 
 class Resource:
-    """Reads the signals and conditions of one owner, which errors name."""
+    """A named declaration that is being compiled. Its methods read its values, and name it in their errors."""
 
     def __init__(self, triples: Triples, iri: NamedNode) -> None:
         self.triples = triples
@@ -97,41 +107,83 @@ class Resource:
     def mistake(self, message: str) -> KnowledgeError:
         return self.triples.mistake(self.iri, message)
 
-    def signals(self) -> tuple[Signal, ...]:
-        triples = self.triples
-        named = [(self._name(node), node) for node in triples.objects(self.iri, EX.weighs)]
-        reweighed = {triples.text(node, EX.signal): node for node in triples.objects(self.iri, EX.reweighs)}
-        for unknown in reweighed.keys() - dict(named).keys():
-            raise triples.mistake(self.iri, f"reweighs '{unknown}', which is none of its signals")
-        return tuple(
-            Signal(name, self._tests(node), self.number(reweighed.get(name, node), EX.weight)) for name, node in named
-        )
+    def is_a(self, class_: NamedNode) -> bool:
+        return class_ in self.triples.objects(self.iri, RDF.type)
 
-    def requirements(self) -> Condition:
-        required = [test for node in self.triples.objects(self.iri, EX.requires) for test in self._tests(node)]
-        return (*required, *(Negation(self._tests(node)) for node in self.triples.objects(self.iri, EX.unless)))
+    def optional(self, predicate: NamedNode) -> NamedNode | None:
+        """Return the property's last value, which must be an IRI if there is one."""
+        value = self.triples.one(self.iri, predicate)
+        return None if value is None else self._require_iri(predicate, value)
 
-    def conditions(self, predicate: NamedNode) -> tuple[Condition, ...]:
-        return tuple(self._tests(node) for node in self.triples.objects(self.iri, predicate))
+    def required(self, predicate: NamedNode) -> NamedNode:
+        """Return the property's last value, which must be an IRI."""
+        value = self.optional(predicate)
+        if value is None:
+            raise self.mistake(f"lacks {self.triples.short(predicate)}")
+        return value
+
+    def values(self, predicate: NamedNode) -> list[Term]:
+        """Return all the property's values, whether they are written one by one or as RDF lists."""
+        values = self.triples.objects(self.iri, predicate)
+        return [member for value in values for member in self.triples.items(value) or [value]]
+
+    def iris(self, predicate: NamedNode) -> tuple[NamedNode, ...]:
+        """Return all the property's values, which must be IRIs."""
+        return tuple(self._require_iri(predicate, value) for value in self.values(predicate))
+
+    def referrers(self, predicate: NamedNode) -> list["Resource"]:
+        """Return the resources that point to this one by the property."""
+        subjects = self.triples.subjects(predicate, self.iri)
+        return [Resource(self.triples, self._require_iri(predicate, subject)) for subject in subjects]
 
     def number(self, node: Term, predicate: NamedNode, default: float | None = None) -> float:
+        """Return a number from this resource or from a node nested in it. Without a default, it is required."""
         try:
             return float(self.triples.text(node, predicate, "" if default is None else str(default)))
         except ValueError:
-            raise self.triples.mistake(self.iri, f"needs a number for {self.triples.short(predicate)}") from None
+            raise self.mistake(f"needs a number for {self.triples.short(predicate)}") from None
 
     def count(self, node: Term, predicate: NamedNode, default: int) -> int:
-        if (number := self.number(node, predicate, default)) < 1:
-            raise self.triples.mistake(self.iri, f"needs 1 or more for {self.triples.short(predicate)}")
+        """Return a number that must be at least 1."""
+        number = self.number(node, predicate, default)
+        if number < 1:
+            raise self.mistake(f"needs 1 or more for {self.triples.short(predicate)}")
         return int(number)
 
     def pattern(self, text: Term) -> re.Pattern[str]:
         try:
             return re.compile(text.value)
         except re.error as error:
-            raise self.triples.mistake(self.iri, f"has a broken pattern, {text}: {error}") from None
+            raise self.mistake(f"has a broken pattern, {text}: {error}") from None
 
-    def _tests(self, node: Term) -> Condition:
+    def signals(self) -> tuple[Signal, ...]:
+        """Compile its `ex:weighs`. An `ex:reweighs` that names a signal replaces that signal's weight."""
+        triples = self.triples
+        named = [(self._signal_name(node), node) for node in triples.objects(self.iri, EX.weighs)]
+        names = {name for name, _ in named}
+        overrides = {triples.text(node, EX.signal): node for node in triples.objects(self.iri, EX.reweighs)}
+        for name in overrides:
+            if name not in names:
+                raise self.mistake(f"reweighs '{name}', which is not one of its signals")
+        return tuple(
+            Signal(name, self._condition(node), self.number(overrides.get(name, node), EX.weight))
+            for name, node in named
+        )
+
+    def requirements(self) -> Condition:
+        """Compile its `ex:requires` and `ex:unless` into one condition."""
+        required = [test for condition in self.conditions(EX.requires) for test in condition]
+        return (*required, *map(Negation, self.conditions(EX.unless)))
+
+    def conditions(self, predicate: NamedNode) -> tuple[Condition, ...]:
+        return tuple(self._condition(node) for node in self.triples.objects(self.iri, predicate))
+
+    def _require_iri(self, predicate: NamedNode, value: Term) -> NamedNode:
+        if not isinstance(value, NamedNode):
+            raise self.mistake(f"needs an IRI with {self.triples.short(predicate)}, not {value}")
+        return value
+
+    def _condition(self, node: Term) -> Condition:
         tests = tuple(
             self._test(node, predicate, operand)
             for predicate, operands in self.triples.about(node).items()
@@ -139,13 +191,14 @@ class Resource:
             for operand in operands
         )
         if not tests:
-            raise self.triples.mistake(self.iri, "has a signal that tests nothing")
+            raise self.mistake("has a signal that tests nothing")
         return tests
 
     def _test(self, node: Term, predicate: NamedNode, operand: Term) -> Test:
-        name, classes = local_name(predicate), self.triples.objects(predicate, RDF.type)
+        name = local_name(predicate)
+        classes = self.triples.objects(predicate, RDF.type)
         if predicate == EX.unless:
-            return Negation(self._tests(operand))
+            return Negation(self._condition(operand))
         if predicate == EX.trait and isinstance(operand, Literal):
             return Trait(operand.value)
         if predicate in (EX.valueMatches, EX.blockMatches, EX.addressMatches):
@@ -155,56 +208,38 @@ class Resource:
             up_to = self.count(node, EX.upTo, at_least)
             return InScope(name, operand, self.triples.one(node, EX.meaning), at_least, up_to)
         if EX.Comparison in classes and isinstance(operand, NamedNode):
-            bounds = self.number(node, EX.atLeast, float("-inf")), self.number(node, EX.atMost, float("inf"))
-            return Comparison(name, operand, *bounds, self.count(node, EX.distance, _NEARBY))
-        short = self.triples.short
-        raise self.triples.mistake(self.iri, f"has an unknown test: {short(predicate)} {short(operand)}")
+            return Comparison(
+                relation=name,
+                finder=operand,
+                at_least=self.number(node, EX.atLeast, -math.inf),
+                at_most=self.number(node, EX.atMost, math.inf),
+                distance=self.count(node, EX.distance, _DEFAULT_COMPARISON_DISTANCE),
+            )
+        raise self.mistake(f"has an unknown test: {self.triples.short(predicate)} {self.triples.short(operand)}")
 
-    def _name(self, node: Term) -> str:
-        """Such as `range & not (inLabel dueWord)`, unless the signal has a label."""
+    def _signal_name(self, node: Term) -> str:
+        """Return the signal's label, or else a name made from its tests, such as `range & not (inLabel dueWord)`.
+
+        Users' learnt Turtle refers to signals by these names, so their form must never change.
+        """
         tests, modifiers = [], []
         for predicate, operands in self.triples.about(node).items():
             for operand in operands:
-                shown = local_name(operand) if isinstance(operand, NamedNode) else operand.value
+                text = local_name(operand) if isinstance(operand, NamedNode) else operand.value
                 if predicate == EX.unless:
-                    tests.append(f"not ({self._name(operand)})")
+                    tests.append(f"not ({self._signal_name(operand)})")
+                elif predicate == EX.trait:
+                    tests.append(text)
                 elif predicate in _MODIFIERS:
-                    modifiers.append(f"{local_name(predicate)} {shown}")
+                    modifiers.append(f"{local_name(predicate)} {text}")
                 elif predicate not in _NOT_TESTS:
-                    tests.append(shown if predicate == EX.trait else f"{local_name(predicate)} {shown}")
-        name = " & ".join(tests) + (f" [{', '.join(modifiers)}]" if modifiers else "")
+                    tests.append(f"{local_name(predicate)} {text}")
+        name = " & ".join(tests)
+        if modifiers:
+            name += f" [{', '.join(modifiers)}]"
         return self.triples.text(node, RDFS.label, name)
-
-    def optional(self, predicate: NamedNode) -> NamedNode | None:
-        value = self.triples.one(self.iri, predicate)
-        return None if value is None else self._named(predicate, value)
-
-    def required(self, predicate: NamedNode) -> NamedNode:
-        if (value := self.optional(predicate)) is None:
-            raise self.triples.mistake(self.iri, f"lacks {self.triples.short(predicate)}")
-        return value
-
-    def values(self, predicate: NamedNode) -> list[Term]:
-        """The values of a property, each written alone or in a list."""
-        values = self.triples.objects(self.iri, predicate)
-        return [member for value in values for member in self.triples.items(value) or [value]]
-
-    def iris(self, predicate: NamedNode) -> tuple[NamedNode, ...]:
-        return tuple(self._named(predicate, value) for value in self.values(predicate))
-
-    def referrers(self, predicate: NamedNode) -> list["Resource"]:
-        """Those that point to this one."""
-        subjects = self.triples.subjects(predicate, self.iri)
-        return [Resource(self.triples, self._named(predicate, subject)) for subject in subjects]
-
-    def is_a(self, class_: NamedNode) -> bool:
-        return class_ in self.triples.objects(self.iri, RDF.type)
-
-    def _named(self, predicate: NamedNode, value: Term) -> NamedNode:
-        if not isinstance(value, NamedNode):
-            raise self.triples.mistake(self.iri, f"needs an IRI with {self.triples.short(predicate)}, not {value}")
-        return value
 
 
 def resources(triples: Triples, class_: NamedNode) -> list[Resource]:
+    """Return the named instances of a class, in the order in which they were written."""
     return [Resource(triples, iri) for iri in triples.instances(class_)]

@@ -1,16 +1,13 @@
-"""Site wrappers, compiled. `ontologies/core/sites.ttl` defines their terms."""
+"""Site wrappers, which read one site by its selectors. `ontologies/core/sites.ttl` defines their terms."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from cssselect import SelectorError
-from parsel import Selector
 from pyoxigraph import NamedNode
 
 from ontoextract.domain.extractors.declarations import Field, InformationExtractor, Wrapper
 from ontoextract.domain.extractors.signals import Resource
-from ontoextract.errors import KnowledgeError
 from ontoextract.rdf.namespaces import EX, local_name
 from ontoextract.rdf.turtle import Term
 
@@ -25,13 +22,13 @@ class Locator:
     pattern: re.Pattern[str] | None = None
 
     def __str__(self) -> str:
-        said = [self.css or self.xpath, *self.columns, self.pattern.pattern if self.pattern else ""]
-        return ", ".join(f"'{part}'" for part in said if part) or "the whole"
+        parts = [self.css or self.xpath, *self.columns, self.pattern.pattern if self.pattern else ""]
+        return ", ".join(f"'{part}'" for part in parts if part) or "the whole"
 
 
 @dataclass(frozen=True)
 class Role:
-    """The field that a selection fills, and the general extractors in whose place it stands."""
+    """The field that a selection fills, and the general extractors that it replaces."""
 
     field: Field
     extractors: tuple[InformationExtractor, ...]
@@ -42,24 +39,28 @@ class Role:
 
 @dataclass(frozen=True, eq=False)
 class Selection:
+    """Stretches of a page, what they mean, and what is selected within them."""
+
     locators: tuple[Locator, ...] = (Locator(),)
-    """The first that finds anything counts."""
+    """Alternatives: the first that finds anything is used."""
     role: Role | None = None
     facet: str | None = None
     verbatim: bool | None = None
-    """None where the text counts only if no recogniser finds anything in it."""
+    """Whether the text itself is the value. If None, it is only when no recognizer finds anything in it."""
     optional: bool = False
     selects: tuple["Selection", ...] = ()
     records: tuple["Selection", ...] = ()
 
     @property
     def has_values(self) -> bool:
-        """Without any, a site wrapper only says where the records are."""
-        return bool(self.selects) or any(inner.has_values for inner in self.records)
+        """Whether it selects any values. If not, the site wrapper only says where the records are."""
+        return bool(self.selects) or any(nested.has_values for nested in self.records)
 
 
 @dataclass(frozen=True)
 class SiteWrapper:
+    """Refines a general wrapper for the pages that match its address or have its landmark."""
+
     iri: NamedNode
     wrapper: Wrapper
     address: re.Pattern[str] | None
@@ -68,75 +69,99 @@ class SiteWrapper:
     """What is selected from the page as a whole."""
 
 
-def compile_site_wrapper(it: Resource, wrappers: Sequence[Wrapper]) -> SiteWrapper:
-    refined = it.required(EX.refines)
-    if (wrapper := next((wrapper for wrapper in wrappers if wrapper.iri == refined), None)) is None:
-        raise it.triples.mistake(it.iri, f"refines {it.triples.short(refined)}, which is no ex:Wrapper")
-    reader = _SelectionReader(it, wrapper)
-    address, landmark = it.triples.one(it.iri, EX.addressMatches), it.triples.one(it.iri, EX.landmark)
+def compile_site_wrapper(resource: Resource, wrappers: Sequence[Wrapper]) -> SiteWrapper:
+    iri, triples = resource.iri, resource.triples
+    refined = resource.required(EX.refines)
+    wrapper = next((wrapper for wrapper in wrappers if wrapper.iri == refined), None)
+    if wrapper is None:
+        raise resource.mistake(f"refines {triples.short(refined)}, which is not an ex:Wrapper")
+    address, landmark = triples.one(iri, EX.addressMatches), triples.one(iri, EX.landmark)
     if address is None and landmark is None:
-        raise reader.mistake("needs ex:addressMatches or ex:landmark, to know its pages")
-    page = reader.selection(it.iri, ())
+        raise resource.mistake("needs ex:addressMatches or ex:landmark, to say which pages it reads")
+    compiler = _SelectionCompiler(resource, wrapper)
+    page = compiler.selection(iri)
     if not page.selects and not page.records:
-        raise reader.mistake("needs ex:selects or ex:records")
+        raise resource.mistake("needs ex:selects or ex:records")
     return SiteWrapper(
-        it.iri,
-        wrapper,
-        None if address is None else it.pattern(address),
-        None if landmark is None else reader.selection(landmark, ()),
-        page,
+        iri=iri,
+        wrapper=wrapper,
+        address=None if address is None else resource.pattern(address),
+        landmark=None if landmark is None else compiler.selection(landmark),
+        page=page,
     )
 
 
-class _SelectionReader:
+class _SelectionCompiler:
+    """Compiles the selections of one site wrapper, which its error messages name."""
+
     def __init__(self, site: Resource, wrapper: Wrapper) -> None:
         self._site = site
         self._triples = site.triples
         self._wrapper = wrapper
 
-    def mistake(self, message: str) -> KnowledgeError:
-        return self._triples.mistake(self._site.iri, message)
-
-    def selection(self, node: Term, enclosing: tuple[Term, ...]) -> Selection:
+    def selection(self, node: Term, enclosing: tuple[Term, ...] = ()) -> Selection:
+        triples = self._triples
         if node in enclosing:
-            raise self.mistake(f"has a selection that is nested in itself: {self._triples.short(node)}")
-        triples, within = self._triples, (*enclosing, node)
-        others = [self.selection(other, within) for other in triples.objects(node, EX.otherwise)]
+            raise self._site.mistake(f"has a selection that is nested in itself: {triples.short(node)}")
+
+        def nested(predicate: NamedNode) -> tuple[Selection, ...]:
+            return tuple(self.selection(child, (*enclosing, node)) for child in triples.objects(node, predicate))
+
+        fallbacks = [locator for fallback in nested(EX.otherwise) for locator in fallback.locators]
+        selects = nested(EX.selects)
+        for selection in selects:
+            if not (selection.role or selection.facet or selection.selects):
+                raise self._site.mistake(f"selects {selection.locators[0]} for nothing: give it ex:readsAs")
         facet = triples.named(node, EX.facet)
-        selects = tuple(self.selection(inner, within) for inner in triples.objects(node, EX.selects))
-        for inner in selects:
-            if not (inner.role or inner.facet or inner.selects):
-                raise self.mistake(f"selects {inner.locators[0]} for nothing: give it ex:readsAs")
         return Selection(
-            (self._locator(node), *(locator for other in others for locator in other.locators)),
-            self._role(triples.one(node, EX.readsAs)),
-            local_name(facet) if facet else None,
+            locators=(self._locator(node), *fallbacks),
+            role=self._role(triples.one(node, EX.readsAs)),
+            facet=local_name(facet) if facet else None,
             verbatim={"true": True, "false": False}.get(triples.text(node, EX.verbatim)),
-            optional=triples.text(node, EX.optional) == "true",
+            optional=triples.is_true(node, EX.optional),
             selects=selects,
-            records=tuple(self.selection(inner, within) for inner in triples.objects(node, EX.records)),
+            records=nested(EX.records),
         )
 
     def _locator(self, node: Term) -> Locator:
-        selectors = [*self._triples.objects(node, EX.css), *self._triples.objects(node, EX.xpath)]
+        triples = self._triples
+        selectors = [*triples.objects(node, EX.css), *triples.objects(node, EX.xpath)]
         if len(selectors) > 1:
-            raise self.mistake(f"has two selectors in one selection: put {selectors[1]} in an ex:otherwise")
-        css, xpath = self._triples.text(node, EX.css), self._triples.text(node, EX.xpath)
-        try:
-            trial = Selector(text="<p>", type="html")
-            trial.css(css) if css else trial.xpath(xpath or ".")
-        except (SelectorError, ValueError) as error:
-            raise self.mistake(f"has a broken selector, {selectors[0]}: {error}") from None
-        pattern = self._triples.one(node, EX.pattern)
-        columns = tuple(column.value for column in self._triples.objects(node, EX.column))
+            raise self._site.mistake(f"has two selectors in one selection: put {selectors[1]} in an ex:otherwise")
+        css, xpath = triples.text(node, EX.css), triples.text(node, EX.xpath)
+        if error := _selector_error(css, xpath):
+            raise self._site.mistake(f"has a broken selector, {selectors[0]}: {error}")
+        pattern = triples.one(node, EX.pattern)
+        columns = tuple(column.value for column in triples.objects(node, EX.column))
         return Locator(css, xpath, columns, None if pattern is None else self._site.pattern(pattern))
 
     def _role(self, term: Term | None) -> Role | None:
+        """Return the role for an `ex:readsAs`, which names a field or one of a field's extractors."""
         if term is None:
             return None
         for field in self._wrapper.fields:
-            extractors = tuple(it for it in field.extractors if term in (field.iri, it.iri))
-            if extractors or term == field.iri:
+            if term == field.iri:
+                return Role(field, field.extractors)
+            if extractors := tuple(extractor for extractor in field.extractors if extractor.iri == term):
                 return Role(field, extractors)
         short = self._triples.short
-        raise self.mistake(f"reads as {short(term)}, which is no field or extractor of {short(self._wrapper.iri)}")
+        raise self._site.mistake(
+            f"reads as {short(term)}, which is not a field or extractor of {short(self._wrapper.iri)}"
+        )
+
+
+def _selector_error(css: str, xpath: str) -> Exception | None:
+    """Try a selector on a tiny page, and return the error if it is invalid."""
+    # These are slow to import, and commands that only read a store never get here.
+    from cssselect import SelectorError
+    from parsel import Selector
+
+    page = Selector(text="<p>", type="html")
+    try:
+        if css:
+            page.css(css)
+        else:
+            page.xpath(xpath or ".")
+    except (SelectorError, ValueError) as error:
+        return error
+    return None

@@ -11,8 +11,8 @@ from pyoxigraph import DefaultGraph, Literal, NamedNode, Store
 from ontoextract.common.text import words
 from ontoextract.domain.graph.identity_rules import IdentityRule
 from ontoextract.errors import NotFoundError, OntoextractError, SourceError
-from ontoextract.rdf.files import read_rdf
 from ontoextract.rdf.namespaces import OWL, RDF, SCHEMA, SKOS, local_name
+from ontoextract.rdf.serialization import read_rdf
 from ontoextract.sources.tables import read_table
 from ontoextract.store.entities import links
 from ontoextract.store.entities.history import Cause

@@ -15,7 +15,7 @@ from pyoxigraph import Quad, Triple
 
 from ontoextract.claims.provenance import Statement
 from ontoextract.common.safe_text import has_web_scheme
-from ontoextract.rdf.formats import write_rdf
+from ontoextract.rdf.serialization import write_rdf
 from ontoextract.sparql.query_types import JSON_LD, N_TRIPLES, RDF_XML, TURTLE
 from ontoextract.web.negotiation import HTML
 
