@@ -20,7 +20,7 @@ from ontoextract.extraction.stages import extract_page
 from ontoextract.page.page_reader import read_page
 from ontoextract.services import pipeline
 from ontoextract.sources.document import Document
-from ontoextract.sources.gather import gather
+from ontoextract.sources.source_reader import gather
 from ontoextract.store.writer import open_writer
 
 ROUNDS = 3

@@ -6,7 +6,7 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ontoextract.crawl.bounds import Filters, Limits
+from ontoextract.crawl.scope import Filters, Limits
 from ontoextract.domain.folders import DEFAULT_DOMAIN
 from ontoextract.errors import SourceError, UsageError
 from ontoextract.events.event_filter import EventFilter

@@ -17,7 +17,7 @@ from ontoextract.extraction.scoring.signal_tests import holds, total, weigh
 from ontoextract.extraction.workspace import Workspace
 from ontoextract.page.model import Link, Page, Region
 from ontoextract.recognizers.scene import Datum
-from ontoextract.sources.gather import is_asset
+from ontoextract.sources.source_reader import is_asset
 
 MOST_LINKS_JUDGED = 5000
 

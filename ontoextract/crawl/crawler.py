@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import aclosing, contextmanager, suppress
 
 from ontoextract.common.urls import host_of
-from ontoextract.crawl.bounds import Limits
 from ontoextract.crawl.frontier import Frontier, Lead
 from ontoextract.crawl.politeness import PoliteFetcher
-from ontoextract.crawl.visiting import PagePipeline, Visit, Visitor
+from ontoextract.crawl.scope import Limits
+from ontoextract.crawl.visitor import PagePipeline, Visit, Visitor
 from ontoextract.domain.domain import Domain
 from ontoextract.sources.fetcher import Fetcher
 from ontoextract.store.writer import Writer

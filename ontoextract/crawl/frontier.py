@@ -6,7 +6,7 @@ from enum import IntEnum
 from typing import Any
 
 from ontoextract.common.urls import host_of
-from ontoextract.crawl.bounds import Filters
+from ontoextract.crawl.scope import Filters
 from ontoextract.rdf.namespaces import local_name
 from ontoextract.store.db.codecs import StoredFilters
 from ontoextract.store.db.crawl_tables import AddressRow, FrontierRow

@@ -16,7 +16,7 @@ from ontoextract.common.decoding import decode
 from ontoextract.common.urls import host_of, normal_address
 from ontoextract.sources.document import MediaType
 from ontoextract.sources.fetcher import Fetcher, FetchError, FetchResponse, RefusedError, TransientError
-from ontoextract.sources.formats import BY_CONTENT_TYPE
+from ontoextract.sources.format_detection import BY_CONTENT_TYPE
 
 PRODUCT_TOKEN = "ontoextract"
 """The name by which robots.txt addresses us."""

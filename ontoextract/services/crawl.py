@@ -6,12 +6,12 @@ from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
-from ontoextract.crawl.bounds import Filters, Limits
 from ontoextract.crawl.crawler import Crawler
 from ontoextract.crawl.frontier import Frontier, Lead, list_addresses
-from ontoextract.crawl.revisiting import due_leads
-from ontoextract.crawl.starting import first_domain, given_addresses, search_leads
-from ontoextract.crawl.visiting import Visit
+from ontoextract.crawl.refresh_schedule import due_leads
+from ontoextract.crawl.scope import Filters, Limits
+from ontoextract.crawl.seeds import first_domain, given_addresses, search_leads
+from ontoextract.crawl.visitor import Visit
 from ontoextract.domain.domain import Domain, load_domain
 from ontoextract.domain.folders import DEFAULT_DOMAIN
 from ontoextract.errors import SourceError, UsageError

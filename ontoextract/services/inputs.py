@@ -12,10 +12,12 @@ from ontoextract.errors import SourceError
 from ontoextract.services.options import Execution, PrefilterScope
 from ontoextract.sources import warc
 from ontoextract.sources.document import Document
-from ontoextract.sources.formats import identify
-from ontoextract.sources.gather import expand, find, gather
+from ontoextract.sources.format_detection import identify
 from ontoextract.sources.manifest import read_manifest
 from ontoextract.sources.sieve import Sieve
+from ontoextract.sources.prefilter import Sieve
+from ontoextract.sources.source_reader import expand, find, gather
+from ontoextract.store.store_domains import store_domains
 from ontoextract.workers.executors import Executor, LocalExecutor, local_executor
 
 _BYTES_SOURCE = "(bytes)"

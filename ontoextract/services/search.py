@@ -16,7 +16,7 @@ from ontoextract.search.search_index import SearchIndex, StoreSearchIndex
 from ontoextract.search.search_types import SearchMode, SearchRequest, SearchResponse
 from ontoextract.search.word_analysis import parse_language_code
 from ontoextract.services.options import SEARCH_LIMIT, Progress, ignore, parse_choice
-from ontoextract.sources.gather import gather
+from ontoextract.sources.source_reader import gather
 from ontoextract.store.curation import saved_searches
 from ontoextract.store.curation.curator import open_curator
 from ontoextract.store.db.ledger import require_store

@@ -13,7 +13,7 @@ from fastwarc.warc import HeaderMap
 from ontoextract.common.urls import normal_address
 from ontoextract.errors import SourceError
 from ontoextract.sources.document import Document
-from ontoextract.sources.formats import BY_CONTENT_TYPE, fetched_document
+from ontoextract.sources.format_detection import BY_CONTENT_TYPE, fetched_document
 from ontoextract.sources.limits import MAX_DOCUMENT_BYTES
 
 NO_PAGE, NOT_OK, TOO_BIG, UNREADABLE = "not a page", "not status 200", "too large", "unreadable"

@@ -20,7 +20,7 @@ import httpx
 from ontoextract.common.urls import normal_address
 from ontoextract.errors import OntoextractError, SourceError
 from ontoextract.sources.document import Document
-from ontoextract.sources.formats import fetched_document
+from ontoextract.sources.format_detection import fetched_document
 from ontoextract.sources.limits import MAX_DOCUMENT_BYTES, TOO_LARGE
 
 USER_AGENT = f"ontoextract/{version('ontoextract')}"

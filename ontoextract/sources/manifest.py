@@ -7,8 +7,8 @@ from pathlib import Path
 
 from ontoextract.common.safe_text import WEB_URL
 from ontoextract.errors import SourceError
+from ontoextract.sources.csv_table import read_table
 from ontoextract.sources.document import Document
-from ontoextract.sources.tables import read_table
 
 
 @dataclass(frozen=True)

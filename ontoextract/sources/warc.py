@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, BinaryIO, cast
 from ontoextract.errors import SourceError
 from ontoextract.sources.document import Document
 from ontoextract.sources.limits import MAX_DOCUMENT_BYTES
-from ontoextract.sources.sieve import Sieve
+from ontoextract.sources.prefilter import Sieve
 
 if TYPE_CHECKING:
     from fastwarc.warc import WarcRecord

@@ -12,7 +12,7 @@ from support.little_web import listing, redirect
 from support.quill_site import Keeper, committee, dates, front, save, save_site
 from support.running import COMMAND
 
-from ontoextract.crawl.bounds import Filters
+from ontoextract.crawl.scope import Filters
 
 JUNK = (
     "<title>Shoes on sale</title><h1>Buy now</h1><p>Add to cart. Free shipping. "

@@ -5,7 +5,7 @@ import pytest
 from support.little_web import listing, redirect
 from support.quill_site import front
 
-from ontoextract.crawl.revisiting import next_address
+from ontoextract.crawl.refresh_schedule import next_address
 
 YEAR = date.today().year
 

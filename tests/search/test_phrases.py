@@ -10,7 +10,7 @@ from ontoextract.search import passage_finder
 from ontoextract.search.phrase_parser import PhraseError
 from ontoextract.search.search_index import SearchIndex
 from ontoextract.search.search_types import SearchMode, SearchRequest
-from ontoextract.sources.gather import gather
+from ontoextract.sources.source_reader import gather
 
 NAIL, PREACH = "Esse prego é grande.", "Eu prego as boas atitudes."
 BOOK, BOOKED = "The books are on sale.", "We booked a room in Rome."

@@ -12,8 +12,8 @@ from support.little_web import hosting, redirect, self_signed
 from ontoextract.errors import SourceError
 from ontoextract.sources.document import MediaType
 from ontoextract.sources.fetcher import Fetcher, FetchError, fetch, is_public, may_visit
-from ontoextract.sources.gather import gather
 from ontoextract.sources.limits import MAX_DOCUMENT_BYTES
+from ontoextract.sources.source_reader import gather
 
 GZIP = {"Content-Encoding": "gzip"}
 ANSWERS = {

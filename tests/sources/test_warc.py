@@ -14,9 +14,9 @@ from support.running import ontoextract
 from support.toy_domain import toy
 
 from ontoextract.errors import KnowledgeError, SourceError
-from ontoextract.sources.gather import gather
 from ontoextract.sources.limits import MAX_DOCUMENT_BYTES
-from ontoextract.sources.sieve import Sieve
+from ontoextract.sources.prefilter import Sieve
+from ontoextract.sources.source_reader import gather
 
 URL = "https://quill.example/"
 PAGE = b"<p>Ink and nibs</p>"

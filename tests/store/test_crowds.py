@@ -5,7 +5,7 @@ from support.quill_site import Keeper, mail, save
 
 from ontoextract.domain.domain import load_domain
 from ontoextract.services import pipeline
-from ontoextract.sources.gather import gather
+from ontoextract.sources.source_reader import gather
 from ontoextract.store.entities import backlog
 from ontoextract.store.entities import descriptions as entities
 from ontoextract.store.writer import open_writer

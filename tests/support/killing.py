@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ontoextract.domain.domain import load_domain
 from ontoextract.services import pipeline
-from ontoextract.sources.gather import gather
+from ontoextract.sources.source_reader import gather
 from ontoextract.store import writer
 
 WATCHED = f"{os.sep}ontoextract{os.sep}store{os.sep}"

@@ -11,7 +11,7 @@ from support.running import ontoextract
 
 from ontoextract.domain.domain import load_domain
 from ontoextract.services import pipeline
-from ontoextract.sources.gather import find, gather
+from ontoextract.sources.source_reader import find, gather
 from ontoextract.store.writer import open_writer
 
 distributed = pytest.importorskip("distributed", reason="the extra 'cluster' is not installed")

@@ -9,7 +9,7 @@ from ontoextract.claims.outputs import as_json
 from ontoextract.domain.domain import Domain
 from ontoextract.errors import OntoextractError, SourceError
 from ontoextract.services import pipeline
-from ontoextract.sources.gather import gather
+from ontoextract.sources.source_reader import gather
 
 
 def new_report(domain: Domain) -> EvaluationReport:

@@ -17,7 +17,7 @@ from ontoextract.common.extras import install_command
 from ontoextract.domain.domain import Domain, load_domain
 from ontoextract.domain.folders import DEFAULT_DOMAIN
 from ontoextract.errors import SourceError, UsageError
-from ontoextract.sources.gather import gather
+from ontoextract.sources.source_reader import gather
 from ontoextract.store.lookup import find_domains
 from ontoextract.store.reader import open_ledger
 from ontoextract.store.store_domains import store_domains

@@ -10,7 +10,7 @@ from ontoextract.errors import SourceError
 from ontoextract.identity.wording import field_of
 from ontoextract.rdf.facts import local
 from ontoextract.sources.document import Document
-from ontoextract.sources.gather import gather
+from ontoextract.sources.source_reader import gather
 from ontoextract.store.entities.roster import Roster, roster_of
 from ontoextract.store.reader import open_ledger
 

@@ -15,7 +15,7 @@ from ontoextract.cli.parameters import (
     StoreDomainOption,
     StoreOption,
 )
-from ontoextract.crawl.bounds import Filters, Limits
+from ontoextract.crawl.scope import Filters, Limits
 from ontoextract.services.options import Execution
 from ontoextract.sources.limits import PAGE_TIMEOUT_SECONDS
 

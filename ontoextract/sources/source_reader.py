@@ -12,10 +12,10 @@ from ontoextract.common.safe_text import has_web_scheme
 from ontoextract.errors import SourceError
 from ontoextract.sources import mailbox, warc
 from ontoextract.sources.document import Document, MediaType
-from ontoextract.sources.formats import BY_SUFFIX, identify
+from ontoextract.sources.format_detection import BY_SUFFIX, identify
 from ontoextract.sources.limits import MAX_DOCUMENT_BYTES
 from ontoextract.sources.manifest import Manifest
-from ontoextract.sources.sieve import Sieve
+from ontoextract.sources.prefilter import Sieve
 
 STANDARD_INPUT = "-"
 _OTHER_URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.I)

@@ -6,8 +6,8 @@ import pytest
 
 from ontoextract.errors import SourceError
 from ontoextract.sources.document import MediaType
-from ontoextract.sources.gather import expand, gather
 from ontoextract.sources.limits import MAX_DOCUMENT_BYTES
+from ontoextract.sources.source_reader import expand, gather
 
 MAIL = b"From ana@quill.example Tue Feb  2 10:00:00 2027\nSubject: Ink\n\nFrom here on\n>From there\n\n"
 

@@ -9,7 +9,7 @@ from typing import Protocol, TypeVar
 
 from ontoextract.claims.claims import Claims
 from ontoextract.common.urls import normal_address
-from ontoextract.crawl import indexes
+from ontoextract.crawl import url_lists as indexes
 from ontoextract.crawl.agents import Suggestion, score_links, suggest_addresses
 from ontoextract.crawl.frontier import Address, Frontier, Lead, Tier
 from ontoextract.crawl.politeness import PoliteFetcher, PostponedError, redirect_target
@@ -23,6 +23,8 @@ from ontoextract.sources.fetcher import INVALID_REDIRECT, MAX_REDIRECTS, FetchEr
 from ontoextract.sources.formats import fetched_document
 from ontoextract.store.ingest.source_state import Receipt
 from ontoextract.store.writer import Writer
+from ontoextract.sources.format_detection import fetched_document
+from ontoextract.store.writer import Receipt, Writer
 
 _MOST_RESULTS_A_PAGE = 100
 _LINKED_SHARE = 0.6

@@ -9,7 +9,7 @@ from pathlib import Path
 from ontoextract.common.decoding import decode
 from ontoextract.common.urls import normal_address
 from ontoextract.crawl.frontier import Lead, Tier
-from ontoextract.crawl.indexes import searches
+from ontoextract.crawl.url_lists import searches
 from ontoextract.domain.domain import Domain
 from ontoextract.errors import OntoextractError, SourceError, StoreError
 from ontoextract.store.reader import open_ledger
