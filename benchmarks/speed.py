@@ -20,7 +20,7 @@ from ontoextract.extraction.stages import extract_page
 from ontoextract.page.page_reader import read_page
 from ontoextract.services import pipeline
 from ontoextract.sources.document import Document
-from ontoextract.sources.source_reader import gather
+from ontoextract.sources.source_reader import read_sources
 from ontoextract.store.writer import open_writer
 
 ROUNDS = 3
@@ -34,12 +34,12 @@ def cpu_seconds(work: Callable[[], object]) -> float:
 
 def main(folder: str) -> None:
     gc.set_threshold(*COLLECTION_THRESHOLDS)
-    documents, domain = [it for it in gather([folder]) if isinstance(it, Document)], load_domain()
+    documents, domain = [it for it in read_sources([folder]) if isinstance(it, Document)], load_domain()
 
     def ingest(store: Path) -> None:
         with open_writer(store) as writer:
             assert not all(
-                isinstance(it, SourceError) for it in list(pipeline.ingest(gather([folder]), domain, writer))
+                isinstance(it, SourceError) for it in list(pipeline.ingest(read_sources([folder]), domain, writer))
             )
 
     def in_turn() -> list[float]:

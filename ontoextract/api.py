@@ -6,7 +6,7 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ontoextract.crawl.scope import Filters, Limits
+from ontoextract.crawl.scope import CrawlLimits, UrlFilters
 from ontoextract.domain.folders import DEFAULT_DOMAIN
 from ontoextract.errors import SourceError, UsageError
 from ontoextract.events.event_filter import EventFilter
@@ -33,7 +33,7 @@ from ontoextract.services.publish import PublishReport
 from ontoextract.services.review import RecordChange, ReviewEntry
 from ontoextract.services.search import SearchReport, StoredSearch
 from ontoextract.services.validate import ValidationReport
-from ontoextract.sources.limits import PAGE_TIMEOUT_SECONDS
+from ontoextract.sources.document import PAGE_TIMEOUT_SECONDS
 
 if TYPE_CHECKING:
     from rdflib import Graph
@@ -128,12 +128,12 @@ class Store:
         skip_hosts: Texts = (),
         paths: Texts = (),
         skip_paths: Texts = (),
-        max_pages: int = Limits.max_pages,
-        max_depth: int = Limits.max_depth,
-        max_minutes: float = Limits.max_minutes,
-        max_search_pages: int = Limits.max_search_pages,
-        delay: float = Limits.delay_seconds,
-        timeout: float = Limits.timeout_seconds,
+        max_pages: int = CrawlLimits.max_pages,
+        max_depth: int = CrawlLimits.max_depth,
+        max_minutes: float = CrawlLimits.max_minutes,
+        max_search_pages: int = CrawlLimits.max_search_pages,
+        delay: float = CrawlLimits.delay_seconds,
+        timeout: float = CrawlLimits.timeout_seconds,
         page_timeout: float | None = PAGE_TIMEOUT_SECONDS,
         domain: StrPath | None = None,
     ) -> CrawlReport:
@@ -141,8 +141,8 @@ class Store:
         report = crawl.crawl(
             self.folder,
             crawl.Seeds(_texts(urls), as_list, searxng, _texts(keywords)),
-            Filters(_texts(hosts), _texts(skip_hosts), _texts(paths), _texts(skip_paths)),
-            Limits(max_pages, max_depth, max_minutes, max_search_pages, delay, timeout),
+            UrlFilters(_texts(hosts), _texts(skip_hosts), _texts(paths), _texts(skip_paths)),
+            CrawlLimits(max_pages, max_depth, max_minutes, max_search_pages, delay, timeout),
             _execution(0, page_timeout),
             crawl.CrawlMonitor(),
             domain=_text(domain),
@@ -154,16 +154,16 @@ class Store:
         self,
         *,
         all: bool = False,
-        max_pages: int = Limits.max_pages,
-        max_depth: int = Limits.max_depth,
-        max_minutes: float = Limits.max_minutes,
-        delay: float = Limits.delay_seconds,
-        timeout: float = Limits.timeout_seconds,
+        max_pages: int = CrawlLimits.max_pages,
+        max_depth: int = CrawlLimits.max_depth,
+        max_minutes: float = CrawlLimits.max_minutes,
+        delay: float = CrawlLimits.delay_seconds,
+        timeout: float = CrawlLimits.timeout_seconds,
         page_timeout: float | None = PAGE_TIMEOUT_SECONDS,
         domain: StrPath | None = None,
     ) -> CrawlReport:
         """Fetch the web pages that are due, or `all` of them, and look for next editions."""
-        limits = Limits(max_pages, max_depth, max_minutes, delay_seconds=delay, timeout_seconds=timeout)
+        limits = CrawlLimits(max_pages, max_depth, max_minutes, delay_seconds=delay, timeout_seconds=timeout)
         execution, monitor = _execution(0, page_timeout), crawl.CrawlMonitor()
         report = crawl.refresh(self.folder, limits, execution, monitor, domain=_text(domain), everything=all)
         return _raise_if_interrupted(report)

@@ -1,6 +1,6 @@
 """The one place where the bytes of a page or of a user's file become text. docs/sources.md lists the limits."""
 
-_ENCODINGS = (
+ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32", "utf-32-be", "utf-32-le"),
     *("cp874", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp1258"),
     *("iso8859-1", "iso8859-2", "iso8859-5", "iso8859-7", "iso8859-15", "koi8-r", "koi8-u"),
@@ -14,5 +14,5 @@ def decode(content: bytes) -> str:
     import chardet  # slow to import
 
     # `prefer_superset` stays off: it would read ISO 8859-2, -5 and -7 as Windows code pages, whose letters differ.
-    detected = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS, compat_names=False)
+    detected = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS, compat_names=False)
     return content.decode(detected["encoding"] or "utf-8", "replace")  # There is no encoding for binary data.

@@ -1,4 +1,4 @@
-"""Stretches of text, and the form in which words are compared."""
+"""Spans of text, and the folded form in which words are compared."""
 
 import re
 import unicodedata
@@ -14,7 +14,7 @@ _APOSTROPHES = "‘’ʼ´`′"
 class Span:
     """Offsets into a page's text, in characters; `end` is exclusive.
 
-    It is never changed, nor are its subclasses. They are not frozen only because that triples the cost of making one.
+    Treat it and its subclasses as immutable. They are not frozen only because that triples the cost of making one.
     """
 
     start: int
@@ -28,6 +28,8 @@ class Span:
 
 
 class _Folding(dict[int, str]):
+    """A table for `str.translate` that computes each character's folded form on first use."""
+
     def __missing__(self, code: int) -> str:
         self[code] = unicodedata.normalize("NFD", chr(code).lower())[0]
         return self[code]
@@ -37,12 +39,12 @@ _FOLDING = _Folding({ord(dash): "-" for dash in _DASHES} | {ord(mark): "'" for m
 
 
 def fold(text: str) -> str:
-    """Lower case, no accents, one kind of dash and apostrophe. Offsets stay as they were."""
+    """Return the text in lower case, without accents, and with one kind of dash and apostrophe. Offsets are kept."""
     return text.lower() if text.isascii() else text.translate(_FOLDING)
 
 
 def words(text: str) -> list[str]:
-    """The folded runs of letters and of digits."""
+    """Return the folded words, which are runs of letters or of digits."""
     return WORD.findall(fold(text))
 
 

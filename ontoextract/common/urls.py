@@ -10,7 +10,7 @@ _DEFAULT_PORTS = {"http": 80, "https": 443}
 _TRACKING_PARAMETERS = ("utm_", "fbclid=", "gclid=")
 
 
-def normal_address(url: str) -> str | None:
+def normalize_url(url: str) -> str | None:
     """Return the URL without fragment, credentials, default port and tracking parameters.
 
     Return None if it is not a valid `http(s)` URL.

@@ -1,4 +1,7 @@
-"""An agent: a domain's knowledge of which links are worth following. ontologies/core/agents.ttl defines the terms."""
+"""Applies a domain's agent to a page, to find the URLs worth following.
+
+ontologies/core/agents.ttl defines the terms, and `domain/` compiles them.
+"""
 
 import posixpath
 from collections.abc import Iterator
@@ -8,7 +11,7 @@ from urllib.parse import urlsplit
 from pyoxigraph import NamedNode
 
 from ontoextract.claims.claims import Claims
-from ontoextract.common.urls import is_same_site, is_under, normal_address
+from ontoextract.common.urls import is_same_site, is_under, normalize_url
 from ontoextract.domain.crawl_rules import Interest
 from ontoextract.domain.domain import Domain
 from ontoextract.extraction.candidate import Candidate
@@ -17,16 +20,18 @@ from ontoextract.extraction.scoring.signal_tests import holds, total, weigh
 from ontoextract.extraction.workspace import Workspace
 from ontoextract.page.model import Link, Page, Region
 from ontoextract.recognizers.scene import Datum
-from ontoextract.sources.source_reader import is_asset
+from ontoextract.sources.format_detection import is_asset
 
-MOST_LINKS_JUDGED = 5000
+MAX_SCORED_LINKS = 5000
 
 
 @dataclass(frozen=True)
 class Suggestion:
+    """A URL that an agent proposes for the frontier."""
+
     url: str
     agent: str | None
-    """None for the agent that makes it."""
+    """The domain that should visit it. None means the one that suggests it."""
     score: float
     hints: tuple[tuple[str, str], ...] = ()
 
@@ -36,7 +41,7 @@ def suggest_addresses(page: Page, claims: Claims, domain: Domain) -> Iterator[Su
     for interest in domain.agent.interests:
         if interest.query and claims.kind in interest.kinds:
             for row in interest.query.rows(claims.facts.store):
-                if url := normal_address(row.pop("address", "")):
+                if url := normalize_url(row.pop("address", "")):
                     yield Suggestion(url, interest.passes_to, interest.score, tuple(row.items()))
     yield from score_links(page, claims.kind, domain)
 
@@ -46,31 +51,42 @@ def score_links(page: Page, kind: NamedNode, domain: Domain) -> Iterator[Suggest
     interests = [interest for interest in domain.agent.interests if not interest.query and kind in interest.kinds]
     if interests:
         workspace = PageWorkspace(page, domain)
-        for link in page.links[:MOST_LINKS_JUDGED]:
-            if (url := normal_address(link.target)) and not is_asset(urlsplit(url).path):
-                yield from _judged(link, url, interests, workspace)
+        for link in page.links[:MAX_SCORED_LINKS]:
+            if (url := normalize_url(link.target)) and not is_asset(urlsplit(url).path):
+                yield from _score_link(link, url, interests, workspace)
 
 
-def _judged(link: Link, url: str, interests: list[Interest], workspace: Workspace) -> Iterator[Suggestion]:
+def _score_link(link: Link, url: str, interests: list[Interest], workspace: Workspace) -> Iterator[Suggestion]:
     page = workspace.page
     is_in_menu = page.block_at(link.start).region is Region.NAVIGATION
     traits = {"withinSite": float(_is_within_site(page.url or "", url, is_in_menu))}
     candidate = Candidate(Datum(link.start, link.end, {"value": url}), traits=traits)
-    for interest in (interest for interest in interests if holds(interest.requirements, candidate, workspace)):
-        if (score := interest.score + total(weigh(interest.signals, candidate, workspace))) > 0:
-            yield Suggestion(url, interest.passes_to, round(score, 2))
+    for interest in interests:
+        if holds(interest.requirements, candidate, workspace):
+            score = interest.score + total(weigh(interest.signals, candidate, workspace))
+            if score > 0:
+                yield Suggestion(url, interest.passes_to, round(score, 2))
 
 
-def _is_within_site(page_url: str, url: str, is_in_menu: bool) -> bool:
-    """On the page's host, in or under its folder. A menu may also lead up, or to a folder that stands for a page."""
-    if not is_same_site(page_url, url):
+def _is_within_site(page_url: str, link_url: str, is_in_menu: bool) -> bool:
+    """Return whether the link stays on the page's site, in or under the page's folder.
+
+    A link in a menu may also lead up, to a sibling folder that stands for a page, or to a page of the same name.
+    """
+    if not is_same_site(page_url, link_url):
         return False
-    ours, theirs = urlsplit(page_url), urlsplit(url)
-    folder, other = (posixpath.dirname(path).rstrip("/") for path in (ours.path, theirs.path))
-    is_beside = (
-        ours.path.endswith("/") and theirs.path.endswith("/") and is_under(other, posixpath.dirname(folder).rstrip("/"))
-    )
-    is_namesake = not ours.path.endswith(("/", ".html")) and posixpath.basename(ours.path) == posixpath.basename(
-        theirs.path
-    )
-    return is_under(other, folder) or (is_in_menu and (is_under(folder, other) or is_beside or is_namesake))
+    page_path, link_path = urlsplit(page_url).path, urlsplit(link_url).path
+    page_folder, link_folder = _parent(page_path), _parent(link_path)
+    if is_under(link_folder, page_folder):
+        return True
+    if not is_in_menu:
+        return False
+    if is_under(page_folder, link_folder):
+        return True
+    if page_path.endswith("/"):
+        return link_path.endswith("/") and is_under(link_folder, _parent(page_folder))
+    return not page_path.endswith(".html") and posixpath.basename(page_path) == posixpath.basename(link_path)
+
+
+def _parent(path: str) -> str:
+    return posixpath.dirname(path).rstrip("/")

@@ -1,4 +1,4 @@
-"""The loop: several hosts at once, the best lead of each, until none is left or a limit is reached."""
+"""The crawler's main loop: it visits several hosts at once, until the frontier is empty or a limit is reached."""
 
 import asyncio
 import signal
@@ -7,70 +7,86 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import aclosing, contextmanager, suppress
 
 from ontoextract.common.urls import host_of
-from ontoextract.crawl.frontier import Frontier, Lead
+from ontoextract.crawl.frontier import Frontier
 from ontoextract.crawl.politeness import PoliteFetcher
-from ontoextract.crawl.scope import Limits
-from ontoextract.crawl.visitor import PagePipeline, Visit, Visitor
+from ontoextract.crawl.scope import CrawlLimits
+from ontoextract.crawl.visitor import PagePipeline, Visitor, VisitResult
 from ontoextract.domain.domain import Domain
+from ontoextract.errors import UsageError
 from ontoextract.sources.fetcher import Fetcher
 from ontoextract.store.writer import Writer
 
-HOSTS_AT_ONCE = 8
+MAX_CONCURRENT_HOSTS = 8
 
 
 class Crawler:
+    """One run over the frontier. A refresh passes its start as `fresh_since`, so that known URLs are fetched again."""
+
     def __init__(
         self,
-        store: Writer,
+        writer: Writer,
         pipeline: PagePipeline,
         frontier: Frontier,
         agents: Sequence[Domain],
-        limits: Limits,
+        limits: CrawlLimits,
         fresh_since: str = "",
     ) -> None:
         for agent in agents:
             _ = agent.compile().agent  # A mistake should stop the crawl before it starts.
-            store.remember_domain(agent)
-        self._frontier, self._limits = frontier, limits
-        self._agents = [agent.name for agent in agents]
-        self._visitor = Visitor(store, pipeline, frontier, agents, limits.max_search_pages, fresh_since)
+            writer.remember_domain(agent)
+        self._frontier = frontier
+        self._limits = limits
+        self._agent_names = [agent.name for agent in agents]
+        self._visitor = Visitor(writer, pipeline, frontier, agents, limits.max_search_pages, fresh_since)
+        self._running: dict[asyncio.Task[VisitResult], str] = {}
+        """The visits in progress, each with its host."""
 
-    def run(self, report: Callable[[Visit], None]) -> bool:
-        """Returns False if a signal stopped it."""
+    def run(self, report: Callable[[VisitResult], None]) -> bool:
+        """Crawl, and call `report` after each visit. Return False if a signal stopped the crawl."""
+        if _has_running_loop():
+            raise UsageError("cannot crawl inside a running event loop: use `await asyncio.to_thread(store.crawl, …)`")
         try:
             asyncio.run(self._run(report))
         except asyncio.CancelledError:
             return False
         return True
 
-    async def _run(self, report: Callable[[Visit], None]) -> None:
-        running: dict[asyncio.Task[Visit], Lead] = {}
+    async def _run(self, report: Callable[[VisitResult], None]) -> None:
         async with aclosing(Fetcher(self._frontier.given_hosts(), self._limits.timeout_seconds)) as fetcher:
-            polite_fetcher = PoliteFetcher(fetcher, self._limits.delay_seconds)
+            visits = self._visit_all(PoliteFetcher(fetcher, self._limits.delay_seconds), report)
             try:
                 with _cancel_on_signal(), suppress(TimeoutError):
-                    await asyncio.wait_for(self._loop(running, polite_fetcher, report), self._limits.max_minutes * 60)
+                    await asyncio.wait_for(visits, self._limits.max_minutes * 60)
             finally:
-                for task in running:
+                for task in self._running:
                     task.cancel()
-                await asyncio.gather(*running, return_exceptions=True)
+                await asyncio.gather(*self._running, return_exceptions=True)
 
-    async def _loop(
-        self, running: dict[asyncio.Task[Visit], Lead], fetcher: PoliteFetcher, report: Callable[[Visit], None]
-    ) -> None:
-        while True:
-            while len(running) < HOSTS_AT_ONCE and self._visitor.fetched < self._limits.max_pages:
-                busy = {host_of(lead.url) for lead in running.values()}
-                if not (lead := self._frontier.best(self._agents, busy)):
-                    break
-                running[asyncio.create_task(self._visitor.follow(lead, fetcher))] = lead
-                await asyncio.sleep(0)  # It counts its fetch before the next is chosen.
-            if not running:
-                return
-            done, _ = await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED)
+    async def _visit_all(self, fetcher: PoliteFetcher, report: Callable[[VisitResult], None]) -> None:
+        await self._start_visits(fetcher)
+        while self._running:
+            done, _ = await asyncio.wait(self._running, return_when=asyncio.FIRST_COMPLETED)
             for task in done:
-                del running[task]
+                del self._running[task]
                 report(task.result())
+            await self._start_visits(fetcher)
+
+    async def _start_visits(self, fetcher: PoliteFetcher) -> None:
+        """Start a visit to the best entry of each idle host, as far as the limits allow."""
+        while len(self._running) < MAX_CONCURRENT_HOSTS and self._visitor.fetched < self._limits.max_pages:
+            entry = self._frontier.next_entry(self._agent_names, busy_hosts=set(self._running.values()))
+            if not entry:
+                return
+            self._running[asyncio.create_task(self._visitor.visit(entry, fetcher))] = host_of(entry.url)
+            await asyncio.sleep(0)  # Let the visit count its fetch before the limit is checked again.
+
+
+def _has_running_loop() -> bool:
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return False
+    return True
 
 
 @contextmanager

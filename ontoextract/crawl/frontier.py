@@ -1,12 +1,15 @@
-"""The addresses that were met, and the leads still to follow. They live in the ledger, so a crawl resumes."""
+"""The frontier: the URLs still to visit, and how the visited ones responded.
+
+Both are kept in the ledger, so that a crawl can resume. The values of the enums here are part of the store's format.
+"""
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 from typing import Any
 
 from ontoextract.common.urls import host_of
-from ontoextract.crawl.scope import Filters
+from ontoextract.crawl.scope import UrlFilters
 from ontoextract.rdf.namespaces import local_name
 from ontoextract.store.db.codecs import StoredFilters
 from ontoextract.store.db.crawl_tables import AddressRow, FrontierRow
@@ -15,41 +18,57 @@ from ontoextract.store.forgotten import ForgottenList
 
 
 class Tier(IntEnum):
+    """Where an entry came from. All entries of one tier are visited before any of the next."""
+
     GIVEN = 0
     SUGGESTED = 1
     """By a list, by a page of the same site, or by another agent."""
     SEARCHED = 2
 
 
+class EntryRole(StrEnum):
+    """How to treat the response to an entry's URL."""
+
+    PAGE = "page"
+    LIST = "list"
+    """Follow its links as those of a list, whatever kind of page it is classified as."""
+    SEARCH = "search"
+    """A page of SearXNG's results."""
+
+
 @dataclass(frozen=True)
-class Lead:
+class FrontierEntry:
+    """A URL for one agent to visit, with its priority."""
+
     url: str
     agent: str
-    tier: int = Tier.GIVEN
+    """The name of the domain that is to read it."""
+    tier: Tier = Tier.GIVEN
     score: float = 0
+    """Within a tier, the highest score goes first."""
     depth: int = 0
     hints: tuple[tuple[str, str], ...] = ()
-    role: str = "page"
-    """Or `list`, whatever it is read as; or `search`."""
+    role: EntryRole = EntryRole.PAGE
 
-
-@dataclass(frozen=True)
-class Address:
-    state: str
-    """One of those that schema.sql lists."""
-    detail: str | None = None
-    etag: str | None = None
-    modified: str | None = None
+    @property
+    def is_seed(self) -> bool:
+        return self.depth == 0
 
 
 class Frontier:
-    def __init__(self, ledger: Ledger, filters: Filters | None, max_depth: int) -> None:
-        """With no filters, it is for a refresh: the last crawl's hold, and what that left undone stays so."""
-        self._ledger, self._max_depth = ledger, max_depth
+    """A persistent priority queue of entries. It never takes in a URL or a name that the user had forgotten."""
+
+    def __init__(self, ledger: Ledger, filters: UrlFilters | None, max_depth: int) -> None:
+        """Open the frontier for a crawl with these filters, which resumes all that earlier runs left.
+
+        Without filters it is for a refresh: the last crawl's filters apply, and what that crawl left stays held.
+        """
+        self._ledger = ledger
+        self._max_depth = max_depth
         self._forgotten = ForgottenList(ledger)
-        self._names = self._forgotten.names()
+        self._forgotten_names = self._forgotten.names()
         last = ledger.settings.crawl_filters()
-        self.filters = filters or Filters(last.hosts, last.skipped_hosts, last.paths, last.skipped_paths)
+        self.filters = filters or UrlFilters(last.hosts, last.skipped_hosts, last.paths, last.skipped_paths)
         ledger.frontier.hold_waiting()
         if filters:
             stored = StoredFilters(filters.hosts, filters.skipped_hosts, filters.paths, filters.skipped_paths)
@@ -57,59 +76,78 @@ class Frontier:
             ledger.frontier.release_held()
 
     def given_hosts(self) -> set[str]:
-        """Those that the user named, now or in an earlier run."""
-        named = [*self._ledger.frontier.seed_hosts(), *map(host_of, self._ledger.sources.ingested_urls())]
-        return {*named, *(host_of(f"//{host}") for host in self.filters.hosts if "*" not in host)}
+        """Return the hosts that the user named in this run or an earlier one. Only they may have private addresses."""
+        hosts = set(self._ledger.frontier.seed_hosts())
+        hosts.update(map(host_of, self._ledger.sources.ingested_urls()))
+        hosts.update(host_of(f"//{host}") for host in self.filters.hosts if "*" not in host)
+        return hosts
 
-    def start_from(self, leads: list[Lead]) -> None:
-        """A starting point that failed is tried again, and so is one that is now to be taken as a list."""
+    def add_seeds(self, seeds: list[FrontierEntry]) -> None:
+        """Add the starting points. A known one is visited again if it failed, or if it is now to be a list."""
         with self._ledger.transaction():
-            for lead in leads:
-                role = self._ledger.frontier.role(lead.url, lead.agent)
-                had_failed = self._ledger.addresses.clear_failure(lead.url)
-                self.add(lead, again=had_failed or lead.role not in (role, "page"))
+            for seed in seeds:
+                has_new_role = seed.role not in (EntryRole.PAGE, self._ledger.frontier.role(seed.url, seed.agent))
+                had_failed = self._ledger.addresses.clear_failure(seed.url)
+                self.add(seed, again=had_failed or has_new_role)
 
-    def revisit(self, leads: list[Lead]) -> None:
+    def add_revisits(self, entries: list[FrontierEntry]) -> None:
+        """Add entries that are to be visited even if they were before."""
         with self._ledger.transaction():
-            for lead in leads:
-                self.add(lead, again=True)
+            for entry in entries:
+                self.add(entry, again=True)
 
-    def add(self, lead: Lead, again: bool = False) -> None:
-        """A known lead keeps the best of its priorities, and is followed again only if that is asked."""
-        if self.is_forgotten(lead.url) or self._names.occur_in(str(lead.hints)):
+    def add(self, entry: FrontierEntry, again: bool = False) -> None:
+        """Add an entry. A known one keeps the better of its priorities, and is visited anew only with `again`."""
+        if self.is_forgotten(entry.url) or self._forgotten_names.occur_in(str(entry.hints)):
             return
-        row = FrontierRow(lead.url, lead.agent, lead.tier, lead.score, lead.depth, lead.hints, lead.role)
-        self._ledger.frontier.add(row, host_of(lead.url), again)
+        row = FrontierRow(entry.url, entry.agent, entry.tier, entry.score, entry.depth, entry.hints, entry.role)
+        self._ledger.frontier.add(row, host_of(entry.url), again)
 
-    def best(self, agents: Collection[str], busy_hosts: Collection[str]) -> Lead | None:
-        """Of the first tier, the best on a free host. What is out of bounds is held for a later run."""
+    def next_entry(self, agents: Collection[str], busy_hosts: Collection[str]) -> FrontierEntry | None:
+        """Return the best waiting entry of the first tier whose host is not busy.
+
+        An entry that is too deep, filtered out or for another agent is held for a later run.
+        """
         while row := self._ledger.frontier.best_waiting(busy_hosts):
-            lead = Lead(row.url, row.agent, row.tier, row.score, row.depth, row.hints, row.role)
-            if row.agent in agents and row.depth <= self._max_depth and (not row.depth or self.filters.admit(row.url)):
-                return lead
-            self.close(lead, "held")
+            entry = FrontierEntry(
+                row.url, row.agent, Tier(row.tier), row.score, row.depth, row.hints, EntryRole(row.role)
+            )
+            passes_filters = entry.is_seed or self.filters.admits(entry.url)
+            if passes_filters and entry.agent in agents and entry.depth <= self._max_depth:
+                return entry
+            self.hold(entry)
         return None
 
+    def mark_done(self, entry: FrontierEntry) -> None:
+        self._ledger.frontier.set_state(entry.url, entry.agent, "done")
+
+    def hold(self, entry: FrontierEntry) -> None:
+        """Set the entry aside until the next crawl."""
+        self._ledger.frontier.set_state(entry.url, entry.agent, "held")
+
+    def count_waiting(self) -> int:
+        return self._ledger.frontier.count("waiting")
+
     def is_forgotten(self, url: str) -> bool:
-        return self._forgotten.has("source", url) or self._names.occur_in(url)
+        """Return whether the user had this source forgotten, or a person whose name is in the URL."""
+        return self._forgotten.has("source", url) or self._forgotten_names.occur_in(url)
 
-    def close(self, lead: Lead, state: str = "done") -> None:
-        self._ledger.frontier.set_state(lead.url, lead.agent, state)
+    def last_response(self, url: str, since: str = "") -> AddressRow | None:
+        """Return how the URL last responded, unless that was before the timestamp `since`."""
+        return self._ledger.addresses.get(url, since)
 
-    def count(self, state: str) -> int:
-        return self._ledger.frontier.count(state)
-
-    def address(self, url: str, since: str = "") -> Address | None:
-        """How it answered, if it was asked since then."""
-        row = self._ledger.addresses.get(url, since)
-        return Address(row.state, row.detail, row.etag, row.modified) if row else None
-
-    def note(self, url: str, address: Address) -> None:
-        self._ledger.addresses.save(url, AddressRow(address.state, address.detail, address.etag, address.modified))
+    def record_response(
+        self, url: str, state: str, detail: str | None = None, etag: str | None = None, modified: str | None = None
+    ) -> None:
+        """Record how the URL responded just now. `detail` is a redirect's target, or the cause of a failure."""
+        self._ledger.addresses.save(url, AddressRow(state, detail, etag, modified))
 
 
 def list_addresses(ledger: Ledger) -> list[dict[str, Any]]:
-    """A page's state is its kind. One that was not asked for yet is `waiting`, or `held` by a filter or a limit."""
+    """Return every URL that the crawler knows, with its state.
+
+    The state of a page that was read is its kind. An unvisited URL is `waiting`, or `held` by a filter or a limit.
+    """
     return [
         {
             "url": row.url,

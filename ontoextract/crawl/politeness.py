@@ -13,10 +13,10 @@ from protego import Protego
 from w3lib.html import get_meta_refresh
 
 from ontoextract.common.decoding import decode
-from ontoextract.common.urls import host_of, normal_address
+from ontoextract.common.urls import host_of, normalize_url
 from ontoextract.sources.document import MediaType
 from ontoextract.sources.fetcher import Fetcher, FetchError, FetchResponse, RefusedError, TransientError
-from ontoextract.sources.format_detection import BY_CONTENT_TYPE
+from ontoextract.sources.format_detection import parse_content_type
 
 PRODUCT_TOKEN = "ontoextract"
 """The name by which robots.txt addresses us."""
@@ -62,7 +62,7 @@ class PoliteFetcher:
         """Fetch and parse robots.txt. By §2.3.1 a missing one allows everything, and an unreachable one nothing."""
         response = await self._get_with_retries(url, {})
         for _ in range(_MAX_ROBOTS_REDIRECTS):
-            if not response.redirect or not (target := normal_address(str(response.redirect.url))):
+            if not response.redirect or not (target := normalize_url(str(response.redirect.url))):
                 break
             response = await self._get_with_retries(target, {})
         if _is_transient(response):
@@ -109,8 +109,8 @@ def redirect_target(response: FetchResponse) -> str | None:
     """Return where the response redirects, by its status or by a `meta` refresh with a short delay."""
     if response.redirect:
         return str(response.redirect.url)
-    content_type = response.headers.get("content-type", MediaType.HTML).partition(";")[0].strip().lower()
-    if response.status != HTTPStatus.OK or BY_CONTENT_TYPE.get(content_type) is not MediaType.HTML:
+    content_type = response.headers.get("content-type", MediaType.HTML)
+    if response.status != HTTPStatus.OK or parse_content_type(content_type) is not MediaType.HTML:
         return None
     seconds, target = get_meta_refresh(decode(response.body[:_META_REFRESH_SCAN_BYTES]), response.url)
     if seconds is None or seconds > _MAX_META_REFRESH_SECONDS or target == response.url:

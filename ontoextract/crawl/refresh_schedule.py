@@ -1,76 +1,96 @@
-"""Which addresses a refresh asks again, in what order, and where it looks for next editions."""
+"""Which URLs a refresh visits again, in what order, and where it looks for the next edition of a series."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from datetime import date, datetime, timedelta
 from urllib.parse import urlsplit, urlunsplit
 
-from ontoextract.crawl.frontier import Lead, Tier
+from ontoextract.crawl.frontier import EntryRole, FrontierEntry, Tier
 from ontoextract.domain.domain import Domain
 from ontoextract.rdf.namespaces import WEB
 from ontoextract.store.db.codecs import timestamp
+from ontoextract.store.db.crawl_tables import VisitedAddress
 from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.snapshots.pointer import Snapshot
 
-RARELY = timedelta(days=30)
-"""For what is over, what gave nothing, and where a next edition might be."""
-_UNDATED, _RARE, _GUESSED = -10_000, -20_000, -30_000
-"""Scores below that of any record with a day to come, which is minus the days that are left."""
+RARE_VISIT_INTERVAL = timedelta(days=30)
+"""For pages whose dates have all passed, pages that gave nothing, and guesses at a next edition that failed."""
+
+# A page with an upcoming date scores minus the days until then. These scores come after all of those.
+_UNDATED_SCORE = -10_000
+_RARE_SCORE = -20_000
+_GUESS_SCORE = -30_000
 
 
-def due_leads(ledger: Ledger, snapshot: Snapshot, domain: Domain, now: datetime, everything: bool) -> Iterator[Lead]:
-    entities_at = ledger.addresses.entities_by_url(domain.name)
-    days_left = _days_left(snapshot, domain, now.date())
-    long_ago = timestamp(now if everything else now - RARELY)
-    for lead, state, checked, kind in _known(ledger, domain):
-        left = [days_left.get(entity, -_UNDATED) for entity in entities_at.get(lead.url, ())]
-        if soonest := [days for days in left if days is not None]:
-            yield replace(lead, score=-min(soonest))
-        elif (
-            state == "index" or lead.role == "list" or kind == WEB.List.value or (state == "failed" and not lead.depth)
-        ):
-            yield replace(lead, score=_UNDATED)
-        elif state != "moved" and checked <= long_ago:
-            yield replace(lead, score=_RARE)
-    years = {
-        row["this"].removeprefix(snapshot.pointer.base): row["year"]
-        for query in domain.agent.latest_editions
-        for row in query.rows(snapshot.graph)
-    }
-    fronts: dict[str, str] = {}
-    for url in sorted(entities_at, key=len, reverse=True):
-        fronts |= dict.fromkeys(years.keys() & entities_at[url], url)
-    for entity, url in fronts.items():
-        guess = next_address(url, int(years[entity]))
-        if guess and not ledger.addresses.get(guess):
-            yield Lead(guess, domain.name, Tier.SUGGESTED, _GUESSED, depth=1)
+def due_entries(
+    ledger: Ledger, snapshot: Snapshot, domain: Domain, now: datetime, everything: bool
+) -> Iterator[FrontierEntry]:
+    """Yield the entries that a refresh should visit. With `everything`, the rarely visited pages are due too."""
+    entities_by_url = ledger.addresses.entities_by_url(domain.name)
+    entity_scores = _score_entities(snapshot, domain, now.date())
+    stale_before = timestamp(now if everything else now - RARE_VISIT_INTERVAL)
+    for address in ledger.addresses.visited(domain.name):
+        scores = [entity_scores.get(entity, _UNDATED_SCORE) for entity in entities_by_url.get(address.url, ())]
+        if current_scores := [score for score in scores if score is not None]:
+            score = max(current_scores)
+        elif _is_always_due(address):
+            score = _UNDATED_SCORE
+        elif address.state != "moved" and address.checked <= stale_before:
+            score = _RARE_SCORE
+        else:
+            continue
+        role = EntryRole(address.role)
+        tier = Tier.SEARCHED if role is EntryRole.SEARCH else Tier.SUGGESTED
+        yield FrontierEntry(address.url, domain.name, tier, score, address.depth, role=role)
+    for url in _guess_next_editions(snapshot, domain, entities_by_url):
+        if not ledger.addresses.get(url):
+            yield FrontierEntry(url, domain.name, Tier.SUGGESTED, _GUESS_SCORE, depth=1)
 
 
-def next_address(url: str, year: int) -> str | None:
-    """With the next year wherever it has this one: in four digits, or in two after a letter."""
+def next_year_url(url: str, year: int) -> str | None:
+    """Return the URL with the year increased by one, or None if it does not hold the year.
 
-    def moved_on(text: str) -> str:
+    The year may stand in the host or the path, in four digits, or in two digits after a letter.
+    """
+
+    def increase_year(text: str) -> str:
         text = re.sub(rf"(?<!\d){year}(?!\d)", str(year + 1), text)
         return re.sub(rf"(?i)(?<=[a-z])([-_]?){year % 100:02}(?![\da-z])", rf"\g<1>{(year + 1) % 100:02}", text)
 
     parts = urlsplit(url)
     host, colon, port = parts.netloc.partition(":")
-    guess = urlunsplit(parts._replace(netloc=moved_on(host) + colon + port, path=moved_on(parts.path)))
+    guess = urlunsplit(parts._replace(netloc=increase_year(host) + colon + port, path=increase_year(parts.path)))
     return guess if guess != url else None
 
 
-def _known(ledger: Ledger, domain: Domain) -> Iterator[tuple[Lead, str, str, str | None]]:
-    """What a crawl met, and what was ingested from the web: each with its state, its last check and its kind."""
-    for row in ledger.addresses.visited(domain.name):
-        tier = Tier.SEARCHED if row.role == "search" else Tier.SUGGESTED
-        yield Lead(row.url, domain.name, tier, depth=row.depth, role=row.role), row.state, row.checked, row.kind
+def _is_always_due(address: VisitedAddress) -> bool:
+    """Return whether it is a list of other pages, or a seed that failed."""
+    is_list = address.state == "index" or address.role == EntryRole.LIST or address.kind == WEB.List.value
+    return is_list or (address.state == "failed" and address.depth == 0)
 
 
-def _days_left(snapshot: Snapshot, domain: Domain, today: date) -> dict[str, int | None]:
-    """To each record's next day. None where all have passed."""
-    days = defaultdict(list)
-    for row in (row for query in domain.agent.days_to_watch for row in query.rows(snapshot.graph)):
-        days[row["this"].removeprefix(snapshot.pointer.base)].append((date.fromisoformat(row["day"][:10]) - today).days)
-    return {entity: min((left for left in own if left >= 0), default=None) for entity, own in days.items()}
+def _score_entities(snapshot: Snapshot, domain: Domain, today: date) -> dict[str, int | None]:
+    """Score each dated entity as minus the days until its next date, or as None if all its dates have passed."""
+    days_left = defaultdict(list)
+    for query in domain.agent.days_to_watch:
+        for row in query.rows(snapshot.graph):
+            entity = row["this"].removeprefix(snapshot.pointer.base)
+            days_left[entity].append((date.fromisoformat(row["day"][:10]) - today).days)
+    return {entity: max((-days for days in own if days >= 0), default=None) for entity, own in days_left.items()}
+
+
+def _guess_next_editions(snapshot: Snapshot, domain: Domain, entities_by_url: dict[str, set[str]]) -> Iterator[str]:
+    """Yield a likely URL for the edition after the latest of each series."""
+    years = {
+        row["this"].removeprefix(snapshot.pointer.base): row["year"]
+        for query in domain.agent.latest_editions
+        for row in query.rows(snapshot.graph)
+    }
+    home_pages: dict[str, str] = {}
+    for url in sorted(entities_by_url, key=len, reverse=True):  # An entity's shortest URL comes last, and stays.
+        for entity in years.keys() & entities_by_url[url]:
+            home_pages[entity] = url
+    for entity, url in home_pages.items():
+        if guess := next_year_url(url, int(years[entity])):
+            yield guess

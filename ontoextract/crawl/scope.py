@@ -1,38 +1,48 @@
-"""Where a crawl may go, and how far."""
+"""Where a crawl may go, and how far. The command line imports this for its defaults, so it must stay light."""
 
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from urllib.parse import unquote, urlsplit
+from urllib.parse import SplitResult, unquote, urlsplit
 
 
 @dataclass(frozen=True)
-class Limits:
+class CrawlLimits:
+    """The limits on one run of the crawler."""
+
     max_pages: int = 1000
     max_depth: int = 6
+    """The number of links from a seed."""
     max_minutes: float = 60
     max_search_pages: int = 3
+    """The pages of results for each search."""
     delay_seconds: float = 1
+    """Between two requests to one host."""
     timeout_seconds: float = 60
+    """For one request."""
 
 
 @dataclass(frozen=True)
-class Filters:
-    """A host stands for its subdomains too. A path is the start of one, and either may hold `*`."""
+class UrlFilters:
+    """Which links to follow. A host includes its subdomains, a path is a prefix, and `*` in either matches anything."""
 
     hosts: tuple[str, ...] = ()
     skipped_hosts: tuple[str, ...] = ()
     paths: tuple[str, ...] = ()
     skipped_paths: tuple[str, ...] = ()
 
-    def admit(self, url: str) -> bool:
+    def admits(self, url: str) -> bool:
         parts = urlsplit(url)
+        if self.hosts and not _matches_host(parts, self.hosts):
+            return False
+        if self.paths and not _matches_path(parts, self.paths):
+            return False
+        return not _matches_host(parts, self.skipped_hosts) and not _matches_path(parts, self.skipped_paths)
 
-        def is_on(hosts: tuple[str, ...]) -> bool:
-            names = (parts.hostname or "", parts.netloc)
-            return any(fnmatchcase(f".{name}", f"*.{host.lower()}") for host in hosts for name in names)
 
-        def is_at(paths: tuple[str, ...]) -> bool:
-            return any(fnmatchcase(unquote(parts.path), f"{path}*") for path in paths)
+def _matches_host(url: SplitResult, patterns: tuple[str, ...]) -> bool:
+    names = (url.hostname or "", url.netloc)  # A pattern may include a port.
+    return any(fnmatchcase(f".{name}", f"*.{pattern.lower()}") for pattern in patterns for name in names)
 
-        is_wanted = (not self.hosts or is_on(self.hosts)) and (not self.paths or is_at(self.paths))
-        return is_wanted and not is_on(self.skipped_hosts) and not is_at(self.skipped_paths)
+
+def _matches_path(url: SplitResult, patterns: tuple[str, ...]) -> bool:
+    return any(fnmatchcase(unquote(url.path), f"{pattern}*") for pattern in patterns)

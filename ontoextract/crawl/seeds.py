@@ -1,4 +1,4 @@
-"""Where a crawl starts."""
+"""Where a crawl starts: the URLs that the user gives, or searches on a SearXNG instance."""
 
 import sys
 from collections.abc import Iterable, Iterator
@@ -7,44 +7,56 @@ from datetime import date
 from pathlib import Path
 
 from ontoextract.common.decoding import decode
-from ontoextract.common.urls import normal_address
-from ontoextract.crawl.frontier import Lead, Tier
-from ontoextract.crawl.url_lists import searches
+from ontoextract.common.urls import normalize_url
+from ontoextract.crawl.frontier import EntryRole, FrontierEntry, Tier
+from ontoextract.crawl.url_lists import search_urls
 from ontoextract.domain.domain import Domain
 from ontoextract.errors import OntoextractError, SourceError, StoreError
 from ontoextract.store.reader import open_ledger
 from ontoextract.store.store_domains import store_domains
 from ontoextract.store.store_files import LEDGER_FILE
 
+_NOT_A_URL = "not an http(s) address"
 
-def first_domain(store: Path, wanted: str | None) -> str | None:
-    """Whose agent gets the starting points: the one that is named, or else the first that the store was given."""
-    if wanted or not (store / LEDGER_FILE).is_file():
-        return wanted and store_domains(store, wanted)[0].reference
-    with suppress(StoreError), open_ledger(store) as ledger:
-        return ledger.domains.first_reference()
+
+def seed_domain(store: Path, wanted: str | None) -> str | None:
+    """Return a reference to the domain whose agent gets the seeds: the one named, or else the store's first."""
+    if wanted:
+        return store_domains(store, wanted)[0].reference
+    if (store / LEDGER_FILE).is_file():
+        with suppress(StoreError), open_ledger(store) as ledger:
+            return ledger.domains.first_reference()
     return None
 
 
-def given_addresses(given: Iterable[str]) -> Iterator[str | SourceError]:
-    """Each is an address, or a file with one on each line."""
-    for item in given:
-        if "://" in item:
-            yield normal_address(item) or SourceError(item, "not an http(s) address")
-            continue
-        try:
-            lines = decode(sys.stdin.buffer.read() if item == "-" else Path(item).read_bytes()).splitlines()
-        except (OSError, ValueError):
-            yield SourceError(item, "neither a file of addresses, nor an address that starts with https://")
-            continue
-        for number, line in enumerate(map(str.strip, lines), start=1):
-            if line and not line.startswith("#"):
-                yield normal_address(line) or SourceError(f"{item}, line {number}", "not an http(s) address")
+def read_seed_urls(arguments: Iterable[str]) -> Iterator[str | SourceError]:
+    """Yield the normalised URLs, and an error for each bad one. An argument is a URL, or a file of URLs, or `-`."""
+    for argument in arguments:
+        if "://" in argument:
+            yield normalize_url(argument) or SourceError(argument, _NOT_A_URL)
+        else:
+            yield from _read_url_file(argument)
 
 
-def search_leads(instance: str, domain: Domain, keywords: list[str]) -> Iterator[Lead]:
-    if not (address := normal_address(instance)):
+def search_seeds(instance: str, domain: Domain, keywords: list[str]) -> list[FrontierEntry]:
+    """Return an entry for the first page of each search. Without keywords, the domain's own are used."""
+    instance_url = normalize_url(instance)
+    if not instance_url:
         raise OntoextractError(f"--searxng needs the instance's http(s) address, not '{instance}'")
-    if not (keywords := keywords or domain.agent.keywords):
+    keywords = keywords or domain.agent.keywords
+    if not keywords:
         raise OntoextractError(f"the domain {domain.name} declares no ex:keyword: give --keyword")
-    return (Lead(url, domain.name, Tier.SEARCHED, role="search") for url in searches(address, keywords, date.today()))
+    urls = search_urls(instance_url, keywords, date.today())
+    return [FrontierEntry(url, domain.name, Tier.SEARCHED, role=EntryRole.SEARCH) for url in urls]
+
+
+def _read_url_file(name: str) -> Iterator[str | SourceError]:
+    """Read one URL per line. Blank lines, and comments that start with `#`, are skipped."""
+    try:
+        content = sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()
+    except (OSError, ValueError):
+        yield SourceError(name, "neither a file of addresses, nor an address that starts with https://")
+        return
+    for number, line in enumerate(map(str.strip, decode(content).splitlines()), start=1):
+        if line and not line.startswith("#"):
+            yield normalize_url(line) or SourceError(f"{name}, line {number}", _NOT_A_URL)

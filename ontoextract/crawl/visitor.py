@@ -1,4 +1,4 @@
-"""Following one lead: to a page that is read and stored, to an index of further leads, or to a failure."""
+"""Visits one frontier entry: fetches it, stores the page, and adds the links that are worth following."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -8,10 +8,10 @@ from http import HTTPStatus
 from typing import Protocol, TypeVar
 
 from ontoextract.claims.claims import Claims
-from ontoextract.common.urls import normal_address
-from ontoextract.crawl import url_lists as indexes
+from ontoextract.common.urls import normalize_url
+from ontoextract.crawl import url_lists
 from ontoextract.crawl.agents import Suggestion, score_links, suggest_addresses
-from ontoextract.crawl.frontier import Address, Frontier, Lead, Tier
+from ontoextract.crawl.frontier import EntryRole, Frontier, FrontierEntry, Tier
 from ontoextract.crawl.politeness import PoliteFetcher, PostponedError, redirect_target
 from ontoextract.domain.domain import Domain
 from ontoextract.errors import SourceError
@@ -20,25 +20,28 @@ from ontoextract.page.page_reader import read_page
 from ontoextract.rdf.namespaces import WEB
 from ontoextract.sources.document import Document, MediaType
 from ontoextract.sources.fetcher import INVALID_REDIRECT, MAX_REDIRECTS, FetchError, FetchResponse, RefusedError
-from ontoextract.sources.formats import fetched_document
+from ontoextract.sources.format_detection import document_from_response
+from ontoextract.store.db.crawl_tables import AddressRow
 from ontoextract.store.ingest.source_state import Receipt
 from ontoextract.store.writer import Writer
-from ontoextract.sources.format_detection import fetched_document
-from ontoextract.store.writer import Receipt, Writer
 
-_MOST_RESULTS_A_PAGE = 100
-_LINKED_SHARE = 0.6
+_MAX_RESULTS_PER_PAGE = 100
+"""A page of search results scores 1 less than the one before, and its results share the step between."""
+_MIN_LINKED_SHARE = 0.6
+"""The share of a page's text that must be links for it to count as a bare list."""
+
+Inspected = TypeVar("Inspected")
 
 
 @dataclass(frozen=True)
-class Visit:
-    lead: Lead
+class VisitResult:
+    """What became of one frontier entry."""
+
+    entry: FrontierEntry
     outcome: str
-    """A kind of page, `index`, `unchanged`, `known`, `forgotten`, `refused` or `failed`."""
+    """A kind of page, or `index`, `unchanged`, `known`, `forgotten`, `refused` or `failed`."""
     cause: str | None = None
-
-
-Inspected = TypeVar("Inspected")
+    """Why it was refused or failed."""
 
 
 class PagePipeline(Protocol):
@@ -52,157 +55,196 @@ class PagePipeline(Protocol):
     def store(self, document: Document, claims: Claims, domain: Domain) -> None: ...
 
 
+@dataclass(frozen=True)
+class _Redirect:
+    target: str
+
+
 class Visitor:
+    """Visits entries for a set of agents. A URL that has responded since `fresh_since` is not requested again."""
+
     def __init__(
         self,
-        store: Writer,
+        writer: Writer,
         pipeline: PagePipeline,
         frontier: Frontier,
         agents: Sequence[Domain],
-        search_pages: int,
+        max_search_pages: int,
         fresh_since: str,
     ) -> None:
-        """An address that answered since `fresh_since` is not asked again."""
-        self._store, self._frontier, self._fresh_since, self._search_pages = store, frontier, fresh_since, search_pages
+        self._writer = writer
         self._pipeline = pipeline
+        self._frontier = frontier
+        self._max_search_pages = max_search_pages
+        self._fresh_since = fresh_since
         self._agents = {agent.name: agent for agent in agents}
-        self._answering = {base.name: agent.name for agent in agents for base in agent.folders.lineage}
-        """An extension answers for the domain that it extends."""
+        self._recipients = {base.name: agent.name for agent in agents for base in agent.folders.lineage}
+        """The agent that gets the URLs passed to each domain. An extension gets those of the domain that it extends."""
         self.fetched = 0
+        """How many entries were requested. Redirects and retries do not count."""
 
-    async def follow(self, lead: Lead, fetcher: PoliteFetcher) -> Visit:
-        """The lead is closed last, so that whatever stops this leaves it to be followed again."""
-        url, hops = lead.url, []
+    async def visit(self, entry: FrontierEntry, fetcher: PoliteFetcher) -> VisitResult:
+        """Visit the entry, following redirects. It is marked done last, so an interrupted visit is repeated."""
+        url, hops = entry.url, []
         try:
-            while isinstance(step := await self._step(lead, url, fetcher), str):
+            while isinstance(result := await self._visit_url(entry, url, fetcher), _Redirect):
                 hops.append(url)
-                if (url := step) in hops or len(hops) > MAX_REDIRECTS:
-                    url = lead.url
+                url = result.target
+                if url in hops or len(hops) > MAX_REDIRECTS:
+                    url = entry.url  # The failure is recorded for the start of the chain.
                     raise FetchError(f"a loop of redirects, or more than {MAX_REDIRECTS}")
-                if lead.depth and not self._frontier.filters.admit(url):
-                    self._frontier.close(lead, "held")
-                    return Visit(lead, "refused", "it redirects to where the filters forbid")
+                if not entry.is_seed and not self._frontier.filters.admits(url):
+                    self._frontier.hold(entry)
+                    return VisitResult(entry, "refused", "it redirects to an address that the filters exclude")
         except PostponedError as error:
-            self._frontier.close(lead, "held")
-            return Visit(lead, "failed", str(error))
+            self._frontier.hold(entry)
+            return VisitResult(entry, "failed", str(error))
         except (FetchError, SourceError) as error:
-            step = self._fail(lead, url, error)
-        self._frontier.close(lead)
-        return step
+            result = self._record_failure(entry, url, error)
+        self._frontier.mark_done(entry)
+        return result
 
-    async def _step(self, lead: Lead, url: str, fetcher: PoliteFetcher) -> Visit | str:
-        """A redirect gives the next address."""
+    async def _visit_url(self, entry: FrontierEntry, url: str, fetcher: PoliteFetcher) -> VisitResult | _Redirect:
+        """Handle one URL in the entry's chain of redirects, from the ledger if its last response is fresh."""
         if self._frontier.is_forgotten(url):
-            return Visit(lead, "forgotten")
-        if known := self._frontier.address(url, self._fresh_since):
-            if known.state == "moved" and known.detail:
-                return known.detail
-            if known.state != "read":
-                return Visit(lead, "known")
-            if saved := self._saved(url):
-                return self._take_saved(lead, saved)
-        self.fetched += url == lead.url
-        before = self._frontier.address(url) or Address("")
-        conditions = {"If-None-Match": before.etag, "If-Modified-Since": before.modified} if not known else {}
-        headers = {name: value for name, value in conditions.items() if value}
-        reply = await fetcher.get(url, headers, obey_robots=lead.role != "search")
-        if reply.status == HTTPStatus.NOT_MODIFIED and headers:
-            self._frontier.note(url, before)
-            self._store.record_unchanged(url)
-            return Visit(lead, "unchanged")
-        if location := redirect_target(reply):
-            if not (target := normal_address(location)):
+            return VisitResult(entry, "forgotten")
+        fresh = self._frontier.last_response(url, self._fresh_since)
+        if not fresh:
+            return await self._request(entry, url, fetcher, self._frontier.last_response(url))
+        if fresh.state == "moved" and fresh.detail:
+            return _Redirect(fresh.detail)
+        if fresh.state != "read":
+            return VisitResult(entry, "known")
+        if saved := self._saved_document(url):
+            return self._handle_saved_page(entry, saved)
+        return await self._request(entry, url, fetcher, None)
+
+    async def _request(
+        self, entry: FrontierEntry, url: str, fetcher: PoliteFetcher, previous: AddressRow | None
+    ) -> VisitResult | _Redirect:
+        """Request the URL, conditionally if there is a previous response, and record how it responds."""
+        if url == entry.url:
+            self.fetched += 1
+        is_search = entry.role is EntryRole.SEARCH
+        conditions = _conditional_headers(previous) if previous else {}
+        response = await fetcher.get(url, conditions, obey_robots=not is_search)
+        if previous and conditions and response.status == HTTPStatus.NOT_MODIFIED:
+            self._frontier.record_response(url, previous.state, previous.detail, previous.etag, previous.modified)
+            self._writer.record_unchanged(url)
+            return VisitResult(entry, "unchanged")
+        if location := redirect_target(response):
+            if not (target := normalize_url(location)):
                 raise FetchError(INVALID_REDIRECT)
-            self._frontier.note(url, Address("moved", target))
-            return target
-        if not reply.is_success:
-            hint = indexes.SEARCH_HINTS.get(reply.status, "") if lead.role == "search" else ""
-            raise FetchError(reply.status_text + hint)
-        visit = self._take(lead, url, reply)
-        state = "index" if visit.outcome == "index" else "read"
-        if visit.outcome != "forgotten":
-            self._frontier.note(
-                url, Address(state, None, reply.headers.get("etag"), reply.headers.get("last-modified"))
-            )
-        return visit
+            self._frontier.record_response(url, "moved", target)
+            return _Redirect(target)
+        if is_search and response.status in url_lists.SEARXNG_ADVICE:
+            raise FetchError(f"{response.status_text}: {url_lists.SEARXNG_ADVICE[response.status]}")
+        if not response.is_success:
+            raise FetchError(response.status_text)
+        result = self._handle_body(entry, url, response)
+        if result.outcome != "forgotten":
+            state = "index" if result.outcome == "index" else "read"
+            etag, modified = response.headers.get("etag"), response.headers.get("last-modified")
+            self._frontier.record_response(url, state, etag=etag, modified=modified)
+        return result
 
-    def _take(self, lead: Lead, url: str, reply: FetchResponse) -> Visit:
-        if lead.role == "search":
-            return self._take_results(lead, indexes.search_results(lead.url, reply.body))
-        if (entries := indexes.index_entries(url, reply.body)) is not None:
-            return self._take_index(lead, url, entries)
-        document = fetched_document(lead.url, url, reply.body, reply.headers.get("content-type", ""))
-        screened = self._store.check_source(document, self._agents[lead.agent])
-        if isinstance(screened, Receipt) and (screened.change == "forgotten" or self._fresh_since):
-            return Visit(lead, screened.change)
-        return self._read(lead, document, is_new=isinstance(screened, Document))
+    def _handle_body(self, entry: FrontierEntry, url: str, response: FetchResponse) -> VisitResult:
+        if entry.role is EntryRole.SEARCH:
+            return self._handle_search_results(entry, url_lists.parse_search_results(entry.url, response.body))
+        if (links := url_lists.parse_index(url, response.body)) is not None:
+            return self._handle_index(entry, url, links)
+        document = document_from_response(entry.url, url, response.body, response.headers.get("content-type", ""))
+        checked = self._writer.check_source(document, self._agents[entry.agent])
+        # A crawl reads even a page that is stored already, for its links. A refresh has followed those before.
+        if isinstance(checked, Receipt) and (checked.change == "forgotten" or self._fresh_since):
+            return VisitResult(entry, checked.change)
+        return self._read_page(entry, document, is_new=isinstance(checked, Document))
 
-    def _take_saved(self, lead: Lead, document: Document) -> Visit:
-        """Another agent, or another link, has fetched it already."""
-        is_new = isinstance(self._store.check_source(document, self._agents[lead.agent]), Document)
-        if is_new or lead.role == "list":
-            return self._read(lead, replace(document, source=lead.url), is_new)
-        return Visit(lead, "known")
+    def _handle_saved_page(self, entry: FrontierEntry, document: Document) -> VisitResult:
+        """Handle a page that was already fetched for another agent, or through another link."""
+        is_new = isinstance(self._writer.check_source(document, self._agents[entry.agent]), Document)
+        if is_new or entry.role is EntryRole.LIST:
+            return self._read_page(entry, replace(document, source=entry.url), is_new)
+        return VisitResult(entry, "known")
 
-    def _read(self, lead: Lead, document: Document, is_new: bool) -> Visit:
-        agent, document = self._agents[lead.agent], replace(document, hints=lead.hints)
-        lead, claims, suggestions = self._pipeline.read(document, agent, partial(_find_links, lead))
-        with self._store.ledger.transaction():
-            self._frontier.add(lead)
-            self._suggest(lead, suggestions)
+    def _read_page(self, entry: FrontierEntry, document: Document, is_new: bool) -> VisitResult:
+        """Extract the page, add the URLs that it suggests, and store it if it is new."""
+        agent = self._agents[entry.agent]
+        document = replace(document, hints=entry.hints)
+        entry, claims, suggestions = self._pipeline.read(document, agent, partial(_find_links, entry))
+        with self._writer.ledger.transaction():
+            self._frontier.add(entry)  # Its role may have changed.
+            for suggestion in suggestions:
+                self._add_suggestion(entry, suggestion)
         if is_new:
             self._pipeline.store(document, claims, agent)
-        return Visit(lead, claims.kind_name)
+        return VisitResult(entry, claims.kind_name)
 
-    def _suggest(self, lead: Lead, suggestions: list[Suggestion]) -> None:
-        for it in suggestions:
-            if agent := self._answering.get(it.agent) if it.agent else lead.agent:
-                self._frontier.add(Lead(it.url, agent, Tier.SUGGESTED, it.score, lead.depth + 1, it.hints))
+    def _add_suggestion(self, parent: FrontierEntry, suggestion: Suggestion) -> None:
+        """Add a suggested URL, unless it is for an agent that takes no part in this crawl."""
+        agent = self._recipients.get(suggestion.agent) if suggestion.agent else parent.agent
+        if agent:
+            self._frontier.add(
+                FrontierEntry(
+                    suggestion.url, agent, Tier.SUGGESTED, suggestion.score, parent.depth + 1, suggestion.hints
+                )
+            )
 
-    def _take_index(self, lead: Lead, url: str, entries: list[indexes.Entry]) -> Visit:
-        """Every entry of an index that the user gave is followed. The agent only says which go first."""
-        listed = Document(url, indexes.as_list(entries), MediaType.HTML, datetime.now(UTC), url)
-        with self._store.ledger.transaction():
-            for address in filter(None, (normal_address(address) for address, _ in entries)):
-                self._frontier.add(Lead(address, lead.agent, Tier.SUGGESTED, 0, lead.depth + 1))
-            for it in score_links(read_page(listed), WEB.List, self._agents[lead.agent]):
-                if not it.agent:
-                    self._frontier.add(Lead(it.url, lead.agent, Tier.SUGGESTED, it.score, lead.depth + 1))
-        return Visit(lead, "index")
+    def _handle_index(self, entry: FrontierEntry, url: str, links: list[url_lists.IndexLink]) -> VisitResult:
+        """Add every link of a sitemap or a feed. The agent's scores only decide which go first."""
+        as_page = read_page(Document(url, url_lists.render_as_html(links), MediaType.HTML, datetime.now(UTC), url))
+        with self._writer.ledger.transaction():
+            for link in links:
+                if target := normalize_url(link.url):
+                    self._add_suggestion(entry, Suggestion(target, agent=None, score=0))
+            for suggestion in score_links(as_page, WEB.List, self._agents[entry.agent]):
+                if not suggestion.agent:
+                    self._add_suggestion(entry, suggestion)
+        return VisitResult(entry, "index")
 
-    def _take_results(self, lead: Lead, results: list[str]) -> Visit:
-        with self._store.ledger.transaction():
-            for place, url in enumerate(filter(None, map(normal_address, results)), start=1):
-                self._frontier.add(Lead(url, lead.agent, Tier.SEARCHED, lead.score - place / _MOST_RESULTS_A_PAGE, 1))
-            if results and (following := indexes.next_search_page(lead.url, self._search_pages)):
-                self._frontier.add(replace(lead, url=following, score=lead.score - 1))
-        return Visit(lead, "index")
+    def _handle_search_results(self, entry: FrontierEntry, results: list[str]) -> VisitResult:
+        """Add the results in their order, and after them the next page of results."""
+        with self._writer.ledger.transaction():
+            for rank, url in enumerate(filter(None, map(normalize_url, results)), start=1):
+                score = entry.score - rank / _MAX_RESULTS_PER_PAGE
+                self._frontier.add(FrontierEntry(url, entry.agent, Tier.SEARCHED, score, depth=1))
+            if results and (next_page := url_lists.next_search_page(entry.url, self._max_search_pages)):
+                self._frontier.add(replace(entry, url=next_page, score=entry.score - 1))
+        return VisitResult(entry, "index")
 
-    def _fail(self, lead: Lead, url: str, error: FetchError | SourceError) -> Visit:
+    def _record_failure(self, entry: FrontierEntry, url: str, error: FetchError | SourceError) -> VisitResult:
         cause = error.cause if isinstance(error, SourceError) else str(error)
         state = "refused" if isinstance(error, RefusedError) else "failed"
-        self._frontier.note(url, Address(state, cause))
-        self._store.record_failure(SourceError(lead.url, cause))
-        return Visit(lead, state, cause)
+        self._frontier.record_response(url, state, cause)
+        self._writer.record_failure(SourceError(entry.url, cause))
+        return VisitResult(entry, state, cause)
 
-    def _saved(self, url: str) -> Document | None:
-        ledger = self._store.ledger
+    def _saved_document(self, url: str) -> Document | None:
+        ledger = self._writer.ledger
         version = ledger.sources.latest_version(url)
         return ledger.pages.document(version) if version else None
 
 
-def _find_links(lead: Lead, domain: Domain, page: Page, claims: Claims) -> tuple[Lead, Claims, list[Suggestion]]:
-    """Return the entry with its final role, the page's claims, and the addresses that the page suggests."""
-    if not lead.depth and claims.kind == WEB.Junk and _is_only_links(page):
-        lead = replace(lead, role="list")
+def _conditional_headers(previous: AddressRow) -> dict[str, str]:
+    """Return the headers that ask for a 304 if nothing has changed. httpx sends only ASCII values."""
+    headers = {"If-None-Match": previous.etag, "If-Modified-Since": previous.modified}
+    return {name: value for name, value in headers.items() if value and value.isascii()}
+
+
+def _find_links(
+    entry: FrontierEntry, domain: Domain, page: Page, claims: Claims
+) -> tuple[FrontierEntry, Claims, list[Suggestion]]:
+    """Return the entry with its final role, the page's claims, and the URLs that the page suggests."""
+    if entry.is_seed and claims.kind == WEB.Junk and _is_mostly_links(page):
+        # Whoever starts from such a page means it as a list, though none of its words says so.
+        entry = replace(entry, role=EntryRole.LIST)
     suggestions = list(suggest_addresses(page, claims, domain))
-    if lead.role == "list":
+    if entry.role is EntryRole.LIST:
         suggestions += score_links(page, WEB.List, domain)
-    return lead, claims, suggestions
+    return entry, claims, suggestions
 
 
-def _is_only_links(page: Page) -> bool:
-    """Whoever starts from such a page means it as a list, though it has no word to show that."""
+def _is_mostly_links(page: Page) -> bool:
     body = [block for block in page.blocks if block.role not in (Role.TITLE, Role.HEADING, Role.MARKUP)]
-    linked = sum(link.end - link.start for link in page.links)
-    return linked > _LINKED_SHARE * sum(block.end - block.start for block in body)
+    linked_characters = sum(link.end - link.start for link in page.links)
+    return linked_characters > _MIN_LINKED_SHARE * sum(block.end - block.start for block in body)

@@ -7,11 +7,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from ontoextract.crawl.crawler import Crawler
-from ontoextract.crawl.frontier import Frontier, Lead, list_addresses
-from ontoextract.crawl.refresh_schedule import due_leads
-from ontoextract.crawl.scope import Filters, Limits
-from ontoextract.crawl.seeds import first_domain, given_addresses, search_leads
-from ontoextract.crawl.visitor import Visit
+from ontoextract.crawl.frontier import EntryRole, Frontier, FrontierEntry, list_addresses
+from ontoextract.crawl.refresh_schedule import due_entries
+from ontoextract.crawl.scope import CrawlLimits, UrlFilters
+from ontoextract.crawl.seeds import read_seed_urls, search_seeds, seed_domain
+from ontoextract.crawl.visitor import VisitResult
 from ontoextract.domain.domain import Domain, load_domain
 from ontoextract.domain.folders import DEFAULT_DOMAIN
 from ontoextract.errors import SourceError, UsageError
@@ -89,18 +89,17 @@ class CrawlMonitor:
         self.report.failures.append(error)
         self.on_failure(error)
 
-    def add_visit(self, visit: Visit, waiting: int) -> None:
-        report, entry = self.report, visit.lead
-        is_seed = entry.depth == 0
+    def add_visit(self, visit: VisitResult, waiting: int) -> None:
+        report, entry = self.report, visit.entry
         if visit.outcome != "known":
             report.outcomes[visit.outcome] += 1
         if visit.cause:
             report.causes[visit.cause] += 1
-            if is_seed:
+            if entry.is_seed:
                 self.add_failure(SourceError(entry.url, visit.cause))
         else:
             report.succeeded += 1
-        if is_seed and entry.role == "page" and visit.outcome in _DEAD_END_KINDS:
+        if entry.is_seed and entry.role is EntryRole.PAGE and visit.outcome in _DEAD_END_KINDS:
             note = f"{entry.url}: read as {visit.outcome}, so its links are not followed: use --as-list to follow them"
             report.notes.append(note)
             self.on_note(note)
@@ -110,8 +109,8 @@ class CrawlMonitor:
 def crawl(
     store: Path,
     seeds: Seeds,
-    filters: Filters,
-    limits: Limits,
+    filters: UrlFilters,
+    limits: CrawlLimits,
     execution: Execution,
     monitor: CrawlMonitor,
     *,
@@ -126,7 +125,7 @@ def crawl(
     _check_limits(limits)
     if not seeds.urls and not seeds.searxng:
         raise UsageError("nowhere to start from: give a URL, or --searxng")
-    references = [first_domain(store, domain) or DEFAULT_DOMAIN, *other_domains]
+    references = [seed_domain(store, domain) or DEFAULT_DOMAIN, *other_domains]
     agents = compile_domains(dict.fromkeys(map(load_domain, references)))
     entries = _seed_entries(seeds, agents[0], monitor)
     if not entries:
@@ -136,14 +135,14 @@ def crawl(
     with open_local_executor(execution, expected_pages=1) as executor, open_writer(store, base) as writer:
         frontier = Frontier(writer.ledger, filters, limits.max_depth)
         crawler = Crawler(writer, CrawlPipeline(writer, executor), frontier, agents, limits)
-        frontier.start_from(entries)
+        frontier.add_seeds(entries)
         _run(crawler, frontier, writer, monitor)
     return monitor.report
 
 
 def refresh(
     store: Path,
-    limits: Limits,
+    limits: CrawlLimits,
     execution: Execution,
     monitor: CrawlMonitor,
     *,
@@ -159,8 +158,8 @@ def refresh(
         agents = compile_domains(store_domains(store, domain))
         frontier = Frontier(writer.ledger, None, limits.max_depth)
         with open_snapshot(store) as snapshot:
-            due = [entry for agent in agents for entry in due_leads(writer.ledger, snapshot, agent, now, everything)]
-            frontier.revisit(due)
+            due = [entry for agent in agents for entry in due_entries(writer.ledger, snapshot, agent, now, everything)]
+            frontier.add_revisits(due)
         crawler = Crawler(writer, CrawlPipeline(writer, executor), frontier, agents, limits, timestamp(now))
         _run(crawler, frontier, writer, monitor)
         monitor.report.changes = read_changes(writer.ledger, since=now)
@@ -173,7 +172,7 @@ def addresses(store: Path) -> list[CrawledAddress]:
         return [CrawledAddress(**row) for row in list_addresses(ledger)]
 
 
-def _check_limits(limits: Limits) -> None:
+def _check_limits(limits: CrawlLimits) -> None:
     for name, value in asdict(limits).items():
         if name in _MAY_BE_ZERO and not value >= 0:
             raise UsageError(f"{name.removesuffix('_seconds')} cannot be {value}: give 0 or more")
@@ -181,22 +180,22 @@ def _check_limits(limits: Limits) -> None:
             raise UsageError(f"{name.removesuffix('_seconds')} cannot be {value}: give more than 0")
 
 
-def _seed_entries(seeds: Seeds, agent: Domain, monitor: CrawlMonitor) -> list[Lead]:
+def _seed_entries(seeds: Seeds, agent: Domain, monitor: CrawlMonitor) -> list[FrontierEntry]:
     entries = []
-    for url in given_addresses(seeds.urls):
+    for url in read_seed_urls(seeds.urls):
         if isinstance(url, SourceError):
             monitor.add_failure(url)
         else:
-            entries.append(Lead(url, agent.name, role="list" if seeds.as_list else "page"))
+            entries.append(FrontierEntry(url, agent.name, role=EntryRole.LIST if seeds.as_list else EntryRole.PAGE))
     if seeds.searxng:
-        entries += search_leads(seeds.searxng, agent, list(seeds.keywords))
+        entries += search_seeds(seeds.searxng, agent, list(seeds.keywords))
     return entries
 
 
 def _run(crawler: Crawler, frontier: Frontier, writer: Writer, monitor: CrawlMonitor) -> None:
     """Run the crawler until it stops, write a snapshot, and complete the report."""
-    finished = crawler.run(lambda visit: monitor.add_visit(visit, frontier.count("waiting")))
+    finished = crawler.run(lambda visit: monitor.add_visit(visit, frontier.count_waiting()))
     writer.write_snapshot()
     monitor.report.interrupted = not finished
-    monitor.report.waiting = frontier.count("waiting")
+    monitor.report.waiting = frontier.count_waiting()
     monitor.report.records = writer.count_records()

@@ -6,18 +6,16 @@ from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
-from ontoextract.common.urls import normal_address
+from ontoextract.common.urls import normalize_url
 from ontoextract.domain.domain import Domain
 from ontoextract.errors import SourceError
 from ontoextract.services.options import Execution, PrefilterScope
 from ontoextract.sources import warc
 from ontoextract.sources.document import Document
-from ontoextract.sources.format_detection import identify
+from ontoextract.sources.format_detection import detect_media_type
 from ontoextract.sources.manifest import read_manifest
-from ontoextract.sources.sieve import Sieve
-from ontoextract.sources.prefilter import Sieve
-from ontoextract.sources.source_reader import expand, find, gather
-from ontoextract.store.store_domains import store_domains
+from ontoextract.sources.prefilter import Prefilter
+from ontoextract.sources.source_reader import expand_folders, read_sources, scan_sources
 from ontoextract.workers.executors import Executor, LocalExecutor, local_executor
 
 _BYTES_SOURCE = "(bytes)"
@@ -35,12 +33,12 @@ def compile_domains(domains: Iterable[Domain]) -> list[Domain]:
 
 def document_from_bytes(content: bytes, url: str | None) -> Document | SourceError:
     """Return a document for a page that the caller has already fetched, or the reason why it cannot be read."""
-    address = normal_address(url) if url else None
+    address = normalize_url(url) if url else None
     if url and not address:
         return SourceError(url, "not an http(s) address")
     source = url or _BYTES_SOURCE
     try:
-        return Document(source, content, identify(source, content, None), datetime.now(UTC), address)
+        return Document(source, content, detect_media_type(source, content, None), datetime.now(UTC), address)
     except SourceError as error:
         return error
 
@@ -62,7 +60,7 @@ class SourceList:
         self._sources: list[NamedSource] = []
         for source in list(sources) or self._manifest.files:
             if isinstance(source, str):
-                self._sources += expand([source])
+                self._sources += expand_folders([source])
             else:
                 self._sources.append(source)
         self.skipped = Counter[str]()
@@ -73,15 +71,15 @@ class SourceList:
 
     def expected_pages(self) -> int | None:
         """Return the number of sources, or None if one is an archive and so may hold any number of pages."""
-        if any(isinstance(source, str) and warc.NAME.search(source) for source in self._sources):
+        if any(isinstance(source, str) and warc.has_archive_name(source) for source in self._sources):
             return None
         return len(self._sources)
 
     def read(self, domain: Domain, execution: Execution) -> Iterator[Input]:
         """Yield the documents that pass the domain's prefilter, in order. An error takes its document's place."""
         tests = () if self._prefilter is PrefilterScope.NONE else domain.first_tests
-        prefilter = Sieve(tests, self._prefilter is PrefilterScope.ARCHIVES, self.skipped)
-        read_source = gather if execution.scheduler is None else find
+        prefilter = Prefilter(tests, self._prefilter is PrefilterScope.ARCHIVES, self.skipped)
+        read_source = read_sources if execution.scheduler is None else scan_sources
         for source in self._sources:
             if isinstance(source, str):
                 yield from read_source([source], self._manifest, prefilter)

@@ -9,7 +9,7 @@ from enum import StrEnum
 from typing import TypeVar
 
 from ontoextract.errors import UsageError
-from ontoextract.sources.limits import PAGE_TIMEOUT_SECONDS
+from ontoextract.sources.document import PAGE_TIMEOUT_SECONDS
 
 _Choice = TypeVar("_Choice", bound=StrEnum)
 

@@ -16,7 +16,7 @@ from ontoextract.search.search_index import SearchIndex, StoreSearchIndex
 from ontoextract.search.search_types import SearchMode, SearchRequest, SearchResponse
 from ontoextract.search.word_analysis import parse_language_code
 from ontoextract.services.options import SEARCH_LIMIT, Progress, ignore, parse_choice
-from ontoextract.sources.source_reader import gather
+from ontoextract.sources.source_reader import read_sources
 from ontoextract.store.curation import saved_searches
 from ontoextract.store.curation.curator import open_curator
 from ontoextract.store.db.ledger import require_store
@@ -142,7 +142,7 @@ def search_sources(
     `on_page` receives None for each page that is indexed, and the error for each that is not.
     """
     index, has_pages = SearchIndex([load_domain(domain or DEFAULT_DOMAIN)]), False
-    for outcome in index.add_documents(gather(sources)):
+    for outcome in index.add_documents(read_sources(sources)):
         if isinstance(outcome, SourceError):
             on_page(outcome)
         else:

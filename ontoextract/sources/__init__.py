@@ -1,1 +1,5 @@
-"""Files, folders, mail and the web, read into `Document`s."""
+"""Reads files, folders, mailboxes, web archives and URLs into `Document`s.
+
+Start at `source_reader.read_sources`. A new container of documents goes there, beside mbox and WARC. A new format of
+document needs a `MediaType`, its names in `format_detection`, and a reader in `page/`.
+"""

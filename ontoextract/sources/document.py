@@ -1,12 +1,20 @@
-"""One page as it was found, before anything is read from it."""
+"""A page's bytes and where they came from, with the limits that hold for any document."""
 
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
 
+MAX_DOCUMENT_BYTES = 20 * 2**20
+"""After decompression. A mailbox or an archive may be of any size: the limit holds for each document in it."""
+TOO_LARGE = f"too large: over {MAX_DOCUMENT_BYTES // 2**20} MiB"
+PAGE_TIMEOUT_SECONDS = 60
+"""The default limit on extracting and validating one page, in wall-clock time."""
+
 
 class MediaType(StrEnum):
+    """The formats that can be read into a page."""
+
     HTML = "text/html"
     TEXT = "text/plain"
     MARKDOWN = "text/markdown"
@@ -16,21 +24,23 @@ class MediaType(StrEnum):
 
 @dataclass(frozen=True)
 class Document:
+    """One page as it was found, before it is decoded or parsed."""
+
     source: str
-    """The path or URL as the user gave it. Private: it may be a local path."""
+    """The path or URL as the user gave it. It must stay private, since it may be a local path."""
     content: bytes
     media_type: MediaType
     retrieved: datetime
-    """When it was fetched, or the file last changed. In UTC."""
+    """When it was fetched, or when its file last changed. In UTC."""
     url: str | None = None
-    """Its address on the web, after redirects, where that is known."""
+    """Its URL after redirects, if that is known."""
     path: Path | None = None
-    """The absolute path of the file that holds it. Private."""
+    """The absolute path of the file that holds it. It must stay private."""
     member: str | None = None
-    """What tells it from the other documents of the same file, such as a mail's place in a mailbox."""
+    """What distinguishes it from other documents in the same file, such as a mail's position in a mailbox."""
     charset: str | None = None
-    """What the server declared."""
+    """The charset that the server declared. It is saved with the page, but decoding goes by the bytes alone."""
     hints: tuple[tuple[str, str], ...] = ()
-    """What the agent that passed its address on knew of it, by name."""
+    """Names and values that came with the URL from the crawl agent that suggested it."""
     is_capture: bool = False
-    """Whether it comes from a web archive, and so may be older than what is known of its address."""
+    """Whether it comes from a web archive, and so may be older than the stored version of its URL."""

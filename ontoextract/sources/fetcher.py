@@ -17,11 +17,10 @@ from urllib.request import getproxies, proxy_bypass
 
 import httpx
 
-from ontoextract.common.urls import normal_address
+from ontoextract.common.urls import normalize_url
 from ontoextract.errors import OntoextractError, SourceError
-from ontoextract.sources.document import Document
-from ontoextract.sources.format_detection import fetched_document
-from ontoextract.sources.limits import MAX_DOCUMENT_BYTES, TOO_LARGE
+from ontoextract.sources.document import MAX_DOCUMENT_BYTES, TOO_LARGE, Document
+from ontoextract.sources.format_detection import document_from_response
 
 USER_AGENT = f"ontoextract/{version('ontoextract')}"
 MAX_REDIRECTS = 10
@@ -73,10 +72,6 @@ class FetchResponse:
     @property
     def status_text(self) -> str:
         return f"HTTP {self.status} {httpx.codes.get_reason_phrase(self.status)}".strip()
-
-    def to_document(self, source: str) -> Document:
-        """Return the body as a document. Raise SourceError if it is empty or binary."""
-        return fetched_document(source, self.url, self.body, self.headers.get("content-type", ""))
 
 
 class Fetcher:
@@ -138,7 +133,7 @@ class Fetcher:
 
 def fetch(url: str, timeout_seconds: float = FETCH_TIMEOUT_SECONDS) -> Document:
     """Download the page that a URL leads to. Raise SourceError if that fails."""
-    if not normal_address(url):
+    if not normalize_url(url):
         raise SourceError(url, "not a valid URL")
     outcome: Future[FetchResponse] = Future()
 
@@ -164,7 +159,7 @@ def fetch(url: str, timeout_seconds: float = FETCH_TIMEOUT_SECONDS) -> Document:
         raise SourceError(url, str(error)) from error
     if not response.is_success:
         raise SourceError(url, response.status_text)
-    return response.to_document(url)
+    return document_from_response(url, response.url, response.body, response.headers.get("content-type", ""))
 
 
 def is_public(ip: str) -> bool:

@@ -1,4 +1,4 @@
-"""What the user named, as documents: files, folders, mailboxes, archives, URLs and standard input."""
+"""Reads the sources that a user names into documents: files, folders, mailboxes, archives, URLs and standard input."""
 
 import os
 import re
@@ -10,150 +10,189 @@ from typing import BinaryIO
 
 from ontoextract.common.safe_text import has_web_scheme
 from ontoextract.errors import SourceError
-from ontoextract.sources import mailbox, warc
-from ontoextract.sources.document import Document, MediaType
-from ontoextract.sources.format_detection import BY_SUFFIX, identify
-from ontoextract.sources.limits import MAX_DOCUMENT_BYTES
+from ontoextract.sources import warc
+from ontoextract.sources.document import MAX_DOCUMENT_BYTES, Document, MediaType
+from ontoextract.sources.format_detection import MEDIA_TYPE_BY_SUFFIX, detect_media_type, is_asset
 from ontoextract.sources.manifest import Manifest
-from ontoextract.sources.prefilter import Sieve
+from ontoextract.sources.prefilter import Prefilter
 
 STANDARD_INPUT = "-"
-_OTHER_URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.I)
-_ONE_MAIL = re.compile(r"(.+)#\d+")
-_ONE_ADDRESS = re.compile(r"(.+?)#https?://.+")
-_ASSET = re.compile(
-    r"\.(?:png|jpe?g|gif|svg|webp|avif|ico|bmp|tiff?|eps|mp[34]|webm|mov|ogg|wav|woff2?|[ot]tf|eot"
-    r"|s?css|less|m?js|map|wasm|py|pyc|sh|json|jsonl|jsonld|webmanifest|xml|rss|ya?ml|toml|[ct]sv|ics|bib"
-    r"|ttl|trig|n[tq]|rq|sqlite|db|zip|t?gz|tar|bz2|xz|7z|docx?|pptx?|xlsx?|od[tps])$",
-    re.I,
-)
+_URL_SCHEME = re.compile(r"[a-z][a-z0-9+.-]+://", re.I)
+_MAIL_IN_MAILBOX = re.compile(r"(?P<file>.+)#\d+")
+_PAGE_IN_ARCHIVE = re.compile(r"(?P<file>.+?)#https?://.+")
+_MBOX_SEPARATOR = re.compile(rb"(?:\xef\xbb\xbf)?From \S.{0,200} \d\d?:\d\d(?::\d\d)?(?: \S+)? \d{4}\b")
+_MBOX_ESCAPED_FROM = re.compile(rb">+From ")
 
-_Found = Document | SourceError | warc.Archive
+_Item = Document | SourceError | warc.Archive
 
 
-def gather(
-    sources: Iterable[str], manifest: Manifest | None = None, sieve: Sieve | None = None
+def read_sources(
+    sources: Iterable[str], manifest: Manifest | None = None, prefilter: Prefilter | None = None
 ) -> Iterator[Document | SourceError]:
-    """Every document, in the order given. A failure takes its document's place, and the rest go on."""
-    for found in find(sources, manifest, sieve):
+    """Yield every document of the sources, in order. A failure is yielded in its document's place, and not raised."""
+    for item in scan_sources(sources, manifest, prefilter):
+        if not isinstance(item, warc.Archive):
+            yield item
+            continue
         try:
-            yield from found.pages() if isinstance(found, warc.Archive) else [found]
+            yield from item.pages()
         except OSError as error:
-            yield _failure(found.source, error)
+            yield _as_source_error(item.source, error)
 
 
-def find(sources: Iterable[str], manifest: Manifest | None = None, sieve: Sieve | None = None) -> Iterator[_Found]:
-    """Like `gather`, but it leaves an archive's file to be read by whoever takes it."""
-    sieve = sieve or Sieve()
-    for source in expand(sources):
+def scan_sources(
+    sources: Iterable[str], manifest: Manifest | None = None, prefilter: Prefilter | None = None
+) -> Iterator[_Item]:
+    """Do as `read_sources` does, but yield a WARC file unread, so that a cluster can split it among its workers."""
+    prefilter = prefilter or Prefilter()
+    for source in expand_folders(sources):
         try:
-            for found in _read(source, sieve):
-                if not isinstance(found, Document) or found.is_capture:
-                    yield found
-                elif sieve.admits(found):
-                    yield manifest.apply(found) if manifest else found
+            for item in _read_source(source, prefilter):
+                if not isinstance(item, Document) or item.is_capture:  # `warc` has applied the prefilter.
+                    yield item
+                elif prefilter.admits(item):
+                    yield manifest.apply(item) if manifest else item
         except SourceError as error:
             yield error
         except OSError as error:
-            yield _failure(source, error)
+            yield _as_source_error(source, error)
 
 
-def _failure(source: str, error: OSError) -> SourceError:
-    return SourceError(_printable(source), (error.strerror or str(error)).lower())
-
-
-def expand(sources: Iterable[str]) -> list[str]:
-    """The sources with each folder replaced by its files. Nothing is opened, so a mailbox counts as one."""
+def expand_folders(sources: Iterable[str]) -> list[str]:
+    """Return the sources with each folder replaced by its files. No file is opened, so a mailbox counts as one."""
     expanded: list[str] = []
     for source in sources:
         is_folder = source != STANDARD_INPUT and os.path.isdir(source)  # noqa: PTH112 (Path reads "" as ".")
-        expanded += (is_folder and _files_under(source)) or [source]
+        if is_folder and (files := _files_under(source)):
+            expanded += files
+        else:
+            expanded.append(source)  # An empty folder stays, so that reading it reports that.
     return expanded
 
 
 def _files_under(folder: str) -> list[str]:
-    """A subfolder that cannot be listed is included, so that reading it reports why."""
-    found: list[str] = []
-    failures: list[OSError] = []
-    for parent, subfolders, names in os.walk(folder, onerror=failures.append):
+    """Return the files that may hold pages, sorted. An unreadable subfolder is included, so that it is reported."""
+    files: list[str] = []
+    errors: list[OSError] = []
+    for parent, subfolders, names in os.walk(folder, onerror=errors.append):
         subfolders[:] = [name for name in subfolders if not name.startswith(".")]
-        paths = (os.path.join(parent, name) for name in names if _may_be_page(name))  # noqa: PTH118 (keeps "./")
-        found += (path for path in paths if not _is_special(Path(path)))
-    found += (failure.filename for failure in failures)
-    return sorted(found, key=lambda path: Path(path).parts)
+        paths = (os.path.join(parent, name) for name in names if _may_hold_pages(name))  # noqa: PTH118 (keeps "./")
+        files += (path for path in paths if not _is_special_file(Path(path)))
+    files += (error.filename for error in errors)
+    return sorted(files, key=lambda path: Path(path).parts)
 
 
-def _may_be_page(name: str) -> bool:
-    return not name.startswith(".") and (not is_asset(name) or bool(warc.NAME.search(name)))
+def _may_hold_pages(name: str) -> bool:
+    return not name.startswith(".") and (not is_asset(name) or warc.has_archive_name(name))
 
 
-def is_asset(name: str) -> bool:
-    return _ASSET.search(name) is not None
-
-
-def _is_special(path: Path) -> bool:
-    """A pipe or a device, which could keep a reader waiting for ever."""
+def _is_special_file(path: Path) -> bool:
+    """Return whether it is a pipe or a device, which could block a reader for ever."""
     try:
         return path.exists() and not path.is_file()
     except OSError:
         return False
 
 
-def _read(source: str, sieve: Sieve) -> Iterator[_Found]:
+def _read_source(source: str, prefilter: Prefilter) -> Iterator[_Item]:
     if source == STANDARD_INPUT:
-        yield from _read_stream(source, sys.stdin.buffer, datetime.now(UTC), None, sieve)
+        yield from _read_stream(source, sys.stdin.buffer, datetime.now(UTC), None, prefilter)
     elif has_web_scheme(source):
         from ontoextract.sources.fetcher import fetch  # httpx is slow to import
 
         yield fetch(source)
-    elif _OTHER_URL.match(source):
+    elif _URL_SCHEME.match(source):
         raise SourceError(source, "only http and https URLs can be fetched")
     elif not source or "\0" in source:
         raise SourceError(repr(source), "not a file name")
-    elif (mail := _ONE_MAIL.fullmatch(source)) and not os.path.lexists(source) and Path(mail[1]).is_file():
-        mails = _read_file(_printable(mail[1]), Path(mail[1]), sieve)
-        yield next((it for it in mails if it.source == _printable(source)), SourceError(source, "no such mail"))
-    elif (page := _ONE_ADDRESS.fullmatch(source)) and not os.path.lexists(source) and Path(page[1]).is_file():
-        captures = [it for it in gather([page[1]]) if it.source == _printable(source)]
+    elif mailbox := _containing_file(source, _MAIL_IN_MAILBOX):
+        mails = (mail for mail in _read_file(mailbox, prefilter) if mail.source == _display_name(source))
+        yield next(mails, SourceError(source, "no such mail"))
+    elif archive := _containing_file(source, _PAGE_IN_ARCHIVE):
+        captures = [capture for capture in read_sources([archive]) if capture.source == _display_name(source)]
         yield from captures or [SourceError(source, "no such page in the archive")]
     else:
-        yield from _read_file(_printable(source), Path(source), sieve)
+        yield from _read_file(source, prefilter)
 
 
-def _read_file(source: str, path: Path, sieve: Sieve) -> Iterator[_Found]:
+def _containing_file(source: str, pattern: re.Pattern[str]) -> str | None:
+    """Return FILE for a source of the form `FILE#PART`, unless the whole source is itself the name of a file."""
+    match = pattern.fullmatch(source)
+    if match and not os.path.lexists(source) and Path(match["file"]).is_file():
+        return match["file"]
+    return None
+
+
+def _read_file(name: str, prefilter: Prefilter) -> Iterator[_Item]:
+    source, path = _display_name(name), Path(name)
     if path.is_dir():
-        os.scandir(path).close()  # raises if it is unreadable rather than empty
+        os.scandir(path).close()  # This raises if the folder is unreadable rather than empty.
         raise SourceError(source, "no pages in this folder")
     with path.open("rb") as stream:
-        changed = datetime.fromtimestamp(os.fstat(stream.fileno()).st_mtime, UTC)
-        yield from _read_stream(source, stream, changed, path, sieve)
+        modified = datetime.fromtimestamp(os.fstat(stream.fileno()).st_mtime, UTC)
+        yield from _read_stream(source, stream, modified, path, prefilter)
 
 
 def _read_stream(
-    source: str, stream: BinaryIO, retrieved: datetime, path: Path | None, sieve: Sieve
-) -> Iterator[_Found]:
-    claimed = BY_SUFFIX.get(path.suffix.lower()) if path else None
-    absolute = path.resolve() if path else None
+    source: str, stream: BinaryIO, retrieved: datetime, path: Path | None, prefilter: Prefilter
+) -> Iterator[_Item]:
+    """Read a file or standard input as a mailbox, an archive or a single document, as its first bytes show."""
+    declared = MEDIA_TYPE_BY_SUFFIX.get(path.suffix.lower()) if path else None
+    absolute_path = path.resolve() if path else None
     first_line = stream.readline(MAX_DOCUMENT_BYTES)
-    if not mailbox.is_separator(first_line):
-        head = first_line + stream.read(warc.HEAD_BYTES)
-        if not warc.starts_record(head) and not (head and warc.NAME.search(source)):
-            content = head + stream.read(max(MAX_DOCUMENT_BYTES + 1 - len(head), 0))
-            yield Document(source, content, identify(source, content, claimed), retrieved, path=absolute)
-        elif absolute and absolute.is_file():
-            yield warc.Archive(source, absolute, absolute.stat().st_size, sieve)
-        else:
-            yield from warc.piped_pages(source, head, stream, sieve)
+    if _MBOX_SEPARATOR.match(first_line):
+        yield from _read_mailbox(source, stream, retrieved, absolute_path, is_eml=declared is MediaType.MAIL)
         return
-    for place, mail in enumerate(mailbox.mails(stream), 1):
-        alone = claimed is MediaType.MAIL and place == 1  # some programs save a single mail with its separator
-        name, member = (source, None) if alone else (f"{source}#{place}", str(place))
+    head = first_line + stream.read(warc.HEAD_BYTES)
+    is_archive = warc.starts_record(head) or (bool(head) and warc.has_archive_name(source))
+    if not is_archive:
+        content = head + stream.read(max(MAX_DOCUMENT_BYTES + 1 - len(head), 0))
+        yield Document(source, content, detect_media_type(source, content, declared), retrieved, path=absolute_path)
+    elif absolute_path and absolute_path.is_file():
+        yield warc.Archive(source, absolute_path, absolute_path.stat().st_size, prefilter)
+    else:
+        yield from warc.read_piped_archive(source, head, stream, prefilter)
+
+
+def _read_mailbox(
+    source: str, stream: BinaryIO, retrieved: datetime, path: Path | None, is_eml: bool
+) -> Iterator[Document | SourceError]:
+    for position, mail in enumerate(_split_mbox(stream), start=1):
+        if is_eml and position == 1:  # Some programs save a single mail with its separator.
+            name, member = source, None
+        else:
+            name, member = f"{source}#{position}", str(position)
         try:
-            yield Document(name, mail, identify(name, mail, MediaType.MAIL), retrieved, path=absolute, member=member)
+            media_type = detect_media_type(name, mail, MediaType.MAIL)
         except SourceError as error:
             yield error
+        else:
+            yield Document(name, mail, media_type, retrieved, path=path, member=member)
 
 
-def _printable(source: str) -> str:
-    """A file's name need not be UTF-8, but all that we write is."""
+def _split_mbox(stream: BinaryIO) -> Iterator[bytes]:
+    """Yield the mails of an mbox (RFC 4155) whose first separator has been read. An oversized mail is truncated."""
+    mail = bytearray()
+    while line := stream.readline(MAX_DOCUMENT_BYTES):
+        if _MBOX_SEPARATOR.match(line):
+            yield _trim_mail(mail)
+            mail.clear()
+        elif len(mail) <= MAX_DOCUMENT_BYTES:
+            mail += line[1:] if _MBOX_ESCAPED_FROM.match(line) else line
+    yield _trim_mail(mail)
+
+
+def _trim_mail(mail: bytearray) -> bytes:
+    """Drop the trailing blank lines, which change when another mail is appended to the mailbox."""
+    if len(mail) > MAX_DOCUMENT_BYTES:  # It must stay over the limit, to be refused.
+        return bytes(mail)
+    return bytes(mail).rstrip(b"\r\n") + b"\n"
+
+
+def _as_source_error(source: str, error: OSError) -> SourceError:
+    return SourceError(_display_name(source), (error.strerror or str(error)).lower())
+
+
+def _display_name(source: str) -> str:
+    """Escape the bytes of a file name that are not UTF-8, since all our output is."""
     return os.fsencode(source).decode("utf-8", "backslashreplace")

@@ -15,8 +15,7 @@ from multiprocessing.connection import wait
 from typing import Any, Protocol, TypeVar
 
 from ontoextract.errors import OntoextractError, SourceError
-from ontoextract.sources.document import Document
-from ontoextract.sources.limits import PAGE_TIMEOUT_SECONDS
+from ontoextract.sources.document import PAGE_TIMEOUT_SECONDS, Document
 from ontoextract.workers.pool import WorkerPool
 from ontoextract.workers.worker_main import WorkerSettings
 from ontoextract.workers.worker_process import WorkerDiedError, WorkerProcess, unpack_reply

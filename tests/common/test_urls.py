@@ -1,6 +1,6 @@
 import pytest
 
-from ontoextract.common.urls import is_same_site, is_within, normal_address, site_path
+from ontoextract.common.urls import is_same_site, is_within, normalize_url, site_path
 
 
 @pytest.mark.parametrize(
@@ -12,7 +12,7 @@ from ontoextract.common.urls import is_same_site, is_within, normal_address, sit
     ],
 )
 def test_a_url_has_one_normal_form(written, normal):
-    assert normal_address(written) == normal
+    assert normalize_url(written) == normal
 
 
 @pytest.mark.parametrize(

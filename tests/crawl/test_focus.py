@@ -12,7 +12,7 @@ from support.little_web import listing, redirect
 from support.quill_site import Keeper, committee, dates, front, save, save_site
 from support.running import COMMAND
 
-from ontoextract.crawl.scope import Filters
+from ontoextract.crawl.scope import UrlFilters
 
 JUNK = (
     "<title>Shoes on sale</title><h1>Buy now</h1><p>Add to cart. Free shipping. "
@@ -85,15 +85,15 @@ def test_what_a_filter_holds_back_waits_for_a_wider_one(web, run):
 @pytest.mark.parametrize(
     ("filters", "admitted"),
     [
-        (Filters(hosts=("quill.example",)), True),
-        (Filters(hosts=("uill.example",)), False),
-        (Filters(hosts=("*.example",), skipped_hosts=("WWW.quill.example",)), False),
-        (Filters(paths=("/2027/",)), True),
-        (Filters(paths=("/2027/",), skipped_paths=("*.php",)), False),
+        (UrlFilters(hosts=("quill.example",)), True),
+        (UrlFilters(hosts=("uill.example",)), False),
+        (UrlFilters(hosts=("*.example",), skipped_hosts=("WWW.quill.example",)), False),
+        (UrlFilters(paths=("/2027/",)), True),
+        (UrlFilters(paths=("/2027/",), skipped_paths=("*.php",)), False),
     ],
 )
 def test_filters(filters, admitted):
-    assert filters.admit("https://www.quill.example/2027/cfp.php?a=b") == admitted
+    assert filters.admits("https://www.quill.example/2027/cfp.php?a=b") == admitted
 
 
 def test_files_sitemaps_and_feeds_are_starting_points(web, run, keeper, tmp_path):

@@ -1,3 +1,4 @@
+import asyncio
 import json
 from datetime import date
 
@@ -5,7 +6,8 @@ import pytest
 from support.little_web import listing, redirect
 from support.quill_site import front
 
-from ontoextract.crawl.refresh_schedule import next_address
+from ontoextract import OntoextractError, Store
+from ontoextract.crawl.refresh_schedule import next_year_url
 
 YEAR = date.today().year
 
@@ -51,4 +53,20 @@ def test_the_next_edition_is_looked_for_once_at_the_obvious_address(web, run, ke
     ],
 )
 def test_the_obvious_address(url, guess):
-    assert next_address(url, 2027) == guess
+    assert next_year_url(url, 2027) == guess
+
+
+def test_an_etag_outside_ascii_does_not_fail_a_refresh(web, run):
+    web.pages = {"/": (200, {"ETag": '"café"'}, call(YEAR + 1, "NEAR").encode())}
+    run("crawl", web.address)
+    assert "1 unchanged" in run("refresh").stderr
+
+
+def test_code_in_an_event_loop_is_told_to_crawl_in_a_thread(web, tmp_path):
+    async def notebook_cell(store):
+        with pytest.raises(OntoextractError, match="to_thread"):
+            store.crawl(web.address, delay=0)
+        return await asyncio.to_thread(store.crawl, web.address, delay=0)
+
+    web.pages = {"/": call(YEAR + 1, "NEAR")}
+    assert asyncio.run(notebook_cell(Store(tmp_path / "store"))).records == 1

@@ -10,7 +10,7 @@ from ontoextract.search import passage_finder
 from ontoextract.search.phrase_parser import PhraseError
 from ontoextract.search.search_index import SearchIndex
 from ontoextract.search.search_types import SearchMode, SearchRequest
-from ontoextract.sources.source_reader import gather
+from ontoextract.sources.source_reader import read_sources
 
 NAIL, PREACH = "Esse prego é grande.", "Eu prego as boas atitudes."
 BOOK, BOOKED = "The books are on sale.", "We booked a room in Rome."
@@ -33,7 +33,7 @@ def folder(tmp_path_factory):
 @pytest.fixture(scope="module")
 def index(folder):
     index = SearchIndex([load_domain()])
-    list(index.add_documents(gather([str(folder)])))
+    list(index.add_documents(read_sources([str(folder)])))
     return index
 
 

@@ -10,10 +10,9 @@ import pytest
 from support.little_web import hosting, redirect, self_signed
 
 from ontoextract.errors import SourceError
-from ontoextract.sources.document import MediaType
+from ontoextract.sources.document import MAX_DOCUMENT_BYTES, MediaType
 from ontoextract.sources.fetcher import Fetcher, FetchError, fetch, is_public, may_visit
-from ontoextract.sources.limits import MAX_DOCUMENT_BYTES
-from ontoextract.sources.source_reader import gather
+from ontoextract.sources.source_reader import read_sources
 
 GZIP = {"Content-Encoding": "gzip"}
 ANSWERS = {
@@ -86,7 +85,7 @@ def site():
 
 
 def test_a_page_is_followed_and_unpacked(site):
-    (document,) = gather([f"{site}/moved#top"])
+    (document,) = read_sources([f"{site}/moved#top"])
     assert (document.source, document.url) == (f"{site}/moved#top", f"{site}/call")
     assert (document.content, document.media_type, document.charset) == (b"Ink", MediaType.HTML, "koi8-r")
 
@@ -118,7 +117,7 @@ def test_the_user_agent_is_our_own_name(site):
     ],
 )
 def test_a_failure_names_its_cause(site, path, cause):
-    (failure,) = gather([site + path])
+    (failure,) = read_sources([site + path])
     assert cause in failure.cause
 
 
@@ -131,7 +130,7 @@ def test_a_slow_server_is_given_up(site, path):
 def test_a_dead_server():
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))  # bound, so that it is nobody else's, but not listening
-        (failure,) = gather([f"http://127.0.0.1:{ours.getsockname()[1]}/"])
+        (failure,) = read_sources([f"http://127.0.0.1:{ours.getsockname()[1]}/"])
     assert failure.cause.startswith("cannot connect")
 
 

@@ -5,9 +5,8 @@ import sys
 import pytest
 
 from ontoextract.errors import SourceError
-from ontoextract.sources.document import MediaType
-from ontoextract.sources.limits import MAX_DOCUMENT_BYTES
-from ontoextract.sources.source_reader import expand, gather
+from ontoextract.sources.document import MAX_DOCUMENT_BYTES, MediaType
+from ontoextract.sources.source_reader import expand_folders, read_sources
 
 MAIL = b"From ana@quill.example Tue Feb  2 10:00:00 2027\nSubject: Ink\n\nFrom here on\n>From there\n\n"
 
@@ -25,8 +24,8 @@ def test_a_folder_gives_its_pages_in_order(folder):
     os.mkfifo(folder / "calls/pipe")
     (folder / "calls/loop").symlink_to(folder / "calls")
     names = ["./calls/a/z.txt", "./calls/a-1.md", "./calls/b.html"]
-    documents = list(gather(["./calls/"]))
-    assert [document.source for document in documents] == expand(["./calls/"]) == names
+    documents = list(read_sources(["./calls/"]))
+    assert [document.source for document in documents] == expand_folders(["./calls/"]) == names
     assert documents[2].path == folder / "calls/b.html"
 
 
@@ -44,7 +43,7 @@ def test_a_folder_gives_its_pages_in_order(folder):
 )
 def test_the_format_comes_from_content_and_name(folder, name, content, media_type):
     (folder / name).write_bytes(content)
-    assert [document.media_type for document in gather([name])] == [media_type]
+    assert [document.media_type for document in read_sources([name])] == [media_type]
 
 
 def test_each_failure_names_its_cause_and_the_rest_go_on(folder):
@@ -61,7 +60,7 @@ def test_each_failure_names_its_cause_and_the_rest_go_on(folder):
         "huge.txt": "too large",
         "ftp://127.0.0.1/a": "only http",
     }
-    *failures, good = gather([*causes, "good.txt"])
+    *failures, good = read_sources([*causes, "good.txt"])
     assert good.content == b"Ink"
     for failure, (source, cause) in zip(failures, causes.items(), strict=True):
         assert isinstance(failure, SourceError)
@@ -70,13 +69,13 @@ def test_each_failure_names_its_cause_and_the_rest_go_on(folder):
 
 def test_standard_input(monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"<p>Ink\n<p>Nibs")))
-    (document,) = gather(["-"])
+    (document,) = read_sources(["-"])
     assert (document.content, document.media_type, document.path) == (b"<p>Ink\n<p>Nibs", MediaType.HTML, None)
 
 
 def test_a_mailbox_gives_mails_that_stay_the_same_when_it_grows(folder):
     def mails():
-        return [(mail.source, mail.member, mail.content) for mail in gather(["box.mbox"])]
+        return [(mail.source, mail.member, mail.content) for mail in read_sources(["box.mbox"])]
 
     (folder / "box.mbox").write_bytes(MAIL + MAIL.rstrip())
     before = mails()

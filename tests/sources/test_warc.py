@@ -14,9 +14,9 @@ from support.running import ontoextract
 from support.toy_domain import toy
 
 from ontoextract.errors import KnowledgeError, SourceError
-from ontoextract.sources.limits import MAX_DOCUMENT_BYTES
-from ontoextract.sources.prefilter import Sieve
-from ontoextract.sources.source_reader import gather
+from ontoextract.sources.document import MAX_DOCUMENT_BYTES
+from ontoextract.sources.prefilter import Prefilter
+from ontoextract.sources.source_reader import read_sources
 
 URL = "https://quill.example/"
 PAGE = b"<p>Ink and nibs</p>"
@@ -27,10 +27,10 @@ PACKINGS = [b"".join, gzipped, lambda records: gzip.compress(b"".join(records))]
 
 @pytest.fixture(params=["file", "pipe"])
 def read(request, tmp_path, monkeypatch):
-    def read(content, sieve=None):
+    def read(content, prefilter=None):
         (tmp_path / "a.warc.gz").write_bytes(content)
         monkeypatch.setattr("sys.stdin", SimpleNamespace(buffer=io.BytesIO(content)))
-        return list(gather([str(tmp_path) if request.param == "file" else "-"], sieve=sieve))
+        return list(read_sources([str(tmp_path) if request.param == "file" else "-"], prefilter=prefilter))
 
     return read
 
@@ -49,10 +49,10 @@ def test_responses_become_documents_and_the_rest_is_counted(read, pack):
         record(URL, b""),
         record(f"<{URL}?utm_source=a>", PAGE, day=5, Content_Type="text/html; charset=KOI8-R"),
     ]
-    (page,) = read(pack(records), sieve := Sieve())
+    (page,) = read(pack(records), prefilter := Prefilter())
     assert (page.url, page.path, page.content, page.charset) == (URL, None, PAGE, "koi8-r")
     assert page.retrieved == datetime(2026, 1, 5, 9, tzinfo=UTC)
-    assert sieve.passed_over == {"not a page": 2, "not status 200": 1, "unreadable": 1}
+    assert prefilter.skipped == {"not a page": 2, "not status 200": 1, "unreadable": 1}
 
 
 def test_bodies_are_decoded_within_the_limit_even_if_their_headers_lie(read):
@@ -62,9 +62,9 @@ def test_bodies_are_decoded_within_the_limit_even_if_their_headers_lie(read):
         records += (
             record(URL, it, Content_Encoding=coding, Transfer_Encoding="chunked") for it in (chunked(body), PAGE)
         )
-    pages = read(gzipped(records), sieve := Sieve())
+    pages = read(gzipped(records), prefilter := Prefilter())
     assert [it.content for it in pages] == [PAGE] * 6
-    assert sieve.passed_over == {"too large": 1}
+    assert prefilter.skipped == {"too large": 1}
 
 
 @pytest.mark.parametrize("pack", PACKINGS[:2])
@@ -81,23 +81,30 @@ def test_a_damaged_byte_costs_one_record(tmp_path):
         content = bytearray(gzipped(RECORDS))
         content[place] ^= 0xFF
         (path := tmp_path / "a.warc.gz").write_bytes(content)
-        found = [None if isinstance(it, SourceError) else it.content for it in gather([str(path)])]
+        found = [None if isinstance(it, SourceError) else it.content for it in read_sources([str(path)])]
         assert found == [BODIES[0], None, *BODIES[2:]], place
 
 
 def test_a_page_s_name_is_a_source(tmp_path):
     (path := tmp_path / "a.warc").write_bytes(b"".join(RECORDS))
-    page = list(gather([str(path)]))[2]
-    assert list(gather([page.source])) == [page]
+    page = list(read_sources([str(path)]))[2]
+    assert list(read_sources([page.source])) == [page]
 
 
 def test_the_first_test_counts_different_telltales_however_they_are_written(tmp_path):
     domain = toy(tmp_path, ':t a ex:FirstTest ; ex:atLeast 2 ; ex:telltale "purée", "boil*", "*suppe", "bay leaf" .')
-    sieve = Sieve(domain.first_tests, only_archives=False)
+    prefilter = Prefilter(domain.first_tests, only_archives=False)
     passing = ["PURÉE, boiled".encode(encoding) for encoding in ("utf-8", "cp1252", "utf-16")]
     passing += [b"<b>Pur&eacute;e</b> Erbsensuppe", b"Bay\nleaf, puree"]
     failing = [b"boil, boiled, boiling", b"parboil, suppen, bay leaf"]
-    assert [it for it in passing + failing if sieve.admits(document(content=it))] == passing
+    assert [it for it in passing + failing if prefilter.admits(document(content=it))] == passing
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1251", "koi8-r"])
+def test_the_first_test_finds_a_telltale_in_any_common_encoding(tmp_path, encoding):
+    prefilter = Prefilter(toy(tmp_path, ':t a ex:FirstTest ; ex:telltale "борщ" .').first_tests, only_archives=False)
+    assert prefilter.admits(document(content="Борщ и хлеб".encode(encoding)))
+    assert not prefilter.admits(document(content="Щи и хлеб".encode(encoding)))
 
 
 def test_a_first_test_that_nothing_could_pass_is_refused(tmp_path):

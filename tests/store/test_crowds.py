@@ -5,7 +5,7 @@ from support.quill_site import Keeper, mail, save
 
 from ontoextract.domain.domain import load_domain
 from ontoextract.services import pipeline
-from ontoextract.sources.source_reader import gather
+from ontoextract.sources.source_reader import read_sources
 from ontoextract.store.entities import backlog
 from ontoextract.store.entities import descriptions as entities
 from ontoextract.store.writer import open_writer
@@ -47,7 +47,7 @@ def test_forgetting_many_of_its_pages_merges_once(keeper, mails, monkeypatch):
 def test_an_interrupted_ingest_leaves_no_page_unmerged(keeper, mails):
     def interrupted():
         with open_writer(keeper.store) as writer:
-            list(pipeline.ingest(gather([str(mails)]), load_domain(), writer))
+            list(pipeline.ingest(read_sources([str(mails)]), load_domain(), writer))
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ontoextract.domain.domain import load_domain
 from ontoextract.services import pipeline
-from ontoextract.sources.source_reader import gather
+from ontoextract.sources.source_reader import read_sources
 from ontoextract.store import writer
 
 WATCHED = f"{os.sep}ontoextract{os.sep}store{os.sep}"
@@ -18,7 +18,7 @@ WATCHED = f"{os.sep}ontoextract{os.sep}store{os.sep}"
 
 def job(pages, store):
     with writer.open_writer(store) as opened:
-        for _ in pipeline.ingest(gather([pages]), load_domain(), opened):
+        for _ in pipeline.ingest(read_sources([pages]), load_domain(), opened):
             opened.write_snapshot()
 
 
@@ -50,7 +50,7 @@ def in_child(pages, store, signal, moment):
 if __name__ == "__main__":
     pages, stores, signal, kills = sys.argv[1], Path(sys.argv[2]), int(sys.argv[3]), int(sys.argv[4])
     load_domain().compile()
-    list(pipeline.extract(gather([pages]), load_domain(), lambda *_: None))
+    list(pipeline.extract(read_sources([pages]), load_domain(), lambda *_: None))
     total = int(in_child(pages, stores / "whole", signal, None))
     for moment in random.Random(signal).sample(range(total // 50, total * 49 // 50), kills):
         print("lived" if in_child(pages, stores / str(moment), signal, moment) else "died")

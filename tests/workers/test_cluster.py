@@ -11,7 +11,7 @@ from support.running import ontoextract
 
 from ontoextract.domain.domain import load_domain
 from ontoextract.services import pipeline
-from ontoextract.sources.source_reader import find, gather
+from ontoextract.sources.source_reader import read_sources, scan_sources
 from ontoextract.store.writer import open_writer
 
 distributed = pytest.importorskip("distributed", reason="the extra 'cluster' is not installed")
@@ -57,9 +57,9 @@ def test_a_killed_worker_changes_nothing(cluster, tmp_path, monkeypatch):
     monkeypatch.setattr(dask_executor, "RANGE_BYTES", 1500)
 
     with open_writer(tmp_path / "here") as store:
-        expected = list(map(str, pipeline.ingest(gather(sources), domain, store)))
+        expected = list(map(str, pipeline.ingest(read_sources(sources), domain, store)))
     with closing(dask_executor.DaskExecutor(address, 60)) as executor, open_writer(tmp_path / "there") as store:
-        outcomes = pipeline.ingest(find(sources), domain, store, executor)
+        outcomes = pipeline.ingest(scan_sources(sources), domain, store, executor)
         receipts = [next(outcomes) for _ in range(4)]
         workers[0].kill()
         receipts += outcomes

@@ -9,7 +9,7 @@ from ontoextract.claims.outputs import as_json
 from ontoextract.domain.domain import Domain
 from ontoextract.errors import OntoextractError, SourceError
 from ontoextract.services import pipeline
-from ontoextract.sources.source_reader import gather
+from ontoextract.sources.source_reader import read_sources
 
 
 def new_report(domain: Domain) -> EvaluationReport:
@@ -24,7 +24,7 @@ def compare(
     for source, label in waiting.items():
         if Path(source).is_dir():
             raise OntoextractError(f"{label.file} is a folder: each label must name one page")
-    for page in pipeline.extract(gather(list(waiting)), domain, as_json, workers):
+    for page in pipeline.extract(read_sources(list(waiting)), domain, as_json, workers):
         if isinstance(page, SourceError):
             yield page
         elif found := waiting.pop(page["source"], None):

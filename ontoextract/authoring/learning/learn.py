@@ -17,7 +17,7 @@ from ontoextract.common.extras import install_command
 from ontoextract.domain.domain import Domain, load_domain
 from ontoextract.domain.folders import DEFAULT_DOMAIN
 from ontoextract.errors import SourceError, UsageError
-from ontoextract.sources.source_reader import gather
+from ontoextract.sources.source_reader import read_sources
 from ontoextract.store.lookup import find_domains
 from ontoextract.store.reader import open_ledger
 from ontoextract.store.store_domains import store_domains
@@ -41,7 +41,7 @@ class LearntTurtle:
 def induce_wrapper(source: str, values: list[tuple[str, str]], domain: str | None) -> str | SourceError:
     """Return the Turtle of a wrapper for the page's site, induced from values as the page shows them."""
     loaded = load_domain(domain or DEFAULT_DOMAIN).compile()
-    document = next(gather([source]))
+    document = next(read_sources([source]))
     return document if isinstance(document, SourceError) else induce(document, values, loaded)
 
 

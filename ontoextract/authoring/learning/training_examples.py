@@ -10,7 +10,7 @@ from ontoextract.errors import SourceError
 from ontoextract.identity.wording import field_of
 from ontoextract.rdf.facts import local
 from ontoextract.sources.document import Document
-from ontoextract.sources.source_reader import gather
+from ontoextract.sources.source_reader import read_sources
 from ontoextract.store.entities.roster import Roster, roster_of
 from ontoextract.store.reader import open_ledger
 
@@ -27,7 +27,7 @@ class TrainingExample:
 
 def examples_from_set(folder: Path) -> Iterator[TrainingExample | SourceError]:
     for label in read_labels(folder):
-        found = next(gather([str(folder / label.file)]))
+        found = next(read_sources([str(folder / label.file)]))
         yield found if isinstance(found, SourceError) else TrainingExample(found, label, label.file)
 
 

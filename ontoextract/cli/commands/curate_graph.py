@@ -24,7 +24,7 @@ from ontoextract.cli.parameters import (
     WorkersOption,
 )
 from ontoextract.services.options import REVIEW_BELOW, Execution
-from ontoextract.sources.limits import PAGE_TIMEOUT_SECONDS
+from ontoextract.sources.document import PAGE_TIMEOUT_SECONDS
 
 if TYPE_CHECKING:
     from ontoextract.services.correct import CorrectionReport

@@ -15,9 +15,9 @@ from ontoextract.cli.parameters import (
     StoreDomainOption,
     StoreOption,
 )
-from ontoextract.crawl.scope import Filters, Limits
+from ontoextract.crawl.scope import CrawlLimits, UrlFilters
 from ontoextract.services.options import Execution
-from ontoextract.sources.limits import PAGE_TIMEOUT_SECONDS
+from ontoextract.sources.document import PAGE_TIMEOUT_SECONDS
 
 if TYPE_CHECKING:
     from ontoextract.services.crawl import CrawlReport
@@ -58,14 +58,14 @@ def crawl(
     skipped_paths: Annotated[
         Texts, _repeatable("--skip-path", "PATH", "Do not follow links to paths with this prefix.")
     ] = None,
-    max_pages: MaxPagesOption = Limits.max_pages,
-    max_depth: MaxDepthOption = Limits.max_depth,
-    max_minutes: MaxMinutesOption = Limits.max_minutes,
+    max_pages: MaxPagesOption = CrawlLimits.max_pages,
+    max_depth: MaxDepthOption = CrawlLimits.max_depth,
+    max_minutes: MaxMinutesOption = CrawlLimits.max_minutes,
     max_search_pages: Annotated[
         int, typer.Option(min=1, metavar="N", help="Read at most this many pages of results for each keyword.")
-    ] = Limits.max_search_pages,
-    delay: DelayOption = Limits.delay_seconds,
-    timeout: TimeoutOption = Limits.timeout_seconds,
+    ] = CrawlLimits.max_search_pages,
+    delay: DelayOption = CrawlLimits.delay_seconds,
+    timeout: TimeoutOption = CrawlLimits.timeout_seconds,
     page_timeout: PageTimeoutOption = PAGE_TIMEOUT_SECONDS,
     base: BaseOption = None,
     store: StoreOption = DEFAULT_STORE,
@@ -84,8 +84,8 @@ def crawl(
         report = service.crawl(
             store,
             service.Seeds(urls or (), as_list, searxng, keywords or ()),
-            Filters(*(tuple(values or ()) for values in (hosts, skipped_hosts, paths, skipped_paths))),
-            Limits(max_pages, max_depth, max_minutes, max_search_pages, delay, timeout),
+            UrlFilters(*(tuple(values or ()) for values in (hosts, skipped_hosts, paths, skipped_paths))),
+            CrawlLimits(max_pages, max_depth, max_minutes, max_search_pages, delay, timeout),
             Execution(1, page_timeout),
             service.CrawlMonitor(print_error, note, progress),
             domain=domain,
@@ -101,11 +101,11 @@ def refresh(
         bool, typer.Option("--all", help="Also fetch the pages of past events, and pages that gave no record.")
     ] = False,
     format_: ListFormatOption = ListFormat.TABLE,
-    max_pages: MaxPagesOption = Limits.max_pages,
-    max_depth: MaxDepthOption = Limits.max_depth,
-    max_minutes: MaxMinutesOption = Limits.max_minutes,
-    delay: DelayOption = Limits.delay_seconds,
-    timeout: TimeoutOption = Limits.timeout_seconds,
+    max_pages: MaxPagesOption = CrawlLimits.max_pages,
+    max_depth: MaxDepthOption = CrawlLimits.max_depth,
+    max_minutes: MaxMinutesOption = CrawlLimits.max_minutes,
+    delay: DelayOption = CrawlLimits.delay_seconds,
+    timeout: TimeoutOption = CrawlLimits.timeout_seconds,
     page_timeout: PageTimeoutOption = PAGE_TIMEOUT_SECONDS,
     store: StoreOption = DEFAULT_STORE,
     domain: StoreDomainOption = None,
@@ -124,7 +124,7 @@ def refresh(
     with progress_bar("Crawling") as progress:
         report = service.refresh(
             store,
-            Limits(max_pages, max_depth, max_minutes, delay_seconds=delay, timeout_seconds=timeout),
+            CrawlLimits(max_pages, max_depth, max_minutes, delay_seconds=delay, timeout_seconds=timeout),
             Execution(1, page_timeout),
             service.CrawlMonitor(print_error, note, progress),
             domain=domain,

@@ -21,7 +21,7 @@ from ontoextract.cli.parameters import (
 from ontoextract.common.safe_text import json_line
 from ontoextract.domain.folders import DEFAULT_DOMAIN
 from ontoextract.services.options import Execution, PrefilterScope
-from ontoextract.sources.limits import PAGE_TIMEOUT_SECONDS
+from ontoextract.sources.document import PAGE_TIMEOUT_SECONDS
 
 _SOURCES_HELP = "Files, archives, folders, http(s) URLs, or - for standard input."
 

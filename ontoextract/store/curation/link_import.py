@@ -13,9 +13,7 @@ from ontoextract.domain.graph.identity_rules import IdentityRule
 from ontoextract.errors import NotFoundError, OntoextractError, SourceError
 from ontoextract.rdf.namespaces import OWL, RDF, SCHEMA, SKOS, local_name
 from ontoextract.rdf.serialization import read_rdf
-from ontoextract.sources.tables import read_table
 from ontoextract.sources.csv_table import read_table
-from ontoextract.store.curation.corrector import Corrector
 from ontoextract.store.entities import links
 from ontoextract.store.entities.history import Cause
 from ontoextract.store.entities.roster import Roster

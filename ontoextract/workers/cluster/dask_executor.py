@@ -101,7 +101,7 @@ class DaskExecutor:
         if result.first_record != start:
             result = self._wait_for(self._submit(template, replace(byte_range, start=start, is_aligned=True)))
         self._next_record = result.next_record
-        byte_range.archive.sieve.passed_over.update(result.skipped)
+        byte_range.archive.prefilter.skipped.update(result.skipped)
         return result.outcomes
 
     def _wait_for(self, future: Any) -> ClusterResult:

@@ -77,7 +77,7 @@ def run_task(pickled_task: bytes) -> bytes:
 
 def _read_range(byte_range: ArchiveRange, result: ClusterResult) -> Iterator[Document | SourceError]:
     """Yield the documents of a range. Record its offsets and its skipped records in `result`."""
-    archive = replace(byte_range.archive, sieve=replace(byte_range.archive.sieve, passed_over=result.skipped))
+    archive = replace(byte_range.archive, prefilter=replace(byte_range.archive.prefilter, skipped=result.skipped))
     try:
         if archive.path.stat().st_size < archive.size:
             raise OSError("its copy of the file is shorter")
