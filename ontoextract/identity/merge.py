@@ -10,8 +10,8 @@ from ontoextract.claims.derived_facts import derive_shortcuts, pick_shortcut_par
 from ontoextract.claims.shacl import check_facts
 from ontoextract.claims.validation import Validator, Withheld
 from ontoextract.domain.domain import Domain
-from ontoextract.identity.offers import Member, Offer, Slot, offers_of
-from ontoextract.identity.policy import Policy
+from ontoextract.identity.candidate_values import Member, Offer, Slot, offers_of
+from ontoextract.identity.merge_policy import Policy
 from ontoextract.rdf.facts import Fact, Facts, confidence
 from ontoextract.rdf.namespaces import RDF, SH
 

@@ -3,8 +3,8 @@
 from pyoxigraph import Literal
 
 from ontoextract.domain.domain import Domain
+from ontoextract.identity.candidate_values import Offer
 from ontoextract.identity.merge import Merged
-from ontoextract.identity.offers import Offer
 from ontoextract.rdf.facts import Fact
 from ontoextract.rdf.namespaces import RDF, local_name
 

@@ -10,7 +10,7 @@ from ontoextract.domain.domain import Domain
 from ontoextract.errors import OntoextractError
 from ontoextract.rdf.namespaces import PROV, WEB
 from ontoextract.search.search_types import PassageRecord, PassageSource
-from ontoextract.store.entities.records import Records
+from ontoextract.store.entities.merged_records import Records
 from ontoextract.store.snapshots.pointer import Snapshot
 
 _ENTITIES_BY_GRAPH = f"""SELECT ?graph ?entity {{

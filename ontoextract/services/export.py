@@ -23,7 +23,7 @@ from ontoextract.rdf.serialization import write_rdf
 from ontoextract.services.event_exporter import EventExporter
 from ontoextract.services.options import ExportFormat
 from ontoextract.services.record_csv import csv_lines
-from ontoextract.store.entities.records import Records
+from ontoextract.store.entities.merged_records import Records
 from ontoextract.store.reader import open_snapshot
 from ontoextract.store.snapshots.pointer import Snapshot
 from ontoextract.store.store_domains import store_domains

@@ -7,8 +7,8 @@ from pyoxigraph import NamedNode
 from support.readings import SCI, claims, document, event, place, science
 
 from ontoextract.claims.page_location import locate_page
-from ontoextract.identity.groups import groups
-from ontoextract.identity.profiles import Profile, compared_values
+from ontoextract.identity.clustering import groups
+from ontoextract.identity.match_profiles import Profile, compared_values
 from ontoextract.page.model import Link, Page
 
 QUILL = {"acronym": "QUILL", "year": 2027}

@@ -8,7 +8,7 @@ from support.readings import SCI, claims, deadline, event, member, put, quill, r
 
 from ontoextract.claims.shacl import check_graph
 from ontoextract.rdf.namespaces import WEB
-from ontoextract.store.entities.records import Records
+from ontoextract.store.entities.merged_records import Records
 from ontoextract.store.reader import open_snapshot
 from ontoextract.store.writer import open_writer
 

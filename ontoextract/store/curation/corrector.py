@@ -6,12 +6,15 @@ from collections.abc import Iterable, Sequence
 from pyoxigraph import Literal
 
 from ontoextract.claims.masking import mask
-from ontoextract.identity.edits import CorrectionError, Edit, Editor, Given
 from ontoextract.identity.merge import Merged
+from ontoextract.identity.record_edits import CorrectionError, Edit, Editor, Given
 from ontoextract.rdf.facts import Evidence, Fact, Facts, local, path_of
 from ontoextract.rdf.namespaces import PROV, RDF, WEB, XSD
 from ontoextract.store.db.codecs import timestamp
 from ontoextract.store.entities import links
+from ontoextract.store.db.entity_tables import RECORD_SCOPE
+from ontoextract.store.db.ledger import Ledger
+from ontoextract.store.entities import identifier_links as links
 from ontoextract.store.entities.descriptions import Entities
 from ontoextract.store.entities.grouping import Grouping
 from ontoextract.store.entities.history import Cause

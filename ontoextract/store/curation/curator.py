@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ontoextract.errors import NotFoundError, OntoextractError, SourceError
-from ontoextract.identity.edits import Given
+from ontoextract.identity.record_edits import Given
 from ontoextract.rdf.facts import local
 from ontoextract.store.curation.corrector import Corrector
 from ontoextract.store.curation.erasure import Eraser

@@ -15,6 +15,8 @@ from ontoextract.rdf.namespaces import OWL, RDF, SCHEMA, SKOS, local_name
 from ontoextract.rdf.serialization import read_rdf
 from ontoextract.sources.csv_table import read_table
 from ontoextract.store.entities import links
+from ontoextract.store.curation.corrector import Corrector
+from ontoextract.store.entities import identifier_links as links
 from ontoextract.store.entities.history import Cause
 from ontoextract.store.entities.roster import Roster
 from ontoextract.store.lookup import find_entity

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ontoextract.claims.provenance import relative
+from ontoextract.identity.candidate_values import Offer
 from ontoextract.identity.merge import Merged
-from ontoextract.identity.offers import Offer
 from ontoextract.identity.wording import field_of, text_of
 from ontoextract.store.entities.roster import Roster
 from ontoextract.store.lookup import source_name

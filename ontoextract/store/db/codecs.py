@@ -2,7 +2,7 @@
 
 Every JSON key and its order is spelt out here, so that Python fields can be renamed freely. A change to what these
 functions write is a change of the store format, and needs a migration. The encoding of the parts of a hashed key is
-in `ontoextract.identity.keys`, because keys are computed below the store.
+in `ontoextract.identity.node_keys`, because keys are computed below the store.
 """
 
 import json

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from ontoextract.domain.graph.identity_rules import OPAQUE
-from ontoextract.identity.groups import Pin, groups
-from ontoextract.identity.keys import digest, key_of
+from ontoextract.identity.clustering import Pin, groups
+from ontoextract.identity.match_profiles import Profile
+from ontoextract.identity.node_keys import digest, key_of
 from ontoextract.identity.paths import propose_path
-from ontoextract.identity.profiles import Profile
 from ontoextract.store.db.entity_tables import RECORD_SCOPE
 from ontoextract.store.entities.iris import Iris, is_opaque
 from ontoextract.store.entities.roster import Roster

@@ -6,8 +6,8 @@ from datetime import datetime
 from typing import NamedTuple
 
 from ontoextract.domain.domain import Domain
-from ontoextract.identity.keys import digest
 from ontoextract.identity.merge import Merged
+from ontoextract.identity.node_keys import digest
 from ontoextract.identity.wording import field_of, text_of
 from ontoextract.rdf.facts import Value
 from ontoextract.store.db.codecs import SummaryLine, timestamp

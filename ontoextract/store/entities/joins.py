@@ -8,9 +8,9 @@ from pyoxigraph import NamedNode
 from ontoextract.claims.page_location import location_of
 from ontoextract.common.text import words
 from ontoextract.domain.graph.identity_rules import OPAQUE
-from ontoextract.identity.aspects import comparable_values
-from ontoextract.identity.keys import digest
-from ontoextract.identity.offers import Member
+from ontoextract.identity.candidate_values import Member
+from ontoextract.identity.comparison import comparable_values
+from ontoextract.identity.node_keys import digest
 from ontoextract.rdf.facts import Fact, Facts, Value, local
 from ontoextract.rdf.namespaces import OWL
 from ontoextract.store.db.codecs import JoinEntry, decode_join_entry, encode_join_entry

@@ -6,9 +6,9 @@ from pyoxigraph import NamedNode
 
 from ontoextract.claims.claims import Claims
 from ontoextract.claims.page_location import PageLocation
-from ontoextract.identity.keys import key_of
-from ontoextract.identity.offers import Member, ages_after
-from ontoextract.identity.profiles import Profile, compared_values
+from ontoextract.identity.candidate_values import Member, ages_after
+from ontoextract.identity.match_profiles import Profile, compared_values
+from ontoextract.identity.node_keys import key_of
 from ontoextract.rdf.facts import path_of
 from ontoextract.rdf.namespaces import WEB
 from ontoextract.store.db.codecs import StoredProfile, timestamp

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import partial
 
 from ontoextract.domain.graph.identity_rules import Comparator
-from ontoextract.identity.aspects import comparable_values
-from ontoextract.identity.keys import declared_key, digest, key_of
+from ontoextract.identity.comparison import comparable_values
 from ontoextract.identity.merge import Merged
+from ontoextract.identity.node_keys import declared_key, digest, key_of
 from ontoextract.identity.paths import propose_path
 from ontoextract.rdf.facts import Value, local
 from ontoextract.store.db.entity_tables import SHARED_SCOPE, part_scope

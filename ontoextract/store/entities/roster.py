@@ -5,9 +5,9 @@ from functools import cache
 from pyoxigraph import NamedNode
 
 from ontoextract.domain.domain import Domain
+from ontoextract.identity.candidate_values import Member, offers_of
+from ontoextract.identity.match_profiles import Profile
 from ontoextract.identity.merge import Merged, merge
-from ontoextract.identity.offers import Member, offers_of
-from ontoextract.identity.profiles import Profile
 from ontoextract.rdf.facts import Facts, Value, local
 from ontoextract.rdf.namespaces import RDF, WEB
 from ontoextract.store.db.curation_tables import CorrectionFacts

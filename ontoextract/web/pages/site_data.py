@@ -25,6 +25,8 @@ from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.entities.history import Change
 from ontoextract.store.entities.records import Records
 from ontoextract.store.reader import open_ledger, open_snapshot
+from ontoextract.store.entities.merged_records import Records
+from ontoextract.store.reader import open_snapshot, reading_ledger
 from ontoextract.store.snapshots.pointer import read_pointer
 from ontoextract.store.store_domains import store_domains
 from ontoextract.web.pages.ontology_reference import OntologyReference

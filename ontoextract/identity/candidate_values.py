@@ -9,9 +9,9 @@ from pyoxigraph import NamedNode
 
 from ontoextract.domain.domain import Domain
 from ontoextract.domain.graph.identity_rules import IdentityRule
-from ontoextract.identity.aspects import normal
-from ontoextract.identity.keys import digest, flattened, key_of
-from ontoextract.identity.profiles import Profile
+from ontoextract.identity.comparison import normal
+from ontoextract.identity.match_profiles import Profile
+from ontoextract.identity.node_keys import digest, flattened, key_of
 from ontoextract.rdf.facts import Fact, Facts, Value
 from ontoextract.rdf.namespaces import RDF
 

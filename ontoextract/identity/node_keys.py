@@ -5,7 +5,7 @@ from hashlib import sha256
 from pyoxigraph import BlankNode, Literal, NamedNode
 
 from ontoextract.domain.domain import Domain
-from ontoextract.identity.aspects import comparable_values, normal
+from ontoextract.identity.comparison import comparable_values, normal
 from ontoextract.rdf.facts import Facts, Value
 
 _KEY_LENGTH = 32

@@ -11,9 +11,9 @@ from ontoextract.claims.masking import mask_value
 from ontoextract.domain.domain import Domain
 from ontoextract.domain.graph.views import ViewField
 from ontoextract.errors import OntoextractError
-from ontoextract.identity.aspects import normal
-from ontoextract.identity.keys import key_of
+from ontoextract.identity.comparison import normal
 from ontoextract.identity.merge import Merged
+from ontoextract.identity.node_keys import key_of
 from ontoextract.rdf.facts import Evidence, Fact, Facts, Value
 from ontoextract.rdf.namespaces import RDF, REC, XSD, local_name
 

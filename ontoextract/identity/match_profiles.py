@@ -11,8 +11,8 @@ from ontoextract.claims.page_location import PageLocation
 from ontoextract.common.urls import is_under
 from ontoextract.domain.domain import Domain
 from ontoextract.domain.graph.identity_rules import Comparator, Comparators, IdentityRule, MatchRule
-from ontoextract.identity.aspects import Verdict, comparable_values, compare_values
-from ontoextract.identity.keys import digest
+from ontoextract.identity.comparison import Verdict, comparable_values, compare_values
+from ontoextract.identity.node_keys import digest
 from ontoextract.rdf.facts import Facts
 from ontoextract.rdf.namespaces import REC
 

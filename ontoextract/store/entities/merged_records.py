@@ -10,7 +10,7 @@ from ontoextract.claims.derived_facts import derive_shortcuts
 from ontoextract.claims.provenance import Statement, claimed_facts, statements_of
 from ontoextract.claims.record_views import Json, record_json
 from ontoextract.domain.domain import Domain
-from ontoextract.identity.keys import flattened
+from ontoextract.identity.node_keys import flattened
 from ontoextract.rdf.facts import Evidence, Fact, Facts, Value
 from ontoextract.rdf.namespaces import PROV, WEB
 

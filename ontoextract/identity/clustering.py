@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import product, takewhile
 
 from ontoextract.domain.graph.identity_rules import MatchRule
-from ontoextract.identity.aspects import Verdict
-from ontoextract.identity.profiles import Profile
+from ontoextract.identity.comparison import Verdict
+from ontoextract.identity.match_profiles import Profile
 
 _Closeness = tuple[int, bool, bool, int, bool, int]
 """Smaller is closer."""

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from enum import IntEnum
 
 from ontoextract.common.urls import is_under
-from ontoextract.identity.offers import Member, Offer
-from ontoextract.identity.profiles import Profile
+from ontoextract.identity.candidate_values import Member, Offer
+from ontoextract.identity.match_profiles import Profile
 from ontoextract.rdf.facts import confidence
 from ontoextract.rdf.namespaces import REC
 
