@@ -1,121 +1,185 @@
-"""What each member offers for each slot of an entity: a value of a property, or a whole part."""
+"""The input of a merge: an entity's members, and the candidate values that each gives for the entity's slots."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
-from pyoxigraph import NamedNode
+from pyoxigraph import Literal, NamedNode
 
 from ontoextract.domain.domain import Domain
-from ontoextract.domain.graph.identity_rules import IdentityRule
-from ontoextract.identity.comparison import normal
-from ontoextract.identity.match_profiles import Profile
-from ontoextract.identity.node_keys import digest, flattened, key_of
-from ontoextract.rdf.facts import Fact, Facts, Value
-from ontoextract.rdf.namespaces import RDF
+from ontoextract.domain.graph.identity_rules import (
+    IdentityRule,
+)
+from ontoextract.identity.comparison import normalise
+from ontoextract.identity.match_profiles import MatchProfile
+from ontoextract.identity.node_keys import digest, leaf_values, node_key
+from ontoextract.rdf.facts import Evidence, Fact, Facts, Value
+from ontoextract.rdf.namespaces import RDF, local_name
 
-Slot = tuple[NamedNode, str]
-"""A property, and what tells this value from its others. Empty where it has room for one."""
-Ages = dict[str, tuple[str, bool]]
-"""For each slot: when the page came to say this, and whether it was seen to change."""
+
+class Slot(NamedTuple):
+    """A place for one value in an entity. Candidates compete only within a slot."""
+
+    property: NamedNode
+    key: str = ""
+    """What tells this value from the property's other values. Empty for a single-valued property."""
+
+
+class ValueAge(NamedTuple):
+    """Since when a page has stated a value."""
+
+    since: str
+    was_revised: bool = False
+    """Whether the page was seen to state another value before."""
+
+
+Ages = dict[str, ValueAge]
+"""By the digest of the slot. A value that is not listed is as old as its member, and was not revised."""
 
 
 @dataclass(frozen=True, eq=False)
 class Member:
-    """One page's record of the entity, or one correction."""
+    """One page's record of an entity, or one correction of it."""
 
     node: NamedNode
     facts: Facts
+    """All the claims of the page or the correction."""
     dated: str = ""
-    """In UTC and ISO 8601, so that it sorts."""
-    profile: Profile | None = None
+    """When the page said this: ISO 8601 in UTC, so that it sorts."""
+    profile: MatchProfile | None = None
+    """None for a correction."""
     is_listed: bool = False
-    """It is one entry of a list, and not a page's subject."""
+    """Whether the record is one entry of a list, and not the subject of its page."""
     ages: Ages = field(default_factory=dict)
     entities: Mapping[Value, NamedNode] = field(default_factory=dict)
-    """The entity of each record on that page."""
+    """The entity of each record on the same page."""
     source: int | None = None
     correction: int | None = None
+    """The correction's number. A later correction has a higher one."""
     removals: frozenset[Slot] = frozenset()
+    """The slots that the correction empties."""
 
 
 @dataclass(frozen=True, eq=False)
-class Offer:
+class CandidateValue:
+    """What one member says for one slot: a plain value, a whole part, or the record's classes."""
+
     member: Member
     slot: Slot
-    links: list[Fact]
-    """From the record. Only its classes come several together."""
+    record_facts: list[Fact]
+    """The facts about the record itself. There is exactly one, except for the classes."""
     rule: IdentityRule | None
-    """That of the part, if the value is one."""
+    """The identity rule of the part, if the value is a part."""
 
     @property
     def value(self) -> Value:
-        return self.links[0].value
+        return self.record_facts[0].value
 
     @cached_property
     def facts(self) -> list[Fact]:
-        """The links, and all that is said of the part."""
-        found, reached = list(self.links), {self.member.node, *self.member.entities}
-        for fact in found:
-            if fact.value not in reached:
-                reached.add(fact.value)
-                found += self.member.facts.all_about(fact.value)
-        return found
+        """The facts about the record, followed by all that is said about the part and about its own parts."""
+        facts = list(self.record_facts)
+        visited = {self.member.node, *self.member.entities}
+        for fact in facts:  # The list grows as the loop runs: a breadth-first walk.
+            if fact.value not in visited:
+                visited.add(fact.value)
+                facts += self.member.facts.all_about(fact.value)
+        return facts
 
     @cached_property
-    def essence(self) -> frozenset[tuple[str, str]]:
-        """What it says, apart from wording."""
+    def content(self) -> frozenset[tuple[str, str]]:
+        """The normalised values with their property paths, without the properties that are only `rec:wording`."""
         if not self.rule:
-            return frozenset(("", normal(link.value)) for link in self.links)
+            return frozenset(("", normalise(fact.value)) for fact in self.record_facts)
         wording = {property_.value for property_ in self.rule.wording}
-        return frozenset(pair for pair in flattened(self.member.facts, self.value) if pair[0] not in wording)
+        leaves = leaf_values(self.member.facts, self.value)
+        return frozenset((path, value) for path, value in leaves if path not in wording)
 
     @cached_property
-    def gist(self) -> str:
-        """Equal where two offers are not in conflict."""
-        main = self.values_of(self.rule.main_value) if self.rule else []
-        return main[0] if main else digest(*sorted(self.essence))
+    def agreement_key(self) -> str:
+        """A text that is equal for candidates that agree: the part's main value, or else a digest of the content."""
+        main_values = self.part_values(self.rule.main_value) if self.rule else []
+        return main_values[0] if main_values else digest(*sorted(self.content))
 
     @property
-    def age(self) -> tuple[str, bool]:
-        return self.member.ages.get(digest(*self.slot), (self.member.dated, False))
+    def age(self) -> ValueAge:
+        return self.member.ages.get(digest(*self.slot)) or ValueAge(self.member.dated)
 
     @cached_property
-    def witness(self) -> Fact:
-        """The fact whose evidence speaks for the offer."""
-        main = self.rule.main_value if self.rule else None
-        return min(self.facts, key=lambda fact: (fact.evidence is None, fact.property != main))
+    def evidence(self) -> Evidence | None:
+        """The evidence that stands for the whole candidate: that of the main value, or else the first there is."""
+        main_property = self.rule.main_value if self.rule else None
+        return min(self.facts, key=lambda fact: (fact.evidence is None, fact.property != main_property)).evidence
 
-    def values_of(self, property_: NamedNode | None) -> list[str]:
-        return [normal(fact.value) for fact in self.member.facts.get(self.value, property_)] if property_ else []
+    @property
+    def confidence(self) -> float:
+        return self.evidence.confidence if self.evidence else 0.0
+
+    def part_values(self, property_: NamedNode | None) -> list[str]:
+        """Return the normalised values that the part has for a property."""
+        if not property_:
+            return []
+        return [normalise(fact.value) for fact in self.member.facts.get(self.value, property_)]
+
+    def text(self, domain: Domain) -> str:
+        """Return the value as one line of text, for `changes` and `review`."""
+        ontology = domain.ontology
+        if self.slot.property == RDF.type:
+            class_ = ontology.most_specific(fact.value for fact in self.record_facts) or self.value
+            return local_name(class_.value)
+        if not self.rule:
+            return ontology.plain(self.value)
+        facts = self.member.facts
+        shown = [fact for comparator in self.rule.summary for fact in facts.follow(self.value, comparator.path)]
+        if not shown:
+            shown = [fact for fact in self.facts if isinstance(fact.value, Literal)]
+        separator = " " if self.rule.main_value else ", "
+        return separator.join(ontology.plain(fact.value) for fact in shown)
 
 
-def offers_of(member: Member, domain: Domain) -> Iterator[Offer]:
-    """Two parts that one page gives under one key are both kept, unless shared."""
-    facts, classes = member.facts, member.facts.classes(member.node)
-    for property_, links in facts.about(member.node).items():
+def candidate_values(member: Member, domain: Domain) -> Iterator[CandidateValue]:
+    """Yield the member's candidate values. Shortcuts give none, because they are derived again after the merge."""
+    for property_, facts in member.facts.about(member.node).items():
         if property_ == RDF.type:
-            yield Offer(member, (property_, ""), links, None)
+            yield CandidateValue(member, Slot(property_), facts, None)
         elif property_ not in domain.shortcuts:
-            is_single, uses = domain.identity.is_single_valued(classes, property_), Counter[str]()
-            for link in links:
-                is_part = facts.describes(link.value) and link.value not in member.entities
-                rule = domain.identity.rule_for(facts, link.value) if is_part else None
-                plain = member.entities.get(link.value, link.value)
-                key = "" if is_single else key_of(facts, link.value, domain) if rule else normal(plain)
-                uses[key] += 1
-                is_second = uses[key] > 1 and rule and not rule.shared and not is_single
-                yield Offer(member, (property_, digest(key, uses[key]) if is_second else key), [link], rule)
+            yield from _property_candidates(member, property_, facts, domain)
 
 
-def ages_after(before: Member, after: Member, is_new_text: bool, domain: Domain) -> Ages:
-    """A value keeps its age while the page goes on saying it, whatever else on the page changes."""
-    old = {offer.slot: offer for offer in offers_of(before, domain)}
+def _property_candidates(
+    member: Member, property_: NamedNode, facts: list[Fact], domain: Domain
+) -> Iterator[CandidateValue]:
+    is_single_valued = domain.identity.is_single_valued(member.facts.classes(member.node), property_)
+    key_counts = Counter[str]()
+    for fact in facts:
+        is_part = member.facts.describes(fact.value) and fact.value not in member.entities
+        rule = domain.identity.rule_for(member.facts, fact.value) if is_part else None
+        if is_single_valued:
+            key = ""
+        elif rule:
+            key = node_key(member.facts, fact.value, domain)
+            key_counts[key] += 1
+            if key_counts[key] > 1 and not rule.shared:
+                # Two parts that one page gives under the same key are both kept, each in a slot of its own.
+                key = digest(key, key_counts[key])
+        else:
+            key = normalise(member.entities.get(fact.value, fact.value))
+        yield CandidateValue(member, Slot(property_, key), [fact], rule)
+
+
+def updated_ages(before: Member, after: Member, is_new_text: bool, domain: Domain) -> Ages:
+    """Return the ages of a record's values after its page was read again.
+
+    A value keeps its age for as long as the page states it, whatever else on the page changes.
+    """
+    old_candidates = {candidate.slot: candidate for candidate in candidate_values(before, domain)}
     ages: Ages = {}
-    for offer in offers_of(after, domain):
-        if (earlier := old.get(offer.slot)) and (earlier.essence == offer.essence or not is_new_text):
-            ages[digest(*offer.slot)] = earlier.age
+    for candidate in candidate_values(after, domain):
+        old = old_candidates.get(candidate.slot)
+        if old and (old.content == candidate.content or not is_new_text):
+            ages[digest(*candidate.slot)] = old.age
         elif is_new_text:
-            ages[digest(*offer.slot)] = (after.dated, earlier is not None)
-    return {slot: age for slot, age in ages.items() if age != (after.dated, False)}
+            ages[digest(*candidate.slot)] = ValueAge(after.dated, was_revised=old is not None)
+    return {slot: age for slot, age in ages.items() if age != ValueAge(after.dated)}

@@ -1,180 +1,264 @@
-"""Which records describe one thing. The answer depends on the records alone, never on their order."""
+"""Group records into entities. The result depends on the records alone, never on their order.
+
+Blocking finds the pairs that are worth comparing. Each pair that meets one of the domain's matches is an edge, and a
+union-find joins the clusters along the edges, closest first, unless a veto or a user's constraint forbids it.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import product, takewhile
+from itertools import product
+from typing import NamedTuple
 
-from ontoextract.domain.graph.identity_rules import MatchRule
-from ontoextract.identity.comparison import Verdict
-from ontoextract.identity.match_profiles import Profile
-
-_Closeness = tuple[int, bool, bool, int, bool, int]
-"""Smaller is closer."""
-
-
-@dataclass(frozen=True)
-class Pin:
-    """A person's word: the records of each side are one thing, and the sides are different things."""
-
-    sides: tuple[tuple[Profile, ...], ...]
+from ontoextract.domain.graph.identity_rules import (
+    MatchRule,
+)
+from ontoextract.identity.comparison import Agreement
+from ontoextract.identity.match_profiles import MatchProfile
 
 
 @dataclass(frozen=True)
-class _Tie:
-    closeness: _Closeness
+class ClusterConstraint:
+    """What a user's `merge` or `split` demands: must-link within each side, and cannot-link between two sides."""
+
+    sides: tuple[tuple[MatchProfile, ...], ...]
+
+
+class _Distance(NamedTuple):
+    """How far apart two matching records are. It is compared field by field, and smaller is closer."""
+
+    match_position: int
+    """In the domain's list of matches, which has the most reliable first."""
+    target_is_auxiliary: bool
+    target_is_outdated: bool
+    negated_shared_folders: int
+    lacks_mutual_links: bool
+    negated_agreements: int
+
+
+@dataclass(frozen=True)
+class _Edge:
+    """A match that holds from one record to another."""
+
+    distance: _Distance
     match: MatchRule
-    one: Profile
-    other: Profile
+    origin: MatchProfile
+    target: MatchProfile
 
 
-def groups(profiles: Iterable[Profile], pins: Sequence[Pin] = ()) -> list[list[Profile]]:
-    """The records of each entity. A detail that fits none, or several equally, is left out. The first pin prevails."""
+def cluster_records(
+    profiles: Iterable[MatchProfile], constraints: Sequence[ClusterConstraint] = ()
+) -> list[list[MatchProfile]]:
+    """Return the records of each entity.
+
+    An auxiliary record that fits no entity, or several equally well, is left out. Where constraints contradict each
+    other, the first one holds.
+    """
     ordered = sorted(profiles, key=lambda profile: profile.name)
-    clusters, index = _Clusters(ordered), _Index(ordered)
-    for pin in pins:
-        clusters.pin(pin)
-    founders = [profile for profile in ordered if profile.founds]
-    ties = {one: list(index.ties(one, lambda other: other.founds)) for one in founders}
-    clusters.join(tie for found in ties.values() for tie in found if not tie.match.without)
-    # A record that says too little to be told from a namesake joins an entity only if there is no other.
-    guesses = ([tie for tie in found if tie.match.without and clusters.allow(tie)] for found in ties.values())
-    clusters.join([found[0] for found in guesses if clusters.lead_to_one(found)])
-    _attach_details(ordered, clusters, index)
-
-    # Pages that make a site stand for its subject even where none of them passes for its front page.
-    strays = [profile for profile in ordered if not clusters.is_founded(profile)]
-    loose = (tie for one in strays for tie in index.ties(one, lambda other: not clusters.is_founded(other)))
-    clusters.join(tie for tie in loose if tie.match.same_site)
-
-    def stands(group: list[Profile]) -> bool:
-        if clusters.is_founded(group[0]):
-            return True
-        beside = (other for one in group for other in index.linked(one) if one.shares_site(other))
-        return len(group) > 1 and not any(other.founds and not other.retired for other in beside)
-
-    return [sorted(group, key=lambda profile: profile.name) for group in clusters if stands(group)]
+    clusters, index = _Clusters(ordered), _BlockingIndex(ordered)
+    for constraint in constraints:
+        clusters.constrain(constraint)
+    _join_primary_records(ordered, clusters, index)
+    _attach_auxiliary_records(ordered, clusters, index)
+    _join_leftover_sites(ordered, clusters, index)
+    entities = (cluster for cluster in clusters if _is_entity(cluster, clusters, index))
+    return [sorted(cluster, key=lambda profile: profile.name) for cluster in entities]
 
 
-def _attach_details(profiles: list[Profile], clusters: "_Clusters", index: "_Index") -> None:
-    """A detail joins the closest entity, and never joins two. One that has joined may lead others there."""
+def _join_primary_records(profiles: list[MatchProfile], clusters: "_Clusters", index: "_BlockingIndex") -> None:
+    edges_by_record = [
+        list(index.edges(profile, lambda other: other.is_primary)) for profile in profiles if profile.is_primary
+    ]
+    clusters.join(edge for edges in edges_by_record for edge in edges if not edge.match.without)
+
+    # A record that says too little to be told from a namesake joins an entity only if no other entity fits.
+    unambiguous = []
+    for edges in edges_by_record:
+        weak_edges = [edge for edge in edges if edge.match.without and clusters.allows(edge)]
+        if clusters.have_one_target(weak_edges):
+            unambiguous.append(weak_edges[0])
+    clusters.join(unambiguous)
+
+
+def _attach_auxiliary_records(profiles: list[MatchProfile], clusters: "_Clusters", index: "_BlockingIndex") -> None:
+    """Attach each auxiliary record to the closest entity. It never joins two entities.
+
+    This is repeated, because a record that has been attached may lead others to the same entity.
+    """
     while True:
         chosen = []
-        for detail in (profile for profile in profiles if not clusters.is_founded(profile)):
-            ties = [tie for tie in index.ties(detail, clusters.is_founded) if clusters.allow(tie)]
-            closest = min((tie.closeness for tie in ties), default=None)
-            best = [tie for tie in ties if tie.closeness == closest]
-            if best and clusters.lead_to_one(ties if best[0].match.without else best):
-                chosen.append(best[0])
+        for profile in profiles:
+            if clusters.has_primary(profile):
+                continue
+            edges = [edge for edge in index.edges(profile, clusters.has_primary) if clusters.allows(edge)]
+            if not edges:
+                continue
+            min_distance = min(edge.distance for edge in edges)
+            closest = [edge for edge in edges if edge.distance == min_distance]
+            if clusters.have_one_target(edges if closest[0].match.without else closest):
+                chosen.append(closest[0])
         if not clusters.join(chosen):
             return
 
 
-class _Index:
-    """Finds the few records with which one needs comparing."""
+def _join_leftover_sites(profiles: list[MatchProfile], clusters: "_Clusters", index: "_BlockingIndex") -> None:
+    """Join auxiliary records that form a site in which no page was recognised as the front page."""
 
-    def __init__(self, profiles: list[Profile]) -> None:
-        self._founders: dict[str, list[Profile]] = defaultdict(list)
-        self._at: dict[str, list[Profile]] = defaultdict(list)
-        self._linking: dict[str, list[Profile]] = defaultdict(list)
+    def is_left_over(profile: MatchProfile) -> bool:
+        return not clusters.has_primary(profile)
+
+    edges = [edge for profile in filter(is_left_over, profiles) for edge in index.edges(profile, is_left_over)]
+    clusters.join(edge for edge in edges if edge.match.same_site)
+
+
+def _is_entity(cluster: list[MatchProfile], clusters: "_Clusters", index: "_BlockingIndex") -> bool:
+    """Return whether the cluster has a primary record, or is a site of several pages that has no current one."""
+    if clusters.has_primary(cluster[0]):
+        return True
+    same_site = (other for profile in cluster for other in index.linked(profile) if profile.shares_site(other))
+    return len(cluster) > 1 and not any(other.is_primary and not other.retired for other in same_site)
+
+
+class _BlockingIndex:
+    """An index of records by blocking key and by link, so that each is compared with only a few others."""
+
+    def __init__(self, profiles: list[MatchProfile]) -> None:
+        self._primary_by_key: dict[str, list[MatchProfile]] = defaultdict(list)
+        self._by_location: dict[str, list[MatchProfile]] = defaultdict(list)
+        self._by_link: dict[str, list[MatchProfile]] = defaultdict(list)
         for profile in profiles:
-            where, keys = profile.whereabouts, profile.keys if profile.founds else []
-            for table, entries in ((self._founders, keys), (self._at, where.locations), (self._linking, where.links)):
-                for entry in entries:
-                    table[entry].append(profile)
+            if profile.is_primary:
+                for key in profile.blocking_keys:
+                    self._primary_by_key[key].append(profile)
+            for place in profile.location.locations:
+                self._by_location[place].append(profile)
+            for link in profile.location.links:
+                self._by_link[link].append(profile)
 
-    def linked(self, one: Profile) -> Iterator[Profile]:
-        yield from (other for link in one.whereabouts.links for other in self._at.get(link, ()))
-        yield from (other for place in one.whereabouts.locations for other in self._linking.get(place, ()))
+    def linked(self, profile: MatchProfile) -> Iterator[MatchProfile]:
+        """Yield the records whose pages this record's page links to, and then those that link to it."""
+        for link in profile.location.links:
+            yield from self._by_location.get(link, ())
+        for location in profile.location.locations:
+            yield from self._by_link.get(location, ())
 
-    def ties(self, one: Profile, is_wanted: Callable[[Profile], bool]) -> Iterator[_Tie]:
-        """With each other record that is wanted, by the surest match that holds."""
-        alike = (other for key in one.keys for other in self._founders.get(key, ()))
-        for other in filter(is_wanted, dict.fromkeys([*alike, *self.linked(one)])):
-            for rank, match in enumerate(one.rule.matches if other is not one else ()):
-                if one.fits(other, match) and not one.is_vetoed(other, match.vetoes):
-                    yield _Tie(_closeness(rank, one, other), match, one, other)
+    def edges(self, profile: MatchProfile, is_wanted: Callable[[MatchProfile], bool]) -> Iterator[_Edge]:
+        """Yield an edge to each wanted record that matches this one, by the most reliable match that holds."""
+        same_key = [other for key in profile.blocking_keys for other in self._primary_by_key.get(key, ())]
+        for other in dict.fromkeys([*same_key, *self.linked(profile)]):
+            if other is profile or not is_wanted(other):
+                continue
+            for position, match in enumerate(profile.rule.matches):
+                if profile.satisfies(other, match) and not profile.is_vetoed(other, match.vetoes):
+                    yield _Edge(_distance(position, profile, other), match, profile, other)
                     break
 
 
-def _closeness(rank: int, one: Profile, other: Profile) -> _Closeness:
-    agreements = sum(one.compare(other, aspect) is Verdict.AGREE for aspect in one.rule.comparators)
-    folders = one.folders_with(other)
-    depth = max((_shared_steps(ours, theirs) for ours, theirs in folders), default=0)
-    is_mutual = one.links_to(other) and other.links_to(one)
-    return rank, not other.founds, _is_outdated(one, other), -depth, not is_mutual, -agreements
+def _distance(match_position: int, origin: MatchProfile, target: MatchProfile) -> _Distance:
+    outcomes = [origin.compare(target, comparator) for comparator in origin.rule.comparators]
+    shared_folders = max((_count_shared_folders(*pair) for pair in origin.folder_pairs(target)), default=0)
+    return _Distance(
+        match_position=match_position,
+        target_is_auxiliary=not target.is_primary,
+        target_is_outdated=not _was_current(target, origin.seen),
+        negated_shared_folders=-shared_folders,
+        lacks_mutual_links=not (origin.links_to(target) and target.links_to(origin)),
+        negated_agreements=-outcomes.count(Agreement.AGREE),
+    )
 
 
-def _shared_steps(folder: str, other: str) -> int:
-    steps = zip(folder.split("/"), other.split("/"), strict=False)
-    return len(list(takewhile(lambda pair: pair[0] == pair[1], steps)))
+def _count_shared_folders(path: str, other_path: str) -> int:
+    """Return the number of leading segments that two paths have in common."""
+    count = 0
+    for ours, theirs in zip(path.split("/"), other_path.split("/"), strict=False):
+        if ours != theirs:
+            break
+        count += 1
+    return count
 
 
-def _is_outdated(one: Profile, other: Profile) -> bool:
-    """Whether, when one was first seen, the other's page was about something else."""
-    return not (other.succeeded or "") <= one.seen < (other.retired or "never")
+def _was_current(profile: MatchProfile, time: str) -> bool:
+    """Return whether the record's page described this entity, and not an earlier or a later one, at that time."""
+    if profile.succeeded and time < profile.succeeded:
+        return False
+    return not profile.retired or time < profile.retired
 
 
 class _Clusters:
-    def __init__(self, profiles: list[Profile]) -> None:
-        self._of = {profile: [profile] for profile in profiles}
-        self._founded = {profile for profile in profiles if profile.founds}
-        self._pinned: set[Profile] = set()
-        self._apart: list[tuple[Profile, Profile]] = []
+    """A union-find over records that respects vetoes and cannot-link constraints."""
 
-    def __iter__(self) -> Iterator[list[Profile]]:
-        return iter({id(cluster): cluster for cluster in self._of.values()}.values())
+    def __init__(self, profiles: list[MatchProfile]) -> None:
+        self._cluster_of = {profile: [profile] for profile in profiles}
+        self._with_primary = {profile for profile in profiles if profile.is_primary}
+        self._must_linked: set[MatchProfile] = set()
+        self._cannot_link: list[tuple[MatchProfile, MatchProfile]] = []
 
-    def is_founded(self, profile: Profile) -> bool:
-        return profile in self._founded
+    def __iter__(self) -> Iterator[list[MatchProfile]]:
+        return iter({id(cluster): cluster for cluster in self._cluster_of.values()}.values())
 
-    def are_one(self, one: Profile, other: Profile) -> bool:
-        return self._of[one] is self._of[other]
+    def has_primary(self, profile: MatchProfile) -> bool:
+        """Return whether the record's cluster has a primary record."""
+        return profile in self._with_primary
 
-    def lead_to_one(self, ties: list[_Tie]) -> bool:
-        return len({id(self._of[tie.other]) for tie in ties}) == 1
+    def have_one_target(self, edges: list[_Edge]) -> bool:
+        """Return whether there are edges, and all of them lead to the same cluster."""
+        return len({id(self._cluster_of[edge.target]) for edge in edges}) == 1
 
-    def pin(self, pin: Pin) -> None:
-        for first, *others in filter(None, pin.sides):
-            self._pinned.update(others)
+    def constrain(self, constraint: ClusterConstraint) -> None:
+        """Apply a constraint, as far as those that were applied before it allow."""
+        for first, *others in filter(None, constraint.sides):
+            self._must_linked.update(others)
             for other in others:
-                if not self._are_pinned_apart(first, other):
-                    self._unite(first, other)
-        if len(pin.sides) > 1:
-            self._apart += [pair for pair in product(pin.sides[0], pin.sides[1]) if not self.are_one(*pair)]
+                if not self._must_stay_apart(first, other):
+                    self._union(first, other)
+        if len(constraint.sides) > 1:
+            pairs = product(constraint.sides[0], constraint.sides[1])
+            self._cannot_link += [pair for pair in pairs if not self._are_joined(*pair)]
 
-    def allow(self, tie: _Tie) -> bool:
-        """The match's vetoes must spare every pair, or a page that says little would bridge two things."""
-        ours, theirs = self._deciding(tie.one, tie.match), self._deciding(tie.other, tie.match)
-        if any(one.has_any(tie.match.without) for one in ours):
+    def allows(self, edge: _Edge) -> bool:
+        """Return whether the clusters at the two ends of an edge may be joined.
+
+        The match's vetoes are checked on every pair across the clusters. Otherwise a page that says little would
+        bridge two different entities.
+        """
+        match = edge.match
+        ours, theirs = self._representatives(edge.origin, match), self._representatives(edge.target, match)
+        if any(profile.has_any(match.without) for profile in ours):
             return False
-        is_vetoed = any(one.is_vetoed(other, tie.match.vetoes) for one, other in product(ours, theirs))
-        return not is_vetoed and not self._are_pinned_apart(tie.one, tie.other)
+        if any(profile.is_vetoed(other, match.vetoes) for profile, other in product(ours, theirs)):
+            return False
+        return not self._must_stay_apart(edge.origin, edge.target)
 
-    def join(self, ties: Iterable[_Tie]) -> bool:
-        """The closest first. Returns whether any was joined."""
-        joined = False
-        for tie in sorted(ties, key=lambda tie: (tie.closeness, tie.one.name, tie.other.name)):
-            if not self.are_one(tie.one, tie.other) and self.allow(tie):
-                self._unite(tie.one, tie.other)
-                joined = True
-        return joined
+    def join(self, edges: Iterable[_Edge]) -> bool:
+        """Join clusters along the edges that are allowed, closest first. Return whether any were joined."""
+        has_joined = False
+        for edge in sorted(edges, key=lambda edge: (edge.distance, edge.origin.name, edge.target.name)):
+            if not self._are_joined(edge.origin, edge.target) and self.allows(edge):
+                self._union(edge.origin, edge.target)
+                has_joined = True
+        return has_joined
 
-    def _deciding(self, profile: Profile, match: MatchRule) -> list[Profile]:
-        cluster = self._of[profile]
-        if not self._pinned.isdisjoint(cluster):
-            # A person may have joined records that differ. A newcomer cannot agree with both, and need not.
+    def _representatives(self, profile: MatchProfile, match: MatchRule) -> list[MatchProfile]:
+        """Return the records of a cluster on which vetoes are checked: the primary ones, if it has any."""
+        cluster = self._cluster_of[profile]
+        if not self._must_linked.isdisjoint(cluster):
+            # A user may have merged records that differ. A new record cannot agree with both, and does not have to.
             cluster = [member for member in cluster if not member.is_vetoed(profile, match.vetoes)]
-        return [member for member in cluster if member.founds] or cluster
+        return [member for member in cluster if member.is_primary] or cluster
 
-    def _are_pinned_apart(self, one: Profile, other: Profile) -> bool:
-        pair = {id(self._of[one]), id(self._of[other])}
-        return any({id(self._of[first]), id(self._of[second])} == pair for first, second in self._apart)
+    def _are_joined(self, profile: MatchProfile, other: MatchProfile) -> bool:
+        return self._cluster_of[profile] is self._cluster_of[other]
 
-    def _unite(self, one: Profile, other: Profile) -> None:
-        smaller, larger = sorted((self._of[one], self._of[other]), key=len)
-        if smaller is not larger:
-            if self.is_founded(one) or self.is_founded(other):
-                self._founded.update(smaller, larger)
-            larger += smaller
-            self._of.update(dict.fromkeys(smaller, larger))
+    def _must_stay_apart(self, profile: MatchProfile, other: MatchProfile) -> bool:
+        cluster_of = self._cluster_of
+        pair = {id(cluster_of[profile]), id(cluster_of[other])}
+        return any({id(cluster_of[first]), id(cluster_of[second])} == pair for first, second in self._cannot_link)
+
+    def _union(self, profile: MatchProfile, other: MatchProfile) -> None:
+        smaller, larger = sorted((self._cluster_of[profile], self._cluster_of[other]), key=len)
+        if smaller is larger:
+            return
+        if self.has_primary(profile) or self.has_primary(other):
+            self._with_primary.update(smaller, larger)
+        larger += smaller
+        self._cluster_of.update(dict.fromkeys(smaller, larger))

@@ -1,4 +1,7 @@
-"""Aspects: the values by which nodes are compared, in a form that ignores how a page happened to write them."""
+"""Compare the values of two nodes as a domain's comparators declare, regardless of how each page wrote them.
+
+The normalised values are stored in profiles and hashed into keys, so changing them changes the store format.
+"""
 
 import unicodedata
 from enum import Enum
@@ -11,34 +14,50 @@ from ontoextract.domain.graph.identity_rules import Comparator
 from ontoextract.rdf.facts import Facts, Value
 from ontoextract.rdf.namespaces import REC
 
-_STEM_LETTERS = 6
-_AGREEING_SHARE, _DIFFERING_SHARE = 0.8, 0.65
+_STEM_LENGTH = 6
+# Thresholds on the Dice coefficient of two sets of words.
+_MIN_SIMILARITY_TO_AGREE = 0.8
+_MIN_SIMILARITY_NOT_TO_DIFFER = 0.65
 
 
-class Verdict(Enum):
+class Agreement(Enum):
+    """The outcome of a comparison."""
+
     AGREE = "agree"
     DIFFER = "differ"
     UNKNOWN = "unknown"
 
 
+def normalise(value: Value) -> str:
+    """Return a literal's text without differences of case, spacing and final punctuation. An IRI stays as it is."""
+    if isinstance(value, Literal):
+        return " ".join(unicodedata.normalize("NFKC", value.value).casefold().split()).rstrip(".,;")
+    return value.value
+
+
 def comparable_values(comparator: Comparator, facts: Facts, node: Value) -> list[str]:
-    return sorted({form for fact in facts.follow(node, comparator.path) if (form := _form(comparator, fact.value))})
+    """Return the node's values for a comparator: normalised by its method, sorted, and without empty ones."""
+    values = {_normalise_for(comparator, fact.value) for fact in facts.follow(node, comparator.path)}
+    return sorted(values - {""})
 
 
-def compare_values(comparator: Comparator, ours: list[str], theirs: list[str], in_one_language: bool) -> Verdict:
+def compare_values(comparator: Comparator, ours: list[str], theirs: list[str], same_language: bool) -> Agreement:
+    """Compare two results of `comparable_values`."""
     if not ours or not theirs:
-        return Verdict.UNKNOWN
+        return Agreement.UNKNOWN
     if ours == theirs or (comparator.method in (REC.Address, REC.Years) and set(ours) & set(theirs)):
-        return Verdict.AGREE
+        return Agreement.AGREE
     if comparator.method == REC.Words:
-        return _compare_words(set(ours[0].split()), set(theirs[0].split()), in_one_language)
+        return _compare_words(set(ours[0].split()), set(theirs[0].split()), same_language)
     if comparator.method == REC.Letters:
-        return Verdict.UNKNOWN if ours[0] in theirs[0] or theirs[0] in ours[0] else Verdict.DIFFER
-    # A page that knows only the general class does not contradict one that knows more.
-    return Verdict.UNKNOWN if set(ours) < set(theirs) or set(theirs) < set(ours) else Verdict.DIFFER
+        one_contains_other = ours[0] in theirs[0] or theirs[0] in ours[0]
+    else:
+        # A page that knows only the general class does not contradict one that also knows a subclass.
+        one_contains_other = set(ours) < set(theirs) or set(theirs) < set(ours)
+    return Agreement.UNKNOWN if one_contains_other else Agreement.DIFFER
 
 
-def _form(comparator: Comparator, value: Value) -> str:
+def _normalise_for(comparator: Comparator, value: Value) -> str:
     if comparator.method == REC.Address:
         return location_of(value.value)
     if comparator.method == REC.Years:
@@ -46,20 +65,15 @@ def _form(comparator: Comparator, value: Value) -> str:
     if comparator.method == REC.Letters:
         return "".join(words(value.value))
     if comparator.method == REC.Words:
-        telling = (word for word in words(value.value) if word not in comparator.ignored and not word.isdigit())
-        return " ".join(sorted({word.removesuffix("s")[:_STEM_LETTERS] for word in telling}))
-    return normal(value)
+        distinctive = (word for word in words(value.value) if word not in comparator.ignored and not word.isdigit())
+        return " ".join(sorted({word.removesuffix("s")[:_STEM_LENGTH] for word in distinctive}))
+    return normalise(value)
 
 
-def normal(value: Value) -> str:
-    if isinstance(value, Literal):
-        return " ".join(unicodedata.normalize("NFKC", value.value).casefold().split()).rstrip(".,;")
-    return value.value
-
-
-def _compare_words(ours: set[str], theirs: set[str], in_one_language: bool) -> Verdict:
-    share = 2 * len(ours & theirs) / (len(ours) + len(theirs))
-    if share >= _AGREEING_SHARE:
-        return Verdict.AGREE
-    may_be_one = share >= _DIFFERING_SHARE or ours < theirs or theirs < ours or not in_one_language
-    return Verdict.UNKNOWN if may_be_one else Verdict.DIFFER
+def _compare_words(ours: set[str], theirs: set[str], same_language: bool) -> Agreement:
+    similarity = 2 * len(ours & theirs) / (len(ours) + len(theirs))
+    if similarity >= _MIN_SIMILARITY_TO_AGREE:
+        return Agreement.AGREE
+    if similarity >= _MIN_SIMILARITY_NOT_TO_DIFFER or ours < theirs or theirs < ours or not same_language:
+        return Agreement.UNKNOWN
+    return Agreement.DIFFER

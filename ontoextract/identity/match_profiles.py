@@ -1,4 +1,4 @@
-"""A profile is all that matching needs to know of one page's record, so that it never reads the claims."""
+"""Match profiles, and the pairwise tests on them: whether two records match, conflict, or share a site."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -10,95 +10,119 @@ from pyoxigraph import NamedNode
 from ontoextract.claims.page_location import PageLocation
 from ontoextract.common.urls import is_under
 from ontoextract.domain.domain import Domain
-from ontoextract.domain.graph.identity_rules import Comparator, Comparators, IdentityRule, MatchRule
-from ontoextract.identity.comparison import Verdict, comparable_values, compare_values
+from ontoextract.domain.graph.identity_rules import (
+    Comparator,
+    Comparators,
+    IdentityRule,
+    MatchRule,
+)
+from ontoextract.identity.comparison import Agreement, comparable_values, compare_values
 from ontoextract.identity.node_keys import digest
 from ontoextract.rdf.facts import Facts
 from ontoextract.rdf.namespaces import REC
 
 
 @dataclass(frozen=True, eq=False)
-class Profile:
+class MatchProfile:
+    """All that clustering needs to know about one page's record, so that it never has to load the claims."""
+
     name: str
-    """Of its claim. It settles ties, so that the order in which pages came never matters."""
+    """The path of the record's node. It breaks ties, so that the order in which pages arrive never matters."""
     rule: IdentityRule
     values: dict[str, list[str]]
+    """The record's normalised values, by the name of their comparator."""
     language: str
-    founds: bool
-    """False for an auxiliary page's record, which only adds to an entity."""
-    whereabouts: PageLocation
+    is_primary: bool
+    """Whether the record is enough to make an entity. An auxiliary page's record only adds to one."""
+    location: PageLocation
     seen: str = ""
+    """When this version of the page was first read."""
     retired: str | None = None
-    """When its page turned to another thing."""
+    """When the page changed to describe a different entity."""
     succeeded: str | None = None
-    """When its page turned to this thing from another."""
+    """When the page changed from describing a different entity to describing this one."""
 
-    def of(self, aspect: Comparator) -> list[str]:
-        return self.values.get(aspect.name, [])
+    def values_of(self, comparator: Comparator) -> list[str]:
+        return self.values.get(comparator.name, [])
 
-    def has_any(self, aspects: Comparators) -> bool:
-        return any(map(self.of, aspects))
+    def has_any(self, comparators: Comparators) -> bool:
+        """Return whether the record has a value for at least one of the comparators."""
+        return any(map(self.values_of, comparators))
 
     @cached_property
-    def keys(self) -> list[str]:
-        """Two records that a match by equal values could join have one of these in common."""
-        return list(dict.fromkeys(key for match in self.rule.matches for key in self._keys(match)))
+    def blocking_keys(self) -> list[str]:
+        """Digests of the values that `rec:equal` needs. Two records that could match that way have one in common."""
+        keys = []
+        for match in self.rule.matches:
+            if match.equal:
+                names = [comparator.name for comparator in match.equal]
+                for values in product(*map(self.values_of, match.equal)):
+                    keys.append(digest(self.rule.class_, *names, *values))
+        return list(dict.fromkeys(keys))
 
-    def _keys(self, match: MatchRule) -> Iterator[str]:
-        for values in product(*map(self.of, match.equal)) if match.equal else ():
-            yield digest(self.rule.class_, *(aspect.name for aspect in match.equal), *values)
+    def compare(self, other: "MatchProfile", comparator: Comparator) -> Agreement:
+        same_language = self.language == other.language
+        return compare_values(comparator, self.values_of(comparator), other.values_of(comparator), same_language)
 
-    def compare(self, other: "Profile", aspect: Comparator) -> Verdict:
-        return compare_values(aspect, self.of(aspect), other.of(aspect), self.language == other.language)
+    def is_vetoed(self, other: "MatchProfile", vetoes: Iterable[Comparators]) -> bool:
+        """Return whether the records' classes differ, or the records differ in every comparator of some veto."""
+        if self.rule.class_ != other.rule.class_:
+            return True
+        return any(all(self.compare(other, comparator) is Agreement.DIFFER for comparator in veto) for veto in vetoes)
 
-    def is_vetoed(self, other: "Profile", vetoes: Iterable[Comparators]) -> bool:
-        differs = (all(self.compare(other, aspect) is Verdict.DIFFER for aspect in veto) for veto in vetoes)
-        return self.rule.class_ != other.rule.class_ or any(differs)
-
-    def is_told_apart(self, other: "Profile") -> bool:
-        """Whether the two cannot be one thing, even if the same page gave both."""
+    def is_distinct_from(self, other: "MatchProfile") -> bool:
+        """Return whether the records cannot be one entity under any match, even if the same page gave both."""
         return self.is_vetoed(other, self.rule.vetoes)
 
-    def fits(self, other: "Profile", match: MatchRule) -> bool:
-        """Whether the match holds but for its vetoes."""
-        if match.only_for_details and self.founds and other.founds:
+    def satisfies(self, other: "MatchProfile", match: MatchRule) -> bool:
+        """Return whether the two records meet the conditions of a match. Its vetoes are not checked."""
+        if match.only_for_details and self.is_primary and other.is_primary:
             return False
         if match.without and (self.has_any(match.without) or not other.has_any(match.without)):
             return False
         if match.same_site and not self.shares_site(other):
             return False
-        is_equal = all(set(self.of(aspect)) & set(other.of(aspect)) for aspect in match.equal)
-        return is_equal and all(self.compare(other, aspect) is Verdict.AGREE for aspect in match.agrees)
+        for comparator in match.equal:
+            if set(self.values_of(comparator)).isdisjoint(other.values_of(comparator)):
+                return False
+        return all(self.compare(other, comparator) is Agreement.AGREE for comparator in match.agrees)
 
-    def links_to(self, other: "Profile") -> bool:
-        return not self._links.isdisjoint(other.whereabouts.beside(self.whereabouts).locations)
+    def links_to(self, other: "MatchProfile") -> bool:
+        """Return whether this record's page has a link to the other's."""
+        return not self._links.isdisjoint(other.location.beside(self.location).locations)
 
     @cached_property
     def _links(self) -> frozenset[str]:
-        return frozenset(self.whereabouts.links)
+        return frozenset(self.location.links)
 
-    def folders_with(self, other: "Profile") -> Iterator[tuple[str, str]]:
-        ours, theirs = self.whereabouts, other.whereabouts
+    def folder_pairs(self, other: "MatchProfile") -> Iterator[tuple[str, str]]:
+        """Return each folder of this page paired with each of the other's. A page may have a local and a web one."""
+        ours, theirs = self.location, other.location
         return product(ours.beside(theirs).folders, theirs.beside(ours).folders)
 
-    def shares_site(self, other: "Profile") -> bool:
-        """Links both ways make a site. One link does within a folder, or where a detail lies below the other page."""
-        there, back = self.links_to(other), other.links_to(self)
-        if there == back:
-            return there
+    def shares_site(self, other: "MatchProfile") -> bool:
+        """Return whether the two pages are linked as one site.
+
+        Links in both directions are enough. So is a single link, if the pages are in the same folder, or if an
+        auxiliary page is in a folder below the other page.
+        """
+        links_there, links_back = self.links_to(other), other.links_to(self)
+        if links_there == links_back:
+            return links_there
         return any(
             ours == theirs
-            or (is_under(ours, theirs) and not self.founds)
-            or (is_under(theirs, ours) and not other.founds)
-            for ours, theirs in self.folders_with(other)
+            or (is_under(ours, theirs) and not self.is_primary)
+            or (is_under(theirs, ours) and not other.is_primary)
+            for ours, theirs in self.folder_pairs(other)
         )
 
 
-def compared_values(facts: Facts, record: NamedNode, where: PageLocation, domain: Domain) -> dict[str, list[str]]:
-    values = {
-        aspect.name: sorted(
-            {*comparable_values(aspect, facts, record), *(where.addresses if aspect.method == REC.Address else ())}
-        )
-        for aspect in domain.identity.rule_for(facts, record).comparators
-    }
+def profile_values(facts: Facts, record: NamedNode, location: PageLocation, domain: Domain) -> dict[str, list[str]]:
+    """Return the `values` of a record's profile. Where addresses are compared, those of its own page count too."""
+    values = {}
+    for comparator in domain.identity.rule_for(facts, record).comparators:
+        found = set(comparable_values(comparator, facts, record))
+        if comparator.method == REC.Address:
+            found.update(location.addresses)
+        values[comparator.name] = sorted(found)
     return {name: found for name, found in sorted(values.items()) if found}

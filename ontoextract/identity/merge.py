@@ -1,7 +1,11 @@
-"""One entity from its members. A part is taken whole from one of them, so that it never mixes what two pages said."""
+"""Merge an entity's members into one description, with the evidence for each value.
+
+Each slot is filled by the candidate that the merge policy ranks first. A part is taken whole from one member, so that
+it never mixes what two pages said.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from pyoxigraph import NamedNode
@@ -10,117 +14,162 @@ from ontoextract.claims.derived_facts import derive_shortcuts, pick_shortcut_par
 from ontoextract.claims.shacl import check_facts
 from ontoextract.claims.validation import Validator, Withheld
 from ontoextract.domain.domain import Domain
-from ontoextract.identity.candidate_values import Member, Offer, Slot, offers_of
-from ontoextract.identity.merge_policy import Policy
-from ontoextract.rdf.facts import Fact, Facts, confidence
-from ontoextract.rdf.namespaces import RDF, SH
+from ontoextract.identity.candidate_values import CandidateValue, Member, Slot, candidate_values
+from ontoextract.identity.merge_policy import MergePolicy
+from ontoextract.rdf.facts import Fact, Facts
+from ontoextract.rdf.namespaces import RDF, SH, local_name
 
 
 @dataclass(frozen=True)
-class Merged:
+class MergedEntity:
+    """The result of a merge."""
+
     facts: Facts
-    """About the entity, and about its parts under the names that they have in the winning claims."""
-    slots: dict[Slot, list[Offer]]
-    """For each slot that is filled, the winner and then the others."""
-    picks: dict[NamedNode, NamedNode]
+    """About the entity and its parts. A part still has the node that it has in the winning claims."""
+    slots: dict[Slot, list[CandidateValue]]
+    """The candidates for each slot that is filled, with the winner first."""
+    shortcut_parts: dict[NamedNode, NamedNode]
     """The part from which each shortcut takes its value."""
     withheld: tuple[Withheld, ...] = ()
 
+    def field_name(self, candidate: CandidateValue, domain: Domain) -> str:
+        """Return the key of the JSON record under which a candidate's slot is shown.
 
-def merge(entity: NamedNode, members: Sequence[Member], domain: Domain) -> Merged:
-    policy = Policy(members)
-    slots = {slot: policy.ranked(offers) for slot, offers in _offers(members, domain).items()}
+        A keyed part that has a main value is named after the shortcut that copies that value. If there is none, the
+        part's key follows in brackets.
+        """
+        rule, facts = candidate.rule, candidate.member.facts
+        property_ = candidate.slot.property
+        if property_ == RDF.type:
+            return "type"
+        fields = domain.views.fields(facts.classes(candidate.member.node))
+        keys = [field.key for field in fields if field.path[0] == property_]
+        name = keys[0] if len(keys) == 1 else local_name(property_)
+        if not rule or not rule.main_value:
+            return name
+
+        winning_part = self.slots[candidate.slot][0].value
+        for field in fields:
+            shortcut = field.path[0]
+            if (
+                self.shortcut_parts.get(shortcut) == winning_part
+                and domain.shortcuts[shortcut].copies == rule.main_value
+            ):
+                return field.key
+        if not rule.keys:
+            return name
+        key_facts = [fact for comparator in rule.keys[0] for fact in facts.follow(candidate.value, comparator.path)]
+        key_values = [domain.ontology.plain(fact.value) for fact in key_facts]
+        return f"{name} ({', '.join(value for value in key_values if value not in rule.left_out_of_path)})"
+
+
+def merge_members(entity: NamedNode, members: Sequence[Member], domain: Domain) -> MergedEntity:
+    """Return the entity that these members describe. What SHACL rejects in the combination is withheld."""
+    policy = MergePolicy(members)
+    slots = {slot: policy.rank(candidates) for slot, candidates in _candidates_by_slot(members, domain).items()}
+    winners = [candidates[0] for candidates in slots.values()]
     withheld: list[Withheld] = []
-    if len(members) == 1:  # One page's claims have passed the gate already.
-        facts = _facts(entity, (offers[0] for offers in slots.values()))
+    if len(members) == 1:  # One page's claims have been validated already.
+        facts = _entity_facts(entity, winners)
     else:
-        winners = _without_repeats([offers[0] for offers in slots.values()])
-        winners.sort(key=lambda offer: _precedence(offer, policy), reverse=True)
-        admitted = _admit(entity, [], winners, domain, withheld)
-        passage = Validator(domain).validate(_facts(entity, sorted(admitted, key=lambda it: str(it.slot))), [entity])
-        facts = passage.facts
-        withheld += passage.withheld
-        slots = {offer.slot: slots[offer.slot] for offer in admitted if _is_in(offer, entity, facts)}
+        winners = policy.strongest_first(_without_duplicate_parts(winners))
+        accepted = _accept_consistent(entity, [], winners, domain, withheld)
+        in_slot_order = sorted(accepted, key=lambda winner: str(winner.slot))
+        validated = Validator(domain).validate(_entity_facts(entity, in_slot_order), [entity])
+        facts = validated.facts
+        withheld += validated.withheld
+        slots = {winner.slot: slots[winner.slot] for winner in accepted if _is_stated(winner, entity, facts)}
     picks = pick_shortcut_parts(facts, domain)
-    own_picks = {shortcut: part for (record, shortcut), part in picks.items() if record == entity}
-    return Merged(derive_shortcuts(facts, domain, picks), slots, own_picks, tuple(withheld))
+    shortcut_parts = {shortcut: part for (record, shortcut), part in picks.items() if record == entity}
+    return MergedEntity(derive_shortcuts(facts, domain, picks), slots, shortcut_parts, tuple(withheld))
 
 
-def _offers(members: Sequence[Member], domain: Domain) -> dict[Slot, list[Offer]]:
-    offers = [offer for member in members for offer in offers_of(member, domain)]
-    removed = {slot: member.correction or 0 for member in members for slot in member.removals}
-    by_gist = defaultdict(list)
-    for offer in (offer for offer in offers if offer.rule and offer.rule.makeshifts):
-        by_gist[offer.slot[0], offer.gist].append(offer)
-
-    def gives_way(offer: Offer) -> bool:
-        if not offer.rule or not _is_makeshift(offer):
-            return False
-        alike = by_gist[offer.slot[0], offer.gist]
-        return any(it.member is not offer.member and it.slot != offer.slot and not _is_makeshift(it) for it in alike)
-
+def _candidates_by_slot(members: Sequence[Member], domain: Domain) -> dict[Slot, list[CandidateValue]]:
+    """Return the candidates that compete for each slot."""
+    candidates = [candidate for member in members for candidate in candidate_values(member, domain)]
+    removed_by = {slot: member.correction or 0 for member in members for slot in member.removals}
+    superseded = set(_superseded_makeshifts(candidates))
     slots = defaultdict(list)
-    for offer in offers:
-        is_withdrawn = (offer.member.correction or 0) < removed.get(offer.slot, 0)
-        # A correction has the record's classes only to be read by them, unless it gives them evidence.
-        is_frame = offer.member.correction and offer.slot[0] == RDF.type and not offer.witness.evidence
-        if not is_withdrawn and not is_frame and not gives_way(offer):
-            slots[offer.slot].append(offer)
+    for candidate in candidates:
+        correction = candidate.member.correction or 0
+        is_removed = correction < removed_by.get(candidate.slot, 0)
+        # A correction repeats the record's classes so that its rules apply. It sets them only if they have evidence.
+        is_repeated_class = correction and candidate.slot.property == RDF.type and not candidate.evidence
+        if not is_removed and not is_repeated_class and candidate not in superseded:
+            slots[candidate.slot].append(candidate)
     return slots
 
 
-def _is_makeshift(offer: Offer) -> bool:
-    makeshifts = offer.rule.makeshifts if offer.rule else ()
-    return any(fact.evidence and fact.evidence.extractor in makeshifts for fact in offer.facts)
+def _superseded_makeshifts(candidates: list[CandidateValue]) -> Iterator[CandidateValue]:
+    """Yield each part from a `rec:makeshift` extractor whose main value another page gives under another key."""
+    makeshifts = []
+    regular = defaultdict(list)
+    for candidate in candidates:
+        if not candidate.rule or not candidate.rule.makeshifts:
+            continue
+        if any(fact.evidence and fact.evidence.extractor in candidate.rule.makeshifts for fact in candidate.facts):
+            makeshifts.append(candidate)
+        else:
+            regular[candidate.slot.property, candidate.agreement_key].append(candidate)
+    for makeshift in makeshifts:
+        agreeing = regular[makeshift.slot.property, makeshift.agreement_key]
+        if any(other.member is not makeshift.member and other.slot != makeshift.slot for other in agreeing):
+            yield makeshift
 
 
-def _without_repeats(winners: list[Offer]) -> list[Offer]:
-    """A part that another page gives with a fuller key is no second part."""
-    dated = [offer for offer in winners if offer.rule and offer.rule.main_value]
-    repeats = {
-        offer
-        for offer in dated
-        for other in dated
-        if not offer.member.correction and other.member is not offer.member and offer.essence < other.essence
+def _without_duplicate_parts(winners: list[CandidateValue]) -> list[CandidateValue]:
+    """Return the winners without the parts that another page also gives, under a more complete key."""
+    parts = [winner for winner in winners if winner.rule and winner.rule.main_value]
+    duplicates = {
+        part
+        for part in parts
+        if not part.member.correction
+        and any(other.member is not part.member and part.content < other.content for other in parts)
     }
-    return [offer for offer in winners if offer not in repeats]
+    return [winner for winner in winners if winner not in duplicates]
 
 
-def _precedence(offer: Offer, policy: Policy) -> tuple[object, ...]:
-    member = offer.member
-    rank = (member.correction or 0, policy.standing[member], offer.age[0], confidence(offer.witness), str(offer.slot))
-    return (offer.slot[0] == RDF.type, *rank)
+def _accept_consistent(
+    entity: NamedNode,
+    accepted: list[CandidateValue],
+    pending: list[CandidateValue],
+    domain: Domain,
+    withheld: list[Withheld],
+) -> list[CandidateValue]:
+    """Return the accepted winners, followed by those of the pending ones that SHACL allows together with them.
 
-
-def _admit(
-    entity: NamedNode, admitted: list[Offer], waiting: list[Offer], domain: Domain, withheld: list[Withheld]
-) -> list[Offer]:
-    """Of offers that are impossible together, the weaker is withheld. Halving finds it in few checks."""
+    Of winners that cannot all be true, the later in the list is added to `withheld`. Bisection finds it in few checks.
+    """
     violations = [
         result
-        for result in check_facts(_facts(entity, [*admitted, *waiting]), domain)
-        # What the entity lacks may be yet to come.
+        for result in check_facts(_entity_facts(entity, [*accepted, *pending]), domain)
+        # A value that the entity lacks may be in a slot that is yet to be checked.
         if result.severity == "violation"
         and (result.focus, result.constraint) != (entity, SH.MinCountConstraintComponent)
     ]
     if not violations:
-        return [*admitted, *waiting]
-    if len(waiting) == 1:
-        facts = _facts(entity, waiting)
+        return [*accepted, *pending]
+    if len(pending) == 1:
+        facts = _entity_facts(entity, pending)
         withheld.append(Validator(domain).withhold(violations[0], facts.all_about(entity), facts))
-        return admitted
-    half = len(waiting) // 2
-    return _admit(entity, _admit(entity, admitted, waiting[:half], domain, withheld), waiting[half:], domain, withheld)
+        return accepted
+    half = len(pending) // 2
+    accepted = _accept_consistent(entity, accepted, pending[:half], domain, withheld)
+    return _accept_consistent(entity, accepted, pending[half:], domain, withheld)
 
 
-def _facts(entity: NamedNode, offers: Iterable[Offer]) -> Facts:
-    return Facts(
-        Fact(entity if subject == offer.member.node else subject, name, offer.member.entities.get(value, value), proof)
-        for offer in offers
-        for subject, name, value, proof in offer.facts
-    )
+def _entity_facts(entity: NamedNode, winners: Iterable[CandidateValue]) -> Facts:
+    """Return the winners' facts, with each record's node replaced by its entity."""
+    facts = []
+    for winner in winners:
+        record, entities = winner.member.node, winner.member.entities
+        for subject, property_, value, evidence in winner.facts:
+            facts.append(
+                Fact(entity if subject == record else subject, property_, entities.get(value, value), evidence)
+            )
+    return Facts(facts)
 
 
-def _is_in(offer: Offer, entity: NamedNode, facts: Facts) -> bool:
-    value = offer.member.entities.get(offer.value, offer.value)
-    return any(fact.value == value for fact in facts.get(entity, offer.slot[0]))
+def _is_stated(winner: CandidateValue, entity: NamedNode, facts: Facts) -> bool:
+    value = winner.member.entities.get(winner.value, winner.value)
+    return any(fact.value == value for fact in facts.get(entity, winner.slot.property))

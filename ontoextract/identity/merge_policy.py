@@ -1,92 +1,144 @@
-"""Which offer wins a slot: a correction, then the entity's own site, then the later, then the surer."""
+"""The merge policy: which candidate value wins a slot, and which quote is cited for it.
+
+docs/merging.md lists the same rules for users, under "Which value wins".
+"""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
+from typing import NamedTuple
 
 from ontoextract.common.urls import is_under
-from ontoextract.identity.candidate_values import Member, Offer
-from ontoextract.identity.match_profiles import Profile
-from ontoextract.rdf.facts import confidence
-from ontoextract.rdf.namespaces import REC
+from ontoextract.identity.candidate_values import CandidateValue, Member
+from ontoextract.identity.match_profiles import MatchProfile
+from ontoextract.rdf.facts import Evidence
+from ontoextract.rdf.namespaces import RDF, REC
 
-_DAY = len("2000-01-01")
+_DATE_LENGTH = len("2000-01-01")
 
 
-class Standing(IntEnum):
+class SourceRank(IntEnum):
+    """How far a member's source is trusted about the entity. Higher wins."""
+
     LIST = 0
-    ELSEWHERE = 1
-    """A mail, a text, or a page that is known to be someone else's."""
+    THIRD_PARTY = 1
+    """A mail, a text, or a page that is known to belong to someone else."""
     WEB_PAGE = 2
-    """Nothing shows whose it is."""
+    """A page whose owner is unknown."""
     OWN_SITE = 3
     CORRECTION = 4
 
 
-class Policy:
+class _Priority(NamedTuple):
+    """The criteria by which the candidates for a slot are ranked, most important first. Greater wins."""
+
+    correction: int
+    source_rank: SourceRank
+    is_first_hand: bool
+    is_current: bool
+    """False if a source of the same rank gives this value as one that has been replaced."""
+    day: str
+    time: str
+    agreeing_candidates: int
+    confidence: float
+    tie_breaker: str
+
+
+class MergePolicy:
+    """The ranking of candidate values for one entity."""
+
     def __init__(self, members: Sequence[Member]) -> None:
         self._profiles = [member.profile for member in members if member.profile]
-        self._homes = {home for profile in self._profiles for home in _named_homes(profile)}
-        self.standing = {member: self._standing(member) for member in members}
+        self._home_pages = {home for profile in self._profiles for home in _stated_home_pages(profile)}
+        self._source_ranks = {member: self._source_rank(member) for member in members}
 
-    def ranked(self, offers: list[Offer]) -> list[Offer]:
-        """The winner first."""
-        if len(offers) == 1:
-            return offers
-        support = Counter(offer.gist for offer in offers)
+    def rank(self, candidates: list[CandidateValue]) -> list[CandidateValue]:
+        """Return the candidates for one slot, with the winner first."""
+        if len(candidates) == 1:
+            return candidates
+        support = Counter(candidate.agreement_key for candidate in candidates)
         replaced = {
-            (self.standing[offer.member], value)
-            for offer in offers
-            for value in offer.values_of(offer.rule.former_value if offer.rule else None)
+            (self._source_ranks[candidate.member], value)
+            for candidate in candidates
+            if candidate.rule
+            for value in candidate.part_values(candidate.rule.former_value)
         }
+        ranked = sorted(candidates, key=lambda candidate: self._priority(candidate, support, replaced), reverse=True)
+        best = ranked[0]
+        if best.member.correction:
+            return ranked
+        # A page that says the same as the best one, and more, takes its place.
+        supersets = (candidate for candidate in ranked if candidate.content >= best.content)
+        fullest = max(supersets, key=lambda candidate: len(candidate.facts))
+        return [fullest, *(candidate for candidate in ranked if candidate is not fullest)]
 
-        def rank(offer: Offer) -> tuple[object, ...]:
-            member, (said, is_revised) = offer.member, offer.age
-            standing, profile = self.standing[member], member.profile
-            # A detail page's banner only repeats the front page. What it has changed, or a part, is news.
-            speaks = not profile or profile.founds or is_revised or bool(offer.rule and offer.slot[1])
-            is_mail = standing is Standing.ELSEWHERE and profile and not profile.whereabouts.locations
+    def strongest_first(self, winners: Iterable[CandidateValue]) -> list[CandidateValue]:
+        """Return the winners of different slots in the order in which they are kept, if SHACL rejects them together."""
+
+        def strength(winner: CandidateValue) -> tuple[bool, int, SourceRank, str, float, str]:
             return (
-                member.correction or 0,
-                standing,
-                speaks,
-                (standing, offer.gist) not in replaced,
-                # The files of one site are saved moments apart, which says nothing.
-                (said[:_DAY], said if is_revised or is_mail else ""),
-                support[offer.gist],
-                confidence(offer.witness),
-                member.node.value,
+                winner.slot.property == RDF.type,  # The classes decide which shapes apply to the rest.
+                winner.member.correction or 0,
+                self._source_ranks[winner.member],
+                winner.age.since,
+                winner.confidence,
+                str(winner.slot),
             )
 
-        ordered = sorted(offers, key=rank, reverse=True)
-        best = ordered[0]
-        if best.member.correction:
-            return ordered
-        # Another page that says the same, and more, fills in.
-        fullest = max((offer for offer in ordered if offer.essence >= best.essence), key=lambda it: len(it.facts))
-        return [fullest, *(offer for offer in ordered if offer is not fullest)]
+        return sorted(winners, key=strength, reverse=True)
 
-    def _standing(self, member: Member) -> Standing:
+    def _priority(
+        self, candidate: CandidateValue, support: Counter[str], replaced: set[tuple[SourceRank, str]]
+    ) -> _Priority:
+        member, age = candidate.member, candidate.age
+        source_rank, profile = self._source_ranks[member], member.profile
+        is_keyed_part = bool(candidate.rule and candidate.slot.key)
+        is_mail = source_rank is SourceRank.THIRD_PARTY and profile and not profile.location.locations
+        return _Priority(
+            correction=member.correction or 0,
+            source_rank=source_rank,
+            # An auxiliary page's banner only repeats the front page. Its parts, and what it changed, are its own.
+            is_first_hand=not profile or profile.is_primary or age.was_revised or is_keyed_part,
+            is_current=(source_rank, candidate.agreement_key) not in replaced,
+            day=age.since[:_DATE_LENGTH],
+            # The files of one site are saved moments apart, so their time of day means nothing.
+            time=age.since if age.was_revised or is_mail else "",
+            agreeing_candidates=support[candidate.agreement_key],
+            confidence=candidate.confidence,
+            tie_breaker=member.node.value,
+        )
+
+    def _source_rank(self, member: Member) -> SourceRank:
         profile = member.profile
         if not profile:
-            return Standing.CORRECTION
+            return SourceRank.CORRECTION
         if member.is_listed:
-            return Standing.LIST
-        addresses = profile.whereabouts.addresses
-        if any(is_under(address, home) for address in addresses for home in self._homes):
-            return Standing.OWN_SITE
+            return SourceRank.LIST
+        addresses = profile.location.addresses
+        if any(is_under(address, home) for address in addresses for home in self._home_pages):
+            return SourceRank.OWN_SITE
         if any(profile.shares_site(other) for other in self._profiles):
-            return Standing.OWN_SITE
-        is_foreign = addresses and self._homes and _hosts(addresses).isdisjoint(_hosts(list(self._homes)))
-        return Standing.WEB_PAGE if profile.whereabouts.is_web_page and not is_foreign else Standing.ELSEWHERE
+            return SourceRank.OWN_SITE
+        is_on_other_host = addresses and self._home_pages and _hosts(addresses).isdisjoint(_hosts(self._home_pages))
+        if profile.location.is_web_page and not is_on_other_host:
+            return SourceRank.WEB_PAGE
+        return SourceRank.THIRD_PARTY
 
 
-def _named_homes(profile: Profile) -> set[str]:
-    named = {
-        value for aspect in profile.rule.comparators if aspect.method == REC.Address for value in profile.of(aspect)
-    }
-    return named - set(profile.whereabouts.addresses)
+def best_evidence(evidence: Iterable[Evidence]) -> Evidence:
+    """Return the evidence to cite among several for the same value: the most confident.
+
+    Confidence is rounded as it is in a source's graph, so that claims give the same choice before and after saving.
+    """
+    return max(evidence, key=lambda found: (round(found.confidence, 3), found.quote))
 
 
-def _hosts(locations: list[str]) -> set[str]:
+def _stated_home_pages(profile: MatchProfile) -> set[str]:
+    """Return the addresses that a record gives for its entity, other than those of its own page."""
+    comparators = [comparator for comparator in profile.rule.comparators if comparator.method == REC.Address]
+    addresses = {address for comparator in comparators for address in profile.values_of(comparator)}
+    return addresses - set(profile.location.addresses)
+
+
+def _hosts(locations: Iterable[str]) -> set[str]:
     return {location.partition("/")[0] for location in locations}

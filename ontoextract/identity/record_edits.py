@@ -1,29 +1,29 @@
-"""A correction, from values under the keys of the JSON record to claims that outrank every page's."""
+"""Turn a correction, given as values under the keys of the JSON record, into claims that outrank every page's."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import get_close_matches
+from typing import NamedTuple
 
 from pyoxigraph import Literal, NamedNode, QueryTriples
 
 from ontoextract.claims.masking import mask_value
 from ontoextract.domain.domain import Domain
-from ontoextract.domain.graph.views import ViewField
 from ontoextract.errors import OntoextractError
-from ontoextract.identity.comparison import normal
-from ontoextract.identity.merge import Merged
-from ontoextract.identity.node_keys import key_of
+from ontoextract.identity.comparison import normalise
+from ontoextract.identity.merge import MergedEntity
+from ontoextract.identity.node_keys import node_key
 from ontoextract.rdf.facts import Evidence, Fact, Facts, Value
 from ontoextract.rdf.namespaces import RDF, REC, XSD, local_name
 
-Tree = dict[NamedNode, list["Value | Tree"]]
-"""A node and its parts, which can be changed."""
-Given = tuple[str, str | None]
-"""A key of the record, such as `price` or `seller.name`, and its value as typed."""
-_PART = NamedNode("urn:part")
-_Path = tuple[NamedNode, ...]
-_Setting = tuple[_Path, str | None]
+NodeTree = dict[NamedNode, list["Value | NodeTree"]]
+"""An editable copy of a node: its values by property, with each part as a nested tree."""
+Assignment = tuple[str, str | None]
+"""A key of the record, such as `price` or `seller.name`, and its value as the user typed it, if any."""
+
+_PropertyPath = tuple[NamedNode, ...]
+_SCRATCH_NODE = NamedNode("urn:part")
 
 
 class CorrectionError(OntoextractError):
@@ -31,193 +31,274 @@ class CorrectionError(OntoextractError):
 
 
 @dataclass(frozen=True)
-class Edit:
-    sets: Tree
-    removes: Tree
+class RecordEdit:
+    """The values and parts that a correction sets on a record, and those that it removes."""
+
+    sets: NodeTree
+    removes: NodeTree
 
 
-class Editor:
-    def __init__(self, entity: NamedNode, merged: Merged, domain: Domain) -> None:
-        self._domain, self._merged = domain, merged
+class _Change(NamedTuple):
+    """A new value for the end of a path within a part. The path is empty for a plain value of the record."""
+
+    path: _PropertyPath
+    text: str | None
+
+
+@dataclass
+class _Target:
+    """One value or part of the record, with the changes that are asked for in it."""
+
+    property: NamedNode
+    part: NodeTree | None = None
+    """The part to change, where the key alone identifies it."""
+    changes: list[_Change] = field(default_factory=list)
+
+
+class RecordEditor:
+    """A translator of assignments into edits of one merged entity."""
+
+    def __init__(self, entity: NamedNode, merged: MergedEntity, domain: Domain) -> None:
+        self._domain = domain
+        self._merged = merged
         self._classes = merged.facts.classes(entity)
-        self._record = self._tree(entity)
+        self._record = self._to_tree(entity)
 
-    def setting(self, given: Sequence[Given]) -> Edit:
-        sets: Tree = defaultdict(list)
-        for property_, part, settings in self._targets(given):
-            if property_ == RDF.type:
-                sets[property_] = [*self._class_named(settings[0][1] or "")]
-            elif not settings[0][0]:
-                sets[property_].append(self._term(self._classes, property_, settings[0][1] or ""))
+    def set_values(self, assignments: Sequence[Assignment]) -> RecordEdit:
+        """Return the edit that sets these values. In a list it adds an item, or changes the one with the same key."""
+        sets: NodeTree = defaultdict(list)
+        for target in self._targets(assignments, may_create=True):
+            path, text = target.changes[0]
+            if target.property == RDF.type:
+                sets[RDF.type] = [*self._parse_class(text or "")]
+            elif not path:
+                sets[target.property].append(self._parse_value(self._classes, target.property, text or ""))
             else:
-                fresh = self._changed(self._new_part(self._classes, property_), settings)
-                alike = (old for old in self._parts(property_) if self._key(old) == self._key(fresh))
-                sets[property_].append(self._changed(part or next(alike, fresh), settings))
-        return Edit(dict(sets), {})
+                new_part = self._apply(self._new_part(self._classes, target.property), target.changes)
+                part = target.part or self._part_with_same_key(target.property, new_part) or new_part
+                sets[target.property].append(self._apply(part, target.changes))
+        return RecordEdit(dict(sets), {})
 
-    def removing(self, given: Sequence[Given]) -> Edit:
-        sets: Tree = defaultdict(list)
-        removes: Tree = defaultdict(list)
-        for property_, part, settings in self._targets(given, makes_parts=False):
-            found = [part] if part else [old for old in self._record.get(property_, ()) if self._has(old, settings)]
-            if property_ == RDF.type or not found or (part and not self._has(part, settings)):
-                raise CorrectionError("there is no such value to remove: `ontoextract export --format jsonl` shows all")
-            rest = self._changed(part, [(path, None) for path, _ in settings]) if part else {}
-            needed = self._domain.identity.for_classes(_classes(rest)).main_value
-            if rest.keys() - {RDF.type} and (not needed or needed in rest):
-                sets[property_].append(rest)
+    def remove_values(self, assignments: Sequence[Assignment]) -> RecordEdit:
+        """Return the edit that removes these values. A part goes too if it is left empty or loses its main value."""
+        sets: NodeTree = defaultdict(list)
+        removes: NodeTree = defaultdict(list)
+        for target in self._targets(assignments, may_create=False):
+            existing = [target.part] if target.part else self._record.get(target.property, [])
+            matching = [value for value in existing if self._has_values(value, target.changes)]
+            if target.property == RDF.type or not matching:
+                raise CorrectionError(
+                    "there is no such value to remove: see the record's values with `ontoextract export --format jsonl`"
+                )
+            remainder: NodeTree = {}
+            if target.part:
+                remainder = self._apply(target.part, [_Change(change.path, None) for change in target.changes])
+            main_value = self._domain.identity.for_classes(_classes_of(remainder)).main_value
+            if _has_content(remainder) and (not main_value or main_value in remainder):
+                sets[target.property].append(remainder)
             else:
-                removes[property_] += found
-        return Edit(dict(sets), dict(removes))
+                removes[target.property] += matching
+        return RecordEdit(dict(sets), dict(removes))
 
-    def claims(self, record: NamedNode, tree: Tree, evidence: Evidence | None) -> Facts:
-        """The record keeps its classes, without evidence, unless they are what is corrected."""
-        frame = [] if RDF.type in tree else [Fact(record, RDF.type, class_) for class_ in self._classes]
-        return Facts([*frame, *_flatten(record, tree, evidence, is_record=True)])
+    def to_facts(self, record: NamedNode, tree: NodeTree, evidence: Evidence | None) -> Facts:
+        """Return one side of an edit as facts about the correction's record.
 
-    def _targets(
-        self, given: Sequence[Given], makes_parts: bool = True
-    ) -> Iterator[tuple[NamedNode, Tree | None, list[_Setting]]]:
-        """The keys, gathered by the value or the part that they change; with that part, where the key tells it."""
-        settings: dict[tuple[NamedNode, object], list[_Setting]] = defaultdict(list)
-        parts: dict[tuple[NamedNode, object], Tree | None] = {}
-        for place, (key, text) in enumerate(given):
-            (first, *rest), is_item = self._path(key)
-            target: tuple[NamedNode, object] = (first, place if is_item or not rest else None)
-            if first in self._domain.shortcuts:
-                shortcut = self._domain.shortcuts[first]
-                if not shortcut.among or not shortcut.case_is or not isinstance(shortcut.case, NamedNode):
-                    raise CorrectionError(f"'{key}' is derived: correct the value that it is taken from")
-                target, rest = (shortcut.among, shortcut.case), [shortcut.copies]
-                picked = self._merged.picks.get(first)
-                if not picked and not makes_parts:
-                    raise CorrectionError(f"there is no '{key}' to remove")
-                new = self._new_part(self._classes, shortcut.among)
-                new[shortcut.case_is] = [shortcut.case]
-                parts[target] = self._tree(picked) if picked else new
-            elif rest and self._domain.identity.is_single_valued(self._classes, first):
-                parts[target] = next(iter(self._parts(first)), None)
-            settings[target].append((tuple(rest), text))
-        return ((target[0], parts.get(target), found) for target, found in settings.items())
+        Unless the classes are what is corrected, the record gets the entity's classes, without evidence.
+        """
+        facts = []
+        if RDF.type not in tree:
+            facts += [Fact(record, RDF.type, class_) for class_ in self._classes]
+        facts += _tree_facts(record, tree, evidence, is_record=True)
+        return Facts(facts)
 
-    def _path(self, key: str) -> tuple[_Path, bool]:
-        """The properties that a key stands for, and whether each value given for it is an item of its own."""
-        known: dict[str, tuple[_Path, bool]] = {"type": ((RDF.type,), False)}
-        for field in self._domain.views.fields(self._classes):
-            known |= {f"{field.key}.{inner.key}": (field.path + inner.path, False) for inner in field.fields}
-            known[field.key] = (field.path + _first_inner(field), field.many)
+    def _targets(self, assignments: Sequence[Assignment], may_create: bool) -> list[_Target]:
+        """Return the assignments, grouped by the value or the part that they change."""
+        targets: dict[tuple[NamedNode, object], _Target] = {}
+        for position, (key, text) in enumerate(assignments):
+            (property_, *path), is_list_item = self._resolve_key(key)
+            if property_ in self._domain.shortcuts:
+                shortcut = self._domain.shortcuts[property_]
+                among, part = self._shortcut_part(key, property_, may_create)
+                target = targets.setdefault((among, shortcut.case), _Target(among))
+                target.part = part
+                path = [shortcut.copies]
+            else:
+                # The keys of one object, such as `seller.name` and `seller.city`, change the same part.
+                group = position if is_list_item or not path else None
+                target = targets.setdefault((property_, group), _Target(property_))
+                if path and self._domain.identity.is_single_valued(self._classes, property_):
+                    target.part = next(iter(self._parts(property_)), None)
+            target.changes.append(_Change(tuple(path), text))
+        return list(targets.values())
+
+    def _shortcut_part(self, key: str, property_: NamedNode, may_create: bool) -> tuple[NamedNode, NodeTree]:
+        """Return the part from which a shortcut takes its value, or a new one, and the property that leads to it."""
+        shortcut = self._domain.shortcuts[property_]
+        if not shortcut.among or not shortcut.case_is or not isinstance(shortcut.case, NamedNode):
+            raise CorrectionError(f"'{key}' is derived: correct the value that it is taken from")
+        if picked := self._merged.shortcut_parts.get(property_):
+            return shortcut.among, self._to_tree(picked)
+        if not may_create:
+            raise CorrectionError(f"there is no '{key}' to remove")
+        part = self._new_part(self._classes, shortcut.among)
+        part[shortcut.case_is] = [shortcut.case]
+        return shortcut.among, part
+
+    def _resolve_key(self, key: str) -> tuple[_PropertyPath, bool]:
+        """Return the property path of a record's key, and whether each value given for it is a list item of its own."""
+        known: dict[str, tuple[_PropertyPath, bool]] = {"type": ((RDF.type,), False)}
+        for outer in self._domain.views.fields(self._classes):
+            for inner in outer.fields:
+                known[f"{outer.key}.{inner.key}"] = (outer.path + inner.path, False)
+            # The key of an object, used alone, stands for the object's first field.
+            first_inner = outer.fields[0].path if outer.fields else ()
+            known[outer.key] = (outer.path + first_inner, outer.many)
         if key not in known:
             close = get_close_matches(key, known, n=1)
             hint = f"did you mean '{close[0]}'?" if close else f"the keys are {', '.join(known)}"
             raise CorrectionError(f"a record has no key '{key}': {hint}")
         return known[key]
 
-    def _changed(self, part: Tree, settings: list[_Setting]) -> Tree:
-        changed = dict(part)
-        touched = list(dict.fromkeys(path[0] for path, _ in settings))
-        for property_ in touched:
-            own = [(path[1:], text) for path, text in settings if path[0] == property_]
-            if own[0][0]:
-                inner = next((old for old in part.get(property_, ()) if isinstance(old, dict)), None)
-                inner = self._changed(inner or self._new_part(_classes(part), property_), own)
-                changed[property_] = [inner] if inner.keys() - {RDF.type} else []
+    def _apply(self, part: NodeTree, changes: list[_Change]) -> NodeTree:
+        """Return a copy of the part with the changes made. A change without a text deletes the value."""
+        result, classes = dict(part), _classes_of(part)
+        properties = list(dict.fromkeys(change.path[0] for change in changes))
+        for property_ in properties:
+            nested = [_Change(path[1:], text) for path, text in changes if path[0] == property_]
+            if nested[0].path:
+                inner = next((value for value in part.get(property_, ()) if isinstance(value, dict)), None)
+                inner = self._apply(inner or self._new_part(classes, property_), nested)
+                result[property_] = [inner] if _has_content(inner) else []
             else:
-                changed[property_] = [
-                    self._term(_classes(part), property_, text) for _, text in own if text is not None
-                ]
-        self._refresh(changed, {name for name in touched if changed[name] != part.get(name)}, set(touched))
-        return {name: values for name, values in changed.items() if values}
+                texts = [change.text for change in nested if change.text is not None]
+                result[property_] = [self._parse_value(classes, property_, text) for text in texts]
+        changed = {property_ for property_ in properties if result[property_] != part.get(property_)}
+        self._update_dependents(result, changed, assigned=set(properties))
+        return {property_: values for property_, values in result.items() if values}
 
-    def _refresh(self, part: Tree, changed: set[NamedNode], given: set[NamedNode]) -> None:
-        """Drop what the changes have made stale, or compute it anew."""
+    def _update_dependents(self, part: NodeTree, changed: set[NamedNode], assigned: set[NamedNode]) -> None:
+        """Drop the values that `rec:follows` a changed property, and compute again those with a `rec:computedBy`."""
         declarations = self._domain.shapes.triples
-        for stale in (term for term in declarations.subjects(REC.follows) if isinstance(term, NamedNode)):
-            followed, query = declarations.objects(stale, REC.follows), declarations.text(stale, REC.computedBy)
-            if query and stale in given:
-                names = ", ".join(local_name(term.value) for term in followed)
-                raise CorrectionError(f"'{local_name(stale)}' follows from {names}: correct those")
-            if changed.intersection(followed) and stale not in given:
-                part[stale] = []
-                made = query and Facts(_flatten(_PART, part, None)).store.query(query, prefixes=self._domain.prefixes)
-                for triple in made if isinstance(made, QueryTriples) else ():
-                    part[triple.predicate] = [triple.object] if isinstance(triple.object, Literal | NamedNode) else []
+        for dependent in declarations.subjects(REC.follows):
+            if not isinstance(dependent, NamedNode):
+                continue
+            inputs = declarations.objects(dependent, REC.follows)
+            query = declarations.text(dependent, REC.computedBy)
+            if query and dependent in assigned:
+                names = ", ".join(local_name(term.value) for term in inputs)
+                raise CorrectionError(f"'{local_name(dependent)}' follows from {names}: correct those instead")
+            if changed.intersection(inputs) and dependent not in assigned:
+                part[dependent] = []
+                if query:
+                    part.update(self._compute(part, query))
 
-    def _has(self, old: Value | Tree, settings: list[_Setting]) -> bool:
-        def holds(path: _Path, text: str | None) -> bool:
-            values = _values(old, path)
-            plain = [normal(Literal(self._domain.ontology.plain(value))) for value in values]
-            return bool(values) and (text is None or normal(Literal(text)) in plain)
+    def _compute(self, part: NodeTree, query: str) -> NodeTree:
+        """Return the values that a CONSTRUCT query gives for a part."""
+        triples = _scratch_facts(part).store.query(query, prefixes=self._domain.prefixes)
+        computed: NodeTree = {}
+        if isinstance(triples, QueryTriples):
+            for triple in triples:
+                computed[triple.predicate] = [triple.object] if isinstance(triple.object, Literal | NamedNode) else []
+        return computed
 
-        return all(holds(path, text) for path, text in settings)
+    def _has_values(self, node: Value | NodeTree, changes: list[_Change]) -> bool:
+        """Return whether the node has a value at each change's path, and that very value where a text is given."""
+        for path, text in changes:
+            values = [normalise(Literal(self._domain.ontology.plain(value))) for value in _values_at(node, path)]
+            if not values or (text is not None and normalise(Literal(text)) not in values):
+                return False
+        return True
 
-    def _term(self, classes: Sequence[Value], property_: NamedNode, text: str) -> Value:
-        """The value that the shapes expect here."""
+    def _parse_value(self, classes: Sequence[Value], property_: NamedNode, text: str) -> Value:
+        """Return the text as the kind of RDF term that the shapes expect for the property."""
         ontology, expected = self._domain.ontology, self._domain.shapes.expected(classes, property_)
-        if choices := {ontology.plain(it): it for it in expected.choices or ontology.individuals(property_)}:
+        choices = {ontology.plain(choice): choice for choice in expected.choices or ontology.individuals(property_)}
+        if choices:
             if text.casefold() not in choices:
-                raise CorrectionError(f"'{text}' is no {ontology.label(property_)}: give one of {', '.join(choices)}")
+                label = ontology.label(property_)
+                raise CorrectionError(f"'{text}' is not a valid {label}: give one of {', '.join(choices)}")
             return choices[text.casefold()]
-        if not expected.is_iri:
-            is_short_time = expected.datatype == XSD.time and text.count(":") == 1
-            return mask_value(Literal(text + ":00" * is_short_time, datatype=expected.datatype))
-        try:
-            return mask_value(NamedNode(text))
-        except ValueError:
-            raise CorrectionError(f"'{text}' is no address: give it whole, with https://") from None
+        if expected.is_iri:
+            try:
+                return mask_value(NamedNode(text))
+            except ValueError:
+                raise CorrectionError(f"'{text}' is not a valid address: give it in full, with https://") from None
+        if expected.datatype == XSD.time and text.count(":") == 1:
+            text += ":00"
+        return mask_value(Literal(text, datatype=expected.datatype))
 
-    def _class_named(self, name: str) -> list[NamedNode]:
-        ontology, root = self._domain.ontology, self._domain.identity.for_classes(tuple(self._classes)).class_
+    def _parse_class(self, name: str) -> list[NamedNode]:
+        """Return the class of this name, and its superclasses."""
+        ontology = self._domain.ontology
+        root = self._domain.identity.for_classes(tuple(self._classes)).class_
         family = {local_name(class_): class_ for class_ in ontology.family(root)}
         if name not in family:
-            raise CorrectionError(f"'{name}' is no type: give one of {', '.join(family)}")
+            raise CorrectionError(f"'{name}' is not a valid type: give one of {', '.join(family)}")
         return [family[name], *ontology.superclasses(family[name])]
 
-    def _new_part(self, classes: Sequence[Value], property_: NamedNode) -> Tree:
-        class_ = self._domain.shapes.expected(classes, property_).class_ or self._domain.ontology.range(property_)
+    def _new_part(self, classes: Sequence[Value], property_: NamedNode) -> NodeTree:
+        """Return an empty part for the property, with its classes and its `rec:defaults`."""
+        ontology = self._domain.ontology
+        class_ = self._domain.shapes.expected(classes, property_).class_ or ontology.range(property_)
         if not class_:
-            raise CorrectionError(f"the shapes give no class for a new {self._domain.ontology.label(property_)}")
-        own: list[Value] = [class_, *self._domain.ontology.superclasses(class_)]
-        defaults = self._domain.identity.for_classes(tuple(own)).defaults
-        named = {
-            name: [it for it in values if isinstance(it, Literal | NamedNode)] for name, values in defaults.items()
-        }
-        return {RDF.type: [*own], **{name: [*values] for name, values in named.items()}}
+            raise CorrectionError(
+                f"cannot add a new {ontology.label(property_)}: give the property a sh:class in the domain's shapes"
+            )
+        part_classes = (class_, *ontology.superclasses(class_))
+        part: NodeTree = {RDF.type: [*part_classes]}
+        for name, values in self._domain.identity.for_classes(part_classes).defaults.items():
+            part[name] = [value for value in values if isinstance(value, Literal | NamedNode)]
+        return part
 
-    def _parts(self, property_: NamedNode) -> list[Tree]:
-        return [part for part in self._record.get(property_, ()) if isinstance(part, dict)]
+    def _parts(self, property_: NamedNode) -> list[NodeTree]:
+        return [value for value in self._record.get(property_, ()) if isinstance(value, dict)]
 
-    def _key(self, part: Tree) -> str:
-        return key_of(Facts(_flatten(_PART, part, None)), _PART, self._domain)
+    def _part_with_same_key(self, property_: NamedNode, part: NodeTree) -> NodeTree | None:
+        key = self._key_of(part)
+        return next((other for other in self._parts(property_) if self._key_of(other) == key), None)
 
-    def _tree(self, node: Value, above: tuple[Value, ...] = ()) -> Tree:
-        facts, path = self._merged.facts, (*above, node)
-        return {
-            name: [self._tree(it, path) if facts.describes(it) and it not in path else it for _, _, it, _ in found]
-            for name, found in facts.about(node).items()
-        }
+    def _key_of(self, part: NodeTree) -> str:
+        return node_key(_scratch_facts(part), _SCRATCH_NODE, self._domain)
 
-
-def _first_inner(field: ViewField) -> _Path:
-    """An object's key alone stands for its first field."""
-    return field.fields[0].path if field.fields else ()
-
-
-def _classes(tree: Tree) -> tuple[Value, ...]:
-    return tuple(_values(tree, (RDF.type,)))
+    def _to_tree(self, node: Value, ancestors: tuple[Value, ...] = ()) -> NodeTree:
+        facts, ancestors = self._merged.facts, (*ancestors, node)
+        tree: NodeTree = {}
+        for fact in facts.all_about(node):
+            is_part = facts.describes(fact.value) and fact.value not in ancestors
+            tree.setdefault(fact.property, []).append(self._to_tree(fact.value, ancestors) if is_part else fact.value)
+        return tree
 
 
-def _values(start: Value | Tree, path: _Path) -> list[Value]:
+def _classes_of(tree: NodeTree) -> tuple[Value, ...]:
+    return tuple(_values_at(tree, (RDF.type,)))
+
+
+def _has_content(tree: NodeTree) -> bool:
+    return any(property_ != RDF.type for property_ in tree)
+
+
+def _values_at(start: Value | NodeTree, path: _PropertyPath) -> list[Value]:
+    """Return the plain values at the end of a path."""
     if not isinstance(start, dict):
         return [] if path else [start]
-    return [value for inner in start.get(path[0], ()) for value in _values(inner, path[1:])] if path else []
+    if not path:
+        return []
+    return [value for inner in start.get(path[0], ()) for value in _values_at(inner, path[1:])]
 
 
-def _flatten(node: NamedNode, tree: Tree, evidence: Evidence | None, is_record: bool = False) -> Iterator[Fact]:
+def _scratch_facts(part: NodeTree) -> Facts:
+    return Facts(_tree_facts(_SCRATCH_NODE, part, None))
+
+
+def _tree_facts(node: NamedNode, tree: NodeTree, evidence: Evidence | None, is_record: bool = False) -> Iterator[Fact]:
+    """Yield the tree as facts about a node. Every plain value gets the evidence, except the classes of a part."""
     for property_, values in tree.items():
         for number, value in enumerate(values, start=1):
             if isinstance(value, dict):
                 part = NamedNode(f"{node.value}/{local_name(property_)}{number}")
                 yield Fact(node, property_, part)
-                yield from _flatten(part, value, evidence)
+                yield from _tree_facts(part, value, evidence)
+            elif property_ == RDF.type and not is_record:
+                yield Fact(node, property_, value)
             else:
-                yield Fact(node, property_, value, evidence if is_record or property_ != RDF.type else None)
+                yield Fact(node, property_, value, evidence)

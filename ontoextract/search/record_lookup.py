@@ -10,7 +10,7 @@ from ontoextract.domain.domain import Domain
 from ontoextract.errors import OntoextractError
 from ontoextract.rdf.namespaces import PROV, WEB
 from ontoextract.search.search_types import PassageRecord, PassageSource
-from ontoextract.store.entities.merged_records import Records
+from ontoextract.store.entities.merged_records import MergedRecords
 from ontoextract.store.snapshots.pointer import Snapshot
 
 _ENTITIES_BY_GRAPH = f"""SELECT ?graph ?entity {{
@@ -54,7 +54,7 @@ class RecordLookup:
         """Return the entities whose records meet every KEY=VALUE condition."""
         cache_key = tuple(conditions)
         if cache_key not in self._entities_by_conditions:
-            records = [record for domain in self._domains for record in Records(self._graph, domain)]
+            records = [record for domain in self._domains for record in MergedRecords(self._graph, domain)]
             known_keys = sorted({key for record in records for key in record} - {"evidence"})
             pairs = [_parse_condition(condition, known_keys) for condition in conditions]
             self._entities_by_conditions[cache_key] = {

@@ -23,7 +23,7 @@ from ontoextract.rdf.serialization import write_rdf
 from ontoextract.services.event_exporter import EventExporter
 from ontoextract.services.options import ExportFormat
 from ontoextract.services.record_csv import csv_lines
-from ontoextract.store.entities.merged_records import Records
+from ontoextract.store.entities.merged_records import MergedRecords
 from ontoextract.store.reader import open_snapshot
 from ontoextract.store.snapshots.pointer import Snapshot
 from ontoextract.store.store_domains import store_domains
@@ -137,7 +137,7 @@ def records(store: Path) -> list[dict[str, Any]]:
 
 def _all_records(snapshot: Snapshot, domains: list[Domain]) -> Iterator[dict[str, Any]]:
     for domain in domains:
-        yield from Records(snapshot.graph, domain)
+        yield from MergedRecords(snapshot.graph, domain)
 
 
 def _write_json_lines(job: _Export) -> None:

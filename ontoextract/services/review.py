@@ -12,7 +12,7 @@ from ontoextract.services.options import REVIEW_BELOW
 from ontoextract.store.curation import review_queue
 from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.entities import history
-from ontoextract.store.entities.roster import roster_of
+from ontoextract.store.entities.members import open_members
 from ontoextract.store.lookup import find_domains, find_entity
 from ontoextract.store.reader import open_ledger
 from ontoextract.store.snapshots.pointer import Snapshot
@@ -84,7 +84,7 @@ def review(
         return [
             _review_entry(remark, base)
             for name in find_domains(ledger, domain)
-            for remark in review_queue.review(roster_of(ledger, name), below, entity)
+            for remark in review_queue.review(open_members(ledger, name), below, entity)
         ]
 
 

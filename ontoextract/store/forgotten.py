@@ -15,10 +15,9 @@ from ontoextract.common.decoding import decode
 from ontoextract.common.text import WORD, Span, fold, words
 from ontoextract.domain.domain import Domain
 from ontoextract.errors import SourceError
-from ontoextract.identity.keys import digest
+from ontoextract.identity.node_keys import digest
 from ontoextract.page.page_reader import read_page
 from ontoextract.rdf.facts import LOCAL, Fact, Facts, Value
-from ontoextract.identity.node_keys import digest
 from ontoextract.sources.document import Document
 from ontoextract.store.db.codecs import page_digest
 from ontoextract.store.db.curation_tables import ForgottenKind

@@ -3,7 +3,7 @@
 import os
 
 from ontoextract.errors import NotFoundError
-from ontoextract.identity.paths import slug
+from ontoextract.identity.node_keys import slug
 from ontoextract.store.db.codecs import printable_path
 from ontoextract.store.db.ledger import Ledger
 

@@ -15,7 +15,7 @@ from ontoextract.sources.document import Document
 from ontoextract.store.db.codecs import timestamp
 from ontoextract.store.db.ledger import Ledger, connect_for_writing, peek_format
 from ontoextract.store.entities import backlog
-from ontoextract.store.entities.roster import Roster
+from ontoextract.store.entities.members import MemberRepository
 from ontoextract.store.forgotten import ForgottenList, redact_claims
 from ontoextract.store.ingest.page_intake import PageIntake
 from ontoextract.store.ingest.source_state import Receipt, check_source, save_failure
@@ -41,7 +41,7 @@ class Writer:
 
     def count_records(self) -> int:
         """Return the number of merged records, after any merging that was postponed."""
-        backlog.settle(self.ledger)
+        backlog.merge_backlog(self.ledger)
         return self.ledger.entities.count_records()
 
     def remember_domain(self, domain: Domain) -> None:
@@ -78,7 +78,7 @@ class Writer:
         has_forgotten_name = bool(names) and names.occur_in_document(document)
         if has_forgotten_name:
             claims = redact_claims(claims, names, domain)
-        intake = PageIntake(Roster(self.ledger, domain))
+        intake = PageIntake(MemberRepository(self.ledger, domain))
         with self.ledger.transaction():
             if reading:
                 outcome = intake.replace_claims(reading, claims)
@@ -94,7 +94,7 @@ class Writer:
 
     def write_snapshot(self) -> None:
         """Finish any merging that is pending, and let readers see all that has been stored."""
-        backlog.settle(self.ledger)
+        backlog.merge_backlog(self.ledger)
         backlog.remerge_after_migration(self.ledger)
         self._snapshots.write_snapshot()
         self._pages_since_snapshot = 0

@@ -13,15 +13,15 @@ from ontoextract.store.writer import open_writer
 
 @pytest.fixture
 def mails(tmp_path, monkeypatch):
-    monkeypatch.setattr(backlog, "MOST_MERGED_AT_ONCE", 1)
+    monkeypatch.setattr(backlog, "MAX_MERGED_AT_ONCE", 1)
     for day in range(1, 9):
         save(tmp_path / f"mails/{day}.eml", mail(day, f"{day} March"))
     return tmp_path / "mails"
 
 
 def test_it_is_merged_once_and_comes_out_the_same(keeper, mails, tmp_path, monkeypatch):
-    sizes, merge = [], entities.merge
-    monkeypatch.setattr(entities, "merge", lambda *given: sizes.append(len(given[1])) or merge(*given))
+    sizes, merge = [], entities.merge_members
+    monkeypatch.setattr(entities, "merge_members", lambda *given: sizes.append(len(given[1])) or merge(*given))
     keeper("ingest", mails)
     assert sizes == [1, 2, 8]
     monkeypatch.undo()
@@ -38,8 +38,8 @@ def test_a_changed_page_leaves_history(keeper, mails):
 
 def test_forgetting_many_of_its_pages_merges_once(keeper, mails, monkeypatch):
     keeper("ingest", mails)
-    sizes, merge = [], entities.merge
-    monkeypatch.setattr(entities, "merge", lambda *given: sizes.append(len(given[1])) or merge(*given))
+    sizes, merge = [], entities.merge_members
+    monkeypatch.setattr(entities, "merge_members", lambda *given: sizes.append(len(given[1])) or merge(*given))
     keeper("forget", *(mails / f"{day}.eml" for day in range(3, 9)))
     assert (sizes, keeper.event()["submissionDeadline"]) == ([2], "2027-03-02")
 

@@ -8,7 +8,7 @@ from support.readings import SCI, claims, deadline, event, member, put, quill, r
 
 from ontoextract.claims.shacl import check_graph
 from ontoextract.rdf.namespaces import WEB
-from ontoextract.store.entities.merged_records import Records
+from ontoextract.store.entities.merged_records import MergedRecords
 from ontoextract.store.reader import open_snapshot
 from ontoextract.store.writer import open_writer
 
@@ -24,7 +24,7 @@ def events(store):
     """By path. The graph must conform whenever it is looked at."""
     with open_snapshot(store) as snapshot:
         assert [it for it in check_graph(list(snapshot.default_graph()), science()) if it.severity != "warning"] == []
-        return {found.pop("id").removeprefix(BASE): found for found in Records(snapshot.graph, science())}
+        return {found.pop("id").removeprefix(BASE): found for found in MergedRecords(snapshot.graph, science())}
 
 
 def subjects(store):

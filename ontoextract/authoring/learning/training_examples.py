@@ -7,11 +7,10 @@ from pathlib import Path
 from ontoextract.authoring.evaluation.labelled_sets import PageLabel, read_labels
 from ontoextract.claims.record_views import record_json
 from ontoextract.errors import SourceError
-from ontoextract.identity.wording import field_of
 from ontoextract.rdf.facts import local
 from ontoextract.sources.document import Document
 from ontoextract.sources.source_reader import read_sources
-from ontoextract.store.entities.roster import Roster, roster_of
+from ontoextract.store.entities.members import MemberRepository, open_members
 from ontoextract.store.reader import open_ledger
 
 
@@ -33,18 +32,20 @@ def examples_from_set(folder: Path) -> Iterator[TrainingExample | SourceError]:
 
 def examples_from_corrections(store: Path, domain: str) -> list[TrainingExample]:
     with open_ledger(store) as ledger:
-        roster = roster_of(ledger, domain)
+        repository = open_members(ledger, domain)
         entities = dict.fromkeys(map(ledger.iris.follow, ledger.corrections.subjects_with_set_values(domain)))
-        return [example for entity in entities for example in _of_entity(roster, entity)]
+        return [example for entity in entities for example in _of_entity(repository, entity)]
 
 
-def _of_entity(roster: Roster, entity: str) -> Iterator[TrainingExample]:
-    merged, domain = roster.merged(entity), roster.domain
+def _of_entity(repository: MemberRepository, entity: str) -> Iterator[TrainingExample]:
+    merged, domain = repository.merged(entity), repository.domain
     record = record_json(merged.facts, local(entity), domain)
-    keys = {field_of(winner, merged, roster.domain) for winner, *_ in merged.slots.values() if winner.member.correction}
+    keys = {
+        merged.field_name(winner, repository.domain) for winner, *_ in merged.slots.values() if winner.member.correction
+    }
     fields = {key: [record[key]] for key in keys & record.keys() if not isinstance(record[key], list | dict)}
     if not fields:
         return
-    for version in roster.ledger.readings.versions_of_entity(entity):
-        if document := roster.ledger.pages.document(version):
+    for version in repository.ledger.readings.versions_of_entity(entity):
+        if document := repository.ledger.pages.document(version):
             yield TrainingExample(replace(document, path=None), PageLabel(document.source, None, fields), entity)

@@ -6,19 +6,16 @@ from collections.abc import Iterable, Sequence
 from pyoxigraph import Literal
 
 from ontoextract.claims.masking import mask
-from ontoextract.identity.merge import Merged
-from ontoextract.identity.record_edits import CorrectionError, Edit, Editor, Given
+from ontoextract.identity.merge import MergedEntity
+from ontoextract.identity.record_edits import Assignment, CorrectionError, RecordEdit, RecordEditor
 from ontoextract.rdf.facts import Evidence, Fact, Facts, local, path_of
 from ontoextract.rdf.namespaces import PROV, RDF, WEB, XSD
 from ontoextract.store.db.codecs import timestamp
-from ontoextract.store.entities import links
-from ontoextract.store.db.entity_tables import RECORD_SCOPE
-from ontoextract.store.db.ledger import Ledger
-from ontoextract.store.entities import identifier_links as links
-from ontoextract.store.entities.descriptions import Entities
+from ontoextract.store.entities import identifier_links
+from ontoextract.store.entities.descriptions import EntityWriter
 from ontoextract.store.entities.grouping import Grouping
 from ontoextract.store.entities.history import Cause
-from ontoextract.store.entities.roster import Roster, correction_graph, correction_record
+from ontoextract.store.entities.members import MemberRepository, correction_graph, correction_record
 
 DEFAULT_QUOTE = "Corrected by hand."
 """The evidence for a corrected value, if the user gave no note."""
@@ -27,26 +24,26 @@ DEFAULT_QUOTE = "Corrected by hand."
 class Corrector:
     """Makes one correction, within the caller's transaction. Its methods return the correction's number."""
 
-    def __init__(self, roster: Roster, note: str | None = None) -> None:
-        self._roster = roster
-        self._ledger = roster.ledger
+    def __init__(self, repository: MemberRepository, note: str | None = None) -> None:
+        self._repository = repository
+        self._ledger = repository.ledger
         self._note = note
 
-    def set(self, entity: str, given: Sequence[Given]) -> int:
+    def set(self, entity: str, given: Sequence[Assignment]) -> int:
         """Set values of a record, by the keys of its JSON view."""
         merged = self._require_record(entity)
-        editor = Editor(local(entity), merged, self._roster.domain)
-        return self._apply_edit("set", entity, given, merged, editor, editor.setting(given))
+        editor = RecordEditor(local(entity), merged, self._repository.domain)
+        return self._apply_edit("set", entity, given, merged, editor, editor.set_values(given))
 
-    def remove(self, entity: str, given: Sequence[Given]) -> int:
+    def remove(self, entity: str, given: Sequence[Assignment]) -> int:
         """Remove values of a record; or the whole record, if no key is given."""
         merged = self._require_record(entity)
         if not given:
             correction = self._add("drop", entity, "")
             self._merge_again(correction, [entity])
             return correction
-        editor = Editor(local(entity), merged, self._roster.domain)
-        return self._apply_edit("remove", entity, given, merged, editor, editor.removing(given))
+        editor = RecordEditor(local(entity), merged, self._repository.domain)
+        return self._apply_edit("remove", entity, given, merged, editor, editor.remove_values(given))
 
     def merge(self, entity: str, other: str) -> int:
         """Merge two records, or two shared nodes, of the same class."""
@@ -60,9 +57,9 @@ class Corrector:
             return correction
         for path in (entity, other):
             self._ledger.links.add(path, f"merge {correction}", None, correction)
-        if contradiction := links.contradiction(self._ledger, entity):
+        if contradiction := identifier_links.find_contradiction(self._ledger, entity):
             raise CorrectionError(contradiction)
-        links.rejoin(self._roster, [entity], Cause(correction=correction))
+        identifier_links.apply_links(self._repository, [entity], Cause(correction=correction))
         return correction
 
     def attach(self, entity: str, sources: list[int], said: str) -> int:
@@ -96,25 +93,31 @@ class Corrector:
         if row.undone:
             raise CorrectionError(f"correction {correction} is undone already")
         pinned = ledger.pins.members(correction)
-        linked = links.joined_with(ledger, ledger.links.paths_of_correction(correction))
+        linked = identifier_links.linked_paths(ledger, ledger.links.paths_of_correction(correction))
         ledger.corrections.undo(correction)
         ledger.journal.add_graph(path_of(correction_graph(correction)))
-        links.rejoin(self._roster, linked, Cause(correction=correction))
+        identifier_links.apply_links(self._repository, linked, Cause(correction=correction))
         corrected = [ledger.iris.follow(row.subject)] if row.subject and self._is_record(row.subject) else []
-        self._merge_again(correction, [*Grouping(self._roster).regroup(pinned), *corrected])
+        self._merge_again(correction, [*Grouping(self._repository).regroup(pinned), *corrected])
 
     def _add(self, action: str, subject: str, said: str) -> int:
-        return self._ledger.corrections.add(action, self._roster.domain.name, subject, said, self._note)
+        return self._ledger.corrections.add(action, self._repository.domain.name, subject, said, self._note)
 
     def _apply_edit(
-        self, action: str, entity: str, given: Sequence[Given], before: Merged, editor: Editor, edit: Edit
+        self,
+        action: str,
+        entity: str,
+        given: Sequence[Assignment],
+        before: MergedEntity,
+        editor: RecordEditor,
+        edit: RecordEdit,
     ) -> int:
         """Store an edit as claims and merge the entity again. Raise if that causes a new violation of the shapes."""
         said = shlex.join(key if text is None else f"{key}={text}" for key, text in given)
         correction = self._add(action, entity, said)
         graph, record = correction_graph(correction), correction_record(correction)
         if edit.removes:
-            self._ledger.corrections.set_removals(correction, graph, editor.claims(record, edit.removes, None))
+            self._ledger.corrections.set_removals(correction, graph, editor.to_facts(record, edit.removes, None))
         if edit.sets:
             evidence = Evidence(mask(self._note or DEFAULT_QUOTE), 0, 0, WEB.byHand, 1.0)
             to_the_second = timestamp()[:19] + "+00:00"
@@ -122,7 +125,7 @@ class Corrector:
                 Fact(graph, RDF.type, WEB.Correction),
                 Fact(graph, PROV.generatedAtTime, Literal(to_the_second, datatype=XSD.dateTime)),
                 Fact(graph, WEB.describes, record),
-                *editor.claims(record, edit.sets, evidence),
+                *editor.to_facts(record, edit.sets, evidence),
             ]
             self._ledger.corrections.set_claims(correction, graph, Facts(facts))
             self._ledger.journal.add_graph(path_of(graph))
@@ -142,17 +145,17 @@ class Corrector:
             for member in set(members):
                 self._ledger.pins.add(correction, member, side)
         pinned = [member for members in sides for member in members]
-        self._merge_again(correction, Grouping(self._roster).regroup(pinned))
+        self._merge_again(correction, Grouping(self._repository).regroup(pinned))
 
     def _merge_again(self, correction: int, entities: Iterable[str]) -> list[str]:
         """Merge the entities again, and return messages about what validation withheld."""
-        return Entities(self._roster, Cause(correction=correction)).describe_all(entities)
+        return EntityWriter(self._repository, Cause(correction=correction)).update_entities(entities)
 
-    def _require_record(self, entity: str) -> Merged:
+    def _require_record(self, entity: str) -> MergedEntity:
         """Return the merged record, or raise if the path is not that of a record in the graph."""
         if not self._is_record(entity):
             raise CorrectionError(f"{entity} is not a record: correct the record that it belongs to")
-        merged = self._roster.merged(entity)
+        merged = self._repository.merged(entity)
         if not merged.slots:
             raise CorrectionError(f"{entity} is no longer in the graph")
         return merged
@@ -165,10 +168,12 @@ class Corrector:
         facts = self._ledger.entities.facts(path)
         if not facts:
             raise CorrectionError(f"{path} cannot be merged: it is a part of a record, or no longer in the graph")
-        return self._roster.domain.identity.rule_for(facts, local(path)).class_
+        return self._repository.domain.identity.rule_for(facts, local(path)).class_
 
     def _members_of(self, sources: list[int], *, include_retired: bool) -> list[int]:
         members = []
         for source in sources:
-            members += self._ledger.members.of_source(source, self._roster.domain.name, include_retired=include_retired)
+            members += self._ledger.members.of_source(
+                source, self._repository.domain.name, include_retired=include_retired
+            )
         return members

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ontoextract.errors import NotFoundError, OntoextractError, SourceError
-from ontoextract.identity.record_edits import Given
+from ontoextract.identity.record_edits import Assignment
 from ontoextract.rdf.facts import local
 from ontoextract.store.curation.corrector import Corrector
 from ontoextract.store.curation.erasure import Eraser
@@ -13,7 +13,7 @@ from ontoextract.store.curation.link_import import Linker, read_link_file
 from ontoextract.store.curation.saved_searches import remove_forgotten_passages
 from ontoextract.store.db.codecs import printable_path
 from ontoextract.store.db.ledger import Ledger, require_store
-from ontoextract.store.entities.roster import Roster, roster_of
+from ontoextract.store.entities.members import MemberRepository, open_members
 from ontoextract.store.lookup import find_entity, find_sources
 from ontoextract.store.reader import open_snapshot
 from ontoextract.store.writer import open_writer
@@ -26,12 +26,12 @@ class Curator:
         self._folder = folder
         self.ledger = ledger
 
-    def set(self, record: str, given: Sequence[Given], note: str | None = None) -> int:
+    def set(self, record: str, given: Sequence[Assignment], note: str | None = None) -> int:
         """Set values of a record."""
         entity, corrector = self._corrector(record, note)
         return corrector.set(entity, given)
 
-    def remove(self, record: str, given: Sequence[Given], note: str | None = None) -> int:
+    def remove(self, record: str, given: Sequence[Assignment], note: str | None = None) -> int:
         """Remove values of a record; or the whole record, if no key is given."""
         entity, corrector = self._corrector(record, note)
         return corrector.remove(entity, given)
@@ -52,12 +52,12 @@ class Curator:
         domain = self.ledger.corrections.domain(correction)
         if not domain:
             raise NotFoundError(f"there is no correction {correction}: `ontoextract correct list` shows them")
-        Corrector(roster_of(self.ledger, domain)).undo(correction)
+        Corrector(open_members(self.ledger, domain)).undo(correction)
 
     def link(self, file: Path, domain: str) -> tuple[int | None, list[tuple[str, int] | SourceError]]:
         """Attach a file's identifiers. Return the correction, if any was new, and the outcome of each entry."""
         with open_snapshot(self._folder) as snapshot:
-            linker = Linker(roster_of(self.ledger, domain), snapshot.graph)
+            linker = Linker(open_members(self.ledger, domain), snapshot.graph)
             return linker.link(str(file), read_link_file(file))
 
     def forget_sources(self, sources: Sequence[str]) -> int:
@@ -79,18 +79,18 @@ class Curator:
         except NotFoundError:
             return None
         facts = self.ledger.entities.facts(path)
-        property_ = self._roster(path).domain.identity.rule_for(facts, local(path)).personal_name
+        property_ = self._repository(path).domain.identity.rule_for(facts, local(path)).personal_name
         names = facts.get(local(path), property_) if property_ else []
         return names[0].value.value if names else None
 
     def _corrector(self, record: str, note: str | None) -> tuple[str, Corrector]:
         entity = find_entity(self.ledger, record)
-        return entity, Corrector(self._roster(entity), note)
+        return entity, Corrector(self._repository(entity), note)
 
-    def _roster(self, entity: str) -> Roster:
+    def _repository(self, entity: str) -> MemberRepository:
         iri = self.ledger.iris.get(entity)
         assert iri, "find_entity returns only minted paths"
-        return roster_of(self.ledger, iri.domain)
+        return open_members(self.ledger, iri.domain)
 
     def _require_sources(self, arguments: Sequence[str]) -> list[int]:
         sources = []

@@ -9,11 +9,10 @@ from ontoextract.rdf.facts import local, path_of
 from ontoextract.rdf.namespaces import WEB
 from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.db.reading_tables import ReadingDetails
-from ontoextract.store.entities import members
-from ontoextract.store.entities.descriptions import Entities
+from ontoextract.store.entities.descriptions import EntityWriter
 from ontoextract.store.entities.grouping import Grouping
 from ontoextract.store.entities.history import Cause
-from ontoextract.store.entities.roster import Roster, correction_graph, correction_record, roster_of
+from ontoextract.store.entities.members import MemberRepository, correction_graph, correction_record, open_members
 from ontoextract.store.forgotten import ForgottenList, ForgottenNames, is_forgotten_person, redact_facts
 from ontoextract.store.lookup import find_sources
 
@@ -71,18 +70,18 @@ class Eraser:
         source_of = {reading: source for source in sources for reading in ledger.readings.of_source(source, domain)}
         if not source_of:
             return []
-        roster = roster_of(ledger, domain)
-        grouping = Grouping(roster)
+        repository = open_members(ledger, domain)
+        grouping = Grouping(repository)
         leaving = [member for reading in source_of for member in ledger.members.of_reading(reading)]
-        neighbours, entities = grouping.beside(leaving), roster.entities_of(leaving)
+        neighbours, entities = grouping.neighbours(leaving), repository.entities_of(leaving)
         for entity in entities:
-            self._erase_old_values(roster, entity, source_of)
+            self._erase_old_values(repository, entity, source_of)
         for reading in source_of:
             ledger.journal.add_graph(ledger.readings.get(reading).graph)
             ledger.readings.delete(reading)
-        return self._merge_again(roster, [*entities, *grouping.regroup(neighbours)])
+        return self._merge_again(repository, [*entities, *grouping.regroup(neighbours)])
 
-    def _erase_old_values(self, roster: Roster, entity: str, source_of: dict[int, int]) -> None:
+    def _erase_old_values(self, repository: MemberRepository, entity: str, source_of: dict[int, int]) -> None:
         """Delete the history in which another page replaced a value that only the erased readings gave.
 
         `source_of` has the source of each reading that is being erased.
@@ -91,9 +90,9 @@ class Eraser:
         values: set[str] = set()
         for reading in ledger.members.readings_of_entity(entity):
             if reading in source_of:
-                values.update(fact.value.value for fact in roster.facts(reading))
+                values.update(fact.value.value for fact in repository.facts(reading))
                 values.update(ledger.history.values_from(source_of[reading]))
-        for member in roster.members(entity):
+        for member in repository.members(entity):
             if member.source not in erased_sources:
                 values.difference_update(fact.value.value for fact in member.facts)
         for row_id, old in ledger.history.old_values(entity).items():
@@ -123,11 +122,11 @@ class Eraser:
     def _sources_about(self, names: ForgottenNames) -> Iterator[int]:
         """Yield the sources of each record that is a forgotten person, even those that do not give the name."""
         for domain in self._ledger.domains.references():
-            roster = roster_of(self._ledger, domain)
+            repository = open_members(self._ledger, domain)
             for entity in self._ledger.members.entities_of_domain(domain):
-                all_members = map(roster.member, self._ledger.members.of_entity(entity))
+                all_members = map(repository.member, self._ledger.members.of_entity(entity))
                 subjects = [member for member in all_members if not member.is_listed]
-                if any(is_forgotten_person(member.facts, member.node, names, roster.domain) for member in subjects):
+                if any(is_forgotten_person(member.facts, member.node, names, repository.domain) for member in subjects):
                     yield from (member.source for member in subjects if member.source)
 
     def _redact_details(self, reading: int, names: ForgottenNames) -> None:
@@ -143,18 +142,16 @@ class Eraser:
         """Redact a reading's claims, and return the entities that this affects."""
         ledger = self._ledger
         row, facts = ledger.readings.get(reading), ledger.readings.facts(reading)
-        roster, graph = roster_of(ledger, row.domain), local(row.graph)
+        repository, graph = open_members(ledger, row.domain), local(row.graph)
         records = tuple(fact.value for fact in facts.get(graph, WEB.describes))
-        redacted = redact_facts(facts, (graph, *records), names, roster.domain)
+        redacted = redact_facts(facts, (graph, *records), names, repository.domain)
         if list(redacted) == list(facts):
             return []
         ledger.readings.set_facts(reading, redacted)
         own_members = ledger.members.of_reading(reading)
-        entities = roster.entities_of(own_members)
-        members.dismiss(
-            roster, [member for member in own_members if not redacted.describes(roster.member(member).node)]
-        )
-        return self._merge_again(roster, entities)
+        entities = repository.entities_of(own_members)
+        repository.delete([member for member in own_members if not redacted.describes(repository.member(member).node)])
+        return self._merge_again(repository, entities)
 
     def _redact_corrections(self, names: ForgottenNames) -> list[str]:
         """Redact the texts and values of all corrections, and return the entities that this affects."""
@@ -165,13 +162,17 @@ class Eraser:
             domain = corrections.domain(row.id)
             if not row.subject or not domain:
                 continue
-            roster, graph, stored = roster_of(ledger, domain), correction_graph(row.id), corrections.facts(row.id)
+            repository, graph, stored = (
+                open_members(ledger, domain),
+                correction_graph(row.id),
+                corrections.facts(row.id),
+            )
             for facts, save in ((stored.sets, corrections.set_claims), (stored.removes, corrections.set_removals)):
-                redacted = redact_facts(facts, (graph, correction_record(row.id)), names, roster.domain)
+                redacted = redact_facts(facts, (graph, correction_record(row.id)), names, repository.domain)
                 if list(redacted) != list(facts):
                     save(row.id, graph, redacted)
                     ledger.journal.add_graph(path_of(graph))
-                    affected += self._merge_again(roster, [ledger.iris.follow(row.subject)])
+                    affected += self._merge_again(repository, [ledger.iris.follow(row.subject)])
         return affected
 
     def _redact_history(self, names: ForgottenNames) -> None:
@@ -202,10 +203,10 @@ class Eraser:
                 dropped += 1
         return dropped
 
-    def _merge_again(self, roster: Roster, entities: list[str]) -> list[str]:
+    def _merge_again(self, repository: MemberRepository, entities: list[str]) -> list[str]:
         """Merge the entities again and return them. No history is kept, because it would tell what was erased."""
         last_id = self._ledger.history.last_id()
-        Entities(roster, Cause()).describe_all(entities)
+        EntityWriter(repository, Cause()).update_entities(entities)
         self._ledger.history.delete_after(last_id)
         return entities
 

@@ -14,11 +14,9 @@ from ontoextract.errors import NotFoundError, OntoextractError, SourceError
 from ontoextract.rdf.namespaces import OWL, RDF, SCHEMA, SKOS, local_name
 from ontoextract.rdf.serialization import read_rdf
 from ontoextract.sources.csv_table import read_table
-from ontoextract.store.entities import links
-from ontoextract.store.curation.corrector import Corrector
-from ontoextract.store.entities import identifier_links as links
+from ontoextract.store.entities import identifier_links
 from ontoextract.store.entities.history import Cause
-from ontoextract.store.entities.roster import Roster
+from ontoextract.store.entities.members import MemberRepository
 from ontoextract.store.lookup import find_entity
 
 _SAME_AS_PROPERTIES = (OWL.sameAs, SCHEMA.sameAs, SKOS.exactMatch)
@@ -72,12 +70,12 @@ def read_link_file(path: Path) -> list[LinkEntry]:
 class Linker:
     """Imports one file of links, within the caller's transaction. The whole file is one correction."""
 
-    def __init__(self, roster: Roster, graph: Store) -> None:
-        self._roster = roster
-        self._ledger = roster.ledger
+    def __init__(self, repository: MemberRepository, graph: Store) -> None:
+        self._repository = repository
+        self._ledger = repository.ledger
         self._graph = graph
-        self._base = roster.ledger.base
-        self._rules = [rule for rule in roster.domain.identity.by_class.values() if rule.authorities]
+        self._base = repository.ledger.base
+        self._rules = [rule for rule in repository.domain.identity.by_class.values() if rule.authorities]
         self._authorities = {authority.name for rule in self._rules for authority in rule.authorities}
         self._identifier_columns = self._authorities | {_ANY_AUTHORITY}
         self._index = cache(self._build_index)
@@ -90,7 +88,7 @@ class Linker:
         if not any(column in self._identifier_columns for entry in entries for column, _ in entry.values):
             known = ", ".join(sorted(self._authorities))
             raise LinkError(f"{file_name} gives no identifier: it needs a column among {known}, or owl:sameAs")
-        correction = self._ledger.corrections.add("link", self._roster.domain.name, None, file_name, None)
+        correction = self._ledger.corrections.add("link", self._repository.domain.name, None, file_name, None)
         outcomes: list[tuple[str, int] | SourceError] = []
         linked = []
         for entry in entries:
@@ -106,7 +104,7 @@ class Linker:
         if not linked:
             self._ledger.corrections.delete(correction)
             return None, outcomes
-        links.rejoin(self._roster, linked, Cause(correction=correction))
+        identifier_links.apply_links(self._repository, linked, Cause(correction=correction))
         return correction, outcomes
 
     def _link_entry(self, entry: LinkEntry, correction: int) -> tuple[str, int]:
@@ -115,9 +113,9 @@ class Linker:
         for column, text in entry.values:
             if column in self._identifier_columns and self._add_identifier(rule, path, column, text, correction):
                 added += 1
-        if contradiction := links.contradiction(self._ledger, path):
+        if contradiction := identifier_links.find_contradiction(self._ledger, path):
             raise LinkError(contradiction)
-        for other in links.joined_with(self._ledger, [path]):
+        for other in identifier_links.linked_paths(self._ledger, [path]):
             if self._is_in_graph(other) and other not in self._index(rule).paths:
                 raise LinkError(f"{path} would be merged with {other}, which is of another class: check the identifier")
         return path, added

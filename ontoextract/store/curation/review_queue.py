@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ontoextract.claims.provenance import relative
-from ontoextract.identity.candidate_values import Offer
-from ontoextract.identity.merge import Merged
-from ontoextract.identity.wording import field_of, text_of
-from ontoextract.store.entities.roster import Roster
+from ontoextract.identity.candidate_values import CandidateValue
+from ontoextract.identity.merge import MergedEntity
+from ontoextract.store.entities.members import MemberRepository
 from ontoextract.store.lookup import source_name
 
 Concern = Literal["conflict", "withheld", "doubtful", "unattached", "stale"]
@@ -37,18 +36,18 @@ class ReviewRemark:
     message: str | None = None
 
 
-def review(roster: Roster, min_confidence: float, entity: str | None = None) -> Iterator[ReviewRemark]:
+def review(repository: MemberRepository, min_confidence: float, entity: str | None = None) -> Iterator[ReviewRemark]:
     """Yield the items of one entity; or those of each entity, and then the pages that belong to none.
 
     What a correction has settled is left out.
     """
-    ledger, domain = roster.ledger, roster.domain.name
+    ledger, domain = repository.ledger, repository.domain.name
     for path in ledger.entities.records(domain, only=entity):
-        roster.known_facts.clear()  # So that memory does not grow with the store.
-        merged = roster.merged(path)
-        yield from _conflicting_and_doubtful(roster, path, merged, min_confidence)
-        yield from _withheld(roster, path, merged)
-        yield from _stale(roster, path)
+        repository.clear_cache()  # So that memory does not grow with the store.
+        merged = repository.merged(path)
+        yield from _conflicting_and_doubtful(repository, path, merged, min_confidence)
+        yield from _withheld(repository, path, merged)
+        yield from _stale(repository, path)
     if entity is None:
         for source in ledger.members.unattached_sources(domain):
             message = "an auxiliary page that fits no record: ingest its site's front page, or use `correct merge`"
@@ -56,37 +55,37 @@ def review(roster: Roster, min_confidence: float, entity: str | None = None) -> 
 
 
 def _conflicting_and_doubtful(
-    roster: Roster, entity: str, merged: Merged, min_confidence: float
+    repository: MemberRepository, entity: str, merged: MergedEntity, min_confidence: float
 ) -> Iterator[ReviewRemark]:
     for winner, *others in merged.slots.values():
         rivals = [other for other in others if _contradicts(other, winner)]
-        statement, field = _statement(roster, winner), field_of(winner, merged, roster.domain)
+        statement, field = _statement(repository, winner), merged.field_name(winner, repository.domain)
         is_confirmed = len(others) > len(rivals)
         if rivals and not winner.member.correction:
             yield ReviewRemark(
-                "conflict", entity, field, statement, tuple(_statement(roster, rival) for rival in rivals)
+                "conflict", entity, field, statement, tuple(_statement(repository, rival) for rival in rivals)
             )
         elif statement.confidence is not None and statement.confidence < min_confidence and not is_confirmed:
             yield ReviewRemark("doubtful", entity, field, statement)
 
 
-def _statement(roster: Roster, candidate: Offer) -> SourcedValue:
-    evidence, member = candidate.witness.evidence, candidate.member
+def _statement(repository: MemberRepository, candidate: CandidateValue) -> SourcedValue:
+    evidence, member = candidate.evidence, candidate.member
     return SourcedValue(
-        value=text_of(candidate, roster.domain),
+        value=candidate.text(repository.domain),
         quote=evidence.quote if evidence else None,
         confidence=evidence.confidence if evidence else None,
-        source=source_name(roster.ledger, member.source, member.correction),
+        source=source_name(repository.ledger, member.source, member.correction),
     )
 
 
-def _contradicts(other: Offer, winner: Offer) -> bool:
+def _contradicts(other: CandidateValue, winner: CandidateValue) -> bool:
     """Return whether a value conflicts with the winner. One that says less, is reworded or was replaced does not."""
     rule = winner.rule
     if rule and rule.main_value:
-        return other.gist not in (winner.gist, *winner.values_of(rule.former_value))
+        return other.agreement_key not in (winner.agreement_key, *winner.part_values(rule.former_value))
     property_, key = winner.slot
-    if key or other.essence <= winner.essence or (rule and rule.wording):
+    if key or other.content <= winner.content or (rule and rule.wording):
         return False
     ours, theirs = winner.member.profile, other.member.profile
     if not ours or not theirs:
@@ -97,19 +96,19 @@ def _contradicts(other: Offer, winner: Offer) -> bool:
     return not comparators or ours.is_vetoed(theirs, [comparators])
 
 
-def _withheld(roster: Roster, entity: str, merged: Merged) -> Iterator[ReviewRemark]:
+def _withheld(repository: MemberRepository, entity: str, merged: MergedEntity) -> Iterator[ReviewRemark]:
     corrected = {
         relative(property_)
         for (property_, key), (winner, *_) in merged.slots.items()
         if winner.member.correction and not key
     }
-    for row in roster.ledger.withheld.of_entity(entity):
+    for row in repository.ledger.withheld.of_entity(entity):
         if row.property not in corrected:
-            statement = SourcedValue(None, row.quote, row.confidence, source_name(roster.ledger, row.source))
+            statement = SourcedValue(None, row.quote, row.confidence, source_name(repository.ledger, row.source))
             yield ReviewRemark("withheld", entity, None, statement, message=row.message.removeprefix("withheld "))
 
 
-def _stale(roster: Roster, entity: str) -> Iterator[ReviewRemark]:
-    for row in roster.ledger.members.stale_sources(entity):
+def _stale(repository: MemberRepository, entity: str) -> Iterator[ReviewRemark]:
+    for row in repository.ledger.members.stale_sources(entity):
         message = f"{row.cause or 'the page now gives nothing'}: what it said before stands"
         yield ReviewRemark("stale", entity, None, SourcedValue(source=row.given), message=message)

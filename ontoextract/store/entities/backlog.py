@@ -1,52 +1,61 @@
-"""Merging costs as much as the entity has pages, so for a crowded one it is done once for each snapshot."""
+"""When entities are merged: at once, before the next snapshot, or after a migration.
 
-from collections import defaultdict
+A merge takes time in proportion to the entity's pages. Merging a large entity after each of its pages would be
+quadratic, so that work goes into a backlog, which is merged once for each snapshot.
+"""
+
+from itertools import islice
 
 from ontoextract.errors import OntoextractError
 from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.db.member_tables import BacklogRow
-from ontoextract.store.entities.descriptions import Entities
+from ontoextract.store.entities.descriptions import EntityWriter
 from ontoextract.store.entities.grouping import Grouping
 from ontoextract.store.entities.history import Cause
-from ontoextract.store.entities.roster import Roster, roster_of
+from ontoextract.store.entities.members import MemberRepository, open_members
 
-MOST_MERGED_AT_ONCE = 12
-
-
-def postpone(roster: Roster, source: int, members: list[int], entities: list[str]) -> None:
-    """In the page's own transaction, so that a crash cannot lose the work that is left."""
-    roster.ledger.backlog.add(roster.domain_name, BacklogRow(source, members, entities))
+MAX_MERGED_AT_ONCE = 12
+"""The number of other records that a page may affect without its merge being postponed."""
 
 
-def settle(ledger: Ledger) -> None:
-    for domain in ledger.backlog.domains():
+def merge_or_postpone(members: MemberRepository, work: BacklogRow, page_records: int) -> list[str]:
+    """Regroup and merge what one page affects, or postpone that. Return the messages about what SHACL withheld.
+
+    Call it in the page's own transaction, so that a crash cannot lose the work that is postponed.
+    """
+    grouping, limit = Grouping(members), page_records + MAX_MERGED_AT_ONCE
+    if len(list(islice(grouping.component(work.members), limit + 1))) > limit:
+        members.ledger.backlog.add(members.domain.name, work)
+        return []
+    entities = [*work.entities, *grouping.regroup(work.members)]
+    return EntityWriter(members, Cause(work.source)).update_entities(entities)
+
+
+def merge_backlog(ledger: Ledger) -> None:
+    """Do all the merging that was postponed."""
+    for domain_name in ledger.backlog.domains():
         with ledger.transaction():
-            _settle(roster_of(ledger, domain))
+            members = open_members(ledger, domain_name)
+            rows = ledger.backlog.of_domain(domain_name)
+            causes = {entity: Cause(row.source) for row in rows for entity in row.entities}
+            regrouped = Grouping(members).regroup(member_id for row in rows for member_id in row.members)
+            for entity in dict.fromkeys([*causes, *regrouped]):
+                EntityWriter(members, causes.get(entity, Cause())).update_entities([entity])
+            ledger.backlog.clear(domain_name)
 
 
 def remerge_after_migration(ledger: Ledger) -> None:
-    """Merge all entities again in the domains for which a migration asked for it.
+    """Merge all entities again, in the domains for which a migration asked for it.
 
     A domain that cannot be loaded stays due, so that `rebuild --domain` can open the store to give its new folder.
     """
-    for name in ledger.domains.awaiting_remerge():
+    for domain_name in ledger.domains.awaiting_remerge():
         try:
-            roster = roster_of(ledger, name)
+            members = open_members(ledger, domain_name)
         except OntoextractError:
             continue
         with ledger.transaction():
-            for entity in ledger.members.entities_of_domain(name):
-                # A new roster for each entity, so that the facts of all pages are never in memory at once.
-                Entities(Roster(ledger, roster.domain), Cause()).describe_all([entity])
-            ledger.domains.finish_remerge(name)
-
-
-def _settle(roster: Roster) -> None:
-    ledger, seeds = roster.ledger, dict[int, None]()
-    causes: dict[str, Cause] = defaultdict(Cause)
-    for row in ledger.backlog.of_domain(roster.domain_name):
-        seeds |= dict.fromkeys(row.members)
-        causes |= dict.fromkeys(row.entities, Cause(row.source))
-    for entity in causes | Grouping(roster).regroup(seeds):
-        Entities(roster, causes[entity]).describe_all([entity])
-    ledger.backlog.clear(roster.domain_name)
+            for entity in ledger.members.entities_of_domain(domain_name):
+                members.clear_cache()  # Otherwise the claims of all pages would be in memory at once.
+                EntityWriter(members, Cause()).update_entities([entity])
+            ledger.domains.finish_remerge(domain_name)

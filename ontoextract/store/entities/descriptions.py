@@ -1,94 +1,118 @@
-"""The ledger's copy of the default graph: the description of each entity, made from its members' claims."""
+"""Merging entities, and saving their descriptions: the ledger's copy of the default graph.
 
-from collections.abc import Iterable
+An entity's description includes its own parts. A node that entities share, such as a person, has a description of its
+own: each entity stores a mention of how it would describe the node, and the fullest mention is published.
+"""
+
+from collections.abc import Iterable, Iterator
 
 from pyoxigraph import NamedNode
 
 from ontoextract.claims.derived_facts import describe_concepts, link_concepts
 from ontoextract.claims.provenance import relative_turtle
 from ontoextract.domain.graph.identity_rules import OPAQUE
-from ontoextract.identity.merge import merge
-from ontoextract.rdf.facts import Fact, Facts, local
+from ontoextract.identity.merge import merge_members
+from ontoextract.rdf.facts import Fact, Facts, Value, local
 from ontoextract.rdf.namespaces import OWL, PROV
-from ontoextract.store.db.entity_tables import CONCEPT_SCOPE, JOIN_SCOPE, MentionRow
+from ontoextract.store.db.entity_tables import CONCEPT_SCOPE, MentionRow
 from ontoextract.store.entities import history, joins
 from ontoextract.store.entities.history import Cause
-from ontoextract.store.entities.iris import Iris
-from ontoextract.store.entities.naming import Name, Naming
-from ontoextract.store.entities.roster import Roster
+from ontoextract.store.entities.iris import IriMinter, PartIri, assign_part_iris
+from ontoextract.store.entities.members import MemberRepository
 
 
-class Entities:
-    """Serves one change to the ledger, after its records have been regrouped."""
+class EntityWriter:
+    """A writer of the entities that one change to the ledger affects. Use it after their records are regrouped."""
 
-    def __init__(self, roster: Roster, cause: Cause) -> None:
-        self._roster = roster
-        self._ledger = roster.ledger
+    def __init__(self, members: MemberRepository, cause: Cause) -> None:
+        self._members = members
+        self._ledger = members.ledger
+        self._domain = members.domain
         self._cause = cause
 
-    def describe_all(self, entities: Iterable[str]) -> list[str]:
-        """Returns what the gate said."""
-        return [message for entity in dict.fromkeys(entities) for message in self._describe(entity)]
+    def update_entities(self, entities: Iterable[str]) -> list[str]:
+        """Merge and save each entity, and return the messages about what SHACL withheld from them."""
+        return [message for entity in dict.fromkeys(entities) for message in self._update_entity(entity)]
 
-    def describe_shared(self, path: str) -> None:
+    def update_shared_node(self, path: str) -> None:
+        """Save the description of a shared node, or the links under a join key, from the present mentions."""
         ledger = self._ledger
-        if path.startswith(f"{JOIN_SCOPE}/"):
-            self._ledger.entities.save(path, _turtle(joins.joined(ledger, path)))
-            return
-        description = ledger.mentions.fullest_description(path)
-        identifiers = ledger.links.public_identifiers(path)
-        links = (Fact(local(path), OWL.sameAs, NamedNode(identifier)) for identifier in identifiers)
-        self._ledger.entities.save(path, description and description + _turtle(links))
+        if joins.is_join_path(path):
+            description = _sorted_turtle(joins.joined_facts(ledger, path))
+        elif description := ledger.mentions.fullest_description(path):
+            identifiers = map(NamedNode, ledger.links.public_identifiers(path))
+            description += _sorted_turtle(Fact(local(path), OWL.sameAs, identifier) for identifier in identifiers)
+        ledger.entities.save(path, description)
 
-    def _describe(self, entity: str) -> list[str]:
-        """Merge the entity's members anew. With none, it leaves the graph."""
-        members = self._roster.members(entity)
-        merged = merge(local(entity), members, self._roster.domain)
-        names = Naming(self._roster, entity, merged).names
-        iris = {node: local(name.path) for node, name in names.items()}
-        # Several pages' nodes may have become one. The first speaks for it.
-        firsts = {name.path: node for node, name in reversed(names.items())}
-        linked = link_concepts(merged.facts, self._roster.domain)  # What a correction gave has no links yet.
-        described = {
-            node: [Fact(iris[node], it.property, iris.get(it.value, it.value)) for it in linked.all_about(node)]
-            for node in firsts.values()
-        }
-        own = [it._replace(value=iris.get(it.value, it.value)) for it in linked.all_about(local(entity))]
-        own += [Fact(local(entity), PROV.wasDerivedFrom, it.node) for it in members if it.facts.describes(it.node)]
-        own += [Fact(iri, PROV.wasDerivedFrom, node) for node, iri in iris.items()]
-        own += [fact for node, facts in described.items() if not names[node].is_shared for fact in facts]
+    def _update_entity(self, entity: str) -> list[str]:
+        """Merge the entity's members again. If it has none, it is removed from the graph."""
+        ledger, domain, record = self._ledger, self._domain, local(entity)
+        members = self._members.members(entity)
+        merged = merge_members(record, members, domain)
+        parts = assign_part_iris(ledger, domain, entity, merged)
+        iris = {node: local(part.path) for node, part in parts.items()}
+        facts = link_concepts(merged.facts, domain)  # The values that corrections gave are not linked yet.
 
-        summary = history.summarise(entity, merged, names, self._roster.domain)
-        if self._ledger.entities.save(entity, _turtle(own), history.stored_summary(summary)):
-            history.note_changes(self._ledger, entity, summary, self._cause)
-        shared = {name: described[firsts[name.path]] for name in names.values() if name.is_shared}
-        texts = {name: _turtle(facts) for name, facts in (shared | self._concepts(linked)).items()}
-        paths = {local(entity): entity, **{node: name.path for node, name in names.items()}}
-        self._mention(entity, texts | dict(joins.entries(self._roster, merged.facts, paths, members)))
-        self._ledger.withheld.replace_for_entity(entity, merged.withheld)
+        # Parts from several pages may have been given one IRI. The first of them describes it.
+        part_facts: dict[str, list[Fact]] = {}
+        description = _with_iris(facts.all_about(record), iris)
+        for node, part in parts.items():
+            description.append(Fact(iris[node], PROV.wasDerivedFrom, node))
+            if part.path not in part_facts:
+                part_facts[part.path] = _with_iris(facts.all_about(node), iris)
+                if not part.is_shared:
+                    description += part_facts[part.path]
+        for member in members:
+            if member.facts.describes(member.node):  # A correction that only removes values claims nothing.
+                description.append(Fact(record, PROV.wasDerivedFrom, member.node))
+
+        values = history.summarise(entity, merged, parts, domain)
+        summary = {slot: value.line for slot, value in values.items()}
+        if ledger.entities.save(entity, _sorted_turtle(description), summary):
+            history.record_changes(ledger, entity, values, self._cause)
+
+        mentions = [_mention(part, part_facts[part.path]) for part in parts.values() if part.is_shared]
+        mentions += self._concept_mentions(facts)
+        mentions += joins.join_mentions(ledger, domain, entity, merged.facts, parts, members)
+        self._replace_mentions(entity, mentions)
+        ledger.withheld.replace_for_entity(entity, merged.withheld)
         return list(dict.fromkeys(withheld.message for withheld in merged.withheld))
 
-    def _concepts(self, facts: Facts) -> dict[Name, list[Fact]]:
-        """A concept is published while some record uses it. It keeps its scheme's IRI: the path only files it."""
-        iris, found = Iris(self._ledger, self._roster.domain_name), {}
-        for concept, description in describe_concepts((it.value for it in facts), self._roster.domain).items():
-            path = iris.get(CONCEPT_SCOPE, concept.value, lambda: f"concept/{OPAQUE}")
-            found[Name(path, path, path, is_shared=True)] = description
-        return found
+    def _concept_mentions(self, facts: Facts) -> Iterator[MentionRow]:
+        """Yield a mention of each concept that the facts use, so that it is published while some entity uses it.
 
-    def _mention(self, entity: str, shared: dict[Name, str]) -> None:
-        ledger = self._ledger
-        before = ledger.mentions.of_entity(entity)
-        by_slot = {name.slot: MentionRow(name.slot, name.own, name.path, text) for name, text in shared.items()}
-        after = set(by_slot.values())
+        A concept keeps the IRI that it has in its scheme. Its path only identifies its row in the ledger.
+        """
+        minter = IriMinter(self._ledger, self._domain.name)
+        for concept, description in describe_concepts((fact.value for fact in facts), self._domain).items():
+            path = minter.get_or_mint(CONCEPT_SCOPE, concept.value, lambda: f"concept/{OPAQUE}")
+            yield MentionRow(path, path, path, _sorted_turtle(description))
+
+    def _replace_mentions(self, entity: str, mentions: list[MentionRow]) -> None:
+        """Save the entity's mentions, one for each slot, and update the shared nodes whose mentions changed."""
+        table = self._ledger.mentions
+        before = table.of_entity(entity)
+        after = set({mention.slot: mention for mention in mentions}.values())
         for mention in before - after:
-            ledger.mentions.delete(entity, mention.slot)
+            table.delete(entity, mention.slot)
         for mention in after - before:
-            ledger.mentions.add(entity, mention)
+            table.add(entity, mention)
         for path in sorted({mention.shared for mention in before ^ after}):
-            self.describe_shared(path)
+            self.update_shared_node(path)
 
 
-def _turtle(facts: Iterable[Fact]) -> str:
-    """Sorted, so that equal descriptions are equal texts."""
+def _mention(part: PartIri, facts: list[Fact]) -> MentionRow:
+    return MentionRow(part.slot, part.minted_path, part.path, _sorted_turtle(facts))
+
+
+def _with_iris(facts: Iterable[Fact], iris: dict[Value, NamedNode]) -> list[Fact]:
+    """Return the facts with the claims' nodes replaced by the IRIs under which they are published."""
+    return [
+        Fact(iris.get(subject, subject), property_, iris.get(value, value), evidence)
+        for subject, property_, value, evidence in facts
+    ]
+
+
+def _sorted_turtle(facts: Iterable[Fact]) -> str:
+    """Return the facts as sorted lines of Turtle, so that equal descriptions are equal texts."""
     return "".join(sorted({relative_turtle([fact[:3]]) for fact in facts}))

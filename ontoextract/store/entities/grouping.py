@@ -1,152 +1,175 @@
-"""Which entity each record describes. A change regroups only the records that it could affect."""
+"""Incremental entity resolution: assign to entities only the records that a change can affect.
+
+The affected records are a connected component: those that are joined by an entity, a correction, a blocking key or a
+site. It is clustered anew by `identity.clustering`, and the existing IRIs are then shared out among the clusters.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from ontoextract.domain.graph.identity_rules import OPAQUE
-from ontoextract.identity.clustering import Pin, groups
-from ontoextract.identity.match_profiles import Profile
-from ontoextract.identity.node_keys import digest, key_of
-from ontoextract.identity.paths import propose_path
+from ontoextract.identity.clustering import ClusterConstraint, cluster_records
+from ontoextract.identity.match_profiles import MatchProfile
+from ontoextract.identity.node_keys import digest, node_key, propose_path
 from ontoextract.store.db.entity_tables import RECORD_SCOPE
-from ontoextract.store.entities.iris import Iris, is_opaque
-from ontoextract.store.entities.roster import Roster
+from ontoextract.store.entities.iris import IriMinter, is_opaque
+from ontoextract.store.entities.members import MemberRepository
 
-_PLACE_KEY_LENGTH = 16
-
-
-def index_keys(profile: Profile) -> set[str]:
-    """Those under which other records look for this one."""
-    where = profile.whereabouts
-    return {*profile.keys, *_place_keys("at", where.locations), *_place_keys("to", where.links)}
-
-
-def _place_keys(relation: str, locations: Iterable[str]) -> list[str]:
-    return [digest(relation, location)[:_PLACE_KEY_LENGTH] for location in locations]
+_Cluster = list[int]
+"""The ids of the members of one entity."""
 
 
 class Grouping:
-    def __init__(self, roster: Roster) -> None:
-        self._roster = roster
-        self._ledger = roster.ledger
-        self._iris = Iris(roster.ledger, roster.domain_name)
+    """The assignment of one domain's records to entities."""
 
-    def beside(self, members: list[int]) -> list[int]:
-        """The records that these bear on directly. Ask before they change, and regroup those afterwards."""
-        seen = set(members)
-        return [other for member in members for other in self._neighbours(member, seen)]
+    def __init__(self, members: MemberRepository) -> None:
+        self._members = members
+        self._ledger = members.ledger
+        self._minter = IriMinter(members.ledger, members.domain.name)
 
-    def around(self, seeds: Iterable[int]) -> Iterator[int]:
-        """The records on which the grouping of these depends, and the other way round, nearest first."""
-        found = [it for it in dict.fromkeys(seeds) if self._ledger.members.exists(it)]
-        seen = set(found)
-        yield from found
-        for member in found:
-            for other in self._neighbours(member, seen):
-                found.append(other)
+    def neighbours(self, member_ids: list[int]) -> list[int]:
+        """Return the other records that these affect directly. Call it before they change, and regroup those after."""
+        visited = set(member_ids)
+        return [other for member_id in member_ids for other in self._visit_neighbours(member_id, visited)]
+
+    def component(self, seeds: Iterable[int]) -> Iterator[int]:
+        """Yield the seeds that still exist, and then all the records that are connected to them, nearest first."""
+        queue = [member_id for member_id in dict.fromkeys(seeds) if self._ledger.members.exists(member_id)]
+        visited = set(queue)
+        yield from queue
+        for member_id in queue:
+            for other in self._visit_neighbours(member_id, visited):
+                queue.append(other)
                 yield other
 
-    def regroup(self, seeds: Iterable[int]) -> dict[str, None]:
-        """Returns the entities that gained or lost one of the records that are left."""
-        ledger = self._ledger
-        rows = {self._roster.profile(member): member for member in self.around(seeds)}
-        held = {member: self._ledger.members.entity(member) for member in rows.values()}
-        found = [[rows[profile] for profile in group] for group in groups(rows, self._pins(rows.values()))]
-        owned = self._owned(found, held)
-        now: dict[int, str] = {}
-        # Those that keep an IRI go first, so that a group that split off can tell which are free.
-        for place in sorted(range(len(found)), key=lambda place: not owned[place]):
-            entity = owned[place][0] if owned[place] else self._found(found[place], set(now.values()))
-            entity = self._readable(entity, found[place])
-            now |= dict.fromkeys(found[place], entity)
-            for other in owned[place][1:]:
-                self._iris.absorb(other, entity)
-        self._lead_home(now)
-        touched: dict[str, None] = {}
-        for member, before in held.items():
-            if now.get(member) != before:
-                ledger.members.set_entity(member, now.get(member))
-                touched |= dict.fromkeys(filter(None, (before, now.get(member))))
-        return touched
+    def regroup(self, seeds: Iterable[int]) -> list[str]:
+        """Cluster the seeds' component again, and return the entities that gained or lost one of its records."""
+        ids = {self._members.profile(member_id): member_id for member_id in self.component(seeds)}
+        before = {member_id: self._ledger.members.entity(member_id) for member_id in ids.values()}
+        clusters = cluster_records(ids, self._constraints(ids.values()))
+        after = self._assign_iris([[ids[profile] for profile in cluster] for cluster in clusters], before)
+        self._update_redirects(after)
 
-    def _readable(self, entity: str, group: list[int]) -> str:
-        """An opaque IRI that nobody has seen yet gives way once a page names the thing."""
+        changed = []
+        for member_id, old_entity in before.items():
+            new_entity = after.get(member_id)
+            if new_entity != old_entity:
+                self._ledger.members.set_entity(member_id, new_entity)
+                changed += [entity for entity in (old_entity, new_entity) if entity]
+        return list(dict.fromkeys(changed))
+
+    def _visit_neighbours(self, member_id: int, visited: set[int]) -> Iterator[int]:
+        """Yield the record's neighbours that are not yet in `visited`, and add them to it."""
+        members, profile = self._members, self._members.profile(member_id)
+        for other in self._ledger.members.bound_to(member_id):
+            if other not in visited:
+                visited.add(other)
+                yield other
+        for other in members.with_same_key(profile):
+            if other not in visited and not profile.is_distinct_from(members.profile(other)):
+                visited.add(other)
+                yield other
+        for other in members.linked_with(profile):
+            if other not in visited and _may_join_by_site(profile, members.profile(other)):
+                visited.add(other)
+                yield other
+
+    def _constraints(self, member_ids: Iterable[int]) -> list[ClusterConstraint]:
+        """Return what users' merges and splits demand of these records, the latest first."""
+        sides: dict[int, dict[int, list[MatchProfile]]] = defaultdict(lambda: defaultdict(list))
+        for member_id in member_ids:
+            for pin in self._ledger.pins.of_member(member_id):
+                sides[pin.correction][pin.side].append(self._members.profile(member_id))
+        return [
+            ClusterConstraint(tuple(tuple(side) for side in sides[correction].values()))
+            for correction in sorted(sides, reverse=True)
+        ]
+
+    def _assign_iris(self, clusters: list[_Cluster], before: dict[int, str | None]) -> dict[int, str]:
+        """Return the entity of each clustered record. A cluster keeps its oldest IRI, to which its others redirect."""
+        inherited = self._inherited_iris(clusters, before)
+        assigned: dict[int, str] = {}
+        # Clusters that keep an IRI go first, so that one that has split off can tell which IRIs are free.
+        for cluster, iris in sorted(zip(clusters, inherited, strict=True), key=lambda pair: not pair[1]):
+            entity = iris[0] if iris else self._free_iri(cluster, taken=set(assigned.values()))
+            entity = self._replace_if_opaque(entity, cluster)
+            assigned |= dict.fromkeys(cluster, entity)
+            for other in iris[1:]:
+                self._minter.absorb(other, into=entity)
+        return assigned
+
+    def _inherited_iris(self, clusters: list[_Cluster], before: dict[int, str | None]) -> list[list[str]]:
+        """Return each cluster's existing IRIs, oldest first.
+
+        An IRI goes to the cluster of the record for which it was minted, or else to the one with most of its records.
+        """
+        votes: dict[str, Counter[int]] = defaultdict(Counter)
+        for position, cluster in enumerate(clusters):
+            for member_id in cluster:
+                if entity := before[member_id]:
+                    was_minted_for_it = self._ledger.members.home(member_id) == entity
+                    votes[entity][position] += len(before) if was_minted_for_it else 1
+        inherited: list[list[str]] = [[] for _ in clusters]
+        for entity, counts in votes.items():
+            position, _ = counts.most_common(1)[0]
+            inherited[position].append(entity)
+        return [sorted(iris, key=self._ledger.iris.minted) for iris in inherited]
+
+    def _free_iri(self, cluster: _Cluster, taken: set[str]) -> str:
+        """Return an IRI for a cluster that inherits none.
+
+        It is a new one, unless one of the records had an IRI before it was merged, or before its page dropped it.
+        """
+        table, domain = self._ledger.members, self._members.domain
+
+        def is_free(path: str) -> bool:
+            return path not in taken and not table.of_entity(path)
+
+        homes = filter(None, map(table.home, cluster))
+        if home := next(filter(is_free, sorted(homes, key=self._ledger.iris.minted)), None):
+            self._minter.revive(home)
+            return home
+
+        paths = {member_id: self._proposed_path(member_id) for member_id in cluster}
+        chosen_id = min(
+            cluster, key=lambda other: (OPAQUE in paths[other], not self._members.profile(other).is_primary)
+        )
+        chosen, blocking_keys = self._members.member(chosen_id), self._members.profile(chosen_id).blocking_keys
+        key = digest(chosen.source, blocking_keys[0] if blocking_keys else node_key(chosen.facts, chosen.node, domain))
+        unused = next(filter(is_free, self._minter.with_key(RECORD_SCOPE, key)), None)
+        entity = unused or self._minter.mint(RECORD_SCOPE, key, paths[chosen_id])
+        self._minter.revive(entity)
+        table.set_home(chosen_id, entity)
+        return entity
+
+    def _replace_if_opaque(self, entity: str, cluster: _Cluster) -> str:
+        """Return a readable IRI for an opaque one that is in no snapshot yet, if a page now names the entity."""
         baseline = self._ledger.journal.baseline(entity) if is_opaque(entity) else None
         if not baseline or not baseline.is_new:
             return entity
-        members = map(self._roster.member, group)
-        if all(OPAQUE in propose_path(it.facts, it.node, self._roster.domain) for it in members):
+        if all(OPAQUE in self._proposed_path(member_id) for member_id in cluster):
             return entity
         self._ledger.members.clear_home(entity)
         self._ledger.iris.clear_keys(entity)
-        readable = self._found(group, {entity})
-        self._iris.redirect(entity, readable)
+        readable = self._free_iri(cluster, taken={entity})
+        self._ledger.iris.set_redirect(entity, readable)
         return readable
 
-    def _lead_home(self, entities: dict[int, str]) -> None:
-        """An IRI that was merged away follows the record that it was minted for, and so do its corrections."""
-        for member, entity in entities.items():
-            home = self._ledger.members.home(member)
+    def _proposed_path(self, member_id: int) -> str:
+        member = self._members.member(member_id)
+        return propose_path(member.facts, member.node, self._members.domain)
+
+    def _update_redirects(self, entities: dict[int, str]) -> None:
+        """Make each IRI that was merged away, and so its corrections, follow the record for which it was minted."""
+        for member_id, entity in entities.items():
+            home = self._ledger.members.home(member_id)
             if home and self._ledger.iris.follow(home) not in (home, entity):
-                self._iris.revive(home)
-                self._iris.absorb(home, entity)
+                self._minter.revive(home)
+                self._minter.absorb(home, into=entity)
 
-    def _neighbours(self, member: int, seen: set[int]) -> Iterator[int]:
-        for other in self._related(member, seen):
-            seen.add(other)
-            yield other
 
-    def _related(self, member: int, seen: set[int]) -> Iterator[int]:
-        ledger, profile = self._ledger, self._roster.profile(member)
-        bound = ledger.members.bound_to(member)
-        yield from (other for other in bound if other not in seen)
-        for other in self._holders(profile.keys):
-            if other not in seen and not profile.is_told_apart(self._roster.profile(other)):
-                yield other
-        where = profile.whereabouts
-        for other in self._holders([*_place_keys("at", where.links), *_place_keys("to", where.locations)]):
-            if other not in seen and profile.shares_site(theirs := self._roster.profile(other)):
-                is_unrelated = profile.founds and theirs.founds and profile.is_told_apart(theirs)
-                yield from () if is_unrelated else (other,)
-
-    def _holders(self, keys: list[str]) -> list[int]:
-        return self._ledger.members.with_any_key(keys, self._roster.domain_name)
-
-    def _pins(self, members: Iterable[int]) -> list[Pin]:
-        sides: dict[int, dict[int, list[Profile]]] = defaultdict(lambda: defaultdict(list))
-        for member in members:
-            for pin in self._ledger.pins.of_member(member):
-                sides[pin.correction][pin.side].append(self._roster.profile(member))
-        return [Pin(tuple(map(tuple, sides[correction].values()))) for correction in sorted(sides, reverse=True)]
-
-    def _owned(self, found: list[list[int]], held: dict[int, str | None]) -> list[list[str]]:
-        """Each group's IRIs, oldest first. One goes with the record that it was minted for, or else with the most."""
-        weights: dict[str, Counter[int]] = defaultdict(Counter)
-        for place, group in enumerate(found):
-            for member in group:
-                if entity := held[member]:
-                    weights[entity][place] += len(held) if self._ledger.members.home(member) == entity else 1
-        owners = {entity: counts.most_common(1)[0][0] for entity, counts in weights.items()}
-        return [
-            sorted((entity for entity, owner in owners.items() if owner == place), key=self._iris.minted)
-            for place in range(len(found))
-        ]
-
-    def _found(self, group: list[int], taken: set[str]) -> str:
-        """A new IRI, unless one of the records had one before it was merged, or before its page stopped giving it."""
-        for home in sorted(
-            filter(None, (self._ledger.members.home(member) for member in group)), key=self._iris.minted
-        ):
-            if home not in taken and not self._roster.ids(home):
-                self._iris.revive(home)
-                return home
-        members = {member: self._roster.member(member) for member in group}
-        paths = {row: propose_path(it.facts, it.node, self._roster.domain) for row, it in members.items()}
-        row = min(group, key=lambda row: (OPAQUE in paths[row], not self._roster.profile(row).founds))
-        founder, keys = members[row], self._roster.profile(row).keys
-        key = digest(founder.source, *(keys[:1] or [key_of(founder.facts, founder.node, self._roster.domain)]))
-        dormant = [it for it in self._iris.known(RECORD_SCOPE, key) if it not in taken and not self._roster.ids(it)]
-        entity = dormant[0] if dormant else self._iris.mint(RECORD_SCOPE, key, paths[row])
-        self._iris.revive(entity)
-        self._ledger.members.set_home(row, entity)
-        return entity
+def _may_join_by_site(profile: MatchProfile, other: MatchProfile) -> bool:
+    """Return whether two linked pages are one site, and are not the primary pages of two distinct entities."""
+    if not profile.shares_site(other):
+        return False
+    return not (profile.is_primary and other.is_primary and profile.is_distinct_from(other))

@@ -1,4 +1,7 @@
-"""How published values changed. What comes and goes between two snapshots was never published, and leaves none."""
+"""The history of entities' values: what differs from one snapshot to the next.
+
+A value that comes and goes between two snapshots was never visible, and leaves no history.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,42 +9,45 @@ from datetime import datetime
 from typing import NamedTuple
 
 from ontoextract.domain.domain import Domain
-from ontoextract.identity.merge import Merged
+from ontoextract.identity.merge import MergedEntity
 from ontoextract.identity.node_keys import digest
-from ontoextract.identity.wording import field_of, text_of
 from ontoextract.rdf.facts import Value
 from ontoextract.store.db.codecs import SummaryLine, timestamp
 from ontoextract.store.db.history_tables import HistoryValues
 from ontoextract.store.db.ledger import Ledger
-from ontoextract.store.entities.naming import Name
+from ontoextract.store.entities.iris import PartIri
 from ontoextract.store.lookup import source_name
 
-_SLOT_LENGTH = 12
+_SLOT_DIGEST_LENGTH = 12
 
 
 class Cause(NamedTuple):
+    """The source or the correction that caused a change. Both are None for the store's own work."""
+
     source: int | None = None
     correction: int | None = None
 
 
-class Line(NamedTuple):
-    """One slot of a record. The ledger keeps the first three values."""
+class WinningValue(NamedTuple):
+    """The value of one slot of an entity, and where it came from."""
 
-    subject: str
-    field: str
-    text: str
-    quote: str | None = None
-    cause: Cause | None = None
+    line: SummaryLine
+    """What the ledger keeps, to compare with the next version of the entity."""
+    quote: str | None
+    cause: Cause
 
 
 @dataclass(frozen=True)
 class Change:
+    """One row of the history."""
+
     time: str
     domain: str
     entity: str
     subject: str
+    """The path of the entity, or of the part that changed."""
     field: str | None
-    """None where the entity itself came, went, or was merged into the one that `new` names."""
+    """None if the entity itself was added, withdrawn, or merged into the one that `new` names."""
     old: str | None
     new: str | None
     quote: str | None
@@ -50,63 +56,72 @@ class Change:
 
     @property
     def what(self) -> str:
-        if self.field:
-            return "changed" if self.old and self.new else "added" if self.new else "removed"
-        return "merged" if self.new else "withdrawn" if self.old else "new"
+        """The kind of change, as one word."""
+        if not self.field:
+            if self.new:
+                return "merged"
+            return "withdrawn" if self.old else "new"
+        if not self.new:
+            return "removed"
+        return "changed" if self.old else "added"
 
 
-Summary = dict[str, Line]
-
-
-def summarise(entity: str, merged: Merged, names: dict[Value, Name], domain: Domain) -> Summary:
-    summary = {}
+def summarise(
+    entity: str, merged: MergedEntity, parts: dict[Value, PartIri], domain: Domain
+) -> dict[str, WinningValue]:
+    """Return the values of a merged entity as the history shows them, by the digests of their slots."""
+    values = {}
     for slot, (winner, *_) in merged.slots.items():
-        name, evidence = names.get(winner.value), winner.witness.evidence
-        summary[digest(*slot)[:_SLOT_LENGTH]] = Line(
-            subject=name.path if name and not name.is_shared else entity,
-            field=field_of(winner, merged, domain),
-            text=text_of(winner, domain),
-            quote=evidence.quote if evidence else None,
+        part = parts.get(winner.value)
+        subject = part.path if part and not part.is_shared else entity
+        values[digest(*slot)[:_SLOT_DIGEST_LENGTH]] = WinningValue(
+            line=SummaryLine(subject, merged.field_name(winner, domain), winner.text(domain)),
+            quote=winner.evidence.quote if winner.evidence else None,
             cause=Cause(winner.member.source, winner.member.correction),
         )
-    return summary
+    return values
 
 
-def stored_summary(summary: Summary) -> dict[str, SummaryLine]:
-    return {slot: SummaryLine(line.subject, line.field, line.text) for slot, line in summary.items()}
-
-
-def note_changes(ledger: Ledger, entity: str, after: Summary, cause: Cause) -> None:
-    """Since the last snapshot, in place of what was noted before."""
+def record_changes(ledger: Ledger, entity: str, values: dict[str, WinningValue], cause: Cause) -> None:
+    """Record how an entity differs from the last snapshot, replacing whatever was recorded for it since then."""
     baseline = ledger.journal.baseline(entity)
     assert baseline, "saving the entity has added it to the journal"
-    entry = baseline.entry
-    before = {slot: Line(line.subject, line.field, line.text) for slot, line in baseline.summary.items()}
-    ledger.history.delete_from_entry(entity, entry)
-
-    def note(cause: Cause, values: HistoryValues) -> None:
-        ledger.history.add(entity, entry, values._replace(source=cause.source, correction=cause.correction))
-
-    if bool(before) != bool(after):
+    ledger.history.delete_from_entry(entity, baseline.entry)
+    if bool(baseline.summary) == bool(values):
+        rows = list(_changed_values(baseline.summary, values, cause))
+    else:
+        # The entity as a whole is new, withdrawn or merged.
+        if values and not cause.correction:
+            cause = next(iter(values.values())).cause
         target = ledger.iris.follow(entity)
-        cause = next((line.cause for line in after.values() if line.cause and not cause.correction), cause)
-        note(cause, HistoryValues(entity, old=entity if before else None, new=target if target != entity else None))
-        return
-    for slot in before | after:
-        old, new = before.get(slot), after.get(slot)
-        if new and (not old or old.text.casefold() != new.text.casefold()):
-            note(
-                new.cause or cause,
-                HistoryValues(new.subject, new.field, old.text if old else None, new.text, new.quote),
-            )
-        elif old and not new:
-            note(cause, HistoryValues(old.subject, old.field, old.text))
+        old = entity if baseline.summary else None
+        rows = [HistoryValues(entity, None, old, target if target != entity else None, None, *cause)]
+    for row in rows:
+        ledger.history.add(entity, baseline.entry, row)
+
+
+def _changed_values(
+    before: dict[str, SummaryLine], after: dict[str, WinningValue], cause: Cause
+) -> Iterator[HistoryValues]:
+    """Yield a row for each value that was removed, added, or changed in more than its case."""
+    for slot in dict.fromkeys([*before, *after]):
+        old = before.get(slot)
+        if slot not in after:
+            assert old
+            yield HistoryValues(old.subject, old.field, old.text, None, None, *cause)
+            continue
+        new, quote, new_cause = after[slot]
+        if not old or old.text.casefold() != new.text.casefold():
+            yield HistoryValues(new.subject, new.field, old.text if old else None, new.text, quote, *new_cause)
 
 
 def changes(
     ledger: Ledger, since: datetime | None = None, entity: str | None = None, up_to: int | None = None
 ) -> Iterator[Change]:
-    """Oldest first, up to an entry of the journal. An entity's include those of the entities merged into it."""
+    """Yield the changes, oldest first, up to an entry of the journal.
+
+    An entity's changes include those of the entities that were merged into it.
+    """
     for row in ledger.history.select(timestamp(since) if since else "", entity, up_to):
         values = row.values
         source = source_name(ledger, values.source, values.correction)

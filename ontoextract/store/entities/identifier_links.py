@@ -1,43 +1,40 @@
-"""Identifiers of shared nodes. Nodes that have one in common are one node, under the oldest of their IRIs."""
+"""External identifiers of shared nodes. Nodes that have one in common are merged, under the oldest of their IRIs."""
 
 from collections.abc import Iterable
 
 from ontoextract.store.db.ledger import Ledger
-from ontoextract.store.entities.descriptions import Entities
+from ontoextract.store.entities.descriptions import EntityWriter
 from ontoextract.store.entities.history import Cause
-from ontoextract.store.entities.iris import Iris
-from ontoextract.store.entities.roster import Roster
+from ontoextract.store.entities.members import MemberRepository
 
 
-def joined_with(ledger: Ledger, paths: Iterable[str]) -> list[str]:
-    """These, and all that a chain of identifiers joins them with."""
-    found = list(dict.fromkeys(paths))
-    for path in found:
-        others = ledger.links.paths_sharing_identifier(path)
-        found += [other for other in others if other not in found]
-    return found
+def linked_paths(ledger: Ledger, paths: Iterable[str]) -> list[str]:
+    """Return these paths, and all that a chain of shared identifiers connects to them."""
+    reached = list(dict.fromkeys(paths))
+    for path in reached:  # The list grows as the loop runs: a breadth-first walk.
+        reached += [other for other in ledger.links.paths_sharing_identifier(path) if other not in reached]
+    return reached
 
 
-def contradiction(ledger: Ledger, path: str) -> str | None:
-    """One authority has one entry for a thing."""
-    entries: dict[str, str] = {}
-    for joined in joined_with(ledger, [path]):
-        for authority, identifier in ledger.links.identifiers(joined):
-            if entries.setdefault(authority, identifier) != identifier:
-                return f"{path} would be both {entries[authority]} and {identifier}"
+def find_contradiction(ledger: Ledger, path: str) -> str | None:
+    """Return a message if the links give a node two different identifiers from one authority."""
+    by_authority: dict[str, str] = {}
+    for linked in linked_paths(ledger, [path]):
+        for authority, identifier in ledger.links.identifiers(linked):
+            if by_authority.setdefault(authority, identifier) != identifier:
+                return f"{path} would be both {by_authority[authority]} and {identifier}"
     return None
 
 
-def rejoin(roster: Roster, paths: Iterable[str], cause: Cause) -> None:
-    """Bring redirects and descriptions up to date, after the links of these have changed."""
-    ledger, iris = roster.ledger, Iris(roster.ledger, roster.domain_name)
-    affected = joined_with(ledger, paths)
+def apply_links(members: MemberRepository, paths: Iterable[str], cause: Cause) -> None:
+    """Update redirects and descriptions after the identifiers of these nodes have changed."""
+    ledger = members.ledger
+    affected = linked_paths(ledger, paths)
     for path in affected:
-        oldest = min(joined_with(ledger, [path]), key=iris.minted)
-        iris.redirect(path, None if oldest == path else oldest)
-    entities = Entities(roster, cause)
-    entities.describe_all(
-        [entity for path in affected for entity in ledger.mentions.entities_with_stale_redirect(path)]
-    )
+        oldest = min(linked_paths(ledger, [path]), key=ledger.iris.minted)
+        ledger.iris.set_redirect(path, None if oldest == path else oldest)
+    outdated = [entity for path in affected for entity in ledger.mentions.entities_with_stale_redirect(path)]
+    writer = EntityWriter(members, cause)
+    writer.update_entities(outdated)
     for path in affected:
-        entities.describe_shared(path)
+        writer.update_shared_node(path)

@@ -1,75 +1,159 @@
-"""Minting. An IRI is minted once and never reused; one that is merged away redirects."""
+"""Minting the IRIs of entities and of their parts.
+
+An IRI is minted once and never reused, and one that is merged away redirects. It is handled as its path, without the
+store's base, and is found again by a key within a scope: all records, all shared nodes, or the parts of one record.
+"""
 
 import re
 import secrets
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 
-from ontoextract.domain.graph.identity_rules import OPAQUE
-from ontoextract.store.db.entity_tables import part_scope
+from ontoextract.domain.domain import Domain
+from ontoextract.domain.graph.identity_rules import OPAQUE, Comparator
+from ontoextract.identity.comparison import comparable_values
+from ontoextract.identity.merge import MergedEntity
+from ontoextract.identity.node_keys import declared_key, digest, node_key, propose_path
+from ontoextract.rdf.facts import Facts, Value, local
+from ontoextract.store.db.entity_tables import SHARED_SCOPE, part_scope
 from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.forgotten import ForgottenList
 
-_NUMBERED_NAMESAKES = 9
+_MAX_NAMESAKE_NUMBER = 9
 _OPAQUE_BYTES = 6
+_OPAQUE_ENDING = re.compile(rf"/[0-9a-f]{{{2 * _OPAQUE_BYTES}}}$")
 
 
 def is_opaque(path: str) -> bool:
-    return re.search(rf"/[0-9a-f]{{{2 * _OPAQUE_BYTES}}}$", path) is not None
+    """Return whether a path ends in a random identifier instead of a name."""
+    return _OPAQUE_ENDING.search(path) is not None
 
 
-class Iris:
-    def __init__(self, ledger: Ledger, domain: str) -> None:
+class IriMinter:
+    """The registry of one domain's IRIs."""
+
+    def __init__(self, ledger: Ledger, domain_name: str) -> None:
         self._ledger = ledger
-        self._domain = domain
+        self._table = ledger.iris
+        self._domain_name = domain_name
 
-    def known(self, scope: str, key: str) -> list[str]:
-        """Oldest first."""
-        return self._ledger.iris.with_key(scope, key, self._domain)
+    def with_key(self, scope: str, key: str) -> list[str]:
+        """Return the paths that have this key, oldest first."""
+        return self._table.with_key(scope, key, self._domain_name)
 
-    def get(self, scope: str, key: str, propose: Callable[[], str]) -> str:
-        known = self.known(scope, key)
-        return known[0] if known else self.mint(scope, key, propose())
+    def get_or_mint(self, scope: str, key: str, propose: Callable[[], str]) -> str:
+        """Return the oldest path that has this key, or else mint the one that `propose` returns."""
+        paths = self.with_key(scope, key)
+        return paths[0] if paths else self.mint(scope, key, propose())
 
-    def mint(self, scope: str, key: str, wanted: str) -> str:
+    def mint(self, scope: str, key: str, proposed: str) -> str:
+        """Register and return the proposed path or, if that was ever used, a variant of it."""
         forgotten = ForgottenList(self._ledger)
-        path = next(path for path in _candidates(wanted) if not self.minted(path) and not forgotten.has("iri", path))
-        self._ledger.iris.add(path, self._domain, scope, key)
+        unused = (
+            path for path in _variants(proposed) if not self._table.minted(path) and not forgotten.has("iri", path)
+        )
+        path = next(unused)
+        self._table.add(path, self._domain_name, scope, key)
         return path
 
-    def minted(self, path: str) -> str:
-        """When, or "" if never."""
-        return self._ledger.iris.minted(path)
-
-    def rekey(self, path: str, scope: str, key: str) -> None:
-        """The same thing is now known by another key: it keeps its IRI, or leads to the one that has that key."""
-        ledger, taken = self._ledger, self.known(scope, key)
-        if not taken:
-            ledger.iris.set_key(path, scope, key)
-        elif path not in taken and not ledger.links.has_any(path):
-            ledger.iris.redirect_permanently(path, taken[0])
+    def change_key(self, path: str, scope: str, key: str) -> None:
+        """Give a node a new key. It keeps its IRI, or redirects to the node that has that key already."""
+        holders = self.with_key(scope, key)
+        if not holders:
+            self._table.set_key(path, scope, key)
+        elif path not in holders and not self._ledger.links.has_any(path):
+            self._table.redirect_permanently(path, holders[0])
 
     def absorb(self, record: str, into: str) -> None:
-        """Redirect a record. Each of its parts redirects to its counterpart, or moves over under its own IRI."""
-        self.redirect(record, into)
-        for part in self._ledger.iris.unredirected_parts(record):
-            if counterparts := self.known(part_scope(into), part.key):
-                self.redirect(part.path, counterparts[0])
+        """Redirect a record to another. Each of its parts redirects to its counterpart, or moves and keeps its IRI."""
+        self._table.set_redirect(record, into)
+        for part in self._table.unredirected_parts(record):
+            if counterparts := self.with_key(part_scope(into), part.key):
+                self._table.set_redirect(part.path, counterparts[0])
             else:
-                self._ledger.iris.set_key(part.path, part_scope(into), part.key)
+                self._table.set_key(part.path, part_scope(into), part.key)
 
     def revive(self, record: str) -> None:
         """Undo `absorb`."""
-        self.redirect(record, None)
-        self._ledger.iris.restore_parts(record)
-
-    def redirect(self, path: str, target: str | None) -> None:
-        self._ledger.iris.set_redirect(path, target)
+        self._table.set_redirect(record, None)
+        self._table.restore_parts(record)
 
 
-def _candidates(wanted: str) -> Iterator[str]:
-    if OPAQUE not in wanted:
-        yield wanted
-        yield from (f"{wanted}-{number}" for number in range(2, _NUMBERED_NAMESAKES + 1))
-        wanted += f"-{OPAQUE}"
+def _variants(proposed: str) -> Iterator[str]:
+    """Yield the path, then the path with -2 to -9, and then with random endings for ever."""
+    if OPAQUE not in proposed:
+        yield proposed
+        for number in range(2, _MAX_NAMESAKE_NUMBER + 1):
+            yield f"{proposed}-{number}"
+        proposed += f"-{OPAQUE}"
     while True:
-        yield wanted.replace(OPAQUE, secrets.token_hex(_OPAQUE_BYTES))
+        yield proposed.replace(OPAQUE, secrets.token_hex(_OPAQUE_BYTES))
+
+
+@dataclass(frozen=True)
+class PartIri:
+    """The IRI of one part of an entity."""
+
+    path: str
+    """The path under which the part is published."""
+    minted_path: str
+    """The path that was minted for its key. It differs from `path` if a link has redirected it."""
+    slot: str
+    """The part's key within the entity."""
+    is_shared: bool
+    """Whether other entities may describe it too."""
+
+
+def assign_part_iris(ledger: Ledger, domain: Domain, entity: str, merged: MergedEntity) -> dict[Value, PartIri]:
+    """Find or mint an IRI for each part of a merged entity, and return them by the parts' nodes in the claims."""
+    assigner = _PartIriAssigner(ledger, domain, entity, merged.facts)
+    for slot, (winner, *_) in merged.slots.items():
+        if winner.rule:
+            assigner.assign(winner.value, holder=winner.member.node, slot=slot.key)
+    return assigner.iris
+
+
+class _PartIriAssigner:
+    def __init__(self, ledger: Ledger, domain: Domain, entity: str, facts: Facts) -> None:
+        self._ledger = ledger
+        self._domain = domain
+        self._entity = entity
+        self._facts = facts
+        self._minter = IriMinter(ledger, domain.name)
+        self.iris: dict[Value, PartIri] = {}
+
+    def assign(self, node: Value, holder: Value, slot: str = "") -> str:
+        """Give IRIs to a part and to its own parts, and return the part's path. `holder` is the node that has it."""
+        if node in self.iris:
+            return self.iris[node].path
+        facts, domain = self._facts, self._domain
+        rule = domain.identity.rule_for(facts, node)
+        slot = slot or node_key(facts, node, domain)
+        scope, key = part_scope(self._entity), slot
+        if rule.shared and declared_key(facts, node, domain):
+            scope = SHARED_SCOPE
+        elif rule.shared_by:
+            values = [self._key_values(comparator, node, holder) for comparator in rule.shared_by]
+            if all(values):
+                scope, key = SHARED_SCOPE, digest(rule.class_, *values)
+        # A part that only this entity mentions keeps its IRI when more is learnt about it and its key changes.
+        if rule.shared_by and (old_path := self._ledger.mentions.exclusive_path(self._entity, slot)):
+            self._minter.change_key(old_path, scope, key)
+
+        record_path = None if scope == SHARED_SCOPE else self._entity
+        minted_path = self._minter.get_or_mint(scope, key, lambda: propose_path(facts, node, domain, record_path))
+        is_shared = scope == SHARED_SCOPE or bool(rule.shared_by)
+        self.iris[node] = PartIri(self._ledger.iris.follow(minted_path), minted_path, slot, is_shared)
+        for fact in facts.all_about(node):
+            if facts.describes(fact.value) and fact.value != local(self._entity):
+                self.assign(fact.value, holder=node)
+        return self.iris[node].path
+
+    def _key_values(self, comparator: Comparator, node: Value, holder: Value) -> list[str]:
+        """Return the values for a key. A part counts by its IRI, so that parts that a link has merged are equal."""
+        facts = self._facts
+        start = holder if comparator.of_holder else node
+        parts = [fact.value for fact in facts.follow(start, comparator.path) if facts.describes(fact.value)]
+        if parts:
+            return sorted(self.assign(part, holder=start) for part in parts)
+        return comparable_values(comparator, facts, start)

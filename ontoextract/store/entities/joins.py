@@ -1,4 +1,8 @@
-"""Links between entities that know nothing of each other. Each files itself under a key, and those of one key meet."""
+"""Link entities to each other by a hash join, for `rec:refers` and `rec:joinedBy`.
+
+Each entity stores an entry under each of its join keys, as a row of `mentions`. The links follow from the entries
+under one key, so they are made whichever entity arrives first. A join key has a path, which is never published.
+"""
 
 from collections.abc import Iterator
 from itertools import product
@@ -7,6 +11,7 @@ from pyoxigraph import NamedNode
 
 from ontoextract.claims.page_location import location_of
 from ontoextract.common.text import words
+from ontoextract.domain.domain import Domain
 from ontoextract.domain.graph.identity_rules import OPAQUE
 from ontoextract.identity.candidate_values import Member
 from ontoextract.identity.comparison import comparable_values
@@ -14,56 +19,89 @@ from ontoextract.identity.node_keys import digest
 from ontoextract.rdf.facts import Fact, Facts, Value, local
 from ontoextract.rdf.namespaces import OWL
 from ontoextract.store.db.codecs import JoinEntry, decode_join_entry, encode_join_entry
-from ontoextract.store.db.entity_tables import JOIN_SCOPE
+from ontoextract.store.db.entity_tables import JOIN_SCOPE, MentionRow
 from ontoextract.store.db.ledger import Ledger
-from ontoextract.store.entities.iris import Iris
-from ontoextract.store.entities.naming import Name
-from ontoextract.store.entities.roster import Roster
+from ontoextract.store.entities.iris import IriMinter, PartIri
+
+_WORD_DIGEST_LENGTH = 8
+_MIN_SHARED_NAME_WORDS = 2
+
+_KeyedEntries = Iterator[tuple[str, JoinEntry]]
 
 
-def entries(roster: Roster, facts: Facts, paths: dict[Value, str], members: list[Member]) -> Iterator[tuple[Name, str]]:
-    """What one entity files. The first of the paths is its record's."""
-    ledger, (record, path) = roster.ledger, next(iter(paths.items()))
-    for key, entry in (*_by_address(roster, facts, paths, members), *_by_reference(roster, facts, record, path)):
-        filed = ledger.iris.join_path(key)
-        filed = filed or Iris(ledger, roster.domain_name).mint(JOIN_SCOPE, key, f"{JOIN_SCOPE}/{OPAQUE}")
-        yield Name(filed, filed, digest(key, entry.path, entry.is_target), is_shared=True), encode_join_entry(entry)
+def is_join_path(path: str) -> bool:
+    return path.startswith(f"{JOIN_SCOPE}/")
 
 
-def joined(ledger: Ledger, filed: str) -> Iterator[Fact]:
-    found = [decode_join_entry(text) for text in ledger.mentions.descriptions(filed)]
-    targets = [entry for entry in found if entry.is_target]
-    for entry, target in product((entry for entry in found if not entry.is_target), targets):
-        ours, theirs = entry.name_words, target.name_words
-        if entry.property != OWL.sameAs.value:
-            if len(targets) == 1 and entry.path != target.path:
-                yield Fact(local(entry.path), NamedNode(entry.property), local(target.path))
-        # Two names must share two words, or several people who link to one page would become one.
-        elif len(set(ours) & set(theirs)) >= min(2, len(ours), len(theirs)):
-            yield Fact(local(entry.path), OWL.sameAs, local(target.path))
-            yield Fact(local(target.path), OWL.sameAs, local(entry.path))
+def join_mentions(
+    ledger: Ledger, domain: Domain, entity: str, facts: Facts, parts: dict[Value, PartIri], members: list[Member]
+) -> Iterator[MentionRow]:
+    """Yield the entries of a merged entity and of its parts, each under the path of its join key."""
+    entries = list(_address_entries(domain, facts, local(entity), entity, _page_addresses(ledger, members)))
+    for node, iri in parts.items():
+        entries += _address_entries(domain, facts, node, iri.path)
+    entries += _reference_entries(domain, facts, entity)
+    for key, entry in entries:
+        path = ledger.iris.join_path(key)
+        if not path:
+            path = IriMinter(ledger, domain.name).mint(JOIN_SCOPE, key, f"{JOIN_SCOPE}/{OPAQUE}")
+        yield MentionRow(digest(key, entry.path, entry.is_target), path, path, encode_join_entry(entry))
 
 
-def _by_address(
-    roster: Roster, facts: Facts, paths: dict[Value, str], members: list[Member]
-) -> Iterator[tuple[str, JoinEntry]]:
-    """A record is the same as a part of another record, in whatever domain, where the two have one address."""
-    for place, (node, path) in enumerate(paths.items()):
-        if not (rule := roster.domain.identity.rule_for(facts, node)).joined_by:
-            continue
-        addresses = {location_of(fact.value.value) for fact in facts.get(node, rule.joined_by)}
-        for member in members if place == 0 else ():
-            asked_for = roster.ledger.sources.given(member.source) or ""
-            addresses |= {location_of(asked_for), *(member.profile.whereabouts.addresses if member.profile else ())}
-        names = facts.get(node, rule.personal_name) if rule.personal_name else []
-        name_words = sorted(digest(word)[:8] for name in names for word in words(name.value.value) if len(word) > 1)
-        yield from ((digest(it), JoinEntry(path, place == 0, OWL.sameAs.value, name_words)) for it in addresses - {""})
+def joined_facts(ledger: Ledger, join_path: str) -> Iterator[Fact]:
+    """Yield the links between the entities that have an entry under one join key."""
+    entries = [decode_join_entry(text) for text in ledger.mentions.descriptions(join_path)]
+    targets = [entry for entry in entries if entry.is_target]
+    origins = [entry for entry in entries if not entry.is_target]
+    for origin, target in product(origins, targets):
+        if origin.property == OWL.sameAs.value:
+            if _names_agree(origin.name_words, target.name_words):
+                yield Fact(local(origin.path), OWL.sameAs, local(target.path))
+                yield Fact(local(target.path), OWL.sameAs, local(origin.path))
+        elif len(targets) == 1 and origin.path != target.path:
+            yield Fact(local(origin.path), NamedNode(origin.property), local(target.path))
 
 
-def _by_reference(roster: Roster, facts: Facts, record: Value, path: str) -> Iterator[tuple[str, JoinEntry]]:
-    rule = roster.domain.identity.rule_for(facts, record)
+def _names_agree(ours: list[str], theirs: list[str]) -> bool:
+    """Return whether two names share enough words. Otherwise all the people who link to one page would become one."""
+    return len(set(ours) & set(theirs)) >= min(_MIN_SHARED_NAME_WORDS, len(ours), len(theirs))
+
+
+def _address_entries(
+    domain: Domain, facts: Facts, node: Value, path: str, own_pages: Iterator[str] | None = None
+) -> _KeyedEntries:
+    """Yield a node's entries for `rec:joinedBy`: a record is the same as any part, in any domain, with its address.
+
+    Only a record has `own_pages`, whose addresses count as well.
+    """
+    rule = domain.identity.rule_for(facts, node)
+    if not rule.joined_by:
+        return
+    addresses = {location_of(fact.value.value) for fact in facts.get(node, rule.joined_by)}
+    is_record = own_pages is not None
+    addresses.update(own_pages or ())
+    names = facts.get(node, rule.personal_name) if rule.personal_name else []
+    name_words = [word for name in names for word in words(name.value.value) if len(word) > 1]
+    word_digests = sorted(digest(word)[:_WORD_DIGEST_LENGTH] for word in name_words)
+    for address in addresses - {""}:
+        yield digest(address), JoinEntry(path, is_record, OWL.sameAs.value, word_digests)
+
+
+def _page_addresses(ledger: Ledger, members: list[Member]) -> Iterator[str]:
+    """Yield the addresses of the members' pages, including those that were asked for and then redirected."""
+    for member in members:
+        yield location_of(ledger.sources.given(member.source) or "")
+        if member.profile:
+            yield from member.profile.location.addresses
+
+
+def _reference_entries(domain: Domain, facts: Facts, entity: str) -> _KeyedEntries:
+    """Yield an entity's entries for `rec:refers`: as the entity that refers to another, and as the one referred to."""
+    record = local(entity)
+    rule = domain.identity.rule_for(facts, record)
     for reference in rule.references:
-        for aspects, is_target in ((reference.ours, False), (reference.theirs, True)):
-            if all(values := [comparable_values(aspect, facts, record) for aspect in aspects]):
+        for comparators, is_target in ((reference.ours, False), (reference.theirs, True)):
+            values = [comparable_values(comparator, facts, record) for comparator in comparators]
+            if all(values):
                 key = digest(rule.class_, reference.property, *values)
-                yield key, JoinEntry(path, is_target, reference.property.value, [])
+                yield key, JoinEntry(entity, is_target, reference.property.value, [])

@@ -1,4 +1,4 @@
-"""A reading's records take the place of those that it had."""
+"""Loading and saving the members of entities: the records that pages give, and users' corrections."""
 
 from collections.abc import Iterable
 
@@ -6,81 +6,218 @@ from pyoxigraph import NamedNode
 
 from ontoextract.claims.claims import Claims
 from ontoextract.claims.page_location import PageLocation
-from ontoextract.identity.candidate_values import Member, ages_after
-from ontoextract.identity.match_profiles import Profile, compared_values
-from ontoextract.identity.node_keys import key_of
-from ontoextract.rdf.facts import path_of
-from ontoextract.rdf.namespaces import WEB
+from ontoextract.domain.domain import Domain
+from ontoextract.identity.candidate_values import Member, ValueAge, candidate_values, updated_ages
+from ontoextract.identity.match_profiles import MatchProfile, profile_values
+from ontoextract.identity.merge import MergedEntity, merge_members
+from ontoextract.identity.node_keys import digest, node_key
+from ontoextract.rdf.facts import Facts, local, path_of
+from ontoextract.rdf.namespaces import RDF, WEB
 from ontoextract.store.db.codecs import StoredProfile, timestamp
+from ontoextract.store.db.curation_tables import CorrectionFacts
+from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.db.member_tables import MemberValues
-from ontoextract.store.entities.grouping import index_keys
-from ontoextract.store.entities.roster import Roster
+from ontoextract.store.store_domains import load_remembered_domain
 
-FOUNDING_KINDS = (WEB.List, WEB.Content)
-"""The kinds of page whose records are entities. Any other page's only add to one."""
+PRIMARY_KINDS = (WEB.List, WEB.Content)
+"""The kinds of page whose records make entities. The records of other pages only add to one."""
 
-
-def members_of(roster: Roster, reading: int | None) -> list[int]:
-    return roster.ledger.members.of_reading(reading)
-
-
-def has_turned(roster: Roster, subject: int, claims: Claims) -> bool:
-    """Whether a page that was about one thing is now about another."""
-    old = roster.member(subject)
-    if old.is_listed or not old.profile:
-        return False
-    if claims.kind == WEB.List or old.profile.is_told_apart(_profile(roster, claims, claims.records[0])):
-        return True
-    # A detail that does not say whose it is moves on with its site's front page.
-    return not old.profile.founds and roster.ledger.members.has_founder_retired_since(subject, old.profile.seen)
+# A page is indexed by where it is and by where it links to. These three values are part of the store format.
+_AT, _LINKS_TO = "at", "to"
+_LOCATION_KEY_LENGTH = 16
 
 
-def enrol(roster: Roster, reading: int, claims: Claims, old: dict[int, Member], is_new_text: bool) -> list[int]:
-    """A record that the reading had before keeps its row, and with it its entity and what people said of it."""
-    ledger, domain = roster.ledger, roster.domain
-    unclaimed, enrolled = dict(old), []
-    for record in claims.records:
-        profile = _profile(roster, claims, record)
-        is_only = len(old) == len(claims.records) == 1 and claims.kind != WEB.List
-        row = next(iter(old)) if is_only else _counterpart(roster, claims, record, profile, unclaimed)
-        before = unclaimed.pop(row) if row else None
-        after = Member(record, claims.facts, timestamp(claims.dated))
-        if before and not is_new_text:
-            after = Member(record, claims.facts, before.dated)
-        values = MemberValues(
-            node=path_of(record),
-            # A front page that changes stays one, however it is classed now.
-            can_found=profile.founds or bool(is_new_text and before and before.profile and before.profile.founds),
-            profile=StoredProfile(tuple(claims.facts.classes(record)), profile.values, claims.kind == WEB.List),
-            ages=ages_after(before, after, is_new_text, domain) if before else {},
+class MemberRepository:
+    """The members of one domain's entities in the ledger. Members are known by the ids of their rows.
+
+    It caches what it loads, so use a new one for each change to the ledger, or for each report.
+    """
+
+    def __init__(self, ledger: Ledger, domain: Domain) -> None:
+        self.ledger = ledger
+        self.domain = domain
+        self._facts: dict[int, Facts] = {}
+        self._profiles: dict[int, MatchProfile] = {}
+
+    def clear_cache(self) -> None:
+        self._facts.clear()
+        self._profiles.clear()
+
+    def facts(self, reading: int) -> Facts:
+        """Return a reading's claims."""
+        if reading not in self._facts:
+            self._facts[reading] = self.ledger.readings.facts(reading)
+        return self._facts[reading]
+
+    def profile(self, member_id: int) -> MatchProfile:
+        """Return a member's profile. It is the same object each time, because clustering compares by identity."""
+        if member_id not in self._profiles:
+            row = self.ledger.members.profile(member_id)
+            self._profiles[member_id] = MatchProfile(
+                name=row.node,
+                rule=self.domain.identity.for_classes(row.profile.classes),
+                values=row.profile.values,
+                language=row.language,
+                is_primary=row.can_found,
+                location=row.whereabouts,
+                seen=row.seen,
+                retired=row.retired,
+                succeeded=row.succeeded,
+            )
+        return self._profiles[member_id]
+
+    def member(self, member_id: int) -> Member:
+        row = self.ledger.members.get(member_id)
+        entity_paths = self.ledger.members.entities_by_node(row.reading)
+        return Member(
+            node=local(row.node),
+            facts=self.facts(row.reading),
+            dated=row.dated,
+            profile=self.profile(member_id),
+            is_listed=row.kind == WEB.List.value,
+            ages={slot: ValueAge(*age) for slot, age in row.ages.items()},
+            entities={local(node): local(entity) for node, entity in entity_paths.items()},
+            source=row.source,
         )
-        if row:
-            ledger.members.update(row, values)
-        else:
-            row = ledger.members.add(reading, values)
-        ledger.members.set_keys(row, index_keys(profile))
-        enrolled.append(row)
-    dismiss(roster, unclaimed)
-    return enrolled
+
+    def members(self, entity: str) -> list[Member]:
+        """Return what an entity is merged from: the last version of each of its sources, then its corrections.
+
+        An entity has no members if no page describes it, or if a correction has removed it.
+        """
+        member_ids = self.ledger.members.latest_of_entity(entity)
+        corrections = self.ledger.corrections.edits_of(entity)
+        if not member_ids or any(correction.action == "drop" for correction in corrections):
+            return []
+        return [*map(self.member, member_ids), *map(self._correction_member, corrections)]
+
+    def merged(self, entity: str) -> MergedEntity:
+        """Merge an entity's members, without saving anything."""
+        return merge_members(local(entity), self.members(entity), self.domain)
+
+    def entities_of(self, member_ids: Iterable[int]) -> list[str]:
+        """Return the entities to which these members belong, each once."""
+        entities = map(self.ledger.members.entity, member_ids)
+        return list(dict.fromkeys(filter(None, entities)))
+
+    def with_same_key(self, profile: MatchProfile) -> list[int]:
+        """Return the members that have a blocking key in common with the profile."""
+        return self.ledger.members.with_any_key(profile.blocking_keys, self.domain.name)
+
+    def linked_with(self, profile: MatchProfile) -> list[int]:
+        """Return the members whose pages the profile's page links to, or is linked from."""
+        location = profile.location
+        keys = [*_location_keys(_AT, location.links), *_location_keys(_LINKS_TO, location.locations)]
+        return self.ledger.members.with_any_key(keys, self.domain.name)
+
+    def has_changed_subject(self, member_id: int, claims: Claims) -> bool:
+        """Return whether the page that gave this member describes a different entity in its new claims."""
+        old = self.member(member_id)
+        if old.is_listed or not old.profile:
+            return False
+        if claims.kind == WEB.List or old.profile.is_distinct_from(self._new_profile(claims, claims.records[0])):
+            return True
+        # An auxiliary page that does not name its entity changes subject when its site's front page does.
+        return not old.profile.is_primary and self.ledger.members.has_founder_retired_since(member_id, old.profile.seen)
+
+    def save_records(self, reading: int, claims: Claims, old: dict[int, Member], is_new_text: bool) -> list[int]:
+        """Replace a reading's old members by the records of its new claims, and return their ids.
+
+        A record that the reading had before keeps its id, and with it its entity and its corrections.
+        """
+        table = self.ledger.members
+        self._facts[reading] = claims.facts
+        has_one_subject = len(old) == len(claims.records) == 1 and claims.kind != WEB.List
+        unmatched, saved = dict(old), []
+        for record in claims.records:
+            profile = self._new_profile(claims, record)
+            member_id = next(iter(old)) if has_one_subject else self._same_record(claims, record, profile, unmatched)
+            before = unmatched.pop(member_id) if member_id else None
+            values = self._values_to_save(claims, record, profile, before, is_new_text)
+            if member_id:
+                table.update(member_id, values)
+            else:
+                member_id = table.add(reading, values)
+            table.set_keys(member_id, _index_keys(profile))
+            saved.append(member_id)
+        self.delete(unmatched)
+        return saved
+
+    def delete(self, member_ids: Iterable[int]) -> None:
+        for member_id in member_ids:
+            self.ledger.members.delete(member_id)
+        self._profiles.clear()
+
+    def _values_to_save(
+        self, claims: Claims, record: NamedNode, profile: MatchProfile, before: Member | None, is_new_text: bool
+    ) -> MemberValues:
+        is_primary, ages = profile.is_primary, {}
+        if before:
+            dated = timestamp(claims.dated) if is_new_text else before.dated
+            ages = updated_ages(before, Member(record, claims.facts, dated), is_new_text, self.domain)
+            if is_new_text and before.profile and before.profile.is_primary:
+                is_primary = True  # A front page stays one when its text changes, however it is classified now.
+        stored_profile = StoredProfile(tuple(claims.facts.classes(record)), profile.values, claims.kind == WEB.List)
+        return MemberValues(path_of(record), is_primary, stored_profile, ages)
+
+    def _new_profile(self, claims: Claims, record: NamedNode) -> MatchProfile:
+        # Where a list is says nothing about the entities in it.
+        location = PageLocation() if claims.kind == WEB.List else claims.whereabouts
+        return MatchProfile(
+            name=path_of(record),
+            rule=self.domain.identity.rule_for(claims.facts, record),
+            values=profile_values(claims.facts, record, location, self.domain),
+            language=claims.language,
+            is_primary=claims.kind in PRIMARY_KINDS,
+            location=location,
+        )
+
+    def _same_record(
+        self, claims: Claims, record: NamedNode, profile: MatchProfile, old: dict[int, Member]
+    ) -> int | None:
+        """Return the old member that a new record continues: one that matches it, or else one with the same key."""
+        blocking_keys = set(profile.blocking_keys)
+        for member_id, member in old.items():
+            before = member.profile
+            if before and blocking_keys.intersection(before.blocking_keys) and not before.is_distinct_from(profile):
+                return member_id
+        key = node_key(claims.facts, record, self.domain)
+        for member_id, member in old.items():
+            if node_key(member.facts, member.node, self.domain) == key:
+                return member_id
+        return None
+
+    def _correction_member(self, correction: CorrectionFacts) -> Member:
+        record = correction_record(correction.id)
+        removed = candidate_values(Member(record, correction.removes), self.domain)
+        slots = frozenset(candidate.slot for candidate in removed if candidate.slot.property != RDF.type)
+        return Member(record, correction.sets, correction=correction.id, removals=slots)
 
 
-def dismiss(roster: Roster, members: Iterable[int]) -> None:
-    for member in members:
-        roster.ledger.members.delete(member)
-    roster.profile.cache_clear()
+def open_members(ledger: Ledger, domain_name: str) -> MemberRepository:
+    """Return the repository for one of the store's domains, which is loaded by its name."""
+    return MemberRepository(ledger, load_remembered_domain(ledger.domains.references()[domain_name]))
 
 
-def _profile(roster: Roster, claims: Claims, record: NamedNode) -> Profile:
-    where = PageLocation() if claims.kind == WEB.List else claims.whereabouts
-    values = compared_values(claims.facts, record, where, roster.domain)
-    rule = roster.domain.identity.rule_for(claims.facts, record)
-    return Profile(path_of(record), rule, values, claims.language, claims.kind in FOUNDING_KINDS, where)
+def correction_graph(correction: int) -> NamedNode:
+    """Return the name of the graph that holds a correction's claims."""
+    return local(f"correction/{correction}")
 
 
-def _counterpart(roster: Roster, claims: Claims, record: NamedNode, new: Profile, old: dict[int, Member]) -> int | None:
-    key = key_of(claims.facts, record, roster.domain)
-    for row, member in old.items():
-        shares_key = member.profile and set(member.profile.keys) & set(new.keys)
-        if member.profile and shares_key and not member.profile.is_told_apart(new):
-            return row
-    return next((row for row, it in old.items() if key_of(it.facts, it.node, roster.domain) == key), None)
+def correction_record(correction: int) -> NamedNode:
+    """Return the node about which a correction makes its claims."""
+    return NamedNode(f"{correction_graph(correction).value}#r1")
+
+
+def _index_keys(profile: MatchProfile) -> set[str]:
+    """Return the keys under which `with_same_key` and `linked_with` find a record."""
+    location = profile.location
+    return {
+        *profile.blocking_keys,
+        *_location_keys(_AT, location.locations),
+        *_location_keys(_LINKS_TO, location.links),
+    }
+
+
+def _location_keys(relation: str, locations: Iterable[str]) -> list[str]:
+    return [digest(relation, location)[:_LOCATION_KEY_LENGTH] for location in locations]

@@ -10,7 +10,7 @@ from ontoextract.claims.derived_facts import derive_shortcuts
 from ontoextract.claims.provenance import Statement, claimed_facts, statements_of
 from ontoextract.claims.record_views import Json, record_json
 from ontoextract.domain.domain import Domain
-from ontoextract.identity.node_keys import flattened
+from ontoextract.identity.node_keys import leaf_values
 from ontoextract.rdf.facts import Evidence, Fact, Facts, Value
 from ontoextract.rdf.namespaces import PROV, WEB
 
@@ -30,7 +30,7 @@ class _Source:
     """For each published node, this source's nodes from which it was derived."""
 
 
-class Records:
+class MergedRecords:
     def __init__(self, graph: Store, domain: Domain) -> None:
         self._graph = graph
         self._domain = domain
@@ -59,7 +59,7 @@ class Records:
                     reached.append(value)
                     seen.add(value)
         facts = Facts(found)
-        found.sort(key=lambda fact: (_position(fact, facts), sorted(flattened(facts, fact.value)), fact.value.value))
+        found.sort(key=lambda fact: (_position(fact, facts), sorted(leaf_values(facts, fact.value)), fact.value.value))
         # Derived again, so that each shortcut has the evidence of the value that won.
         return derive_shortcuts(Facts(found), self._domain)
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime
-from itertools import islice
 
 from pyoxigraph import NamedNode
 
@@ -13,23 +12,22 @@ from ontoextract.rdf.facts import local, path_of
 from ontoextract.rdf.namespaces import PROV
 from ontoextract.sources.document import Document
 from ontoextract.store.db.codecs import timestamp
+from ontoextract.store.db.member_tables import BacklogRow
 from ontoextract.store.db.reading_tables import ReadingRow
 from ontoextract.store.db.source_tables import PageVersion
-from ontoextract.store.entities import backlog, members
-from ontoextract.store.entities.descriptions import Entities
+from ontoextract.store.entities import backlog
 from ontoextract.store.entities.grouping import Grouping
-from ontoextract.store.entities.history import Cause
-from ontoextract.store.entities.roster import Roster
+from ontoextract.store.entities.members import MemberRepository
 from ontoextract.store.ingest.source_state import Outcome, extraction_fingerprint, save_source
 
 
 class PageIntake:
     """Stores one page, within the caller's transaction."""
 
-    def __init__(self, roster: Roster) -> None:
-        self._roster = roster
-        self._ledger = roster.ledger
-        self._fingerprint = extraction_fingerprint(roster.domain)
+    def __init__(self, repository: MemberRepository) -> None:
+        self._repository = repository
+        self._ledger = repository.ledger
+        self._fingerprint = extraction_fingerprint(repository.domain)
         self.conflicts: list[str] = []
         """Messages about what validation withheld from the merged entities."""
 
@@ -65,7 +63,7 @@ class PageIntake:
         if old_members and not claims.records:
             readings.set_passed_over(reading.id, version.page)
             return "passed over"
-        if old_members and members.has_turned(self._roster, old_members[0], claims):
+        if old_members and self._repository.has_changed_subject(old_members[0], claims):
             self._retire(reading, now)
             self._add_reading(version, claims, now, retired=old_members)
             return "changed"
@@ -97,24 +95,19 @@ class PageIntake:
 
         `retired` are the members of the source's previous reading, if the page has turned to another subject.
         """
-        ledger, roster, grouping = self._ledger, self._roster, Grouping(self._roster)
+        ledger, repository, grouping = self._ledger, self._repository, Grouping(self._repository)
         # The old members' neighbours and entities can be found only before the reading changes.
-        old_members = {member: roster.member(member) for member in ledger.members.of_reading(old_reading)}
-        neighbours = grouping.beside([*old_members, *retired])
-        old_entities = roster.entities_of([*old_members, *retired])
+        old_members = {member: repository.member(member) for member in ledger.members.of_reading(old_reading)}
+        neighbours = grouping.neighbours([*old_members, *retired])
+        old_entities = repository.entities_of([*old_members, *retired])
 
         reading = save()
         ledger.journal.add_graph(path_of(claims.graph))
         ledger.withheld.replace_for_reading(reading, claims.withheld)
-        roster.known_facts[reading] = claims.facts
-        new_members = members.enrol(roster, reading, claims, old_members, is_new_text)
+        new_members = repository.save_records(reading, claims, old_members, is_new_text)
 
-        seeds = [*new_members, *retired, *neighbours]
-        limit = len(new_members) + backlog.MOST_MERGED_AT_ONCE
-        if len(list(islice(grouping.around(seeds), limit + 1))) > limit:
-            backlog.postpone(roster, source, seeds, old_entities)
-        else:
-            self.conflicts += Entities(roster, Cause(source)).describe_all([*old_entities, *grouping.regroup(seeds)])
+        work = BacklogRow(source, [*new_members, *retired, *neighbours], old_entities)
+        self.conflicts += backlog.merge_or_postpone(repository, work, len(new_members))
 
     def _retire(self, reading: ReadingRow, when: str) -> None:
         """Move a reading's claims to a graph of their own, since the source's graph goes to what it says now."""
@@ -124,8 +117,7 @@ class PageIntake:
         ledger.journal.add_graph(reading.graph)
         ledger.readings.retire(reading, path_of(new_graph), when)
         ledger.readings.set_facts(reading.id, facts)
-        self._roster.known_facts.clear()
-        self._roster.profile.cache_clear()
+        self._repository.clear_cache()
 
     def _with_graph_and_time_of(self, reading: ReadingRow, claims: Claims) -> Claims:
         """Return claims from a saved page with the graph name and retrieval time of the reading they replace."""

@@ -9,7 +9,7 @@ from ontoextract.rdf.facts import Facts
 from ontoextract.rdf.namespaces import WEB
 from ontoextract.sources.document import Document
 from ontoextract.store.db.ledger import Ledger
-from ontoextract.store.entities.roster import Roster
+from ontoextract.store.entities.members import MemberRepository
 from ontoextract.store.ingest.source_state import Receipt, extraction_fingerprint
 from ontoextract.store.store_domains import remember_domain
 
@@ -44,7 +44,7 @@ def _add_domain(ledger: Ledger, domain: Domain) -> None:
     if not is_new:
         return
     for other, sample in ledger.members.first_of_each_domain().items():
-        if Roster(ledger, domain).profile(sample).rule.class_ in domain.identity.by_class:
+        if MemberRepository(ledger, domain).profile(sample).rule.class_ in domain.identity.by_class:
             _replace_domain(ledger, other, domain.name)
             return
 

@@ -23,10 +23,8 @@ from ontoextract.services.review import snapshot_changes
 from ontoextract.store.curation.dataset_settings import DatasetSettings, read_settings
 from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.entities.history import Change
-from ontoextract.store.entities.records import Records
+from ontoextract.store.entities.merged_records import MergedRecords
 from ontoextract.store.reader import open_ledger, open_snapshot
-from ontoextract.store.entities.merged_records import Records
-from ontoextract.store.reader import open_snapshot, reading_ledger
 from ontoextract.store.snapshots.pointer import read_pointer
 from ontoextract.store.store_domains import store_domains
 from ontoextract.web.pages.ontology_reference import OntologyReference
@@ -52,8 +50,8 @@ class SiteData:
         self._saved_page = lru_cache(_MAX_CACHED_PAGES)(_saved_page)
 
     @cached_property
-    def records(self) -> dict[Domain, Records]:
-        return {domain: Records(self.graph, domain) for domain in self.domains}
+    def records(self) -> dict[Domain, MergedRecords]:
+        return {domain: MergedRecords(self.graph, domain) for domain in self.domains}
 
     @cached_property
     def ontologies(self) -> dict[str, OntologyReference]:

@@ -2,7 +2,7 @@ import pytest
 from support.readings import claims, event, extended_science, science
 
 from ontoextract.errors import KnowledgeError
-from ontoextract.identity.paths import propose_path
+from ontoextract.identity.node_keys import propose_path
 
 
 @pytest.mark.parametrize(

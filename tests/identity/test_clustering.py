@@ -7,8 +7,8 @@ from pyoxigraph import NamedNode
 from support.readings import SCI, claims, document, event, place, science
 
 from ontoextract.claims.page_location import locate_page
-from ontoextract.identity.clustering import groups
-from ontoextract.identity.match_profiles import Profile, compared_values
+from ontoextract.identity.clustering import cluster_records
+from ontoextract.identity.match_profiles import MatchProfile, profile_values
 from ontoextract.page.model import Link, Page
 
 QUILL = {"acronym": "QUILL", "year": 2027}
@@ -19,7 +19,7 @@ HOME = {"url": NamedNode("https://www.quill.example/2027/index.html")}
 WORKSHOP = {"type": [SCI.ScientificEvent, SCI.Workshop]}
 
 
-def page(name, values, *links, founds=True, language="en"):
+def page(name, values, *links, is_primary=True, language="en"):
     """The name is a file's, or an address."""
     url = name if name.startswith("http") else None
     where = locate_page(
@@ -27,16 +27,16 @@ def page(name, values, *links, founds=True, language="en"):
     )
     domain, found = science(), claims(event(**values))
     (record,) = found.records
-    values = compared_values(found.facts, record, where, domain)
-    return Profile(name, domain.identity.rule_for(found.facts, record), values, language, founds, where)
+    values = profile_values(found.facts, record, where, domain)
+    return MatchProfile(name, domain.identity.rule_for(found.facts, record), values, language, is_primary, where)
 
 
 def detail(name, values, *links):
-    return page(name, values, *links, founds=False)
+    return page(name, values, *links, is_primary=False)
 
 
 def grouped(*pages):
-    return sorted([profile.name for profile in group] for group in groups(pages))
+    return sorted([profile.name for profile in group] for group in cluster_records(pages))
 
 
 @pytest.mark.parametrize(
@@ -83,10 +83,10 @@ def test_a_notice_with_only_acronym_and_year_joins_the_one_event_that_has_them()
 
 
 def test_a_preview_address_does_not_join_two_saved_sites():
-    def saved(name, values, address, founds):
+    def saved(name, values, address, is_primary):
         links = (Link(0, 0, "http://localhost:4000/"), Link(0, 0, "http://localhost:4000/pc.html"))
         where = locate_page(document(name), Page("", (), links, url=f"http://localhost:4000/{address}"))
-        return replace(page(name, values, founds=founds), whereabouts=where)
+        return replace(page(name, values, is_primary=is_primary), location=where)
 
     fronts = saved("a/index.html", NAME, "", True), saved("b/index.html", OTHER_NAME, "", True)
     details = (saved(f"{folder}/pc.html", {}, "pc.html", False) for folder in "abc")
