@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from ontoextract.services.ingest import Ingestion
     from ontoextract.services.publish import PublishReport
     from ontoextract.services.review import ConflictingValue, RecordChange, ReviewEntry
-    from ontoextract.services.search import FoundPassage, SearchReport, StoredSearch
+    from ontoextract.services.search import FoundPassage, SavedSearch, SearchReport
     from ontoextract.services.validate import ValidationIssue, ValidationReport
 
 __all__ = [
@@ -43,12 +43,12 @@ __all__ = [
     "QueryError",
     "RecordChange",
     "ReviewEntry",
+    "SavedSearch",
     "SearchReport",
     "SourceError",
     "Store",
     "StoreError",
     "StoredCorrection",
-    "StoredSearch",
     "UsageError",
     "ValidationIssue",
     "ValidationReport",

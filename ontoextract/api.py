@@ -31,7 +31,7 @@ from ontoextract.services.options import (
 )
 from ontoextract.services.publish import PublishReport
 from ontoextract.services.review import RecordChange, ReviewEntry
-from ontoextract.services.search import SearchReport, StoredSearch
+from ontoextract.services.search import SavedSearch, SearchReport
 from ontoextract.services.validate import ValidationReport
 from ontoextract.sources.document import PAGE_TIMEOUT_SECONDS
 
@@ -218,7 +218,7 @@ class Store:
             raise UsageError("give either a phrase or `again`")
         return search.search_one(self.folder, request, _texts(sources), domain=_text(domain), save=save)
 
-    def saved_searches(self) -> list[StoredSearch]:
+    def saved_searches(self) -> list[SavedSearch]:
         """Return the saved searches."""
         return search.list_searches(self.folder)
 

@@ -65,7 +65,7 @@ class SearchReport:
 
 
 @dataclass(frozen=True)
-class StoredSearch:
+class SavedSearch:
     """A search that is saved in the graph."""
 
     number: int
@@ -169,7 +169,7 @@ def search_one(
     return replace(reports[0], notes=[*map(str, failures), *reports[0].notes])
 
 
-def list_searches(store: Path) -> list[StoredSearch]:
+def list_searches(store: Path) -> list[SavedSearch]:
     """Return the saved searches."""
     with open_ledger(store) as ledger:
         base, rows = ledger.base, ledger.searches.all()
@@ -177,7 +177,7 @@ def list_searches(store: Path) -> list[StoredSearch]:
     for number, request, saved, passages in rows:
         options = asdict(search_annotations.saved_request(request))
         phrase = options.pop("phrase")
-        found.append(StoredSearch(number, base + saved_searches.graph_of(number), saved, passages, phrase, options))
+        found.append(SavedSearch(number, base + saved_searches.graph_of(number), saved, passages, phrase, options))
     return found
 
 

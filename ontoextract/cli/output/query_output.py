@@ -18,7 +18,7 @@ from ontoextract.sparql import query_results
 if TYPE_CHECKING:
     from ontoextract.domain.stored_queries import StoredQuery
     from ontoextract.services.query import QueryOutcome
-    from ontoextract.services.search import FoundPassage, SearchReport, StoredSearch
+    from ontoextract.services.search import FoundPassage, SavedSearch, SearchReport
 
 
 def print_query_outcome(outcome: "QueryOutcome", format_: str) -> None:
@@ -75,7 +75,7 @@ def print_search_reports(reports: "Iterable[SearchReport]", format_: ListFormat,
             note(f"No passage has '{report.phrase}'.")
 
 
-def print_saved_searches(searches: "Sequence[StoredSearch]", format_: ListFormat) -> None:
+def print_saved_searches(searches: "Sequence[SavedSearch]", format_: ListFormat) -> None:
     if not searches:
         note("No search is saved.")
     elif format_ is ListFormat.JSONL:
@@ -86,7 +86,7 @@ def print_saved_searches(searches: "Sequence[StoredSearch]", format_: ListFormat
         show(rows_table(("number", "phrase", "options", "passages", "saved"), map(_saved_search_row, searches)))
 
 
-def _saved_search_row(search: "StoredSearch") -> list[str]:
+def _saved_search_row(search: "SavedSearch") -> list[str]:
     options = ", ".join(
         f"{name} {' '.join(value) if isinstance(value, tuple) else value}"
         for name, value in search.changed_options().items()

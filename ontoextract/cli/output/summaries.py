@@ -35,6 +35,7 @@ def print_ingestion(page: "Ingestion") -> None:
 
 
 def print_ingest_summary(report: "IngestReport", store: Path) -> None:
+    """Print the totals of `ingest` or `rebuild`, unless no store was created."""
     if report.records is None:
         return
     if report.outcomes:
@@ -47,6 +48,7 @@ def print_ingest_summary(report: "IngestReport", store: Path) -> None:
 
 
 def print_crawl_summary(report: "CrawlReport", store: Path, message_if_idle: str) -> None:
+    """Print the totals of `crawl` or `refresh`, unless there was nowhere to start from."""
     if report.records is None:
         return
     if report.outcomes:
@@ -94,7 +96,9 @@ def print_forget_summary(report: "ForgetReport") -> None:
         note(f"Forgot {pluralize(report.sources, 'source')}.")
     for name, pages in report.people.items():
         note(f"Forgot everyone named {name}. Other spellings of the name must be forgotten separately.")
-        note(f"Deleted {pluralize(pages, 'saved page')} with that name. Their other facts stay, but cannot be rebuilt.")
+        if pages:
+            deleted = pluralize(pages, "saved page")
+            note(f"Deleted {deleted} with that name. Their other facts stay, but cannot be rebuilt.")
     if report.has_copies:
         note("This store has been published: run `ontoextract publish` again for each copy, to remove it there too.")
     note("This command does not change backups or exports.")
