@@ -1,9 +1,9 @@
-"""The forms in which one page's claims are handed out."""
+"""The forms in which one page's result is handed out. The `as_...` functions share a signature, so a job takes any."""
 
 from dataclasses import dataclass, replace
 
 from ontoextract.claims.claims import Claims
-from ontoextract.claims.masking import mask
+from ontoextract.claims.masking import mask, mask_evidence
 from ontoextract.claims.provenance import in_graph, relative_turtle, source_graph
 from ontoextract.claims.record_views import Json, RecordField, record_fields, record_json
 from ontoextract.domain.domain import Domain
@@ -14,6 +14,8 @@ from ontoextract.sources.document import Document
 
 @dataclass(frozen=True)
 class Explanation:
+    """All that `explain` shows of one page."""
+
     source: str
     claims: Claims
     verdicts: tuple[Verdict, ...]
@@ -22,11 +24,12 @@ class Explanation:
     ontology: Ontology
 
 
-def as_claims(_document: Document, _reading: PageExtraction, claims: Claims, _domain: Domain) -> Claims:
+def as_claims(_document: Document, _extraction: PageExtraction, claims: Claims, _domain: Domain) -> Claims:
     return claims
 
 
-def as_json(document: Document, _reading: PageExtraction, claims: Claims, domain: Domain) -> Json:
+def as_json(document: Document, _extraction: PageExtraction, claims: Claims, domain: Domain) -> Json:
+    """Return the page as one line of `extract --format jsonl` shows it."""
     return {
         "source": document.source,
         "kind": claims.kind_name,
@@ -36,15 +39,15 @@ def as_json(document: Document, _reading: PageExtraction, claims: Claims, domain
     }
 
 
-def as_trig(_document: Document, _reading: PageExtraction, claims: Claims, _domain: Domain) -> str:
-    """With relative IRIs."""
+def as_trig(_document: Document, _extraction: PageExtraction, claims: Claims, _domain: Domain) -> str:
+    """Return the source's graph as TriG with relative IRIs."""
     return in_graph(claims.graph, relative_turtle(source_graph(claims)))
 
 
-def as_explanation(document: Document, reading: PageExtraction, claims: Claims, domain: Domain) -> Explanation:
+def as_explanation(document: Document, extraction: PageExtraction, claims: Claims, domain: Domain) -> Explanation:
+    """Return the records, the scores for each kind of page, and the candidates that lost, masked like the claims."""
     records = [record_fields(claims.facts, record, domain) for record in claims.records]
     rivals = [
-        replace(rival, value=mask(rival.value), evidence=replace(rival.evidence, quote=mask(rival.evidence.quote)))
-        for rival in reading.rivals
+        replace(rival, value=mask(rival.value), evidence=mask_evidence(rival.evidence)) for rival in extraction.rivals
     ]
-    return Explanation(document.source, claims, reading.verdicts, records, rivals, domain.ontology)
+    return Explanation(document.source, claims, extraction.verdicts, records, rivals, domain.ontology)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pyoxigraph import NamedNode
 
 from ontoextract.domain.extractors.declarations import Alone, Facet, Field, InformationExtractor, Labelled
-from ontoextract.domain.extractors.site_wrappers import Role
+from ontoextract.domain.extractors.site_wrappers import SelectionRole
 from ontoextract.extraction.candidate import Candidate
 from ontoextract.extraction.choose import best_first, score_candidates
 from ontoextract.extraction.relate import complete_year, with_extractor_facets
@@ -34,7 +34,7 @@ def score_with_picks(field: Field, picks: Sequence[Pick], site: NamedNode, works
     return best_first([*picked, *general])
 
 
-def read_pick(pick: Pick, role: Role, site: NamedNode, workspace: Workspace) -> list[Candidate]:
+def read_pick(pick: Pick, role: SelectionRole, site: NamedNode, workspace: Workspace) -> list[Candidate]:
     """Return what the role's recognisers find in the pick, best first. Fall back on its text if the role takes text."""
     is_verbatim = pick.selection.verbatim or pick.facets
     if not is_verbatim:
@@ -47,14 +47,14 @@ def read_pick(pick: Pick, role: Role, site: NamedNode, workspace: Workspace) -> 
     return [Candidate(Datum(pick.start, pick.end, facets), extractor=site, score=_PICKED_SCORE, reasons=(_PICKED,))]
 
 
-def takes_text(role: Role) -> bool:
+def takes_text(role: SelectionRole) -> bool:
     """Return whether plain text can fill the role. If the property needs another type, validation reports it."""
     ((_, value),) = role.field.template.statements
     slots = [value] if isinstance(value, Facet) else [slot for _, slot in getattr(value, "statements", ())]
     return Facet("value") in slots and "value" in ({extractor.facet for extractor in role.extractors} or {"value"})
 
 
-def _recognize_in(pick: Pick, role: Role, site: NamedNode, workspace: Workspace) -> Iterator[Candidate]:
+def _recognize_in(pick: Pick, role: SelectionRole, site: NamedNode, workspace: Workspace) -> Iterator[Candidate]:
     for extractor in role.extractors:
         for candidate in _data_in(pick, role.field, extractor, workspace):
             coverage = min((candidate.datum.end - candidate.datum.start) / (pick.end - pick.start), 1)

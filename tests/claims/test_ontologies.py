@@ -31,7 +31,9 @@ def test_the_shapes_use_only_defined_terms(namespace, definitions):
 
 def test_the_event_shape_names_every_kind_of_event_so_that_it_needs_no_ontology():
     kinds = {
-        it for it in SCIENCE.subjects(RDFS.subClassOf) if SCI.ScientificEvent in science().ontology.superclasses(it)
+        item
+        for item in SCIENCE.subjects(RDFS.subClassOf)
+        if SCI.ScientificEvent in science().ontology.superclasses(item)
     }
     [shape] = science().shapes.triples.subjects(SH.targetClass, SCI.ScientificEvent)
     assert set(science().shapes.triples.objects(shape, SH.targetClass)) == kinds | {SCI.ScientificEvent}

@@ -80,6 +80,6 @@ def test_it_describes_itself_and_needs_nothing_else_of_ours():
 
 def test_each_property_has_a_domain_and_a_range_in_the_axioms_unless_owl_lacks_its_datatype():
     reference = OntologyReference(science())
-    for entry in (it for it in reference.properties if it.iri in SCI):
+    for entry in (item for item in reference.properties if item.iri in SCI):
         assert reference.published.one(entry.iri, RDFS.domain), entry.iri
         assert reference.published.one(entry.iri, RDFS.range) or entry.range in ([XSD.date], [XSD.time]), entry.iri

@@ -1,4 +1,4 @@
-"""The shipped shapes, judged by pyshacl alone, and the screen against it."""
+"""The shipped shapes, judged by pyshacl alone, and the fast path against it."""
 
 import pyshacl
 import pytest
@@ -78,7 +78,7 @@ def test_required_values():
 
 SOUND = claims(quill(deadline=[deadline("Submission", "2027-03-19"), deadline("Notification", "2027-04-20")])).facts
 EVENT, SUBMISSION = (
-    next(fact.subject for fact in SOUND if fact.value == it) for it in (SCI.Conference, SCI.Submission)
+    next(fact.subject for fact in SOUND if fact.value == item) for item in (SCI.Conference, SCI.Submission)
 )
 OUT_OF_ORDER = {
     "EndFollowsStart": (EVENT, SCHEMA.endDate, day("2027-06-13")),
@@ -114,7 +114,7 @@ PATHS = sorted({SHAPES.one(shape, SH.path) for shape in SHAPES.subjects(SH.path)
 
 @settings(derandomize=True, max_examples=60, deadline=None, database=None)
 @given(st.data())
-def test_the_screen_never_changes_pyshacls_verdict(data):
+def test_the_fast_path_never_changes_pyshacls_verdict(data):
     facts = list(SOUND)
     for _ in range(data.draw(st.integers(1, 3))):
         index, value = data.draw(st.integers(0, len(facts) - 1)), data.draw(st.sampled_from(ODD_VALUES))

@@ -38,7 +38,7 @@ def test_each_domain_is_read_once_in_a_diamond_or_a_cycle(tmp_path):
     }.items():
         folder(tmp_path / name, f"<> {IMPORTS} {imported} .")
     folder(tmp_path / "base", f"<> {IMPORTS} <../../top> .")
-    assert [it.name for it in locate(tmp_path / "top").lineage] == ["base", "left", "right", "top"]
+    assert [item.name for item in locate(tmp_path / "top").lineage] == ["base", "left", "right", "top"]
 
 
 def test_reuse_gives_finders_and_nothing_else(tmp_path):
@@ -49,7 +49,7 @@ def test_reuse_gives_finders_and_nothing_else(tmp_path):
     )
     assert facts(domain, "Made 1 May 2027\nDeadline: 3 May 2027") == [("time", "2027-05-03")]
     assert facts(domain, "Serve by 4 May 2027") == [("time", "2027-05-04")]
-    assert [local_name(it.iri) for it in (*domain.extraction.wrappers, *domain.extraction.cases)] == [
+    assert [local_name(item.iri) for item in (*domain.extraction.wrappers, *domain.extraction.cases)] == [
         "recipes",
         "recipe",
     ]

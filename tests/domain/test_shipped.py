@@ -16,7 +16,7 @@ def test_every_information_extractor_has_an_example(name):
     triples = load_domain(name).triples
     extractors = list(triples.subjects(RDF.type, EX.InformationExtractor))
     assert extractors
-    assert [it.value for it in extractors if not list(triples.objects(it, EX.example))] == []
+    assert [item.value for item in extractors if not list(triples.objects(item, EX.example))] == []
 
 
 def test_no_line_is_longer_than_those_of_the_code():

@@ -12,7 +12,7 @@ from ontoextract.authoring.key_targets import KeyTarget, all_targets
 from ontoextract.common.text import Span, words
 from ontoextract.domain.domain import Domain
 from ontoextract.domain.extractors.declarations import Facet, Wrapper
-from ontoextract.domain.extractors.site_wrappers import Locator, Role, Selection
+from ontoextract.domain.extractors.site_wrappers import Locator, Selection, SelectionRole
 from ontoextract.errors import OntoextractError
 from ontoextract.extraction.recognize import PageWorkspace
 from ontoextract.extraction.site_candidates import read_pick, takes_text
@@ -64,14 +64,14 @@ def _wrapper_for(keys: list[str], domain: Domain, many: bool) -> tuple[Wrapper, 
     raise OntoextractError(f"no field of the domain {domain.name} gives {unknown}: the keys are {', '.join(known)}")
 
 
-def _role(target: KeyTarget) -> Role:
+def _role(target: KeyTarget) -> SelectionRole:
     case, extractors = target.case, target.field.extractors
-    return Role(
+    return SelectionRole(
         target.field, tuple(extractor for extractor in extractors if not case or extractor.sets.get(case[0]) == case[1])
     )
 
 
-def _selection(key: str, role: Role, site: _ExamplePage) -> Selection:
+def _selection(key: str, role: SelectionRole, site: _ExamplePage) -> Selection:
     """Return a selection with one locator for all rows if possible, or else with one for each row."""
     rows = [row for row in site.rows if key in row.values]
     if common := _best_selection(key, role, rows, site):
@@ -83,7 +83,7 @@ def _selection(key: str, role: Role, site: _ExamplePage) -> Selection:
     return replace(found[0], locators=tuple(dict.fromkeys(selection.locators[0] for selection in found)))
 
 
-def _best_selection(key: str, role: Role, rows: list[ExampleRow], site: _ExamplePage) -> Selection | None:
+def _best_selection(key: str, role: SelectionRole, rows: list[ExampleRow], site: _ExamplePage) -> Selection | None:
     locators = list(_locators(key, rows, site))
     is_text = _is_text(key, role, rows, site)
     patterns = [
@@ -115,7 +115,7 @@ def _locators(key: str, rows: list[ExampleRow], site: _ExamplePage) -> Iterator[
         yield from (Locator(css, xpath) for css, xpath in element_paths.relative_selectors(pairs))
 
 
-def _is_text(key: str, role: Role, rows: list[ExampleRow], site: _ExamplePage) -> bool:
+def _is_text(key: str, role: SelectionRole, rows: list[ExampleRow], site: _ExamplePage) -> bool:
     """Return whether the examples are plain text, and not dates, places, links or abbreviations."""
     page, picks = site.workspace.page, [row.values[key] for row in rows]
     read = [read_pick(Pick(pick.start, pick.end, Selection()), role, EX.SiteWrapper, site.workspace) for pick in picks]
@@ -127,7 +127,7 @@ def _is_text(key: str, role: Role, rows: list[ExampleRow], site: _ExamplePage) -
 
 
 def _rivals(
-    selection: Selection, role: Role, row: ExampleRow, key: str, is_text: bool, site: _ExamplePage
+    selection: Selection, role: SelectionRole, row: ExampleRow, key: str, is_text: bool, site: _ExamplePage
 ) -> int | None:
     """Count the other values that the selection finds in this row. Return None if the example does not win."""
     value = row.values[key]

@@ -27,7 +27,7 @@ class Locator:
 
 
 @dataclass(frozen=True)
-class Role:
+class SelectionRole:
     """The field that a selection fills, and the general extractors that it replaces."""
 
     field: Field
@@ -43,7 +43,7 @@ class Selection:
 
     locators: tuple[Locator, ...] = (Locator(),)
     """Alternatives: the first that finds anything is used."""
-    role: Role | None = None
+    role: SelectionRole | None = None
     facet: str | None = None
     verbatim: bool | None = None
     """Whether the text itself is the value. If None, it is only when no recognizer finds anything in it."""
@@ -135,15 +135,15 @@ class _SelectionCompiler:
         columns = tuple(column.value for column in triples.objects(node, EX.column))
         return Locator(css, xpath, columns, None if pattern is None else self._site.pattern(pattern))
 
-    def _role(self, term: Term | None) -> Role | None:
+    def _role(self, term: Term | None) -> SelectionRole | None:
         """Return the role for an `ex:readsAs`, which names a field or one of a field's extractors."""
         if term is None:
             return None
         for field in self._wrapper.fields:
             if term == field.iri:
-                return Role(field, field.extractors)
+                return SelectionRole(field, field.extractors)
             if extractors := tuple(extractor for extractor in field.extractors if extractor.iri == term):
-                return Role(field, extractors)
+                return SelectionRole(field, extractors)
         short = self._triples.short
         raise self._site.mistake(
             f"reads as {short(term)}, which is not a field or extractor of {short(self._wrapper.iri)}"

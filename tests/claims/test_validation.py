@@ -1,6 +1,8 @@
+from dataclasses import replace
+
 import pytest
 from pyoxigraph import NamedNode
-from support.readings import SCI, claims, deadline, extended_science, member, quill, record, science
+from support.readings import SCI, claims, deadline, document, extended_science, member, quill, record, science
 
 from ontoextract.claims.provenance import relative_turtle, source_graph
 from ontoextract.claims.shacl import check_graph
@@ -37,7 +39,7 @@ def test_a_violation_withholds_only_the_fact_at_fault(change, key, value):
 
 def test_a_part_goes_with_the_value_that_it_needs():
     found = claims(quill(deadline=[deadline("Submission", "2027-02-30"), deadline("Notification", "2027-04-20")]))
-    assert [it["kind"] for it in record(found)["deadlines"]] == ["notification"]
+    assert [item["kind"] for item in record(found)["deadlines"]] == ["notification"]
     assert "submissionDeadline" not in record(found)
     assert severities(found) == ["violation"]
     assert SCI.Submission in [fact.value for entry in found.withheld for fact in entry.facts]
@@ -105,3 +107,14 @@ def test_an_ill_formed_shape_is_the_domains_fault(tmp_path):
     shapes = 'shape:Odd sh:targetClass sci:Conference ; sh:property [ sh:path sci:venue ; sh:minCount "many" ] .'
     with pytest.raises(KnowledgeError, match="ill-formed"):
         claims(quill(), domain=extended_science(tmp_path, shapes=shapes))
+
+
+def test_withheld_facts_are_compared_by_shape_and_value_not_by_wording_or_source():
+    def withheld(day, source):
+        (entry,) = claims(quill(endDate=day), source=document(source)).withheld
+        return entry
+
+    first = withheld("2027-06-01", "first.html")
+    assert first.key == replace(withheld("2027-06-01", "second.html"), message="in other words").key
+    assert first.key != withheld("2027-06-02", "first.html").key
+    assert first.key != replace(first, shape=SCI.AnotherShape).key
