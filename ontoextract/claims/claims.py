@@ -36,7 +36,7 @@ class Claims:
     retrieved: datetime
     dated: datetime
     """When the page said this: the day on which a mail was sent, or else when the page was retrieved."""
-    whereabouts: PageLocation
+    location: PageLocation
     records: tuple[NamedNode, ...]
     """The things that the page describes, its own subject first."""
     facts: Facts
@@ -89,7 +89,7 @@ def make_claims(document: Document, page: Page, extraction: PageExtraction, doma
         text_hash=sha256(page.text.encode(errors="replace")).hexdigest(),
         retrieved=document.retrieved,
         dated=datetime.combine(page.written, time(), UTC) if page.written else document.retrieved,
-        whereabouts=locate_page(document, page),
+        location=locate_page(document, page),
         records=tuple(record for record in records if result.facts.describes(record)),
         facts=link_concepts(derive_shortcuts(result.facts, domain), domain),
         withheld=result.withheld,

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from ontoextract.claims.claims import Claims
 from ontoextract.claims.masking import mask, mask_evidence
-from ontoextract.claims.provenance import in_graph, relative_turtle, source_graph
+from ontoextract.claims.provenance import relative_turtle, source_graph, wrap_in_graph
 from ontoextract.claims.record_views import Json, RecordField, record_fields, record_json
 from ontoextract.domain.domain import Domain
 from ontoextract.domain.graph.ontology import Ontology
@@ -41,7 +41,7 @@ def as_json(document: Document, _extraction: PageExtraction, claims: Claims, dom
 
 def as_trig(_document: Document, _extraction: PageExtraction, claims: Claims, _domain: Domain) -> str:
     """Return the source's graph as TriG with relative IRIs."""
-    return in_graph(claims.graph, relative_turtle(source_graph(claims)))
+    return wrap_in_graph(claims.graph, relative_turtle(source_graph(claims)))
 
 
 def as_explanation(document: Document, extraction: PageExtraction, claims: Claims, domain: Domain) -> Explanation:

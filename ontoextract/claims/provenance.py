@@ -37,7 +37,7 @@ def with_evidence(graph: NamedNode, facts: Facts) -> Iterator[Statement]:
         yield from _evidence_node(NamedNode(f"{graph.value}#evidence/{number}"), fact)
 
 
-def moved(facts: Facts, old: NamedNode, new: NamedNode) -> Facts:
+def move_to_graph(facts: Facts, old: NamedNode, new: NamedNode) -> Facts:
     """Return the facts with the nodes of the graph `old` renamed into the graph `new`."""
 
     def rename(node: NamedNode) -> NamedNode:
@@ -99,20 +99,22 @@ def claimed_facts(quads: Iterable[Quad]) -> Facts:
 
 def relative_turtle(statements: Iterable[Statement]) -> str:
     """Return Turtle with one statement a line. Our own IRIs are relative, so it can be parsed under any base."""
-    return "".join(f"{relative(subject)} {property_} {relative(value)} .\n" for subject, property_, value in statements)
+    return "".join(
+        f"{relative_term(subject)} {property_} {relative_term(value)} .\n" for subject, property_, value in statements
+    )
 
 
-def relative(term: Value) -> str:
+def relative_term(term: Value) -> str:
     """Return a term in Turtle, as a relative IRI if it is one of our own."""
     text = str(term)
     return "<" + text[len(_LOCAL_START) :] if text.startswith(_LOCAL_START) else text
 
 
-def in_graph(name: NamedNode, turtle: str) -> str:
+def wrap_in_graph(name: NamedNode, turtle: str) -> str:
     """Wrap relative Turtle in a named graph, which makes it TriG."""
-    return f"{relative(name)} {{\n{turtle}}}\n"
+    return f"{relative_term(name)} {{\n{turtle}}}\n"
 
 
-def resolve(trig: str, base: str = LOCAL) -> Iterator[Quad]:
+def parse_relative(trig: str, base: str = LOCAL) -> Iterator[Quad]:
     """Parse relative TriG or Turtle, resolving its IRIs against the base."""
     return parse(trig, RdfFormat.TRIG, base_iri=base)

@@ -7,7 +7,7 @@ from typing import IO, TYPE_CHECKING, Any
 
 from ontoextract.claims.claims import Claims
 from ontoextract.claims.outputs import Explanation, as_explanation, as_json
-from ontoextract.claims.provenance import relative_turtle, resolve, source_graph
+from ontoextract.claims.provenance import parse_relative, relative_turtle, source_graph
 from ontoextract.domain.domain import Domain, load_domain
 from ontoextract.errors import SourceError
 from ontoextract.extraction.page_extraction import PageExtraction
@@ -40,7 +40,7 @@ class Extraction:
         """Return the page's claims, with the evidence for each value, as an rdflib graph."""
         from ontoextract.rdf.rdflib_bridge import to_graph  # rdflib is slow to import.
 
-        quads = resolve(relative_turtle(source_graph(self._claims)), base)
+        quads = parse_relative(relative_turtle(source_graph(self._claims)), base)
         return to_graph(quads, load_domain(self._domain).prefixes)
 
 
@@ -82,7 +82,7 @@ def explain(source: str, domain: str, execution: Execution) -> Iterator[Explanat
 def write_claims(pages: Iterable[str], format_: str, domain: str, output: IO[bytes]) -> None:
     """Join pages that were rendered with `as_trig` into one RDF document. Write nothing if there are none."""
     if trig := "".join(pages):
-        write_rdf(resolve(trig, DEFAULT_BASE), format_, load_domain(domain).prefixes, output)
+        write_rdf(parse_relative(trig, DEFAULT_BASE), format_, load_domain(domain).prefixes, output)
 
 
 def _read_pages(

@@ -99,7 +99,7 @@ class ForgottenList:
 def redact_claims(claims: Claims, names: ForgottenNames, domain: Domain) -> Claims:
     """Return a page's claims without the forgotten people, in facts, links, withheld facts and messages alike."""
     facts = redact_facts(claims.facts, claims.records, names, domain)
-    links = tuple(link for link in claims.whereabouts.links if not names.occur_in(link))
+    links = tuple(link for link in claims.location.links if not names.occur_in(link))
     withheld = tuple(
         violation
         for violation in claims.withheld
@@ -110,7 +110,7 @@ def redact_claims(claims: Claims, names: ForgottenNames, domain: Domain) -> Clai
         facts=facts,
         records=tuple(record for record in claims.records if facts.describes(record)),
         address=None if claims.address and _is_url_with_name(claims.address, names) else claims.address,
-        whereabouts=replace(claims.whereabouts, links=links),
+        location=replace(claims.location, links=links),
         withheld=withheld,
         problems=tuple(replace(problem, message=names.redact(problem.message)) for problem in claims.problems),
     )

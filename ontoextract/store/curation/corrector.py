@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from pyoxigraph import Literal
 
 from ontoextract.claims.masking import mask
+from ontoextract.claims.validation import Withheld
 from ontoextract.identity.merge import MergedEntity
 from ontoextract.identity.record_edits import Assignment, CorrectionError, RecordEdit, RecordEditor
 from ontoextract.rdf.facts import Evidence, Fact, Facts, local, path_of
@@ -129,12 +130,12 @@ class Corrector:
             ]
             self._ledger.corrections.set_claims(correction, graph, Facts(facts))
             self._ledger.journal.add_graph(path_of(graph))
-        old_violations = {withheld.message for withheld in before.withheld}
-        for message in self._merge_again(correction, [entity]):
-            if message not in old_violations:
+        old_violations = {withheld.key for withheld in before.withheld}
+        for withheld in self._merge_again(correction, [entity]):
+            if withheld.key not in old_violations:
                 raise CorrectionError(
                     f"correction rejected, because the record would fail validation: "
-                    f"{message.removeprefix('withheld ').rstrip('.')}. "
+                    f"{withheld.message.removeprefix('withheld ').rstrip('.')}. "
                     "Nothing is changed. Set values that depend on each other in one command"
                 )
         return correction
@@ -147,8 +148,8 @@ class Corrector:
         pinned = [member for members in sides for member in members]
         self._merge_again(correction, Grouping(self._repository).regroup(pinned))
 
-    def _merge_again(self, correction: int, entities: Iterable[str]) -> list[str]:
-        """Merge the entities again, and return messages about what validation withheld."""
+    def _merge_again(self, correction: int, entities: Iterable[str]) -> list[Withheld]:
+        """Merge the entities again, and return what validation withheld."""
         return EntityWriter(self._repository, Cause(correction=correction)).update_entities(entities)
 
     def _require_record(self, entity: str) -> MergedEntity:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from ontoextract.claims.provenance import relative
+from ontoextract.claims.provenance import relative_term
 from ontoextract.identity.candidate_values import CandidateValue
 from ontoextract.identity.merge import MergedEntity
 from ontoextract.store.entities.members import MemberRepository
@@ -98,7 +98,7 @@ def _contradicts(other: CandidateValue, winner: CandidateValue) -> bool:
 
 def _withheld(repository: MemberRepository, entity: str, merged: MergedEntity) -> Iterator[ReviewRemark]:
     corrected = {
-        relative(property_)
+        relative_term(property_)
         for (property_, key), (winner, *_) in merged.slots.items()
         if winner.member.correction and not key
     }

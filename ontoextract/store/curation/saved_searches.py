@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from pyoxigraph import NamedNode
 
-from ontoextract.claims.provenance import Statement, relative_turtle, resolve, statements_of
+from ontoextract.claims.provenance import Statement, parse_relative, relative_turtle, statements_of
 from ontoextract.errors import NotFoundError, StoreError
 from ontoextract.rdf.facts import local, path_of
 from ontoextract.rdf.namespaces import OA
@@ -53,7 +53,7 @@ def remove_forgotten_passages(ledger: Ledger) -> None:
     """
     names = ForgottenList(ledger).names()
     for row in ledger.searches.all():
-        statements = statements_of(resolve(ledger.searches.turtle(row.number)))
+        statements = statements_of(parse_relative(ledger.searches.turtle(row.number)))
         gone = {_parent(statement[0]) for statement in statements if _reveals_forgotten(ledger, statement, names)}
         if names.occur_in(encode_search(row.search)) or (gone and len(gone) == row.passages):
             remove(ledger, row.number)

@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 from pyoxigraph import NamedNode
 
 from ontoextract.claims.page_location import PageLocation
-from ontoextract.claims.provenance import claimed_facts, relative_turtle, resolve, with_evidence
+from ontoextract.claims.provenance import claimed_facts, parse_relative, relative_turtle, with_evidence
 from ontoextract.extraction.page_extraction import Problem
 from ontoextract.rdf.facts import Facts, Value
 from ontoextract.sources.document import Document
@@ -106,7 +106,7 @@ def encode_facts(graph: NamedNode, facts: Facts) -> bytes:
 
 @lru_cache(maxsize=32)  # Merging each further page of a site needs the pages before it.
 def decode_facts(data: bytes | None) -> Facts:
-    return claimed_facts(resolve(decompress_text(data))) if data else Facts()
+    return claimed_facts(parse_relative(decompress_text(data))) if data else Facts()
 
 
 def encode_location(location: PageLocation | None) -> str:

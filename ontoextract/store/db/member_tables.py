@@ -38,7 +38,7 @@ class ProfileRow(NamedTuple):
     can_found: bool
     profile: StoredProfile
     language: str
-    whereabouts: PageLocation
+    location: PageLocation
     """Empty for an entry of a list, since the list's location says nothing about it."""
     seen: str
     retired: str | None

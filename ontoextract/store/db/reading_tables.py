@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ontoextract.claims.claims import Claims
 from ontoextract.claims.page_location import PageLocation
-from ontoextract.claims.provenance import relative, relative_turtle, source_graph
+from ontoextract.claims.provenance import relative_term, relative_turtle, source_graph
 from ontoextract.claims.validation import Withheld
 from ontoextract.extraction.page_extraction import Problem
 from ontoextract.rdf.facts import Facts, local, path_of
@@ -236,9 +236,9 @@ class WithheldTable(Table):
                     owner_column: owner,
                     "component": violation.constraint.value,
                     "message": violation.message,
-                    "subject": relative(fact.subject),
-                    "property": relative(fact.property),
-                    "value": relative(fact.value),
+                    "subject": relative_term(fact.subject),
+                    "property": relative_term(fact.property),
+                    "value": relative_term(fact.value),
                 }
                 if evidence := fact.evidence:
                     row |= {"quote": evidence.quote, "start": evidence.start, "end": evidence.end}
@@ -259,7 +259,7 @@ def _claims_columns(claims: Claims, fingerprint: str) -> dict[str, object]:
         "kind": claims.kind.value,
         "language": claims.language,
         "read": codecs.timestamp(),
-        "whereabouts": codecs.encode_location(claims.whereabouts if claims.records else None),
+        "whereabouts": codecs.encode_location(claims.location if claims.records else None),
         "problems": codecs.encode_problems(claims.problems),
         "claims": codecs.compress_text(relative_turtle(source_graph(claims))),
     }

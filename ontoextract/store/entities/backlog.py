@@ -28,7 +28,8 @@ def merge_or_postpone(members: MemberRepository, work: BacklogRow, page_records:
         members.ledger.backlog.add(members.domain.name, work)
         return []
     entities = [*work.entities, *grouping.regroup(work.members)]
-    return EntityWriter(members, Cause(work.source)).update_entities(entities)
+    withheld = EntityWriter(members, Cause(work.source)).update_entities(entities)
+    return list(dict.fromkeys(violation.message for violation in withheld))
 
 
 def merge_backlog(ledger: Ledger) -> None:

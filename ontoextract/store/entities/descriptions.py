@@ -10,6 +10,7 @@ from pyoxigraph import NamedNode
 
 from ontoextract.claims.derived_facts import describe_concepts, link_concepts
 from ontoextract.claims.provenance import relative_turtle
+from ontoextract.claims.validation import Withheld
 from ontoextract.domain.graph.identity_rules import OPAQUE
 from ontoextract.identity.merge import merge_members
 from ontoextract.rdf.facts import Fact, Facts, Value, local
@@ -30,9 +31,9 @@ class EntityWriter:
         self._domain = members.domain
         self._cause = cause
 
-    def update_entities(self, entities: Iterable[str]) -> list[str]:
-        """Merge and save each entity, and return the messages about what SHACL withheld from them."""
-        return [message for entity in dict.fromkeys(entities) for message in self._update_entity(entity)]
+    def update_entities(self, entities: Iterable[str]) -> list[Withheld]:
+        """Merge and save each entity, and return what validation withheld from them."""
+        return [withheld for entity in dict.fromkeys(entities) for withheld in self._update_entity(entity)]
 
     def update_shared_node(self, path: str) -> None:
         """Save the description of a shared node, or the links under a join key, from the present mentions."""
@@ -44,7 +45,7 @@ class EntityWriter:
             description += _sorted_turtle(Fact(local(path), OWL.sameAs, identifier) for identifier in identifiers)
         ledger.entities.save(path, description)
 
-    def _update_entity(self, entity: str) -> list[str]:
+    def _update_entity(self, entity: str) -> tuple[Withheld, ...]:
         """Merge the entity's members again. If it has none, it is removed from the graph."""
         ledger, domain, record = self._ledger, self._domain, local(entity)
         members = self._members.members(entity)
@@ -76,7 +77,7 @@ class EntityWriter:
         mentions += joins.join_mentions(ledger, domain, entity, merged.facts, parts, members)
         self._replace_mentions(entity, mentions)
         ledger.withheld.replace_for_entity(entity, merged.withheld)
-        return list(dict.fromkeys(withheld.message for withheld in merged.withheld))
+        return merged.withheld
 
     def _concept_mentions(self, facts: Facts) -> Iterator[MentionRow]:
         """Yield a mention of each concept that the facts use, so that it is published while some entity uses it.

@@ -59,7 +59,7 @@ class MemberRepository:
                 values=row.profile.values,
                 language=row.language,
                 is_primary=row.can_found,
-                location=row.whereabouts,
+                location=row.location,
                 seen=row.seen,
                 retired=row.retired,
                 succeeded=row.succeeded,
@@ -162,7 +162,7 @@ class MemberRepository:
 
     def _new_profile(self, claims: Claims, record: NamedNode) -> MatchProfile:
         # Where a list is says nothing about the entities in it.
-        location = PageLocation() if claims.kind == WEB.List else claims.whereabouts
+        location = PageLocation() if claims.kind == WEB.List else claims.location
         return MatchProfile(
             name=path_of(record),
             rule=self.domain.identity.rule_for(claims.facts, record),

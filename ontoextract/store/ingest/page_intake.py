@@ -7,7 +7,7 @@ from datetime import datetime
 from pyoxigraph import NamedNode
 
 from ontoextract.claims.claims import Claims, graph_name, origin_of
-from ontoextract.claims.provenance import moved
+from ontoextract.claims.provenance import move_to_graph
 from ontoextract.rdf.facts import local, path_of
 from ontoextract.rdf.namespaces import PROV
 from ontoextract.sources.document import Document
@@ -113,7 +113,7 @@ class PageIntake:
         """Move a reading's claims to a graph of their own, since the source's graph goes to what it says now."""
         ledger = self._ledger
         new_graph = graph_name(f"{reading.graph} {when}", reading.domain)
-        facts = moved(ledger.readings.facts(reading.id), local(reading.graph), new_graph)
+        facts = move_to_graph(ledger.readings.facts(reading.id), local(reading.graph), new_graph)
         ledger.journal.add_graph(reading.graph)
         ledger.readings.retire(reading, path_of(new_graph), when)
         ledger.readings.set_facts(reading.id, facts)
@@ -125,5 +125,5 @@ class PageIntake:
         records = tuple(NamedNode(record.value.replace(claims.graph.value, graph.value)) for record in claims.records)
         times = self._ledger.readings.facts(reading.id).get(graph, PROV.generatedAtTime)
         retrieved = datetime.fromisoformat(times[0].value.value if times else reading.dated)
-        facts = moved(claims.facts, claims.graph, graph)
+        facts = move_to_graph(claims.facts, claims.graph, graph)
         return replace(claims, graph=graph, records=records, facts=facts, retrieved=retrieved)

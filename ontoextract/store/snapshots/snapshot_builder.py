@@ -11,7 +11,7 @@ from pathlib import Path
 
 from pyoxigraph import NamedNode, RdfFormat, Store
 
-from ontoextract.claims.provenance import in_graph, resolve
+from ontoextract.claims.provenance import parse_relative, wrap_in_graph
 from ontoextract.rdf.facts import local
 from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.db.migrations import current_format
@@ -95,13 +95,13 @@ class SnapshotBuilder:
             if change.graph and draft.contains_named_graph(graph := NamedNode(self._base + change.graph)):
                 draft.remove_graph(graph)
             if change.replaced:
-                for quad in resolve(change.replaced, self._base):
+                for quad in parse_relative(change.replaced, self._base):
                     draft.remove(quad)
 
     def _additions(self, reached: int | None) -> Iterator[str]:
         """Yield, as TriG, what changed after this entry of the journal; or everything, if there is none."""
         for graph in self._ledger.journal.graphs(reached):
-            yield in_graph(local(graph.path), graph.turtle)
+            yield wrap_in_graph(local(graph.path), graph.turtle)
         yield from self._ledger.entities.descriptions(reached)
 
 
