@@ -67,7 +67,7 @@ class Prefilter:
 
 def _fold_bytes(content: bytes) -> bytes:
     """Apply `_BYTE_FOLDING`, and drop zero bytes. Without them, Western text in UTF-16 is spelt as in Latin-1."""
-    return content.translate(_BYTE_FOLDING, delete=b"\0")
+    return content.replace(b"\0", b"").translate(_BYTE_FOLDING)
 
 
 def _passes(test: FirstTest, folded: bytes) -> bool:

@@ -4,7 +4,9 @@ import pytest
 from support.pages import lines, read
 
 from ontoextract.common.decoding import decode
+from ontoextract.rdf.turtle import Triples
 from ontoextract.sources.document import MediaType
+from ontoextract.sources.manifest import read_manifest
 
 TEXT = "Simpósio – “ação” em março"
 SAVED_AS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
@@ -14,6 +16,14 @@ JAPANESE = ["自然言語処理の研究", "Taro Yamada, 東京大学"]
 @pytest.mark.parametrize("encoding", SAVED_AS)
 def test_a_file_gives_the_same_text_however_it_was_saved(encoding):
     assert decode(TEXT.encode(encoding)) == TEXT
+
+
+@pytest.mark.parametrize("encoding", SAVED_AS)
+def test_turtle_and_a_manifest_are_read_however_they_were_saved(tmp_path, encoding):
+    (tmp_path / "words.ttl").write_text(f'@prefix : <urn:toy:> .\n:event :name "{TEXT}" .\n', encoding)
+    assert [triple.object.value for triple in Triples([tmp_path / "words.ttl"])] == [TEXT]
+    (tmp_path / "pages.csv").write_text("file;url\r\nchamada-simpósio.html;https://quill.example/\r\n", encoding)
+    assert read_manifest(tmp_path / "pages.csv").files == [str(tmp_path / "chamada-simpósio.html")]
 
 
 @pytest.mark.parametrize("encoding", SAVED_AS)
