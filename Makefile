@@ -14,7 +14,7 @@ PINS_newest := constraints.txt
 PINS_lowest := constraints-lowest.txt constraints.txt
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint $(VENV)/pins.txt --editable
 
-.PHONY: demo test lint accuracy models bench wheel-check
+.PHONY: demo test test-quick lint accuracy models bench wheel-check
 
 demo: $(VENV)/base.installed
 	$(BIN)/ontoextract ingest examples/pages --store $(VENV)/demo-store
@@ -22,6 +22,10 @@ demo: $(VENV)/base.installed
 
 test: $(VENV)/test.installed
 	$(BIN)/pytest -q -n auto --dist loadfile
+
+# Leaves out the tests that start servers, browsers or many processes: see tests/conftest.py.
+test-quick: $(VENV)/test.installed
+	$(BIN)/pytest -q -n auto --dist loadfile -m "not slow"
 
 lint: $(VENV)/lint.installed
 	$(BIN)/ruff check

@@ -10,7 +10,6 @@ returns data and never prints; it reports progress through a callback or by yiel
     correct.py   correct, link, forget      publish.py   publish, settings
 
 They share `options.py` (choices and defaults), `inputs.py` (the domains, documents and workers of a run) and
-`pipeline.py` (from a document to claims in the store). `record_csv.py` and `event_exporter.py` write some of the
-export formats. Start with `pipeline.py`. `record_csv.py` and
+`pipeline.py` (from a document to claims in the store). Start with `pipeline.py`. `record_csv.py` and
 `event_exporter.py` serve `export.py`; the server (`web/`) gets its calendar and feed from the latter too.
 """
