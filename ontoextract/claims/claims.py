@@ -10,6 +10,7 @@ from urllib.parse import quote
 from pyoxigraph import NamedNode
 
 from ontoextract.claims.derived_facts import derive_shortcuts, link_concepts
+from ontoextract.claims.masked_text import MaskedText
 from ontoextract.claims.masking import mask, mask_evidence, mask_value, public_address
 from ontoextract.claims.page_location import PageLocation, locate_page
 from ontoextract.claims.validation import Validator, Withheld
@@ -33,6 +34,8 @@ class Claims:
     kind: NamedNode
     language: str
     text_hash: str
+    text: MaskedText | None
+    """The page's text, for the store to show quotes in. None if it must not be kept."""
     retrieved: datetime
     dated: datetime
     """When the page said this: the day on which a mail was sent, or else when the page was retrieved."""
@@ -80,13 +83,15 @@ def make_claims(document: Document, page: Page, extraction: PageExtraction, doma
             facts.append(fact)
     typed = Facts(domain.ontology.with_superclasses(facts)).reached_from(records)
     result = Validator(domain).validate(typed, records)
+    text = MaskedText.of(page)
     return Claims(
         graph=graph,
         domain=domain.name,
         address=public_address(page.url or document.url),
         kind=extraction.kind,
         language=extraction.language,
-        text_hash=sha256(page.text.encode(errors="replace")).hexdigest(),
+        text_hash=text.original_hash,
+        text=text,
         retrieved=document.retrieved,
         dated=datetime.combine(page.written, time(), UTC) if page.written else document.retrieved,
         location=locate_page(document, page),

@@ -1,6 +1,7 @@
 """Keep mail addresses, passwords and local paths out of everything that is made public."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from urllib.parse import quote
 
@@ -25,7 +26,7 @@ _MAY_HOLD_ADDRESS = re.compile(r"@|%40|[\[({<_-]\s?(?:at|arroba)|dot|ponto|(?-i:
 _CREDENTIALS = re.compile(r"(?<=://)[^/?#]*@")
 
 
-def mask(text: str, replacement: str = MASK) -> str:
+def mask(text: str, replacement: str | Callable[[re.Match[str]], str] = MASK) -> str:
     """Replace the mail addresses in a text, including those that are disguised as "name [at] host [dot] org".
 
     Control characters are replaced too: XML cannot hold them, and a terminal would obey them.

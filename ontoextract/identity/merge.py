@@ -5,8 +5,8 @@ it never mixes what two pages said.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from pyoxigraph import NamedNode
 
@@ -15,8 +15,8 @@ from ontoextract.claims.shacl import check_facts
 from ontoextract.claims.validation import Validator, Withheld
 from ontoextract.domain.domain import Domain
 from ontoextract.identity.candidate_values import CandidateValue, Member, Slot, candidate_values
-from ontoextract.identity.merge_policy import MergePolicy
-from ontoextract.rdf.facts import Fact, Facts
+from ontoextract.identity.merge_policy import MergePolicy, best_evidence
+from ontoextract.rdf.facts import Fact, Facts, Value
 from ontoextract.rdf.namespaces import RDF, SH, local_name
 
 
@@ -31,6 +31,25 @@ class MergedEntity:
     shortcut_parts: dict[NamedNode, NamedNode]
     """The part from which each shortcut takes its value."""
     withheld: tuple[Withheld, ...] = ()
+
+    def cited_facts(self, entity: NamedNode, iris: Mapping[Value, NamedNode]) -> list[Fact]:
+        """Return the evidence to show for the entity's values, as facts about the entity and its parts' `iris`.
+
+        A part has the evidence of the member that it was taken from. A plain value has the best evidence among all the
+        members that state exactly that value. Shortcuts are left out: each has the evidence of the value it copies.
+        """
+        stated = {(fact.property, fact.value) for fact in self.facts.all_about(entity)}
+        facts = []
+        for candidates in self.slots.values():
+            winner = candidates[0]
+            for candidate in [winner] if winner.rule else candidates:
+                for fact in candidate.record_facts:
+                    value = candidate.member.entities.get(fact.value, fact.value)
+                    if (fact.property, value) in stated:
+                        facts.append(_cite(fact, entity, iris.get(value, value)))
+        for part, iri in iris.items():
+            facts += (_cite(fact, iri, iris.get(fact.value, fact.value)) for fact in self.facts.all_about(part))
+        return best_evidence(facts)
 
     def field_name(self, candidate: CandidateValue, domain: Domain) -> str:
         """Return the key of the JSON record under which a candidate's slot is shown.
@@ -168,6 +187,14 @@ def _entity_facts(entity: NamedNode, winners: Iterable[CandidateValue]) -> Facts
                 Fact(entity if subject == record else subject, property_, entities.get(value, value), evidence)
             )
     return Facts(facts)
+
+
+def _cite(claim: Fact, subject: NamedNode, value: Value) -> Fact:
+    """Return a claim about the published nodes, with evidence that names the graph in which the claim is made."""
+    evidence = claim.evidence
+    if evidence and not evidence.graph:
+        evidence = replace(evidence, graph=NamedNode(claim.subject.value.partition("#")[0]))
+    return Fact(subject, claim.property, value, evidence)
 
 
 def _is_stated(winner: CandidateValue, entity: NamedNode, facts: Facts) -> bool:

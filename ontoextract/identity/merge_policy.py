@@ -8,10 +8,11 @@ from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
+from ontoextract.claims.provenance import Statement
 from ontoextract.common.urls import is_under
 from ontoextract.identity.candidate_values import CandidateValue, Member
 from ontoextract.identity.match_profiles import MatchProfile
-from ontoextract.rdf.facts import Evidence
+from ontoextract.rdf.facts import Fact
 from ontoextract.rdf.namespaces import RDF, REC
 
 _DATE_LENGTH = len("2000-01-01")
@@ -125,12 +126,16 @@ class MergePolicy:
         return SourceRank.THIRD_PARTY
 
 
-def best_evidence(evidence: Iterable[Evidence]) -> Evidence:
-    """Return the evidence to cite among several for the same value: the most confident.
-
-    Confidence is rounded as it is in a source's graph, so that claims give the same choice before and after saving.
-    """
-    return max(evidence, key=lambda found: (round(found.confidence, 3), found.quote))
+def best_evidence(facts: Iterable[Fact]) -> list[Fact]:
+    """Return each statement that has evidence once, with the most confident evidence that is given for it."""
+    best: dict[Statement, tuple[tuple[float, str], Fact]] = {}
+    for fact in facts:
+        if fact.evidence:
+            # Rounded as in a source's graph, so that claims give the same choice before and after they are saved.
+            merit = (round(fact.evidence.confidence, 3), fact.evidence.quote)
+            if fact[:3] not in best or merit > best[fact[:3]][0]:
+                best[fact[:3]] = (merit, fact)
+    return [fact for _, fact in best.values()]
 
 
 def _stated_home_pages(profile: MatchProfile) -> set[str]:

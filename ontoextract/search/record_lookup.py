@@ -23,6 +23,7 @@ class RecordLookup:
 
     def __init__(self, snapshot: Snapshot, domains: Sequence[Domain]) -> None:
         self.base = snapshot.pointer.base
+        self._snapshot = snapshot
         self._graph = snapshot.graph
         self._domains = domains
         self._extents_by_graph: dict[str, list[tuple[PassageRecord, Span]]] = {}
@@ -54,7 +55,7 @@ class RecordLookup:
         """Return the entities whose records meet every KEY=VALUE condition."""
         cache_key = tuple(conditions)
         if cache_key not in self._entities_by_conditions:
-            records = [record for domain in self._domains for record in MergedRecords(self._graph, domain)]
+            records = [record for domain in self._domains for record in MergedRecords(self._snapshot, domain)]
             known_keys = sorted({key for record in records for key in record} - {"evidence"})
             pairs = [_parse_condition(condition, known_keys) for condition in conditions]
             self._entities_by_conditions[cache_key] = {

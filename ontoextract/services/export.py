@@ -137,7 +137,7 @@ def records(store: Path) -> list[dict[str, Any]]:
 
 def _all_records(snapshot: Snapshot, domains: list[Domain]) -> Iterator[dict[str, Any]]:
     for domain in domains:
-        yield from MergedRecords(snapshot.graph, domain)
+        yield from MergedRecords(snapshot, domain)
 
 
 def _write_json_lines(job: _Export) -> None:

@@ -7,4 +7,5 @@ Start with `writer.open_writer`, and with `open_snapshot` and `open_ledger` in `
 - `entities`: groups the pages' records into entities, and merges them.
 - `curation`: corrections, links, forgetting, the review queue, saved searches and settings.
 - `snapshots`: builds the graph from the ledger.
+- `format_1`: reads a store of the first format that has not been upgraded.
 """

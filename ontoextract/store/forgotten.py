@@ -97,7 +97,10 @@ class ForgottenList:
 
 
 def redact_claims(claims: Claims, names: ForgottenNames, domain: Domain) -> Claims:
-    """Return a page's claims without the forgotten people, in facts, links, withheld facts and messages alike."""
+    """Return a page's claims without the forgotten people, in facts, links, withheld facts and messages alike.
+
+    The page's text is dropped, like its bytes.
+    """
     facts = redact_facts(claims.facts, claims.records, names, domain)
     links = tuple(link for link in claims.location.links if not names.occur_in(link))
     withheld = tuple(
@@ -107,6 +110,7 @@ def redact_claims(claims: Claims, names: ForgottenNames, domain: Domain) -> Clai
     )
     return replace(
         claims,
+        text=None,
         facts=facts,
         records=tuple(record for record in claims.records if facts.describes(record)),
         address=None if claims.address and _is_url_with_name(claims.address, names) else claims.address,

@@ -11,6 +11,8 @@ LEDGER_FILE = "ledger.sqlite"
 POINTER_FILE = "current.json"
 SEARCH_INDEX_FILE = "passages.sqlite"
 SNAPSHOTS_FOLDER = "snapshots"
+EVIDENCE_FILE = "evidence.sqlite"
+"""In the folder of each snapshot."""
 DRAFT_FOLDER = "draft"
 
 

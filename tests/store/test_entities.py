@@ -24,7 +24,7 @@ def events(store):
     """By path. The graph must conform whenever it is looked at."""
     with open_snapshot(store) as snapshot:
         assert [it for it in check_graph(list(snapshot.default_graph()), science()) if it.severity != "warning"] == []
-        return {found.pop("id").removeprefix(BASE): found for found in MergedRecords(snapshot.graph, science())}
+        return {found.pop("id").removeprefix(BASE): found for found in MergedRecords(snapshot, science())}
 
 
 def subjects(store):

@@ -15,12 +15,14 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pyoxigraph import NamedNode
+from pyoxigraph import Literal, NamedNode
 
+from ontoextract.claims.masked_text import MaskedText
 from ontoextract.claims.page_location import PageLocation
 from ontoextract.claims.provenance import claimed_facts, parse_relative, relative_turtle, with_evidence
+from ontoextract.common.text import Span
 from ontoextract.extraction.page_extraction import Problem
-from ontoextract.rdf.facts import Facts, Value
+from ontoextract.rdf.facts import LOCAL, Evidence, Fact, Facts, Value
 from ontoextract.sources.document import Document
 from ontoextract.store.store_files import Pointer
 
@@ -173,6 +175,58 @@ def encode_summary(summary: Mapping[str, SummaryLine]) -> bytes | None:
 def decode_summary(data: bytes | None) -> dict[str, SummaryLine]:
     lines = json.loads(decompress_text(data)) if data else {}
     return {slot: SummaryLine(subject, field, text) for slot, (subject, field, text) in lines.items()}
+
+
+def encode_evidence(facts: Iterable[Fact]) -> bytes:
+    """Encode facts with their evidence, as one row for each. They are sorted, so that equal evidence is equal bytes."""
+    rows = []
+    for subject, property_, value, evidence in facts:
+        assert evidence
+        assert evidence.graph
+        statement = [subject.value, property_.value, _encode_value(value)]
+        quote = [evidence.graph.value, evidence.quote, evidence.start, evidence.end]
+        rows.append(json.dumps([*statement, *quote, evidence.extractor.value, round(evidence.confidence, 3)]))
+    return compress_text(f"[{','.join(sorted(rows))}]")
+
+
+def decode_evidence(data: bytes, base: str) -> list[Fact]:
+    """Decode facts with their evidence, and put the store's own IRIs under its base."""
+
+    def node(iri: str) -> NamedNode:
+        return NamedNode(base + iri.removeprefix(LOCAL) if iri.startswith(LOCAL) else iri)
+
+    facts = []
+    for subject, property_, value, graph, quote, start, end, extractor, confidence in json.loads(decompress_text(data)):
+        evidence = Evidence(quote, start, end, NamedNode(extractor), confidence, graph=node(graph))
+        term = node(value) if isinstance(value, str) else _decode_literal(*value)
+        facts.append(Fact(node(subject), NamedNode(property_), term, evidence))
+    return facts
+
+
+def _encode_value(value: Value) -> str | list[str]:
+    """Encode an IRI as a string, and a literal as its text with its datatype or with "@" and its language."""
+    if isinstance(value, NamedNode):
+        return value.value
+    return [value.value, f"@{value.language}" if value.language else value.datatype.value]
+
+
+def _decode_literal(text: str, kind: str) -> Literal:
+    return Literal(text, language=kind[1:]) if kind.startswith("@") else Literal(text, datatype=NamedNode(kind))
+
+
+def encode_text(text: MaskedText | None) -> bytes | None:
+    if text is None:
+        return None
+    hidden = [[span.start, span.end] for span in text.hidden]
+    stored = {"text": text.text, "hidden": hidden, "hash": text.original_hash}
+    return compress_text(json.dumps(stored, ensure_ascii=False))
+
+
+def decode_text(data: bytes | None) -> MaskedText | None:
+    if data is None:
+        return None
+    stored = json.loads(decompress_text(data))
+    return MaskedText(stored["text"], tuple(Span(start, end) for start, end in stored["hidden"]), stored["hash"])
 
 
 def encode_join_entry(entry: JoinEntry) -> str:

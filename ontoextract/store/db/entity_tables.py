@@ -1,9 +1,9 @@
 """The tables `iris`, `mentions` and `entities`: the minted IRIs, and the ledger's copy of the default graph."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from ontoextract.rdf.facts import Facts
+from ontoextract.rdf.facts import Fact, Facts
 from ontoextract.store.db import codecs
 from ontoextract.store.db.codecs import SummaryLine
 from ontoextract.store.db.connection import Table
@@ -194,7 +194,7 @@ class MentionTable(Table):
 
 
 class EntityTable(Table):
-    """The description of each record with its parts, and of each shared node. Only records have a summary."""
+    """The description of each record with its parts, and of each shared node. A record has a summary and evidence."""
 
     def facts(self, path: str) -> Facts:
         return codecs.decode_facts(self._db.scalar("SELECT description FROM entities WHERE path = ?", path))
@@ -226,21 +226,42 @@ class EntityTable(Table):
         for (description,) in rows:
             yield codecs.decompress_text(description)
 
-    def save(self, path: str, description: str, summary: Mapping[str, SummaryLine] | None = None) -> bool:
-        """Replace a description, or delete it if the new one is empty, and return whether anything changed.
+    def encoded_evidence(self, changed_after: int | None = None) -> Iterator[tuple[str, bytes | None]]:
+        """Return the path and encoded evidence of every record, or of all that changed after an entry of the journal.
+
+        The evidence is None for a record that was removed, and for a shared node.
+        """
+        if changed_after is None:
+            return self._db.execute("SELECT path, evidence FROM entities WHERE evidence NOT NULL")
+        return self._db.execute(
+            """SELECT entity, (SELECT evidence FROM entities WHERE path = entity)
+               FROM (SELECT DISTINCT entity FROM journal WHERE entry > ? AND entity NOT NULL)""",
+            changed_after,
+        )
+
+    def save(
+        self,
+        path: str,
+        description: str,
+        summary: Mapping[str, SummaryLine] | None = None,
+        evidence: Iterable[Fact] = (),
+    ) -> bool:
+        """Replace a description, or delete it if the new one is empty. Return whether more than its evidence changed.
 
         The old description and summary go into the journal.
         """
-        row = self._db.execute("SELECT description, summary FROM entities WHERE path = ?", path).fetchone()
-        old_data, old_summary = row or (None, None)
+        row = self._db.execute("SELECT description, summary, evidence FROM entities WHERE path = ?", path).fetchone()
+        old_data, old_summary, old_evidence = row or (None, None, None)
         old_description = codecs.decompress_text(old_data) if old_data else ""
         new_summary = codecs.encode_summary(summary or {})
-        if description == old_description and new_summary == old_summary:
+        new_evidence = codecs.encode_evidence(evidence) if summary else None
+        has_changed = description != old_description or new_summary != old_summary
+        if not has_changed and new_evidence == old_evidence:
             return False
         self._db.insert("journal", entity=path, replaced=old_data, summary=old_summary)
         if description:
             data = codecs.compress_text(description)
-            self._db.upsert("entities", "path", path=path, description=data, summary=new_summary)
+            self._db.upsert("entities", "path", path=path, description=data, summary=new_summary, evidence=new_evidence)
         else:
             self._db.execute("DELETE FROM entities WHERE path = ?", path)
-        return True
+        return has_changed

@@ -28,7 +28,13 @@ class Migration:
     """Whether every entity must then be merged again from its members, as when the merge is to store more."""
 
 
-MIGRATIONS: list[Migration] = []
+def _add_evidence_and_text(connection: Connection) -> None:
+    """Add the columns of format 2. They are filled when the entities are merged again."""
+    connection.execute("ALTER TABLE entities ADD COLUMN evidence BLOB")
+    connection.execute("ALTER TABLE readings ADD COLUMN text BLOB")
+
+
+MIGRATIONS: list[Migration] = [Migration(_add_evidence_and_text, needs_remerge=True)]
 """The first leads from format 1 to format 2, the second from 2 to 3, and so on."""
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ontoextract.claims.claims import Claims
+from ontoextract.claims.masked_text import MaskedText
 from ontoextract.claims.page_location import PageLocation
 from ontoextract.claims.provenance import relative_term, relative_turtle, source_graph
 from ontoextract.claims.validation import Withheld
@@ -144,6 +145,16 @@ class ReadingTable(Table):
         query = "SELECT 1 FROM readings WHERE source = ? AND page = ?"
         return bool(self._db.scalar(query, version.source, version.page))
 
+    def text(self, graph: str) -> MaskedText | None:
+        """Return the text of a graph's page, or None if it is not kept."""
+        return codecs.decode_text(self._db.scalar("SELECT text FROM readings WHERE graph = ?", graph))
+
+    def graphs_without_text(self, domain: str) -> list[str]:
+        return self._db.column("SELECT graph FROM readings WHERE domain = ? AND text IS NULL", domain)
+
+    def set_text(self, graph: str, text: MaskedText) -> None:
+        self._db.execute("UPDATE readings SET text = ? WHERE graph = ?", codecs.encode_text(text), graph)
+
     def version_of_graph(self, graph: str) -> PageVersion | None:
         row = self._db.execute("SELECT source, page FROM readings WHERE graph = ?", graph).fetchone()
         return PageVersion(*row) if row else None
@@ -261,5 +272,6 @@ def _claims_columns(claims: Claims, fingerprint: str) -> dict[str, object]:
         "read": codecs.timestamp(),
         "whereabouts": codecs.encode_location(claims.location if claims.records else None),
         "problems": codecs.encode_problems(claims.problems),
+        "text": codecs.encode_text(claims.text),
         "claims": codecs.compress_text(relative_turtle(source_graph(claims))),
     }

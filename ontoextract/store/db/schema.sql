@@ -1,4 +1,4 @@
--- The ledger, format 1.
+-- The ledger, format 2.
 -- Times are ISO 8601 in UTC. A path is an IRI without the base. RDF is Turtle in which our own IRIs are relative.
 
 CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
@@ -52,7 +52,8 @@ CREATE TABLE readings (
     passed_over TEXT,         -- the digest of later bytes that gave nothing, and so replaced nothing
     whereabouts TEXT NOT NULL,  -- JSON: the page's locations, and its links within its site
     problems TEXT NOT NULL,   -- JSON
-    claims BLOB NOT NULL      -- RDF, zlib
+    claims BLOB NOT NULL,     -- RDF, zlib
+    text BLOB                 -- the page's text, with mail addresses masked: JSON, zlib; NULL where it is not kept
 );
 CREATE UNIQUE INDEX current_readings ON readings (source, domain) WHERE retired IS NULL;
 CREATE INDEX readings_by_page ON readings (page);
@@ -161,7 +162,8 @@ CREATE INDEX mentions_by_own ON mentions (own);
 CREATE TABLE entities (
     path TEXT PRIMARY KEY REFERENCES iris,
     description BLOB NOT NULL,  -- RDF, zlib
-    summary BLOB                -- a record's values as history shows them: JSON, zlib
+    summary BLOB,               -- a record's values as history shows them: JSON, zlib
+    evidence BLOB               -- what the merge chose to cite for a record's values: JSON, zlib
 );
 
 -- What people said -------------------------------------------------------------------------------------------------

@@ -83,7 +83,8 @@ class PageTable(Table):
         return [PageVersion(*row) for row in rows]
 
     def drop_content(self, digest: str) -> None:
-        """Delete a page's bytes, but keep its row."""
+        """Delete a page's bytes and the text that its readings hold, but keep its row."""
+        self._db.execute("UPDATE readings SET text = NULL WHERE page = ?", digest)
         self._db.execute("UPDATE pages SET content = NULL WHERE digest = ?", digest)
 
     def delete_unused(self, digests: Iterable[str]) -> None:

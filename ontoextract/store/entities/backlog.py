@@ -13,6 +13,7 @@ from ontoextract.store.entities.descriptions import EntityWriter
 from ontoextract.store.entities.grouping import Grouping
 from ontoextract.store.entities.history import Cause
 from ontoextract.store.entities.members import MemberRepository, open_members
+from ontoextract.store.format_1 import save_missing_texts
 
 MAX_MERGED_AT_ONCE = 12
 """The number of other records that a page may affect without its merge being postponed."""
@@ -56,6 +57,7 @@ def remerge_after_migration(ledger: Ledger) -> None:
         except OntoextractError:
             continue
         with ledger.transaction():
+            save_missing_texts(ledger, domain_name)
             for entity in ledger.members.entities_of_domain(domain_name):
                 members.clear_cache()  # Otherwise the claims of all pages would be in memory at once.
                 EntityWriter(members, Cause()).update_entities([entity])

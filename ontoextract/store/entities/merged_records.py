@@ -1,97 +1,115 @@
-"""The merged records of a snapshot, with the evidence that its sources' graphs hold."""
+"""Reading merged entities from a snapshot, each value with the evidence that the merge chose for it."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from pyoxigraph import DefaultGraph, Literal, NamedNode, QuerySolutions, Store
+from pyoxigraph import DefaultGraph, Literal, NamedNode, Quad, QuerySolutions, Store
 
 from ontoextract.claims.derived_facts import derive_shortcuts
-from ontoextract.claims.provenance import Statement, claimed_facts, statements_of
+from ontoextract.claims.provenance import Statement, statements_of
 from ontoextract.claims.record_views import Json, record_json
 from ontoextract.domain.domain import Domain
 from ontoextract.identity.node_keys import leaf_values
 from ontoextract.rdf.facts import Evidence, Fact, Facts, Value
-from ontoextract.rdf.namespaces import PROV, WEB
+from ontoextract.rdf.namespaces import PROV, RDF, WEB, XSD
+from ontoextract.store.format_1 import EvidenceFromClaims
+from ontoextract.store.snapshots.pointer import Snapshot
 
-_SOURCES_AT_HAND = 64
-_NODES_AT_HAND = 50_000
-_ENTITIES = f"""
+_MAX_CACHED_NODES = 50_000
+_MAX_CACHED_LITERALS = 10_000
+_ENTITIES_QUERY = f"""
     SELECT DISTINCT ?entity WHERE {{
         GRAPH ?source {{ ?source {WEB.domain} %s ; {WEB.describes} ?claim }}
         ?entity {PROV.wasDerivedFrom} ?claim
     }} ORDER BY ?entity"""
 
 
-@dataclass(frozen=True)
-class _Source:
-    facts: Facts
-    claims_of: dict[Value, list[NamedNode]]
-    """For each published node, this source's nodes from which it was derived."""
-
-
 class MergedRecords:
-    def __init__(self, graph: Store, domain: Domain) -> None:
-        self._graph = graph
+    """The entities of one domain in a snapshot. Iterating gives the JSON record of each."""
+
+    def __init__(self, snapshot: Snapshot, domain: Domain) -> None:
+        self._graph = snapshot.graph
         self._domain = domain
-        self._source = lru_cache(_SOURCES_AT_HAND)(self._read_source)
+        self._evidence_file = snapshot.evidence
+        self._format_1_evidence = EvidenceFromClaims(snapshot.graph)
         # A shared node has a link to each of its many claims, so reading it for every record would be quadratic.
-        self._description = lru_cache(_NODES_AT_HAND)(self._read_description)
-        rows = graph.query(_ENTITIES % Literal(domain.name))
+        self._statements = lru_cache(_MAX_CACHED_NODES)(self._read_statements)
+        rows = self._graph.query(_ENTITIES_QUERY % Literal(domain.name))
         assert isinstance(rows, QuerySolutions)
         self.entities: dict[NamedNode, None] = dict.fromkeys(row["entity"] for row in rows)
+        """The entities' IRIs, as an ordered set."""
 
     def __iter__(self) -> Iterator[Json]:
         for entity in self.entities:
             yield {"id": entity.value, **record_json(self.facts(entity), entity, self._domain)}
 
     def facts(self, entity: NamedNode) -> Facts:
-        """The entity and its parts, in the order in which their pages gave them."""
-        claims = self._graph.quads_for_pattern(entity, PROV.wasDerivedFrom, None, DefaultGraph())
-        names = sorted({value.value.partition("#")[0] for _, _, value in statements_of(claims)})
-        sources = [self._source(name) for name in names]
-        found: list[Fact] = []
-        reached, seen = [entity], {entity}
-        for node in reached:
-            for _, property_, value in self._description(node):
-                found.append(Fact(node, property_, value, _evidence(node, property_, value, sources)))
-                if isinstance(value, NamedNode) and value not in seen and value not in self.entities:
-                    reached.append(value)
-                    seen.add(value)
-        facts = Facts(found)
-        found.sort(key=lambda fact: (_position(fact, facts), sorted(leaf_values(facts, fact.value)), fact.value.value))
-        # Derived again, so that each shortcut has the evidence of the value that won.
-        return derive_shortcuts(Facts(found), self._domain)
+        """Return the facts about an entity and its parts, in the order in which their pages gave them."""
+        evidence = _EvidenceIndex(self._cited_facts(entity))
+        facts: list[Fact] = []
+        queue, visited = [entity], {entity}
+        for node in queue:
+            statements = self._statements(node)
+            facts += evidence.attach_to(statements)
+            for _, _, value in statements:
+                if isinstance(value, NamedNode) and value not in visited and value not in self.entities:
+                    queue.append(value)
+                    visited.add(value)
+        unordered = Facts(facts)
+        facts.sort(key=lambda fact: _page_order(fact, unordered))
+        # Deriving the shortcuts gives each the evidence of the value that it copies.
+        return derive_shortcuts(Facts(facts), self._domain)
 
-    def _read_description(self, node: NamedNode) -> list[Statement]:
+    def _cited_facts(self, entity: NamedNode) -> list[Fact]:
+        stored = self._evidence_file.cited_facts(entity) if self._evidence_file else None
+        return self._format_1_evidence.cited_facts(entity) if stored is None else stored
+
+    def _read_statements(self, node: NamedNode) -> list[Statement]:
         quads = self._graph.quads_for_pattern(node, None, None, DefaultGraph())
         return statements_of(quad for quad in quads if quad.predicate != PROV.wasDerivedFrom)
 
-    def _read_source(self, name: str) -> _Source:
-        facts = claimed_facts(self._graph.quads_for_pattern(None, None, None, NamedNode(name)))
-        claims_of: dict[Value, list[NamedNode]] = {}
-        for claim in dict.fromkeys(fact.subject for fact in facts):
-            for quad in self._graph.quads_for_pattern(None, PROV.wasDerivedFrom, claim, DefaultGraph()):
-                assert isinstance(quad.subject, NamedNode)
-                claims_of.setdefault(quad.subject, []).append(claim)
-        return _Source(facts, claims_of)
+
+class _EvidenceIndex:
+    """One entity's evidence, by the statement that it supports."""
+
+    def __init__(self, cited_facts: Iterable[Fact]) -> None:
+        self._evidence: dict[tuple[NamedNode, NamedNode], dict[Value, Evidence | None]] = defaultdict(dict)
+        for subject, property_, value, evidence in cited_facts:
+            self._evidence[subject, property_][_as_stored(value)] = evidence
+
+    def attach_to(self, statements: list[Statement]) -> Iterator[Fact]:
+        """Yield all the statements about one node, each with its evidence."""
+        value_counts = Counter(property_ for _, property_, _ in statements)
+        for subject, property_, value in statements:
+            by_value = self._evidence.get((subject, property_), {})
+            if len(by_value) == value_counts[property_] == 1:
+                # The two values may differ: a shared node can be published in the spelling of another entity's page.
+                (evidence,) = by_value.values()
+            else:
+                evidence = by_value.get(value)
+            yield Fact(subject, property_, value, evidence)
 
 
-def _evidence(node: NamedNode, property_: NamedNode, value: Value, sources: list[_Source]) -> Evidence | None:
-    """The best evidence for this value. A shared node may be published in another page's spelling."""
-    claimed = [
-        fact
-        for source in sources
-        for claim in source.claims_of.get(node, ())
-        for fact in source.facts.get(claim, property_)
-    ]
-    matching = [fact for fact in claimed if fact.value == value] or (claimed if len(claimed) == 1 else [])
-    found = (fact.evidence for fact in matching if fact.evidence)
-    return max(found, key=lambda evidence: (evidence.confidence, evidence.quote), default=None)
+def _as_stored(value: Value) -> Value:
+    """Return a value as Oxigraph gives it back: it rewrites typed literals, such as 1.50 to 1.5."""
+    if isinstance(value, Literal) and value.datatype not in (XSD.string, RDF.langString):
+        return _canonical_literal(value)
+    return value
 
 
-def _position(fact: Fact, facts: Facts) -> int:
-    """Where a value, or the first thing said of a part, stands in its page."""
+@lru_cache(_MAX_CACHED_LITERALS)
+def _canonical_literal(literal: Literal) -> Value:
+    store = Store()
+    store.add(Quad(RDF.value, RDF.value, literal))
+    ((_, _, value),) = statements_of(store)
+    return value
+
+
+def _page_order(fact: Fact, facts: Facts) -> tuple[int, list[tuple[str, str]], str]:
+    """Return a sort key: where a value, or the first thing said about a part, stands in its page; then its content."""
     if fact.evidence:
-        return fact.evidence.start
-    return min((inner.evidence.start for inner in facts.all_about(fact.value) if inner.evidence), default=0)
+        position = fact.evidence.start
+    else:
+        position = min((inner.evidence.start for inner in facts.all_about(fact.value) if inner.evidence), default=0)
+    return position, sorted(leaf_values(facts, fact.value)), fact.value.value

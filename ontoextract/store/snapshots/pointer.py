@@ -6,7 +6,7 @@ A reader holds a shared lock on the snapshot that it uses, and the writer remove
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +14,7 @@ import pyoxigraph
 from pyoxigraph import DefaultGraph, Quad, Store
 
 from ontoextract.store.db.codecs import decode_pointer, decode_pointer_format, encode_pointer
+from ontoextract.store.db.evidence_file import EvidenceFile
 from ontoextract.store.db.migrations import refuse_newer_format
 from ontoextract.store.store_files import POINTER_FILE, SNAPSHOTS_FOLDER, Pointer, locked
 
@@ -27,6 +28,8 @@ class Snapshot:
 
     graph: Store
     pointer: Pointer
+    evidence: EvidenceFile | None
+    """None in a snapshot of format 1."""
 
     def default_graph(self) -> Iterator[Quad]:
         return self.graph.quads_for_pattern(None, None, None, DefaultGraph())
@@ -53,6 +56,14 @@ def write_pointer(folder: Path, pointer: Pointer) -> None:
     pending.replace(folder / POINTER_FILE)
 
 
+@contextmanager
+def open_at(folder: Path, pointer: Pointer) -> Iterator[Snapshot]:
+    """Open the files of one snapshot, without locking it. Raise OSError or RuntimeError if they are damaged."""
+    path = pointer.path(folder)
+    with nullcontext() if pointer.format == 1 else closing(EvidenceFile(path, pointer.base)) as evidence:
+        yield Snapshot(Store.read_only(str(path)), pointer, evidence)
+
+
 def open_newest(folder: Path, stack: ExitStack) -> Snapshot | None:
     """Open the newest snapshot and lock it until the stack is closed. Return None if there is none that opens."""
     tried = None
@@ -60,7 +71,7 @@ def open_newest(folder: Path, stack: ExitStack) -> Snapshot | None:
     while (pointer := read_pointer(folder)) and pointer != tried:
         with suppress(OSError, RuntimeError), ExitStack() as attempt:
             attempt.enter_context(locked(pointer.path(folder), shared=True))
-            snapshot = Snapshot(Store.read_only(str(pointer.path(folder))), pointer)
+            snapshot = attempt.enter_context(open_at(folder, pointer))
             stack.push(attempt.pop_all())
             return snapshot
         tried = pointer

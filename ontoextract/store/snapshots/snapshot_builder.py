@@ -13,9 +13,10 @@ from pyoxigraph import NamedNode, RdfFormat, Store
 
 from ontoextract.claims.provenance import parse_relative, wrap_in_graph
 from ontoextract.rdf.facts import local
+from ontoextract.store.db.evidence_file import write_evidence_file
 from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.db.migrations import current_format
-from ontoextract.store.snapshots.pointer import ENGINE, read_pointer, remove_old_snapshots, write_pointer
+from ontoextract.store.snapshots.pointer import ENGINE, open_at, read_pointer, remove_old_snapshots, write_pointer
 from ontoextract.store.store_files import DRAFT_FOLDER, SNAPSHOTS_FOLDER, Pointer, drop_index
 
 _BATCH_CHARACTERS = 30_000_000
@@ -68,13 +69,12 @@ class SnapshotBuilder:
         last_entry = self._ledger.journal.last_entry()
         first_kept = self._ledger.journal.first_entry() or last_entry + 1
         if first_kept - 1 <= pointer.entry <= last_entry:
-            with suppress(OSError, RuntimeError):
-                Store.read_only(str(pointer.path(self._folder)))
+            with suppress(OSError, RuntimeError), open_at(self._folder, pointer):
                 return True
         return False
 
     def _build(self, pointer: Pointer) -> None:
-        """Bring the draft up to date, and copy it to the pointer's folder."""
+        """Bring the draft up to date, copy it to the pointer's folder, and add the entities' evidence."""
         if self._draft is None:
             self.close()  # A crash may have left a draft behind.
             if self._current:
@@ -88,6 +88,8 @@ class SnapshotBuilder:
         self._draft.flush()
         (self._folder / SNAPSHOTS_FOLDER).mkdir(exist_ok=True)
         self._draft.backup(pointer.path(self._folder))
+        previous = self._current.path(self._folder) if self._current else None
+        write_evidence_file(pointer.path(self._folder), previous, self._ledger.entities.encoded_evidence(reached))
 
     def _remove_replaced(self, draft: Store, reached: int) -> None:
         """Remove from the draft the graphs and descriptions that changed after this entry of the journal."""

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from http import HTTPStatus
 
-from ontoextract.claims.masking import mask_pieces
 from ontoextract.claims.provenance import Statement
 from ontoextract.claims.record_views import RecordField
+from ontoextract.common.text import Span
 from ontoextract.errors import QueryError
 from ontoextract.search.search_types import SearchRequest, SearchResponse
 from ontoextract.sparql.query_types import TURTLE
@@ -207,11 +207,11 @@ class Site:
 
     def _saved_page(self, request: PageRequest, source_path: str) -> PageResponse:
         """Render the whole text of a source, with the span from `start` to `end` marked."""
-        page = self.data.saved_page(self.data.node(source_path))
-        if not page:
+        text = self.data.saved_text(self.data.node(source_path))
+        if not text:
             raise QueryError("the store has no saved copy of this page", HTTPStatus.NOT_FOUND)
         start = request.number("start")
-        before, quote, after = mask_pieces(page.text, (start, max(request.number("end"), start)))
+        before, quote, after = text.split(Span(start, max(request.number("end"), start)))
         context: TemplateContext = {"path": source_path, "before": before, "quote": quote, "after": after}
         return self.render("saved-page.html", request, context)
 

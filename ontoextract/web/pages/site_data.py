@@ -5,18 +5,16 @@ import weakref
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from functools import cached_property, lru_cache
-from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 from pyoxigraph import DefaultGraph, NamedNode
 
+from ontoextract.claims.masked_text import MaskedText
 from ontoextract.claims.provenance import Statement, statements_of
 from ontoextract.domain.domain import Domain, prefixes_of
-from ontoextract.errors import SourceError, StoreError
-from ontoextract.page.model import Page
-from ontoextract.page.page_reader import read_page
+from ontoextract.errors import StoreError
 from ontoextract.rdf.facts import Value
 from ontoextract.rdf.namespaces import WEB
 from ontoextract.services.review import snapshot_changes
@@ -24,6 +22,7 @@ from ontoextract.store.curation.dataset_settings import DatasetSettings, read_se
 from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.entities.history import Change
 from ontoextract.store.entities.merged_records import MergedRecords
+from ontoextract.store.format_1 import text_from_saved_page
 from ontoextract.store.reader import open_ledger, open_snapshot
 from ontoextract.store.snapshots.pointer import read_pointer
 from ontoextract.store.store_domains import store_domains
@@ -47,11 +46,11 @@ class SiteData:
         self.prefixes = prefixes_of(domains)
         self.lock = threading.Lock()
         """Guards what must be created only once, however many requests arrive together."""
-        self._saved_page = lru_cache(_MAX_CACHED_PAGES)(_saved_page)
+        self._load_text = lru_cache(_MAX_CACHED_PAGES)(_load_text)
 
     @cached_property
     def records(self) -> dict[Domain, MergedRecords]:
-        return {domain: MergedRecords(self.graph, domain) for domain in self.domains}
+        return {domain: MergedRecords(self.snapshot, domain) for domain in self.domains}
 
     @cached_property
     def ontologies(self) -> dict[str, OntologyReference]:
@@ -115,10 +114,10 @@ class SiteData:
         paths = _read_ledger(self.store, lambda ledger: ledger.iris.without_description()) or []
         return [path for path in paths if not self.statements_about(self.node(path))]
 
-    def saved_page(self, graph: NamedNode) -> Page | None:
-        """Return the page into which a source's offsets point, if it is saved and still gives the same text."""
+    def saved_text(self, graph: NamedNode) -> MaskedText | None:
+        """Return the text into which a source's offsets point, if the ledger still has it."""
         text_hash = next(self.values(graph, WEB.textHash, graph), None)
-        return self._saved_page(self.store, self.path(graph), text_hash.value) if text_hash else None
+        return self._load_text(self.store, self.path(graph), text_hash.value) if text_hash else None
 
 
 def open_site_data(store: Path, domain: str | None) -> SiteData:
@@ -135,13 +134,7 @@ def _read_ledger(store: Path, look_up: Callable[[Ledger], Result]) -> Result | N
     return None
 
 
-def _saved_page(store: Path, graph: str, text_hash: str) -> Page | None:
-    def look_up(ledger: Ledger) -> Page | None:
-        version = ledger.readings.version_of_graph(graph)
-        document = ledger.pages.document(version) if version else None
-        with suppress(SourceError):
-            return read_page(document) if document else None
-        return None
-
-    page = _read_ledger(store, look_up)
-    return page if page and sha256(page.text.encode(errors="replace")).hexdigest() == text_hash else None
+def _load_text(store: Path, graph: str, text_hash: str) -> MaskedText | None:
+    text = _read_ledger(store, lambda ledger: ledger.readings.text(graph) or text_from_saved_page(ledger, graph))
+    # The ledger may already hold a later version of the page than the snapshot does.
+    return text if text and text.original_hash == text_hash else None
