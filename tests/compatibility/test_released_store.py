@@ -1,7 +1,9 @@
 """A store that the release made opens whole, and all that was said to it still holds."""
 
 import json
+import re
 import shutil
+from contextlib import contextmanager
 
 import httpx
 import pytest
@@ -9,6 +11,11 @@ from support.interface import CRAWLED_HOST
 from support.little_web import hosting, listing
 from support.quill_site import committee, front, mail, save
 from support.running import serving
+
+from ontoextract.domain.domain import load_domain
+from ontoextract.store.entities.merged_records import MergedRecords
+from ontoextract.store.reader import open_ledger, open_snapshot
+from ontoextract.store.store_files import locked
 
 QUILL = "quill-2027"
 
@@ -106,3 +113,46 @@ def test_a_refresh_keeps_the_filters_of_the_crawl(keeper):
     assert "/pen/" in host.asked()
     assert not any(path.startswith("/private") for path in host.asked())
     assert [request.status for request in host.requests if request.path == "/nib/"] == [304]
+
+
+@contextmanager
+def not_upgradable(store):
+    """Keep commands from writing to the store, and check that none did. Permissions would not stop the superuser."""
+
+    def files():
+        paths = (path for path in store.rglob("*") if path.is_file() and not path.name.endswith(("-shm", "-wal")))
+        return {path: path.read_bytes() for path in paths}
+
+    before = files()
+    with locked(store):
+        yield
+    assert files() == before
+
+
+def quotes_on_the_pages(keeper):
+    with serving(keeper.store) as endpoint:
+        pages = [httpx.get(f"{endpoint.removesuffix('sparql')}event/{event}").text for event in keeper.events()]
+    return [quote for page in pages for quote in re.findall(r"<blockquote>(.*?)</blockquote>", page, re.DOTALL)]
+
+
+def test_it_gives_the_same_records_and_quotes_before_and_after_the_upgrade(keeper, outputs):
+    expected = [json.loads(line) for line in outputs["export --format jsonl"].splitlines()]
+    with not_upgradable(keeper.store):
+        assert keeper.lines("export") == expected
+        quads, history, quotes = keeper.quads(), keeper.lines("changes"), quotes_on_the_pages(keeper)
+    assert any(not quote.startswith("<mark>") for quote in quotes), "some quotes have context"
+
+    assert "upgrading the store" in keeper("export").stderr
+    assert keeper.lines("export") == expected
+    assert (keeper.quads(), keeper.lines("changes"), quotes_on_the_pages(keeper)) == (quads, history, quotes)
+
+
+def test_the_upgrade_stores_all_evidence_and_the_text_of_every_saved_page(keeper):
+    with open_snapshot(keeper.store) as snapshot, open_ledger(keeper.store) as ledger:
+        entities = MergedRecords(snapshot, load_domain("science")).entities
+        assert entities
+        assert all(snapshot.evidence.cited_facts(entity) for entity in entities)
+        graphs = {ledger.readings.get(reading).graph for reading in ledger.readings.ids()}
+        kept = {reading.graph for reading in ledger.readings.kept()}
+        assert {graph for graph in graphs if ledger.readings.text(graph)} == kept
+        assert set() < kept < graphs, "the pages that name the forgotten person are not kept"
