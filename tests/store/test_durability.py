@@ -104,7 +104,7 @@ def test_an_older_ledger_put_back_overrules_a_newer_graph(store, tmp_path):
         assert quads(store) == before
 
 
-@pytest.mark.parametrize("lost", ["snapshots/*/CURRENT", "current.json"])
+@pytest.mark.parametrize("lost", ["snapshots/*/CURRENT", "snapshots/*/evidence.sqlite", "current.json"])
 def test_a_damaged_graph_is_built_again(store, lost):
     before = quads(store)
     next(store.glob(lost)).write_bytes(b"\0")
@@ -115,11 +115,11 @@ def test_a_damaged_graph_is_built_again(store, lost):
 @pytest.mark.parametrize("opener", [open_writer, open_snapshot])
 def test_a_newer_format_is_refused_untouched(store, where, opener):
     if where == "ledger":
-        sql(store, "PRAGMA user_version = 2")
+        sql(store, "PRAGMA user_version = 99")
     else:
-        (store / "current.json").write_text(json.dumps({"format": 2}))
+        (store / "current.json").write_text(json.dumps({"format": 99}))
     before = files(store)
-    with pytest.raises(StoreError, match="format 2"), opener(store):
+    with pytest.raises(StoreError, match="format 99"), opener(store):
         pass
     assert files(store) == before
 

@@ -11,13 +11,15 @@ from ontoextract.store.reader import open_snapshot
 
 
 def traces(keeper, word):
-    """Where the word is still to be found: in any file's bytes, in the ledger's packed values, or in the graph."""
+    """Where the word is still to be found: in any file's bytes, in the databases' packed values, or in the graph."""
     texts = {str(path): path.read_bytes() for path in keeper.store.rglob("*") if path.is_file()}
-    with closing(sqlite3.connect(keeper.store / "ledger.sqlite")) as ledger:
-        for (table,) in ledger.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
-            for number, cell in enumerate(cell for row in ledger.execute(f"SELECT * FROM {table}") for cell in row):
-                with suppress(zlib.error, TypeError):
-                    texts[f"{table} {number}"] = zlib.decompress(cell)
+    for path in [keeper.store / "ledger.sqlite", *keeper.store.glob("snapshots/*/evidence.sqlite")]:
+        with closing(sqlite3.connect(path)) as database:
+            for (table,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
+                cells = (cell for row in database.execute(f"SELECT * FROM {table}") for cell in row)
+                for number, cell in enumerate(cells):
+                    with suppress(zlib.error, TypeError):
+                        texts[f"{path} {table} {number}"] = zlib.decompress(cell)
     texts["graph"] = "".join(keeper.quads()).encode()
     return [name for name, text in texts.items() if word.encode() in text.lower()]
 
