@@ -33,7 +33,7 @@ def test_a_forgotten_source_leaves_no_trace_and_does_not_come_back(keeper, site,
     keeper("correct", "set", "zebrafish-2027", "venue=Zebrafish Hall")
     assert len(traces(keeper, "zebrafish")) > 3
     with open_snapshot(keeper.store):
-        assert "Backups" in keeper("forget", secret).stderr
+        assert "backups" in keeper("forget", secret).stderr
         assert traces(keeper, "zebrafish") == []
     assert keeper.triples() == before
     copy = shutil.copy(secret, tmp_path / "copy.eml")

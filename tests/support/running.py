@@ -21,6 +21,8 @@ def serving(store, *options):
     command = [*COMMAND, "serve", "--store", str(store), "--port", "0", *options]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
-            yield re.search(r"http://\S+?:\d+", server.stderr.readline())[0] + "/sparql"
+            # A notice, such as that of an upgrade, may come before the address.
+            addresses = (re.search(r"http://\S+?:\d+", line) for line in server.stderr)
+            yield next(filter(None, addresses))[0] + "/sparql"
         finally:
             server.terminate()
