@@ -5,12 +5,10 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from hashlib import sha256
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from pyoxigraph import NamedNode
 
-from ontoextract.domain.crawl_rules import AgentRules, FirstTest, compile_agent, compile_first_tests
-from ontoextract.domain.extractors.extraction_rules import ExtractionRules, compile_extraction_rules
 from ontoextract.domain.folders import DEFAULT_DOMAIN, DomainFolders, locate
 from ontoextract.domain.graph.identity_rules import IdentityRules
 from ontoextract.domain.graph.ontology import Ontology
@@ -21,6 +19,11 @@ from ontoextract.domain.graph.views import Views
 from ontoextract.domain.stored_queries import StoredQuery, read_stored_query
 from ontoextract.rdf.namespaces import OA, PROV, RDF, RDFS, SCHEMA, WEB, XSD
 from ontoextract.rdf.turtle import Triples
+
+# These modules are imported where their part is compiled, so that commands which only read a store start sooner.
+if TYPE_CHECKING:
+    from ontoextract.domain.crawl_rules import AgentRules, FirstTest
+    from ontoextract.domain.extractors.extraction_rules import ExtractionRules
 
 _COMMON_NAMESPACES = {"oa": OA, "prov": PROV, "rdf": RDF, "rdfs": RDFS, "schema": SCHEMA, "web": WEB, "xsd": XSD}
 COMMON_PREFIXES = {prefix: str(namespace) for prefix, namespace in _COMMON_NAMESPACES.items()}
@@ -72,8 +75,10 @@ class Domain:
         return self.folders.read_ontologies()
 
     @cached_property
-    def extraction(self) -> ExtractionRules:
+    def extraction(self) -> "ExtractionRules":
         """The concepts, extractors, wrappers and cases."""
+        from ontoextract.domain.extractors.extraction_rules import compile_extraction_rules
+
         return compile_extraction_rules(self.triples, self.folders.ontologies)
 
     @property
@@ -113,13 +118,17 @@ class Domain:
         return IdentityRules(self.shapes, self.ontology)
 
     @cached_property
-    def agent(self) -> AgentRules:
+    def agent(self) -> "AgentRules":
         """The rules by which the crawler chooses links."""
+        from ontoextract.domain.crawl_rules import compile_agent
+
         return compile_agent(self.triples, self.extraction, self.prefixes)
 
     @cached_property
-    def first_tests(self) -> tuple[FirstTest, ...]:
+    def first_tests(self) -> "tuple[FirstTest, ...]":
         """The prefilter's tests. A page must pass one of them, if there are any."""
+        from ontoextract.domain.crawl_rules import compile_first_tests
+
         return compile_first_tests(self.triples)
 
     @cached_property

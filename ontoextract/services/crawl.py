@@ -127,6 +127,8 @@ def crawl(
         raise UsageError("nowhere to start from: give a URL, or --searxng")
     references = [seed_domain(store, domain) or DEFAULT_DOMAIN, *other_domains]
     agents = compile_domains(dict.fromkeys(map(load_domain, references)))
+    for agent in agents:
+        _ = agent.agent  # Report a mistake in its crawl rules before a store is made.
     entries = _seed_entries(seeds, agents[0], monitor)
     if not entries:
         if not monitor.report.failures:

@@ -90,7 +90,7 @@ def test_a_whole_record_can_be_removed(keeper, site):
         ("set quill-2027 starDate=2027-06-01", "did you mean 'startDate'"),
         ("set quill-2027 venue", "venue=VALUE"),
         ("set quill-2028 venue=Hall", "did you mean event/quill-2027"),
-        ("set series/quill name=Quills", "no record"),
+        ("set series/quill name=Quills", "not a record"),
         ("remove quill-2027 venue", "no such value"),
         ("merge quill-2027 quill-2027", "already"),
         ("merge quill-2027 series/quill", "one class"),
