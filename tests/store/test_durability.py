@@ -9,6 +9,7 @@ from support.readings import claims, document, extended_science, put, quill, sci
 
 from ontoextract.errors import SourceError, StoreError
 from ontoextract.sources.document import Document
+from ontoextract.store.db.migrations import current_format
 from ontoextract.store.reader import open_snapshot
 from ontoextract.store.writer import open_writer
 
@@ -114,12 +115,13 @@ def test_a_damaged_graph_is_built_again(store, lost):
 @pytest.mark.parametrize("where", ["ledger", "pointer"])
 @pytest.mark.parametrize("opener", [open_writer, open_snapshot])
 def test_a_newer_format_is_refused_untouched(store, where, opener):
+    newer = current_format() + 1
     if where == "ledger":
-        sql(store, "PRAGMA user_version = 99")
+        sql(store, f"PRAGMA user_version = {newer}")
     else:
-        (store / "current.json").write_text(json.dumps({"format": 99}))
+        (store / "current.json").write_text(json.dumps({"format": newer}))
     before = files(store)
-    with pytest.raises(StoreError, match="format 99"), opener(store):
+    with pytest.raises(StoreError, match=f"format {newer}"), opener(store):
         pass
     assert files(store) == before
 

@@ -73,7 +73,13 @@ def test_each_bad_row_is_named_and_the_rest_are_done(keeper, tmp_path):
         Cy Lark,,,,Q7
         Ink Labs,,,,Q7"""
     said = keeper("link", save(tmp_path / "links.csv", rows), status=1).stderr.splitlines()
-    causes = {2: "all fit", 4: "would be both", 5: "nothing that fits", 6: "'12345' is no", 8: "another class"}
+    causes = {
+        2: "all match",
+        4: "would be both",
+        5: "nothing in the graph matches",
+        6: "'12345' is not a valid",
+        8: "another class",
+    }
     for (line, cause), message in zip(causes.items(), said[:-1], strict=True):
         assert f"line {line}: " in message
         assert cause in message

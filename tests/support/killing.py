@@ -22,7 +22,7 @@ def job(pages, store):
             opened.write_snapshot()
 
 
-def in_child(pages, store, signal, moment):
+def in_child(pages, store, signal, moment, job=job):
     """Counts the calls that the store's own code makes. Returns how many there were, if the child lived."""
     reading_end, writing_end = os.pipe()
     if child := os.fork():

@@ -1,5 +1,6 @@
--- The ledger, format 2.
+-- The ledger's tables in the current store format. A change here needs a step in migrations.py.
 -- Times are ISO 8601 in UTC. A path is an IRI without the base. RDF is Turtle in which our own IRIs are relative.
+-- codecs.py defines the JSON in each column.
 
 CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
@@ -8,7 +9,7 @@ CREATE TABLE domains (
     reference TEXT NOT NULL  -- a shipped domain's name, or an absolute path
 ) WITHOUT ROWID;
 
--- What was read ---------------------------------------------------------------------------------------------------
+-- Sources and what was read in them ---------------------------------------------------------------------------------
 
 CREATE TABLE pages (
     digest TEXT PRIMARY KEY,  -- SHA-256 of the bytes
@@ -47,9 +48,9 @@ CREATE TABLE readings (
     dated TEXT NOT NULL,      -- when the page said this
     read TEXT NOT NULL,
     seen TEXT NOT NULL,       -- when these bytes were first read
-    retired TEXT,             -- when the source turned to another thing; the claims are kept
-    succeeded TEXT,           -- when it turned to this one
-    passed_over TEXT,         -- the digest of later bytes that gave nothing, and so replaced nothing
+    retired TEXT,             -- when the source changed to another subject; the claims are kept
+    succeeded TEXT,           -- when it changed to this subject
+    passed_over TEXT,         -- the digest of later bytes that gave no record, and so replaced nothing
     whereabouts TEXT NOT NULL,  -- JSON: the page's locations, and its links within its site
     problems TEXT NOT NULL,   -- JSON
     claims BLOB NOT NULL,     -- RDF, zlib
@@ -58,7 +59,7 @@ CREATE TABLE readings (
 CREATE UNIQUE INDEX current_readings ON readings (source, domain) WHERE retired IS NULL;
 CREATE INDEX readings_by_page ON readings (page);
 
--- What the gate kept out of a reading, or out of a merged entity.
+-- The facts that validation kept out of a reading, or out of a merged entity.
 CREATE TABLE withheld (
     reading INTEGER REFERENCES readings ON DELETE CASCADE,
     entity TEXT REFERENCES iris,
@@ -76,8 +77,9 @@ CREATE TABLE withheld (
 CREATE INDEX withheld_by_reading ON withheld (reading);
 CREATE INDEX withheld_by_entity ON withheld (entity);
 
--- What the crawler met -------------------------------------------------------------------------------------------
+-- The crawler -------------------------------------------------------------------------------------------------------
 
+-- The last response of each URL that was fetched.
 CREATE TABLE addresses (
     url TEXT PRIMARY KEY,
     state TEXT NOT NULL,  -- 'read', 'index' (a sitemap, a feed or search results), 'moved', 'failed' or 'refused'
@@ -87,6 +89,7 @@ CREATE TABLE addresses (
     checked TEXT NOT NULL
 ) WITHOUT ROWID;
 
+-- The frontier: the URLs that each agent has fetched or is to fetch.
 CREATE TABLE leads (
     id INTEGER PRIMARY KEY,
     url TEXT NOT NULL,
@@ -102,7 +105,7 @@ CREATE TABLE leads (
 );
 CREATE INDEX leads_by_priority ON leads (state, tier, score DESC, depth);
 
--- What it is about ------------------------------------------------------------------------------------------------
+-- Entities ----------------------------------------------------------------------------------------------------------
 
 -- Every IRI ever minted, but for those that are forgotten. None is used twice.
 CREATE TABLE iris (
@@ -130,6 +133,7 @@ CREATE TABLE members (
 CREATE INDEX members_by_reading ON members (reading);
 CREATE INDEX members_by_entity ON members (entity);
 
+-- The blocking keys under which other members find a member.
 CREATE TABLE keys (
     key TEXT NOT NULL,
     member INTEGER NOT NULL REFERENCES members ON DELETE CASCADE,
@@ -137,7 +141,7 @@ CREATE TABLE keys (
 ) WITHOUT ROWID;
 CREATE INDEX keys_by_member ON keys (member);
 
--- Pages that are in, but whose records are yet to be merged. It is empty whenever a snapshot is made.
+-- Pages that are stored, but whose records are yet to be merged. It is empty whenever a snapshot is made.
 CREATE TABLE backlog (
     domain TEXT NOT NULL REFERENCES domains,
     source INTEGER NOT NULL REFERENCES sources,
@@ -150,7 +154,7 @@ CREATE TABLE mentions (
     entity TEXT NOT NULL REFERENCES iris,
     slot TEXT NOT NULL,                    -- the node's key within the record
     own TEXT NOT NULL REFERENCES iris,     -- the IRI of its key
-    shared TEXT NOT NULL REFERENCES iris,  -- where that leads
+    shared TEXT NOT NULL REFERENCES iris,  -- where that redirects
     size INTEGER NOT NULL,
     description TEXT NOT NULL,  -- RDF
     PRIMARY KEY (entity, slot)
@@ -166,7 +170,7 @@ CREATE TABLE entities (
     evidence BLOB               -- what the merge chose to cite for a record's values: JSON, zlib
 );
 
--- What people said -------------------------------------------------------------------------------------------------
+-- Curation ----------------------------------------------------------------------------------------------------------
 
 CREATE TABLE corrections (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -182,7 +186,7 @@ CREATE TABLE corrections (
 );
 CREATE INDEX corrections_by_subject ON corrections (subject);
 
--- The records that a merge holds together, or that a split holds on two sides.
+-- Must-link and cannot-link constraints: the members that a merge keeps together, or that a split keeps apart.
 CREATE TABLE pins (
     correction INTEGER NOT NULL REFERENCES corrections ON DELETE CASCADE,
     member INTEGER NOT NULL REFERENCES members ON DELETE CASCADE,
@@ -218,7 +222,7 @@ CREATE TABLE forgotten (
 ) WITHOUT ROWID;
 CREATE INDEX forgotten_names ON forgotten (words) WHERE words IS NOT NULL;
 
--- How it changed --------------------------------------------------------------------------------------------------
+-- History -----------------------------------------------------------------------------------------------------------
 
 -- What differs from one published snapshot to the next.
 CREATE TABLE history (
@@ -237,7 +241,7 @@ CREATE TABLE history (
 CREATE INDEX history_by_entity ON history (entity, entry);
 CREATE INDEX history_by_time ON history (changed);
 
--- What the graph has yet to catch up with. Entries go once a snapshot holds them.
+-- An outbox of the changes that no snapshot includes yet. Entries are deleted once one does.
 CREATE TABLE journal (
     entry INTEGER PRIMARY KEY AUTOINCREMENT,
     graph TEXT,
@@ -247,6 +251,7 @@ CREATE TABLE journal (
 );
 CREATE INDEX journal_by_entity ON journal (entity) WHERE entity IS NOT NULL;
 
+-- Every named graph.
 CREATE VIEW graphs AS
     SELECT graph, claims FROM readings
     UNION ALL SELECT 'correction/' || id, claims FROM corrections WHERE claims IS NOT NULL AND undone IS NULL
