@@ -1,12 +1,12 @@
 """How a node is identified: a key by which it is found again, and a readable path for its IRI.
 
-Keys are stored in the ledger. Changing what is hashed, or the `str()` of any part of it, changes the store format.
+Keys are stored in the ledger. Changing what is hashed, or how a part of it is encoded, changes the store format.
 """
 
 import re
 from hashlib import sha256
 
-from pyoxigraph import NamedNode
+from pyoxigraph import BlankNode, Literal, NamedNode
 
 from ontoextract.common.text import fold
 from ontoextract.domain.domain import Domain
@@ -25,10 +25,31 @@ _MAX_SLUG_LENGTH = 60
 # Letters that Unicode does not decompose into an ASCII letter and an accent.
 _ASCII_SPELLINGS = str.maketrans({"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "'": ""})
 
+KeyPart = str | int | NamedNode | BlankNode | Literal | list[str] | tuple[str, str] | None
 
-def digest(*parts: object) -> str:
-    """Return a hexadecimal hash of the `str()` of each part."""
-    return sha256("\0".join(map(str, parts)).encode(errors="replace")).hexdigest()[:_KEY_LENGTH]
+
+def digest(*parts: KeyPart) -> str:
+    """Return a hash of the parts. Digests are stored, so how they are computed is part of the store format."""
+    return sha256("\0".join(map(_encode_part, parts)).encode(errors="replace")).hexdigest()[:_KEY_LENGTH]
+
+
+def _encode_part(part: KeyPart) -> str:
+    """Return the text that is hashed for a part. Strings within a list or pair are written as Python literals."""
+    if isinstance(part, str):
+        return part
+    if isinstance(part, NamedNode):
+        return f"<{part.value}>"
+    if isinstance(part, BlankNode | Literal):
+        return str(part)  # N-Triples, as for an IRI.
+    if isinstance(part, list):
+        return f"[{', '.join(map(str.__repr__, part))}]"
+    if isinstance(part, tuple):
+        return f"({', '.join(map(str.__repr__, part))})"
+    if part is None:
+        return "None"
+    if isinstance(part, bool):
+        return "True" if part else "False"
+    return f"{part:d}"
 
 
 def declared_key(facts: Facts, node: Value, domain: Domain) -> str | None:

@@ -74,12 +74,12 @@ class Writer:
         The claims replace what the source said before, or else the given reading of a saved page. If the page names
         someone who is forgotten, the claims are redacted and its bytes are not kept.
         """
-        names = ForgottenList(self.ledger).names()
-        has_forgotten_name = bool(names) and names.occur_in_document(document)
-        if has_forgotten_name:
-            claims = redact_claims(claims, names, domain)
-        intake = PageIntake(MemberRepository(self.ledger, domain))
         with self.ledger.transaction():
+            names = ForgottenList(self.ledger).names()
+            has_forgotten_name = bool(names) and names.occur_in_document(document)
+            if has_forgotten_name:
+                claims = redact_claims(claims, names, domain)
+            intake = PageIntake(MemberRepository(self.ledger, domain))
             if reading:
                 outcome = intake.replace_claims(reading, claims)
             else:

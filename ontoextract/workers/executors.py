@@ -5,7 +5,6 @@ a `partial` of one, or an instance of an importable class.
 """
 
 import os
-import sqlite3
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
@@ -53,7 +52,7 @@ def try_job(job: Callable[[Document], Result], document: Document) -> Result | S
         return job(document)
     except SourceError as error:
         return error
-    except (OntoextractError, sqlite3.OperationalError):
+    except OntoextractError:
         raise  # A broken domain or a full disk is not this page's fault.
     except Exception as error:
         if os.environ.get("ONTOEXTRACT_DEBUG"):

@@ -26,8 +26,9 @@ _APPLICATION_ID = int.from_bytes(b"OntX")
 class Ledger:
     """An open ledger, with one attribute for each table. `store.reader` and `store.writer` open it."""
 
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, folder: Path) -> None:
         self._db = connection
+        self._folder = folder
         self.settings = SettingTable(connection)
         self.domains = DomainTable(connection)
         self.pages = PageTable(connection)
@@ -59,9 +60,14 @@ class Ledger:
         """The random id that the ledger got when it was made."""
         return self.settings.get("id")
 
-    def transaction(self) -> AbstractContextManager[None]:
-        """Commit the block's changes, or roll them back if it raises."""
-        return self._db.transaction()
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Commit the block's changes, or roll them back if it raises. A full disk or the like raises StoreError."""
+        try:
+            with self._db.transaction():
+                yield
+        except sqlite3.OperationalError as error:
+            raise StoreError(f"{self._folder / LEDGER_FILE}: {error}") from error
 
     def savepoint(self) -> AbstractContextManager[None]:
         """Within a transaction, roll back only the block's changes if it raises an OntoextractError."""
@@ -97,7 +103,7 @@ def connect_for_writing(folder: Path, base: str) -> Iterator[Ledger]:
         migrations.upgrade_ledger(connection, folder)
         connection.execute("PRAGMA synchronous = NORMAL")
         connection.execute("PRAGMA foreign_keys = ON")
-        yield Ledger(connection)
+        yield Ledger(connection, folder)
 
 
 @contextmanager
@@ -107,11 +113,11 @@ def connect_for_reading(folder: Path) -> Iterator[Ledger]:
         connection.execute("BEGIN")
         _check_header(connection, folder)
         if migrations.ledger_format(connection) == migrations.current_format():
-            yield Ledger(connection)
+            yield Ledger(connection, folder)
         else:
             with closing(connection.temporary_copy()) as copy:
                 migrations.migrate(copy, folder)
-                yield Ledger(copy)
+                yield Ledger(copy, folder)
 
 
 def peek_format(folder: Path) -> int | None:

@@ -82,7 +82,7 @@ def test_the_earlier_release_refuses_the_upgraded_store(old, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("statement", "message"), [("DELETE FROM pages", "refer to missing rows"), ("DROP TABLE nothing", "no such table")]
+    ("statement", "message"), [("DELETE FROM pages", "refer to missing rows"), ("DROP TABLE absent", "no such table")]
 )
 def test_a_failing_step_takes_back_all_steps(old, later_release, statement, message):
     before = dump(old.store)
@@ -98,17 +98,12 @@ def test_readers_beside_an_earlier_writer_read_the_store_as_it_is(old, original)
     assert (dump(old.store), formats(old.store)) == (before, (OLD, OLD))
 
 
-def test_a_read_only_store_is_read_as_it_is(old, original):
+def test_a_read_only_store_is_read_as_it_is(old, original, monkeypatch):
     before = dump(old.store)
-    (old.store / "ledger.sqlite").chmod(0o400)
+    access = os.access  # File modes would not stop the tests where they run as root.
+    monkeypatch.setattr(os, "access", lambda path, mode, **options: mode != os.W_OK and access(path, mode, **options))
     assert contents(old) == original[1]
-    old.store.chmod(0o500)
-    try:
-        assert old.quads() == original[1][0]
-    finally:
-        old.store.chmod(0o700)
-    if os.geteuid() != 0:  # Root may write anyway, and so upgrades it.
-        assert (dump(old.store), formats(old.store)) == (before, (OLD, OLD))
+    assert (dump(old.store), formats(old.store)) == (before, (OLD, OLD))
 
 
 def test_a_store_whose_domain_has_moved_is_merged_again_once_that_is_found(keeper, later_release, tmp_path):
