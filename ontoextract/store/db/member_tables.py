@@ -14,7 +14,7 @@ class MemberValues(NamedTuple):
     """What is written for a member when its page is read."""
 
     node: str
-    can_found: bool
+    is_primary: bool
     """False where the record only adds to an entity."""
     profile: StoredProfile
     ages: Mapping[str, tuple[str, bool]]
@@ -35,7 +35,7 @@ class ProfileRow(NamedTuple):
     """What matching needs of a member and of its reading."""
 
     node: str
-    can_found: bool
+    is_primary: bool
     profile: StoredProfile
     language: str
     location: PageLocation
@@ -148,8 +148,8 @@ class MemberTable(Table):
     def readings_of_entity(self, entity: str) -> list[int]:
         return self._db.column("SELECT reading FROM members WHERE entity = ?", entity)
 
-    def has_founder_retired_since(self, member: int, time: str) -> bool:
-        """Return whether a founding page of the member's entity turned to another subject after this time."""
+    def has_primary_retired_since(self, member: int, time: str) -> bool:
+        """Return whether a primary page of the member's entity turned to another subject after this time."""
         query = f"""SELECT 1 FROM {_WITH_READINGS}
                     WHERE entity = (SELECT entity FROM members WHERE id = ?) AND founds AND retired > ?"""
         return bool(self._db.scalar(query, member, time))
@@ -217,7 +217,7 @@ class BacklogTable(Table):
 def _columns(values: MemberValues) -> dict[str, object]:
     return {
         "node": values.node,
-        "founds": values.can_found,
+        "founds": values.is_primary,
         "profile": codecs.encode_profile(values.profile),
         "ages": codecs.encode_ages(values.ages),
     }

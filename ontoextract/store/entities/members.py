@@ -58,7 +58,7 @@ class MemberRepository:
                 rule=self.domain.identity.for_classes(row.profile.classes),
                 values=row.profile.values,
                 language=row.language,
-                is_primary=row.can_found,
+                is_primary=row.is_primary,
                 location=row.location,
                 seen=row.seen,
                 retired=row.retired,
@@ -118,7 +118,7 @@ class MemberRepository:
         if claims.kind == WEB.List or old.profile.is_distinct_from(self._new_profile(claims, claims.records[0])):
             return True
         # An auxiliary page that does not name its entity changes subject when its site's front page does.
-        return not old.profile.is_primary and self.ledger.members.has_founder_retired_since(member_id, old.profile.seen)
+        return not old.profile.is_primary and self.ledger.members.has_primary_retired_since(member_id, old.profile.seen)
 
     def save_records(self, reading: int, claims: Claims, old: dict[int, Member], is_new_text: bool) -> list[int]:
         """Replace a reading's old members by the records of its new claims, and return their ids.
