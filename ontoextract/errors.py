@@ -15,6 +15,10 @@ class KnowledgeError(OntoextractError):
     """A domain's Turtle is missing, broken or inconsistent."""
 
 
+class KnowledgeWarning(UserWarning):
+    """A statement in a domain's Turtle has no effect. The domain works without it."""
+
+
 class SourceError(OntoextractError):
     """One source cannot be read. The other sources of the same run are not affected."""
 

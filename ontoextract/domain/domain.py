@@ -1,5 +1,6 @@
 """`Domain`, the one object that holds all that a domain's files declare, and `load_domain`, which returns it."""
 
+import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -9,6 +10,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pyoxigraph import NamedNode
 
+from ontoextract.domain.crawl_rules import AgentRules, FirstTest, compile_agent, compile_first_tests
+from ontoextract.domain.extractors.extraction_rules import ExtractionRules, compile_extraction_rules
+from ontoextract.domain.extractors.signal_names import unknown_signals
 from ontoextract.domain.folders import DEFAULT_DOMAIN, DomainFolders, locate
 from ontoextract.domain.graph.identity_rules import IdentityRules
 from ontoextract.domain.graph.ontology import Ontology
@@ -17,6 +21,7 @@ from ontoextract.domain.graph.shapes import Shapes
 from ontoextract.domain.graph.shortcuts import Shortcut, compile_shortcuts
 from ontoextract.domain.graph.views import Views
 from ontoextract.domain.stored_queries import StoredQuery, read_stored_query
+from ontoextract.errors import KnowledgeWarning
 from ontoextract.rdf.namespaces import OA, PROV, RDF, RDFS, SCHEMA, WEB, XSD
 from ontoextract.rdf.turtle import Triples
 
@@ -77,8 +82,9 @@ class Domain:
     @cached_property
     def extraction(self) -> "ExtractionRules":
         """The concepts, extractors, wrappers and cases."""
-        from ontoextract.domain.extractors.extraction_rules import compile_extraction_rules
 
+        for unknown in unknown_signals(self.triples):
+            warnings.warn(f"{self.triples.short(unknown.owner)} {unknown.message}", KnowledgeWarning, stacklevel=1)
         return compile_extraction_rules(self.triples, self.folders.ontologies)
 
     @property
@@ -120,14 +126,12 @@ class Domain:
     @cached_property
     def agent(self) -> "AgentRules":
         """The rules by which the crawler chooses links."""
-        from ontoextract.domain.crawl_rules import compile_agent
 
         return compile_agent(self.triples, self.extraction, self.prefixes)
 
     @cached_property
     def first_tests(self) -> "tuple[FirstTest, ...]":
         """The prefilter's tests. A page must pass one of them, if there are any."""
-        from ontoextract.domain.crawl_rules import compile_first_tests
 
         return compile_first_tests(self.triples)
 

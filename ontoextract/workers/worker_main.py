@@ -13,6 +13,7 @@ import signal
 import threading
 import time
 import traceback
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -20,6 +21,8 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from queue import SimpleQueue
 from typing import NoReturn
+
+from ontoextract.errors import KnowledgeWarning
 
 IDLE_SECONDS = 5
 _PARENT_CHECK_SECONDS = 0.25
@@ -48,6 +51,7 @@ def run_worker(descriptor: int) -> NoReturn:
         _release_inherited_files(descriptor)
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent handles Ctrl-C.
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
+        warnings.simplefilter("ignore", KnowledgeWarning)  # The parent has given them.
         _serve(Connection(descriptor))
     except MemoryError:
         os.abort()  # Oxigraph also aborts when it runs out, so the parent sees one signal for both.

@@ -1,5 +1,7 @@
 """The Turtle that ships is fit to be read, and to be learnt from."""
 
+import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -19,6 +21,19 @@ def test_every_information_extractor_has_an_example(name):
     assert [item.value for item in extractors if not list(triples.objects(item, EX.example))] == []
 
 
+@pytest.mark.parametrize("name", shipped_domains())
+def test_every_signal_has_a_lasting_name_of_its_own(name):
+    triples = load_domain(name).triples
+    names = [
+        (triples.short(owner), triples.text(signal, EX.signal))
+        for owner in triples.subjects(EX.weighs)
+        for signal in triples.objects(owner, EX.weighs)
+    ]
+    assert names
+    assert [pair for pair in names if not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", pair[1])] == []
+    assert [pair for pair, count in Counter(names).items() if count > 1] == []
+
+
 def test_no_line_is_longer_than_those_of_the_code():
     files = [file for folder in ("ontologies", "shapes", "ontoextract") for file in (ROOT / folder).rglob("*.ttl")]
     assert files
@@ -26,5 +41,5 @@ def test_no_line_is_longer_than_those_of_the_code():
         f"{file.relative_to(ROOT)}:{number}"
         for file in files
         for number, line in enumerate(file.read_text(encoding="utf-8").splitlines(), start=1)
-        if len(line) > 120
+        if len(line) > 120 and file.parent.name != "generated"
     ] == []

@@ -1,5 +1,6 @@
 """Run all checks on a domain, and collect every mistake that one run can find."""
 
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -10,10 +11,11 @@ from ontoextract.authoring.checks.example_checks import check_example, examples_
 from ontoextract.authoring.checks.mistakes import Mistake, SourceLocator, line_of
 from ontoextract.authoring.checks.pattern_checks import check_patterns
 from ontoextract.authoring.checks.query_checks import check_query
+from ontoextract.authoring.checks.signal_checks import check_signal_names
 from ontoextract.claims.shacl import check_graph
 from ontoextract.domain.domain import Domain
 from ontoextract.domain.folders import OUR_ADDRESS, RECORD_TERMS, DomainFolders, is_at_hand
-from ontoextract.errors import KnowledgeError
+from ontoextract.errors import KnowledgeError, KnowledgeWarning
 from ontoextract.rdf.namespaces import OWL
 from ontoextract.rdf.turtle import Triples, TurtleError
 
@@ -54,21 +56,23 @@ def check(domain: Domain) -> CheckReport:
         structure_checks.check_roles(locator),
         structure_checks.check_views(locator),
         structure_checks.check_prefixes(locator),
+        check_signal_names(locator),
         _check_imports(locator, folders),
         *(check_query(path, triples) for path in folders.query_files()),
     )
     try:
-        _ = domain.identity
-        check_graph([], domain)
-    except KnowledgeError as error:
-        report.add(error)
-    try:
-        _ = domain.extraction
+        with warnings.catch_warnings(action="ignore", category=KnowledgeWarning):  # The report has them, with lines.
+            _ = domain.extraction
     except KnowledgeError as error:
         report.add(error)
     else:
         if not patterns:
             _run_examples(domain, report)
+    try:
+        _ = domain.identity
+        check_graph([], domain)
+    except KnowledgeError as error:
+        report.add(error)
     return report
 
 

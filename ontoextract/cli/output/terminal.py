@@ -6,6 +6,7 @@ Text from pages is untrusted. Everything here keeps it from being read as markup
 import io
 import os
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import wraps
@@ -154,7 +155,8 @@ def report_errors(command: Callable[Arguments, None]) -> Callable[Arguments, Non
     @wraps(command)
     def run(*args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
         try:
-            command(*args, **kwargs)
+            with _one_line_warnings():
+                command(*args, **kwargs)
             sys.stdout.flush()
         except BrokenPipeError:
             _discard_output()  # The reader closed the pipe, as `head` does. That is not an error.
@@ -169,6 +171,14 @@ def report_errors(command: Callable[Arguments, None]) -> Callable[Arguments, Non
             raise typer.Exit(NOTHING_DONE) from None
 
     return run
+
+
+@contextmanager
+def _one_line_warnings() -> Iterator[None]:
+    """Write warnings like errors, without the Python source that gave them."""
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_: print_error(f"warning: {message}")
+        yield
 
 
 def _discard_output() -> None:

@@ -8,13 +8,12 @@ from functools import cached_property
 
 from pyoxigraph import Literal, NamedNode
 
+from ontoextract.domain.extractors.signal_names import NOT_TESTS, describe, name_of, signals_named
 from ontoextract.errors import KnowledgeError
-from ontoextract.rdf.namespaces import EX, RDF, RDFS, local_name
+from ontoextract.rdf.namespaces import EX, RDF, local_name
 from ontoextract.rdf.turtle import Term, Triples
 
 _DEFAULT_COMPARISON_DISTANCE = 160
-_MODIFIERS = {EX.atLeast, EX.atMost, EX.upTo, EX.distance, EX.meaning}
-_NOT_TESTS = {*_MODIFIERS, EX.weight, RDFS.comment, RDFS.label}
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +70,9 @@ class Signal:
     """A condition that adds its weight to a score when it holds."""
 
     name: str
+    """The name by which its weight is changed."""
+    description: str
+    """What it tests, as an explanation shows it."""
     tests: Condition
     weight: float
 
@@ -159,15 +161,19 @@ class Resource:
     def signals(self) -> tuple[Signal, ...]:
         """Compile its `ex:weighs`. An `ex:reweighs` that names a signal replaces that signal's weight."""
         triples = self.triples
-        named = [(self._signal_name(node), node) for node in triples.objects(self.iri, EX.weighs)]
-        names = {name for name, _ in named}
-        overrides = {triples.text(node, EX.signal): node for node in triples.objects(self.iri, EX.reweighs)}
-        for name in overrides:
-            if name not in names:
-                raise self.mistake(f"reweighs '{name}', which is not one of its signals")
+        weighed_by = {
+            signal: node
+            for node in triples.objects(self.iri, EX.reweighs)
+            for signal in signals_named(triples, self.iri, triples.text(node, EX.signal))
+        }
         return tuple(
-            Signal(name, self._condition(node), self.number(overrides.get(name, node), EX.weight))
-            for name, node in named
+            Signal(
+                name=name_of(triples, node),
+                description=describe(triples, node),
+                tests=self._condition(node),
+                weight=self.number(weighed_by.get(node, node), EX.weight),
+            )
+            for node in triples.objects(self.iri, EX.weighs)
         )
 
     def requirements(self) -> Condition:
@@ -187,7 +193,7 @@ class Resource:
         tests = tuple(
             self._test(node, predicate, operand)
             for predicate, operands in self.triples.about(node).items()
-            if predicate not in _NOT_TESTS
+            if predicate not in NOT_TESTS
             for operand in operands
         )
         if not tests:
@@ -216,28 +222,6 @@ class Resource:
                 distance=self.count(node, EX.distance, _DEFAULT_COMPARISON_DISTANCE),
             )
         raise self.mistake(f"has an unknown test: {self.triples.short(predicate)} {self.triples.short(operand)}")
-
-    def _signal_name(self, node: Term) -> str:
-        """Return the signal's label, or else a name made from its tests, such as `range & not (inLabel dueWord)`.
-
-        Users' learnt Turtle refers to signals by these names, so their form must never change.
-        """
-        tests, modifiers = [], []
-        for predicate, operands in self.triples.about(node).items():
-            for operand in operands:
-                text = local_name(operand) if isinstance(operand, NamedNode) else operand.value
-                if predicate == EX.unless:
-                    tests.append(f"not ({self._signal_name(operand)})")
-                elif predicate == EX.trait:
-                    tests.append(text)
-                elif predicate in _MODIFIERS:
-                    modifiers.append(f"{local_name(predicate)} {text}")
-                elif predicate not in _NOT_TESTS:
-                    tests.append(f"{local_name(predicate)} {text}")
-        name = " & ".join(tests)
-        if modifiers:
-            name += f" [{', '.join(modifiers)}]"
-        return self.triples.text(node, RDFS.label, name)
 
 
 def resources(triples: Triples, class_: NamedNode) -> list[Resource]:

@@ -36,7 +36,7 @@ def weigh_all(signals: Iterable[Signal], candidates: Candidates, workspace: Work
         if any(held := strengths(signal.tests, candidates, workspace)):
             for own, strength in zip(reasons, held, strict=True):
                 if strength:
-                    own.append((signal.name, round(signal.weight * strength, 2)))
+                    own.append((signal.description, round(signal.weight * strength, 2)))
     return list(map(tuple, reasons))
 
 

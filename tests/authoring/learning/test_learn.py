@@ -78,8 +78,9 @@ def test_a_phrase_that_also_labels_other_values_is_not_proposed():
     assert [cue.text for cue in propose_cues("due", [page(number) for number in range(8)])] == ["copy*"]
 
 
-def test_reweighing_a_signal_that_is_not_there_is_named(keeper, tmp_path):
+def test_reweighing_a_signal_that_is_not_there_is_a_warning(keeper, tmp_path):
     turtle = """@prefix ex: <https://w3id.org/ontoextract/extraction#> .
         <https://w3id.org/ontoextract/science/extractors#deadlines> ex:reweighs [ ex:signal "odd" ; ex:weight 1 ] ."""
     page = save(tmp_path / "a.html", call(0))
-    assert "reweighs 'odd'" in keeper("ingest", page, "--domain", keep(turtle, tmp_path / "mine"), status=2).stderr
+    stderr = keeper("ingest", page, "--domain", keep(turtle, tmp_path / "mine")).stderr
+    assert stderr.count("ontoextract: warning: cfp:deadlines reweighs 'odd', which is not one of its signals") == 1
