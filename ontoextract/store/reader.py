@@ -14,7 +14,6 @@ from ontoextract.store.db.ledger import Ledger, connect_for_reading, peek_format
 from ontoextract.store.db.migrations import current_format
 from ontoextract.store.snapshots.pointer import Snapshot, open_newest, read_pointer
 from ontoextract.store.store_files import LEDGER_FILE
-from ontoextract.store.writer import StoreBusyError, open_writer
 
 
 @contextmanager
@@ -47,10 +46,14 @@ def _upgrade_if_possible(folder: Path) -> None:
     is_ledger_old = ledger_format is not None and ledger_format < current_format()
     is_snapshot_old = pointer is not None and pointer.format < current_format()
     if (is_ledger_old or is_snapshot_old) and os.access(folder, os.W_OK) and os.access(folder / LEDGER_FILE, os.W_OK):
+        from ontoextract.store.writer import StoreBusyError
+
         with suppress(StoreBusyError):
             _bring_up_to_date(folder)
 
 
 def _bring_up_to_date(folder: Path) -> None:
+    from ontoextract.store.writer import open_writer  # It loads the page readers, which a reader seldom needs.
+
     with open_writer(folder):
         pass  # Opening a writer migrates the ledger and writes a snapshot.
