@@ -6,7 +6,10 @@ from typing import TypeVar
 
 from ontoextract.claims.record_views import Json
 from ontoextract.domain.domain import Domain
+from ontoextract.domain.folders import SHIPPED
+from ontoextract.domain.graph.views import Views
 from ontoextract.events.event import SCI, Deadline, Event
+from ontoextract.rdf.turtle import Triples
 from ontoextract.store.record_scan import scan_records
 from ontoextract.store.snapshots.pointer import Snapshot
 
@@ -45,7 +48,9 @@ def find_events_domain(domains: Iterable[Domain]) -> Domain | None:
 
 def read_events(snapshot: Snapshot, domain: Domain) -> list[Event]:
     """Return all events of a snapshot, sorted by path."""
-    records = scan_records(snapshot.graph, domain, SCI.ScientificEvent, _EVENT_KEYS)
+    # The shipped view is used even for a copy of the domain, whose own view may have other keys.
+    views = Views(Triples([SHIPPED / "shapes" / "science" / "views.ttl"]), domain.ontology)
+    records = scan_records(snapshot.graph, views, domain.ontology, SCI.ScientificEvent, _EVENT_KEYS)
     events = (_build_event(record, snapshot.pointer.base) for record in records)
     return sorted(events, key=lambda event: event.path)
 

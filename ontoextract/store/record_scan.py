@@ -8,35 +8,37 @@ from pyoxigraph import DefaultGraph, NamedNode, Store
 
 from ontoextract.claims.provenance import statements_of
 from ontoextract.claims.record_views import Json, json_value
-from ontoextract.domain.domain import Domain
-from ontoextract.domain.graph.views import ViewField
+from ontoextract.domain.graph.ontology import Ontology
+from ontoextract.domain.graph.views import ViewField, Views
 from ontoextract.rdf.facts import Value
 from ontoextract.rdf.namespaces import RDF, local_name
 
 
-def scan_records(graph: Store, domain: Domain, class_: NamedNode, keys: Collection[str]) -> Iterator[Json]:
-    """Yield the record of each instance of `class_`, as the domain's views declare it, with only these `keys`.
+def scan_records(
+    graph: Store, views: Views, ontology: Ontology, class_: NamedNode, keys: Collection[str]
+) -> Iterator[Json]:
+    """Yield the record of each instance of `class_`, as the views declare it, with only these `keys`.
 
     Unlike an exported record, it has no evidence, its lists are in no particular order, and every nested object
     has its IRI as `id`, as the record itself does.
     """
-    scan = _Scan(graph, domain)
+    scan = _Scan(graph, ontology)
     fields_by_classes: dict[tuple[Value, ...], list[ViewField]] = {}
     for node, _, _ in statements_of(graph.quads_for_pattern(None, RDF.type, class_, DefaultGraph())):
         classes = scan.follow(node, (RDF.type,))
         if (fields := fields_by_classes.get(tuple(classes))) is None:
-            fields = [field for field in domain.views.fields(classes) if field.key in keys]
+            fields = [field for field in views.fields(classes) if field.key in keys]
             fields_by_classes[tuple(classes)] = fields
-        most_specific = domain.ontology.most_specific(classes) or class_
+        most_specific = ontology.most_specific(classes) or class_
         yield {"type": local_name(most_specific.value), **scan.describe(node, fields)}
 
 
 class _Scan:
     """Reads the default graph one property at a time, which is far faster than one look-up for each node."""
 
-    def __init__(self, graph: Store, domain: Domain) -> None:
+    def __init__(self, graph: Store, ontology: Ontology) -> None:
         self._graph = graph
-        self._json_value = partial(json_value, ontology=domain.ontology)
+        self._json_value = partial(json_value, ontology=ontology)
         self._columns: dict[NamedNode, dict[Value, list[Value]]] = {}
 
     def describe(self, node: Value, fields: Iterable[ViewField]) -> Json:

@@ -1,5 +1,7 @@
+import shutil
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
+from pathlib import Path
 
 import pytest
 from icalendar import Calendar
@@ -82,3 +84,14 @@ def test_an_empty_calendar_has_the_one_component_that_it_needs():
     assert [part.name for part in Calendar.from_ical(write_calendar([], [], BASE, "Calls")).subcomponents] == [
         "VTIMEZONE"
     ]
+
+
+def test_a_copy_of_the_domain_with_other_keys_gives_the_same_calendar(tmp_path):
+    root = Path(__file__).parents[2]
+    for part in ("ontologies", "shapes"):
+        shutil.copytree(root / part / "science", tmp_path / "mine" / part)
+    views = tmp_path / "mine/shapes/views.ttl"
+    views.write_text(views.read_text().replace('"deadlines"', '"dates"').replace('"acronym"', '"short"'))
+    keeper = Keeper(tmp_path / "store")
+    keeper("ingest", save_site(tmp_path / "site"), "--domain", tmp_path / "mine")
+    assert "SUMMARY:QUILL 2027: Submission" in keeper("export", "--format", "ics").stdout
