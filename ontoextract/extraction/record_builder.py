@@ -70,14 +70,15 @@ class RecordBuilder:
             if not winner.datum.doubt
             for fact in build_facts(field.template, node, winner, self.workspace, names)
         ]
-        if not facts:
+        hints = self.workspace.domain.ontology.hints
+        if all(fact.property in hints for fact in facts if fact.subject == node):
             return []
         rules = [rule for rule in self.wrapper.rules if holds(rule.requirements, whole_page(), self.workspace)]
         return infer(rules, [Fact(node, RDF.type, self.wrapper.class_, None), *facts], names)
 
     def problems(self) -> Iterator[Problem]:
         """Yield a warning for each winner that is ambiguous or oddly written."""
-        for field, choice in self.choices.items():
+        for field, choice in self._shown_choices():
             for datum in (winner.datum for winner in choice.winners):
                 if datum.doubt:
                     yield Problem("warning", f"{local_name(field.property)} left out: {datum.doubt}")
@@ -86,7 +87,7 @@ class RecordBuilder:
 
     def rivals(self) -> Iterator[Rival]:
         """Yield the best losers of each field, one for each distinct value."""
-        for field, choice in self.choices.items():
+        for field, choice in self._shown_choices():
             seen = {winner.datum.text for winner in choice.winners}
             limit = len(seen) + _MAX_RIVALS_PER_FIELD
             for loser, why in sorted(choice.losers, key=lambda pair: -pair[0].score):
@@ -94,6 +95,11 @@ class RecordBuilder:
                 if value not in seen and len(seen) < limit:
                     seen.add(value)
                     yield Rival(field.property, value, self._on_whole_page(build_evidence(loser, self.workspace)), why)
+
+    def _shown_choices(self) -> list[tuple[Field, FieldChoice]]:
+        """Return the choices of the fields that are no hints."""
+        hints = self.workspace.domain.ontology.hints
+        return [(field, choice) for field, choice in self.choices.items() if field.property not in hints]
 
     def _on_whole_page(self, evidence: Evidence) -> Evidence:
         """Translate the evidence's offsets from the excerpt to the whole page."""

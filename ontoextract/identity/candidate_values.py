@@ -72,6 +72,8 @@ class CandidateValue:
     """The facts about the record itself. There is exactly one, except for the classes."""
     rule: IdentityRule | None
     """The identity rule of the part, if the value is a part."""
+    hints: frozenset[NamedNode] = frozenset()
+    """The domain's hint properties, which are no part of the value."""
 
     @property
     def value(self) -> Value:
@@ -85,7 +87,8 @@ class CandidateValue:
         for fact in facts:  # The list grows as the loop runs: a breadth-first walk.
             if fact.value not in visited:
                 visited.add(fact.value)
-                facts += self.member.facts.all_about(fact.value)
+                inner_facts = self.member.facts.all_about(fact.value)
+                facts += (inner for inner in inner_facts if inner.property not in self.hints)
         return facts
 
     @cached_property
@@ -94,7 +97,7 @@ class CandidateValue:
         if not self.rule:
             return frozenset(("", normalise(fact.value)) for fact in self.record_facts)
         wording = {property_.value for property_ in self.rule.wording}
-        leaves = leaf_values(self.member.facts, self.value)
+        leaves = leaf_values(Facts(self.facts), self.value)
         return frozenset((path, value) for path, value in leaves if path not in wording)
 
     @cached_property
@@ -140,11 +143,11 @@ class CandidateValue:
 
 
 def candidate_values(member: Member, domain: Domain) -> Iterator[CandidateValue]:
-    """Yield the member's candidate values. Shortcuts give none, because they are derived again after the merge."""
+    """Yield the member's candidate values. Hints give none, nor do shortcuts, which are derived after the merge."""
     for property_, facts in member.facts.about(member.node).items():
         if property_ == RDF.type:
             yield CandidateValue(member, Slot(property_), facts, None)
-        elif property_ not in domain.shortcuts:
+        elif property_ not in domain.shortcuts and property_ not in domain.ontology.hints:
             yield from _property_candidates(member, property_, facts, domain)
 
 
@@ -166,7 +169,7 @@ def _property_candidates(
                 key = digest(key, key_counts[key])
         else:
             key = normalise(member.entities.get(fact.value, fact.value))
-        yield CandidateValue(member, Slot(property_, key), [fact], rule)
+        yield CandidateValue(member, Slot(property_, key), [fact], rule, domain.ontology.hints)
 
 
 def updated_ages(before: Member, after: Member, is_new_text: bool, domain: Domain) -> Ages:

@@ -64,8 +64,11 @@ def declared_key(facts: Facts, node: Value, domain: Domain) -> str | None:
 
 
 def node_key(facts: Facts, node: Value, domain: Domain) -> str:
-    """Return the node's declared key or, if it has none, a digest of everything that is said about it."""
-    return declared_key(facts, node, domain) or digest(*sorted(leaf_values(facts, node)))
+    """Return the node's declared key or, if it has none, a digest of all but the hints that is said about it."""
+    if key := declared_key(facts, node, domain):
+        return key
+    hints = {hint.value for hint in domain.ontology.hints}
+    return digest(*sorted(leaf for leaf in leaf_values(facts, node) if hints.isdisjoint(leaf[0].split())))
 
 
 def leaf_values(facts: Facts, node: Value, prefix: str = "") -> set[tuple[str, str]]:

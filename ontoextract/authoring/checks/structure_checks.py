@@ -85,6 +85,7 @@ def check_views(locator: SourceLocator) -> Iterator[Mistake]:
     paths = [triples.one(field, REC.path) for view in views for field in triples.objects(view, REC.field)]
     shown = {RDF.type, *(step for path in paths if path for step in triples.items(path) or [path])}
     shown |= {parts for choice in triples.subjects(REC.among) for parts in triples.objects(choice, REC.among)}
+    shown |= set(triples.instances(EX.Hint))
     used = {triple.object for triple in triples if triple.predicate not in (EX.fills, EX.readsAs)}
     for field in triples.instances(EX.Field):
         property_ = triples.named(field, EX.property)

@@ -7,7 +7,7 @@ from functools import cache
 from pyoxigraph import Literal, NamedNode
 
 from ontoextract.rdf.facts import Fact, Value
-from ontoextract.rdf.namespaces import RDF, RDFS, local_name
+from ontoextract.rdf.namespaces import EX, RDF, RDFS, local_name
 from ontoextract.rdf.turtle import Term, Triples
 
 _CAMEL_CASE_BOUNDARY = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
@@ -19,6 +19,8 @@ class Ontology:
     def __init__(self, triples: Triples) -> None:
         self.triples = triples
         self.short = cache(triples.short)
+        self.hints = frozenset(triples.instances(EX.Hint))
+        """The properties that only inform the merge."""
         self._superclasses = {class_: self._find_superclasses(class_) for class_ in triples.subjects(RDFS.subClassOf)}
 
     def _find_superclasses(self, class_: Term) -> list[NamedNode]:
