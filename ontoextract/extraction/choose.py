@@ -17,6 +17,7 @@ from ontoextract.extraction.fact_templates import slot_values
 from ontoextract.extraction.relate import propose_candidates
 from ontoextract.extraction.scoring.signal_tests import holds, total, weigh_all
 from ontoextract.extraction.workspace import Workspace
+from ontoextract.rdf.ordering import SortKey, sort_key
 
 PEER_TRAITS = {"repeated", "commonest", "repeatedInTitle", "first", "greatest"}
 """The traits that a candidate has only in comparison with the others of its key."""
@@ -98,15 +99,19 @@ def _set_peer_traits(peers: list[Candidate], workspace: Workspace) -> None:
     in_title = {value for peer, value in values.items() if any(title.contains(peer.datum) for title in titles)}
     plausible = [peer for peer in peers if peer.score > 0]
     first = min((peer.datum.start for peer in plausible), default=None)
-    greatest = max((values[peer] for peer in plausible), default=None)
+    greatest = max(map(_magnitude, plausible), default=None)
     for peer, value in values.items():
         peer.traits |= {
             "repeated": min(math.log(counts[value], _MAX_COUNTED_REPEATS), 1),
             "commonest": counts[value] / max_count,
             "repeatedInTitle": value in in_title,
             "first": peer.datum.start == first,
-            "greatest": value == greatest,
+            "greatest": greatest is not None and _magnitude(peer) == greatest,
         }
+
+
+def _magnitude(candidate: Candidate) -> SortKey:
+    return sort_key(candidate.datum.facets.get("value", ""))
 
 
 def _one_role_each(ranked: list[Candidate], choice: FieldChoice) -> Iterator[Candidate]:
@@ -166,7 +171,7 @@ def _choose_in_order(field_: Field, groups: dict[_Key, list[Candidate]]) -> dict
 def _joint_score(combination: tuple[Candidate, ...], field_: Field) -> float:
     """Add to the candidates' scores the penalties for values out of order, and for lying far apart on the page."""
     data = [candidate.datum for candidate in combination]
-    disorder = sum(earlier.text > later.text for earlier, later in combinations(data, 2))
+    disorder = sum(earlier > later for earlier, later in combinations(map(_magnitude, combination), 2))
     scatter = sum(min(abs(later.start - earlier.start) / _MAX_COUNTED_DISTANCE, 1) for earlier, later in pairwise(data))
     own_scores = sum(candidate.score for candidate in combination)
     return own_scores + disorder * field_.disorder_weight + scatter * field_.scatter_weight
@@ -181,14 +186,14 @@ def _apply_revisions(best: Candidate, peers: Sequence[Candidate], field_: Field,
         return best
     plausible = [peer for peer in peers if peer.score > 0 and peer.datum.text]
     revising = [peer for peer in plausible if any(holds(test, peer, workspace) for test in field_.revises_when)]
-    value = max(candidate.datum.text for candidate in (best, *revising))
-    agreeing = [candidate for candidate in (best, *plausible) if candidate.datum.text == value]
+    value = max(map(_magnitude, (best, *revising)))
+    agreeing = [candidate for candidate in (best, *plausible) if _magnitude(candidate) == value]
     # Of two mentions of one day, the one with an hour says more.
     winner = max(agreeing, key=lambda candidate: len(candidate.datum.facets))
 
-    is_revision = any(peer.datum.text == value for peer in revising)
+    is_revision = any(_magnitude(peer) == value for peer in revising)
     replaced = [
-        peer for peer in plausible if peer.datum.text < value and (is_revision or peer.datum.traits.get("struck"))
+        peer for peer in plausible if _magnitude(peer) < value and (is_revision or peer.datum.traits.get("struck"))
     ]
     former = [peer.datum.facets.get("replaces", ()) for peer in (*agreeing, *replaced)]
     former += (peer.datum.facets["value"] for peer in replaced)

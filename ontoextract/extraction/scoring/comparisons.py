@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from ontoextract.common.text import fold, letters
 from ontoextract.domain.extractors.signals import Comparison
+from ontoextract.rdf.ordering import as_number
 
 _DAY = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
 _INITIAL = re.compile(r"(?<![^\W\d_])[^\W\d_]|(?<=[a-z])[A-Z]|(?<=[A-Z])[A-Z](?=[A-Z]{0,4}\b)")
@@ -29,10 +30,11 @@ def as_day(text: str) -> date | None:
 def _exceeds(value: str, other: str, test: Comparison) -> float:
     """Test the difference: in days between dates, in years between a date and a year, or between numbers."""
     first, second = as_day(value), as_day(other)
+    difference: float
     if first and second:
         difference = (first - second).days if _DAY.match(value) and _DAY.match(other) else first.year - second.year
-    elif value.isdecimal() and other.isdecimal():
-        difference = int(value) - int(other)
+    elif (number := as_number(value)) is not None and (other_number := as_number(other)) is not None:
+        difference = float(number - other_number)
     else:
         return 0
     return test.at_least <= difference <= test.at_most
