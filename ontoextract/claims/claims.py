@@ -38,7 +38,7 @@ class Claims:
     """The page's text, for the store to show quotes in. None if it must not be kept."""
     retrieved: datetime
     dated: datetime
-    """When the page said this: the day on which a mail was sent, or else when the page was retrieved."""
+    """When the page said this: the day on which a mail or its original was sent, or else when it was retrieved."""
     location: PageLocation
     records: tuple[NamedNode, ...]
     """The things that the page describes, its own subject first."""
@@ -84,6 +84,7 @@ def make_claims(document: Document, page: Page, extraction: PageExtraction, doma
     typed = Facts(domain.ontology.with_superclasses(facts)).reached_from(records)
     result = Validator(domain).validate(typed, records)
     text = MaskedText.of(page)
+    written = extraction.written or page.written
     return Claims(
         graph=graph,
         domain=domain.name,
@@ -93,7 +94,7 @@ def make_claims(document: Document, page: Page, extraction: PageExtraction, doma
         text_hash=text.original_hash,
         text=text,
         retrieved=document.retrieved,
-        dated=datetime.combine(page.written, time(), UTC) if page.written else document.retrieved,
+        dated=datetime.combine(written, time(), UTC) if written else document.retrieved,
         location=locate_page(document, page),
         records=tuple(record for record in records if result.facts.describes(record)),
         facts=link_concepts(derive_shortcuts(result.facts, domain), domain),

@@ -11,6 +11,7 @@ from itertools import groupby
 from typing import Literal as OneOf
 
 from ontoextract.common.text import Span
+from ontoextract.domain.extractors.settings import Settings
 from ontoextract.page.model import Block, Cell, Page, Role, Sentences
 
 _MAX_LETTERS_BESIDE_BARE_DATUM = 18
@@ -49,7 +50,13 @@ class Labels:
     """The labels of one finder's data. Each datum has at most one."""
 
     def __init__(
-        self, page: Page, sentences: Sentences, data: Sequence[Span], cues: Iterable[Span], revisions: Iterable[Span]
+        self,
+        page: Page,
+        sentences: Sentences,
+        data: Sequence[Span],
+        cues: Iterable[Span],
+        revisions: Iterable[Span],
+        settings: Settings,
     ) -> None:
         """`cues` are the words that mark a label, and `revisions` those that say a datum replaces an earlier one."""
         self._page = page
@@ -62,7 +69,9 @@ class Labels:
             for datum, label in same_line.labels(page.blocks[line], own)
         }
         self._share_with_revisions(_Cues(revisions))
-        pairs = dict(_OtherLineLabels(page, self._cues, self._data).pair(list(filter(self._is_bare, self._data))))
+        pairs = dict(
+            _OtherLineLabels(page, self._cues, self._data, settings).pair(list(filter(self._is_bare, self._data)))
+        )
         self._label_lines = set(pairs.values())
         for line, other in pairs.items():
             if label := self._label_from(other, line):
@@ -178,7 +187,8 @@ class _SameLineLabels:
 class _OtherLineLabels:
     """Finds the labels above or below bare lines. A stack is a range of adjacent bare lines."""
 
-    def __init__(self, page: Page, cues: _Cues, lines_with_data: Container[int]) -> None:
+    def __init__(self, page: Page, cues: _Cues, lines_with_data: Container[int], settings: Settings) -> None:
+        self._settings = settings
         self._page = page
         self._cues = cues
         self._lines_with_data = lines_with_data
@@ -241,11 +251,14 @@ class _OtherLineLabels:
     def _label_likelihood(self, line: int, step: int) -> float:
         """Score how much the neighbour on one side looks like this line's label."""
         if (neighbour := self._neighbour(line, step)) is None:
-            return -1
+            return self._settings.no_label_vote
         block = self._page.blocks[neighbour]
-        colon_bonus = -step if self._page[block].endswith(":") else 0
         heads_section = block.role == Role.HEADING and block.level <= 2
-        return self._cues.occur_in(block) + colon_bonus - heads_section / 2
+        return (
+            self._settings.cue_vote * self._cues.occur_in(block)
+            + self._settings.colon_vote * -step * self._page[block].endswith(":")
+            + self._settings.section_heading_vote * heads_section
+        )
 
 
 def _group_stacks(bare: list[int]) -> Iterator[list[range]]:

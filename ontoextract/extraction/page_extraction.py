@@ -1,6 +1,7 @@
 """The result of extraction on one page: facts with their evidence, the candidates that lost, and problems."""
 
 from dataclasses import dataclass
+from datetime import date
 from typing import Literal as OneOf
 
 from pyoxigraph import NamedNode
@@ -54,6 +55,8 @@ class PageExtraction:
     """In the order in which views should list them. A link to a part, and a part's class, have no evidence."""
     rivals: tuple[Rival, ...] = ()
     problems: tuple[Problem, ...] = ()
+    written: date | None = None
+    """The day on which a mail was sent, or the mail that it forwards."""
 
     @property
     def kind(self) -> NamedNode:

@@ -15,10 +15,7 @@ from ontoextract.extraction.site_selection import Pick
 from ontoextract.extraction.workspace import Workspace
 from ontoextract.recognizers.scene import Datum, Value
 
-_PICKED_SCORE = 30.0
-"""Far above any sum of signals, so that a pick always wins."""
-_PICKED = ("picked by the site wrapper", _PICKED_SCORE)
-_FULL_COVERAGE_SCORE = 4.0
+_PICKED = "picked by the site wrapper"
 
 
 def score_with_picks(field: Field, picks: Sequence[Pick], site: NamedNode, workspace: Workspace) -> list[Candidate]:
@@ -44,7 +41,8 @@ def read_pick(pick: Pick, role: SelectionRole, site: NamedNode, workspace: Works
             return []
     fixed_facets = role.extractors[0].sets if role.extractors else {}
     facets: dict[str, Value] = {"value": " ".join(workspace.page[pick].split()), **fixed_facets, **pick.facets}
-    return [Candidate(Datum(pick.start, pick.end, facets), extractor=site, score=_PICKED_SCORE, reasons=(_PICKED,))]
+    score = workspace.settings.picked_score
+    return [Candidate(Datum(pick.start, pick.end, facets), extractor=site, score=score, reasons=((_PICKED, score),))]
 
 
 def takes_text(role: SelectionRole) -> bool:
@@ -59,7 +57,8 @@ def _recognize_in(pick: Pick, role: SelectionRole, site: NamedNode, workspace: W
         for candidate in _data_in(pick, role.field, extractor, workspace):
             coverage = min((candidate.datum.end - candidate.datum.start) / (pick.end - pick.start), 1)
             signals = weigh((*role.field.signals, *extractor.signals), candidate, workspace)
-            reasons = (_PICKED, ("fills what was picked", round(_FULL_COVERAGE_SCORE * coverage, 2)), *signals)
+            fills = round(workspace.settings.fills_pick_weight * coverage, 2)
+            reasons = ((_PICKED, workspace.settings.picked_score), ("fills what was picked", fills), *signals)
             yield replace(candidate, extractor=site, score=total(reasons), reasons=reasons)
 
 

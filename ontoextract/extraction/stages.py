@@ -1,12 +1,14 @@
 """Run the five stages of extraction on one page."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from pyoxigraph import NamedNode
 
 from ontoextract.domain.domain import Domain
 from ontoextract.domain.extractors.declarations import Wrapper
 from ontoextract.extraction.classify import classify, promote_kinds, reclassify
+from ontoextract.extraction.forwarding import day_written
 from ontoextract.extraction.page_extraction import PAGE_NODES, PageExtraction, Problem, Rival, Verdict
 from ontoextract.extraction.recognize import PageWorkspace
 from ontoextract.extraction.record_builder import RecordBuilder, entry_records, fill_fields, picked_record
@@ -24,6 +26,8 @@ def extract_page(page: Page, domain: Domain) -> PageExtraction:
     problems = [Problem("warning", fault) for fault in page.faults]
     if page.needs_script:
         problems.append(Problem("warning", _NEEDS_SCRIPT))
+    if (written := day_written(page, domain.extraction.lexicon)) != page.written:
+        page = replace(page, written=written)
     workspace = PageWorkspace(page, domain)
     language = workspace.languages[0]
     if not page.blocks:
@@ -45,7 +49,8 @@ def extract_page(page: Page, domain: Domain) -> PageExtraction:
         if record_facts := record.facts(node):
             nodes.append(node)
             facts += record_facts
-    return PageExtraction(verdicts, language, tuple(nodes), tuple(facts), tuple(rivals), tuple(dict.fromkeys(problems)))
+    distinct_problems = tuple(dict.fromkeys(problems))
+    return PageExtraction(verdicts, language, tuple(nodes), tuple(facts), tuple(rivals), distinct_problems, written)
 
 
 def _apply_site_wrapper(workspace: Workspace, problems: list[Problem]) -> list[RecordBuilder]:

@@ -65,6 +65,7 @@ class Scene:
         self.page = page
         self.languages = languages or lexicon.languages_of(page.text, page.language)
         self.index = lexicon.index(self.languages)
+        self.settings = lexicon.settings
         self._mentions = self.index.scan(page.text)
         self._found: dict[NamedNode, Sequence[Datum]] = {}
         self._bounds: dict[NamedNode, tuple[list[int], list[int]]] = {}

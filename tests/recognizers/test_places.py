@@ -91,3 +91,16 @@ def test_portuguese():
 def test_people_with_their_countries_are_no_towns():
     people = ["Ana Quill, Spain", "Bo Inkwell, Sweden", "Cy Nibb, Ireland", "Di Blotter, Austria"]
     assert named("<br>".join(people)) == [(None, "ES"), (None, "SE"), (None, "IE"), (None, "AT")]
+
+
+@pytest.mark.parametrize(
+    ("body", "setting", "before", "after"),
+    [
+        ("We like Delft a lot.", "ex:minPopulationAlone ex:setTo 20000 .", [], ["NL"]),
+        ("Canada is near. We meet in London.", "ex:namedCountryFactor ex:setTo 1000 .", ["CA", "GB"], ["CA", "CA"]),
+    ],
+)
+def test_a_domain_can_change_the_settings(body, setting, before, after):
+    for turtle, countries in (("", before), (setting, after)):
+        places = find_places(scene_of(body, more_turtle=turtle), {})
+        assert [facet(place, "country") for place in places] == countries

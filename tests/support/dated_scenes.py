@@ -29,7 +29,7 @@ def lexicon(more_turtle=""):
         prefixes = "@prefix ex: <https://w3id.org/ontoextract/extraction#> .\n"
         prefixes += "@prefix words: <https://w3id.org/ontoextract/words#> .\n"
         extra.write_text(prefixes + _CUE_TERMS + more_turtle, encoding="utf-8")
-        return Lexicon(Triples([*sorted((CORE / "words").glob("*.ttl")), extra]))
+        return Lexicon(Triples([*sorted((CORE / "words").glob("*.ttl")), CORE / "settings.ttl", extra]))
 
 
 def scene_of(body, language="en", more_turtle=""):

@@ -11,6 +11,7 @@ from pyoxigraph import Literal, NamedNode
 
 from ontoextract.common.sentences import Abbreviations, sentence_end
 from ontoextract.common.text import WORD, fold, words
+from ontoextract.domain.extractors.settings import compile_settings
 from ontoextract.rdf.namespaces import EX, WORDS
 from ontoextract.rdf.turtle import Triples
 
@@ -61,10 +62,11 @@ class Mention(NamedTuple):
 
 
 class Lexicon:
-    """All of a domain's concepts, in all its languages."""
+    """All of a domain's concepts, in all its languages, and the settings of the recognizers that use them."""
 
     def __init__(self, triples: Triples) -> None:
         self.concepts = _compile_concepts(triples)
+        self.settings = compile_settings(triples)
         self._indexes: dict[frozenset[str], ConceptIndex] = {}
         self._telltale_words: dict[str, set[str]] = {}
         for phrase in self.concepts[WORDS.telltale].phrases:
@@ -72,6 +74,11 @@ class Lexicon:
 
     def __contains__(self, iri: NamedNode) -> bool:
         return iri in self.concepts
+
+    @property
+    def languages(self) -> list[str]:
+        """The languages that it can detect."""
+        return list(self._telltale_words)
 
     def index(self, languages: Sequence[str]) -> "ConceptIndex":
         """Return the index for these languages. It is built on first use."""

@@ -40,11 +40,11 @@ def parse_mail(content: bytes, draft: PageDraft) -> Iterator[tuple[str, bool] | 
     if b"\0" in content[:8] or content.startswith(b"\xef\xbb\xbf"):  # saved again by an editor
         content = decode(content).encode()
     message = message_from_bytes(content.lstrip())
-    add_headers(
-        ((name, decode(value.encode("ascii", "surrogateescape"))) for name, value in message.raw_items()),
-        draft,
-    )
+    add_headers(_raw_headers(message), draft)
     for part in _shown_parts(message):
+        if isinstance(part, str):
+            yield part, False
+            continue
         payload = part.get_payload(decode=True)
         if _is_pdf(part):
             name = one_line(_decode_header_value(part.get_filename() or "")) or "with no name"
@@ -54,6 +54,16 @@ def parse_mail(content: bytes, draft: PageDraft) -> Iterator[tuple[str, bool] | 
         if str(part.get_param("format")).lower() == "flowed":
             text = _unflow(text, delete_space=str(part.get_param("delsp")).lower() == "yes")
         yield text, part.get_content_subtype() == "html"
+
+
+def _raw_headers(message: Message) -> Iterator[tuple[str, str]]:
+    return ((name, decode(value.encode("ascii", "surrogateescape"))) for name, value in message.raw_items())
+
+
+def _quoted_headers(message: Message) -> str:
+    """Return the headers of an attached mail as text, as a mail program writes them when it forwards inline."""
+    shown = ((name, value) for name, value in _raw_headers(message) if name.lower() in ("from", "date", "subject"))
+    return "\n\n".join(f"{name}: {one_line(_decode_header_value(value))}" for name, value in shown)
 
 
 def read_text(text: str, draft: PageDraft) -> None:
@@ -121,8 +131,8 @@ def _decode_word(match: re.Match[str]) -> str:
         return match[0]
 
 
-def _shown_parts(message: Message) -> Iterator[Message]:
-    """Yield the text parts and PDFs in order, taking only the best of any alternatives."""
+def _shown_parts(message: Message) -> Iterator[Message | str]:
+    """Yield the text parts, the PDFs and the headers of attached mails in order. Of alternatives, take the best."""
     pending = [message]
     while pending:
         part = pending.pop()
@@ -131,6 +141,8 @@ def _shown_parts(message: Message) -> Iterator[Message]:
             children = [child for child in payload if isinstance(child, Message)]
             if part.get_content_subtype() == "alternative" and children:
                 children = [max(children, key=_rank_alternative)]
+            elif part.get_content_type() == "message/rfc822":
+                yield from map(_quoted_headers, children)
             pending += reversed(children)
         elif part.get_content_type() in _TEXT_TYPES or part.get_content_maintype() == "multipart" or _is_pdf(part):
             yield part

@@ -27,9 +27,6 @@ _DISTRICT = re.compile(r"[A-ZÀ-Þ][^\W\d_]*(?:[ '’-][^\W\d_]+){0,3}(?=[,)]| [
 _BEFORE_AREA = re.compile(r"(?: ?, ?|,\n| [–-] |/| \()\Z")
 _MAX_ADDRESS_LINE_CHARACTERS = 40
 _MAX_ACRONYM_LETTERS = 4
-_VILLAGE_POPULATION = 3_000
-_CITY_POPULATION = 50_000
-_WELL_KNOWN_POPULATION = 300_000
 
 
 @dataclass(slots=True)
@@ -63,6 +60,7 @@ class PlaceParser:
     def __init__(self, scene: Scene, known: Gazetteer, context: NameContext) -> None:
         self._page = scene.page
         self._text = scene.page.text
+        self._settings = scene.settings
         self._known = known
         self._context = context
         self._language = scene.languages[0]
@@ -107,7 +105,8 @@ class PlaceParser:
         span = Span(name.start, name.end)
         if place_key(self._page[span]) in self._context.words.never_alone:
             return self._context.is_in_longer_name(span)
-        is_obscure = all(town.name_kind != NameKind.OWN or town.population < _VILLAGE_POPULATION for town in towns)
+        village = self._settings.village_population
+        is_obscure = all(town.name_kind != NameKind.OWN or town.population < village for town in towns)
         longer = self._context.town_ending_at(name.end, is_all_capitals=False) if is_obscure else None
         return longer is not None and longer.start < name.start
 
@@ -149,7 +148,7 @@ class PlaceParser:
         span = Span(name.start, name.end)
         if name.entry.country or self._page[district].isupper() != self._page[span].isupper():
             return False
-        if _population(name.entry) < _CITY_POPULATION and self._context.is_in_longer_name(span):
+        if _population(name.entry) < self._settings.city_population and self._context.is_in_longer_name(span):
             return False
         if self._context.cannot_be_town(district):
             return False
@@ -160,12 +159,13 @@ class PlaceParser:
             return False
         regions = {(town.country, town.region) for town in other.entry.towns}
         is_near = any((town.country, town.region) in regions for town in name.entry.towns)
-        is_smaller = _population(other.entry) * 10 < _population(name.entry)
+        is_smaller = _population(other.entry) * self._settings.district_ratio < _population(name.entry)
         return is_smaller or (is_near and not self._context.is_in_longer_name(span))
 
     def _has_listed_town(self, district: Span) -> bool:
         inside = (self._names.get(offset) for offset in range(district.start + 1, district.end))
-        return any(name and name.end == district.end and _population(name.entry) > _CITY_POPULATION for name in inside)
+        city = self._settings.city_population
+        return any(name and name.end == district.end and _population(name.entry) > city for name in inside)
 
     def _after_separator(self, offset: int) -> int | None:
         separator = _SEPARATOR.match(self._text, offset)
@@ -242,7 +242,7 @@ class PlaceParser:
         if town is None or town.start < covered:
             return
         listed = self._names.get(town.start)
-        if not listed or listed.end != town.end or _population(listed.entry) < _WELL_KNOWN_POPULATION:
+        if not listed or listed.end != town.end or _population(listed.entry) < self._settings.well_known_population:
             expression.start, expression.town = town.start, town
             expression.needs_support |= "(" in separator[0]
 

@@ -14,21 +14,8 @@ from ontoextract.recognizers.places.place_names import NameContext
 from ontoextract.recognizers.scene import Arguments, Datum, Scene, Value
 
 _WORD_AND_COMMA = re.compile(r" \w+, ")
-_MIN_POPULATION_ALONE = 100_000
-_MIN_POPULATION_WITH_SUPPORT = 4_000
-_MIN_POPULATION_IN_LONGER_NAME = 300_000
-_MIN_POPULATION_FOR_SHORT_VARIANT = 1_000_000
 _MIN_LETTERS_ALONE = 3
 _MAX_ACRONYM_LETTERS = 4
-_MAX_UNLISTED = 3
-"""A page with more unlisted towns than this more likely lists people or firms with their countries."""
-_VILLAGE, _METROPOLIS = 3, 7
-"""The powers of ten between which the trait `large` grows from 0 to 1."""
-
-# Factors on the population, for choosing among towns with the same name.
-_WEIGHT_BY_NAME_KIND = {NameKind.OWN: 1.0, NameKind.VARIANT: 0.2, NameKind.UNRELATED: 0.01}
-_NAMED_COUNTRY_WEIGHT = 4
-_LANGUAGE_WEIGHT = 3
 
 
 def find_places(scene: Scene, arguments: Arguments) -> list[Datum]:
@@ -44,17 +31,12 @@ def find_places(scene: Scene, arguments: Arguments) -> list[Datum]:
     return places
 
 
-def _is_acronym(written: str, town: Town) -> bool:
-    if written.isupper():
-        return len(written) <= _MAX_ACRONYM_LETTERS or town.population < _MIN_POPULATION_ALONE
-    return len(written) <= _MAX_ACRONYM_LETTERS and not written.istitle()
-
-
 class _PlaceResolver:
     """Turns the expressions of one page into data, using the places that the rest of the page names."""
 
     def __init__(self, scene: Scene, context: NameContext, expressions: list[PlaceExpression]) -> None:
         self._page = scene.page
+        self._settings = scene.settings
         self._language = scene.languages[0]
         self._abbreviations = gazetteer(scene.languages).abbreviations
         self._context = context
@@ -79,9 +61,11 @@ class _PlaceResolver:
             return self._bare_town_datum(expression, expression.town)
         if expression.candidates:
             town = self._most_likely(expression.candidates)
-            is_common = town.population < _MIN_POPULATION_ALONE and self._context.is_in_longer_name(expression.town)
+            is_small = town.population < self._settings.min_population_alone
+            is_common = is_small and self._context.is_in_longer_name(expression.town)
             return self._town_datum(expression, expression.town, town, is_common)
-        is_likely = expression.is_island or (len(self._unlisted) <= _MAX_UNLISTED and not expression.needs_support)
+        is_one_of_few = len(self._unlisted) <= self._settings.max_unlisted_towns
+        is_likely = expression.is_island or (is_one_of_few and not expression.needs_support)
         if is_likely or self._is_supported(expression.town):
             return self._town_datum(
                 expression, expression.town, None, self._context.is_also_lower_case(expression.town)
@@ -106,7 +90,7 @@ class _PlaceResolver:
         return Datum(name.start, name.end, facets, self._traits(expression, name, key in self._context.words.ambiguous))
 
     def _bare_town_datum(self, expression: PlaceExpression, name: Span) -> Datum | None:
-        key, written = self._key(name), self._page[name]
+        key, written, settings = self._key(name), self._page[name], self._settings
         candidates = self._located.get(key) or tuple(
             town for town in expression.candidates if town.name_kind != NameKind.UNRELATED
         )
@@ -118,17 +102,23 @@ class _PlaceResolver:
         town = self._most_likely(candidates)
         if is_located:
             return self._town_datum(expression, name, town, is_common=False)
-        if town.population < _MIN_POPULATION_WITH_SUPPORT or _is_acronym(written, town):
+        if town.population < settings.min_population_with_support or self._is_acronym(written, town):
             return None
         if town.name_kind == NameKind.VARIANT and not self._is_likely_variant(name, town):
             return None
         is_word = key in self._context.words.ambiguous or self._context.is_also_lower_case(name)
         is_in_organisation = self._context.is_in_organisation(name)
         is_in_name = not is_in_organisation and self._context.is_in_longer_name(name)
-        is_sure = town.population >= (_MIN_POPULATION_IN_LONGER_NAME if is_in_name else _MIN_POPULATION_ALONE)
+        min_population = settings.min_population_in_longer_name if is_in_name else settings.min_population_alone
+        is_sure = town.population >= min_population
         if not is_sure and (is_in_name or is_word or not (is_in_organisation or self._stands_out(name))):
             return None
         return self._town_datum(expression, name, town, is_word or is_in_name)
+
+    def _is_acronym(self, written: str, town: Town) -> bool:
+        if written.isupper():
+            return len(written) <= _MAX_ACRONYM_LETTERS or town.population < self._settings.min_population_alone
+        return len(written) <= _MAX_ACRONYM_LETTERS and not written.istitle()
 
     def _in_country_beside(self, name: Span, towns: tuple[Town, ...]) -> tuple[Town, ...]:
         """Return the towns in a country named close by: "Durham University, UK", "of Norway, Tromsø"."""
@@ -146,7 +136,8 @@ class _PlaceResolver:
     def _is_likely_variant(self, name: Span, town: Town) -> bool:
         """Return whether an alternative name means the town. Many such names are ordinary words too."""
         is_short = name.end - name.start <= _MAX_ACRONYM_LETTERS
-        min_population = _MIN_POPULATION_FOR_SHORT_VARIANT if is_short else _MIN_POPULATION_IN_LONGER_NAME
+        settings = self._settings
+        min_population = settings.min_population_for_short_variant if is_short else settings.min_population_for_variant
         is_known = town.population >= min_population
         if is_known and not (is_short and self._language == LINGUA_FRANCA):
             return True
@@ -166,11 +157,15 @@ class _PlaceResolver:
         return max(towns, key=self._weight) if len(towns) > 1 else towns[0]
 
     def _weight(self, town: Town) -> float:
-        weight = (town.population + 1) * _WEIGHT_BY_NAME_KIND[town.name_kind]
+        weight: float = town.population + 1
+        if town.name_kind == NameKind.VARIANT:
+            weight *= self._settings.variant_name_factor
+        elif town.name_kind == NameKind.UNRELATED:
+            weight *= self._settings.unrelated_name_factor
         if town.country in self._countries:
-            weight *= _NAMED_COUNTRY_WEIGHT
+            weight *= self._settings.named_country_factor
         if self._language != LINGUA_FRANCA and has_official_language(town.country, self._language):
-            weight *= _LANGUAGE_WEIGHT
+            weight *= self._settings.page_language_factor
         return weight
 
     def _town_datum(self, expression: PlaceExpression, name: Span, town: Town | None, is_common: bool) -> Datum:
@@ -183,7 +178,8 @@ class _PlaceResolver:
         else:
             facets["country"] = town.country
             facets["geonames"] = NamedNode(f"https://sws.geonames.org/{town.geonames_id}/")
-            size = (log10(town.population + 1) - _VILLAGE) / (_METROPOLIS - _VILLAGE)
+            small, large = log10(self._settings.small_population), log10(self._settings.large_population)
+            size = (log10(town.population + 1) - small) / (large - small)
             traits["large"] = round(min(max(size, 0.0), 1.0), 2)
         return Datum(expression.start, expression.end, facets, traits)
 
