@@ -4,6 +4,7 @@ python benchmarks/accuracy.py FOLDER   # holds corpus/ and tools/score.py
 """
 
 import json
+import operator
 import shlex
 import subprocess
 import sys
@@ -27,10 +28,11 @@ def main(shared: Path) -> int:
     failures = 0
     for name, bounds in tomllib.loads(BOUNDS.read_text(encoding="utf-8")).items():
         measured = figures(shared, name, bounds.get("domain"))
-        for side, sign in (("at_least", 1), ("at_most", -1)):
+        for side, compare in (("at_least", operator.ge), ("at_most", operator.le)):
             for figure, bound in bounds.get(side, {}).items():
-                holds = sign * measured[figure] >= sign * bound
-                failures += not holds
+                holds = compare(measured[figure], bound)
+                if not holds:
+                    failures += 1
                 verdict = f"{side.replace('_', ' ')} {bound}{'' if holds else '  FAILED'}"
                 print(f"{name:14}{figure:20}{measured[figure]:6}  {verdict}", flush=True)
     return 1 if failures else 0

@@ -15,7 +15,9 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support.little_web import hosting
 
-EVENTS, LISTS, OTHER_PAGES, WANTED_SHARE, MOST_RATIO = 40, 8, 1400, 0.95, 1 / 3
+EVENTS, LISTS, OTHER_PAGES = 40, 8, 1400
+WANTED_SHARE = 0.95
+MAX_FETCH_RATIO = 1 / 3
 SUBJECTS = ["Ink", "Tides", "Kelp", "Glaciers", "Pollen", "Lichen", "Basalt", "Orbits", "Enzymes", "Dialects"]
 METHODS = ["Modelling", "Sensing", "Archives", "Logic"]
 FILLERS = [
@@ -30,17 +32,17 @@ def link(path: str, text: str) -> str:
     return f'<a href="{path}">{text}</a>'
 
 
-def make_web(chance: random.Random) -> tuple[dict[str, str], set[str]]:
-    """The pages, and the paths of the events' front pages."""
-    others = {f"/p/{n}": (chance.choice(FILLERS), chance.choice(SUBJECTS)) for n in range(OTHER_PAGES)}
+def make_web(rng: random.Random) -> tuple[dict[str, str], set[str]]:
+    """Return the pages, and the paths of the events' front pages."""
+    others = {f"/p/{n}": (rng.choice(FILLERS), rng.choice(SUBJECTS)) for n in range(OTHER_PAGES)}
 
-    def strays(count: int) -> list[str]:
-        return [link(path, others[path][0][0].format(others[path][1])) for path in chance.sample(list(others), count)]
+    def random_links(count: int) -> list[str]:
+        return [link(path, others[path][0][0].format(others[path][1])) for path in rng.sample(list(others), count)]
 
     pages, entries = {}, []
     for path, ((title, text), subject) in others.items():
         pages[path] = f"<title>{title.format(subject)}</title><h1>{title.format(subject)}</h1><p>{text}<p>" + " ".join(
-            strays(8)
+            random_links(8)
         )
     for number in range(EVENTS):
         subject, method = SUBJECTS[number % 10], METHODS[number // 10]
@@ -48,17 +50,17 @@ def make_web(chance: random.Random) -> tuple[dict[str, str], set[str]]:
         menu = f"<nav>{link('./', 'Home')} {link('dates', 'Dates')} {link('sponsors', 'Sponsors')}</nav>"
         pages[path] = (
             f"<title>{short} 2027</title>{menu}<h1>{short} 2027: {name}</h1><p>14 June 2027, Porto, Portugal"
-            f"<h2>Call for papers</h2><p>We invite original papers.<footer>{' '.join(strays(4))}</footer>"
+            f"<h2>Call for papers</h2><p>We invite original papers.<footer>{' '.join(random_links(4))}</footer>"
         )
         pages[f"{path}dates"] = f"<title>Dates - {short} 2027</title>{menu}<h1>Dates</h1><p>Papers due: 5 March 2027"
-        pages[f"{path}sponsors"] = f"<title>Sponsors</title>{menu}<h1>Sponsors</h1><p>{' '.join(strays(6))}"
+        pages[f"{path}sponsors"] = f"<title>Sponsors</title>{menu}<h1>Sponsors</h1><p>{' '.join(random_links(6))}"
         wordings = [link(path, f"{short} 2027"), link(path, name), f"{name}, 14 June 2027: {link(path, 'more')}"]
-        entries.append(chance.choice(wordings))
+        entries.append(rng.choice(wordings))
     for number in range(LISTS):
         below = [link(f"/list/{n}", f"{SUBJECTS[n]} workshops") for n in (2 * number + 1, 2 * number + 2) if n < LISTS]
-        items = [*entries[number::LISTS], *below, *strays(6)]
-        chance.shuffle(items)
-        head = f"<title>Upcoming events</title><nav>{' '.join(strays(5))}</nav><h1>Upcoming events</h1>"
+        items = [*entries[number::LISTS], *below, *random_links(6)]
+        rng.shuffle(items)
+        head = f"<title>Upcoming events</title><nav>{' '.join(random_links(5))}</nav><h1>Upcoming events</h1>"
         pages[f"/list/{number}"] = head + "<ul>" + "".join(f"<li>{item}" for item in items) + "</ul>"
     return pages, {f"/e{number}/" for number in range(EVENTS)}
 
@@ -86,14 +88,16 @@ def main(seed: int) -> int:
         host.pages = dict(pages)
         command = [sys.executable, "-m", "ontoextract", "crawl", f"{host.address}/list/0", "--delay", "0"]
         subprocess.run([*command, "--store", store], check=True)
-    asked, blind = host.asked(), fetches_until_found(breadth_first(pages, "/list/0"), events)
-    found = len(events.intersection(asked))
-    assert blind
+    fetched, baseline = host.asked(), fetches_until_found(breadth_first(pages, "/list/0"), events)
+    found = len(events.intersection(fetched))
+    assert baseline
     print(f"{len(pages)} pages, {(2 * EVENTS + LISTS) / len(pages):.1%} of them relevant")
-    print(f"breadth first: {WANTED_SHARE:.0%} of the events after {blind} fetches")
-    print(f"ontoextract:   after {fetches_until_found(asked, events)}; {found} of {len(events)} in all {len(asked)}")
-    print(f"ratio, of all its fetches: {len(asked) / blind:.2f}")
-    return 0 if found >= WANTED_SHARE * len(events) and len(asked) <= MOST_RATIO * blind else 1
+    print(f"breadth first: {WANTED_SHARE:.0%} of the events after {baseline} fetches")
+    print(
+        f"ontoextract:   after {fetches_until_found(fetched, events)}; {found} of {len(events)} in all {len(fetched)}"
+    )
+    print(f"ratio, of all its fetches: {len(fetched) / baseline:.2f}")
+    return 0 if found >= WANTED_SHARE * len(events) and len(fetched) <= MAX_FETCH_RATIO * baseline else 1
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""What the benchmarks share."""
+"""Measure what a command costs, and print a row of results."""
 
 import os
 import subprocess
@@ -14,11 +14,11 @@ class Cost:
     cpu_seconds: float
     wall_seconds: float
     peak_megabytes: float
-    """Of its largest process."""
+    """The peak memory of its largest process."""
 
 
 def run(*arguments: object) -> Cost:
-    """The real command. A page that it cannot read is no reason to stop."""
+    """Run the command and return its cost. Status 1, for a page that it cannot read, is accepted."""
     start = time.perf_counter()
     process = subprocess.Popen([*COMMAND, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)

@@ -13,13 +13,14 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from datetime import date, timedelta
+from itertools import chain
 from pathlib import Path
 
 import httpx
 import psutil
 from measuring import COMMAND, report, run
 
-CLIENTS, MOST_SECONDS_OF_LOAD = 32, 60
+CLIENTS, MAX_LOAD_SECONDS = 32, 60
 CITIES = ["Porto, Portugal", "Oslo, Norway", "Recife, Brazil", "Kyoto, Japan", "Lyon, France", "Boston, USA"]
 PREFIXES = "PREFIX sci: <https://w3id.org/ontoextract/science#> PREFIX schema: <https://schema.org/> "
 QUERIES = {
@@ -39,19 +40,19 @@ def word(number: int) -> str:
 
 
 def write_pages(folder: Path, numbers: range) -> Path:
-    """Topics, people and universities recur, as real ones do."""
+    """Write a call for each number. Topics, people and universities recur, as real ones do."""
     folder.mkdir()
     for number in numbers:
-        chance = random.Random(number)
-        short, start = f"{word(number).upper()}X", date(2027, 5, 1) + timedelta(chance.randrange(200))
-        topics = "".join(f"<li>{word(chance.randrange(9000)).title()} analysis" for _ in range(8))
+        rng = random.Random(number)
+        short, start = f"{word(number).upper()}X", date(2027, 5, 1) + timedelta(rng.randrange(200))
+        topics = "".join(f"<li>{word(rng.randrange(9000)).title()} analysis" for _ in range(8))
         people = "".join(
-            f"<li>Ada {word(n).title()}, University of {word(n % 900).title()}" for n in chance.sample(range(60_000), 6)
+            f"<li>Ada {word(n).title()}, University of {word(n % 900).title()}" for n in rng.sample(range(60_000), 6)
         )
         (folder / f"{number}.html").write_text(
             f"<title>{short} 2027: Call for Papers</title>"
             f"<h1>{short} 2027: Conference on {word(number).title()} Systems</h1>"
-            f"<p>{start:%d %B %Y}, {chance.choice(CITIES)}<h2>Topics</h2><ul>{topics}</ul><h2>Important dates</h2>"
+            f"<p>{start:%d %B %Y}, {rng.choice(CITIES)}<h2>Topics</h2><ul>{topics}</ul><h2>Important dates</h2>"
             f"<p>Paper submission: {start - timedelta(100):%d %B %Y}<p>Notification: {start - timedelta(50):%d %B %Y}"
             f"<h2>Program Committee</h2><ul>{people}</ul>"
         )
@@ -87,7 +88,7 @@ def ask(client: httpx.Client, query: str) -> httpx.Response:
 
 def cpu_per_query(process: psutil.Process, client: httpx.Client, query: str, count: int) -> float:
     def used() -> float:
-        return sum(sum(it.cpu_times()[:2]) for it in (process, *process.children(recursive=True)))
+        return sum(sum(member.cpu_times()[:2]) for member in (process, *process.children(recursive=True)))
 
     assert ask(client, query).json()["results"]["bindings"]
     time.sleep(2)  # A spare worker is starting.
@@ -98,7 +99,7 @@ def cpu_per_query(process: psutil.Process, client: httpx.Client, query: str, cou
 
 
 def errors_during_ingest(client: httpx.Client, pages: Path, store: Path) -> tuple[int, int]:
-    stop_at = time.monotonic() + MOST_SECONDS_OF_LOAD
+    stop_at = time.monotonic() + MAX_LOAD_SECONDS
 
     def keep_asking(_: int) -> list[bool]:
         outcomes = []
@@ -109,7 +110,8 @@ def errors_during_ingest(client: httpx.Client, pages: Path, store: Path) -> tupl
         return outcomes
 
     with subprocess.Popen([*COMMAND, "ingest", pages, "--store", store], stderr=subprocess.DEVNULL) as ingest:
-        outcomes = [it for own in ThreadPoolExecutor(CLIENTS).map(keep_asking, range(CLIENTS)) for it in own]
+        per_client = ThreadPoolExecutor(CLIENTS).map(keep_asking, range(CLIENTS))
+        outcomes = list(chain.from_iterable(per_client))
     return sum(outcomes), len(outcomes)
 
 

@@ -28,11 +28,11 @@ PRODUCT = [sys.executable, "-m", "ontoextract"]
 def write_pages(corpus: Path, folder: Path) -> None:
     pages = (Selector(path.read_text(encoding="utf-8")) for path in sorted(corpus.glob("pages/en-*.html")))
     texts = (paragraph.xpath("string()").get("") for page in pages for paragraph in page.css("p"))
-    known = [words for text in texts for it in re.split(r"[.!?]+", text) if len(words := it.split()) > 7]
-    chance = random.Random(0)
+    known = [words for text in texts for part in re.split(r"[.!?]+", text) if len(words := part.split()) > 7]
+    rng = random.Random(0)
 
     def sentence() -> str:
-        first, second = chance.sample(known, 2)
+        first, second = rng.sample(known, 2)
         text = " ".join([*first[: len(first) // 2], *second[len(second) // 2 :]])
         return escape(f"{text[0].upper()}{text[1:]}.")
 
@@ -65,7 +65,9 @@ def main(corpus: Path, scratch: Path) -> int:
         try:
             with httpx.Client(base_url=server.stderr.readline().split()[-1], timeout=60) as client:
                 print(f"loading the tagger: {milliseconds(client, 'the first words'):.0f} ms")
-                rounds = {name: [milliseconds(client, it) for it in phrases] for name in ("first time", "second time")}
+                rounds = {
+                    name: [milliseconds(client, phrase) for phrase in phrases] for name in ("first time", "second time")
+                }
         finally:
             server.terminate()
     for name, times in rounds.items():

@@ -34,26 +34,26 @@ def cpu_seconds(work: Callable[[], object]) -> float:
 
 def main(folder: str) -> None:
     gc.set_threshold(*COLLECTION_THRESHOLDS)
-    documents, domain = [it for it in read_sources([folder]) if isinstance(it, Document)], load_domain()
+    documents = [item for item in read_sources([folder]) if isinstance(item, Document)]
+    domain = load_domain()
 
     def ingest(store: Path) -> None:
         with open_writer(store) as writer:
-            assert not all(
-                isinstance(it, SourceError) for it in list(pipeline.ingest(read_sources([folder]), domain, writer))
-            )
+            results = list(pipeline.ingest(read_sources([folder]), domain, writer))
+        assert not all(isinstance(result, SourceError) for result in results)
 
-    def in_turn() -> list[float]:
+    def one_round() -> list[float]:
         with tempfile.TemporaryDirectory() as store:
             return [
-                cpu_seconds(lambda: [trafilatura.extract(it.content) for it in documents]),
-                cpu_seconds(lambda: [extract_page(read_page(it), domain).kind for it in documents]),
+                cpu_seconds(lambda: [trafilatura.extract(document.content) for document in documents]),
+                cpu_seconds(lambda: [extract_page(read_page(document), domain).kind for document in documents]),
                 cpu_seconds(lambda: ingest(Path(store))),
                 cpu_seconds(lambda: ingest(Path(store))),
             ]
 
-    # The least of a few rounds leaves out start-up, and most of what else the machine is doing.
+    # The minimum of a few rounds leaves out start-up, and most of what else the machine is doing.
     peer, extract, first, again = (
-        min(costs) / len(documents) for costs in zip(*(in_turn() for _ in range(ROUNDS)), strict=True)
+        min(costs) / len(documents) for costs in zip(*(one_round() for _ in range(ROUNDS)), strict=True)
     )
     report(f"trafilatura.extract, on {len(documents)} pages", "1.0 ×", f"{1000 * peer:.1f} ms of CPU a page")
     report("extract, before SHACL", f"{extract / peer:.1f} ×", f"{1000 * extract:.1f} ms")

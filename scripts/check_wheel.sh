@@ -29,5 +29,5 @@ ontoextract export --site public
 test -s public/assets/style.css
 ontoextract domain new mine --extend science >/dev/null
 prints "0 mistakes" domain check mine
-python -c 'import importlib.resources as it; assert (it.files("ontoextract") / "py.typed").is_file()'
+python -c 'from importlib.resources import files; assert (files("ontoextract") / "py.typed").is_file()'
 echo "The wheel works."

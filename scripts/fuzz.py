@@ -1,4 +1,4 @@
-"""Fuzz the date grammar or the page model with atheris. Any exception, or a broken promise of the model, is a finding.
+"""Fuzz the date grammar or the page model with atheris. Any exception, or a broken invariant of the model, is a bug.
 
 pip install atheris; python scripts/fuzz.py dates|pages CORPUS_FOLDER -max_total_time=300
 """
@@ -32,8 +32,9 @@ def dates(content: bytes) -> None:
     scene = Scene(page, LEXICON, ("en", "pt", "es", "fr", "de"))
     for datum in (*find_dates(scene, {}), *find_times(scene, {})):
         assert 0 <= datum.start < datum.end <= len(page.text)
-        for side in ("before", "after", "around") if datum.unanchored else ():
-            datum.unanchored.anchored(date(2028, 2, 29), side)
+        if datum.unanchored:
+            for side in ("before", "after", "around"):
+                datum.unanchored.anchored(date(2028, 2, 29), side)
 
 
 def pages(content: bytes) -> None:

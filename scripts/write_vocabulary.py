@@ -20,7 +20,7 @@ _OPENING = """# The extraction vocabulary
 The terms in which a domain says how pages are read, and what becomes of its records.
 [How pages are read](extraction.md) shows them at work.
 `python scripts/write_vocabulary.py` writes this page from the Turtle, so edit that instead."""
-_LANDMARK = re.compile(r"(?<=\n\n)# (?P<heading>.+)(?=\n\n)|^(?P<prefix>\w+):(?P<name>[\w-]+)\s", re.MULTILINE)
+_HEADING_OR_TERM = re.compile(r"(?<=\n\n)# (?P<heading>.+)(?=\n\n)|^(?P<prefix>\w+):(?P<name>[\w-]+)\s", re.MULTILINE)
 
 
 def vocabulary() -> str:
@@ -32,7 +32,7 @@ def _chapter(path: Path) -> Iterator[str]:
     triples, sections = Triples([path]), _sections(path)
     if not sections:
         return
-    header = next((triples.about(it) for it in triples.instances(OWL.Ontology)), {})
+    header = next((triples.about(ontology) for ontology in triples.instances(OWL.Ontology)), {})
     title = in_english(header.get(DCTERMS.title) or header.get(RDFS.label, [])) or path.stem.capitalize()
     summary = in_english(header.get(DCTERMS.description) or header.get(RDFS.comment, []))
     prefixes = dict.fromkeys(triples.short(term).partition(":")[0] for terms in sections.values() for term in terms)
@@ -41,8 +41,10 @@ def _chapter(path: Path) -> Iterator[str]:
     yield from ("", f"## {title}", "", f"{summary}\n{source}".lstrip())
     for heading, terms in sections.items():
         name, *rest = re.split(r"(?<=\w)\. ", heading, maxsplit=1)
-        yield from ("", f"### {name}") if name else ()
-        yield from ("", *rest) if rest else ()
+        if name:
+            yield from ("", f"### {name}")
+        if rest:
+            yield from ("", *rest)
         yield from ("", "| term | is a | meaning |", "|---|---|---|")
         for term in terms:
             meaning = re.sub(r"([|*<])", r"\\\1", definition_of(triples, term))
@@ -50,10 +52,10 @@ def _chapter(path: Path) -> Iterator[str]:
 
 
 def _sections(path: Path) -> dict[str, list[NamedNode]]:
-    """The terms that the file defines, under the headings that it gives them."""
+    """Return the terms that the file defines, under the headings that it gives them."""
     triples, heading = Triples([path]), ""
     headings: dict[NamedNode, str] = {}
-    for found in _LANDMARK.finditer(path.read_text(encoding="utf-8")):
+    for found in _HEADING_OR_TERM.finditer(path.read_text(encoding="utf-8")):
         if found["heading"]:
             heading = found["heading"].strip("- ")
         elif definition_of(triples, term := NamedNode(triples.prefixes.get(found["prefix"], "x:") + found["name"])):
@@ -64,11 +66,13 @@ def _sections(path: Path) -> dict[str, list[NamedNode]]:
 def _kind(term: NamedNode, triples: Triples) -> str:
     if parent := triples.named(term, RDFS.subClassOf):
         return f"kind of `{triples.short(parent)}`"
-    types = [it for it in triples.objects(term, RDF.type) if isinstance(it, NamedNode)]
-    if own := [it for it in types if it not in OWL and it not in RDF and it not in RDFS]:
+    types = [type_ for type_ in triples.objects(term, RDF.type) if isinstance(type_, NamedNode)]
+    if own := [type_ for type_ in types if type_ not in OWL and type_ not in RDF and type_ not in RDFS]:
         return f"`{triples.short(own[0])}`"
     name = local_name(types[0]) if types else "term"
-    return "property" if name.endswith("Property") else "value" if name == "NamedIndividual" else name.lower()
+    if name.endswith("Property"):
+        return "property"
+    return "value" if name == "NamedIndividual" else name.lower()
 
 
 if __name__ == "__main__":
