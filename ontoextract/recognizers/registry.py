@@ -106,7 +106,7 @@ DECLARED_OUTPUTS = {
     "ordinals": _outputs(traits="dotted roman"),
     "people": _outputs(
         "role affiliation",
-        "affiliated atBody titled inCompany captioned labelled following introduced inSentence signed",
+        "affiliated atBody titled inCompany captioned labelled nested following introduced inSentence signed",
     ),
     "personNames": _outputs(
         traits="titled givenName initial surnameOnly long ordinaryWords surnameAgain cutBefore cutAfter"

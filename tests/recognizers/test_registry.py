@@ -1,4 +1,4 @@
-"""The table by which `domain check` judges traits and facets keeps up with the functions."""
+"""`DECLARED_OUTPUTS`, against which `domain check` checks traits and facets, lists all that the functions give."""
 
 from pathlib import Path
 
@@ -12,7 +12,9 @@ from ontoextract.extraction.recognize import PageWorkspace
 from ontoextract.page.page_reader import read_page
 from ontoextract.recognizers.registry import COMPLETERS, DECLARED_OUTPUTS, RECOGNIZERS
 
-PAGES = sorted((Path(__file__).parents[2] / "examples/pages").glob("*.html"))
+EXAMPLES = sorted((Path(__file__).parents[2] / "examples/pages").glob("*.html"))
+NESTED_CAPTION = "<h2>Program Committee</h2><h3>Europe</h3><ul><li>Ada Reed, University of Vellum<li>Bo Wren</ul>"
+PAGES = [*(path.read_text() for path in EXAMPLES), NESTED_CAPTION]
 
 
 def test_every_function_is_listed():
@@ -25,8 +27,8 @@ def test_functions_give_only_what_is_listed(name):
     calls = [
         extractor.means for extractor in domain.extraction.data_extractors.values() if isinstance(extractor.means, Call)
     ]
-    for path in PAGES:
-        workspace = PageWorkspace(read_page(document(path.read_text())), domain)
+    for html in PAGES:
+        workspace = PageWorkspace(read_page(document(html)), domain)
         for call in calls:
             for datum in RECOGNIZERS[call.function](workspace, call.arguments):
                 given |= {(call.function, key) for key in (*datum.facets, *datum.traits)}
