@@ -76,8 +76,8 @@ def ingest(
     """Read each document and store its claims. A page that the store already holds is not read again."""
     domain.compile()
     writer.remember_domain(domain)
-    screened = (writer.check_source(item, domain) if isinstance(item, Document) else item for item in documents)
-    outcomes = cast(Iterator[_Outcome], run_in_order(PageJob(domain.reference, as_claims), screened, workers))
+    checked = (writer.check_source(item, domain) if isinstance(item, Document) else item for item in documents)
+    outcomes = cast(Iterator[_Outcome], run_in_order(PageJob(domain.reference, as_claims), checked, workers))
     for outcome in _defer_auxiliary_pages(outcomes):
         yield _store_outcome(_skip_if_unwanted(outcome, writer, domain, keep_empty), writer, domain)
 
