@@ -44,7 +44,10 @@ def jobs(tmp_path):
 
 def mistakes(folder, turtle=""):
     (folder / "ontologies/z.ttl").write_text(PREFIXES + turtle)
-    return [f"{it.file.name}:{it.line}: {it.term} {it.message}" for it in sorted(check(load_domain(folder)).mistakes)]
+    return [
+        f"{mistake.file.name}:{mistake.line}: {mistake.term} {mistake.message}"
+        for mistake in sorted(check(load_domain(folder)).mistakes)
+    ]
 
 
 @pytest.mark.parametrize("name", shipped_domains())

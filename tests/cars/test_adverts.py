@@ -63,7 +63,7 @@ def values(advert):
 
 @pytest.mark.parametrize("page", ADVERTS, ids=lambda page: page.name)
 def test_each_advert_of_a_page_is_a_record(page):
-    assert [values(it) for it in extracted(page.read_text(), "cars")["records"]] == ADVERTS[page]
+    assert [values(advert) for advert in extracted(page.read_text(), "cars")["records"]] == ADVERTS[page]
 
 
 @pytest.mark.parametrize(

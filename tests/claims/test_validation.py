@@ -70,8 +70,8 @@ def test_of_two_values_for_one_place_the_more_confident_stays():
 )
 def test_a_notification_is_compared_with_the_earliest_deadline_of_its_track_and_round(others, withheld):
     found = claims(quill(deadline=[*others, deadline("Notification", "2027-03-01")]))
-    assert severities(found) == ["violation"] * withheld
-    assert len(record(found)["deadlines"]) == len(others) + (not withheld)
+    assert severities(found) == (["violation"] if withheld else [])
+    assert len(record(found)["deadlines"]) == (len(others) if withheld else len(others) + 1)
 
 
 @pytest.mark.parametrize(
@@ -86,7 +86,7 @@ def test_a_notification_is_compared_with_the_earliest_deadline_of_its_track_and_
 )
 def test_the_unusual_is_published_with_a_warning(kind, date, warns):
     found = claims(quill(deadline=[deadline(kind, date)]))
-    assert severities(found) == ["warning"] * warns
+    assert severities(found) == (["warning"] if warns else [])
     assert record(found)["deadlines"][0]["date"] == date
 
 

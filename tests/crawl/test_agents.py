@@ -49,7 +49,7 @@ def crawl(web, people, run):
 
 def chairs(keeper):
     keeper("validate")
-    return [(it["name"], it["orcid"], it["role"], it["acronym"]) for it in keeper.lines("query", "chairs")]
+    return [(row["name"], row["orcid"], row["role"], row["acronym"]) for row in keeper.lines("query", "chairs")]
 
 
 def test_nobodys_page_is_fetched_unasked(web, people, crawl):
@@ -65,10 +65,10 @@ def test_the_agents_exchange_links_and_the_graph_joins_what_they_find(web, peopl
     joined = [("Ada Reed", ORCID, "General chair", "QUILL")]
     assert chairs(keeper) == joined
 
-    records = {it.get("acronym", it["type"]): it for it in keeper.lines("export")}
+    records = {record.get("acronym", record["type"]): record for record in keeper.lines("export")}
     assert set(records) == {"QUILL", "NIB", "Researcher"}
     researcher = records["Researcher"]
-    assert {it["event"]: it["link"] for it in researcher["service"]} == {
+    assert {post["event"]: post["link"] for post in researcher["service"]} == {
         name: f"{web.address}/{name.lower()}/" for name in ("QUILL", "NIB")
     }
     assert "reed" not in researcher["id"]
@@ -94,7 +94,7 @@ def test_a_forgotten_chair_leaves_no_trace_and_does_not_come_back(people, crawl,
     keeper("forget", "--person", "Ada Reed")
     for _ in range(2):
         assert chairs(keeper) == []
-        assert {it["acronym"] for it in keeper.lines("export")} == {"QUILL", "NIB"}
+        assert {record["acronym"] for record in keeper.lines("export")} == {"QUILL", "NIB"}
         held = b"".join(file.read_bytes() for file in keeper.store.rglob("*") if file.is_file())
         held = (held.decode("latin-1") + "".join(keeper.quads())).lower()
         assert [trace for trace in ("ada reed", ORCID, "/~ar", "senior lecturer") if trace in held] == []

@@ -25,7 +25,7 @@ def event(number):
 
 
 def states(keeper):
-    return {urlsplit(it["url"]).path: it["state"] for it in keeper.lines("addresses")}
+    return {urlsplit(row["url"]).path: row["state"] for row in keeper.lines("addresses")}
 
 
 def test_a_list_leads_to_a_site_and_that_to_its_details_only(web, run, keeper, tmp_path):

@@ -108,7 +108,7 @@ def test_the_crawler_opens_no_port(web, run, keeper):
         for process in Path("/proc/self/task").glob("*/children"):
             for child in process.read_text().split():
                 if str(keeper.store) in Path(f"/proc/{child}/cmdline").read_text():
-                    held.update(str(it.readlink()) for it in Path(f"/proc/{child}/fd").iterdir())
+                    held.update(str(descriptor.readlink()) for descriptor in Path(f"/proc/{child}/fd").iterdir())
         rows = (line.split() for table in Path("/proc/net").glob("tcp*") for line in table.read_text().splitlines())
         listening.update(f"socket:[{row[9]}]" for row in rows if row[3] == "0A")
         return "<p>Nothing"

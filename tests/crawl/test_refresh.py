@@ -28,7 +28,7 @@ def test_the_nearest_deadline_goes_first_and_what_is_over_rarely(web, run, keepe
     web.pages |= {"/near/": call(YEAR + 1, "NEAR", "19 March"), "/far": (500, {}, b""), "/new": call(YEAR + 1, "NEW")}
     web.pages["/"] = listing("/over", "/far", "/near", "/new")
     changes = [json.loads(line) for line in run("refresh", "--format", "jsonl").stdout.splitlines()]
-    assert [(it["change"], it.get("new")) for it in changes] == [("changed", f"{YEAR + 1}-03-19"), ("new", None)]
+    assert [(row["change"], row.get("new")) for row in changes] == [("changed", f"{YEAR + 1}-03-19"), ("new", None)]
     assert f"far-{YEAR + 2}" in keeper.events()
     assert "/over" not in web.asked()
     run("refresh", "--all")

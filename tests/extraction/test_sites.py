@@ -27,11 +27,11 @@ CARDS = """<h1>Ana</h1><div class=dish><b>Pea</b> rest 5 min, <i>about 10 min</i
 def run(folder, site, html, url="https://soup.example/all"):
     page = read_page(replace(document(html), url=url))
     reading = extract_page(page, toy(folder, GENERAL + site + " ."))
-    stated = [it for it in reading.facts if it.evidence]
-    assert all(page.text[it.evidence.start : it.evidence.end] == it.evidence.quote for it in stated)
-    assert all(it.value.value in it.evidence.quote for it in stated)
+    stated = [fact for fact in reading.facts if fact.evidence]
+    assert all(page.text[fact.evidence.start : fact.evidence.end] == fact.evidence.quote for fact in stated)
+    assert all(fact.value.value in fact.evidence.quote for fact in stated)
     records = [
-        [it.value.value for it in stated if it.subject.value.split("-")[0] == record.value]
+        [fact.value.value for fact in stated if fact.subject.value.split("-")[0] == record.value]
         for record in reading.records
     ]
     return records, [problem.message for problem in reading.problems], local_name(reading.kind)

@@ -23,7 +23,7 @@ def page(name, values, *links, is_primary=True, language="en"):
     """The name is a file's, or an address."""
     url = name if name.startswith("http") else None
     where = locate_page(
-        document(name.replace("://", "-")), Page("", (), tuple(Link(0, 0, it) for it in links), url=url)
+        document(name.replace("://", "-")), Page("", (), tuple(Link(0, 0, link) for link in links), url=url)
     )
     domain, found = science(), claims(event(**values))
     (record,) = found.records

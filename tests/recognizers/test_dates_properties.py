@@ -60,5 +60,6 @@ def test_any_text_gives_ordered_spans(pieces, struck_at, anchor):
         assert all(0 <= datum.start < datum.end <= len(text) for datum in found)
         assert all(one.end <= other.start for one, other in pairwise(found))
         for datum in found:
-            for side in ("before", "after", "around") if datum.unanchored else ():
-                assert "value" in datum.unanchored.anchored(anchor, side).facets
+            if datum.unanchored:
+                for side in ("before", "after", "around"):
+                    assert "value" in datum.unanchored.anchored(anchor, side).facets

@@ -26,7 +26,7 @@ def facts(page):
 
 def service(body):
     entries = record(home(LECTURER + body), "researchers").get("service", [])
-    return {(it["role"], it["event"], it.get("year")) for it in entries}
+    return {(entry["role"], entry["event"], entry.get("year")) for entry in entries}
 
 
 def test_the_domain_checks_clean():
@@ -146,5 +146,5 @@ def test_pages_are_one_researcher_by_orcid_or_site_and_never_by_name(tmp_path):
         save(tmp_path / "pages" / f"{name}.html", page)
     keeper = Keeper(tmp_path / "store")
     keeper("ingest", tmp_path / "pages", "--domain", "researchers")
-    found = [(it["name"].split()[-1], "orcid" in it, len(it.get("service", []))) for it in keeper.lines("export")]
+    found = [(row["name"].split()[-1], "orcid" in row, len(row.get("service", []))) for row in keeper.lines("export")]
     assert sorted(found) == [("Reed", False, 0), ("Reed", True, 1), ("Wren", False, 0)]

@@ -62,7 +62,7 @@ def examples(tmp_path_factory):
 
 
 def ask(keeper, name, parameters, columns):
-    rows = keeper.lines("query", name, *(word for it in parameters for word in ("--param", it)))
+    rows = keeper.lines("query", name, *(word for pair in parameters for word in ("--param", pair)))
     return [tuple(row[column] for column in columns.split()) for row in rows]
 
 
@@ -77,7 +77,7 @@ def test_long_answers(examples, name, parameters, columns, expected):
 
 
 def test_every_stored_query_is_asked():
-    assert {path.stem for path in science().folders.query_files()} == {it[0] for it in ANSWERS + AMONG_THE_ANSWERS}
+    assert {path.stem for path in science().folders.query_files()} == {case[0] for case in ANSWERS + AMONG_THE_ANSWERS}
 
 
 def reasoned(examples, planted=""):
@@ -85,7 +85,7 @@ def reasoned(examples, planted=""):
     graph = rdflib.Graph().parse(science().folders.ontologies / "science.ttl")
     graph.parse(data=examples("export", "--format", "turtle").stdout + planted, publicID="http://localhost:8000/")
     owlrl.DeductiveClosure(owlrl.OWLRL_Semantics).expand(graph)
-    return graph, [str(it) for it in graph.objects(None, owlrl.Namespaces.ERRNS.error)]
+    return graph, [str(error) for error in graph.objects(None, owlrl.Namespaces.ERRNS.error)]
 
 
 def test_a_reasoner_finds_the_ontology_and_the_data_consistent(examples):

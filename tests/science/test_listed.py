@@ -37,7 +37,7 @@ def page(layout):
 def test_each_entry_gives_its_own_event(layout):
     result = extracted(page(layout))
     assert result["kind"] == "list"
-    assert [(it["acronym"], it["name"]) for it in result["records"]] == [event[:2] for event in EVENTS]
+    assert [(record["acronym"], record["name"]) for record in result["records"]] == [event[:2] for event in EVENTS]
     keys = ("type", "startDate", "endDate", "city", "country", "submissionDeadline", "homePage")
     assert [result["records"][1].get(key) for key in keys] == [
         *("Conference", "2027-07-06", "2027-07-08", "Bergen", "NO", "2027-04-02", "https://CQS.example/")
@@ -47,9 +47,9 @@ def test_each_entry_gives_its_own_event(layout):
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_quotes_stand_where_they_say_in_the_whole_page(layout):
     whole = read_page(document(page(layout)))
-    quotes = [it.evidence for it in extract_page(whole, load_domain()).facts if it.evidence]
-    assert any("Graz" in it.quote for it in quotes)
-    assert all(whole.text[it.start : it.end] == it.quote for it in quotes)
+    quotes = [fact.evidence for fact in extract_page(whole, load_domain()).facts if fact.evidence]
+    assert any("Graz" in evidence.quote for evidence in quotes)
+    assert all(whole.text[evidence.start : evidence.end] == evidence.quote for evidence in quotes)
 
 
 @pytest.mark.parametrize(

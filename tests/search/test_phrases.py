@@ -38,7 +38,7 @@ def index(folder):
 
 
 def found(index, phrase, mode=SearchMode.MATCH, **options):
-    return [it.sentence.text for it in index.search(SearchRequest(phrase, mode, **options)).passages]
+    return [passage.sentence.text for passage in index.search(SearchRequest(phrase, mode, **options)).passages]
 
 
 @pytest.mark.parametrize(
@@ -69,7 +69,7 @@ def test_a_ranking_puts_the_same_class_first(models, index):
 
 def test_a_heading_counts_for_the_sentences_under_it(index):
     for heading, first in ("poster", "The size is A1."), ("slide", "The size is 16:9."):
-        assert next(it for it in found(index, f"{heading} size", SearchMode.RANK) if "size" in it) == first
+        assert next(text for text in found(index, f"{heading} size", SearchMode.RANK) if "size" in text) == first
 
 
 def test_options_narrow_a_search(index):
@@ -108,6 +108,6 @@ def test_each_phrase_of_a_file_has_its_line_and_a_bad_source_is_named(folder, tm
     options = ("--phrases", tmp_path / "phrases", "--format", "jsonl", "--in", folder, tmp_path / "none.html")
     result = Keeper(tmp_path)("search", *options, status=1)
     lines = [json.loads(line) for line in result.stdout.splitlines()]
-    assert [(it["phrase"], len(it["passages"])) for it in lines] == [("Rome", 1), ("the", 0), ("inscrição", 1)]
+    assert [(line["phrase"], len(line["passages"])) for line in lines] == [("Rome", 1), ("the", 0), ("inscrição", 1)]
     assert lines[0]["passages"][0]["highlights"] == [[20, 24]]
     assert "none.html" in result.stderr

@@ -49,7 +49,7 @@ def test_a_saved_search_joins_with_records_and_outlasts_a_rebuild(keeper, tmp_pa
         assert f"{BASE}search/1" in keeper("search", "grant", "--filter", "hotel", "--save").stderr
     keeper("rebuild", "--all", "--base", "https://events.example/")
     assert keeper.lines("query", JOIN) == [{"phrase": "grant", "acronym": "NIB", "text": HOTELS}]
-    assert [(it["number"], it["filter"], it["passages"]) for it in keeper.lines("search", "--list")] == [
+    assert [(row["number"], row["filter"], row["passages"]) for row in keeper.lines("search", "--list")] == [
         (1, "hotel", 1)
     ]
     assert list(found(keeper, "--again", 1)) == [HOTELS]
@@ -70,7 +70,7 @@ def test_what_is_forgotten_leaves_the_index_and_the_saved_searches(keeper, tmp_p
     assert traces() >= 3
     keeper("forget", *(["--person", "Zelda Zebrafish"] if word == "zebrafish" else [tmp_path / "private.eml"]))
     assert traces() == 0
-    assert [it["phrase"] for it in keeper.lines("search", "--list")] == ["grant"]
+    assert [row["phrase"] for row in keeper.lines("search", "--list")] == ["grant"]
     assert HOTELS in [row["text"] for row in keeper.lines("query", JOIN)]
     assert found(keeper, word) == {}
 
@@ -80,7 +80,10 @@ def test_the_server_shows_passages_but_nothing_private(keeper, tmp_path):
     with serving(keeper.store) as endpoint, httpx.Client(base_url=endpoint.removesuffix("sparql"), timeout=60) as web:
 
         def served(**parameters):
-            return {it["text"]: it["source"] for it in web.get("passages", params=parameters).json()["passages"]}
+            return {
+                passage["text"]: passage["source"]
+                for passage in web.get("passages", params=parameters).json()["passages"]
+            }
 
         passages = served(q="grant")
         assert set(passages) == {STUDENTS, ZELDA, HOTELS}

@@ -60,10 +60,11 @@ def test_bodies_are_decoded_within_the_limit_even_if_their_headers_lie(read):
     records = [record(URL, gzip.compress(b"a" * 2 * MAX_DOCUMENT_BYTES), Content_Encoding="gzip")]
     for coding, body in codings.items():
         records += (
-            record(URL, it, Content_Encoding=coding, Transfer_Encoding="chunked") for it in (chunked(body), PAGE)
+            record(URL, payload, Content_Encoding=coding, Transfer_Encoding="chunked")
+            for payload in (chunked(body), PAGE)
         )
     pages = read(gzipped(records), prefilter := Prefilter())
-    assert [it.content for it in pages] == [PAGE] * 6
+    assert [page.content for page in pages] == [PAGE] * 6
     assert prefilter.skipped == {"too large": 1}
 
 
@@ -71,7 +72,7 @@ def test_bodies_are_decoded_within_the_limit_even_if_their_headers_lie(read):
 @pytest.mark.parametrize("kept", [3, 40, 300])
 def test_a_truncated_archive_gives_what_it_holds_and_says_so(read, pack, kept):
     *pages, error = read(pack(RECORDS[:3]) + pack(RECORDS[3:])[:kept])
-    assert [it.content for it in pages] == BODIES[:3]
+    assert [page.content for page in pages] == BODIES[:3]
     assert "only its whole records are read" in error.cause
 
 
@@ -81,7 +82,7 @@ def test_a_damaged_byte_costs_one_record(tmp_path):
         content = bytearray(gzipped(RECORDS))
         content[place] ^= 0xFF
         (path := tmp_path / "a.warc.gz").write_bytes(content)
-        found = [None if isinstance(it, SourceError) else it.content for it in read_sources([str(path)])]
+        found = [None if isinstance(item, SourceError) else item.content for item in read_sources([str(path)])]
         assert found == [BODIES[0], None, *BODIES[2:]], place
 
 
@@ -97,7 +98,7 @@ def test_the_first_test_counts_different_telltales_however_they_are_written(tmp_
     passing = ["PURÉE, boiled".encode(encoding) for encoding in ("utf-8", "cp1252", "utf-16")]
     passing += [b"<b>Pur&eacute;e</b> Erbsensuppe", b"Bay\nleaf, puree"]
     failing = [b"boil, boiled, boiling", b"parboil, suppen, bay leaf"]
-    assert [it for it in passing + failing if prefilter.admits(document(content=it))] == passing
+    assert [content for content in passing + failing if prefilter.admits(document(content=content))] == passing
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1251", "koi8-r"])

@@ -24,7 +24,7 @@ def test_a_correction_outlasts_every_ingest_and_can_be_undone(keeper, site):
 def test_a_later_page_that_contradicts_a_correction_is_the_one_withheld(keeper, site):
     correct(keeper, "set", "notificationDate=2027-03-10")
     keeper("ingest", save(site / "dates.html", dates("19 March"), day=9))
-    assert [(it["kind"], it["date"]) for it in keeper.event()["deadlines"]] == [("notification", "2027-03-10")]
+    assert [(item["kind"], item["date"]) for item in keeper.event()["deadlines"]] == [("notification", "2027-03-10")]
 
 
 @pytest.mark.parametrize(
@@ -142,7 +142,7 @@ def test_the_later_of_a_split_and_a_merge_prevails(keeper, site, tmp_path):
 def test_review_names_a_page_in_no_record_and_merge_attaches_it(keeper, tmp_path):
     lone = save(tmp_path / "elsewhere/dates.html", dates().replace(" - QUILL 2027", ""))
     keeper("ingest", save(tmp_path / "site/index.html", front()), lone)
-    assert [(it["concern"], it["source"]) for it in keeper.lines("review")] == [("unattached", str(lone))]
+    assert [(entry["concern"], entry["source"]) for entry in keeper.lines("review")] == [("unattached", str(lone))]
     correct(keeper, "merge", lone)
     assert keeper.event()["submissionDeadline"] == "2027-03-05"
 

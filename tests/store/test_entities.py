@@ -23,7 +23,9 @@ def ingest(store, name, *records, **options):
 def events(store):
     """By path. The graph must conform whenever it is looked at."""
     with open_snapshot(store) as snapshot:
-        assert [it for it in check_graph(list(snapshot.default_graph()), science()) if it.severity != "warning"] == []
+        assert [
+            result for result in check_graph(list(snapshot.default_graph()), science()) if result.severity != "warning"
+        ] == []
         return {found.pop("id").removeprefix(BASE): found for found in MergedRecords(snapshot, science())}
 
 

@@ -78,7 +78,7 @@ def test_abstracts_are_not_taken_for_the_submission_where_another_page_gives_bot
 def test_of_two_values_that_cannot_both_be_true_the_weaker_is_withheld(keeper, tmp_path):
     page = save(tmp_path / "a.html", front(body="<h2>Important dates</h2><p>Notification: 20 April 2027"))
     keeper("ingest", page, save(tmp_path / "a.eml", mail(9, "1 May")))
-    assert [(it["kind"], it["date"]) for it in keeper.event()["deadlines"]] == [("notification", "2027-04-20")]
+    assert [(item["kind"], item["date"]) for item in keeper.event()["deadlines"]] == [("notification", "2027-04-20")]
     (withheld,) = keeper.lines("review")
     assert (withheld["concern"], "1 May" in withheld["quote"]) == ("withheld", True)
 

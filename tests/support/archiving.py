@@ -11,7 +11,7 @@ def record(url, body, day=1, status="200 OK", kind="response", **headers):
 
 
 def gzipped(records):
-    return b"".join(gzip.compress(it, mtime=0) for it in records)
+    return b"".join(gzip.compress(member, mtime=0) for member in records)
 
 
 def call(acronym="QUILL", due="19 March"):

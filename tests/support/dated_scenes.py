@@ -1,4 +1,4 @@
-"""Scenes for the tests of dates, clocks and places."""
+"""Scenes for the tests of dates, times of day and places."""
 
 import tempfile
 from datetime import UTC, datetime
@@ -43,7 +43,7 @@ def dates_in(body, language="en", more_turtle=""):
 
 
 def facet(datum, name):
-    """A facet as plain Python, or None."""
+    """Return a facet as plain Python, or None."""
     value = datum.facets.get(name)
     return [item.value for item in value] if isinstance(value, tuple) else getattr(value, "value", value)
 

@@ -1,4 +1,4 @@
-"""Text through the whole pipeline, up to the JSON that `extract` prints."""
+"""Run text through the whole pipeline, up to the JSON that `extract` prints."""
 
 from datetime import UTC, datetime
 
@@ -16,10 +16,10 @@ def document(text):
 
 
 def extracted(text, domain="science"):
-    knowledge, source = load_domain(domain), document(text)
+    compiled, source = load_domain(domain), document(text)
     page = read_page(source)
-    reading = extract_page(page, knowledge)
-    return as_json(source, reading, make_claims(source, page, reading, knowledge), knowledge)
+    extraction = extract_page(page, compiled)
+    return as_json(source, extraction, make_claims(source, page, extraction, compiled), compiled)
 
 
 def record(text, domain="science"):

@@ -1,4 +1,4 @@
-"""Runs a store's jobs in children that die at given steps. Forking spares each the start-up.
+"""Run an ingest in child processes that are killed at given steps. They are forked, to save the start-up time.
 
 python killing.py PAGES STORES SIGNAL COUNT
 """
@@ -23,7 +23,7 @@ def job(pages, store):
 
 
 def in_child(pages, store, signal, moment, job=job):
-    """Counts the calls that the store's own code makes. Returns how many there were, if the child lived."""
+    """Run the job in a child, and kill it at that call within `store/`. If it survives, return the number of calls."""
     reading_end, writing_end = os.pipe()
     if child := os.fork():
         os.close(writing_end)

@@ -1,4 +1,4 @@
-"""Real HTTP servers on loopback addresses, which note what is asked of them."""
+"""Real HTTP servers on loopback addresses, which log the requests that they receive."""
 
 import ssl
 import threading
@@ -76,7 +76,7 @@ def self_signed(path, host_name):
 
 
 def listing(*links):
-    """Each is an address, or an address with its text."""
+    """Return a page of links. Each is a URL, or a URL with its text."""
     pairs = (link if isinstance(link, tuple) else (link, "Conference on Ink") for link in links)
     items = "".join(f'<li><a href="{url}">{text}</a>' for url, text in pairs)
     return f"<title>Upcoming conferences</title><h1>Upcoming conferences</h1><ul>{items}</ul>"

@@ -1,4 +1,4 @@
-"""A page of the docs, followed to the letter."""
+"""Run the commands on a page of the docs, and compare their output with what the page shows."""
 
 import re
 import shlex
@@ -13,7 +13,7 @@ _ALIAS = f'ontoextract() {{ {shlex.join(COMMAND)} "$@"; }}'
 
 
 def follow(page, folder):
-    """Saves its files, and runs each `$ command`. One that prints nothing must succeed; `…` stands for the rest."""
+    """Save its files, and run each `$ command`. One that prints nothing must succeed; `…` stands for the rest."""
     steps = 0
     for block in _BLOCK.finditer((ROOT / page).read_text(encoding="utf-8")):
         if block["file"]:

@@ -1,4 +1,4 @@
-"""One event's site and mails as real files, and the real command to work on them."""
+"""The site and mails of an invented event, as files, and a runner of commands on a store."""
 
 import json
 import os
@@ -76,7 +76,7 @@ class Keeper:
         return [json.loads(line) for line in self(*arguments, "--format", "jsonl").stdout.splitlines()]
 
     def events(self):
-        """By the end of their IRIs. The graph must conform whenever it is looked at."""
+        """Validate the graph, and return the events' records by the end of their IRIs."""
         self("validate")
         return {record.pop("id").partition("/event/")[2]: record for record in self.lines("export")}
 

@@ -1,4 +1,4 @@
-"""Readings built by hand, for the tests of everything after extraction."""
+"""Extractions and claims built by hand, for the tests of everything after extraction."""
 
 import shutil
 from datetime import UTC, datetime
@@ -52,7 +52,7 @@ def member(name, affiliation=None, role="Chair"):
 
 
 def quill(**changes):
-    """A full and faultless event. A change to None takes a value out."""
+    """Return a complete, valid event. A change to None removes a value."""
     submission = {"instant": "2027-03-19T23:59:59-12:00", "utcOffset": "-12:00", "replaces": ["2027-03-05"]}
     values = {
         "name": "Conference on Quill Systems",
@@ -69,28 +69,30 @@ def quill(**changes):
 
 
 def reading(*records, kind=WEB.Content):
-    """Each value is quoted as 'key: value', and is a little less certain than the one before."""
-    findings, numbers = [], count()
+    """Return a `PageExtraction`. Each value has the quote 'key: value', and less confidence than the one before."""
+    facts, numbers = [], count()
 
     def describe(values):
         node = PAGE_NODES[f"n{next(numbers)}"]
         for key, given in values.items():
             property_ = RDF.type if key == "type" else (SCHEMA if key in SCHEMA_TERMS else SCI)[key]
-            for value in given if isinstance(given, list) else [given] * (given is not None):
+            if given is None:
+                continue
+            for value in given if isinstance(given, list) else [given]:
                 if isinstance(value, dict):
-                    findings.append(Fact(node, property_, describe(value), None))
+                    facts.append(Fact(node, property_, describe(value), None))
                 else:
-                    findings.append(found(node, key, property_, value))
+                    facts.append(found(node, key, property_, value))
         return node
 
     def found(node, key, property_, value):
         term = value if isinstance(value, NamedNode | Literal) else Literal(value, datatype=DATATYPES.get(key))
-        quote, start = f"{key}: {term.value}", 100 * len(findings)
-        evidence = Evidence(quote, start, start + len(quote), RULE, 0.9 - len(findings) / 1000, (("cue", 2.0),))
+        quote, start = f"{key}: {term.value}", 100 * len(facts)
+        evidence = Evidence(quote, start, start + len(quote), RULE, 0.9 - len(facts) / 1000, (("cue", 2.0),))
         return Fact(node, property_, term, None if key == "type" and value != SCI.Conference else evidence)
 
     nodes = tuple(describe(record) for record in records)
-    return PageExtraction((Verdict(kind, 1.0, ()),), "en", nodes, tuple(findings))
+    return PageExtraction((Verdict(kind, 1.0, ()),), "en", nodes, tuple(facts))
 
 
 def document(name="quill.html", content=b"a page", day=1):
@@ -108,7 +110,7 @@ def record(found, domain=None):
 
 
 def put(writer, name, *records, day=1, kind=WEB.Content, domain=None):
-    """Put a page that says this in a store."""
+    """Store a page with these records."""
     domain = domain or science()
     source = document(name, repr((records, kind)).encode(), day)
     writer.remember_domain(domain)
@@ -116,7 +118,7 @@ def put(writer, name, *records, day=1, kind=WEB.Content, domain=None):
 
 
 def extended_science(folder, **files):
-    """A copy of the domain, with further Turtle: `ontologies="..."`, `shapes="..."`."""
+    """Return a copy of the domain, with further Turtle: `ontologies="..."`, `shapes="..."`."""
     shipped = science().folders
     prefixes = "".join(f"@prefix {name}: <{iri}> .\n" for name, iri in science().prefixes.items())
     for part in ("ontologies", "shapes", "queries"):

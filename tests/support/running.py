@@ -1,4 +1,4 @@
-"""The real command, in a process of its own."""
+"""Run the command line in a subprocess."""
 
 import re
 import subprocess
@@ -17,7 +17,7 @@ def ontoextract(*arguments, input=None, cwd=None):
 
 @contextmanager
 def serving(store, *options):
-    """Yields the address of a running server's endpoint."""
+    """Start `serve`, and yield the URL of its SPARQL endpoint."""
     command = [*COMMAND, "serve", "--store", str(store), "--port", "0", *options]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:

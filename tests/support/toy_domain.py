@@ -29,5 +29,7 @@ def reading(domain, text):
 
 
 def facts(domain, text):
-    findings = reading(domain, text).facts
-    return [(local_name(it.property), it.value.value) for it in findings if it.evidence and it.property != RDF.type]
+    facts = reading(domain, text).facts
+    return [
+        (local_name(fact.property), fact.value.value) for fact in facts if fact.evidence and fact.property != RDF.type
+    ]

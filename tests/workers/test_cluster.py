@@ -64,7 +64,7 @@ def test_a_killed_worker_changes_nothing(cluster, tmp_path, monkeypatch):
         workers[0].kill()
         receipts += outcomes
     assert list(map(str, receipts)) == expected
-    assert sum("'new'" in it for it in expected) == len(names)
+    assert sum("'new'" in line for line in expected) == len(names)
     assert graph(tmp_path / "there") == graph(tmp_path / "here")
 
 
@@ -90,7 +90,7 @@ def test_the_workers_get_a_user_s_domain_with_its_imports(cluster, tmp_path):
 
     bundle = bundle_domain(load_domain(tmp_path / "mine").folders)
     (tmp_path / "base").rename(tmp_path / "gone")
-    assert [it.name for it in load_domain(bundle.unpack()).folders.lineage] == ["science", "base", "mine"]
+    assert [folder.name for folder in load_domain(bundle.unpack()).folders.lineage] == ["science", "base", "mine"]
 
 
 def test_a_bad_address_is_refused():

@@ -20,14 +20,18 @@ from ontoextract.workers.executors import (
 
 
 def run(contents, workers):
-    items = [document(f"{n}.html", it) if isinstance(it, bytes) else it for n, it in enumerate(contents)]
+    items = [
+        document(f"{n}.html", content) if isinstance(content, bytes) else content for n, content in enumerate(contents)
+    ]
     return [outcome[1] if isinstance(outcome, tuple) else outcome for outcome in run_in_order(shout, items, workers)]
 
 
 @pytest.mark.parametrize("workers", [None, IN_PROCESS, 1, 3])
 def test_order_is_kept(workers):
     contents = [b"page %d" % n * (1 if n % 10 else 99_999) if n % 7 else n for n in range(300)]
-    assert run(contents, workers) == [it.upper() if isinstance(it, bytes) else it for it in contents]
+    assert run(contents, workers) == [
+        content.upper() if isinstance(content, bytes) else content for content in contents
+    ]
 
 
 @pytest.mark.parametrize("size", [1, 2])

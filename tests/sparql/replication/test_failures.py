@@ -22,7 +22,7 @@ class Gateway(BaseHTTPRequestHandler):
         if len(body) > gate.largest:
             return self.answer(413, b"")
         answer = gate.client.post(
-            gate.target, content=body, headers={it: self.headers[it] for it in ("Content-Type", "Accept")}
+            gate.target, content=body, headers={name: self.headers[name] for name in ("Content-Type", "Accept")}
         )
         if body.startswith((b"INSERT", b"DELETE")):
             gate.updates.append(body)
@@ -118,7 +118,7 @@ def test_it_works_beside_a_writer_but_not_beside_itself(gate, oxigraph, keeper):
 
 
 def test_queries_may_have_an_address_of_their_own(gate, oxigraph, keeper):
-    update, query = (oxigraph.url.replace("sparql", it) for it in ("update", "query"))
+    update, query = (oxigraph.url.replace("sparql", path) for path in ("update", "query"))
     assert "--query-url" in keeper("publish", update, status=2).stderr
     keeper("publish", update, "--query-url", query, "--graph-store-url", oxigraph.graph_store)
     assert held(oxigraph) == keeper.triples()

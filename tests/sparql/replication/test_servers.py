@@ -47,13 +47,13 @@ def term(found):
 def canonical(quads):
     """A list, so that a triple that is there twice shows."""
 
-    def value(it):
-        kind = getattr(it, "datatype", None)
+    def value(node):
+        kind = getattr(node, "datatype", None)
         if kind == XSD.boolean:
-            return it.value in ("1", "true")
-        return Decimal(it.value).normalize() if kind == XSD.decimal else it
+            return node.value in ("1", "true")
+        return Decimal(node.value).normalize() if kind == XSD.decimal else node
 
-    return sorted(f"{it.graph_name} {it.subject} {it.predicate} {value(it.object)}" for it in quads)
+    return sorted(f"{quad.graph_name} {quad.subject} {quad.predicate} {value(quad.object)}" for quad in quads)
 
 
 def held(server):
@@ -61,14 +61,14 @@ def held(server):
     for name in graphs(server):
         query, start = f"SELECT * {{ GRAPH <{name}> {{?s ?p ?o}} }} ORDER BY ?s ?p STR(?o) LIMIT 100", len(quads)
         while page := rows(server, f"{query} OFFSET {len(quads) - start}"):
-            quads += [Quad(*(term(row[it]) for it in "spo"), NamedNode(name)) for row in page]
+            quads += [Quad(*(term(row[variable]) for variable in "spo"), NamedNode(name)) for row in page]
     return canonical(quads)
 
 
 def stored(keeper, *others, evidence=True):
     quads = list(parse("\n".join(keeper.quads()), RdfFormat.N_QUADS))
-    entities = [Quad(*it.triple, GRAPH) for it in quads if it.graph_name == DefaultGraph()]
-    return canonical([*entities, *others, *(it for it in quads if evidence and it.graph_name != DefaultGraph())])
+    entities = [Quad(*quad.triple, GRAPH) for quad in quads if quad.graph_name == DefaultGraph()]
+    return canonical([*entities, *others, *(quad for quad in quads if evidence and quad.graph_name != DefaultGraph())])
 
 
 def test_the_target_follows_the_store_and_keeps_what_others_put_there(server, keeper, site, tmp_path):
@@ -107,7 +107,9 @@ def test_what_is_forgotten_leaves_the_target_and_no_trace_in_the_store(server, k
     secret = save(tmp_path / "secret.eml", mail(2, "1 March", "OKAPI", "Okapi Stripes"))
     keeper("ingest", save(site / "committee.html", people, day=2), secret)
     keeper("publish", server.url, "--graph", GRAPH.value, "--evidence")
-    (person,) = (it.split()[0].strip("<>") for it in keeper.triples() if "/person/" in it and '"Zelda' in it)
+    (person,) = (
+        triple.split()[0].strip("<>") for triple in keeper.triples() if "/person/" in triple and '"Zelda' in triple
+    )
     words = ["zelda", "okapi", person.removeprefix(BASE)]
     assert all(word in str(held(server)).lower() for word in words)
     keeper("forget", secret, "--person", "Zelda Zebrafish")
@@ -153,14 +155,14 @@ def test_virtuoso_says_what_it_lacks(virtuoso, keeper, monkeypatch):
 def replicate(server, folder, values, batch_size=1000):
     """Publishes a graph of any values, which no page need give."""
     graph = Store()
-    graph.extend(Quad(NamedNode(f"{BASE}é/{it}"), NamedNode(f"{BASE}value"), value) for it, value in values)
+    graph.extend(Quad(NamedNode(f"{BASE}é/{number}"), NamedNode(f"{BASE}value"), value) for number, value in values)
     url = parse_endpoint_url(server.url)
     with open_sent_log(folder, server.url, create=True) as sent, httpx.Client(timeout=60) as client:
         changes = Replicator(Snapshot(graph, Pointer("", "", 0, BASE, {}, "", 1)), sent, ReplicationOptions(GRAPH))
         connection = TargetConnection(client, Credentials.from_environment(server.environment))
         changes.apply(TargetStore(connection, TargetEndpoints(url, url, None)), batch_size, lambda *_: None)
     assert changes.not_found == 0
-    return canonical(Quad(*it.triple, GRAPH) for it in graph)
+    return canonical(Quad(*quad.triple, GRAPH) for quad in graph)
 
 
 def test_text_stays_text(server, tmp_path):
@@ -196,7 +198,9 @@ def test_values_that_the_target_respells_are_still_removed(server, tmp_path):
 
 
 def test_a_moment_stays_when_its_other_spelling_goes(server, tmp_path):
-    moments = [(1, Literal(it, datatype=XSD.dateTime)) for it in ("2027-03-05T23:00:00-12:00", "2027-03-06T11:00:00Z")]
+    moments = [
+        (1, Literal(text, datatype=XSD.dateTime)) for text in ("2027-03-05T23:00:00-12:00", "2027-03-06T11:00:00Z")
+    ]
     replicate(server, tmp_path, moments)
     assert replicate(server, tmp_path, moments[:1]) == held(server)
 
