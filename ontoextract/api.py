@@ -356,7 +356,7 @@ def _inputs(sources: Iterable[Source], url: str | None) -> Iterator[NamedSource]
         if isinstance(source, bytes):
             yield document_from_bytes(source, url)
         elif url:
-            raise TypeError("url is for a page that is given as bytes")
+            raise TypeError("`url` applies only to a page that is given as bytes")
         else:
             yield os.fspath(source)
 

@@ -64,7 +64,7 @@ def extract_one(source: NamedSource, domain: str, execution: Execution) -> Extra
     loaded = load_domain(domain)
     documents = list(islice(SourceList([source], prefilter=PrefilterScope.NONE).read(loaded, execution), 2))
     if len(documents) != 1:
-        raise SourceError(str(source), "it is not exactly one page: use extract_all")
+        raise SourceError(str(source), "it does not hold exactly one page: use `extract_all`")
     loaded.compile()
     with open_executor(execution, expected_pages=1) as executor:
         (result,) = pipeline.extract(documents, loaded, as_extraction, executor)

@@ -1,4 +1,4 @@
-"""The way from a document to the store: Document → Page → extraction → validated claims → ledger.
+"""The path from a document to the store: Document → Page → extraction → validated claims → ledger.
 
 Everything up to the claims is a pure function of the document and the domain, and can run in a worker process.
 Only the last step needs the store's writer.

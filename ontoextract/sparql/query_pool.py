@@ -62,7 +62,7 @@ class QueryPool:
             with _worker_failures(limits.timeout_seconds, limits.max_memory_mb):
                 return _response_or_raise(await self._pool.call_async(task, limits.timeout_seconds))
         except PoolBusyError:
-            raise BusyError(f"no worker came free in {limits.timeout_seconds:g} seconds") from None
+            raise BusyError(f"no worker became free in {limits.timeout_seconds:g} seconds") from None
         except PoolClosedError:
             raise BusyError("it is shutting down") from None
         finally:

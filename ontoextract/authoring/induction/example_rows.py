@@ -96,7 +96,9 @@ def _records(holders: list[Element]) -> list[Element]:
         for other in holders[:index]
     )
     if any(len(lineage) <= depth for lineage in lineages):
-        raise OntoextractError("the rows have no element each: give values of two records, in the same order of keys")
+        raise OntoextractError(
+            "the example rows are not in separate HTML elements: give values of two records, in the same order of keys"
+        )
     # Rows from two sections part at the sections; their records lie further in.
     levels = range(depth, min(map(len, lineages)))
     level = next((level for level in levels if all(_is_record(lineage[level]) for lineage in lineages)), depth)

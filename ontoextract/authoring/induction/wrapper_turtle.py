@@ -51,7 +51,7 @@ def _page_condition(page: Page, root: Element, is_list: bool) -> list[str]:
                     "    # The page has no known address. For more of its site, use ex:addressMatches instead.",
                     f"    ex:landmark [ ex:xpath {_string(xpath)} ] ;",
                 ]
-    raise OntoextractError("the page has no address, title or heading by which a wrapper could know it")
+    raise OntoextractError("the page has no address, title or heading by which a wrapper could recognise it")
 
 
 def _selection_text(selection: Selection, triples: Triples) -> str:

@@ -175,7 +175,7 @@ def learn(
     from ontoextract.cli.output.score_tables import print_learnt_turtle
 
     if bool(page) != bool(example) or (page and folder):
-        raise UsageError("give either a labelled SET, or --page with --example, or neither for the corrections")
+        raise UsageError("give either a labelled SET or --page with --example. Give neither to learn from corrections")
     tally = Tally()
     if page and example:
         sys.stdout.writelines(tally.successes([use_cases.induce_wrapper(page, _parse_examples(example), domain)]))

@@ -76,7 +76,7 @@ def test_the_turtle_reads_as_a_person_would_write_it():
         (page("table"), [("startDate", "Ink Days")], "do not read it as startDate"),
         (page("table"), [], "at least one example"),
         ("Ink Days", [("name", "Ink Days")], "needs an HTML page"),
-        ("<p>Ink Days, Wax Matters", [("name", "Ink Days"), ("name", "Wax Matters")], "no element each"),
+        ("<p>Ink Days, Wax Matters", [("name", "Ink Days"), ("name", "Wax Matters")], "not in separate HTML elements"),
     ],
 )
 def test_what_cannot_be_learnt_is_named(text, pairs, cause):

@@ -107,4 +107,4 @@ def test_many_clients_each_get_their_own_answer(store):
 def test_no_query_waits_longer_than_it_may_run(store):
     with serving(store, "--workers", "1", "--timeout", "1") as url, ThreadPoolExecutor(4) as pool:
         refusals = {(response.status_code, response.text) for response in pool.map(ask, [url] * 4, [ENDLESS] * 4)}
-    assert (503, "the server is busy: no worker came free in 1 seconds\n") in refusals
+    assert (503, "the server is busy: no worker became free in 1 seconds\n") in refusals
