@@ -14,7 +14,7 @@ PINS_newest := constraints.txt
 PINS_lowest := constraints-lowest.txt constraints.txt
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint $(VENV)/pins.txt --editable
 
-.PHONY: demo test test-quick lint accuracy models bench wheel-check
+.PHONY: demo test test-quick lint accuracy weights models bench wheel-check
 
 demo: $(VENV)/base.installed
 	$(BIN)/ontoextract ingest examples/pages --store $(VENV)/demo-store
@@ -35,6 +35,10 @@ lint: $(VENV)/lint.installed
 
 accuracy: $(VENV)/search.installed
 	$(BIN)/python benchmarks/accuracy.py $(SHARED)
+
+# One thread, so that sums are made in the same order on any machine.
+weights: $(VENV)/learn.installed
+	OMP_NUM_THREADS=1 $(BIN)/python scripts/fit_weights $(SHARED)
 
 wheel-check:
 	scripts/check_wheel.sh $(PYTHON)

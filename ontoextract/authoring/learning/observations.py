@@ -1,6 +1,6 @@
 """Collect the training data of one page: label words and feature vectors. This runs in the workers."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
 
 from pyoxigraph import NamedNode
@@ -11,6 +11,7 @@ from ontoextract.domain.domain import load_domain
 from ontoextract.domain.extractors.declarations import Case, Field, InformationExtractor, Labelled
 from ontoextract.extraction.candidate import Candidate, whole_page
 from ontoextract.extraction.choose import score_candidates
+from ontoextract.extraction.forwarding import day_written
 from ontoextract.extraction.recognize import PageWorkspace
 from ontoextract.extraction.record_builder import fill_fields
 from ontoextract.extraction.relate import complete_year
@@ -56,19 +57,21 @@ def observe_labels(domain_reference: str, document: Document) -> dict[str, list[
     )
 
 
-def observe_candidates(domain_reference: str, document: Document) -> dict[str, list[ScoredOption]]:
-    """Return the candidates for each key, and for the page's kind."""
+def observe_candidates(
+    domain_reference: str, document: Document, keys: Container[str] | None = None
+) -> dict[str, list[ScoredOption]]:
+    """Return the candidates for the page's kind, and for each key: by default, for all."""
     if not (workspace := _workspace(domain_reference, document)):
         return {}
-    cases, targets = workspace.domain.extraction.cases, targets_of(workspace.domain)
+    cases = workspace.domain.extraction.cases
+    targets = [target for target in targets_of(workspace.domain) if keys is None or target.key in keys]
     options = {
-        KIND: [ScoredOption(local_name(case.kind).lower(), _features(case, whole_page(), workspace)) for case in cases]
+        KIND: [
+            ScoredOption(local_name(case.kind).lower(), _features(case, [whole_page()], workspace)[0]) for case in cases
+        ]
     }
     for field in dict.fromkeys(target.field for target in targets):
-        found = {
-            candidate: _candidate_features(field, candidate, workspace)
-            for candidate in score_candidates(field, workspace)
-        }
+        found = _field_features(field, workspace)
         for target in (target for target in targets if target.field is field):
             options[target.key] = [
                 ScoredOption(target.value(candidate, workspace), features, _rivals(target, candidate, found))
@@ -79,7 +82,8 @@ def observe_candidates(domain_reference: str, document: Document) -> dict[str, l
 
 
 def _workspace(domain_reference: str, document: Document) -> PageWorkspace | None:
-    workspace = PageWorkspace(read_page(document), load_domain(domain_reference))
+    page, domain = read_page(document), load_domain(domain_reference)
+    workspace = PageWorkspace(replace(page, written=day_written(page, domain.extraction.lexicon)), domain)
     if not workspace.page.blocks:
         return None
     for wrapper in workspace.domain.extraction.wrappers:
@@ -118,14 +122,25 @@ def _rivals(target: KeyTarget, candidate: Candidate, found: dict[Candidate, Feat
     return tuple(found[other] for other in others if not target.admits(other))
 
 
-def _candidate_features(field: Field, candidate: Candidate, workspace: PageWorkspace) -> Features:
-    extractor = next(extractor for extractor in field.extractors if extractor.iri == candidate.extractor)
-    return _features(field, candidate, workspace) | _features(extractor, candidate, workspace)
+def _field_features(field: Field, workspace: PageWorkspace) -> dict[Candidate, Features]:
+    """Return the field's candidates, best first, each with its features."""
+    candidates = score_candidates(field, workspace)
+    found = dict(zip(candidates, _features(field, candidates, workspace), strict=True))
+    for extractor in field.extractors:
+        own = [candidate for candidate in candidates if candidate.extractor == extractor.iri]
+        for candidate, features in zip(own, _features(extractor, own, workspace), strict=True):
+            found[candidate] |= features
+    return found
 
 
-def _features(owner: Case | Field | InformationExtractor, candidate: Candidate, workspace: PageWorkspace) -> Features:
-    held = {
-        (owner.iri.value, signal.name): strengths(signal.tests, [candidate], workspace)[0] for signal in owner.signals
-    }
-    start = {} if isinstance(owner, Field) else {(owner.iri.value, ""): 1.0}
-    return {weight: float(value) for weight, value in held.items() if value} | start
+def _features(
+    owner: Case | Field | InformationExtractor, candidates: list[Candidate], workspace: PageWorkspace
+) -> list[Features]:
+    """Return, for each candidate, the strength of each of the owner's signals that holds."""
+    found: list[Features] = [{} if isinstance(owner, Field) else {(owner.iri.value, ""): 1.0} for _ in candidates]
+    for signal in owner.signals if candidates else ():
+        weight = owner.iri.value, signal.name
+        for features, strength in zip(found, strengths(signal.tests, candidates, workspace), strict=True):
+            if strength:
+                features[weight] = float(strength)
+    return found

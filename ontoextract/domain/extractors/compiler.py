@@ -67,7 +67,7 @@ def compile_wrapper(resource: Resource) -> Wrapper:
 def compile_case(resource: Resource) -> Case:
     return Case(
         iri=resource.iri,
-        score=resource.number(resource.iri, EX.score, 0),
+        score=resource.score(0),
         caution=resource.number(resource.iri, EX.caution, 0),
         kind=resource.required(EX.concludes),
         signals=resource.signals(),
@@ -122,7 +122,7 @@ def _information_extractor(resource: Resource) -> InformationExtractor:
     return InformationExtractor(
         iri=iri,
         relation=_relation(resource),
-        score=resource.number(iri, EX.score, 1),
+        score=resource.score(1),
         caution=resource.number(iri, EX.caution, 0),
         signals=resource.signals(),
         requirements=resource.requirements(),

@@ -11,6 +11,7 @@ from pyoxigraph import Literal, NamedNode
 from ontoextract.domain.extractors.signal_names import NOT_TESTS, describe, name_of, signals_named
 from ontoextract.errors import KnowledgeError
 from ontoextract.rdf.namespaces import EX, RDF, local_name
+from ontoextract.rdf.ordering import as_number
 from ontoextract.rdf.turtle import Term, Triples
 
 _DEFAULT_COMPARISON_DISTANCE = 160
@@ -158,10 +159,25 @@ class Resource:
         except re.error as error:
             raise self.mistake(f"has a broken pattern, {text}: {error}") from None
 
+    def score(self, default: float) -> float:
+        """Return its starting score: the fitted one while that is up to date, and else the last that is written."""
+        nodes = (node for node in self.triples.objects(self.iri, EX.fitted) if self.triples.objects(node, EX.score))
+        fitted = (node for node in nodes if self._is_fitted_from(node, self.iri, EX.score))
+        return self.number(next(fitted, self.iri), EX.score, default)
+
     def signals(self) -> tuple[Signal, ...]:
-        """Compile its `ex:weighs`. An `ex:reweighs` that names a signal replaces that signal's weight."""
+        """Compile its `ex:weighs`. An `ex:reweighs` overrides a fitted weight, and that the hand-set one."""
         triples = self.triples
+        signals = triples.objects(self.iri, EX.weighs)
+        fits = {triples.one(node, EX.signal): node for node in triples.objects(self.iri, EX.fitted)}
         weighed_by = {
+            signal: fits[name]
+            for signal in signals
+            if (name := triples.one(signal, EX.signal)) is not None
+            and name in fits
+            and self._is_fitted_from(fits[name], signal, EX.weight)
+        }
+        weighed_by |= {
             signal: node
             for node in triples.objects(self.iri, EX.reweighs)
             for signal in signals_named(triples, self.iri, triples.text(node, EX.signal))
@@ -173,7 +189,7 @@ class Resource:
                 tests=self._condition(node),
                 weight=self.number(weighed_by.get(node, node), EX.weight),
             )
-            for node in triples.objects(self.iri, EX.weighs)
+            for node in signals
         )
 
     def requirements(self) -> Condition:
@@ -183,6 +199,11 @@ class Resource:
 
     def conditions(self, predicate: NamedNode) -> tuple[Condition, ...]:
         return tuple(self._condition(node) for node in self.triples.objects(self.iri, predicate))
+
+    def _is_fitted_from(self, fit: Term, subject: Term, predicate: NamedNode) -> bool:
+        """Return whether the subject's number is still the one that a fit started from, with no other added."""
+        written, started_from = self.triples.objects(subject, predicate), self.triples.objects(fit, EX.fittedFrom)
+        return [as_number(term.value) for term in written] == [as_number(term.value) for term in started_from]
 
     def _require_iri(self, predicate: NamedNode, value: Term) -> NamedNode:
         if not isinstance(value, NamedNode):
