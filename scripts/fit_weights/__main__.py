@@ -75,7 +75,7 @@ def back_off_until_safe(fits: Fits, guards: Guards, hand_set: Domain, scratch: P
         turtle = as_turtle(changes, hand_set)
         if not changes:
             return turtle
-        fitted = copy_with(SCIENCE, turtle, scratch)
+        fitted = copy_with(hand_set.folders, turtle, scratch)
         failed = next(((name, breach) for name in names if (breach := guards.breach(name, fitted))), None)
         if failed is None:
             return turtle
