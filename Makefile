@@ -23,7 +23,7 @@ demo: $(VENV)/base.installed
 test: $(VENV)/test.installed
 	$(BIN)/pytest -q -n auto --dist loadfile
 
-# Leaves out the tests that start servers, browsers or many processes: see tests/conftest.py.
+# Leaves out the slow tests, such as those that start servers, browsers or many processes: see tests/conftest.py.
 test-quick: $(VENV)/test.installed
 	$(BIN)/pytest -q -n auto --dist loadfile -m "not slow"
 

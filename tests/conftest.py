@@ -1,6 +1,48 @@
+"""The rules for all tests: which of them are slow, and that none is skipped in CI."""
+
 import os
 
 import pytest
+from hypothesis import is_hypothesis_test
+
+SLOW_NAMES = {
+    *("ontoextract", "follow", "subprocess"),
+    *("serving", "hosting", "web", "client", "endpoint", "oxigraph", "virtuoso"),
+    *("browser", "cluster", "models"),
+}
+"""The helpers and fixtures that start a process, a server, a browser or a cluster, or that load a spaCy model."""
+
+SLOW_PATHS = (
+    "tests/api/test_store_methods.py",
+    "tests/authoring/learning/test_learn.py",
+    "tests/authoring/test_check.py",
+    "tests/cli/test_commands.py",
+    "tests/compatibility/",
+    "tests/science/test_competency.py",
+    "tests/science/test_extension.py",
+    "tests/search/test_stored_pages.py",
+    "tests/store/db/test_migrations.py",
+    "tests/store/test_",
+    "tests/web/endpoint/",
+    "tests/workers/test_executors.py",
+)
+"""The modules in which most tests build a store or a domain of their own, or start many processes."""
+
+QUICK_PATHS = ("tests/store/test_entities.py",)
+"""The exceptions to `SLOW_PATHS`."""
+
+
+def is_slow(item):
+    names = {*item.fixturenames, *item.function.__code__.co_names}
+    if names & SLOW_NAMES or is_hypothesis_test(item.function):
+        return True
+    return item.nodeid.startswith(SLOW_PATHS) and not item.nodeid.startswith(QUICK_PATHS)
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if is_slow(item):
+            item.add_marker("slow")
 
 
 @pytest.hookimpl(wrapper=True)

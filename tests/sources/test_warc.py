@@ -122,6 +122,7 @@ def test_the_first_test_holds_for_archives_unless_told_otherwise(tmp_path):
         assert done.stderr == ("" if read == 2 else f"Not read: {2 - read} failed the first test.\n")
 
 
+@pytest.mark.slow
 def test_the_latest_capture_of_an_address_stands(tmp_path):
     def ingest(*captures):
         (path := tmp_path / f"{captures[0][0]}.warc").write_bytes(

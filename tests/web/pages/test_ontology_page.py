@@ -95,6 +95,7 @@ def test_each_class_has_a_box_of_its_own_and_each_link_a_target(name, tmp_path):
     assert render_ontology_markdown(reference).startswith(f"# {reference.title}\n")
 
 
+@pytest.mark.slow
 def test_the_vocabulary_page_is_fresh_and_whole():
     script = runpy.run_path(str(SHIPPED / "scripts" / "write_vocabulary.py"))
     page = script["PAGE"].read_text(encoding="utf-8")
