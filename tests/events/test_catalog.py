@@ -35,9 +35,11 @@ def test_an_event_has_the_values_of_its_record_and_the_paths_of_its_parts(tmp_pa
     assert not any("id" in part for part in (record["series"], *record["deadlines"]))
 
 
-def test_events_follow_the_view_that_the_domain_declares(tmp_path):
+def test_events_follow_the_shipped_view_even_if_the_domain_declares_another(tmp_path):
     save(tmp_path / "ink/ontologies/ink.ttl", EXTENSION)
     save(tmp_path / "ink/shapes/views.ttl", VENUE_IS_CITY)
     keeper = Keeper(tmp_path / "store")
     keeper("ingest", save_site(tmp_path / "site"), "--domain", tmp_path / "ink")
-    assert [event.venue for event in stored_events(keeper.store)] == ["Porto"]
+    assert [record["venue"] for record in keeper.lines("export")] == ["Porto"]
+    (event,) = stored_events(keeper.store)
+    assert (event.venue, event.city, len(event.deadlines)) == (None, "Porto", 2)
