@@ -103,7 +103,8 @@ def make_domains(target: Path) -> None:
 
 def answer_routes() -> dict[str, list[object]]:
     with serving(WORK / "ontoextract-store") as endpoint:
-        responses = {path: httpx.get(endpoint.removesuffix("/sparql") + path) for path in ROUTES.split()}
+        root = endpoint.removesuffix("/sparql")
+        responses = {path: httpx.get(root + path, timeout=60) for path in ROUTES.split()}
     return {path: [response.status_code, response.headers["content-type"]] for path, response in responses.items()}
 
 

@@ -46,7 +46,7 @@ def test_every_command_prints_what_it_did(keeper, outputs, is_backup):
 def test_every_route_answers_as_it_did(keeper, released):
     with serving(keeper.store) as endpoint:
         for path, expected in released["routes"].items():
-            response = httpx.get(endpoint.removesuffix("/sparql") + path)
+            response = httpx.get(endpoint.removesuffix("/sparql") + path, timeout=60)
             assert [response.status_code, response.headers["content-type"]] == expected, path
 
 
@@ -131,7 +131,8 @@ def not_upgradable(store):
 
 def quotes_on_the_pages(keeper):
     with serving(keeper.store) as endpoint:
-        pages = [httpx.get(f"{endpoint.removesuffix('sparql')}event/{event}").text for event in keeper.events()]
+        root = endpoint.removesuffix("sparql")
+        pages = [httpx.get(f"{root}event/{event}", timeout=60).text for event in keeper.events()]
     return [quote for page in pages for quote in re.findall(r"<blockquote>(.*?)</blockquote>", page, re.DOTALL)]
 
 

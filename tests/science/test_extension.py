@@ -102,5 +102,5 @@ def test_an_extension_takes_the_place_of_science_in_a_store(extended, tmp_path):
     assert (after["id"], after["notificationDate"]) == (before["id"], "2027-04-02")
     assert "TIDE" in ontoextract("query", "events", "--store", store).stdout
     with serving(store) as endpoint:
-        assert "TIDE" in httpx.get(endpoint.removesuffix("sparql")).text
-        assert "20270305" in httpx.get(endpoint.replace("sparql", "deadlines.ics")).text
+        assert "TIDE" in httpx.get(endpoint.removesuffix("sparql"), timeout=60).text
+        assert "20270305" in httpx.get(endpoint.replace("sparql", "deadlines.ics"), timeout=60).text

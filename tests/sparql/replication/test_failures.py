@@ -45,7 +45,7 @@ class Gateway(BaseHTTPRequestHandler):
 def gate(oxigraph, monkeypatch):
     monkeypatch.setattr(target_connection, "RETRY_DELAYS_SECONDS", (0, 0))
     oxigraph.ask(update="CLEAR DEFAULT")
-    with HTTPServer(("127.0.0.1", 0), Gateway) as gate, httpx.Client() as gate.client:
+    with HTTPServer(("127.0.0.1", 0), Gateway) as gate, httpx.Client(timeout=60) as gate.client:
         gate.url, gate.target = f"http://127.0.0.1:{gate.server_port}/sparql", oxigraph.url
         gate.updates, gate.authorization, gate.on_failure = [], None, lambda: None
         gate.fails_from = gate.largest = float("inf")
@@ -55,7 +55,7 @@ def gate(oxigraph, monkeypatch):
 
 
 def held(oxigraph):
-    answer = httpx.get(f"{oxigraph.graph_store}?default", headers={"Accept": "application/n-triples"})
+    answer = httpx.get(f"{oxigraph.graph_store}?default", headers={"Accept": "application/n-triples"}, timeout=60)
     return set(answer.text.splitlines())
 
 

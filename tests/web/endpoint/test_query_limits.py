@@ -72,7 +72,7 @@ def test_an_answer_larger_than_a_pipe_holds_comes_whole(store):
 
 
 def test_a_long_address_is_refused(small):
-    response = httpx.get(small, params={"query": "ASK {}".ljust(30_001)}, trust_env=False)
+    response = httpx.get(small, params={"query": "ASK {}".ljust(30_001)}, trust_env=False, timeout=60)
     assert (response.status_code, response.text) == (414, "the query is larger than 30 kB\n")
 
 

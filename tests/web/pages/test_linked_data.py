@@ -145,7 +145,10 @@ def test_saved_pages_show_only_on_request_and_new_data_without_a_restart(client,
     assert client.get(f"{source}/text").status_code == 404
     keeper = Keeper(tmp_path / ".store")
     keeper("ingest", save(tmp_path / "a.eml", mail(2, "1 March")))
-    with serving(keeper.store, "--show-saved-pages") as endpoint, httpx.Client(base_url=endpoint[:-6]) as own:
+    with (
+        serving(keeper.store, "--show-saved-pages") as endpoint,
+        httpx.Client(base_url=endpoint[:-6], timeout=60) as own,
+    ):
         link = Selector(own.get("event/quill-2027").text).xpath("//a[.='whole page']/@href").get()
         whole = own.get(link.removeprefix("../")).text
         assert Selector(whole).css("mark::text").get() == "14-17 June 2027, Porto, Portugal"
