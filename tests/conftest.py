@@ -7,7 +7,7 @@ from hypothesis import is_hypothesis_test
 
 SLOW_NAMES = {
     *("ontoextract", "follow", "subprocess"),
-    *("serving", "hosting", "web", "client", "endpoint", "oxigraph", "virtuoso"),
+    *("serving", "hosting", "web", "client", "endpoint", "server", "oxigraph", "virtuoso"),
     *("browser", "cluster", "models"),
 }
 """The helpers and fixtures that start a process, a server, a browser or a cluster, or that load a spaCy model."""
@@ -24,6 +24,7 @@ SLOW_PATHS = (
     "tests/store/db/test_migrations.py",
     "tests/store/test_",
     "tests/web/endpoint/",
+    "tests/web/pages/test_linked_data.py",
     "tests/workers/test_executors.py",
 )
 """The modules in which most tests build a store or a domain of their own, or start many processes."""

@@ -97,6 +97,7 @@ def test_the_api_and_the_command_read_the_same_pages_of_an_archive(archive, empt
     assert len(sources) == pages
 
 
+@pytest.mark.slow
 def test_workers_give_the_same_pages_and_graphs(tmp_path):
     site = save_site(tmp_path)
     here, there = (list(ontoextract.extract_all(site, workers=workers)) for workers in (0, 2))

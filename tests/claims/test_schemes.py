@@ -55,6 +55,7 @@ def areas_in(keeper):
     }
 
 
+@pytest.mark.slow
 def test_a_concept_and_those_above_it_are_published_while_some_topic_has_it(tmp_path):
     keeper, page = Keeper(tmp_path / "store"), tmp_path / "call.html"
     keeper("ingest", save(page, front().replace("Ink flow", "Model checking")))

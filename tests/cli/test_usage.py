@@ -89,6 +89,7 @@ def on_a_terminal(**variables):
     return shown
 
 
+@pytest.mark.slow
 def test_no_color():
     cyan = b"\x1b[36m"
     assert cyan in on_a_terminal()
