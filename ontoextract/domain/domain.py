@@ -15,6 +15,7 @@ from ontoextract.domain.extractors.extraction_rules import ExtractionRules, comp
 from ontoextract.domain.extractors.signal_names import unknown_signals
 from ontoextract.domain.folders import DEFAULT_DOMAIN, DomainFolders, locate
 from ontoextract.domain.graph.identity_rules import IdentityRules
+from ontoextract.domain.graph.merge_rules import MergeRules
 from ontoextract.domain.graph.ontology import Ontology
 from ontoextract.domain.graph.schemes import Schemes
 from ontoextract.domain.graph.shapes import Shapes
@@ -122,6 +123,11 @@ class Domain:
     def identity(self) -> IdentityRules:
         """The rules by which records are matched, merged and named."""
         return IdentityRules(self.shapes, self.ontology)
+
+    @cached_property
+    def merging(self) -> MergeRules:
+        """The rules by which the values of an entity's pages compete."""
+        return MergeRules(self.shapes, self.ontology)
 
     @cached_property
     def agent(self) -> "AgentRules":

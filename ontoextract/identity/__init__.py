@@ -4,7 +4,9 @@ Everything here is a pure function of the pages' claims and of the domain's iden
 from the ledger and saves the results.
 
 - `clustering` groups records into entities, by a `comparison` of the values in their `match_profiles`.
-- `merge` builds one entity from its members. Each member gives `candidate_values`, and `merge_policy` ranks them.
+- `merge` builds one entity from its members. Each member gives `candidate_values`, and `value_contest` ranks them:
+  `part_groups` puts parts in their groups, and `merge_policy` scores each value by its `value_traits`, which include
+  the `source_kinds`.
 - `node_keys` gives a node the key by which it is found again, and a readable path for its IRI.
 - `record_edits` turns a user's correction into claims.
 """

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from ontoextract.domain.domain import Domain
 from ontoextract.domain.graph.identity_rules import (
     IdentityRule,
 )
+from ontoextract.domain.graph.merge_rules import GroupRule
 from ontoextract.identity.comparison import normalise
 from ontoextract.identity.match_profiles import MatchProfile
 from ontoextract.identity.node_keys import digest, leaf_values, node_key
@@ -60,6 +61,18 @@ class Member:
     """The correction's number. A later correction has a higher one."""
     removals: frozenset[Slot] = frozenset()
     """The slots that the correction empties."""
+    is_front_page: bool = False
+    """Whether the page is the front page of the entity's site."""
+
+
+class Move(NamedTuple):
+    """How the merge has restated a part, which may have put it in another slot than its page did."""
+
+    claims: Facts
+    """The facts about the part as they now are."""
+    page_slot: Slot
+    reasons: tuple[str, ...]
+    """The name of each step that changed it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +87,14 @@ class CandidateValue:
     """The identity rule of the part, if the value is a part."""
     hints: frozenset[NamedNode] = frozenset()
     """The domain's hint properties, which are no part of the value."""
+    group_rule: GroupRule | None = None
+    """How parts of its class form groups, if they do."""
+    move: Move | None = None
+
+    @property
+    def claims(self) -> Facts:
+        """The graph in which the value is described, with its hints."""
+        return self.move.claims if self.move else self.member.facts
 
     @property
     def value(self) -> Value:
@@ -87,7 +108,7 @@ class CandidateValue:
         for fact in facts:  # The list grows as the loop runs: a breadth-first walk.
             if fact.value not in visited:
                 visited.add(fact.value)
-                inner_facts = self.member.facts.all_about(fact.value)
+                inner_facts = self.claims.all_about(fact.value)
                 facts += (inner for inner in inner_facts if inner.property not in self.hints)
         return facts
 
@@ -106,9 +127,48 @@ class CandidateValue:
         main_values = self.part_values(self.rule.main_value) if self.rule else []
         return main_values[0] if main_values else digest(*sorted(self.content))
 
+    @cached_property
+    def main_text(self) -> str:
+        """The part's main value, or else the value itself."""
+        main_values = self.part_values(self.rule.main_value) if self.rule else []
+        return main_values[0] if main_values else self.value.value
+
     @property
+    def former_values(self) -> list[str]:
+        """The main values that the part says it replaces."""
+        return self.part_values(self.rule.former_value) if self.rule else []
+
+    @cached_property
+    def group(self) -> str:
+        """The key of the part's group, or "" if it is in none."""
+        return min(self.part_values(self.group_rule.key), default="") if self.group_rule else ""
+
+    @cached_property
+    def step(self) -> str:
+        """Which step of its group the part is, or "" if it is none."""
+        return min(self.part_values(self.group_rule.step), default="") if self.group_rule else ""
+
+    @property
+    def is_in_main_group(self) -> bool:
+        return bool(self.group_rule and self.group == normalise(self.group_rule.main))
+
+    @cached_property
+    def is_opener(self) -> bool:
+        """Whether the part is a step with which its group starts."""
+        return bool(self.group_rule and self.group_rule.opener.matches(self.claims, self.value))
+
+    @cached_property
+    def is_makeshift(self) -> bool:
+        makeshifts = self.rule.makeshifts if self.rule else ()
+        return any(fact.evidence and fact.evidence.extractor in makeshifts for fact in self.facts)
+
+    @property
+    def _page_slot(self) -> Slot:
+        return self.move.page_slot if self.move else self.slot
+
+    @cached_property
     def age(self) -> ValueAge:
-        return self.member.ages.get(digest(*self.slot)) or ValueAge(self.member.dated)
+        return self.member.ages.get(digest(*self._page_slot)) or ValueAge(self.member.dated)
 
     @cached_property
     def evidence(self) -> Evidence | None:
@@ -120,11 +180,40 @@ class CandidateValue:
     def confidence(self) -> float:
         return self.evidence.confidence if self.evidence else 0.0
 
+    @property
+    def quote(self) -> str:
+        return self.evidence.quote if self.evidence else ""
+
+    def contradicts(self, winner: "CandidateValue") -> bool:
+        """Return whether the value conflicts with the winner: one that says less, or was replaced, does not."""
+        rule = winner.rule
+        if rule and rule.main_value:
+            return self.agreement_key not in (winner.agreement_key, *winner.former_values)
+        property_, key = winner.slot
+        if key or self.content <= winner.content or (rule and rule.wording):
+            return False
+        ours, theirs = winner.member.profile, self.member.profile
+        if not ours or not theirs:
+            return True
+        comparators = tuple(
+            comparator for comparator in ours.rule.comparators if comparator.path == (property_,) and comparator.method
+        )
+        return not comparators or ours.is_vetoed(theirs, [comparators])
+
+    def restated(self, changes: list[Fact], reason: str, domain: Domain) -> "CandidateValue":
+        """Return the part with some of its values replaced, in the slot that its key then gives it."""
+        changed = {(fact.subject, fact.property) for fact in changes}
+        kept = (fact for fact in self.claims.reached_from([self.value]) if fact[:2] not in changed)
+        claims = Facts([*kept, *changes])
+        key = node_key(claims, self.value, domain) if self.slot.key else ""
+        reasons = (*(self.move.reasons if self.move else ()), reason)
+        return replace(self, slot=Slot(self.slot.property, key), move=Move(claims, self._page_slot, reasons))
+
     def part_values(self, property_: NamedNode | None) -> list[str]:
         """Return the normalised values that the part has for a property."""
         if not property_:
             return []
-        return [normalise(fact.value) for fact in self.member.facts.get(self.value, property_)]
+        return [normalise(fact.value) for fact in self.claims.get(self.value, property_)]
 
     def text(self, domain: Domain) -> str:
         """Return the value as one line of text, for `changes` and `review`."""
@@ -134,7 +223,7 @@ class CandidateValue:
             return local_name(class_.value)
         if not self.rule:
             return ontology.plain(self.value)
-        facts = self.member.facts
+        facts = self.claims
         shown = [fact for comparator in self.rule.summary for fact in facts.follow(self.value, comparator.path)]
         if not shown:
             shown = [fact for fact in self.facts if isinstance(fact.value, Literal)]
@@ -169,7 +258,8 @@ def _property_candidates(
                 key = digest(key, key_counts[key])
         else:
             key = normalise(member.entities.get(fact.value, fact.value))
-        yield CandidateValue(member, Slot(property_, key), [fact], rule, domain.ontology.hints)
+        group_rule = domain.merging.groups.get(rule.class_) if rule else None
+        yield CandidateValue(member, Slot(property_, key), [fact], rule, domain.ontology.hints, group_rule)
 
 
 def updated_ages(before: Member, after: Member, is_new_text: bool, domain: Domain) -> Ages:

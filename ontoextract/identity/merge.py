@@ -1,12 +1,11 @@
 """Merge an entity's members into one description, with the evidence for each value.
 
-Each slot is filled by the candidate that the merge policy ranks first. A part is taken whole from one member, so that
+Each slot is filled by the candidate that has the best score. A part is taken whole from one member, so that
 it never mixes what two pages said.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from pyoxigraph import NamedNode
 
@@ -14,8 +13,9 @@ from ontoextract.claims.derived_facts import derive_shortcuts, pick_shortcut_par
 from ontoextract.claims.shacl import check_facts
 from ontoextract.claims.validation import Validator, Withheld
 from ontoextract.domain.domain import Domain
-from ontoextract.identity.candidate_values import CandidateValue, Member, Slot, candidate_values
-from ontoextract.identity.merge_policy import MergePolicy, best_evidence
+from ontoextract.identity.candidate_values import CandidateValue, Member, Slot
+from ontoextract.identity.merge_policy import ValueScore, best_evidence
+from ontoextract.identity.value_contest import rank_values
 from ontoextract.rdf.facts import Fact, Facts, Value
 from ontoextract.rdf.namespaces import RDF, SH, local_name
 
@@ -31,6 +31,10 @@ class MergedEntity:
     shortcut_parts: dict[NamedNode, NamedNode]
     """The part from which each shortcut takes its value."""
     withheld: tuple[Withheld, ...] = ()
+    scores: Mapping[CandidateValue, ValueScore] = field(default_factory=dict)
+    """The reasons for and against every candidate, those that were left out as implausible included."""
+    certainty: Mapping[Slot, float] = field(default_factory=dict)
+    """For each slot, the chance that its winner and not a rival is right. It scales the confidence that is shown."""
 
     def cited_facts(self, entity: NamedNode, iris: Mapping[Value, NamedNode]) -> list[Fact]:
         """Return the evidence to show for the entity's values, as facts about the entity and its parts' `iris`.
@@ -40,15 +44,18 @@ class MergedEntity:
         """
         stated = {(fact.property, fact.value) for fact in self.facts.all_about(entity)}
         facts = []
-        for candidates in self.slots.values():
-            winner = candidates[0]
+        part_certainty: dict[Value, float] = {}
+        for slot, candidates in self.slots.items():
+            winner, certainty = candidates[0], self.certainty.get(slot, 1.0)
+            part_certainty[winner.value] = certainty
             for candidate in [winner] if winner.rule else candidates:
                 for fact in candidate.record_facts:
                     value = candidate.member.entities.get(fact.value, fact.value)
                     if (fact.property, value) in stated:
-                        facts.append(_cite(fact, entity, iris.get(value, value)))
+                        facts.append(_cite(fact, entity, iris.get(value, value), certainty))
         for part, iri in iris.items():
-            facts += (_cite(fact, iri, iris.get(fact.value, fact.value)) for fact in self.facts.all_about(part))
+            for fact in self.facts.all_about(part):
+                facts.append(_cite(fact, iri, iris.get(fact.value, fact.value), part_certainty.get(part, 1.0)))
         return best_evidence(facts)
 
     def field_name(self, candidate: CandidateValue, domain: Domain) -> str:
@@ -61,37 +68,37 @@ class MergedEntity:
         property_ = candidate.slot.property
         if property_ == RDF.type:
             return "type"
-        fields = domain.views.fields(facts.classes(candidate.member.node))
-        keys = [field.key for field in fields if field.path[0] == property_]
+        view = domain.views.fields(facts.classes(candidate.member.node))
+        keys = [shown.key for shown in view if shown.path[0] == property_]
         name = keys[0] if len(keys) == 1 else local_name(property_)
         if not rule or not rule.main_value:
             return name
 
         winning_part = self.slots[candidate.slot][0].value
-        for field in fields:
-            shortcut = field.path[0]
+        for shown in view:
+            shortcut = shown.path[0]
             if (
                 self.shortcut_parts.get(shortcut) == winning_part
                 and domain.shortcuts[shortcut].copies == rule.main_value
             ):
-                return field.key
+                return shown.key
         if not rule.keys:
             return name
-        key_facts = [fact for comparator in rule.keys[0] for fact in facts.follow(candidate.value, comparator.path)]
+        paths = (comparator.path for comparator in rule.keys[0])
+        key_facts = [fact for path in paths for fact in candidate.claims.follow(candidate.value, path)]
         key_values = [domain.ontology.plain(fact.value) for fact in key_facts]
         return f"{name} ({', '.join(value for value in key_values if value not in rule.left_out_of_path)})"
 
 
 def merge_members(entity: NamedNode, members: Sequence[Member], domain: Domain) -> MergedEntity:
     """Return the entity that these members describe. What SHACL rejects in the combination is withheld."""
-    policy = MergePolicy(members)
-    slots = {slot: policy.rank(candidates) for slot, candidates in _candidates_by_slot(members, domain).items()}
-    winners = [candidates[0] for candidates in slots.values()]
+    ranking = rank_values(members, domain)
+    slots, winners = ranking.slots, ranking.winners
     withheld: list[Withheld] = []
     if len(members) == 1:  # One page's claims have been validated already.
         facts = _entity_facts(entity, winners)
     else:
-        winners = policy.strongest_first(_without_duplicate_parts(winners))
+        winners = ranking.strongest_first(_without_duplicate_parts(winners))
         accepted = _accept_consistent(entity, [], winners, domain, withheld)
         in_slot_order = sorted(accepted, key=lambda winner: str(winner.slot))
         validated = Validator(domain).validate(_entity_facts(entity, in_slot_order), [entity])
@@ -100,40 +107,9 @@ def merge_members(entity: NamedNode, members: Sequence[Member], domain: Domain) 
         slots = {winner.slot: slots[winner.slot] for winner in accepted if _is_stated(winner, entity, facts)}
     picks = pick_shortcut_parts(facts, domain)
     shortcut_parts = {shortcut: part for (record, shortcut), part in picks.items() if record == entity}
-    return MergedEntity(derive_shortcuts(facts, domain, picks), slots, shortcut_parts, tuple(withheld))
-
-
-def _candidates_by_slot(members: Sequence[Member], domain: Domain) -> dict[Slot, list[CandidateValue]]:
-    """Return the candidates that compete for each slot."""
-    candidates = [candidate for member in members for candidate in candidate_values(member, domain)]
-    removed_by = {slot: member.correction or 0 for member in members for slot in member.removals}
-    superseded = set(_superseded_makeshifts(candidates))
-    slots = defaultdict(list)
-    for candidate in candidates:
-        correction = candidate.member.correction or 0
-        is_removed = correction < removed_by.get(candidate.slot, 0)
-        # A correction repeats the record's classes so that its rules apply. It sets them only if they have evidence.
-        is_repeated_class = correction and candidate.slot.property == RDF.type and not candidate.evidence
-        if not is_removed and not is_repeated_class and candidate not in superseded:
-            slots[candidate.slot].append(candidate)
-    return slots
-
-
-def _superseded_makeshifts(candidates: list[CandidateValue]) -> Iterator[CandidateValue]:
-    """Yield each part from a `rec:makeshift` extractor whose main value another page gives under another key."""
-    makeshifts = []
-    regular = defaultdict(list)
-    for candidate in candidates:
-        if not candidate.rule or not candidate.rule.makeshifts:
-            continue
-        if any(fact.evidence and fact.evidence.extractor in candidate.rule.makeshifts for fact in candidate.facts):
-            makeshifts.append(candidate)
-        else:
-            regular[candidate.slot.property, candidate.agreement_key].append(candidate)
-    for makeshift in makeshifts:
-        agreeing = regular[makeshift.slot.property, makeshift.agreement_key]
-        if any(other.member is not makeshift.member and other.slot != makeshift.slot for other in agreeing):
-            yield makeshift
+    certainty = {slot: ranking.certainty(candidates) for slot, candidates in slots.items()}
+    facts = derive_shortcuts(facts, domain, picks)
+    return MergedEntity(facts, slots, shortcut_parts, tuple(withheld), ranking.scores, certainty)
 
 
 def _without_duplicate_parts(winners: list[CandidateValue]) -> list[CandidateValue]:
@@ -189,11 +165,13 @@ def _entity_facts(entity: NamedNode, winners: Iterable[CandidateValue]) -> Facts
     return Facts(facts)
 
 
-def _cite(claim: Fact, subject: NamedNode, value: Value) -> Fact:
+def _cite(claim: Fact, subject: NamedNode, value: Value, certainty: float) -> Fact:
     """Return a claim about the published nodes, with evidence that names the graph in which the claim is made."""
     evidence = claim.evidence
     if evidence and not evidence.graph:
         evidence = replace(evidence, graph=NamedNode(claim.subject.value.partition("#")[0]))
+    if evidence and certainty < 1:
+        evidence = replace(evidence, confidence=round(evidence.confidence * certainty, 2))
     return Fact(subject, claim.property, value, evidence)
 
 

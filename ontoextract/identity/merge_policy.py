@@ -1,70 +1,91 @@
-"""The merge policy: which candidate value wins a slot, and which quote is cited for it.
+"""The merge policy: the score of each candidate value, which one wins a slot, and how sure that is.
 
-docs/merging.md lists the same rules for users, under "Which value wins".
+The signals and their weights are the domain's. docs/merging.md describes them under "Which value wins".
 """
 
-from collections import Counter
+import math
 from collections.abc import Iterable, Sequence
-from enum import IntEnum
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from ontoextract.claims.provenance import Statement
-from ontoextract.common.urls import is_under
-from ontoextract.identity.candidate_values import CandidateValue, Member
-from ontoextract.identity.match_profiles import MatchProfile
-from ontoextract.rdf.facts import Fact
-from ontoextract.rdf.namespaces import RDF, REC
-
-_DATE_LENGTH = len("2000-01-01")
+from ontoextract.domain.graph.merge_rules import Weighing
+from ontoextract.identity.candidate_values import CandidateValue, Slot
+from ontoextract.identity.value_traits import Contest
+from ontoextract.rdf.facts import Fact, Reasons
+from ontoextract.rdf.namespaces import RDF
 
 
-class SourceRank(IntEnum):
-    """How far a member's source is trusted about the entity. Higher wins."""
+@dataclass(frozen=True)
+class ValueScore:
+    """How a candidate value was weighed."""
 
-    LIST = 0
-    THIRD_PARTY = 1
-    """A mail, a text, or a page that is known to belong to someone else."""
-    WEB_PAGE = 2
-    """A page whose owner is unknown."""
-    OWN_SITE = 3
-    CORRECTION = 4
+    reasons: Reasons = ()
+    is_plausible: bool = True
+    """False if a filter leaves the candidate out, whatever its rivals are."""
 
-
-class _Priority(NamedTuple):
-    """The criteria by which the candidates for a slot are ranked, most important first. Greater wins."""
-
-    correction: int
-    source_rank: SourceRank
-    is_first_hand: bool
-    is_current: bool
-    """False if a source of the same rank gives this value as one that has been replaced."""
-    day: str
-    time: str
-    agreeing_candidates: int
-    confidence: float
-    tie_breaker: str
+    @property
+    def total(self) -> float:
+        return round(sum(weight for _, weight in self.reasons), 2)
 
 
-class MergePolicy:
-    """The ranking of candidate values for one entity."""
+def weigh(candidate: CandidateValue, weighings: Iterable[Weighing], contest: Contest) -> ValueScore:
+    """Return the candidate's score, with the name and the contribution of each signal that holds."""
+    reasons: list[tuple[str, float]] = []
+    is_plausible = True
+    for weighing in weighings:
+        own = [("start", weighing.start)] if weighing.start else []
+        for signal in weighing.signals:
+            if strength := contest.strength(signal.tests, candidate):
+                own.append((signal.name, round(signal.weight * strength, 2)))
+        if weighing.is_filter and sum(weight for _, weight in own) <= 0:
+            is_plausible = False
+        reasons += own
+    return ValueScore(tuple(reasons), is_plausible)
 
-    def __init__(self, members: Sequence[Member]) -> None:
-        self._profiles = [member.profile for member in members if member.profile]
-        self._home_pages = {home for profile in self._profiles for home in _stated_home_pages(profile)}
-        self._source_ranks = {member: self._source_rank(member) for member in members}
 
-    def rank(self, candidates: list[CandidateValue]) -> list[CandidateValue]:
-        """Return the candidates for one slot, with the winner first."""
+class Ranking:
+    """The candidates of one entity in the order of their scores. A correction outranks every page.
+
+    Without `filters`, no candidate is left out: a page that has no other beside it is taken as it reads.
+    """
+
+    def __init__(self, filters: bool = True) -> None:
+        self._filters = filters
+        self.scores: dict[CandidateValue, ValueScore] = {}
+        self.slots: dict[Slot, list[CandidateValue]] = {}
+        """The plausible candidates of each slot that has any, with the winner first."""
+
+    def add(self, contest: Contest) -> "Ranking":
+        """Score and rank the candidates of a contest, and return the ranking."""
+        for slot, candidates in contest.slots.items():
+            for candidate in candidates:
+                member = candidate.member
+                classes = tuple(member.facts.classes(member.node))
+                weighings = () if member.correction else contest.domain.merging.weighings(classes, slot.property)
+                used = (weighing for weighing in weighings if self._filters or not weighing.is_filter)
+                self.scores[candidate] = weigh(candidate, used, contest)
+            if plausible := [candidate for candidate in candidates if self.scores[candidate].is_plausible]:
+                self.slots[slot] = self._rank(plausible, contest)
+        return self
+
+    @property
+    def winners(self) -> list[CandidateValue]:
+        return [candidates[0] for candidates in self.slots.values()]
+
+    def _rank(self, candidates: list[CandidateValue], contest: Contest) -> list[CandidateValue]:
+        def priority(candidate: CandidateValue) -> tuple[int, float, str, int, float, str]:
+            return (
+                candidate.member.correction or 0,
+                self.scores[candidate].total,
+                contest.moment(candidate),
+                contest.support(candidate),
+                candidate.confidence,
+                candidate.member.node.value,
+            )
+
         if len(candidates) == 1:
             return candidates
-        support = Counter(candidate.agreement_key for candidate in candidates)
-        replaced = {
-            (self._source_ranks[candidate.member], value)
-            for candidate in candidates
-            if candidate.rule
-            for value in candidate.part_values(candidate.rule.former_value)
-        }
-        ranked = sorted(candidates, key=lambda candidate: self._priority(candidate, support, replaced), reverse=True)
+        ranked = sorted(candidates, key=priority, reverse=True)
         best = ranked[0]
         if best.member.correction:
             return ranked
@@ -73,14 +94,19 @@ class MergePolicy:
         fullest = max(supersets, key=lambda candidate: len(candidate.facts))
         return [fullest, *(candidate for candidate in ranked if candidate is not fullest)]
 
+    def _best_score(self, candidates: Sequence[CandidateValue]) -> float:
+        """Return the highest score among the candidates that agree with the first."""
+        winner = candidates[0]
+        return max(self.scores[other].total for other in candidates if not other.contradicts(winner))
+
     def strongest_first(self, winners: Iterable[CandidateValue]) -> list[CandidateValue]:
         """Return the winners of different slots in the order in which they are kept, if SHACL rejects them together."""
 
-        def strength(winner: CandidateValue) -> tuple[bool, int, SourceRank, str, float, str]:
+        def strength(winner: CandidateValue) -> tuple[bool, int, float, str, float, str]:
             return (
                 winner.slot.property == RDF.type,  # The classes decide which shapes apply to the rest.
                 winner.member.correction or 0,
-                self._source_ranks[winner.member],
+                self._best_score(self.slots[winner.slot]),
                 winner.age.since,
                 winner.confidence,
                 str(winner.slot),
@@ -88,42 +114,13 @@ class MergePolicy:
 
         return sorted(winners, key=strength, reverse=True)
 
-    def _priority(
-        self, candidate: CandidateValue, support: Counter[str], replaced: set[tuple[SourceRank, str]]
-    ) -> _Priority:
-        member, age = candidate.member, candidate.age
-        source_rank, profile = self._source_ranks[member], member.profile
-        is_keyed_part = bool(candidate.rule and candidate.slot.key)
-        is_mail = source_rank is SourceRank.THIRD_PARTY and profile and not profile.location.locations
-        return _Priority(
-            correction=member.correction or 0,
-            source_rank=source_rank,
-            # An auxiliary page's banner only repeats the front page. Its parts, and what it changed, are its own.
-            is_first_hand=not profile or profile.is_primary or age.was_revised or is_keyed_part,
-            is_current=(source_rank, candidate.agreement_key) not in replaced,
-            day=age.since[:_DATE_LENGTH],
-            # The files of one site are saved moments apart, so their time of day means nothing.
-            time=age.since if age.was_revised or is_mail else "",
-            agreeing_candidates=support[candidate.agreement_key],
-            confidence=candidate.confidence,
-            tie_breaker=member.node.value,
-        )
-
-    def _source_rank(self, member: Member) -> SourceRank:
-        profile = member.profile
-        if not profile:
-            return SourceRank.CORRECTION
-        if member.is_listed:
-            return SourceRank.LIST
-        addresses = profile.location.addresses
-        if any(is_under(address, home) for address in addresses for home in self._home_pages):
-            return SourceRank.OWN_SITE
-        if any(profile.shares_site(other) for other in self._profiles):
-            return SourceRank.OWN_SITE
-        is_on_other_host = addresses and self._home_pages and _hosts(addresses).isdisjoint(_hosts(self._home_pages))
-        if profile.location.is_web_page and not is_on_other_host:
-            return SourceRank.WEB_PAGE
-        return SourceRank.THIRD_PARTY
+    def certainty(self, candidates: Sequence[CandidateValue]) -> float:
+        """Return the chance that the first candidate, and not its closest rival, is right. Scores are log-odds."""
+        winner = candidates[0]
+        rivals = [self.scores[other].total for other in candidates[1:] if other.contradicts(winner)]
+        if not rivals or winner.member.correction:
+            return 1.0
+        return (1 + math.tanh((self._best_score(candidates) - max(rivals)) / 2)) / 2
 
 
 def best_evidence(facts: Iterable[Fact]) -> list[Fact]:
@@ -136,14 +133,3 @@ def best_evidence(facts: Iterable[Fact]) -> list[Fact]:
             if fact[:3] not in best or merit > best[fact[:3]][0]:
                 best[fact[:3]] = (merit, fact)
     return [fact for _, fact in best.values()]
-
-
-def _stated_home_pages(profile: MatchProfile) -> set[str]:
-    """Return the addresses that a record gives for its entity, other than those of its own page."""
-    comparators = [comparator for comparator in profile.rule.comparators if comparator.method == REC.Address]
-    addresses = {address for comparator in comparators for address in profile.values_of(comparator)}
-    return addresses - set(profile.location.addresses)
-
-
-def _hosts(locations: Iterable[str]) -> set[str]:
-    return {location.partition("/")[0] for location in locations}

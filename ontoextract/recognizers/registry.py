@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar, cast
 
 from ontoextract.errors import KnowledgeError
 from ontoextract.recognizers.acronyms import find_acronyms
+from ontoextract.recognizers.captions import find_captions
 from ontoextract.recognizers.dates import find_dates, find_times
 from ontoextract.recognizers.dates.date_finder import find_daytimes
 from ontoextract.recognizers.lists import complete_enumeration, find_lists
@@ -87,6 +88,7 @@ DECLARED_OUTPUTS = {
     "acronyms": _outputs(
         "year", "withYear withNumber plainWord ordinaryWord mixedCase hyphenated twoLetters longWord joint twoWords"
     ),
+    "captions": _outputs(traits="generic inAddress selfLink leading"),
     "dates": _outputs(
         "firstDay lastDay year opens approximate replaces offset instant timeInferred time zone",
         "range long yearless numeric vague monthOnly struck revised timed weekday",
@@ -121,6 +123,7 @@ DECLARED_OUTPUTS = {
 
 _BUILT_IN: dict[str, Recognizer] = {
     "acronyms": find_acronyms,
+    "captions": find_captions,
     "dates": find_dates,
     "daySent": find_day_sent,
     "daytimes": find_daytimes,

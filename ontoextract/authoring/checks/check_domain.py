@@ -69,7 +69,7 @@ def check(domain: Domain) -> CheckReport:
         if not patterns:
             _run_examples(domain, report)
     try:
-        _ = domain.identity
+        _ = domain.identity, domain.merging
         check_graph([], domain)
     except KnowledgeError as error:
         report.add(error)

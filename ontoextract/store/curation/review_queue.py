@@ -58,7 +58,7 @@ def _conflicting_and_doubtful(
     repository: MemberRepository, entity: str, merged: MergedEntity, min_confidence: float
 ) -> Iterator[ReviewRemark]:
     for winner, *others in merged.slots.values():
-        rivals = [other for other in others if _contradicts(other, winner)]
+        rivals = [other for other in others if other.contradicts(winner)]
         statement, field = _statement(repository, winner), merged.field_name(winner, repository.domain)
         is_confirmed = len(others) > len(rivals)
         if rivals and not winner.member.correction:
@@ -77,23 +77,6 @@ def _statement(repository: MemberRepository, candidate: CandidateValue) -> Sourc
         confidence=evidence.confidence if evidence else None,
         source=source_name(repository.ledger, member.source, member.correction),
     )
-
-
-def _contradicts(other: CandidateValue, winner: CandidateValue) -> bool:
-    """Return whether a value conflicts with the winner. One that says less, is reworded or was replaced does not."""
-    rule = winner.rule
-    if rule and rule.main_value:
-        return other.agreement_key not in (winner.agreement_key, *winner.part_values(rule.former_value))
-    property_, key = winner.slot
-    if key or other.content <= winner.content or (rule and rule.wording):
-        return False
-    ours, theirs = winner.member.profile, other.member.profile
-    if not ours or not theirs:
-        return True
-    comparators = tuple(
-        comparator for comparator in ours.rule.comparators if comparator.path == (property_,) and comparator.method
-    )
-    return not comparators or ours.is_vetoed(theirs, [comparators])
 
 
 def _withheld(repository: MemberRepository, entity: str, merged: MergedEntity) -> Iterator[ReviewRemark]:

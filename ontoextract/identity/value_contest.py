@@ -1,0 +1,70 @@
+"""Rank all the candidate values of an entity: first its plain values, then its parts, which may depend on those."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from ontoextract.domain.domain import Domain
+from ontoextract.identity.candidate_values import CandidateValue, Member, candidate_values
+from ontoextract.identity.merge_policy import Ranking
+from ontoextract.identity.part_groups import choose_main_groups, outvoted_parts, restate_parts, unify_groups
+from ontoextract.identity.source_kinds import source_kinds
+from ontoextract.identity.value_traits import Contest
+from ontoextract.rdf.namespaces import RDF
+
+
+def rank_values(members: Sequence[Member], domain: Domain) -> Ranking:
+    """Return the ranking of the members' candidates. The result does not depend on the members' order."""
+    candidates = [candidate for member in members for candidate in candidate_values(member, domain)]
+    sources = source_kinds(members)
+    if sum(not member.correction for member in members) <= 1:
+        return Ranking(filters=False).add(Contest(_standing(candidates, members), sources, domain))
+
+    plain = [candidate for candidate in candidates if not _may_move(candidate, domain)]
+    ranking = Ranking().add(Contest(_standing(plain, members), sources, domain))
+    settled = [winner for winner in ranking.winners if not winner.slot.key]
+    parts = [candidate for candidate in candidates if _may_move(candidate, domain)]
+    corrected = [part for part in parts if part.member.correction]
+
+    # Corrections take no part in these steps, so that one never moves the parts that it does not name.
+    parts = restate_parts(Contest((part for part in parts if not part.member.correction), sources, domain, settled))
+    parts = _without_superseded_makeshifts(unify_groups(parts, domain))
+    contest = Contest(parts, sources, domain, settled)
+    parts = choose_main_groups(parts, contest, Ranking().add(contest))
+
+    # Some signals compare a part with the leader of its slot, and others ask how its page fared in other slots.
+    settled += Ranking().add(Contest(parts, sources, domain, settled)).winners
+    contest = Contest(parts, sources, domain, settled)
+    outvoted = outvoted_parts(contest, Ranking().add(contest))
+    return ranking.add(Contest(_standing([*parts, *corrected], members), sources, domain, settled, outvoted))
+
+
+def _may_move(candidate: CandidateValue, domain: Domain) -> bool:
+    """Return whether the candidate is a part whose slot or standing depends on the parts in other slots."""
+    rule = candidate.rule
+    return bool(rule and (candidate.group_rule or rule.makeshifts or rule.class_ in domain.merging.restatements))
+
+
+def _standing(candidates: list[CandidateValue], members: Sequence[Member]) -> Iterator[CandidateValue]:
+    """Yield the candidates that no later correction has removed."""
+    removed_by = {slot: member.correction or 0 for member in members for slot in member.removals}
+    for candidate in candidates:
+        correction = candidate.member.correction or 0
+        is_removed = correction < removed_by.get(candidate.slot, 0)
+        # A correction repeats the record's classes so that its rules apply. It sets them only if they have evidence.
+        is_repeated_class = correction and candidate.slot.property == RDF.type and not candidate.evidence
+        if not is_removed and not is_repeated_class:
+            yield candidate
+
+
+def _without_superseded_makeshifts(candidates: list[CandidateValue]) -> list[CandidateValue]:
+    """Drop each part from a `rec:makeshift` extractor whose main value another page gives under another key."""
+    regular = defaultdict(list)
+    for candidate in candidates:
+        if not candidate.is_makeshift:
+            regular[candidate.slot.property, candidate.group, candidate.agreement_key].append(candidate)
+
+    def is_superseded(makeshift: CandidateValue) -> bool:
+        agreeing = regular[makeshift.slot.property, makeshift.group, makeshift.agreement_key]
+        return any(other.member is not makeshift.member and other.slot != makeshift.slot for other in agreeing)
+
+    return [candidate for candidate in candidates if not (candidate.is_makeshift and is_superseded(candidate))]
