@@ -1,5 +1,7 @@
 """A site's deadlines: each under its own track, whichever page has it, and the main track chosen once."""
 
+from pathlib import Path
+
 import pytest
 from support.quill_site import Keeper, save
 
@@ -154,3 +156,19 @@ def test_hints_stay_in_the_pages_claims(keeper, tmp_path):
     hinted = [quad for quad in keeper.quads() if "extractors#pageTrackKey> " in quad]
     assert hinted
     assert all("/source/" in quad.split()[0] for quad in hinted)
+
+
+@pytest.mark.parametrize(
+    ("site", "expected"),
+    [
+        ("workshop-notice-erases-deadline", ("2027-04-02", "2027-04-09", "2027-06-18")),
+        ("news-stamp-as-deadline", (None, "2027-04-23", "2027-06-18")),
+        ("banner-beats-call", ("2027-04-16", "2027-04-23", "2027-06-18")),
+        ("subcall-overrides-main", (None, "2027-04-09", "2027-05-07")),
+    ],
+)
+def test_a_weaker_page_does_not_override_the_call(keeper, site, expected):
+    folder = Path(__file__).parent / "conflicts" / site
+    manifest = folder / "manifest.csv"
+    keeper("ingest", *(["--manifest", manifest] if manifest.exists() else [folder]))
+    assert tuple(map(keeper.event().get, ("abstractDeadline", "submissionDeadline", "notificationDate"))) == expected
