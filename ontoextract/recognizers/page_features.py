@@ -11,16 +11,21 @@ from ontoextract.common.safe_text import has_web_scheme
 from ontoextract.common.text import Span, words
 from ontoextract.page.model import Page, Region, Role
 from ontoextract.rdf.namespaces import XSD
-from ontoextract.recognizers.scene import Arguments, Datum, Scene
+from ontoextract.recognizers.scene import Arguments, Datum, Scene, Value
 
 _SAFE_IN_IRI = "/:?#@!$&'()*+,;=%~"
+_ANCHOR = re.compile(r"#(?![/!]).*")
+"""A fragment that starts with a slash or an exclamation mark is a script's name for another page."""
 
 _TITLE_SEPARATOR = re.compile(r"\s[-–—·•»]\s|[|:]")
 _EARLY_HEADINGS = 4
 
 
 def find_links(scene: Scene, _: Arguments) -> Iterator[Datum]:
-    """Yield each `http(s)` link, with the facet `text`, and the trait `spelledOut` if its text is the URL."""
+    """Yield each `http(s)` link, with the trait `spelledOut` if its text is the URL.
+
+    The facet `text` is what the link shows, and `page` its address without the part that points into the page.
+    """
     page = scene.page
     targets: list[tuple[Span, str]] = [(link, link.target) for link in page.links]
     targets += [(block, page[block]) for block in page.blocks if block.role == Role.MARKUP and " " not in page[block]]
@@ -32,7 +37,8 @@ def find_links(scene: Scene, _: Arguments) -> Iterator[Datum]:
         except ValueError:
             continue
         is_spelled_out = "." in page[span] and page[span].rstrip("/") in target
-        yield Datum(span.start, span.end, {"value": iri, "text": page[span]}, {"spelledOut": is_spelled_out})
+        facets: dict[str, Value] = {"value": iri, "text": page[span], "page": NamedNode(_ANCHOR.sub("", iri.value))}
+        yield Datum(span.start, span.end, facets, {"spelledOut": is_spelled_out})
 
 
 def find_menu_entries(scene: Scene, _: Arguments) -> Iterator[Datum]:

@@ -10,6 +10,7 @@ from ontoextract.recognizers.acronyms import find_acronyms
 from ontoextract.recognizers.captions import find_captions
 from ontoextract.recognizers.dates import find_dates, find_times
 from ontoextract.recognizers.dates.date_finder import find_daytimes
+from ontoextract.recognizers.dates.day_runs import find_day_runs
 from ontoextract.recognizers.lists import complete_enumeration, find_lists
 from ontoextract.recognizers.page_features import find_day_sent, find_hinted_name, find_links, find_menu_entries
 from ontoextract.recognizers.people import find_people
@@ -93,12 +94,13 @@ DECLARED_OUTPUTS = {
         "firstDay lastDay year opens approximate replaces offset instant timeInferred time zone",
         "range long yearless numeric vague monthOnly struck revised timed weekday",
     ),
+    "dayRuns": _outputs(traits="opensRun closesRun"),
     "daySent": _outputs(),
     "daytimes": _outputs("end zone", "range bare vague"),
     "entries": _outputs(traits="below"),
     "enumeration": _outputs(traits=f"{_LIST_TRAITS} direct"),
     "headlines": _outputs(traits=f"{_NAME_TRAITS} startsLine"),
-    "links": _outputs(traits="spelledOut"),
+    "links": _outputs("page", "spelledOut"),
     "lists": _outputs(
         traits=f"""{_LIST_TRAITS} cued cuedEarlier hinted invited foreignLeadIn underCue caption dangling distant
         grouped runningText bullets cells bareLines cards"""
@@ -125,6 +127,7 @@ _BUILT_IN: dict[str, Recognizer] = {
     "acronyms": find_acronyms,
     "captions": find_captions,
     "dates": find_dates,
+    "dayRuns": find_day_runs,
     "daySent": find_day_sent,
     "daytimes": find_daytimes,
     "entries": find_labelled_text,

@@ -14,6 +14,8 @@ from ontoextract.recognizers.dates.date_values import DateExpression, WrittenDay
 from ontoextract.recognizers.span_tools import include_closing_bracket
 
 _MAX_BETWEEN_DISTANCE = 20
+_MAX_DAYS_ALONG_ARROW = 5
+_LABEL_MARK = re.compile(r"[:\t]")
 
 _MAX_GAP_CHARACTERS = 70
 _MAX_FORMERLY_DISTANCE = 30
@@ -44,11 +46,30 @@ def _is_range(tokens: DateTokens, opening: DateExpression, closing: DateExpressi
         return connector in (DASH, UNTIL) or (connector == SLASH and opening.is_vague)
     if connector in (DASH, UNTIL) and not opening.is_range and not closing.is_range:
         return True
+    if connector == ARROW:
+        return _arrow_spans_days(tokens, opening, closing)
     if connector == AND and tokens.follows_concept(opening.start, WORDS.between, _MAX_BETWEEN_DISTANCE):
         return True
     if connector == SLASH and tokens.page.block_at(opening.start).name:
         return True  # an ISO 8601 interval
     return connector in (AND, COMMA, DASH, SLASH) and _is_next_day(opening, closing, connector)
+
+
+def _arrow_spans_days(tokens: DateTokens, opening: DateExpression, closing: DateExpression) -> bool:
+    """Return whether an arrow leads from a first day to a last one, and not from an old date to a new one.
+
+    It does so between near days that have different hours, or no label on their line.
+    """
+    page = tokens.page
+    if opening.is_range or closing.is_range or WORD.search(page.text, opening.end, closing.start):
+        return False
+    first, last = _with_years(opening.first, closing.last)
+    if not 0 < (last.as_date - first.as_date).days <= _MAX_DAYS_ALONG_ARROW:
+        return False
+    if opening.time and closing.time:
+        return opening.time != closing.time
+    line = page.block_at(opening.start)
+    return not _LABEL_MARK.search(page.text[line.start : opening.start] + page.text[closing.end : line.end])
 
 
 def _is_next_day(opening: DateExpression, closing: DateExpression, connector: str) -> bool:

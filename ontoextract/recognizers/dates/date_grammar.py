@@ -39,6 +39,8 @@ _YEAR = r"(?:(?:\(W)?[ ,.o/(|-](?P<year>Y)|[ ,@]T(?:[ (]Z)?[ ,](?P<late_year>Y))
 _FORMS = {
     # 07/9-12/2027, 2027/07/9-12
     "numeric_to_day": r"(?P<numeric>[NP])[-~](?P<last_day>D)(?:(?<=P.D)/(?P<year>Y)|(?<=N.D)(?![ .o]M|[-/.][DYU]))",
+    # 2027-07-30 to 08-02
+    "numeric_to_month": r"(?P<numeric>N)[-~](?P<last_month>D)-(?P<last_day>D)(?![ .o]M|[-/.][DYU])",
     # 9-12/07/2027
     "numeric": rf"(?:(?P<days>{_DAYS})[-~&]{_WEEKDAY_AGAIN})?(?P<numeric>[NP])(?:(?<=P)[ ,o](?P<year>Y))?",
     # 2027/July/09
@@ -216,7 +218,7 @@ def _read_form(
     parts = {name: tokens.matched(match, name) for name, found in match.groupdict().items() if found}
     if form == "numeric":
         expressions = _read_numeric(tokens, numeric_reader, matched, parts)
-    elif form == "numeric_to_day":
+    elif form in ("numeric_to_day", "numeric_to_month"):
         expressions = _read_numeric_to_day(tokens, parts)
     elif form == "vague":
         expressions = _read_vague(tokens, matched, parts)
@@ -289,12 +291,13 @@ def _read_numeric_to_day(tokens: DateTokens, parts: dict[str, list[DateToken]]) 
     (figures,), (last,) = parts["numeric"], parts["last_day"]
     numbers = [token.value for token in parts.get("year", ())] + [int(number) for number in figures.value]
     year, month, day = numbers
-    is_joined = "year" in parts or last.start - figures.end == 1
-    if not (is_joined and year in YEARS and 1 <= month <= 12 and 1 <= day < last.value):
+    last_month = parts["last_month"][0].value if "last_month" in parts else month
+    is_joined = "year" in parts or "last_month" in parts or last.start - figures.end == 1
+    is_rising = (month, day) < (last_month, last.value) and 1 <= month <= last_month <= 12
+    if not (is_joined and is_rising and year in YEARS and 1 <= day <= 31):
         return []
-    expression = DateExpression(
-        figures.start, last.end, WrittenDay(year, month, day), WrittenDay(year, month, last.value), is_numeric=True
-    )
+    days = WrittenDay(year, month, day), WrittenDay(year, last_month, last.value)
+    expression = DateExpression(figures.start, last.end, *days, is_numeric=True)
     expression.is_struck = tokens.is_struck(figures)
     return [expression]
 

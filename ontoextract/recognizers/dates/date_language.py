@@ -24,6 +24,8 @@ _MAX_CACHED_GAPS = 50_000
 _MIN_MONTH_LETTERS = 3
 _MIN_WEEKDAY_LETTERS = 4
 _CONNECTOR_WORD = re.compile(r"[^\W_]+")
+_LOST_DASH = re.compile(r"( ?)[?\ufffd]\1")
+"""What is left of a dash that an encoding did not have."""
 _MARKS = [
     (re.compile(pattern), connector)
     for pattern, connector in [
@@ -31,7 +33,7 @@ _MARKS = [
         (r"[.,]?\t", TAB),
         (r"\n", LINE_FEED),
         (r"\.?[-=]*[>→⇒➔➜➡⟶»]+", ARROW),
-        (r"\.?\)?,?(?:-{1,3}|~)", DASH),
+        (r"\.?\)?,?(?:-{1,3}|[~～〜∼])", DASH),
         (r",?[&+]", AND),
         (r"[.)]?[,·•]+", COMMA),
         (r"\.", STOP),
@@ -88,6 +90,8 @@ class DateLanguage:
         return tuple(word for word in _CONNECTOR_WORD.findall(text) if word not in self._fillers)
 
     def _classify(self, gap: str) -> str:
+        if _LOST_DASH.fullmatch(gap):
+            return DASH
         marks = _CONNECTOR_WORD.sub("", gap).replace(" ", "")
         mark = next((connector for pattern, connector in _MARKS if pattern.fullmatch(marks)), BREAK)
         if not _CONNECTOR_WORD.search(gap):

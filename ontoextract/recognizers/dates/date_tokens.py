@@ -14,7 +14,7 @@ from pyoxigraph import Literal, NamedNode
 
 from ontoextract.common.text import Span
 from ontoextract.rdf.namespaces import WORDS
-from ontoextract.recognizers.dates.date_language import AND, ARROW, BREAK, COMMA, SLASH, UNTIL, date_language
+from ontoextract.recognizers.dates.date_language import AND, ARROW, BAR, BREAK, COMMA, SLASH, UNTIL, date_language
 from ontoextract.recognizers.dates.date_values import END_OF_DAY
 from ontoextract.recognizers.dates.time_zones import find_zones
 from ontoextract.recognizers.scene import Scene
@@ -219,7 +219,7 @@ class DateTokens:
         for token, following in zip(self.items, self.items[1:], strict=False):
             connector = self.connector(token.end, following.start)
             if (
-                connector in (COMMA, SLASH)
+                connector in (COMMA, SLASH, BAR)
                 and token.kind == following.kind == DAY
                 and following.value == token.value + 1
             ):

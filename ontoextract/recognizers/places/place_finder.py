@@ -14,6 +14,7 @@ from ontoextract.recognizers.places.place_names import NameContext
 from ontoextract.recognizers.scene import Arguments, Datum, Scene, Value
 
 _WORD_AND_COMMA = re.compile(r" \w+, ")
+_ENDS_IN_INITIAL = re.compile(r"\.[A-Z]\Z")
 _MIN_LETTERS_ALONE = 3
 _MAX_ACRONYM_LETTERS = 4
 
@@ -109,6 +110,8 @@ class _PlaceResolver:
         is_word = key in self._context.words.ambiguous or self._context.is_also_lower_case(name)
         is_in_organisation = self._context.is_in_organisation(name)
         is_in_name = not is_in_organisation and self._context.is_in_longer_name(name)
+        if is_in_name and town.population >= settings.min_population_alone and self._ends_line(name):
+            is_in_name = not self._context.is_beside_banner(name.start)  # a building, and then its town
         min_population = settings.min_population_in_longer_name if is_in_name else settings.min_population_alone
         is_sure = town.population >= min_population
         if not is_sure and (is_in_name or is_word or not (is_in_organisation or self._stands_out(name))):
@@ -151,6 +154,8 @@ class _PlaceResolver:
         """Return whether the name is a line or a field of its own, or has a supporting context."""
         line = self._page.block_at(name.start)
         is_field = self._page.text[max(name.start - 2, 0) : name.start] == ": " and name.end == line.end
+        if self._page.text[max(name.start - 2, 0) : name.start] == ", " and self._context.is_beside_banner(name.start):
+            return True
         return is_field or self._is_supported(name) or (line.start, line.end) == (name.start, name.end)
 
     def _most_likely(self, towns: tuple[Town, ...]) -> Town:
@@ -186,6 +191,8 @@ class _PlaceResolver:
     def _spelling(self, name: Span) -> str:
         """Return the town's name as written, but in title case if it is all capitals."""
         written = self._page[name].partition("/")[0]  # what follows a slash is a river or a second name
+        if _ENDS_IN_INITIAL.search(written):
+            written += "."
         if not written.isupper():
             return written
         first, *others = written.title().split(" ")

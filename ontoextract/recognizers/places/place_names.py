@@ -27,6 +27,7 @@ _INITIAL_BEFORE = re.compile(r"(?<!\w)[A-Z]\. \Z")
 _SAINT_BEFORE = re.compile(r"(?<!\w)St[ae]?\. \Z")
 _ACRONYM = re.compile(r"[A-Z]{2}")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_DATE_LINE = re.compile(r"[^\d:\t]{0,20}\d\d?\D[^:\t]{2,30}(?:19|20)\d\d")
 
 _CAPITALISED = re.compile(r"[A-ZÀ-ÞĀ-ž](?<![\w@=]\w)[^\W\d_]*")
 _NEXT_WORD = re.compile(r"(?:\.[ -]?|[ '/-])([^\W\d_]+)")
@@ -79,6 +80,13 @@ class NameContext:
         block = self._page.block_at(offset)
         is_short = block.end - block.start <= _MAX_BANNER_CHARACTERS
         return is_short and bool(block.name or _YEAR.search(self._page.text, block.start, block.end))
+
+    def is_beside_banner(self, offset: int) -> bool:
+        """Return whether the offset is on a short line, next to a shorter one that ends in a year, as a date does."""
+        index = self._page.index_at(offset)
+        line = self._page.blocks[index]
+        neighbours = (self._page[block] for block in self._page.blocks[max(index - 1, 0) : index + 2] if block != line)
+        return line.end - line.start <= _MAX_BANNER_CHARACTERS and any(map(_DATE_LINE.fullmatch, neighbours))
 
     def is_in_longer_name(self, name: Span) -> bool:
         """Return whether a capitalised word or an initial touches the name, as in a person's."""
