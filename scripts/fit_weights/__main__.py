@@ -13,42 +13,46 @@ from tempfile import TemporaryDirectory
 
 from corpora import LabelledPage, labelled_pages
 from fitted_file import FITTED_FILE, as_turtle, copy_with
-from guards import Guards, parts_by_key
+from guards import Guards
 
+from ontoextract.authoring.key_targets import targets_of
 from ontoextract.authoring.learning.observations import observe_candidates
-from ontoextract.authoring.learning.penalty_choice import Trial, helpful_fits
+from ontoextract.authoring.learning.penalty_choice import Trial, choose_penalty
 from ontoextract.authoring.learning.weight_fitting import Decision, decisions_of
 from ontoextract.cli import COLLECTION_THRESHOLDS
 from ontoextract.common.text import letters
 from ontoextract.domain.domain import Domain
 from ontoextract.domain.folders import locate
 from ontoextract.errors import OntoextractError, SourceError
+from ontoextract.rdf.namespaces import local_name
 from ontoextract.sources.source_reader import read_sources
 
 SCIENCE = locate("science")
 _PAGES_PER_TASK = 16
 
-Fits = dict[str, list[Trial]]
-"""For each part, the fit in use and those to fall back on. With none, it keeps its hand-set weights."""
+Fits = dict[str, Trial]
+"""The fit of each part that has one. A part is a field, or the kinds of page."""
 
 
 def fit(shared: Path, scratch: Path) -> str:
     """Return the Turtle of the fitted weights."""
-    hand_set = copy_with(SCIENCE, "", scratch).compile()
-    results = {part: helpful_fits(hand_set, own) for part, own in decisions_by_part(shared, hand_set).items()}
-    fits = {part: trials for part, (_, trials) in results.items()}
-    turtle = back_off_until_safe(fits, Guards(shared, hand_set), hand_set, scratch)
+    hand_set, fits = copy_with(SCIENCE, "", scratch).compile(), {}
+    parts = decisions_by_part(shared, hand_set)
     print(f"{'part':12}{'penalty':>8}{'changes':>9}{'held-out errors':>18}{'held-out loss':>18}")
-    for part, (unfitted, _) in results.items():
-        used = next(iter(fits[part]), unfitted)
-        errors, loss = f"{unfitted.errors} -> {used.errors}", f"{unfitted.loss:.0f} -> {used.loss:.0f}"
-        print(f"{part:12}{used.penalty:8g}{len(used.changes):9}{errors:>18}{loss:>18}")
-    return turtle
+    for part, decisions in parts.items():
+        unfitted, best = choose_penalty(hand_set, decisions)
+        errors, loss = f"{unfitted.errors} -> {best.errors}", f"{unfitted.loss:.0f} -> {best.loss:.0f}"
+        print(f"{part:12}{best.penalty:8g}{len(best.changes):9}{errors:>18}{loss:>18}", flush=True)
+        if best.changes:
+            fits[part] = best
+    fits = safe_fits(fits, Guards(shared, hand_set, scratch), hand_set, scratch)
+    print(f"Fitted: {', '.join(fits) or 'nothing'}")
+    return turtle_of(fits, hand_set)
 
 
 def decisions_by_part(shared: Path, domain: Domain) -> dict[str, list[tuple[str, Decision]]]:
     """Return each decision with its page's series. Parts share no weights, so each is fitted by itself."""
-    parts, found = parts_by_key(domain), defaultdict(list)
+    parts, found = {target.key: local_name(target.field.iri) for target in targets_of(domain)}, defaultdict(list)
     observe = partial(observe_page, domain.reference)
     with ProcessPoolExecutor() as pool:
         for series, decisions in pool.map(observe, labelled_pages(shared / "corpus"), chunksize=_PAGES_PER_TASK):
@@ -67,22 +71,31 @@ def observe_page(domain: str, page: LabelledPage) -> tuple[str, list[Decision]]:
     return page.series or letters(acronym), decisions_of(page.label, options)
 
 
-def back_off_until_safe(fits: Fits, guards: Guards, hand_set: Domain, scratch: Path) -> str:
-    """While a guard fails, take the next fit of the part that does most harm. Return the Turtle that passes all."""
+def safe_fits(fits: Fits, guards: Guards, hand_set: Domain, scratch: Path) -> Fits:
+    """Return the fits that pass all guards together. While one fails, drop the fit without which it fails least."""
+
+    def domain_of(chosen: Fits) -> Domain:
+        return copy_with(hand_set.folders, turtle_of(chosen, hand_set), scratch)
+
     names = list(guards.names)
-    while True:
-        changes = {weight: change for trials in fits.values() if trials for weight, change in trials[0].changes.items()}
-        turtle = as_turtle(changes, hand_set)
-        if not changes:
-            return turtle
-        fitted = copy_with(hand_set.folders, turtle, scratch)
+    while fits:
+        fitted = domain_of(fits)
         failed = next(((name, breach) for name in names if (breach := guards.breach(name, fitted))), None)
         if failed is None:
-            return turtle
+            break
         name, breach = failed
-        part = max((part for part in fits if fits[part]), key=lambda part: breach.harm.get(part, 0))
-        print(f"{breach.description}: giving up the penalty {fits[part].pop(0).penalty:g} for {part}", flush=True)
-        names.sort(key=lambda other: other != name)  # The guard that failed is the likeliest to fail again.
+        without = {part: {other: fits[other] for other in fits if other != part} for part in fits}
+        severities = {part: breach.severity(domain_of(rest)) for part, rest in without.items()}
+        culprit = min(severities, key=severities.__getitem__)
+        print(f"{breach.description}: {culprit} keeps its hand-set weights", flush=True)
+        fits = without[culprit]
+        names.remove(name)
+        names.insert(0, name)  # The guard that failed is the likeliest to fail again.
+    return fits
+
+
+def turtle_of(fits: Fits, hand_set: Domain) -> str:
+    return as_turtle({weight: change for fit in fits.values() for weight, change in fit.changes.items()}, hand_set)
 
 
 def main(shared: Path, output: Path = SCIENCE.ontologies / FITTED_FILE) -> None:

@@ -23,10 +23,10 @@ class Trial:
     changes: Changes
 
 
-def helpful_fits(domain: Domain, decisions: Sequence[tuple[str, Decision]]) -> tuple[Trial, list[Trial]]:
-    """Return how the starting weights do, and the fits that have both a lower loss and fewer errors.
+def choose_penalty(domain: Domain, decisions: Sequence[tuple[str, Decision]]) -> tuple[Trial, Trial]:
+    """Return how the starting weights do, and the best fit: of those with fewer errors, the one with the lowest loss.
 
-    The fit with the lowest loss comes first, and then the more cautious ones, to fall back on.
+    If no fit has both fewer errors and a lower loss, the best is the starting weights again.
     Each decision comes with its subject. Those of one subject stay in one fold, to prevent leakage.
     """
     model = ChoiceModel(domain, [decision for _, decision in decisions])
@@ -34,8 +34,7 @@ def helpful_fits(domain: Domain, decisions: Sequence[tuple[str, Decision]]) -> t
     unfitted = Trial(np.inf, float(model.losses(model.start).sum()), int(model.errors(model.start).sum()), {})
     trials = (_cross_validate(model, folds, penalty) for penalty in PENALTIES)
     helpful = [trial for trial in trials if trial.loss < unfitted.loss and trial.errors < unfitted.errors]
-    best = min(helpful, key=lambda trial: trial.loss, default=unfitted)
-    return unfitted, [trial for trial in helpful if trial.penalty >= best.penalty]
+    return unfitted, min(helpful, key=lambda trial: trial.loss, default=unfitted)
 
 
 def _cross_validate(model: ChoiceModel, folds: np.ndarray, penalty: float) -> Trial:

@@ -46,13 +46,12 @@ def test_the_written_file_applies_and_a_new_fit_starts_without_it(domain, tmp_pa
     assert numbers(file.copy_with(fitted.folders, "", tmp_path)) == (1, 0.5)
 
 
-def test_a_fit_that_breaks_an_example_gives_way_to_a_more_cautious_one(domain, tmp_path):
-    guards = import_module("guards").Guards(tmp_path, domain)
+def test_only_the_fit_that_breaks_an_example_is_dropped(domain, tmp_path):
+    guards = import_module("guards").Guards(tmp_path, domain, tmp_path)
     guards.names = ["examples"]
-    bold, cautious = (Trial(penalty, 0, 0, {(ANY, ""): (1.0, score)}) for penalty, score in ((1, -3.0), (2, 0.4)))
-    back_off = runpy.run_path(str(SCRIPT / "__main__.py"))["back_off_until_safe"]
-    assert "ex:score 0.4" in back_off({"time": [bold, cautious]}, guards, domain, tmp_path)
-    assert "ex:fitted" not in back_off({"time": [bold]}, guards, domain, tmp_path)
+    fits = {"harmless": Trial(1, 0, 0, {(ANY, "top"): (0.5, 0.9)}), "harmful": Trial(1, 0, 0, {(ANY, ""): (1.0, -3.0)})}
+    safe_fits = runpy.run_path(str(SCRIPT / "__main__.py"))["safe_fits"]
+    assert list(safe_fits(fits, guards, domain, tmp_path)) == ["harmless"]
 
 
 def test_a_site_teaches_by_its_front_page_and_main_call_in_one_fold(tmp_path):

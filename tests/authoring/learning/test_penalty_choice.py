@@ -1,7 +1,7 @@
 import pytest
 from support.toy_domain import toy
 
-from ontoextract.authoring.learning.penalty_choice import helpful_fits
+from ontoextract.authoring.learning.penalty_choice import choose_penalty
 from ontoextract.authoring.learning.weight_fitting import Decision
 
 ANY = "https://soup.example/any"
@@ -21,14 +21,14 @@ def domain(tmp_path):
 
 def test_what_many_series_show_is_fitted(domain):
     decisions = [(f"series {number}", decision) for number in range(20) for decision in (BOLD_IS_RIGHT, PLAIN_IS_WRONG)]
-    unfitted, trials = helpful_fits(domain, decisions)
-    assert (unfitted.errors, trials[0].errors) == (20, 0)
-    old, new = trials[0].changes[ANY, "bold"]
+    unfitted, best = choose_penalty(domain, decisions)
+    assert (unfitted.errors, best.errors) == (20, 0)
+    old, new = best.changes[ANY, "bold"]
     assert old == 0.5
     assert new > 2
-    assert helpful_fits(domain, decisions) == (unfitted, trials)
+    assert choose_penalty(domain, decisions) == (unfitted, best)
 
 
 def test_what_only_one_series_shows_is_not(domain):
     decisions = [("one", BOLD_IS_RIGHT)] * 20 + [(f"series {number}", PLAIN_IS_WRONG) for number in range(20)]
-    assert helpful_fits(domain, decisions)[1] == []
+    assert choose_penalty(domain, decisions)[1].changes == {}
