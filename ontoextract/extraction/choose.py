@@ -16,6 +16,7 @@ from ontoextract.extraction.candidate import Candidate
 from ontoextract.extraction.fact_templates import slot_values
 from ontoextract.extraction.relate import propose_candidates
 from ontoextract.extraction.scoring.signal_tests import holds, total, weigh_all
+from ontoextract.extraction.sequences import link_sequences
 from ontoextract.extraction.workspace import Workspace
 from ontoextract.rdf.ordering import SortKey, sort_key
 
@@ -67,6 +68,8 @@ def score_candidates(field_: Field, workspace: Workspace) -> list[Candidate]:
                 candidate.score = total(candidate.reasons)
             batches.append((batch, peer_signals))
     candidates = [candidate for batch, _ in batches for candidate in batch]
+    if field_.openers and field_.key:
+        link_sequences(field_, best_first(candidates), workspace)
     if any(peer_signals for _, peer_signals in batches):
         for peers in _group_by_key(field_, candidates, workspace).values():
             _set_peer_traits(peers, workspace)

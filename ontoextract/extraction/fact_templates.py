@@ -9,7 +9,7 @@ from ontoextract.common.text import Span, words
 from ontoextract.domain.extractors.declarations import Detail, Facet, Slot, Template
 from ontoextract.extraction.candidate import Candidate
 from ontoextract.extraction.scoring.scopes import spans_of
-from ontoextract.extraction.scoring.signal_tests import found_in
+from ontoextract.extraction.scoring.signal_tests import found_in, holds
 from ontoextract.extraction.workspace import Workspace
 from ontoextract.rdf.facts import Evidence, Fact
 from ontoextract.rdf.namespaces import RDF, XSD, local_name
@@ -90,12 +90,25 @@ def slot_values(slot: Slot, candidate: Candidate, workspace: Workspace) -> tuple
 
 
 def _detail_values(detail: Detail, candidate: Candidate, workspace: Workspace) -> tuple[_SlotValues, Span | None]:
-    """Take the first datum in the first of the detail's scopes that has one, or else the default."""
-    for scope in detail.scopes:
-        for finder in detail.finders:
-            if found := found_in(scope, finder, candidate, workspace):
-                return _facet_values(found[0], detail.facet, workspace), found[0]
-    return (() if detail.default is None else (detail.default,)), None
+    """Return the detail's values, or else its default. A qualifier's value is appended after a hyphen."""
+    datum = _look_up(detail, candidate, workspace)
+    default = () if detail.default is None else (detail.default,)
+    values = _facet_values(datum, detail.facet, workspace) if datum else default
+    if detail.qualifier:
+        qualifiers, span = _detail_values(detail.qualifier, candidate, workspace)
+        if qualifiers:
+            return (Literal("-".join(term.value for term in (*values, *qualifiers))),), datum or span
+    return values, datum
+
+
+def _look_up(detail: Detail, candidate: Candidate, workspace: Workspace) -> Datum | None:
+    """Take the first datum in the first of the detail's scopes that has one, or else what its fallbacks find."""
+    if holds(detail.requirements, candidate, workspace):
+        for scope in detail.scopes:
+            for finder in detail.finders:
+                if found := found_in(scope, finder, candidate, workspace):
+                    return found[0]
+    return next(filter(None, (_look_up(other, candidate, workspace) for other in detail.fallbacks)), None)
 
 
 def _facet_values(datum: Datum, name: str, workspace: Workspace) -> _SlotValues:

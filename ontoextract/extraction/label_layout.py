@@ -56,10 +56,15 @@ class Labels:
         data: Sequence[Span],
         cues: Iterable[Span],
         revisions: Iterable[Span],
+        fillers: Iterable[Span],
         settings: Settings,
     ) -> None:
-        """`cues` are the words that mark a label, and `revisions` those that say a datum replaces an earlier one."""
+        """`cues` are the words that mark a label, and `revisions` those that say a datum replaces an earlier one.
+
+        `fillers` are the words that can remark on any datum, such as "firm", and so do not tell what it is.
+        """
         self._page = page
+        self._fillers = {offset for filler in fillers for offset in range(filler.start, filler.end)}
         self._cues = _Cues(cues)
         self._data = {line: list(own) for line, own in groupby(data, key=lambda datum: page.index_at(datum.start))}
         same_line = _SameLineLabels(page, sentences, self._cues)
@@ -75,7 +80,7 @@ class Labels:
         self._label_lines = set(pairs.values())
         for line, other in pairs.items():
             if label := self._label_from(other, line):
-                self._labels |= {datum.start: label for datum in self._data[line]}
+                self._labels |= {datum.start: self._with_remark(label, datum) for datum in self._data[line]}
 
     def of(self, datum: Span) -> Label | None:
         return self._labels.get(datum.start)
@@ -84,11 +89,27 @@ class Labels:
         """Return whether the line holds a datum, or the label of one."""
         return line in self._data or line in self._label_lines
 
+    def has_cue(self, span: Span) -> bool:
+        return self._cues.occur_in(span)
+
+    def _is_remark(self, label: Label) -> bool:
+        """Return whether the label does not say what its datum is: it has no cue, or nothing but fillers."""
+        offsets = (offset for span in label.spans for offset in range(span.start, span.end))
+        is_filler = all(offset in self._fillers or not self._page.text[offset].isalpha() for offset in offsets)
+        return is_filler or not self._cues.occur_in(*label.spans)
+
+    def _with_remark(self, label: Label, datum: Span) -> Label:
+        """Add to a label from another line the datum's own, if that has a cue."""
+        own = self.of(datum)
+        if own is None or not self._cues.occur_in(*own.spans):
+            return label
+        return Label((*label.spans, *own.spans), label.side) if self._cues.occur_in(*label.spans) else own
+
     def _share_with_revisions(self, revisions: _Cues) -> None:
         """Prefix a label that only says "extended" with the label of the entry above."""
         for line, data in self._data.items():
             own, above = self.of(data[0]), self.of(self._data[line - 1][-1]) if line - 1 in self._data else None
-            if own and above and revisions.occur_in(*own.spans) and not self._cues.occur_in(*own.spans):
+            if own and above and revisions.occur_in(*own.spans) and self._is_remark(own):
                 self._labels[data[0].start] = Label((above.spans[0], *own.spans), own.side)
 
     def _label_from(self, other: int, line: int) -> Label | None:
@@ -100,9 +121,10 @@ class Labels:
     def _is_bare(self, line: int) -> bool:
         """Return whether the line holds data and almost nothing else, so that its label must be on another line."""
         page, block, data = self._page, self._page.blocks[line], self._data[line]
-        if any(label and self._cues.occur_in(*label.spans) for label in map(self.of, data)):
-            return False
-        before, after = page.text[block.start : data[0].start], page.text[data[-1].end : block.end]
+        before, after = page.text[block.start : data[0].start], page.text[data[-1].end : block.end].removesuffix(":")
+        labels = [label for label in map(self.of, data) if label and self._cues.occur_in(*label.spans)]
+        if labels:
+            return not before and after.lstrip(" ").startswith(("(", "[")) and all(map(self._is_remark, labels))
         is_entry = ":" in before or "\t" in before or after.lstrip(" ").startswith((":", "-", "–", "\t"))
         is_banner = "," in before and before[0].isupper()  # as in "Porto, 5 June"
         letters = sum(map(str.isalpha, page[block])) - sum(sum(map(str.isalpha, page[datum])) for datum in data)
@@ -139,8 +161,11 @@ class _SameLineLabels:
         for datum, before, after in zip(data, gaps, gaps[1:], strict=False):
             only_cue_follows = datum is data[-1] and not self._cues.occur_in(before) and self._cues.occur_in(after)
             label = Label((after,), "after") if labels_follow or only_cue_follows else Label((before,), "before")
-            if self._page[label.spans[0]]:
-                yield datum, label
+            if not self._page[label.spans[0]]:
+                continue
+            # In "Due: 5 May (forms), 9 May (fees)" the opening words belong to each label.
+            is_shared = labels_follow and self._cues.occur_in(gaps[0])
+            yield datum, Label((*label.spans, gaps[0]), label.side) if is_shared else label
 
     def _labels_follow(self, gaps: list[Span]) -> bool:
         """Return whether labels follow their data. The text at both ends decides, unless all labels are in brackets."""

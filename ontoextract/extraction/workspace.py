@@ -39,8 +39,10 @@ class Workspace(Scene):
         """Return the labels of the data that the finder finds."""
         if finder not in self._labels:
             cues = [cue for context in self.domain.extraction.contexts.get(finder, ()) for cue in self.find(context)]
-            data, revisions = self.find(finder), self.find(WORDS.revision)
-            self._labels[finder] = Labels(self.page, self.sentences, data, cues, revisions, self.settings)
+            revisions, fillers = self.find(WORDS.revision), self.find(WORDS.revisionOrFiller)
+            self._labels[finder] = Labels(
+                self.page, self.sentences, self.find(finder), cues, revisions, fillers, self.settings
+            )
         return self._labels[finder]
 
     def label_of(self, candidate: Candidate) -> Label | None:

@@ -18,6 +18,7 @@ _ANCHOR = re.compile(r"#(?![/!]).*")
 """A fragment that starts with a slash or an exclamation mark is a script's name for another page."""
 
 _TITLE_SEPARATOR = re.compile(r"\s[-–—·•»]\s|[|:]")
+_HEADING_TAIL = re.compile(r"(?: ?\([^()]*\))? ?:?\Z")
 _EARLY_HEADINGS = 4
 
 
@@ -39,6 +40,15 @@ def find_links(scene: Scene, _: Arguments) -> Iterator[Datum]:
         is_spelled_out = "." in page[span] and page[span].rstrip("/") in target
         facets: dict[str, Value] = {"value": iri, "text": page[span], "page": NamedNode(_ANCHOR.sub("", iri.value))}
         yield Datum(span.start, span.end, facets, {"spelledOut": is_spelled_out})
+
+
+def find_headings(scene: Scene, _: Arguments) -> Iterator[Datum]:
+    """Yield each heading of the body, without a closing colon or a closing remark in brackets."""
+    page = scene.page
+    for block in page.blocks:
+        is_heading = block.role == Role.HEADING and block.region == Region.MAIN
+        if is_heading and (text := _HEADING_TAIL.sub("", page[block])):
+            yield Datum(block.start, block.start + len(text), {"value": text})
 
 
 def find_menu_entries(scene: Scene, _: Arguments) -> Iterator[Datum]:

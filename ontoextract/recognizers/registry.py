@@ -12,7 +12,13 @@ from ontoextract.recognizers.dates import find_dates, find_times
 from ontoextract.recognizers.dates.date_finder import find_daytimes
 from ontoextract.recognizers.dates.day_runs import find_day_runs
 from ontoextract.recognizers.lists import complete_enumeration, find_lists
-from ontoextract.recognizers.page_features import find_day_sent, find_hinted_name, find_links, find_menu_entries
+from ontoextract.recognizers.page_features import (
+    find_day_sent,
+    find_headings,
+    find_hinted_name,
+    find_links,
+    find_menu_entries,
+)
 from ontoextract.recognizers.people import find_people
 from ontoextract.recognizers.people.person_names import find_person_names
 from ontoextract.recognizers.phrases import find_labelled_text, find_ordinals, find_runs
@@ -92,13 +98,14 @@ DECLARED_OUTPUTS = {
     "captions": _outputs(traits="generic inAddress selfLink leading"),
     "dates": _outputs(
         "firstDay lastDay year opens approximate replaces offset instant timeInferred time zone",
-        "range long yearless numeric vague monthOnly struck revised timed weekday",
+        "range long yearless numeric vague monthOnly struck revised timed weekday opensLine newestFirst",
     ),
     "dayRuns": _outputs(traits="opensRun closesRun"),
     "daySent": _outputs(),
     "daytimes": _outputs("end zone", "range bare vague"),
     "entries": _outputs(traits="below"),
     "enumeration": _outputs(traits=f"{_LIST_TRAITS} direct"),
+    "headings": _outputs(),
     "headlines": _outputs(traits=f"{_NAME_TRAITS} startsLine"),
     "links": _outputs("page", "spelledOut"),
     "lists": _outputs(
@@ -131,6 +138,7 @@ _BUILT_IN: dict[str, Recognizer] = {
     "daySent": find_day_sent,
     "daytimes": find_daytimes,
     "entries": find_labelled_text,
+    "headings": find_headings,
     "headlines": find_headlines,
     "hintedName": find_hinted_name,
     "links": find_links,

@@ -56,7 +56,7 @@ def test_separate_dates_stay_apart(body):
 
 def test_last_holds_when_all_are_struck():
     [found] = dates_in("<s>5 March 2027</s> <s>12 March 2027</s>")
-    assert (days(found), found.traits) == ("2027-03-12", {"struck": 1, "revised": 1})
+    assert (days(found), found.traits) == ("2027-03-12", {"struck": 1, "revised": 1, "opensLine": 1})
 
 
 def test_new_date_keeps_the_old_clock():

@@ -228,3 +228,68 @@ Date: Mon, 4 Jan 2027 10:00:00 +0000
 """
     event = record(mail)
     assert (event["startDate"], event["submissionDeadline"], event["notificationDate"]) == ("2027-09-07", DUE, TOLD)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<h3>News</h3><p>[2027-03-30] Extended deadlines<br>[2026-11-02] The site is up.",
+        "<h3>What's new</h3><p>30 March 2027<p>New submission deadline!",
+        "<p>3 May 2027 - Notifications sent<p>30 March 2027 - Deadline extension<p>4 January 2027 - Site launched",
+        "<h3>Travel grants</h3><ul><li>Submission deadline: 4 June 2027<li>Notification: 18 June 2027</ul>",
+        "<p>Student grant notification: 18 June 2027",
+        "<h2>Camera-ready instructions</h2><p>Authors should register their paper by 31 August.",
+        "<h2>Programme</h2><p>Tuesday, 7 September<p>Show abstracts<p>Registration desk: 8:00",
+    ],
+)
+def test_dates_of_other_matters_are_no_deadlines(body):
+    assert "deadlines" not in record(call(body))
+
+
+def subpage(heading):
+    return (
+        f"<title>TIDE 2027</title><nav><a href=index.html>Home</a> <a href=venue.html>Venue</a></nav><h1>{heading}</h1>"
+        "<p>TIDE 2027 will be held in Bergen, Norway, on 7–10 September 2027. Please read this page with care."
+        "<h2>Important dates</h2><p>Submission deadline: 14 May 2027"
+    )
+
+
+@pytest.mark.parametrize("heading", ["Student Travel Grants", "Mentorship Programme", "Reviewer Guidelines"])
+def test_a_page_about_another_programme_gives_no_deadline(heading):
+    assert "deadlines" in record(subpage("Information for Authors"))
+    assert not any("deadlines" in event for event in extracted(subpage(heading))["records"])
+
+
+def test_the_deadline_of_camera_ready_instructions():
+    event = record(subpage("Camera-Ready Instructions"))
+    assert (event.get("submissionDeadline"), event["cameraReadyDate"]) == (None, FINAL)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<p>Papers due: <s>29 January 2027 (optional)</s> <b>12 February 2027 (AoE) (no further extension)</b>",
+        "<p><s>Papers due: <b>12 February 2027</b> 29 January 2027</s>",
+    ],
+)
+def test_an_extension_with_a_remark_or_that_has_passed(body):
+    assert deadlines(body, "date", "replaces") == [(DUE, ["2027-01-29"])]
+
+
+def test_a_passed_date_with_its_label_in_brackets_is_not_replaced():
+    body = "<p>Deadlines: <s>5 February 2027 (abstracts)</s> 12 February 2027 (papers)"
+    assert deadlines(body, "kind", "date") == [("abstract", "2027-02-05"), ("submission", DUE)]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<ul><li><div>12 February 2027 (Friday):</div> Papers due (23:59 AoE)"
+        "<li><div>9 April 2027 (Friday):</div> Notification</ul>",
+        "<h4>Papers due</h4><p>12 February 2027 AoE (firm deadline)"
+        "<h4>Notification</h4><p>9 April 2027 (extended deadline)",
+    ],
+)
+def test_a_date_on_its_own_line_with_a_colon_or_a_remark(body):
+    assert deadlines(body, "kind", "date") == [("submission", DUE), ("notification", TOLD)]
+    assert record(call(body))["timeZone"] == "-12:00"

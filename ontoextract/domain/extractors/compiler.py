@@ -103,6 +103,7 @@ def _field(resource: Resource) -> Field:
         anchors=tuple(_anchor(resource, node) for node in resource.values(EX.anchor)),
         key=tuple(filter(None, key)),
         order=tuple(term for term in resource.values(EX.order) if isinstance(term, NamedNode | Literal)),
+        openers=tuple(term for term in resource.values(EX.opensSequence) if isinstance(term, NamedNode | Literal)),
         disorder_weight=resource.number(iri, EX.disorderWeight, 0),
         scatter_weight=resource.number(iri, EX.scatterWeight, 0),
         revises_when=resource.conditions(EX.revisesWhen),
@@ -166,19 +167,31 @@ def _slot(triples: Triples, term: Term) -> Slot | None:
     if term in FACET:
         return Facet(local_name(term))
     resource = Resource(triples, term)
+    return _detail(resource) if resource.is_a(EX.Detail) else None
+
+
+def _detail(resource: Resource, referrers: tuple[NamedNode, ...] = ()) -> Detail:
+    """Compile a detail. `referrers` are the details through which it was reached."""
+    triples, iri = resource.triples, resource.iri
     if not resource.is_a(EX.Detail):
-        return None
+        raise triples.mistake(referrers[-1], f"uses {triples.short(iri)}, which is not an ex:Detail")
+    if iri in referrers:
+        raise resource.mistake("refers to itself")
     scopes = resource.iris(EX.scope)
     for scope in scopes:
         if EX.Scope not in triples.objects(scope, RDF.type):
             raise resource.mistake(f"has an unknown scope: {triples.short(scope)}")
-    default = triples.one(term, EX.default)
+    default, qualifier = triples.one(iri, EX.default), resource.optional(EX.qualifiedBy)
+    path = (*referrers, iri)
     return Detail(
-        iri=term,
+        iri=iri,
         finders=resource.iris(EX.datum),
         scopes=tuple(map(local_name, scopes)),
         facet=_facet_name(resource),
         default=None if isinstance(default, BlankNode) else default,
+        requirements=resource.requirements(),
+        fallbacks=tuple(_detail(Resource(triples, other), path) for other in resource.iris(EX.otherwise)),
+        qualifier=_detail(Resource(triples, qualifier), path) if qualifier else None,
     )
 
 

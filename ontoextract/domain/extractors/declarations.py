@@ -120,6 +120,12 @@ class Detail:
     scopes: tuple[str, ...]
     facet: str
     default: NamedNode | Literal | None
+    requirements: Condition = ()
+    """What must hold of the candidate for the finders to be tried."""
+    fallbacks: tuple["Detail", ...] = ()
+    """The details that say where else to look, in order. Their facets and defaults play no part."""
+    qualifier: "Detail | None" = None
+    """A detail whose value is appended to this one's."""
 
 
 Slot = Facet | Detail
@@ -159,6 +165,8 @@ class Field:
     """What tells its values apart: there is one winner for each key."""
     order: tuple[NamedNode | Literal, ...]
     """Values of the key's first slot, in the order in which the field's values usually rise."""
+    openers: tuple[NamedNode | Literal, ...]
+    """The values of the key's first part that open a sequence of steps."""
     disorder_weight: float
     scatter_weight: float
     revises_when: tuple[Condition, ...]

@@ -143,11 +143,18 @@ def _used_by_field(field: Field) -> list[NamedNode]:
         *(extractor.iri for extractor in field.extractors),
         *field.label_cues,
         *(anchor.finder for anchor in field.anchors),
-        *(finder for detail in _details_in(field.template) for finder in detail.finders),
-        *(finder for slot in field.key if isinstance(slot, Detail) for finder in slot.finders),
+        *(finder for detail in _details_in(field.template) for finder in _finders_of_detail(detail)),
+        *(finder for slot in field.key if isinstance(slot, Detail) for finder in _finders_of_detail(slot)),
         *(finder for condition in field.revises_when for finder in finders_in(condition)),
         *finders_in_signals(field.signals),
     ]
+
+
+def _finders_of_detail(detail: Detail) -> Iterator[NamedNode]:
+    yield from detail.finders
+    yield from finders_in(detail.requirements)
+    for other in filter(None, (*detail.fallbacks, detail.qualifier)):
+        yield from _finders_of_detail(other)
 
 
 def _details_in(template: Template) -> Iterator[Detail]:

@@ -9,8 +9,9 @@ from operator import attrgetter
 from ontoextract.common.text import Span
 from ontoextract.extraction.candidate import Candidate
 from ontoextract.extraction.landmarks import headings_over
+from ontoextract.extraction.scoring.captions import captions_of, section_of, sibling_headings
 from ontoextract.extraction.workspace import Workspace
-from ontoextract.page.model import Role
+from ontoextract.page.model import Page, Role
 
 _SHORT_DISTANCE = 70
 _NEAR_DISTANCE = 160
@@ -19,6 +20,9 @@ _MAX_LEAD_IN_LENGTH = 60
 _MAX_ENTRIES_UNDER_LEAD_IN = 24
 _MAX_GAP = 8
 _UP_TO_NEXT_WORD = re.compile(r"[^\w\n]{0,8}\w?")
+
+OPENING_STEP = "inOpeningStep"
+"""The scope that is empty until `sequences.link_sequences` fills it, because it depends on the candidates' scores."""
 
 Scope = Callable[[Candidate, Workspace], Sequence[Span]]
 
@@ -125,6 +129,15 @@ def _lead_in(candidate: Candidate, workspace: Workspace) -> Sequence[Span]:
     return ()
 
 
+def _captions(candidate: Candidate, workspace: Workspace) -> Sequence[Span]:
+    labels = workspace.labels(candidate.finder) if candidate.finder else None
+    return captions_of(workspace.page, workspace.page.index_at(candidate.datum.start), labels)
+
+
+def _around_heading(find: Callable[[Page, int], Sequence[Span]]) -> Scope:
+    return lambda candidate, workspace: find(workspace.page, workspace.page.index_at(candidate.datum.start))
+
+
 PAGE_SCOPES: dict[str, Scope] = {
     "inTitle": lambda _, workspace: workspace.landmarks.titles,
     "inMainHeading": lambda _, workspace: workspace.landmarks.main_headings,
@@ -154,6 +167,10 @@ SCOPES: dict[str, Scope] = {
     "inLinesAbove": _above(_MAX_LINES_ABOVE),
     "inLineBelow": _line_below,
     "inLeadIn": _lead_in,
+    "inCaptions": _captions,
+    OPENING_STEP: lambda *_: (),
+    "inSection": _around_heading(section_of),
+    "inSiblingHeadings": _around_heading(sibling_headings),
     "inHeading": _headings(1),
     "inHeadings": _headings(None),
     "inColumnHeader": _column_header,

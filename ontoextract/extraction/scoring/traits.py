@@ -75,6 +75,7 @@ LAYOUT_TRAITS: dict[str, Measure] = {
     "navigation": _region(Region.NAVIGATION),
     "footer": _region(Region.FOOTER),
     "topHeading": _top_heading,
+    "dominant": lambda span, workspace: workspace.page.block_at(span.start) in workspace.landmarks.dominant_headings,
     "emphasised": lambda span, workspace: workspace.page.block_at(span.start).emphasised,
     "capitalsLine": _capitals,
     "prose": _prose,

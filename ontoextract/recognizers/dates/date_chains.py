@@ -4,6 +4,8 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
+from pyoxigraph import NamedNode
+
 from ontoextract.common.sentences import Abbreviations, sentence_end
 from ontoextract.common.text import WORD, Span
 from ontoextract.page.model import Block
@@ -21,6 +23,7 @@ _MAX_GAP_CHARACTERS = 70
 _MAX_FORMERLY_DISTANCE = 30
 _MAX_OTHER_WORDS = 2
 """Apart from a revision word, as in "paper submission extended to"."""
+_REMARKS = re.compile(r"\)?(?: ?[(\[][^()\[\]\n\t]{1,60}[)\]])+")
 _FULL_STOP = sentence_end(".", abbreviations=Abbreviations.NONE, needs_capital=False)
 _STATEMENT_SEPARATOR = re.compile(f"[;|•·&+]|{_FULL_STOP.pattern}")
 
@@ -99,30 +102,39 @@ def _with_years(first: WrittenDay, last: WrittenDay) -> tuple[WrittenDay, Writte
     return first, last
 
 
-def collapse_revisions(tokens: DateTokens, dates: list[DateExpression]) -> list[DateExpression]:
-    """Replace each chain of dates that revise one another with the date that is in force."""
+def collapse_revisions(
+    tokens: DateTokens, dates: list[DateExpression], labels: NamedNode | None = None
+) -> list[DateExpression]:
+    """Replace each chain of dates that revise one another with the date that is in force.
+
+    `labels` finds the words that tell dates apart. With it, a remark in brackets that has none may stand in a chain.
+    """
     chains: list[list[DateExpression]] = []
     for expression in dates:
-        if chains and _revises(tokens, chains[-1][-1], expression):
+        if chains and _revises(tokens, chains[-1][-1], expression, labels):
             chains[-1].append(expression)
         else:
             chains.append([expression])
     return [chain[0] if len(chain) == 1 else _collapse(tokens, chain) for chain in chains]
 
 
-def _revises(tokens: DateTokens, earlier: DateExpression, later: DateExpression) -> bool:
+def _revises(tokens: DateTokens, earlier: DateExpression, later: DateExpression, labels: NamedNode | None) -> bool:
     gap = Span(earlier.end, later.start)
+    remark = _REMARKS.match(tokens.page.text, gap.start, gap.end)
+    is_one_struck = earlier.is_struck != later.is_struck
+    if labels and remark and is_one_struck and not tokens.scene.within(labels, Span(*remark.span())):
+        gap = Span(remark.end(), gap.end)
     if gap.end - gap.start > _MAX_GAP_CHARACTERS:
         return False
     text = tokens.page[gap]
     is_explicit = bool(tokens.scene.within(WORDS.revision, gap)) or tokens.connector(gap.start, gap.end) == ARROW
     if "\n" in text:
-        return _revises_in_next_block(tokens, earlier, later)
+        return _revises_in_next_block(tokens, earlier, later, gap)
     others = 0 if tokens.connector(gap.start, gap.end) == ARROW else _count_other_words(tokens, gap)
     if others > (_MAX_OTHER_WORDS if is_explicit and _ends_in_revision_word(tokens, gap) else 0):
         return False
     if "\t" in text:
-        return earlier.is_struck != later.is_struck and not _have_different_headers(tokens, earlier, later)
+        return is_one_struck and not _have_different_headers(tokens, earlier, later)
     if is_explicit or earlier.is_struck or later.is_struck:
         return True
     is_alike = earlier.is_range == later.is_range and not earlier.is_vague and not later.is_vague
@@ -139,7 +151,7 @@ def _ends_in_revision_word(tokens: DateTokens, gap: Span) -> bool:
     )
 
 
-def _revises_in_next_block(tokens: DateTokens, earlier: DateExpression, later: DateExpression) -> bool:
+def _revises_in_next_block(tokens: DateTokens, earlier: DateExpression, later: DateExpression, gap: Span) -> bool:
     page = tokens.page
     above, below = page.block_at(earlier.end - 1), page.block_at(later.start)
     if (
@@ -149,7 +161,7 @@ def _revises_in_next_block(tokens: DateTokens, earlier: DateExpression, later: D
         or below.end - later.end > _MAX_GAP_CHARACTERS
     ):
         return False
-    is_bare = not _count_other_words(tokens, Span(earlier.end, later.start))
+    is_bare = not _count_other_words(tokens, gap)
     return is_bare and not _count_other_words(tokens, Span(later.end, below.end))
 
 
@@ -182,7 +194,8 @@ def _collapse(tokens: DateTokens, chain: list[DateExpression]) -> DateExpression
     current = [
         expression for expression in not_struck if not _is_called_former(tokens, chain[0], expression)
     ] or not_struck
-    winner = max(current, key=lambda expression: expression.last.as_date) if current else versions[-1]
+    # Where all are struck out, the last one in force has passed too, and it may be written first.
+    winner = max(current or versions, key=lambda expression: expression.last.as_date)
     for other in reversed(versions):
         winner.fill_time_from(other)
     replaced = dict.fromkeys(expression.last for expression in versions if expression.last != winner.last)

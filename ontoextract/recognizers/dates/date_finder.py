@@ -12,6 +12,7 @@ from ontoextract.rdf.namespaces import WORDS, XSD
 from ontoextract.recognizers.dates.date_chains import collapse_revisions, join_ranges
 from ontoextract.recognizers.dates.date_grammar import read_dates
 from ontoextract.recognizers.dates.date_language import AND, DASH, UNTIL
+from ontoextract.recognizers.dates.date_stamps import mark_stamps
 from ontoextract.recognizers.dates.date_tokens import DAY, DOTTED_TIME, DateToken, DateTokens
 from ontoextract.recognizers.dates.date_values import END_OF_DAY, ClockTime, DateExpression, WrittenDay, nearest_year
 from ontoextract.recognizers.dates.times_of_day import apply_distant_times, attach_adjacent_times, read_times
@@ -33,13 +34,15 @@ _Facets = dict[str, Value | tuple[Value, ...]]
 def find_dates(scene: Scene, arguments: Arguments) -> list[Datum]:
     """Return each date, range or chain of revised dates.
 
-    The arguments `general` and `heading` find the words that announce a default time or zone for many dates.
+    The arguments `general` and `heading` find the words that announce a default time or zone for many dates,
+    and `label` those that say what a date is for.
     """
     tokens = DateTokens(scene)
     dates = read_dates(tokens)
     unattached = attach_adjacent_times(tokens, dates, read_times(tokens, dates))
-    dates = collapse_revisions(tokens, join_ranges(tokens, dates))
+    dates = collapse_revisions(tokens, join_ranges(tokens, dates), arguments.get("label"))
     apply_distant_times(scene, arguments, dates, unattached)
+    mark_stamps(scene.page, dates)
     return [_date_datum(expression) for expression in dates]
 
 
@@ -226,5 +229,7 @@ def _traits(expression: DateExpression, is_yearless: bool) -> dict[str, float]:
         "revised": bool(expression.replaces),
         "timed": expression.time is not None or expression.zone is not None,
         "weekday": expression.weekday is not None,
+        "opensLine": expression.opens_line,
+        "newestFirst": expression.is_newest_first,
     }
     return {trait: 1.0 for trait, holds in traits.items() if holds}

@@ -79,6 +79,9 @@ class DateExpression:
     replaces: tuple[WrittenDay, ...] = ()
     """The last day of each earlier date that it revises."""
     doubt: str | None = None
+    opens_line: bool = False
+    is_newest_first: bool = False
+    """Whether it opens one of several lines whose dates go back in time."""
 
     @property
     def is_range(self) -> bool:
