@@ -6,7 +6,7 @@ may be a local path, none is ever published.
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 from urllib.parse import unquote
@@ -17,6 +17,8 @@ from ontoextract.sources.document import Document, MediaType
 
 _MAX_LINKS = 300
 _MAX_FOLDERS_TO_SITE_ROOT = 3
+_MAX_ENCLOSING_FOLDERS = 5
+_INDEX_PAGE = re.compile(r"(?<=/)(?:index|default)\.\w{2,5}$")
 _PREVIEW_HOST = re.compile(r"(?:localhost|127\.0\.0\.1|0\.0\.0\.0)[:/]")
 _INDEX_OR_SUFFIX = re.compile(r"/(?:index|default)\.\w{2,5}$|\.(?:s?html?|php|md)$")
 
@@ -71,6 +73,19 @@ def location_of(url: str) -> str:
     """Return a URL's location, which is equal for its usual spellings. It is empty if the URL is not http(s)."""
     place = site_path(url)
     return _normalise(place) if place else ""
+
+
+def without_index_page(url: str) -> str:
+    """Return the URL of the folder if this is that of its index page, so that both spellings give the same."""
+    return _INDEX_PAGE.sub("", url) if "?" not in url else url
+
+
+def enclosing_folders(folders: Iterable[str]) -> Iterator[str]:
+    """Yield each folder, followed by the few that enclose it, the nearest first."""
+    for folder in folders:
+        names = folder.split("/")
+        lengths = range(len(names), 0, -1)[:_MAX_ENCLOSING_FOLDERS]
+        yield from filter(None, ("/".join(names[:length]) for length in lengths))
 
 
 def _normalise(place: str) -> str:

@@ -4,20 +4,21 @@ The normalised values are stored in profiles and hashed into keys, so changing t
 """
 
 import unicodedata
+from datetime import date
 from enum import Enum
+from hashlib import sha256
 
 from pyoxigraph import Literal
 
 from ontoextract.claims.page_location import location_of
 from ontoextract.common.text import words
-from ontoextract.domain.graph.identity_rules import Comparator
-from ontoextract.rdf.facts import Facts, Value
+from ontoextract.domain.graph.comparators import Comparator
+from ontoextract.rdf.facts import Fact, Facts, Value
 from ontoextract.rdf.namespaces import REC
 
 _STEM_LENGTH = 6
-# Thresholds on the Dice coefficient of two sets of words.
-_MIN_SIMILARITY_TO_AGREE = 0.8
-_MIN_SIMILARITY_NOT_TO_DIFFER = 0.65
+_DATE_LENGTH = len("2000-01-01")
+_QUOTE_DIGEST_LENGTH = 10
 
 
 class Agreement(Enum):
@@ -37,18 +38,35 @@ def normalise(value: Value) -> str:
 
 def comparable_values(comparator: Comparator, facts: Facts, node: Value) -> list[str]:
     """Return the node's values for a comparator: normalised by its method, sorted, and without empty ones."""
-    values = {_normalise_for(comparator, fact.value) for fact in facts.follow(node, comparator.path)}
-    return sorted(values - {""})
+    found = facts.follow(node, comparator.path)
+    if comparator.pattern:
+        found = [fact for fact in found if comparator.pattern.search(fact.value.value)]
+    if comparator.method == REC.Quotes:
+        return sorted(set(map(quote_digest, found)))
+    return sorted({_normalise_for(comparator, fact.value) for fact in found} - {""})
+
+
+def quote_digest(fact: Fact) -> str:
+    """Return a short hash of a value and its quote, which is equal where two pages repeat the same words."""
+    text = f"{fact.value.value} {fact.evidence.quote if fact.evidence else ''}"
+    return sha256(text.encode(errors="replace")).hexdigest()[:_QUOTE_DIGEST_LENGTH]
+
+
+def stem(word: str) -> str:
+    """Return the part of a folded word that `rec:Words` compares."""
+    return word.removesuffix("s")[:_STEM_LENGTH]
 
 
 def compare_values(comparator: Comparator, ours: list[str], theirs: list[str], same_language: bool) -> Agreement:
     """Compare two results of `comparable_values`."""
     if not ours or not theirs:
         return Agreement.UNKNOWN
-    if ours == theirs or (comparator.method in (REC.Address, REC.Years) and set(ours) & set(theirs)):
+    if ours == theirs or (comparator.method in (REC.Address, REC.Years, REC.Quotes) and set(ours) & set(theirs)):
         return Agreement.AGREE
+    if comparator.within_days:
+        return _compare_days(comparator, ours[0], theirs[0])
     if comparator.method == REC.Words:
-        return _compare_words(set(ours[0].split()), set(theirs[0].split()), same_language)
+        return _compare_words(comparator, set(ours[0].split()), set(theirs[0].split()), same_language)
     if comparator.method == REC.Letters:
         one_contains_other = ours[0] in theirs[0] or theirs[0] in ours[0]
     else:
@@ -66,14 +84,22 @@ def _normalise_for(comparator: Comparator, value: Value) -> str:
         return "".join(words(value.value))
     if comparator.method == REC.Words:
         distinctive = (word for word in words(value.value) if word not in comparator.ignored and not word.isdigit())
-        return " ".join(sorted({word.removesuffix("s")[:_STEM_LENGTH] for word in distinctive}))
+        return " ".join(sorted(set(map(stem, distinctive))))
     return normalise(value)
 
 
-def _compare_words(ours: set[str], theirs: set[str], same_language: bool) -> Agreement:
+def _compare_days(comparator: Comparator, ours: str, theirs: str) -> Agreement:
+    try:
+        apart = date.fromisoformat(ours[:_DATE_LENGTH]) - date.fromisoformat(theirs[:_DATE_LENGTH])
+    except ValueError:
+        return Agreement.UNKNOWN
+    return Agreement.AGREE if abs(apart.days) <= comparator.within_days else Agreement.DIFFER
+
+
+def _compare_words(comparator: Comparator, ours: set[str], theirs: set[str], same_language: bool) -> Agreement:
     similarity = 2 * len(ours & theirs) / (len(ours) + len(theirs))
-    if similarity >= _MIN_SIMILARITY_TO_AGREE:
+    if similarity >= comparator.agrees_from:
         return Agreement.AGREE
-    if similarity >= _MIN_SIMILARITY_NOT_TO_DIFFER or ours < theirs or theirs < ours or not same_language:
+    if similarity >= comparator.differs_below or ours < theirs or theirs < ours or not same_language:
         return Agreement.UNKNOWN
     return Agreement.DIFFER

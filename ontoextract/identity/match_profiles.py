@@ -10,12 +10,8 @@ from pyoxigraph import NamedNode
 from ontoextract.claims.page_location import PageLocation
 from ontoextract.common.urls import is_under
 from ontoextract.domain.domain import Domain
-from ontoextract.domain.graph.identity_rules import (
-    Comparator,
-    Comparators,
-    IdentityRule,
-    MatchRule,
-)
+from ontoextract.domain.graph.comparators import Comparator, Comparators
+from ontoextract.domain.graph.identity_rules import IdentityRule, MatchRule
 from ontoextract.identity.comparison import Agreement, comparable_values, compare_values
 from ontoextract.identity.node_keys import digest
 from ontoextract.rdf.facts import Facts
@@ -41,9 +37,26 @@ class MatchProfile:
     """When the page changed to describe a different entity."""
     succeeded: str | None = None
     """When the page changed from describing a different entity to describing this one."""
+    list_location: PageLocation | None = None
+    """For an entry of a list, where the list is. Its `location` is empty, since the page is not the entity's."""
 
-    def values_of(self, comparator: Comparator) -> list[str]:
-        return self.values.get(comparator.name, [])
+    @property
+    def is_listed(self) -> bool:
+        return self.list_location is not None
+
+    @property
+    def site_location(self) -> PageLocation:
+        """Where the record was read, whether on a page of its own or in a list."""
+        return self.list_location or self.location
+
+    def was_current(self, time: str) -> bool:
+        """Return whether the record's page described this entity, and not an earlier or a later one, at that time."""
+        if self.succeeded and time < self.succeeded:
+            return False
+        return not self.retired or time < self.retired
+
+    def values_of(self, comparator: Comparator | None) -> list[str]:
+        return self.values.get(comparator.name, []) if comparator else []
 
     def has_any(self, comparators: Comparators) -> bool:
         """Return whether the record has a value for at least one of the comparators."""
@@ -78,6 +91,10 @@ class MatchProfile:
         """Return whether the two records meet the conditions of a match. Its vetoes are not checked."""
         if match.only_for_details and self.is_primary and other.is_primary:
             return False
+        if match.not_for_listed and (self.is_listed or other.is_listed):
+            return False
+        if match.from_own_list and not self._is_listed_with_link_to(other):
+            return False
         if match.without and (self.has_any(match.without) or not other.has_any(match.without)):
             return False
         if match.same_site and not self.shares_site(other):
@@ -90,6 +107,10 @@ class MatchProfile:
     def links_to(self, other: "MatchProfile") -> bool:
         """Return whether this record's page has a link to the other's."""
         return not self._links.isdisjoint(other.location.beside(self.location).locations)
+
+    def _is_listed_with_link_to(self, other: "MatchProfile") -> bool:
+        where = self.list_location
+        return where is not None and not set(where.links).isdisjoint(other.location.beside(where).locations)
 
     @cached_property
     def _links(self) -> frozenset[str]:

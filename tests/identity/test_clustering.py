@@ -7,8 +7,8 @@ from pyoxigraph import NamedNode
 from support.readings import SCI, claims, document, event, place, science
 
 from ontoextract.claims.page_location import locate_page
-from ontoextract.identity.clustering import cluster_records
 from ontoextract.identity.match_profiles import MatchProfile, profile_values
+from ontoextract.identity.resolution import resolve_entities
 from ontoextract.page.model import Link, Page
 
 QUILL = {"acronym": "QUILL", "year": 2027}
@@ -36,7 +36,7 @@ def detail(name, values, *links):
 
 
 def grouped(*pages):
-    return sorted([profile.name for profile in group] for group in cluster_records(pages))
+    return sorted([profile.name for profile in group] for group in resolve_entities(pages).clusters)
 
 
 @pytest.mark.parametrize(
@@ -44,6 +44,7 @@ def grouped(*pages):
     [
         (QUILL | NAME, QUILL | {"name": "9th Intl. Conference on Quill System"}),
         (QUILL | NAME | JUNE | PORTO, QUILL | NAME | MAY | PORTO),
+        (QUILL | NAME | JUNE | PORTO, QUILL | NAME | MAY | OSLO),
         (QUILL | NAME | JUNE, QUILL | JUNE | {"acronym": "Quill"}),
         (QUILL | NAME | PORTO, QUILL | PORTO),
         (NAME | JUNE, QUILL | NAME | JUNE),
@@ -60,7 +61,8 @@ def test_one_edition(one, other):
         (QUILL, QUILL),
         (QUILL | JUNE | PORTO, QUILL | PORTO | {"startDate": "2028-06-14"}),
         (QUILL | NAME | JUNE | PORTO, QUILL | OTHER_NAME | JUNE | PORTO),
-        (QUILL | NAME | JUNE | PORTO, QUILL | NAME | MAY | OSLO),
+        (QUILL | NAME | JUNE | PORTO | {"editionNumber": 8}, QUILL | NAME | MAY | OSLO | {"editionNumber": 9}),
+        (QUILL | NAME | JUNE | PORTO | HOME, QUILL | NAME | MAY | OSLO | {"url": NamedNode("https://oslo.example/")}),
         (QUILL | NAME | HOME, QUILL | NAME | HOME | {"year": 2028}),
         (QUILL | NAME | JUNE | PORTO | HOME, QUILL | JUNE | PORTO | HOME | WORKSHOP | {"name": "Workshop on Nibs"}),
         (QUILL | NAME | JUNE | PORTO, JUNE | PORTO | WORKSHOP | {"name": "Workshop on Quill Systems"}),
@@ -144,4 +146,4 @@ def test_linked_details_stand_for_a_missing_front_page():
 def test_last_years_details_make_no_second_event_beside_a_front_page():
     old = QUILL | {"year": 2026}
     pages = page("index.html", QUILL), detail("dates.html", old, "pc.html", "./"), detail("pc.html", old, "./")
-    assert grouped(*pages) == [["index.html"]]
+    assert grouped(*pages) == [["dates.html", "index.html", "pc.html"]]

@@ -6,9 +6,10 @@ from functools import cache, cached_property
 
 from pyoxigraph import BlankNode, NamedNode
 
-from ontoextract.common.text import words
+from ontoextract.domain.graph.comparators import Comparator, Comparators, compile_comparator
 from ontoextract.domain.graph.ontology import Ontology
 from ontoextract.domain.graph.shapes import Shapes
+from ontoextract.domain.graph.site_rules import SiteRule, compile_site_rule
 from ontoextract.rdf.facts import Facts, Value
 from ontoextract.rdf.namespaces import OWL, RDF, REC
 from ontoextract.rdf.turtle import Term, Triples
@@ -25,23 +26,6 @@ PathTemplate = tuple[str | NamedNode, ...]
 """Pieces of plain text, and between them the properties whose values are inserted."""
 
 
-@dataclass(frozen=True)
-class Comparator:
-    """A value by which nodes are compared, and how. In Turtle it is a property, a list of them, or a `rec:Aspect`."""
-
-    name: str
-    """Part of the keys that stores keep."""
-    path: tuple[NamedNode, ...]
-    method: NamedNode | None = None
-    ignored: frozenset[str] = frozenset()
-    """Words that `rec:Words` leaves out."""
-    of_holder: bool = False
-    """Whether the path starts at the node that holds this one."""
-
-
-Comparators = tuple[Comparator, ...]
-
-
 @dataclass(frozen=True, eq=False)
 class MatchRule:
     """One way in which two records can be found to describe the same entity."""
@@ -50,6 +34,9 @@ class MatchRule:
     same_site: bool = False
     agrees: Comparators = ()
     only_for_details: bool = False
+    not_for_listed: bool = False
+    from_own_list: bool = False
+    else_nothing: bool = False
     without: Comparators = ()
     """If given, the rule only matches a record that has none of these values to one that has some."""
     vetoes: tuple[Comparators, ...] = ()
@@ -101,11 +88,12 @@ class IdentityRule:
     defaults: dict[NamedNode, list[Term]] = field(default_factory=dict)
     paths: tuple[PathTemplate, ...] = ()
     left_out_of_path: frozenset[str] = frozenset()
+    site: SiteRule | None = None
 
     @cached_property
     def comparators(self) -> set[Comparator]:
-        """Every comparator that the vetoes and match rules use."""
-        groups = list(self.vetoes)
+        """Every comparator that the vetoes, the match rules and the site rule use."""
+        groups = [*self.vetoes, tuple(self.site.comparators()) if self.site else ()]
         for match in self.matches:
             groups += (match.equal, match.agrees, match.without, *match.vetoes)
         return {comparator for group in groups for comparator in group}
@@ -117,7 +105,9 @@ class IdentityRules:
     def __init__(self, shapes: Shapes, ontology: Ontology) -> None:
         self._ontology = ontology
         triples = shapes.triples
-        classes = (class_ for term in (REC["keys"], REC.matches, REC.paths) for class_ in triples.subjects(term))
+        classes = (
+            class_ for term in (REC["keys"], REC.matches, REC.paths, REC.site) for class_ in triples.subjects(term)
+        )
         self.by_class = {class_: _RuleCompiler(class_, triples).rule() for class_ in classes}
         self.for_classes = cache(self._for_classes)
         self._single_valued = cache(shapes.single_valued)
@@ -150,8 +140,10 @@ class _RuleCompiler:
         vetoes = self._comparator_lists(triples.objects(class_, REC.veto), "vetoes")
         matches = [self._match(node, vetoes) for node in self._list(REC.matches)]
         matches += (MatchRule(equal=key, vetoes=vetoes) for key in keys)
+        site = triples.named(class_, REC.site)
         return IdentityRule(
             class_=class_,
+            site=compile_site_rule(triples, site) if site else None,
             matches=tuple(matches),
             vetoes=vetoes,
             keys=keys,
@@ -184,6 +176,9 @@ class _RuleCompiler:
             same_site=triples.is_true(node, REC.sameSite),
             agrees=self._comparators(triples.objects(node, REC.agrees)),
             only_for_details=triples.is_true(node, REC.onlyForDetails),
+            not_for_listed=triples.is_true(node, REC.notForListed),
+            from_own_list=triples.is_true(node, REC.fromOwnList),
+            else_nothing=triples.is_true(node, REC.elseNothing),
             without=self._comparators(triples.objects(node, REC.without)),
             vetoes=(*class_vetoes, *self._comparator_lists(triples.objects(node, REC.unless), "vetoes")),
         )
@@ -207,23 +202,7 @@ class _RuleCompiler:
         return lists
 
     def _comparators(self, terms: list[Term]) -> Comparators:
-        return tuple(map(self._comparator, terms))
-
-    def _comparator(self, term: Term) -> Comparator:
-        triples = self._triples
-        head = triples.one(term, REC.path) or term
-        steps = triples.items(head) or [head]
-        path = tuple(step for step in steps if isinstance(step, NamedNode))
-        method = triples.one(term, REC.comparedBy)
-        if len(path) != len(steps) or method not in (None, REC.Letters, REC.Words, REC.Years, REC.Address):
-            raise triples.mistake(self._class, f"has an aspect that cannot be used: {triples.short(term)}")
-        return Comparator(
-            name=triples.short(term) if isinstance(term, NamedNode) else "/".join(map(triples.short, path)),
-            path=path,
-            method=method if isinstance(method, NamedNode) else None,
-            ignored=frozenset(word for text in triples.objects(term, REC.ignores) for word in words(text.value)),
-            of_holder=triples.is_true(term, REC.ofHolder),
-        )
+        return tuple(compile_comparator(self._triples, term, self._class) for term in terms)
 
     def _authority(self, term: Term) -> Authority:
         triples = self._triples

@@ -22,6 +22,7 @@ from ontoextract.claims.page_location import PageLocation
 from ontoextract.claims.provenance import claimed_facts, parse_relative, relative_turtle, with_evidence
 from ontoextract.common.text import Span
 from ontoextract.extraction.page_extraction import Problem
+from ontoextract.identity.placements import Loan, Placement
 from ontoextract.rdf.facts import LOCAL, Evidence, Fact, Facts, Value
 from ontoextract.sources.document import Document
 from ontoextract.store.store_files import Pointer
@@ -153,6 +154,34 @@ def encode_profile(profile: StoredProfile) -> str:
 def decode_profile(text: str) -> StoredProfile:
     stored = json.loads(text)
     return StoredProfile(tuple(map(NamedNode, stored["classes"])), stored["values"], stored["listed"])
+
+
+def encode_placement(placement: Placement) -> str | None:
+    """Encode how a record reads in its site. The placement that changes nothing is stored as NULL."""
+    if placement == Placement():
+        return None
+    return json.dumps(
+        {
+            "front": placement.is_front_page,
+            "home": placement.is_home_page,
+            "dropped": placement.dropped,
+            "framed": placement.framed,
+            "loans": [[loan.property, loan.lender, loan.lender_property, loan.version] for loan in placement.loans],
+        }
+    )
+
+
+def decode_placement(text: str | None) -> Placement:
+    if text is None:
+        return Placement()
+    stored = json.loads(text)
+    return Placement(
+        is_front_page=stored["front"],
+        is_home_page=stored["home"],
+        dropped=tuple(stored["dropped"]),
+        framed=tuple(stored["framed"]),
+        loans=tuple(Loan(*fields) for fields in stored["loans"]),
+    )
 
 
 def encode_ages(ages: Mapping[str, tuple[str, bool]]) -> str:

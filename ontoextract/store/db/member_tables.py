@@ -1,10 +1,11 @@
 """The tables `members`, `keys` and `backlog`: the records of each reading, and the entities they belong to."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ontoextract.claims.page_location import PageLocation
+from ontoextract.identity.placements import Placement
 from ontoextract.store.db import codecs
 from ontoextract.store.db.codecs import StoredProfile
 from ontoextract.store.db.connection import Table
@@ -39,7 +40,7 @@ class ProfileRow(NamedTuple):
     profile: StoredProfile
     language: str
     location: PageLocation
-    """Empty for an entry of a list, since the list's location says nothing about it."""
+    """For an entry of a list, that of the list."""
     seen: str
     retired: str | None
     succeeded: str | None
@@ -83,7 +84,7 @@ class MemberTable(Table):
             member,
         ).fetchone()
         profile = codecs.decode_profile(stored)
-        where = None if profile.is_listed else codecs.decode_location(whereabouts)
+        where = codecs.decode_location(whereabouts)
         return ProfileRow(node, bool(founds), profile, language, where or PageLocation(), seen, retired, succeeded)
 
     def entity(self, member: int) -> str | None:
@@ -94,6 +95,21 @@ class MemberTable(Table):
         """Return the IRI that was minted for the member, which it takes back after a split."""
         home: str | None = self._db.scalar("SELECT home FROM members WHERE id = ?", member)
         return home
+
+    def placement(self, member: int) -> Placement:
+        return codecs.decode_placement(self._db.scalar("SELECT placement FROM members WHERE id = ?", member))
+
+    def address(self, member: int) -> str | None:
+        """Return the public address of the member's page."""
+        address: str | None = self._db.scalar(f"SELECT address FROM {_WITH_READINGS} WHERE members.id = ?", member)
+        return address
+
+    def reading_of_graph(self, graph: str) -> int | None:
+        reading: int | None = self._db.scalar("SELECT id FROM readings WHERE graph = ?", graph)
+        return reading
+
+    def of_domain(self, domain: str) -> list[int]:
+        return self._db.column(f"SELECT members.id FROM {_WITH_READINGS} WHERE domain = ?", domain)
 
     def of_reading(self, reading: int | None) -> list[int]:
         return self._db.column("SELECT id FROM members WHERE reading = ? ORDER BY id", reading)
@@ -115,15 +131,17 @@ class MemberTable(Table):
         query = f"SELECT members.id FROM {_WITH_READINGS} WHERE source = ? AND domain = ? AND (? OR retired IS NULL)"
         return self._db.column(query, source, domain, include_retired)
 
-    def with_any_key(self, keys: Sequence[str], domain: str) -> list[int]:
+    def with_any_key(self, keys: Sequence[str], domain: str) -> Iterator[int]:
+        """Yield the members that have one of the keys. There may be thousands, so they are read as they are used."""
         # CROSS JOIN fixes the order of the join, so that SQLite starts from the keys.
-        return self._db.column(
+        rows = self._db.execute(
             f"""SELECT DISTINCT member FROM keys CROSS JOIN members ON members.id = member
                 CROSS JOIN readings ON readings.id = reading
                 WHERE key IN ({", ".join("?" * len(keys))}) AND domain = ?""",
             *keys,
             domain,
         )
+        return (member for (member,) in rows)
 
     def bound_to(self, member: int) -> list[int]:
         """Return the members of the same entity, and those that a correction pins with or against this one."""
@@ -183,6 +201,12 @@ class MemberTable(Table):
 
     def set_entity(self, member: int, entity: str | None) -> None:
         self._db.update("members", member, entity=entity)
+
+    def set_profile(self, member: int, profile: StoredProfile) -> None:
+        self._db.update("members", member, profile=codecs.encode_profile(profile))
+
+    def set_placement(self, member: int, placement: Placement) -> None:
+        self._db.update("members", member, placement=codecs.encode_placement(placement))
 
     def set_home(self, member: int, home: str) -> None:
         self._db.update("members", member, home=home)

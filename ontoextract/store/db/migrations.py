@@ -32,6 +32,7 @@ def _add_evidence_and_text(connection: Connection) -> None:
     """Add the columns of format 2. They are filled when the entities are merged again."""
     connection.execute("ALTER TABLE entities ADD COLUMN evidence BLOB")
     connection.execute("ALTER TABLE readings ADD COLUMN text BLOB")
+    connection.execute("ALTER TABLE members ADD COLUMN placement TEXT")
 
 
 MIGRATIONS: list[Migration] = [Migration(_add_evidence_and_text, needs_remerge=True)]

@@ -128,7 +128,8 @@ CREATE TABLE members (
     profile TEXT NOT NULL,        -- JSON: its classes, and the values by which it is matched
     ages TEXT NOT NULL,           -- JSON: the values that are older than the reading, or were seen to change
     entity TEXT REFERENCES iris,  -- NULL where the record stays a claim
-    home TEXT REFERENCES iris     -- the IRI that was minted for it, which it takes back after a split
+    home TEXT REFERENCES iris,    -- the IRI that was minted for it, which it takes back after a split
+    placement TEXT                -- JSON: how it reads in its site; NULL where it reads as it would alone
 );
 CREATE INDEX members_by_reading ON members (reading);
 CREATE INDEX members_by_entity ON members (entity);

@@ -4,7 +4,7 @@ The decisions are made by the pure functions of `ontoextract.identity`. This pac
 ledger, and saves what they decide. When a page is ingested:
 
 1. `members` saves the page's records.
-2. `grouping` assigns them, and the records near them, to entities. `iris` mints the IRIs.
+2. `grouping` assigns them, and the records near them, to entities, and stores their placements. `iris` mints the IRIs.
 3. `descriptions` merges each affected entity and saves it with its evidence, its `history` and its `joins`.
 
 `backlog` postpones steps 2 and 3 for large entities, and `identifier_links` merges nodes that share an identifier.

@@ -58,6 +58,9 @@ def remerge_after_migration(ledger: Ledger) -> None:
             continue
         with ledger.transaction():
             save_missing_texts(ledger, domain_name)
+            for member_id in ledger.members.of_domain(domain_name):
+                members.clear_cache()
+                members.update_profile(member_id)
             for entity in ledger.members.entities_of_domain(domain_name):
                 members.clear_cache()  # Otherwise the claims of all pages would be in memory at once.
                 EntityWriter(members, Cause()).update_entities([entity])

@@ -1,18 +1,21 @@
 """Incremental entity resolution: assign to entities only the records that a change can affect.
 
 The affected records are a connected component: those that are joined by an entity, a correction, a blocking key or a
-site. It is clustered anew by `identity.clustering`, and the existing IRIs are then shared out among the clusters.
+site. It is clustered anew by `identity.resolution`, and the existing IRIs are then shared out among the clusters.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from ontoextract.domain.graph.identity_rules import OPAQUE
-from ontoextract.identity.clustering import ClusterConstraint, cluster_records
+from ontoextract.identity.clustering import ClusterConstraint
 from ontoextract.identity.match_profiles import MatchProfile
 from ontoextract.identity.node_keys import digest, node_key, propose_path
+from ontoextract.identity.placements import Placement
+from ontoextract.identity.resolution import Resolution, resolve_entities
+from ontoextract.identity.site_layout import are_neighbours
 from ontoextract.store.db.entity_tables import RECORD_SCOPE
-from ontoextract.store.entities.iris import IriMinter, is_opaque
+from ontoextract.store.entities.iris import IriMinter, is_opaque, is_variant
 from ontoextract.store.entities.members import MemberRepository
 
 _Cluster = list[int]
@@ -26,6 +29,7 @@ class Grouping:
         self._members = members
         self._ledger = members.ledger
         self._minter = IriMinter(members.ledger, members.domain.name)
+        self._front_pages: set[int] = set()
 
     def neighbours(self, member_ids: list[int]) -> list[int]:
         """Return the other records that these affect directly. Call it before they change, and regroup those after."""
@@ -43,20 +47,37 @@ class Grouping:
                 yield other
 
     def regroup(self, seeds: Iterable[int]) -> list[str]:
-        """Cluster the seeds' component again, and return the entities that gained or lost one of its records."""
-        ids = {self._members.profile(member_id): member_id for member_id in self.component(seeds)}
-        before = {member_id: self._ledger.members.entity(member_id) for member_id in ids.values()}
-        clusters = cluster_records(ids, self._constraints(ids.values()))
-        after = self._assign_iris([[ids[profile] for profile in cluster] for cluster in clusters], before)
-        self._update_redirects(after)
-
+        """Cluster the seeds' component again, and return the entities whose records have changed or read otherwise."""
+        table = self._ledger.members
+        ids, resolution = self._resolve(seeds)
+        before = {member_id: table.entity(member_id) for member_id in ids.values()}
         changed = []
+        for profile, member_id in ids.items():
+            placement = resolution.placements.get(profile, Placement())
+            if placement != table.placement(member_id):
+                table.set_placement(member_id, placement)
+                changed.append(before[member_id])
+
+        self._front_pages = {ids[page] for page, placement in resolution.placements.items() if placement.is_front_page}
+        after = self._assign_iris([[ids[profile] for profile in cluster] for cluster in resolution.clusters], before)
+        self._update_redirects(after)
         for member_id, old_entity in before.items():
             new_entity = after.get(member_id)
             if new_entity != old_entity:
-                self._ledger.members.set_entity(member_id, new_entity)
-                changed += [entity for entity in (old_entity, new_entity) if entity]
-        return list(dict.fromkeys(changed))
+                table.set_entity(member_id, new_entity)
+                changed += [old_entity, new_entity]
+        return list(dict.fromkeys(filter(None, changed)))
+
+    def reasons(self, entity: str) -> Resolution:
+        """Compute again why an entity's pages were joined. Nothing is saved, so the ledger may be open for reading."""
+        member_ids = self._ledger.members.of_entity(entity)
+        _, resolution = self._resolve(member_ids)
+        return resolution.of_records(map(self._members.profile, member_ids))
+
+    def _resolve(self, seeds: Iterable[int]) -> tuple[dict[MatchProfile, int], Resolution]:
+        """Return the ids of the records in the seeds' component, and how those records resolve into entities."""
+        ids = {self._members.profile(member_id): member_id for member_id in self.component(seeds)}
+        return ids, resolve_entities(ids, self._constraints(ids.values()))
 
     def _visit_neighbours(self, member_id: int, visited: set[int]) -> Iterator[int]:
         """Yield the record's neighbours that are not yet in `visited`, and add them to it."""
@@ -70,7 +91,7 @@ class Grouping:
                 visited.add(other)
                 yield other
         for other in members.linked_with(profile):
-            if other not in visited and _may_join_by_site(profile, members.profile(other)):
+            if other not in visited and are_neighbours(profile, members.profile(other)):
                 visited.add(other)
                 yield other
 
@@ -92,7 +113,7 @@ class Grouping:
         # Clusters that keep an IRI go first, so that one that has split off can tell which IRIs are free.
         for cluster, iris in sorted(zip(clusters, inherited, strict=True), key=lambda pair: not pair[1]):
             entity = iris[0] if iris else self._free_iri(cluster, taken=set(assigned.values()))
-            entity = self._replace_if_opaque(entity, cluster)
+            entity = self._replace_if_provisional(entity, cluster)
             assigned |= dict.fromkeys(cluster, entity)
             for other in iris[1:]:
                 self._minter.absorb(other, into=entity)
@@ -113,7 +134,30 @@ class Grouping:
         for entity, counts in votes.items():
             position, _ = counts.most_common(1)[0]
             inherited[position].append(entity)
-        return [sorted(iris, key=self._ledger.iris.minted) for iris in inherited]
+        inherited = [sorted(iris, key=self._ledger.iris.minted) for iris in inherited]
+        self._give_to_front_pages(clusters, inherited)
+        return inherited
+
+    def _give_to_front_pages(self, clusters: list[_Cluster], inherited: list[list[str]]) -> None:
+        """Move each unpublished IRI to the cluster whose front page would ask for it, and put it first there.
+
+        A page that was read before its site's front page may have taken that page's IRI, by the name in its banner.
+        """
+        holders = {entity: iris for iris in inherited for entity in iris if self._is_unpublished(entity)}
+        if not holders:
+            return
+        wanted = [self._paths_of_front_pages(cluster) for cluster in clusters]
+        settled = {
+            entity for iris, paths in zip(inherited, wanted, strict=True) for entity in paths if entity in iris[:1]
+        }
+        for cluster, iris, paths in zip(clusters, inherited, wanted, strict=True):
+            entity = min(paths & holders.keys() - settled, default=None)
+            if entity and all(map(self._is_unpublished, iris)):
+                settled.add(entity)
+                holders[entity].remove(entity)
+                iris.insert(0, entity)
+                self._ledger.members.clear_home(entity)
+                self._ledger.members.set_home(min(self._front_pages.intersection(cluster)), entity)
 
     def _free_iri(self, cluster: _Cluster, taken: set[str]) -> str:
         """Return an IRI for a cluster that inherits none.
@@ -131,9 +175,12 @@ class Grouping:
             return home
 
         paths = {member_id: self._proposed_path(member_id) for member_id in cluster}
-        chosen_id = min(
-            cluster, key=lambda other: (OPAQUE in paths[other], not self._members.profile(other).is_primary)
-        )
+
+        def unfitness(member_id: int) -> tuple[bool, ...]:
+            is_primary = self._members.profile(member_id).is_primary
+            return OPAQUE in paths[member_id], member_id not in self._front_pages, not is_primary
+
+        chosen_id = min(cluster, key=unfitness)
         chosen, blocking_keys = self._members.member(chosen_id), self._members.profile(chosen_id).blocking_keys
         key = digest(chosen.source, blocking_keys[0] if blocking_keys else node_key(chosen.facts, chosen.node, domain))
         unused = next(filter(is_free, self._minter.with_key(RECORD_SCOPE, key)), None)
@@ -142,21 +189,33 @@ class Grouping:
         table.set_home(chosen_id, entity)
         return entity
 
-    def _replace_if_opaque(self, entity: str, cluster: _Cluster) -> str:
-        """Return a readable IRI for an opaque one that is in no snapshot yet, if a page now names the entity."""
-        baseline = self._ledger.journal.baseline(entity) if is_opaque(entity) else None
-        if not baseline or not baseline.is_new:
+    def _replace_if_provisional(self, entity: str, cluster: _Cluster) -> str:
+        """Return a better IRI for one that is in no snapshot yet, if a page or a front page now names the entity."""
+        if not self._is_unpublished(entity):
             return entity
-        if all(OPAQUE in self._proposed_path(member_id) for member_id in cluster):
+        if is_opaque(entity):
+            if all(OPAQUE in self._proposed_path(member_id) for member_id in cluster):
+                return entity
+        elif not (paths := self._paths_of_front_pages(cluster)) or any(is_variant(entity, path) for path in paths):
             return entity
-        self._ledger.members.clear_home(entity)
+        homes = filter(None, map(self._ledger.members.home, cluster))
+        for home in {entity, *filter(self._is_unpublished, homes)}:
+            self._ledger.members.clear_home(home)
         self._ledger.iris.clear_keys(entity)
-        readable = self._free_iri(cluster, taken={entity})
-        self._ledger.iris.set_redirect(entity, readable)
-        return readable
+        better = self._free_iri(cluster, taken={entity})
+        self._ledger.iris.set_redirect(entity, better)
+        return better
+
+    def _is_unpublished(self, entity: str) -> bool:
+        baseline = self._ledger.journal.baseline(entity)
+        return bool(baseline and baseline.is_new)
+
+    def _paths_of_front_pages(self, cluster: _Cluster) -> set[str]:
+        paths = (self._proposed_path(member_id) for member_id in cluster if member_id in self._front_pages)
+        return {path for path in paths if OPAQUE not in path}
 
     def _proposed_path(self, member_id: int) -> str:
-        member = self._members.member(member_id)
+        member = self._members.placed_member(member_id)
         return propose_path(member.facts, member.node, self._members.domain)
 
     def _update_redirects(self, entities: dict[int, str]) -> None:
@@ -166,10 +225,3 @@ class Grouping:
             if home and self._ledger.iris.follow(home) not in (home, entity):
                 self._minter.revive(home)
                 self._minter.absorb(home, into=entity)
-
-
-def _may_join_by_site(profile: MatchProfile, other: MatchProfile) -> bool:
-    """Return whether two linked pages are one site, and are not the primary pages of two distinct entities."""
-    if not profile.shares_site(other):
-        return False
-    return not (profile.is_primary and other.is_primary and profile.is_distinct_from(other))

@@ -10,7 +10,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from ontoextract.domain.domain import Domain
-from ontoextract.domain.graph.identity_rules import OPAQUE, Comparator
+from ontoextract.domain.graph.comparators import Comparator
+from ontoextract.domain.graph.identity_rules import OPAQUE
 from ontoextract.identity.comparison import comparable_values
 from ontoextract.identity.merge import MergedEntity
 from ontoextract.identity.node_keys import declared_key, digest, node_key, propose_path
@@ -27,6 +28,11 @@ _OPAQUE_ENDING = re.compile(rf"/[0-9a-f]{{{2 * _OPAQUE_BYTES}}}$")
 def is_opaque(path: str) -> bool:
     """Return whether a path ends in a random identifier instead of a name."""
     return _OPAQUE_ENDING.search(path) is not None
+
+
+def is_variant(path: str, proposed: str) -> bool:
+    """Return whether a path is the proposed one, or what a namesake is given in its place."""
+    return re.fullmatch(rf"{re.escape(proposed)}(-\d|-[0-9a-f]{{{2 * _OPAQUE_BYTES}}})?", path) is not None
 
 
 class IriMinter:

@@ -1,16 +1,18 @@
 """Loading and saving the members of entities: the records that pages give, and users' corrections."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from pyoxigraph import NamedNode
 
 from ontoextract.claims.claims import Claims
-from ontoextract.claims.page_location import PageLocation
+from ontoextract.claims.page_location import PageLocation, enclosing_folders
 from ontoextract.domain.domain import Domain
 from ontoextract.identity.candidate_values import Member, ValueAge, candidate_values, updated_ages
 from ontoextract.identity.match_profiles import MatchProfile, profile_values
 from ontoextract.identity.merge import MergedEntity, merge_members
 from ontoextract.identity.node_keys import digest, node_key
+from ontoextract.identity.placements import placed_facts
 from ontoextract.rdf.facts import Facts, local, path_of
 from ontoextract.rdf.namespaces import RDF, WEB
 from ontoextract.store.db.codecs import StoredProfile, timestamp
@@ -59,7 +61,8 @@ class MemberRepository:
                 values=row.profile.values,
                 language=row.language,
                 is_primary=row.is_primary,
-                location=row.location,
+                location=PageLocation() if row.profile.is_listed else row.location,
+                list_location=row.location if row.profile.is_listed else None,
                 seen=row.seen,
                 retired=row.retired,
                 succeeded=row.succeeded,
@@ -80,6 +83,15 @@ class MemberRepository:
             source=row.source,
         )
 
+    def placed_member(self, member_id: int) -> Member:
+        """Return a member as it reads in its site, which is how it is merged."""
+        member, placement = self.member(member_id), self.ledger.members.placement(member_id)
+        address = self.ledger.members.address(member_id) if placement.is_home_page else None
+        facts = placed_facts(
+            member.facts, member.node, placement, self.domain, address=address, claims_of=self._claims_with
+        )
+        return replace(member, facts=facts, is_front_page=placement.is_front_page)
+
     def members(self, entity: str) -> list[Member]:
         """Return what an entity is merged from: the last version of each of its sources, then its corrections.
 
@@ -89,7 +101,7 @@ class MemberRepository:
         corrections = self.ledger.corrections.edits_of(entity)
         if not member_ids or any(correction.action == "drop" for correction in corrections):
             return []
-        return [*map(self.member, member_ids), *map(self._correction_member, corrections)]
+        return [*map(self.placed_member, member_ids), *map(self._correction_member, corrections)]
 
     def merged(self, entity: str) -> MergedEntity:
         """Merge an entity's members, without saving anything."""
@@ -100,14 +112,13 @@ class MemberRepository:
         entities = map(self.ledger.members.entity, member_ids)
         return list(dict.fromkeys(filter(None, entities)))
 
-    def with_same_key(self, profile: MatchProfile) -> list[int]:
-        """Return the members that have a blocking key in common with the profile."""
+    def with_same_key(self, profile: MatchProfile) -> Iterator[int]:
+        """Yield the members that have a blocking key in common with the profile."""
         return self.ledger.members.with_any_key(profile.blocking_keys, self.domain.name)
 
-    def linked_with(self, profile: MatchProfile) -> list[int]:
-        """Return the members whose pages the profile's page links to, or is linked from."""
-        location = profile.location
-        keys = [*_location_keys(_AT, location.links), *_location_keys(_LINKS_TO, location.locations)]
+    def linked_with(self, profile: MatchProfile) -> Iterator[int]:
+        """Yield the members whose pages the profile's page links to or lies below, and those that do so to it."""
+        keys = [*_location_keys(_AT, _leads_to(profile)), *_location_keys(_LINKS_TO, profile.location.locations)]
         return self.ledger.members.with_any_key(keys, self.domain.name)
 
     def has_changed_subject(self, member_id: int, claims: Claims) -> bool:
@@ -143,6 +154,14 @@ class MemberRepository:
         self.delete(unmatched)
         return saved
 
+    def update_profile(self, member_id: int) -> None:
+        """Compute a member's profile and keys again from its claims, by the domain's present rules."""
+        table, member, old = self.ledger.members, self.member(member_id), self.profile(member_id)
+        profile = replace(old, values=profile_values(member.facts, member.node, old.location, self.domain))
+        table.set_profile(member_id, table.profile(member_id).profile._replace(values=profile.values))
+        table.set_keys(member_id, _index_keys(profile))
+        self._profiles[member_id] = profile
+
     def delete(self, member_ids: Iterable[int]) -> None:
         for member_id in member_ids:
             self.ledger.members.delete(member_id)
@@ -170,7 +189,13 @@ class MemberRepository:
             language=claims.language,
             is_primary=claims.kind in PRIMARY_KINDS,
             location=location,
+            list_location=claims.location if claims.kind == WEB.List else None,
         )
+
+    def _claims_with(self, node: str) -> Facts:
+        """Return the claims that hold a record's node. They are gone if its page changed and a regrouping is due."""
+        reading = self.ledger.members.reading_of_graph(node.partition("#")[0])
+        return self.facts(reading) if reading else Facts()
 
     def _same_record(
         self, claims: Claims, record: NamedNode, profile: MatchProfile, old: dict[int, Member]
@@ -215,8 +240,18 @@ def _index_keys(profile: MatchProfile) -> set[str]:
     return {
         *profile.blocking_keys,
         *_location_keys(_AT, location.locations),
-        *_location_keys(_LINKS_TO, location.links),
+        *_location_keys(_LINKS_TO, _leads_to(profile)),
     }
+
+
+def _leads_to(profile: MatchProfile) -> list[str]:
+    """Return the locations to which a page links and, under a site rule, the folders whose front pages are above it."""
+    locations = list(profile.location.links)
+    if profile.rule.site:
+        # A saved page is below only those that it is linked with, and a list's links are not indexed.
+        folders = profile.site_location.folders
+        locations += enclosing_folders(folder for folder in folders if profile.is_listed or not folder.startswith("/"))
+    return locations
 
 
 def _location_keys(relation: str, locations: Iterable[str]) -> list[str]:
