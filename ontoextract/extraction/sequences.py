@@ -32,6 +32,11 @@ class _Sequence:
     openers: list[_Step] = field(default_factory=list)
     followers: list[_Step] = field(default_factory=list)
 
+    @property
+    def later_openers(self) -> list[_Step]:
+        """The opening steps of another kind than the first, which may depend on it as the followers do."""
+        return [step for step in self.openers if step.key[0] != self.openers[0].key[0]]
+
 
 def link_sequences(field_: Field, ranked: Sequence[Candidate], workspace: Workspace) -> None:
     """Set the scope `ex:inOpeningStep` of the candidates that belong to the step that opens their sequence.
@@ -44,14 +49,16 @@ def link_sequences(field_: Field, ranked: Sequence[Candidate], workspace: Worksp
         sequences = _sequences(field_, run, workspace)
         places: dict[tuple[object, ...], set[int]] = defaultdict(set)
         for position, sequence in enumerate(sequences):
-            for step in sequence.followers:
+            for step in (*sequence.later_openers, *sequence.followers):
                 places[step.key].add(position)
         for position, sequence in enumerate(sequences):
             if not sequence.openers:
                 continue
-            opener = min(sequence.openers, key=lambda step: step.specifics).candidate
+            recurring = [step for step in sequence.later_openers if len(places[step.key]) > 1]
+            leaders = (step for step in sequence.openers if step not in recurring)
+            opener = min(leaders, key=lambda step: step.specifics).candidate
             stands_alone = position == 0 and len({step.key[1:] for step in sequence.openers}) == 1
-            for step in sequence.followers:
+            for step in (*recurring, *sequence.followers):
                 if stands_alone or len(places[step.key]) > 1:
                     step.candidate.scopes[OPENING_STEP] = spans_of("inLabel", opener, workspace)
 

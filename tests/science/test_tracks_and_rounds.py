@@ -46,6 +46,17 @@ def steps(page, key="trackKey"):
             "<li>Notification: 21 May 2027</ul></ul>",
             "industry",
         ),
+        (
+            "<table><tr><td>12 Feb 2027<td>Research Papers<td>Submission<tr><td>9 Apr 2027<td>Research Papers"
+            "<td>Notification<tr><td>23 Apr 2027<td>Tide Pool<td>Submission"
+            "<tr><td>21 May 2027<td>Tide Pool<td>Notification</table>",
+            "tide-pool",
+        ),
+        (
+            "<dl><dt>Main track<dd>Submission: 12 Feb 2027<dd>Notification: 9 Apr 2027"
+            "<dt>Doctoral consortium<dd>Application deadline: 23 Apr 2027<dd>Notification: 21 May 2027</dl>",
+            "doctoral",
+        ),
         (f"<ul>{MAIN}<li>Poster submission: 23 Apr 2027<li>Notification: 21 May 2027</ul>", "posters"),
         (f"<ul>{MAIN}<li>WAVE submission: 23 Apr 2027<li>WAVE notification: 21 May 2027</ul>", "wave"),
         (
@@ -109,13 +120,20 @@ def test_a_later_route_does_not_replace_the_direct_one(label, route):
             "1",
             "2",
         ),
+        (
+            "<ul><li>Abstracts (round 1): 5 Feb 2027<li>Papers due: 12 Feb 2027<li>Notification: 9 Apr 2027"
+            "<li>Abstracts (round 2): 16 Apr 2027<li>Papers due: 23 Apr 2027<li>Notification: 21 May 2027</ul>",
+            "1",
+            "2",
+        ),
+        (f"<h3>Deadline 1</h3><ul>{MAIN}</ul><h3>Deadline 2</h3><ul>{LATER}</ul>", "1", "2"),
         (f"<p><b>Winter</b><ul>{MAIN}</ul><p><b>Spring</b><ul>{LATER}</ul>", "winter", "spring"),
         (f"<h3>February cycle</h3><ul>{MAIN}</ul><h3>April cycle</h3><ul>{LATER}</ul>", "february", "april"),
         (f"<h3>Cycle 1</h3><h4>Dates</h4><ul>{MAIN}</ul><h3>Cycle 2</h3><h4>Dates</h4><ul>{LATER}</ul>", "1", "2"),
     ],
 )
 def test_rounds(body, first, second):
-    assert steps(call(body), "round") == {
+    assert {step for step in steps(call(body), "round") if step[0] != "abstract"} == {
         ("submission", first, "02-12"),
         ("notification", first, "04-09"),
         ("submission", second, "04-23"),
@@ -135,7 +153,7 @@ def test_every_decision_is_kept_and_the_main_one_is_the_shortcut():
     body = """<ul><li>Paper submission: 12 Feb 2027<li>Early rejection: 12 Mar 2027<li>Rebuttal: 22-25 Mar 2027
         <li>Author notification: 9 Apr 2027<li>Revisions due: 7 May 2027<li>Final notification: 21 May 2027</ul>"""
     decisions = {(round_, day) for kind, round_, day in steps(call(body), "round") if kind == "notification"}
-    assert decisions == {("early-reject", "03-12"), (None, "04-09"), ("revision", "05-21")}
+    assert decisions == {("early-reject", "03-12"), (None, "04-09"), ("final", "05-21")}
     assert record(call(body))["notificationDate"] == "2027-04-09"
 
 
@@ -164,6 +182,14 @@ def test_what_a_call_for_organisers_asks_for_is_a_proposal(heading, label, track
         f"<ul><li>{label}: 8 Jan 2027<li>Notification: 29 Jan 2027</ul>"
     )
     assert steps(page) == {("proposal", track, "01-08"), ("notification", track, "01-29")}
+
+
+def test_the_section_of_a_table_for_workshops_asks_for_proposals():
+    body = f"<table><tr><td colspan=2>Papers{MAIN_ROWS}<tr><td colspan=2>Workshops{LATER_ROWS}</table>"
+    assert steps(call(body)) == MAIN_STEPS | {
+        ("proposal", "workshops", "04-23"),
+        ("notification", "workshops", "05-21"),
+    }
 
 
 def test_a_workshops_proposal_and_its_papers_have_a_notification_each():
