@@ -34,6 +34,16 @@ def test_every_signal_has_a_lasting_name_of_its_own(name):
     assert [pair for pair, count in Counter(names).items() if count > 1] == []
 
 
+@pytest.mark.parametrize("name", shipped_domains())
+def test_no_name_is_declared_twice(name):
+    """Two declarations under one name would merge without a warning."""
+    files = (ROOT / "ontologies" / name).rglob("*.ttl")
+    texts = (file.read_text(encoding="utf-8") for file in files if file.parent.name != "generated")
+    counts = Counter(declared for text in texts for declared in re.findall(r"(?m)^(\w+:\w+) a ex:", text))
+    assert counts
+    assert [declared for declared, count in counts.items() if count > 1] == []
+
+
 def test_no_line_is_longer_than_those_of_the_code():
     files = [file for folder in ("ontologies", "shapes", "ontoextract") for file in (ROOT / folder).rglob("*.ttl")]
     assert files
