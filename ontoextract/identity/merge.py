@@ -104,12 +104,19 @@ def merge_members(entity: NamedNode, members: Sequence[Member], domain: Domain) 
         validated = Validator(domain).validate(_entity_facts(entity, in_slot_order), [entity])
         facts = validated.facts
         withheld += validated.withheld
+        accepted.sort(key=_report_order, reverse=True)
         slots = {winner.slot: slots[winner.slot] for winner in accepted if _is_stated(winner, entity, facts)}
     picks = pick_shortcut_parts(facts, domain)
     shortcut_parts = {shortcut: part for (record, shortcut), part in picks.items() if record == entity}
     certainty = {slot: ranking.certainty(candidates) for slot, candidates in slots.items()}
     facts = derive_shortcuts(facts, domain, picks)
     return MergedEntity(facts, slots, shortcut_parts, tuple(withheld), ranking.scores, certainty)
+
+
+def _report_order(winner: CandidateValue) -> tuple[bool, int, str, float, str]:
+    """Return a sort key for the slots in `review` and `changes`, which does not move when weights do."""
+    is_class = winner.slot.property == RDF.type
+    return is_class, winner.member.correction or 0, winner.age.since, winner.confidence, str(winner.slot)
 
 
 def _without_duplicate_parts(winners: list[CandidateValue]) -> list[CandidateValue]:
