@@ -246,6 +246,11 @@ def test_dates_of_other_matters_are_no_deadlines(body):
     assert "deadlines" not in record(call(body))
 
 
+def test_registering_an_accepted_paper_is_no_abstract_deadline():
+    body = "<p>Paper submission: 12 Feb<h2>Camera-ready instructions</h2><p>Authors must register a paper by 4 June."
+    assert deadlines(body, "kind", "date") == [("submission", DUE)]
+
+
 def subpage(heading):
     return (
         f"<title>TIDE 2027</title><nav><a href=index.html>Home</a> <a href=venue.html>Venue</a></nav><h1>{heading}</h1>"

@@ -16,7 +16,9 @@ def mark_stamps(page: Page, dates: list[DateExpression]) -> None:
     for expression in dates:
         before = range(expression.start - 1, page.block_at(expression.start).start - 1, -1)
         expression.opens_line = not any(page.text[offset].isalnum() for offset in before)
-    for run in _runs(page, [expression for expression in dates if expression.opens_line]):
+    # A struck date below its successor goes back in time too, but is no stamp.
+    stamps = [expression for expression in dates if expression.opens_line and not expression.is_struck]
+    for run in _runs(page, stamps):
         steps = [_days_between(one, other) for one, other in pairwise(run)]
         back, forward = sum(step < 0 for step in steps), sum(step > 0 for step in steps)
         for expression in run:
