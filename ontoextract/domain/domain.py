@@ -83,7 +83,6 @@ class Domain:
     @cached_property
     def extraction(self) -> "ExtractionRules":
         """The concepts, extractors, wrappers and cases."""
-
         for unknown in unknown_signals(self.triples):
             warnings.warn(f"{self.triples.short(unknown.owner)} {unknown.message}", KnowledgeWarning, stacklevel=1)
         return compile_extraction_rules(self.triples, self.folders.ontologies)
