@@ -1,13 +1,15 @@
 """Find short names such as `ICCV`, `EuroSys`, `ERAD-SP` or `Coordination'99`, and separate any year from them."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from string import digits
 
-from ontoextract.common.text import fold
+from ontoextract.common.text import fold, letters
 from ontoextract.recognizers.scene import Arguments, Datum, Scene, Value
 
-_TOKEN = re.compile(r"(?<![\w.])[^\W_]+(?:[-+&][^\W_]+)*\+?(?!\w|@\w+\.|\.[a-z])")
+_TOKEN = re.compile(r"(?<![\w.])(?:[A-Z]@(?=[A-Z]\b))?[^\W_]+(?:[-+&][^\W_]+)*\+{0,2}(?!\w|@\w+\.|\.[a-z])")
 _TRAILING_YEAR = re.compile(r"(?<=[^\W\d])-?((?:19|20)\d\d|[0129]\d)$")
 _TRAILING_NUMBER = re.compile(r"-(?:\d\d?|[IVX]+)$|(?<=[A-Za-z]{3})\d$")
 _APOSTROPHE = r" ?['’‘`´*] ?"
@@ -15,8 +17,11 @@ _YEAR_AFTER = re.compile(
     rf"(?: ?[-–_] ?|{_APOSTROPHE}| )((?:19|20)\d\d)(?!\w)|(?:{_APOSTROPHE}| (?=[029]\d(?![.:/\d])))(\d\d)(?!\w)"
 )
 _NUMBER_AFTER = re.compile(r" (?:[1-9]\d?|[IVX]{2,})(?![\w.:/-])")
-# A capitalised word that opens a phrase, or a coined one anywhere.
-_WORD_BEFORE = re.compile(r"(?:(?:^|(?<=[(:|] )|(?<=[\n(]))[A-Z][^\W\d_]{1,11} |\b[A-Z][\w-]*[A-Z][\w-]*[ /])$")
+_LEADING_NUMBER = re.compile(r"[1-9]\d(?=[A-Z][A-Za-z]{3})")
+_NUMBER_BEFORE = re.compile(r"(?<=(?<![\w.,:/-])[1-9]\d )")
+_WORD_BEFORE = re.compile(r"(?<![\w-])[A-Z][\w-]+[ /]\Z")
+_PHRASE_START = re.compile(r"^|(?<=[(:|/] )|(?<=[\n(])")
+_FILE_ENDING = re.compile(r"(?:/(?:index\.\w+)?|\.(?:s?html?|php|aspx?|md))?(?:[?#].*)?$")
 _LOWER_CASE_WORD = re.compile(r"(?<![\w/.@=~-])[a-zß-ÿ]{2,}(?![\w/@-]|\.\w)")
 _DIGIT_INSIDE = re.compile(r"[a-z]{2,}[24][a-z]{2,}")
 _ROMAN = re.compile(r"[IVX]+")
@@ -29,14 +34,25 @@ def find_acronyms(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
     """Yield each possible acronym, with the facet `year` if it has one.
 
     What `except` finds is never an acronym. A `prefix`, such as a society's name, is included in the span but not in
-    the value.
+    the value. The traits `namesPage` and `namesSite` say whether it is the last part of the page's address, or is
+    within an earlier part.
     """
     text = scene.page.text
-    ordinary = set(map(fold, set(_LOWER_CASE_WORD.findall(text))))
     excepted = {
         offset: datum.end for datum in scene.find(arguments["except"]) for offset in range(datum.start, datum.end)
     }
     prefixes = {datum.end + 1: datum.start for datum in scene.find(arguments["prefix"])}
+    single = list(_single_words(text, excepted))
+    site, page = _split_address(scene.page.url or "")
+    for datum in _without_attached_prefixes(_with_two_word_forms(single, text, excepted, prefixes), text, prefixes):
+        name = letters(datum.text)
+        traits = {"namesPage": page == name.rstrip(digits), "namesSite": name in site}
+        yield Datum(prefixes.get(datum.start, datum.start), datum.end, datum.facets, {**datum.traits, **traits})
+
+
+def _single_words(text: str, excepted: dict[int, int]) -> Iterator[Datum]:
+    """Yield the acronyms of one word. `excepted` maps each offset in an excepted span to the span's end."""
+    ordinary = set(map(fold, set(_LOWER_CASE_WORD.findall(text))))
     for token in _TOKEN.finditer(text):
         if (
             token[0].isdecimal()
@@ -48,14 +64,69 @@ def find_acronyms(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
         if start in excepted and excepted[start] < token.end() and text[excepted[start]] == "-":
             start = excepted[start] + 1
         datum = _parse_acronym(text, start, token.end(), ordinary)
-        if datum is None or excepted.get(start, 0) >= start + len(datum.text):
-            continue
-        yield replace(datum, start=prefixes.get(start, start))
-        before = _WORD_BEFORE.search(text, max(start - _MAX_CHARACTERS, 0), start) if "year" in datum.facets else None
-        if before and before.start() not in excepted and (not before[0].istitle() or not datum.text.isupper()):
-            trait = "joint" if before[0].endswith("/") else "twoWords"
-            facets = {**datum.facets, "value": before[0] + datum.text}
-            yield Datum(before.start(), datum.end, facets, {**datum.traits, trait: 1})
+        if datum and excepted.get(start, 0) < start + len(datum.text):
+            yield datum
+
+
+def _with_two_word_forms(
+    single: list[Datum], text: str, excepted: dict[int, int], prefixes: dict[int, int]
+) -> Iterator[Datum]:
+    """Yield each acronym, and after a dated one also the form that includes the word before it.
+
+    Where the page shows that the two words belong together, the longer form has the trait `usualForm`, and all mentions
+    of the shorter one have the trait `fragment`.
+    """
+    longer = {datum: form for datum in single if (form := _two_word_form(datum, text, excepted, prefixes))}
+    dated = Counter(datum.text for datum in single if "year" in datum.facets)
+    forms = Counter(form.text for form in longer.values())
+    attached = {letters(datum.text) for datum in single}
+    usual: dict[str, str] = {}
+    for datum, form in longer.items():
+        is_regular = datum.traits["plainWord"] and forms[form.text] > dated[datum.text] / 2
+        if "twoWords" in form.traits and (is_regular or letters(form.text) in attached):
+            usual[form.text] = datum.text
+    fragments = set(usual.values())
+    for datum in single:
+        yield replace(datum, traits={**datum.traits, "fragment": datum.text in fragments})
+        if form := longer.get(datum):
+            is_doubtful = form.text.split()[0].istitle() and not datum.traits["plainWord"] and datum.text.isupper()
+            if form.text in usual or not is_doubtful:
+                yield replace(form, traits={**form.traits, "usualForm": form.text in usual})
+
+
+def _two_word_form(datum: Datum, text: str, excepted: dict[int, int], prefixes: dict[int, int]) -> Datum | None:
+    """Return a dated acronym together with the word before it, if that is coined or opens a phrase."""
+    if "year" not in datum.facets:
+        return None
+    before = _WORD_BEFORE.search(text, max(datum.start - _MAX_CHARACTERS, 0), datum.start)
+    if before is None or before.start() in excepted:
+        return None
+    word = before[0][:-1]
+    if not _has_inner_capitals(word):
+        is_opening = before.start() in prefixes or _PHRASE_START.match(text, before.start())
+        if not is_opening or before[0].endswith("/") or not word.isalpha():
+            return None
+    traits = {**datum.traits, "joint" if before[0].endswith("/") else "twoWords": 1}
+    traits["longWord"] = traits["longWord"] or (word.istitle() and len(word) > _MAX_USUAL_CHARACTERS)
+    return Datum(before.start(), datum.end, {**datum.facets, "value": before[0] + datum.text}, traits)
+
+
+def _without_attached_prefixes(data: Iterable[Datum], text: str, prefixes: dict[int, int]) -> Iterator[Datum]:
+    """Read `IEEEVR` as `VR` on a page that also writes `IEEE VR`."""
+    data = list(data)
+    bare = {
+        text[prefixes[datum.start] : datum.start - 1] + datum.text: datum.text
+        for datum in data
+        if datum.start in prefixes
+    }
+    for datum in data:
+        yield replace(datum, facets={**datum.facets, "value": bare[datum.text]}) if datum.text in bare else datum
+
+
+def _split_address(url: str) -> tuple[str, str]:
+    """Return the letters and digits of an address up to its last part, and those of that part without a number."""
+    site, _, page = _FILE_ENDING.sub("", url.partition("://")[2]).rpartition("/")
+    return (letters(site), letters(page).rstrip(digits)) if site else (letters(page), "")
 
 
 def _parse_acronym(text: str, start: int, end: int, ordinary: set[str]) -> Datum | None:
@@ -65,11 +136,13 @@ def _parse_acronym(text: str, start: int, end: int, ordinary: set[str]) -> Datum
         written, year = written[: trailing.start()], trailing[1]
     elif after := _YEAR_AFTER.match(text, end):
         year, end = after[1] or after[2], after.end()
+    if leading := _LEADING_NUMBER.match(written):
+        written = written[leading.end() :]
     name = _TRAILING_NUMBER.sub("", written)
     if (
         not 2 <= len(name) <= _MAX_CHARACTERS
         or _ROMAN.fullmatch(name)
-        or not (year or name.islower() or _has_inner_capitals(name))
+        or not (year or leading or name.islower() or _has_inner_capitals(name))
     ):
         return None
     is_word_like = name.isupper() or name.istitle()
@@ -77,7 +150,8 @@ def _parse_acronym(text: str, start: int, end: int, ordinary: set[str]) -> Datum
     traits = {
         "withYear": bool(year),
         "withNumber": name != written or bool(_NUMBER_AFTER.match(text, end)),
-        "plainWord": name.istitle() and name.replace("-", "").isalpha(),
+        "afterNumber": bool(leading or _NUMBER_BEFORE.match(text, start)),
+        "plainWord": not leading and name.istitle() and name.replace("-", "").isalpha(),
         "ordinaryWord": is_word_like and fold(name) in ordinary,
         "mixedCase": not is_word_like,
         "hyphenated": "-" in name,

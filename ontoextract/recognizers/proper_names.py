@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 from pyoxigraph import NamedNode
@@ -17,6 +17,11 @@ _WORD = re.compile(r"[^\W_]+(?:[-'’/+.][^\W_]+)*\+*|&")
 _FULL_STOP = sentence_end(".", abbreviations=Abbreviations.NONE, needs_capital=False, at_text_end=True)
 _NAME_TERMINATOR = re.compile(rf"[|\t\[\]!;@•·*<>=]|{_FULL_STOP.pattern}")
 _ASIDE = re.compile(r" ?\([^()\n]{1,40}\)")
+_BRACKETED_ACRONYM = re.compile(r" \((?=[^\s()]*[A-Z][^\s()]*[A-Z])[^\s()]{2,20}(?: ?['’]?\d{2,4})?\)")
+_ACRONYM_BEFORE = re.compile(rf"{_BRACKETED_ACRONYM.pattern} \Z")
+_INNER_MARK = re.compile(r" ?@ ?|\??! ")
+"""A mark that usually ends a name, but may be part of one: "Learning @ Scale", "Look! No Hands"."""
+_EXCLAMATION = re.compile(r"[?!]+ ")
 _SHORT_NAME = re.compile(r" [A-Z]\w+[-' ]\d{2,4}")
 _PUNCTUATION_BREAKS = {"Colon": re.compile(r"[:?]|\s[-–—]+\s|--|[\"“”«»]"), "Comma": re.compile(r",")}
 _MAX_WORDS = 24
@@ -44,6 +49,7 @@ def find_names(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
         if not expander.is_stop(head):
             for start, traits in expander.starts(head):
                 yield from expander.names(start, head, traits)
+            yield from expander.names_around_acronym(head)
 
 
 def find_headlines(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
@@ -100,7 +106,8 @@ class _NameExpander:
         """Yield each possible start of the name, on the head's line or the one above, with its traits."""
         index = self._page.index_at(head.start)
         block, above = self._page.blocks[index], self._page.blocks[max(index - 1, 0)]
-        may_cross = _is_banner(block) and _is_banner(above) and above.role != Role.TITLE
+        is_wrapped = above.role != Role.TITLE and above.region == block.region and not self._opens_name(block.start)
+        may_cross = is_wrapped and _is_banner(block) and _is_banner(above)
         first = max(above.start if may_cross else block.start, head.start - 200)
         words = list(self.words(first, head.end))
         while len(words) > 1 and words[-1].start > head.start:
@@ -117,6 +124,33 @@ class _NameExpander:
                 start = word.start
             following = word
         yield start, {"fromLineAbove": crossed}
+        if _EXCLAMATION.fullmatch(following.gap) and (earlier := self._start_of_exclamation(words, following)):
+            yield earlier.start, {"pastMark": 1}
+
+    def _opens_name(self, offset: int) -> bool:
+        """Return whether a capitalised `lead` is here, such as "The" or "5th". No name runs on into it."""
+        return offset in self._leads and not self._page.text[offset].islower()
+
+    def _start_of_exclamation(self, words: list[_Word], following: _Word) -> _Word | None:
+        """Return the first word of the phrase before the mark, which may hold stops: "Where are we?"."""
+        for word in reversed(words[: words.index(following)][-_MAX_WORDS_BEFORE_HEAD:]):
+            if word.gap != " " or word.start in self._leads:
+                return word if word.is_capitalised else None
+        return None
+
+    def names_around_acronym(self, head: Span) -> Iterator[Datum]:
+        """Yield the names in which an acronym in brackets comes before the head: "Quill Systems (QS) institute"."""
+        aside = _ACRONYM_BEFORE.search(self._page.text, max(head.start - _MAX_GAP_CHARACTERS, 0), head.start)
+        if aside is None:
+            return
+        line = self._page.block_at(head.start)
+        before = list(self.words(max(line.start, aside.start() - _MAX_GAP_CHARACTERS), aside.start()))
+        if not before or not before[-1].is_capitalised or self.is_stop(before[-1]):
+            return
+        for start, traits in self.starts(before[-1]):
+            for name in self.names(start, head, traits | {"aroundAcronym": 1}):
+                if name.end == head.end:
+                    yield replace(name, facets={"value": _BRACKETED_ACRONYM.sub("", name.text)})
 
     def names(self, start: int, head: Span, traits: dict[str, float]) -> Iterator[Datum]:
         """Yield a datum for each possible end of the name that has this start and head."""
@@ -140,7 +174,9 @@ class _NameExpander:
     def _without_number(self, head: Span, end: int) -> int:
         """Return the end, moved back before a final number, which leads the next name."""
         space = self._page.text.rfind(" ", head.end, end)
-        return space if space > 0 and space + 1 in self._leads and self._page.text[space + 1].isdigit() else end
+        if space > 0 and space + 1 in self._leads and self._page.text[space + 1].isdigit():
+            return head.end + len(self._page.text[head.end : space].rstrip(" ,:-–—"))
+        return end
 
     def _ends(self, head: Span) -> Iterator[tuple[int, dict[str, float]]]:
         """Yield each possible end of the name, with traits for the breaks that it has passed and stops at."""
@@ -170,6 +206,8 @@ class _NameExpander:
     def _break_before(self, last: Span, word: _Word, after_joiner: bool, in_lower_case: bool) -> str | None:
         """Return the kind of break before this word at which the name could end, if there is one."""
         is_joiner = self._is_joiner(word)
+        if _INNER_MARK.fullmatch(word.gap):
+            return "Mark"
         if "\n" in word.gap and not after_joiner and "," not in word.gap:
             block, below = self._page.block_at(last.start), self._page.block_at(word.start)
             if is_joiner:
@@ -196,6 +234,8 @@ class _NameExpander:
             word = next(self.words(last.end, limit), None)
         if word is None or self.is_stop(word) or set(word.gap) & set("()"):
             return None
+        if _INNER_MARK.fullmatch(word.gap):
+            return word if self._page[word].istitle() and not (after_joiner or follows_head) else None
         is_abbreviation = word.gap == ". " and last.end - last.start <= 4 and self._page[last].istitle()
         return word if is_abbreviation or not _NAME_TERMINATOR.search(word.gap) else None
 

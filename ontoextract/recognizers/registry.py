@@ -86,14 +86,16 @@ def _outputs(facets: str = "", traits: str = "") -> Outputs:
 _NAME_TRAITS = """numbered wordsBeforeHead severalLines oneWord twoWords manyWords lowerCaseStart titled joined
     pastSecondLine """ + " ".join(
     f"stopsAt{cut} past{cut}"
-    for cut in ("Colon", "Comma", "LowerCase", "Line", "LineAlike", "LineApart", "LineAndJoiner")
+    for cut in ("Colon", "Comma", "Mark", "LowerCase", "Line", "LineAlike", "LineApart", "LineAndJoiner")
 )
 _LIST_TRAITS = "single few many long numbers foreign links strongSeparator wordy colon"
 
 # `hintedName` is left out, because the domain chooses its facets.
 DECLARED_OUTPUTS = {
     "acronyms": _outputs(
-        "year", "withYear withNumber plainWord ordinaryWord mixedCase hyphenated twoLetters longWord joint twoWords"
+        "year",
+        """withYear withNumber afterNumber plainWord ordinaryWord mixedCase hyphenated twoLetters longWord joint
+        twoWords usualForm fragment namesPage namesSite""",
     ),
     "captions": _outputs(traits="generic inAddress selfLink leading"),
     "dates": _outputs(
@@ -113,7 +115,7 @@ DECLARED_OUTPUTS = {
         grouped runningText bullets cells bareLines cards"""
     ),
     "menuEntries": _outputs(traits="withinPage namesPage"),
-    "names": _outputs(traits=f"{_NAME_TRAITS} fromLineAbove cutBefore"),
+    "names": _outputs(traits=f"{_NAME_TRAITS} fromLineAbove cutBefore aroundAcronym"),
     "ordinals": _outputs(traits="dotted roman"),
     "people": _outputs(
         "role affiliation",

@@ -1,4 +1,4 @@
-"""Read the data that a page embeds for machines: JSON-LD, microdata, RDFa and `meta` elements."""
+"""Read the data that a page embeds for machines: JSON-LD, microdata, RDFa, `meta` and `abbr` elements."""
 
 import json
 import re
@@ -20,6 +20,8 @@ _TRANSPARENT_KEYS = ("@value", "@list", "@set")
 _MAX_PATH_CHARACTERS = 200
 _MAX_VALUE_CHARACTERS = 2000
 _MAX_VALUE_PIECES = 200
+_MIN_EXPANSION_WORDS = 3
+_CLOCK_TIME = re.compile(r"\d:\d\d")  # Blogs keep a post's time in an `abbr`.
 
 
 class _Syntax(NamedTuple):
@@ -47,6 +49,9 @@ def read_embedded(root: Element, html: str, draft: PageDraft) -> None:
     contents = meta_contents(root)
     for name in _META_NAMES:
         draft.add(Role.MARKUP, contents.get(name, ""), f"meta.{name}", group)
+    for expansion in dict.fromkeys(abbreviation.get("title", "") for abbreviation in root.iter("abbr")):
+        if len(expansion.split()) >= _MIN_EXPANSION_WORDS and not _CLOCK_TIME.search(expansion):
+            draft.add(Role.MARKUP, expansion, "abbr.title", next(draft.ids))
 
 
 def meta_contents(root: Element) -> dict[str, str]:
