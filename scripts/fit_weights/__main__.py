@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from corpora import LabelledPage, labelled_pages
+from corpora import LabelledPage, labelled_pages, without_inferred_values
 from fitted_file import FITTED_FILE, as_turtle, copy_with
 from guards import Guards
 
@@ -66,9 +66,10 @@ def observe_page(domain: str, page: LabelledPage) -> tuple[str, list[Decision]]:
     document = next(read_sources([str(page.path)]))
     if isinstance(document, SourceError):
         raise document
-    options = observe_candidates(domain, document, keys={"acronym", *page.label.fields})
+    options = observe_candidates(domain, document, keys={"acronym", "abstractDeadline", *page.label.fields})
     acronym = next((option.value for option in options.get("acronym", ()) if option.value), page.path.name)
-    return page.series or letters(acronym), decisions_of(page.label, options)
+    best_abstract = next((option.value for option in options.get("abstractDeadline", ())), None)
+    return page.series or letters(acronym), decisions_of(without_inferred_values(page.label, best_abstract), options)
 
 
 def safe_fits(fits: Fits, guards: Guards, hand_set: Domain, scratch: Path) -> Fits:

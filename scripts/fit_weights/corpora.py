@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -54,6 +54,17 @@ def _pages_of_site(corpus: str, folder: Path, site: dict[str, Any]) -> Iterator[
             for path in sorted(front.parent.rglob("*.htm*")):
                 if _MAIN_CALL.fullmatch(path.relative_to(front.parent).as_posix()):
                     yield LabelledPage(path, PageLabel(str(path), None, deadlines), series)
+
+
+def without_inferred_values(label: PageLabel, best_abstract: str | None) -> PageLabel:
+    """Leave out a submission deadline that is the abstracts', which a rule infers after the choices are made.
+
+    To fit it would teach that a date for abstracts is one for papers.
+    """
+    if label.fields.get("abstractDeadline") or best_abstract not in label.fields.get("submissionDeadline", ()):
+        return label
+    inferred = ("abstractDeadline", "submissionDeadline")
+    return replace(label, fields={key: values for key, values in label.fields.items() if key not in inferred})
 
 
 def _acronym(fields: dict[str, Any]) -> str:

@@ -9,6 +9,7 @@ import pytest
 from support.quill_site import save
 from support.toy_domain import toy
 
+from ontoextract.authoring.evaluation.labelled_sets import PageLabel
 from ontoextract.authoring.learning.penalty_choice import Trial
 
 SCRIPT = Path(__file__).parents[3] / "scripts" / "fit_weights"
@@ -68,3 +69,10 @@ def test_a_site_teaches_by_its_front_page_and_main_call_in_one_fold(tmp_path):
         page.path.name: list(page.label.fields) for page in corpora.labelled_pages(tmp_path) if page.series == "nib"
     }
     assert pages == {"index.html": ["acronym", "submissionDeadline"], "cfp.html": ["submissionDeadline"]}
+
+
+def test_a_deadline_that_a_rule_infers_teaches_nothing():
+    without_inferred = import_module("corpora").without_inferred_values
+    label = PageLabel("call.html", None, {"abstractDeadline": [], "submissionDeadline": ["2027-03-05"], "city": []})
+    assert list(without_inferred(label, "2027-03-05").fields) == ["city"]
+    assert without_inferred(label, "2027-02-26") == label
