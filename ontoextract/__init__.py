@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ontoextract.api import Store, extract, extract_all, open_store
     from ontoextract.services.correct import CorrectionReport, ForgetReport, LinkReport, StoredCorrection
     from ontoextract.services.crawl import CrawledAddress, CrawlReport
+    from ontoextract.services.explain_record import RecordExplanation
     from ontoextract.services.export import ExportReport
     from ontoextract.services.extract import Extraction
     from ontoextract.services.ingest import Ingestion
@@ -24,24 +25,30 @@ if TYPE_CHECKING:
     from ontoextract.services.review import ConflictingValue, RecordChange, ReviewEntry
     from ontoextract.services.search import FoundPassage, SavedSearch, SearchReport
     from ontoextract.services.validate import ValidationIssue, ValidationReport
+    from ontoextract.store.curation.page_reasons import ExplainedPage, JoinReason
+    from ontoextract.store.curation.value_reasons import LosingValue, WinningValue
 
 __all__ = [
     "ConflictingValue",
     "CorrectionReport",
     "CrawlReport",
     "CrawledAddress",
+    "ExplainedPage",
     "ExportReport",
     "Extraction",
     "ForgetReport",
     "FoundPassage",
     "Ingestion",
+    "JoinReason",
     "KnowledgeError",
     "LinkReport",
+    "LosingValue",
     "NotFoundError",
     "OntoextractError",
     "PublishReport",
     "QueryError",
     "RecordChange",
+    "RecordExplanation",
     "ReviewEntry",
     "SavedSearch",
     "SearchReport",
@@ -52,12 +59,20 @@ __all__ = [
     "UsageError",
     "ValidationIssue",
     "ValidationReport",
+    "WinningValue",
     "extract",
     "extract_all",
     "open_store",
 ]
 
-_LAZY_MODULES = ("api", "services.review", "services.search", "services.validate")
+_LAZY_MODULES = (
+    "api",
+    "services.review",
+    "services.search",
+    "services.validate",
+    "store.curation.page_reasons",
+    "store.curation.value_reasons",
+)
 """Between them, these define or import every public name but the errors."""
 
 if not TYPE_CHECKING:

@@ -15,6 +15,7 @@ from ontoextract.services import extract as extract_service
 from ontoextract.services import query as query_service
 from ontoextract.services.correct import CorrectionReport, ForgetReport, LinkReport, StoredCorrection
 from ontoextract.services.crawl import CrawledAddress, CrawlReport
+from ontoextract.services.explain_record import RecordExplanation, explain_record
 from ontoextract.services.export import ExportReport
 from ontoextract.services.extract import Extraction
 from ontoextract.services.ingest import Ingestion
@@ -302,6 +303,10 @@ class Store:
     ) -> list[ReviewEntry]:
         """Return the conflicts, the withheld facts, and the values with a confidence `below` the threshold."""
         return review.review(self.folder, record, below=below, domain=_text(domain))
+
+    def explain(self, record: StrPath) -> RecordExplanation:
+        """Return a record's pages, why they were joined, and why each value won. A source stands for its record."""
+        return explain_record(self.folder, os.fspath(record))
 
     def correct(
         self,

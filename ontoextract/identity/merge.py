@@ -74,7 +74,7 @@ class MergedEntity:
         if not rule or not rule.main_value:
             return name
 
-        winning_part = self.slots[candidate.slot][0].value
+        winning_part = self.slots.get(candidate.slot, [candidate])[0].value
         for shown in view:
             shortcut = shown.path[0]
             if (

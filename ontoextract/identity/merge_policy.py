@@ -22,6 +22,8 @@ class ValueScore:
     reasons: Reasons = ()
     is_plausible: bool = True
     """False if a filter leaves the candidate out, whatever its rivals are."""
+    objections: Reasons = ()
+    """The signals for which it is left out."""
 
     @property
     def total(self) -> float:
@@ -31,6 +33,7 @@ class ValueScore:
 def weigh(candidate: CandidateValue, weighings: Iterable[Weighing], contest: Contest) -> ValueScore:
     """Return the candidate's score, with the name and the contribution of each signal that holds."""
     reasons: list[tuple[str, float]] = []
+    objections: list[tuple[str, float]] = []
     is_plausible = True
     for weighing in weighings:
         own = [("start", weighing.start)] if weighing.start else []
@@ -39,8 +42,9 @@ def weigh(candidate: CandidateValue, weighings: Iterable[Weighing], contest: Con
                 own.append((signal.name, round(signal.weight * strength, 2)))
         if weighing.is_filter and sum(weight for _, weight in own) <= 0:
             is_plausible = False
+            objections += (reason for reason in own if reason[1] < 0)
         reasons += own
-    return ValueScore(tuple(reasons), is_plausible)
+    return ValueScore(tuple(reasons), is_plausible, tuple(objections))
 
 
 class Ranking:

@@ -88,21 +88,40 @@ def extract(
 
 
 def explain(
-    source: Annotated[str, typer.Argument(metavar="SOURCE", help="A file, an http(s) URL, or - for standard input.")],
+    source: Annotated[
+        str,
+        typer.Argument(
+            metavar="SOURCE|RECORD",
+            help="A file, an http(s) URL, or - for standard input. With --store, a record or one of its sources.",
+        ),
+    ],
     rivals: Annotated[
         int, typer.Option(min=0, metavar="N", help="How many losing candidates to show for each property.")
     ] = 3,
     domain: DomainOption = DEFAULT_DOMAIN,
     page_timeout: PageTimeoutOption = PAGE_TIMEOUT_SECONDS,
+    # ONTOEXTRACT_STORE is not read, since setting it must not change what `explain SOURCE` does.
+    store: Annotated[
+        Path | None, typer.Option("--store", metavar="DIR", help="Explain a record of the store in this folder.")
+    ] = None,
 ) -> None:
-    """Show the reasons for a page's kind and values.
+    """Show the reasons for a page's kind and values, or for a stored record.
 
-    Prints each value with its quote, rule and signals, the candidates that lost, and what SHACL withheld.
+    For a page: each value with its quote, rule and signals, the candidates that lost, and what SHACL withheld.
+    For a record: its pages, why they were joined, and why each value won over its rivals.
 
     \b
     Example:
       ontoextract explain calls/quill.html
+      ontoextract explain quill-2027 --store ontoextract-store
     """
+    if store is not None:
+        from ontoextract.cli.output.record_explanation import format_record_explanation
+        from ontoextract.services.explain_record import explain_record
+
+        show(*format_record_explanation(explain_record(store, source), rivals))
+        return
+
     from ontoextract.cli.output.explanation import format_explanation
     from ontoextract.services import extract as service
 

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from ontoextract.claims.outputs import Explanation
 from ontoextract.claims.record_views import RecordField, RecordValue
-from ontoextract.cli.output.layout import indented, page_heading, problem_line, two_columns
+from ontoextract.cli.output.layout import page_heading, problem_line, section, two_columns
 from ontoextract.cli.output.terminal import styled
 from ontoextract.domain.graph.ontology import Ontology
 from ontoextract.extraction.page_extraction import Rival
@@ -22,20 +22,15 @@ _MAX_SIGNALS = 7
 def format_explanation(page: Explanation, rivals_per_property: int) -> Iterator[RenderableType]:
     """Yield the sections of a page's explanation. Empty sections are left out."""
     yield page_heading(page.source, page.claims.kind_name, page.claims.language)
-    yield from _section("Kind", _kind_table(page))
+    yield from section("Kind", _kind_table(page))
     for fields in page.records:
-        yield from _section("Record", _record_table(fields, page.ontology))
-    yield from _section("Rivals that lost", _rivals_table(page, rivals_per_property))
-    yield from _section("Withheld by SHACL", _withheld_table(page))
+        yield from section("Record", _record_table(fields, page.ontology))
+    yield from section("Rivals that lost", _rivals_table(page, rivals_per_property))
+    yield from section("Withheld by SHACL", _withheld_table(page))
     if page.claims.problems:
         yield from ("", styled("Problems", "bold underline"))
         yield from (problem_line(problem.severity, problem.message) for problem in page.claims.problems)
     yield ""
-
-
-def _section(title: str, table: Table) -> Iterator[RenderableType]:
-    if table.row_count:
-        yield from ("", styled(title, "bold underline"), indented(table))
 
 
 def _kind_table(page: Explanation) -> Table:

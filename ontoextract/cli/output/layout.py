@@ -32,6 +32,12 @@ def indented(table: Table) -> RenderableType:
     return Padding(table, (0, 0, 0, 2), expand=False)
 
 
+def section(title: str, table: Table) -> Iterator[RenderableType]:
+    """Yield a table under its title, or nothing if it is empty."""
+    if table.row_count:
+        yield from ("", styled(title, "bold underline"), indented(table))
+
+
 def problem_line(severity: str, message: str) -> Text:
     return Text.assemble("  ", styled(severity, _SEVERITY_STYLES[severity]), ": ", styled(message))
 

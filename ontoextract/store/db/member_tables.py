@@ -108,6 +108,13 @@ class MemberTable(Table):
         reading: int | None = self._db.scalar("SELECT id FROM readings WHERE graph = ?", graph)
         return reading
 
+    def source_of_node(self, node: str) -> int | None:
+        """Return the source of the reading that has a record's node."""
+        source: int | None = self._db.scalar(
+            "SELECT source FROM readings WHERE id = ?", self.reading_of_graph(node.partition("#")[0])
+        )
+        return source
+
     def of_domain(self, domain: str) -> list[int]:
         return self._db.column(f"SELECT members.id FROM {_WITH_READINGS} WHERE domain = ?", domain)
 
