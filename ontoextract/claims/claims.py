@@ -75,7 +75,7 @@ def make_claims(document: Document, page: Page, extraction: PageExtraction, doma
     records = [_in_graph(record, graph) for record in extraction.records]
     problems = [replace(problem, message=mask(problem.message)) for problem in extraction.problems]
     facts = []
-    for fact in _masked_in_graph(extraction.facts, graph):
+    for fact in _masked_in_graph(extraction.facts, graph, problems):
         if fact.property in domain.shortcuts:
             message = f"{domain.ontology.short(fact.property)} is a shortcut: it is derived, not extracted"
             problems.append(Problem("warning", message))
@@ -108,10 +108,17 @@ def _in_graph(node: NamedNode, graph: NamedNode) -> NamedNode:
     return NamedNode(f"{graph.value}#{node.value.removeprefix(str(PAGE_NODES))}")
 
 
-def _masked_in_graph(facts: Iterable[Fact], graph: NamedNode) -> Iterable[Fact]:
-    """Yield the facts with their nodes named in the source's graph, and with mail addresses masked."""
+def _masked_in_graph(facts: Iterable[Fact], graph: NamedNode, problems: list[Problem]) -> Iterable[Fact]:
+    """Yield the facts with their nodes named in the source's graph, and with mail addresses masked.
+
+    A value that cannot be masked is left out, and reported in `problems`.
+    """
     rename = cache(_in_graph)
     for subject, property_, value, evidence in facts:
         is_node = isinstance(value, NamedNode) and value in PAGE_NODES
-        new_value = rename(value, graph) if is_node else mask_value(value)
+        try:
+            new_value = rename(value, graph) if is_node else mask_value(value)
+        except ValueError:
+            problems.append(Problem("warning", f"{local_name(property_)} left out: the link holds a mail address"))
+            continue
         yield Fact(rename(subject, graph), property_, new_value, mask_evidence(evidence) if evidence else None)

@@ -22,7 +22,20 @@ TARGETS = (SH.targetClass, SH.targetSubjectsOf)
 _UNSUPPORTED_TARGETS = (SH.targetNode, SH.targetObjectsOf)
 _PATH_AND_COUNTS = (SH.path, SH.minCount, SH.maxCount)
 _NOT_CONSTRAINTS = {*TARGETS, SH.message, SH.severity, SH.name, SH.description, SH.order, SH.group, SH.flags}
-_UNSUPPORTED_IN_SPARQL = re.compile(r"service|[$?](currentShape|shapesGraph)", re.IGNORECASE)
+_VALUE_CONSTRAINTS = {
+    SH[name]
+    for name in """and class closed datatype disjoint ignoredProperties in languageIn lessThan lessThanOrEquals
+        maxExclusive maxInclusive maxLength minExclusive minInclusive minLength node nodeKind not or pattern property
+        uniqueLang xone""".split()  # noqa: SIM905
+}
+"""The constraints of SHACL Core that a property without values cannot violate."""
+_SIMPLE_QUERY = re.compile(
+    r"""\s*SELECT\s+[$?]this\b[^{}]*\{\s*[$?]this\s  # $this is selected, and the first pattern binds it
+    [^{}]* (?:\b(?:OPTIONAL|EXISTS)\s*\{[^{}]*\}[^{}]*)* \}[^{}]*  # no union, subquery or nested group""",
+    re.IGNORECASE | re.VERBOSE,
+)
+"""The queries in which Oxigraph's substitution of `$this` is the same as pre-binding it (SHACL §5.3.1)."""
+_UNSUPPORTED_IN_SPARQL = re.compile(r"\b(?:service|limit|offset|from)\b|[$?](currentShape|shapesGraph)", re.IGNORECASE)
 _NO_MAX_COUNT = str(2**63)
 _THIS = Variable("this")
 
@@ -47,7 +60,9 @@ class FastPath:
         self._checks: dict[Term, _Check] = {}
         self._shapes_by_class = self._compile_targeted(SH.targetClass)
         self._shapes_by_property = self._compile_targeted(SH.targetSubjectsOf)
-        has_implicit_targets = shapes.subjects(RDF.type, RDFS.Class) or shapes.subjects(RDF.type, OWL.Class)
+        has_implicit_targets = any(
+            shapes.subjects(link, class_) for link in (RDF.type, RDFS.subClassOf) for class_ in (RDFS.Class, OWL.Class)
+        )
         has_other_targets = any(map(shapes.subjects, _UNSUPPORTED_TARGETS))
         has_custom_components = shapes.subjects(SH.parameter)
         self._is_usable = not (has_implicit_targets or has_other_targets or has_custom_components)
@@ -63,6 +78,8 @@ class FastPath:
             if fact.property == RDF.type:
                 for shape in self._shapes_by_class.get(fact.value, ()):
                     targeted.add((shape, fact.subject))
+            elif fact.property == RDFS.subClassOf:
+                return None  # A subclass in the data widens the targets (SHACL §2.1.3.2).
         return [(shape, node) for shape, node in targeted if not self._checks[shape](node, facts)]
 
     def _compile_targeted(self, target: NamedNode) -> dict[Term, list[Term]]:
@@ -78,17 +95,21 @@ class FastPath:
         if shape in enclosing:
             return _unsupported
         path = self._shapes.one(shape, SH.path)
-        checks = [
-            self._compile_constraint(shape, parameter, argument, (*enclosing, shape))
+        constraints = {
+            parameter: arguments
             for parameter, arguments in self._shapes.about(shape).items()
             if parameter in SH and parameter not in _NOT_CONSTRAINTS and not (path and parameter in _PATH_AND_COUNTS)
+        }
+        checks = [
+            self._compile_constraint(shape, parameter, argument, (*enclosing, shape))
+            for parameter, arguments in constraints.items()
             for argument in arguments
         ]
         if path is None:
             return lambda node, facts: all(check(node, facts) for check in checks)
         min_count = self._shapes.text(shape, SH.minCount, "0")
         max_count = self._shapes.text(shape, SH.maxCount, _NO_MAX_COUNT)
-        if not isinstance(path, NamedNode) or self._shapes.one(shape, SH.sparql):
+        if not isinstance(path, NamedNode) or not constraints.keys() <= _VALUE_CONSTRAINTS:
             return _unsupported
         if not (min_count.isdecimal() and max_count.isdecimal()):
             return _unsupported
@@ -121,7 +142,7 @@ class FastPath:
     def _compile_sparql(self, constraint: Term) -> _Check:
         shapes = self._shapes
         query = shapes.text(constraint, SH.select)
-        if _UNSUPPORTED_IN_SPARQL.search(query):
+        if not is_simple_query(query):
             return _unsupported
         prefixes = {
             shapes.text(declaration, SH.prefix): shapes.text(declaration, SH.namespace)
@@ -137,6 +158,11 @@ class FastPath:
             return isinstance(rows, QuerySolutions) and next(rows, None) is None
 
         return finds_no_violation
+
+
+def is_simple_query(query: str) -> bool:
+    """Return whether Oxigraph can run a constraint's query with `$this` substituted."""
+    return bool(_SIMPLE_QUERY.fullmatch(query)) and not _UNSUPPORTED_IN_SPARQL.search(query)
 
 
 def _unsupported(_node: Value, _facts: Facts) -> bool:

@@ -1,29 +1,66 @@
 """Keep mail addresses, passwords and local paths out of everything that is made public."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
 from urllib.parse import quote
 
 from pyoxigraph import Literal, NamedNode
 
 from ontoextract.common.safe_text import CONTROLS, has_web_scheme
+from ontoextract.domain.folders import CORE
 from ontoextract.rdf.facts import Evidence, Value
+from ontoextract.rdf.namespaces import EX, WORDS
+from ontoextract.rdf.turtle import Triples
 
 MASK = "[mail address]"
 
-_AT = r"(?:@|%40|\s?[\[({<]\s?(?:at|@|arroba)\s?[\])}>]\s?|(?-i:_at_|_AT_|-at-))"
-_SPELT_DOT = r"(?:\s?[\[({<]\s?(?:dot|\.|ponto)\s?[\])}>]\s?|\sdot\s|_dot_)"
-_DOT = rf"(?:\.|{_SPELT_DOT})"
 _LABEL = r"[\w+-]{1,64}"
-_MAILBOX = rf"(?:\{{[^{{}}]{{1,200}}\}}|(?<![\w+-]){_LABEL}(?:(?:{_DOT}|'){_LABEL}){{0,5}})"
-_HOST = rf"(?:{_LABEL}{_DOT}){{1,6}}[^\W\d_]{{2,24}}"
-# A bare "at" is an everyday word, so it counts only in capitals or before a host with a spelt-out dot.
-_SPACED_AT = rf"(?:\s@\s|(?-i:\sAT\s)(?=(?-i:[a-z]))|\sat\s(?={_LABEL}(?:\.{_LABEL}){{0,4}}{_SPELT_DOT}))"
-_ADDRESS = re.compile(rf"{_MAILBOX}(?:{_AT}|{_SPACED_AT}){_HOST}", re.IGNORECASE)
-# A cheap test that spares most texts the slow pattern above.
-_MAY_HOLD_ADDRESS = re.compile(r"@|%40|[\[({<_-]\s?(?:at|arroba)|dot|ponto|(?-i:\sAT\s)", re.IGNORECASE)
+_OPEN, _CLOSE = r"\s?[\[({<]\s?", r"\s?[\])}>]\s?"
+_ESCAPED_AT = r"%(?:25)*40"
 _CREDENTIALS = re.compile(r"(?<=://)[^/?#]*@")
+
+
+class _Patterns(NamedTuple):
+    address: re.Pattern[str]
+    hint: re.Pattern[str]
+    """A cheap test that spares most texts the slow search for an address."""
+
+
+@cache
+def _patterns() -> _Patterns:
+    """Build the patterns from each language's words for "@" and "." in `ontologies/core/words`."""
+    triples = Triples(sorted((CORE / "words").glob("??.ttl")))
+
+    def terms(concept: NamedNode) -> list[Literal]:
+        return [term for term in triples.objects(concept, EX["term"]) if isinstance(term, Literal)]
+
+    def any_of(words: Iterable[Literal]) -> str:
+        return "(?:" + "|".join(dict.fromkeys(re.escape(word.value) for word in words)) + ")"
+
+    everyday_words, dot_words = terms(WORDS.everydayAt), terms(WORDS.dotSign)
+    sign_name, everyday, dot_word = any_of(terms(WORDS.atSign)), any_of(everyday_words), any_of(dot_words)
+    at_word, in_capitals = f"(?:{sign_name}|{everyday})", everyday.upper()
+    marked_dot = rf"{_OPEN}(?:{dot_word}|\.){_CLOSE}|_{dot_word}_"
+    dot = rf"(?:\.|{marked_dot}|\s{dot_word}\s)"
+    at_signs = [
+        rf"@|{_ESCAPED_AT}|\s@\s|\s{sign_name}\s|{_OPEN}(?:{at_word}|@){_CLOSE}",
+        rf"(?-i:_{at_word}_|_{in_capitals}_|-{at_word}-|\s{in_capitals}\s(?=[a-z]))",
+    ]
+    # An everyday word such as "at" counts in lower case only before a host with a dot spelt out in its language.
+    for word in everyday_words:
+        own_dot = any_of(other for other in dot_words if other.language == word.language)
+        at_signs.append(rf"\s{any_of([word])}\s(?={_LABEL}(?:\.{_LABEL}){{0,4}}(?:{marked_dot}|\s{own_dot}\s))")
+    mailbox = rf"(?:\{{[^{{}}]{{1,200}}\}}|(?<![\w+-]){_LABEL}(?:(?:{dot}|'){_LABEL}){{0,5}})"
+    host = rf"(?:{_LABEL}{dot}){{1,6}}[^\W\d_]{{2,24}}"
+    hint = (
+        rf"@|{_ESCAPED_AT}|{sign_name}|[\[({{<_-]\s?{everyday}|(?-i:\s{in_capitals}\s)"
+        rf"|\s{everyday}\s[\w.+-]+[\s\[({{<_]+(?:{dot_word}|\.)"
+    )
+    address = f"{mailbox}(?:{'|'.join(at_signs)}){host}"
+    return _Patterns(re.compile(address, re.IGNORECASE), re.compile(hint, re.IGNORECASE))
 
 
 def mask(text: str, replacement: str | Callable[[re.Match[str]], str] = MASK) -> str:
@@ -32,14 +69,15 @@ def mask(text: str, replacement: str | Callable[[re.Match[str]], str] = MASK) ->
     Control characters are replaced too: XML cannot hold them, and a terminal would obey them.
     """
     text = CONTROLS.sub("\N{REPLACEMENT CHARACTER}", text)
-    return _ADDRESS.sub(replacement, text) if _MAY_HOLD_ADDRESS.search(text) else text
+    patterns = _patterns()
+    return patterns.address.sub(replacement, text) if patterns.hint.search(text) else text
 
 
 def mask_pieces(text: str, cuts: tuple[int, int]) -> tuple[str, str, str]:
     """Cut a text in three and mask each piece. An address that a cut would split goes whole to the middle piece."""
     start, end = cuts
-    if _MAY_HOLD_ADDRESS.search(text):
-        for address in _ADDRESS.finditer(text):
+    if _patterns().hint.search(text):
+        for address in _patterns().address.finditer(text):
             if address.start() < start < address.end():
                 start = address.start()
             if address.start() < end < address.end():
@@ -53,7 +91,10 @@ def mask_evidence(evidence: Evidence) -> Evidence:
 
 
 def mask_value(value: Value) -> Value:
-    """Mask the mail addresses in a literal or an IRI, and remove an IRI's user name and password."""
+    """Mask the mail addresses in a literal or an IRI, and remove an IRI's user name and password.
+
+    Raises ValueError if that leaves no valid IRI, as when the address stands in the host's name.
+    """
     if isinstance(value, NamedNode):
         masked = _mask_iri(value.value)
         return value if masked == value.value else NamedNode(masked)
@@ -74,6 +115,12 @@ def public_address(url: str | None) -> NamedNode | None:
 
 
 def _mask_iri(iri: str) -> str:
-    if "@" not in iri and "%40" not in iri:
+    if not re.search(f"@|{_ESCAPED_AT}", iri):
         return iri
-    return mask(_CREDENTIALS.sub("", iri, count=1), quote(MASK))
+    return mask(_CREDENTIALS.sub("", iri, count=1), _mask_in_iri)
+
+
+def _mask_in_iri(address: re.Match[str]) -> str:
+    """Return the escaped mask. The digits of an escape right before the address, as in "%7Cada", are kept."""
+    follows_percent = address.string[: address.start()].endswith("%")
+    return (address[0][:2] if follows_percent else "") + quote(MASK)

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -9,12 +10,12 @@ from typing import TYPE_CHECKING, Any
 
 from pyoxigraph import Literal, NamedNode, Quad, Store
 
-from ontoextract.claims.fast_path import TARGETS, FastPath, is_well_formed
+from ontoextract.claims.fast_path import TARGETS, FastPath, is_simple_query, is_well_formed
 from ontoextract.domain.domain import Domain
 from ontoextract.errors import KnowledgeError
 from ontoextract.extraction.page_extraction import Severity
 from ontoextract.rdf.facts import Facts, Value
-from ontoextract.rdf.namespaces import RDF, RDFS, SH, local_name
+from ontoextract.rdf.namespaces import SH, local_name
 from ontoextract.rdf.turtle import Term, Triples
 
 if TYPE_CHECKING:
@@ -84,7 +85,6 @@ class ShaclRunner:
             shapes.remove((None, target_node, None))
 
     def _run_pyshacl(self, quads: Collection[Quad], shapes: "Graph") -> list[ShaclResult]:
-        import pyshacl
         from pyshacl.errors import ReportableRuntimeError
 
         from ontoextract.rdf.rdflib_bridge import to_rdflib
@@ -92,7 +92,7 @@ class ShaclRunner:
         # rdflib logs a traceback for each ill-formed literal, which the report names anyway.
         logging.getLogger("rdflib.term").setLevel(logging.ERROR)
         try:
-            _, report, text = pyshacl.validate(_data_graph(quads), shacl_graph=shapes)
+            _, report, text = _validate(quads, shapes, self._has_only_simple_queries)
         except (ReportableRuntimeError, SyntaxError) as error:
             raise self._ill_formed_shape(str(error)) from error
         if isinstance(report, Exception):
@@ -106,6 +106,12 @@ class ShaclRunner:
     @cached_property
     def _fast_path(self) -> FastPath:
         return FastPath(self._shapes)
+
+    @cached_property
+    def _has_only_simple_queries(self) -> bool:
+        """On Oxigraph, pyshacl does not pre-bind `$this` in a union or a nested group, and misses violations."""
+        queries = (triple.object for triple in self._shapes if triple.predicate in (SH.select, SH.ask))
+        return all(isinstance(query, Literal) and is_simple_query(query.value) for query in queries)
 
     @cached_property
     def _shapes_graph(self) -> "Graph":
@@ -142,25 +148,27 @@ class ShaclRunner:
         )
 
 
-def _data_graph(quads: Collection[Quad]) -> Any:
-    """Return the quads as an Oxigraph store if that is safe, and otherwise as an rdflib graph.
+def _validate(quads: Collection[Quad], shapes: "Graph", try_oxigraph: bool) -> tuple[Any, Any, str]:
+    """Run pyshacl on an Oxigraph store where that works, since it is far faster, and otherwise on an rdflib graph."""
+    import pyshacl
 
-    pyshacl is far faster on Oxigraph, but Oxigraph rewrites unusual literals: an xsd:int becomes an xsd:integer.
-    And on Oxigraph pyshacl crashes if a literal stands in place of a class.
-    """
-    if all(map(_is_safe_on_oxigraph, quads)):
-        store = Store()
-        store.extend(quads)
-        return store
     from ontoextract.rdf.rdflib_bridge import to_graph
 
-    return to_graph(quads, {})
+    if try_oxigraph and (store := _as_store(quads)) is not None:
+        # pyshacl's support for Oxigraph raises errors of any type on many valid shapes. rdflib takes them all.
+        with suppress(Exception):
+            conforms, report, text = pyshacl.validate(store, shacl_graph=shapes)
+            if not isinstance(report, Exception):
+                return conforms, report, text
+    conforms, report, text = pyshacl.validate(to_graph(quads, {}), shacl_graph=shapes)
+    return conforms, report, text
 
 
-def _is_safe_on_oxigraph(quad: Quad) -> bool:
-    value = quad.object
-    if not isinstance(value, Literal):
-        return True
-    if quad.predicate in (RDF.type, RDFS.subClassOf):
-        return False
-    return bool(value.language) or is_well_formed(value, value.datatype)
+def _as_store(quads: Collection[Quad]) -> Any:
+    """Return the quads as an Oxigraph store, or None if a literal is unusual or would be rewritten, as 1.50 is."""
+    literals = {quad.object for quad in quads if isinstance(quad.object, Literal)}
+    if not all(literal.language or is_well_formed(literal, literal.datatype) for literal in literals):
+        return None
+    store = Store()
+    store.extend(quads)
+    return store if literals <= {quad.object for quad in store} else None

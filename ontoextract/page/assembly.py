@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from urllib.parse import urljoin
 
+from ontoextract.common.link_wrappers import unwrap_link
 from ontoextract.common.text import Span
 from ontoextract.page.draft import PLAIN, DraftCell, DraftLine, PageDraft
 from ontoextract.page.model import IMPLICIT_HEADING_LEVEL, Block, Cell, Link, Page, Region, Role
@@ -21,7 +22,7 @@ def assemble(draft: PageDraft) -> Page:
     bold, struck, links = _styled_spans(text, lines, blocks)
     visible_end = blocks[len(draft.lines) - 1].end if draft.lines else 0
     base = draft.base or draft.url
-    links = [Link(link.start, link.end, resolve_url(link.target, base)) for link in links]
+    links = [Link(link.start, link.end, unwrap_link(resolve_url(link.target, base))) for link in links]
     return Page(
         text=text,
         blocks=blocks,
@@ -138,4 +139,4 @@ def _bare_links(text: str, marked: list[Link]) -> Iterator[Link]:
         start, end = match.start(), match.start() + len(url)
         following = bisect_right(ends, start)
         if "." in url and (following == len(marked) or marked[following].start >= end):
-            yield Link(start, end, url if url.startswith("http") else f"http://{url}")
+            yield Link(start, end, unwrap_link(url) if url.startswith("http") else f"http://{url}")

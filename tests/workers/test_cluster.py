@@ -30,7 +30,7 @@ def cluster(tmp_path_factory):
             return process
 
         start("dask_scheduler", "--port", "0")
-        workers = [start("dask_worker", "--no-nanny", "--nthreads", "1", "--local-directory", ".") for _ in range(2)]
+        workers = [start("dask_worker", "--no-nanny", "--nthreads", "3", "--local-directory", ".") for _ in range(2)]
         with distributed.Client(scheduler_file=str(folder / "at.json"), set_as_default=False) as client:
             client.wait_for_workers(2, timeout=60)
             address = client.scheduler.address

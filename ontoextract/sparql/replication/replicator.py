@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby, islice
 
-from pyoxigraph import NamedNode, Quad
+from pyoxigraph import DefaultGraph, NamedNode, Quad
 
 from ontoextract.sparql.replication.sent_log import SentLog
 from ontoextract.sparql.replication.target_connection import TargetError
@@ -141,12 +141,19 @@ class Replicator:
             return [quad for quad in target.quads_about(part.graph, subjects) if self._log.is_stale(part.id, quad)]
 
         stale = fetch_stale()
+        copies = target.quads_about(None, subjects) if stale and isinstance(part.graph, DefaultGraph) else []
+        copied = {quad.triple for quad in copies}
+
+        def fetch_remaining() -> list[Quad]:
+            # Where the default graph is the union of all graphs, it goes on showing a triple that a named graph has.
+            return [quad for quad in fetch_stale() if quad.triple not in copied]
+
         for batch in _batches(sorted(stale, key=lambda quad: str(quad.graph_name)), batch_size):
-            target.remove(batch)
-        if stale and (remaining := fetch_stale()):
+            target.remove(batch, copies)
+        if stale and (remaining := fetch_remaining()):
             for quad in remaining:
                 target.remove_rounded(quad)
-            if remaining := fetch_stale():
+            if remaining := fetch_remaining():
                 raise TargetError(f"the target still has a triple that it was told to delete: {remaining[0]}")
         return len(stale)
 

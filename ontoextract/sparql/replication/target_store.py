@@ -63,8 +63,20 @@ class TargetStore:
         else:
             self._send_splitting(quads, lambda batch: self._update(f"INSERT DATA {{\n{_quad_data(batch)}}}"))
 
-    def remove(self, quads: Sequence[Quad]) -> None:
-        self._send_splitting(quads, lambda batch: self._update(f"DELETE DATA {{\n{_quad_data(batch)}}}"))
+    def remove(self, quads: Sequence[Quad], copies: Collection[Quad] = ()) -> None:
+        """Remove the quads, and keep `copies`: the same triples in named graphs.
+
+        RDF4J applies a delete without a graph to every graph, so the same request inserts the copies again.
+        """
+
+        def delete(batch: Sequence[Quad]) -> None:
+            update = f"DELETE DATA {{\n{_quad_data(batch)}}}"
+            triples = {quad.triple for quad in batch}
+            if kept := [copy for copy in copies if copy.triple in triples]:
+                update += f" ;\nINSERT DATA {{\n{_quad_data(kept)}}}"
+            self._update(update)
+
+        self._send_splitting(quads, delete)
 
     def remove_rounded(self, quad: Quad) -> None:
         """Remove a number that the target stores with more digits than it returns, and that `remove` thus misses."""

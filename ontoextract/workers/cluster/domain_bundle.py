@@ -2,6 +2,7 @@
 
 import json
 import os
+import threading
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -16,6 +17,9 @@ from ontoextract.domain.folders import CORE, DomainFolders, resolve_import
 from ontoextract.errors import OntoextractError
 from ontoextract.rdf.namespaces import EX, OWL
 from ontoextract.rdf.turtle import Triples
+
+_UNPACKING = threading.Lock()
+"""Threads that missed the cache together would each write a folder, and all but one would be deleted while in use."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +40,8 @@ class DomainBundle:
                 f"a worker has ontoextract {_release()}, but the command has {self.release}: "
                 "install the same release on every machine"
             )
-        return str(Path(_write_files(self.files).name, self.folder))
+        with _UNPACKING:
+            return str(Path(_write_files(self.files).name, self.folder))
 
 
 def bundle_domain(domain: DomainFolders) -> DomainBundle:

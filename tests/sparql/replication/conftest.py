@@ -13,6 +13,14 @@ def oxigraph(tmp_path_factory):
         yield Server(f"http://{host}/sparql", f"http://{host}/store")
 
 
+@pytest.fixture
+def union_oxigraph(tmp_path):
+    host = f"127.0.0.1:{free_port()}"
+    arguments = ["serve", "--location", "data", "--bind", host, "--union-default-graph"]
+    with running("oxigraph", arguments, tmp_path, f"http://{host}/sparql"):
+        yield Server(f"http://{host}/sparql", f"http://{host}/store")
+
+
 @pytest.fixture(scope="session")
 def virtuoso(tmp_path_factory):
     """A server that truncates every result at 100 rows. A new database has the account dba, with that password."""

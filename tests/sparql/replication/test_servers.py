@@ -210,3 +210,29 @@ def test_more_than_fits_one_update_or_one_answer(server, tmp_path):
     replicate(server, tmp_path, values, batch_size=3000)
     assert rows(server, f"SELECT (COUNT(*) AS ?n) {{ GRAPH {GRAPH} {{?s ?p ?o}} }}")[0]["n"]["value"] == "3000"
     assert replicate(server, tmp_path, values[:2], batch_size=3000) == held(server)
+
+
+def test_withdrawing_from_a_union_default_graph_leaves_the_copies_in_named_graphs(union_oxigraph, keeper):
+    server = union_oxigraph
+    keeper("publish", server.url, "--evidence")
+    theirs = f'<{BASE}event/quill-2027> <https://w3id.org/ontoextract/science#acronym> "QUILL"'
+    server.ask(update=f"INSERT DATA {{ GRAPH <urn:example:theirs> {{ {theirs} }} }}")
+    keeper("publish", server.url, "--withdraw")
+    assert [row["o"]["value"] for row in rows(server, "SELECT ?o { ?s ?p ?o }")] == ["QUILL"]
+    assert len(rows(server, "SELECT ?o { GRAPH <urn:example:theirs> { ?s ?p ?o } }")) == 1
+
+
+def test_a_delete_from_the_default_graph_restores_the_copies_in_the_same_request(oxigraph):
+    """The mock deletes from every graph, as RDF4J does."""
+    store, quad = Store(), Quad(GRAPH, GRAPH, Literal("x"))
+    copy = Quad(*quad.triple, GRAPH)
+    store.extend([quad, copy])
+
+    class DeletingEverywhere:
+        def post(self, url, content, headers):
+            store.remove(copy)
+            store.update(content.decode())
+
+    url = parse_endpoint_url(oxigraph.url)
+    TargetStore(DeletingEverywhere(), TargetEndpoints(url, url, None)).remove([quad], [copy])
+    assert list(store) == [copy]
