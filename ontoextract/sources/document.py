@@ -44,3 +44,5 @@ class Document:
     """Names and values that came with the URL from the crawl agent that suggested it."""
     is_capture: bool = False
     """Whether it comes from a web archive, and so may be older than the stored version of its URL."""
+    is_truncated: bool = False
+    """Whether it is a capture of which the archive holds only the start."""

@@ -34,6 +34,7 @@ class SkipReason(StrEnum):
     """Why a document, or a record of an archive, was not read. The values are shown to the user."""
 
     FAILED_FIRST_TEST = "failed the first test"
+    NO_ORIGINAL = "revisit of a capture that was not read"
     NOT_A_PAGE = "not a page"
     NOT_STATUS_200 = "not status 200"
     TOO_LARGE = "too large"

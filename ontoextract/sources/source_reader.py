@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import BinaryIO
@@ -45,10 +46,15 @@ def scan_sources(
 ) -> Iterator[_Item]:
     """Do as `read_sources` does, but yield a WARC file unread, so that a cluster can split it among its workers."""
     prefilter = prefilter or Prefilter()
-    for source in expand_folders(sources):
+    sources = expand_folders(sources)
+    archives = filter(os.path.isfile, filter(warc.has_archive_name, sources))
+    originals = warc.CaptureIndex(Path(archive).resolve() for archive in archives)
+    for source in sources:
         try:
             for item in _read_source(source, prefilter):
-                if not isinstance(item, Document) or item.is_capture:  # `warc` has applied the prefilter.
+                if isinstance(item, warc.Archive):
+                    yield replace(item, originals=originals)
+                elif not isinstance(item, Document) or item.is_capture:  # `warc` has applied the prefilter.
                     yield item
                 elif prefilter.admits(item):
                     yield manifest.apply(item) if manifest else item

@@ -5,25 +5,26 @@ FastWARC is slow to import, so it is imported only where an archive is really re
 
 import gzip
 import os
+import pickle
 import re
 import zlib
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from datetime import UTC, datetime
-from io import BufferedIOBase, BytesIO
+from dataclasses import dataclass, field
+from io import BufferedIOBase
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, cast
+from tempfile import TemporaryFile
+from typing import IO, TYPE_CHECKING, BinaryIO, TypeVar, cast
 
-from ontoextract.common.urls import normalize_url
 from ontoextract.errors import SourceError
-from ontoextract.sources.document import MAX_DOCUMENT_BYTES, Document
-from ontoextract.sources.format_detection import document_from_response, parse_content_type
+from ontoextract.sources.document import Document
 from ontoextract.sources.prefilter import Prefilter, SkipReason
+from ontoextract.sources.warc_records import capture_keys, read_capture
 
 if TYPE_CHECKING:
-    from fastwarc.stream_io import WarcReader
-    from fastwarc.warc import HeaderMap, WarcRecord
+    from fastwarc.warc import WarcRecord
+
+Item = TypeVar("Item")
 
 HEAD_BYTES = 4096
 """As many bytes as `starts_record` needs."""
@@ -48,6 +49,37 @@ def starts_record(head: bytes) -> bool:
     return _RECORD_START.match(head) is not None
 
 
+class CaptureIndex:
+    """Finds the captures that `revisit` records refer to. The archives are indexed one by one, and only as needed."""
+
+    def __init__(self, paths: Iterable[Path] = ()) -> None:
+        self._unindexed = dict.fromkeys(paths)
+        self._indexed: set[Path] = set()
+        self._places: dict[str, tuple[Archive, int]] = {}
+
+    def find(self, keys: list[str], own_path: Path) -> Document | SkipReason:
+        """Return the capture that has one of the keys. The archive of the revisit itself is searched first."""
+        if own_path not in self._indexed:
+            self._index(own_path)
+        while keys and self._unindexed and self._places.keys().isdisjoint(keys):
+            self._index(next(iter(self._unindexed)))
+        for key in keys:
+            if key in self._places:
+                archive, offset = self._places[key]
+                return archive.capture_at(offset, key)
+        return SkipReason.NO_ORIGINAL
+
+    def _index(self, path: Path) -> None:
+        self._unindexed.pop(path, None)
+        self._indexed.add(path)
+        with suppress(OSError):  # This, like any damage, is reported when the archive itself is read.
+            archive = Archive(str(path), path, path.stat().st_size, Prefilter())
+            for item in archive.scan(lambda record: (capture_keys(record), record.stream_pos)):
+                if not isinstance(item, SourceError):
+                    keys, offset = item
+                    self._places.update(dict.fromkeys(keys, (archive, offset)))
+
+
 @dataclass(frozen=True)
 class Archive:
     """A WARC file that is yet to be read, on this machine or another."""
@@ -56,12 +88,35 @@ class Archive:
     path: Path
     size: int
     prefilter: Prefilter
+    originals: CaptureIndex = field(default_factory=CaptureIndex, compare=False)
 
     def pages(self, start: int = 0, end: int | None = None) -> Generator[Document | SourceError, None, int]:
         """Yield the pages of the records from the one at `start` to the last that begins before `end`.
 
         A damaged stretch yields one error, and reading goes on after it. Return the offset of the next record.
         """
+
+        def read(record: "WarcRecord") -> Document | None:
+            capture = read_capture(self.source, record, lambda keys: self.originals.find(keys, self.path))
+            return _if_admitted(capture, self.prefilter)
+
+        return self.scan(read, start, end)
+
+    def capture_at(self, offset: int, key: str) -> Document | SkipReason:
+        """Return the capture with this key. A file that was gzipped as a whole is searched from its start."""
+
+        def read(record: "WarcRecord") -> Document | SkipReason | None:
+            if key not in capture_keys(record):
+                return None
+            return read_capture(self.source, record, lambda _: SkipReason.NO_ORIGINAL)
+
+        capture = next(self.scan(read, offset if self._has_record_at(offset) else 0), None)
+        return capture if isinstance(capture, Document | SkipReason) else SkipReason.UNREADABLE
+
+    def scan(
+        self, read: "Callable[[WarcRecord], Item | None]", start: int = 0, end: int | None = None
+    ) -> Generator[Item | SourceError, None, int]:
+        """Do as `pages` does, but yield whatever `read` makes of each record."""
         if end is None:
             end = self.size
         is_damage_reported = False
@@ -75,8 +130,8 @@ class Archive:
                         if record.stream_pos >= end and self._has_record_at(record.stream_pos):
                             return record.stream_pos
                         position = max(position, record.stream_pos)
-                        if document := _read_record(self.source, record, self.prefilter):
-                            yield document
+                        if item := read(record):
+                            yield item
                         is_damage_reported = False
                 self._check_gzip_is_complete(position if self._has_record_at(position) else start)
                 return self.size
@@ -121,12 +176,35 @@ def read_piped_archive(
     stream = cast(BinaryIO, _PipeReader(head, cast(BufferedIOBase, rest)))
     if head.startswith(_GZIP_MAGIC):
         stream = cast(BinaryIO, _PipeReader(b"", gzip.GzipFile(fileobj=stream, mode="rb")))
-    try:
-        for record in _iterate_records(stream, detect_compression=False):
-            if document := _read_record(source, record, prefilter):
-                yield document
-    except _DAMAGE_ERRORS as error:
-        yield _damage_error(source, error, "")
+    with TemporaryFile() as file:
+        spool = _CaptureSpool(file)
+        try:
+            for record in _iterate_records(stream, detect_compression=False):
+                if document := _if_admitted(read_capture(source, record, spool.find), prefilter):
+                    spool.add(capture_keys(record), document)
+                    yield document
+        except _DAMAGE_ERRORS as error:
+            yield _damage_error(source, error, "")
+
+
+class _CaptureSpool:
+    """Keeps a pipe's pages in a file, for the `revisit` records that may follow."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self._offsets: dict[str, int] = {}
+
+    def add(self, keys: list[str], document: Document) -> None:
+        if keys:
+            self._offsets.update(dict.fromkeys(keys, self._file.seek(0, os.SEEK_END)))
+            pickle.dump(document, self._file)
+
+    def find(self, keys: list[str]) -> Document | SkipReason:
+        for key in keys:
+            if key in self._offsets:
+                self._file.seek(self._offsets[key])
+                return cast(Document, pickle.load(self._file))
+        return SkipReason.NO_ORIGINAL
 
 
 class _PipeReader:
@@ -160,83 +238,9 @@ def _damage_error(source: str, error: Exception, where: str) -> SourceError:
     return SourceError(source, f"the archive is {fault}: only its whole records are read")
 
 
-def _read_record(source: str, record: "WarcRecord", prefilter: Prefilter) -> Document | None:
-    """Return the record's page, if it has one that passes the prefilter. Raise EOFError if it is truncated."""
-    length = record.content_length
-    may_hold_page = record.headers.get("WARC-Type") in ("response", "resource")
-    block = record.reader.read(min(length, MAX_DOCUMENT_BYTES + 1)) if may_hold_page and length else b""
-    if len(block) + record.reader.consume() < length or not record.headers.get("Content-Length"):
-        raise EOFError
-    if not may_hold_page:
-        return None
-    try:
-        capture = _parse_capture(source, record.headers, block)
-    except (SourceError, OSError, ValueError, OverflowError):
-        capture = SkipReason.UNREADABLE
+def _if_admitted(capture: Document | SkipReason | None, prefilter: Prefilter) -> Document | None:
+    """Return the capture if it is a page that passes the prefilter. Any other is counted as skipped."""
     if isinstance(capture, SkipReason):
         prefilter.skip(capture)
         return None
-    return capture if prefilter.admits(capture) else None
-
-
-def _parse_capture(source: str, warc_headers: "HeaderMap", block: bytes) -> Document | SkipReason:
-    """Return the page in a `response` or `resource` record's block, or the reason for skipping it."""
-    from fastwarc.warc import HeaderMap
-
-    url = normalize_url((warc_headers.get("WARC-Target-URI") or "").strip("<>"))
-    if not url:
-        return SkipReason.NOT_A_PAGE
-    headers, body = warc_headers, block
-    if warc_headers.get("WARC-Type") == "response":
-        headers = HeaderMap("latin1")
-        body = block[headers.parse(BytesIO(block)) :]
-        if headers.status_code != 200:
-            return SkipReason.NOT_STATUS_200
-    content_type = headers.get("Content-Type") or ""
-    if content_type and not parse_content_type(content_type):
-        return SkipReason.NOT_A_PAGE
-    if len(block) > MAX_DOCUMENT_BYTES:
-        return SkipReason.TOO_LARGE
-    content = _undo_http_codings(body, headers)
-    if len(content) > MAX_DOCUMENT_BYTES:
-        return SkipReason.TOO_LARGE
-    captured = datetime.fromisoformat(warc_headers.get("WARC-Date") or "")
-    captured = captured.replace(tzinfo=captured.tzinfo or UTC).astimezone(UTC)
-    document = document_from_response(f"{source}#{url}", url, content, content_type)
-    return replace(document, retrieved=captured, is_capture=True)
-
-
-def _undo_http_codings(body: bytes, headers: "HeaderMap") -> bytes:
-    """Undo chunking and compression. Ignore a coding that fails: some crawlers undo it but keep its header."""
-    from fastwarc.stream_io import BrotliReader, ChunkedReader, ZstdReader
-
-    readers = {"chunked": ChunkedReader, "br": BrotliReader, "zstd": ZstdReader}
-    codings = f"{headers.get('Content-Encoding') or ''},{headers.get('Transfer-Encoding') or ''}"
-    for coding in map(str.strip, reversed(codings.lower().split(","))):
-        if coding in ("gzip", "x-gzip", "deflate"):
-            body = _inflate(body) or body
-        elif coding in readers:
-            body = _read_through(readers[coding], body) or body
-    return body
-
-
-def _read_through(reader: "Callable[[BytesIO], WarcReader]", body: bytes) -> bytes:
-    """Return what the reader gives until the size limit or an error. Crawlers truncate long responses."""
-    content = bytearray()
-    with suppress(OSError):
-        stream = reader(BytesIO(body))
-        while len(content) <= MAX_DOCUMENT_BYTES and (chunk := stream.read(2**14)):
-            content += chunk
-    return bytes(content)
-
-
-def _inflate(body: bytes) -> bytes:
-    """Decompress gzip, zlib or raw deflate data up to the size limit. Return nothing if it is none of these."""
-    with suppress(zlib.error):
-        return zlib.decompressobj(zlib.MAX_WBITS | 32).decompress(body, MAX_DOCUMENT_BYTES + 1)
-    with suppress(zlib.error):
-        inflater = zlib.decompressobj(-zlib.MAX_WBITS)
-        content = inflater.decompress(body, MAX_DOCUMENT_BYTES + 1)
-        if inflater.eof:  # Raw deflate has no header, so only its proper end shows that it is that.
-            return content
-    return b""
+    return capture if capture and prefilter.admits(capture) else None

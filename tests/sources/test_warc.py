@@ -13,6 +13,7 @@ from support.readings import document
 from support.running import ontoextract
 from support.toy_domain import toy
 
+from ontoextract import Store
 from ontoextract.errors import KnowledgeError, SourceError
 from ontoextract.sources.document import MAX_DOCUMENT_BYTES
 from ontoextract.sources.prefilter import Prefilter
@@ -84,6 +85,59 @@ def test_a_damaged_byte_costs_one_record(tmp_path):
         (path := tmp_path / "a.warc.gz").write_bytes(content)
         found = [None if isinstance(item, SourceError) else item.content for item in read_sources([str(path)])]
         assert found == [BODIES[0], None, *BODIES[2:]], place
+
+
+def test_every_member_of_a_gzipped_body_is_read(read):
+    (page,) = read(record(URL, gzipped(BODIES) + b"\0\0", Content_Encoding="gzip"))
+    assert page.content == b"".join(BODIES)
+
+
+ORIGINAL = record(URL, BODIES[0], warc={"Record-ID": "<urn:a>", "Payload-Digest": "sha1:A"})
+
+
+@pytest.mark.parametrize("pack", PACKINGS)
+@pytest.mark.parametrize(
+    ("status", "reference"),
+    [
+        ("200 OK", {"Payload-Digest": "sha1:A", "Truncated": "length"}),
+        ("304 Not Modified", {"Refers-To": "<urn:a>"}),
+        ("200 OK", {"Refers-To-Target-URI": URL, "Refers-To-Date": "2026-01-01T09:00:00Z"}),
+    ],
+)
+def test_a_revisit_is_the_original_on_a_later_day(read, pack, status, reference):
+    revisits = [record(URL, b"", 3, status, "revisit", warc) for warc in (reference, {"Payload-Digest": "sha1:X"})]
+    pages = read(pack([RECORDS[3], ORIGINAL, record(URL, BODIES[1], 2), *revisits]), prefilter := Prefilter())
+    assert [(page.content, page.retrieved.day) for page in pages[1:]] == [(BODIES[n % 2], n + 1) for n in range(3)]
+    assert not pages[-1].is_truncated
+    assert prefilter.skipped == {"revisit of a capture that was not read": 1}
+
+
+def test_a_revisit_may_refer_to_another_archive_and_another_address(tmp_path):
+    (tmp_path / "a.warc").write_bytes(record(f"{URL}copy", b"", 3, kind="revisit", warc={"Payload-Digest": "sha1:A"}))
+    (tmp_path / "b.warc.gz").write_bytes(gzipped([RECORDS[3], ORIGINAL]))
+    page = next(read_sources([str(tmp_path)]))
+    assert (page.source, page.url, page.content) == (f"{tmp_path}/a.warc#{URL}copy", f"{URL}copy", BODIES[0])
+
+
+@pytest.mark.slow
+def test_a_whole_capture_beats_a_truncated_one_and_a_revisit_brings_back_its_original(tmp_path):
+    def deadline_after(*records):
+        (path := tmp_path / "a.warc").write_bytes(b"".join(records))
+        store.ingest(path)
+        return [row["due"] for row in store.query("SELECT ?due { ?event sci:submissionDeadline ?due }")]
+
+    store, cut = Store(tmp_path / "store"), {"Truncated": "length"}
+    assert deadline_after(record(URL, call(due="1 March"), 8, warc=cut)) == ["2027-03-01"]
+    assert deadline_after(record(URL, call(due="2 March"), 9, warc=cut)) == ["2027-03-02"]
+    whole, start = record(URL, call(), 1, warc={"Payload-Digest": "sha1:A"}), call().partition(b"<ul>")[0]
+    assert deadline_after(whole) == ["2027-03-19"]
+    assert deadline_after(record(URL, start, 10, warc=cut), record(URL, start, 11, Content_Length=999)) == [
+        "2027-03-19"
+    ]
+    assert deadline_after(record(URL, call(due="5 March"), 2)) == ["2027-03-05"]
+    assert deadline_after(whole, record(URL, b"", 3, kind="revisit", warc={"Payload-Digest": "sha1:A"})) == [
+        "2027-03-19"
+    ]
 
 
 def test_a_page_s_name_is_a_source(tmp_path):

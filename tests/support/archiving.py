@@ -3,10 +3,12 @@
 import gzip
 
 
-def record(url, body, day=1, status="200 OK", kind="response", **headers):
+def record(url, body, day=1, status="200 OK", kind="response", warc=None, **headers):
+    """Return a record. `warc` holds further fields of the record, and `headers` those of the HTTP response."""
     fields = "".join(f"{k.replace('_', '-')}: {v}\r\n" for k, v in ({"Content_Type": "text/html"} | headers).items())
     block = f"HTTP/1.1 {status}\r\n{fields}\r\n".encode() + body
     head = f"WARC/1.1\r\nWARC-Type: {kind}\r\nWARC-Target-URI: {url}\r\nWARC-Date: 2026-01-{day:02}T09:00:00Z\r\n"
+    head += "".join(f"WARC-{name}: {value}\r\n" for name, value in (warc or {}).items())
     return f"{head}Content-Length: {len(block)}\r\n\r\n".encode() + block + b"\r\n\r\n"
 
 

@@ -28,7 +28,7 @@ CREATE TABLE sources (
     page TEXT REFERENCES pages,   -- the last bytes that could be read
     retrieved TEXT,
     state TEXT NOT NULL,          -- 'read' or 'failed'
-    cause TEXT,                   -- of the failure
+    cause TEXT,                   -- of the failure; or 'truncated', if only the start of a capture was read
     checked TEXT NOT NULL         -- the last attempt
 );
 CREATE INDEX sources_by_page ON sources (page);

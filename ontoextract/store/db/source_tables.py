@@ -154,6 +154,14 @@ class SourceTable(Table):
             "UPDATE sources SET state = 'read', cause = NULL, checked = ? WHERE origin = ?", checked, origin
         )
 
+    def mark_truncated(self, origin: str) -> None:
+        """Record that the page just read is only the start of a capture. The next attempt to read it clears this."""
+        self._db.execute("UPDATE sources SET cause = 'truncated' WHERE origin = ?", origin)
+
+    def is_truncated(self, origin: str) -> bool:
+        query = "SELECT state = 'read' AND cause = 'truncated' FROM sources WHERE origin = ?"
+        return bool(self._db.scalar(query, origin))
+
     def save_failure(self, source: SourceRow, cause: str) -> None:
         """Record that a source, which may be new, could not be read."""
         self._upsert(source, state="failed", cause=cause, checked=timestamp())

@@ -42,12 +42,14 @@ def check_source(ledger: Ledger, document: Document, domain: Domain) -> Document
     origin = origin_of(document)
     if ForgottenList(ledger).has_document(document):
         return Receipt(document.source, "forgotten")
-    if document.is_capture and timestamp(document.retrieved) < ledger.sources.last_seen(origin):
+    if document.is_capture and _is_superseded(ledger, document, origin):
         return Receipt(document.source, "outdated")
     fingerprint = extraction_fingerprint(domain)
     if not ledger.readings.is_up_to_date(origin, document.url, page_digest(document), domain.name, fingerprint):
         return document
     ledger.sources.mark_unchanged(origin, _seen_at(document))
+    if document.is_truncated:
+        ledger.sources.mark_truncated(origin)
     return Receipt(document.source, "unchanged")
 
 
@@ -56,6 +58,8 @@ def save_source(ledger: Ledger, document: Document, keep_content: bool) -> PageV
     digest = page_digest(document)
     ledger.pages.save(digest, document, keep_content)
     source = ledger.sources.save(_source_row(document), digest, timestamp(document.retrieved), _seen_at(document))
+    if document.is_truncated:
+        ledger.sources.mark_truncated(origin_of(document))
     return PageVersion(source, digest)
 
 
@@ -65,6 +69,13 @@ def save_failure(ledger: Ledger, error: SourceError, document: Document | None) 
         ledger.sources.save_failure(_source_row(document), error.cause)
     else:
         ledger.sources.mark_failed(error.source, error.cause)
+
+
+def _is_superseded(ledger: Ledger, capture: Document, origin: str) -> bool:
+    """Return whether the stored page is the better one: a whole page beats a truncated one, and then the later wins."""
+    if ledger.sources.latest_version(origin) and capture.is_truncated != ledger.sources.is_truncated(origin):
+        return capture.is_truncated
+    return timestamp(capture.retrieved) < ledger.sources.last_seen(origin)
 
 
 def _seen_at(document: Document) -> str:
