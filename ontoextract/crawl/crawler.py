@@ -10,6 +10,7 @@ from ontoextract.common.urls import host_of
 from ontoextract.crawl.frontier import Frontier
 from ontoextract.crawl.politeness import PoliteFetcher
 from ontoextract.crawl.scope import CrawlLimits
+from ontoextract.crawl.url_lists import MAX_SITEMAP_BYTES
 from ontoextract.crawl.visitor import PagePipeline, Visitor, VisitResult
 from ontoextract.domain.domain import Domain
 from ontoextract.errors import UsageError
@@ -52,7 +53,8 @@ class Crawler:
         return True
 
     async def _run(self, report: Callable[[VisitResult], None]) -> None:
-        async with aclosing(Fetcher(self._frontier.given_hosts(), self._limits.timeout_seconds)) as fetcher:
+        fetcher = Fetcher(self._frontier.given_hosts(), self._limits.timeout_seconds, MAX_SITEMAP_BYTES)
+        async with aclosing(fetcher):
             visits = self._visit_all(PoliteFetcher(fetcher, self._limits.delay_seconds), report)
             try:
                 with _cancel_on_signal(), suppress(TimeoutError):

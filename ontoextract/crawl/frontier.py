@@ -12,9 +12,12 @@ from ontoextract.common.urls import host_of
 from ontoextract.crawl.scope import UrlFilters
 from ontoextract.rdf.namespaces import local_name
 from ontoextract.store.db.codecs import StoredFilters
-from ontoextract.store.db.crawl_tables import AddressRow, FrontierRow
+from ontoextract.store.db.crawl_tables import MOVED, MOVED_TEMPORARILY, AddressRow, FrontierRow
 from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.forgotten import ForgottenList
+
+_LISTED_STATES = {MOVED_TEMPORARILY: MOVED, "postponed": "held"}
+"""The states that `addresses` shows under another name."""
 
 
 class Tier(IntEnum):
@@ -70,6 +73,7 @@ class Frontier:
         last = ledger.settings.crawl_filters()
         self.filters = filters or UrlFilters(last.hosts, last.skipped_hosts, last.paths, last.skipped_paths)
         ledger.frontier.hold_waiting()
+        ledger.frontier.release_postponed()
         if filters:
             stored = StoredFilters(filters.hosts, filters.skipped_hosts, filters.paths, filters.skipped_paths)
             ledger.settings.set_crawl_filters(stored)
@@ -125,6 +129,10 @@ class Frontier:
         """Set the entry aside until the next crawl."""
         self._ledger.frontier.set_state(entry.url, entry.agent, "held")
 
+    def postpone(self, entry: FrontierEntry) -> None:
+        """Set the entry aside until the next run, be that a crawl or a refresh."""
+        self._ledger.frontier.set_state(entry.url, entry.agent, "postponed")
+
     def count_waiting(self) -> int:
         return self._ledger.frontier.count("waiting")
 
@@ -151,7 +159,7 @@ def list_addresses(ledger: Ledger) -> list[dict[str, Any]]:
     return [
         {
             "url": row.url,
-            "state": local_name(row.kind).lower() if row.kind else row.state,
+            "state": local_name(row.kind).lower() if row.kind else _LISTED_STATES.get(row.state, row.state),
             "checked": row.checked,
             "detail": row.detail,
             "hints": dict(row.hints),

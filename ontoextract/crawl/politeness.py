@@ -4,30 +4,30 @@ import asyncio
 import time
 from collections import defaultdict
 from collections.abc import Mapping
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
-from http import HTTPStatus
+from contextlib import suppress
 from urllib.parse import urljoin
 
+from httpx import Cookies
 from protego import Protego
-from w3lib.html import get_meta_refresh
 
 from ontoextract.common.decoding import decode
 from ontoextract.common.urls import host_of, normalize_url
-from ontoextract.sources.document import MediaType
-from ontoextract.sources.fetcher import Fetcher, FetchError, FetchResponse, RefusedError, TransientError
-from ontoextract.sources.format_detection import parse_content_type
+from ontoextract.sources.fetch_response import FetchResponse
+from ontoextract.sources.fetcher import (
+    RETRY_PAUSES_SECONDS,
+    Fetcher,
+    FetchError,
+    InvalidRedirectError,
+    RefusedError,
+    TransientError,
+)
 
 PRODUCT_TOKEN = "ontoextract"
 """The name by which robots.txt addresses us."""
-MAX_RETRIES = 2
 MAX_WAIT_SECONDS = 120
 """A host that asks for a longer wait is left alone for the rest of the run."""
-_BACKOFF_SECONDS = 0.5
 _MAX_ROBOTS_BYTES = 512 * 1024
 _MAX_ROBOTS_REDIRECTS = 5
-_MAX_META_REFRESH_SECONDS = 5
-_META_REFRESH_SCAN_BYTES = 4096
 
 
 class PostponedError(FetchError):
@@ -47,7 +47,9 @@ class PoliteFetcher:
         self._paused_until: dict[str, float] = defaultdict(float)
         self._locks: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
-    async def get(self, url: str, headers: Mapping[str, str], obey_robots: bool = True) -> FetchResponse:
+    async def get(
+        self, url: str, headers: Mapping[str, str], cookies: Cookies, obey_robots: bool = True
+    ) -> FetchResponse:
         """Request the URL when its host's turn comes. The caller follows redirects, so each hop obeys the rules."""
         if obey_robots:
             robots_url = urljoin(url, "/robots.txt")
@@ -56,36 +58,45 @@ class PoliteFetcher:
             robots = await self._robots[robots_url]
             if not robots.can_fetch(url, PRODUCT_TOKEN):
                 raise RefusedError("robots.txt forbids it")
-        return await self._get_with_retries(url, headers)
+        return await self._get_with_retries(url, headers, cookies)
 
     async def _read_robots(self, url: str) -> Protego:
         """Fetch and parse robots.txt. By §2.3.1 a missing one allows everything, and an unreachable one nothing."""
-        response = await self._get_with_retries(url, {})
-        for _ in range(_MAX_ROBOTS_REDIRECTS):
-            if not response.redirect or not (target := normalize_url(str(response.redirect.url))):
-                break
-            response = await self._get_with_retries(target, {})
-        if _is_transient(response):
+        try:
+            response = await self._follow(url)
+        except InvalidRedirectError:
+            return Protego.parse("")
+        except TransientError as error:
+            raise PostponedError(f"{error}; without robots.txt nothing is allowed") from error
+        if response.is_transient:
             raise PostponedError(f"robots.txt answers HTTP {response.status}, so nothing is allowed")
         robots = Protego.parse(decode(response.body[:_MAX_ROBOTS_BYTES]))
         host = host_of(url)
         self._delays[host] = max(self._delays[host], robots.crawl_delay(PRODUCT_TOKEN) or 0)
         return robots
 
-    async def _get_with_retries(self, url: str, headers: Mapping[str, str]) -> FetchResponse:
+    async def _follow(self, robots_url: str) -> FetchResponse:
+        cookies = Cookies()
+        response = await self._get_with_retries(robots_url, {}, cookies)
+        for _ in range(_MAX_ROBOTS_REDIRECTS):
+            if not response.redirect or not (target := normalize_url(str(response.redirect.url))):
+                break
+            response = await self._get_with_retries(target, {}, cookies)
+        return response
+
+    async def _get_with_retries(self, url: str, headers: Mapping[str, str], cookies: Cookies) -> FetchResponse:
         host = host_of(url)
         async with self._locks[host]:
-            for attempt in range(MAX_RETRIES):
-                try:
-                    response = await self._get_after_delay(host, url, headers)
-                    if not _is_transient(response):
+            for pause_seconds in RETRY_PAUSES_SECONDS:
+                with suppress(TransientError):
+                    response = await self._get_after_delay(url, headers, cookies)
+                    if not response.is_transient:
                         return response
-                except TransientError:
-                    pass
-                self._pause(host, _BACKOFF_SECONDS * 2**attempt)
-            return await self._get_after_delay(host, url, headers)
+                self._pause(host, pause_seconds)
+            return await self._get_after_delay(url, headers, cookies)
 
-    async def _get_after_delay(self, host: str, url: str, headers: Mapping[str, str]) -> FetchResponse:
+    async def _get_after_delay(self, url: str, headers: Mapping[str, str], cookies: Cookies) -> FetchResponse:
+        host = host_of(url)
         ready_at = self._paused_until[host]
         if host in self._last_response_at:
             ready_at = max(ready_at, self._last_response_at[host] + self._delays[host])
@@ -94,39 +105,12 @@ class PoliteFetcher:
             raise PostponedError("the host asks to be left alone for longer than this run waits")
         await asyncio.sleep(max(wait_seconds, 0))
         try:
-            response = await self._fetcher.get(url, headers)
+            response = await self._fetcher.get(url, headers, cookies)
         finally:
             self._last_response_at[host] = time.monotonic()
-        if _is_transient(response):
-            self._pause(host, _retry_after_seconds(response.headers.get("retry-after", "")))
+        if response.is_transient:
+            self._pause(host, response.retry_after_seconds())
         return response
 
     def _pause(self, host: str, seconds: float) -> None:
         self._paused_until[host] = max(self._paused_until[host], time.monotonic() + seconds)
-
-
-def redirect_target(response: FetchResponse) -> str | None:
-    """Return where the response redirects, by its status or by a `meta` refresh with a short delay."""
-    if response.redirect:
-        return str(response.redirect.url)
-    content_type = response.headers.get("content-type", MediaType.HTML)
-    if response.status != HTTPStatus.OK or parse_content_type(content_type) is not MediaType.HTML:
-        return None
-    seconds, target = get_meta_refresh(decode(response.body[:_META_REFRESH_SCAN_BYTES]), response.url)
-    if seconds is None or seconds > _MAX_META_REFRESH_SECONDS or target == response.url:
-        return None
-    return target
-
-
-def _is_transient(response: FetchResponse) -> bool:
-    return response.status >= 500 or response.status in (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.REQUEST_TIMEOUT)
-
-
-def _retry_after_seconds(header: str) -> float:
-    """Parse `Retry-After`, which holds seconds or an HTTP date (RFC 9110 §10.2.3). Return 0 if it is invalid."""
-    try:
-        if header.isdigit():
-            return float(header)
-        return (parsedate_to_datetime(header) - datetime.now(UTC)).total_seconds()
-    except (ValueError, TypeError):
-        return 0

@@ -6,16 +6,17 @@ from collections.abc import Iterator
 from datetime import date, datetime, timedelta
 from urllib.parse import urlsplit, urlunsplit
 
+from ontoextract.common.urls import normalize_url
 from ontoextract.crawl.frontier import EntryRole, FrontierEntry, Tier
 from ontoextract.domain.domain import Domain
 from ontoextract.rdf.namespaces import WEB
 from ontoextract.store.db.codecs import timestamp
-from ontoextract.store.db.crawl_tables import VisitedAddress
+from ontoextract.store.db.crawl_tables import MOVED_TEMPORARILY, VisitedAddress
 from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.snapshots.pointer import Snapshot
 
 RARE_VISIT_INTERVAL = timedelta(days=30)
-"""For pages whose dates have all passed, pages that gave nothing, and guesses at a next edition that failed."""
+"""For pages whose dates have all passed, pages that gave nothing, permanent redirects, and failed guesses."""
 
 # A page with an upcoming date scores minus the days until then. These scores come after all of those.
 _UNDATED_SCORE = -10_000
@@ -30,19 +31,24 @@ def due_entries(
     entities_by_url = ledger.addresses.entities_by_url(domain.name)
     entity_scores = _score_entities(snapshot, domain, now.date())
     stale_before = timestamp(now if everything else now - RARE_VISIT_INTERVAL)
-    for address in ledger.addresses.visited(domain.name):
+    visited = {address.url: address for address in ledger.addresses.visited(domain.name)}
+    for address in visited.values():
         scores = [entity_scores.get(entity, _UNDATED_SCORE) for entity in entities_by_url.get(address.url, ())]
         if current_scores := [score for score in scores if score is not None]:
             score = max(current_scores)
         elif _is_always_due(address):
             score = _UNDATED_SCORE
-        elif address.state != "moved" and address.checked <= stale_before:
+        elif address.checked <= stale_before:
             score = _RARE_SCORE
         else:
             continue
         role = EntryRole(address.role)
         tier = Tier.SEARCHED if role is EntryRole.SEARCH else Tier.SUGGESTED
         yield FrontierEntry(address.url, domain.name, tier, score, address.depth, role=role)
+    # `ingest` does not record whether a redirect was permanent. One visit finds that out.
+    for url in filter(None, map(normalize_url, ledger.addresses.ingested_under_another_url(domain.name))):
+        if url not in visited:
+            yield FrontierEntry(url, domain.name, Tier.SUGGESTED, _UNDATED_SCORE)
     for url in _guess_next_editions(snapshot, domain, entities_by_url):
         if not ledger.addresses.get(url):
             yield FrontierEntry(url, domain.name, Tier.SUGGESTED, _GUESS_SCORE, depth=1)
@@ -65,9 +71,9 @@ def next_year_url(url: str, year: int) -> str | None:
 
 
 def _is_always_due(address: VisitedAddress) -> bool:
-    """Return whether it is a list of other pages, or a seed that failed."""
+    """Return whether it is a list of other pages, a temporary redirect, or a seed that failed."""
     is_list = address.state == "index" or address.role == EntryRole.LIST or address.kind == WEB.List.value
-    return is_list or (address.state == "failed" and address.depth == 0)
+    return is_list or address.state == MOVED_TEMPORARILY or (address.state == "failed" and address.depth == 0)
 
 
 def _score_entities(snapshot: Snapshot, domain: Domain, today: date) -> dict[str, int | None]:

@@ -3,25 +3,40 @@
 import json
 import re
 import zlib
+from codecs import BOM_UTF8
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
 from html import escape
 from http import HTTPStatus
+from io import BytesIO
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urlencode, urljoin, urlsplit
 
+import feedparser
 from lxml import etree
 
-from ontoextract.sources.document import MAX_DOCUMENT_BYTES, TOO_LARGE
+from ontoextract.common.decoding import decode
+from ontoextract.common.safe_text import has_web_scheme
+from ontoextract.common.urls import normalize_url
+from ontoextract.sources.document import MAX_DOCUMENT_BYTES, TOO_LARGE, too_large
 from ontoextract.sources.fetcher import FetchError
+from ontoextract.sources.inflater import Inflater
 
 SEARXNG_ADVICE: dict[int, str] = {
     HTTPStatus.FORBIDDEN: "allow the format json in its settings",
     HTTPStatus.TOO_MANY_REQUESTS: "turn its limiter off, or put this machine on the limiter's pass list",
 }
 """What to do when the instance responds with this status."""
-_INDEX_ROOT = re.compile(rb"<(?:\w+:)?(?:urlset|sitemapindex|rss|feed|RDF)[\s>]")
-_HTML_ROOT = re.compile(rb"<(?:html|body)\b", re.I)
+MAX_SITEMAP_BYTES = 50 * 2**20
+"""After decompression, as the sitemap protocol allows."""
+_ROOT_ELEMENT = re.compile(
+    rb"<(?:\w+:)?(?:(?P<sitemap>urlset|sitemapindex)|(?P<feed>rss|feed|RDF))[\s>]|<(?i:html|body)\b"
+)
+_TEXT_SITEMAP = re.compile(rb"\s*(?:https?://\S+[ \t]*[\r\n]\s*)+(?:h\S*\s*)?")
+"""One URL a line. The sample may end within the last."""
+_CDATA_OR_BARE_AMPERSAND = re.compile(r"(?P<cdata><!\[CDATA\[[^<]*?]]>)|&(?!#?\w+;)")
+_MAX_TITLE_CHARACTERS = 200
 _SAMPLE_BYTES = 2000
 
 
@@ -33,38 +48,70 @@ class IndexLink(NamedTuple):
 
 
 def parse_index(url: str, body: bytes) -> list[IndexLink] | None:
-    """Return the links of a sitemap or a feed, which may be gzipped. Return None if the body is neither."""
+    """Return the valid links of a sitemap or a feed, which may be gzipped. Return None if the body is neither."""
     if body.startswith(b"\x1f\x8b"):
+        inflater = Inflater(MAX_SITEMAP_BYTES)
         with suppress(zlib.error):
-            body = zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(body, MAX_DOCUMENT_BYTES + 1)
-        if len(body) > MAX_DOCUMENT_BYTES:
-            raise FetchError(TOO_LARGE)
+            inflater.feed(body)
+        if len(inflater.content) > MAX_SITEMAP_BYTES:
+            raise FetchError(too_large(MAX_SITEMAP_BYTES))
+        body = bytes(inflater.content)
     sample = body[:_SAMPLE_BYTES].replace(b"\0", b"")  # The patterns then match UTF-16 as well.
-    if not _INDEX_ROOT.search(sample) or _HTML_ROOT.search(sample):
+    root = _ROOT_ELEMENT.search(sample)
+    if root and root["sitemap"]:
+        links = _sitemap_links(body)
+    elif root and root["feed"]:
+        links = _feed_links(url, body)
+    elif _TEXT_SITEMAP.fullmatch(sample.removeprefix(BOM_UTF8)):
+        links = (IndexLink(line, "") for line in decode(body).split() if has_web_scheme(line))
+    else:
         return None
-    root = etree.fromstring(body.lstrip(), etree.XMLParser(recover=True, resolve_entities=False, no_network=True))
-    if root is None:
-        return []
-    links = []
-    for item in root.iter("{*}url", "{*}sitemap", "{*}item", "{*}entry"):
-        if target := _target_of(item):
-            links.append(IndexLink(urljoin(url, target.strip()), item.findtext("{*}title") or ""))
-    return links
+    return [IndexLink(target, link.title) for link in links if (target := _resolve(url, link.url))]
 
 
-def _target_of(item: etree._Element) -> str | None:
-    """Return the URL in a sitemap's `loc`, an RSS `link`, or the `href` of an Atom `link`."""
-    if text := item.findtext("{*}loc") or item.findtext("{*}link"):
-        return text
-    for link in item.iterchildren("{*}link"):
-        if link.get("rel", "alternate") == "alternate" and link.get("href"):
-            return link.get("href")
-    return None
+def _as_utf8_xml(body: bytes) -> bytes:
+    """Recode the body, and escape its bare ampersands: lenient parsers drop what follows, or read `&copy=` as ©."""
+    text = _CDATA_OR_BARE_AMPERSAND.sub(lambda match: match["cdata"] or "&amp;", decode(body).lstrip())
+    return text.encode(errors="replace")
+
+
+def _sitemap_links(body: bytes) -> Iterator[IndexLink]:
+    parser = etree.XMLParser(encoding="utf-8", recover=True, resolve_entities=False, no_network=True)
+    root = etree.fromstring(_as_utf8_xml(body), parser)
+    if root is not None:
+        for item in root.iter("{*}url", "{*}sitemap"):
+            yield IndexLink(item.findtext("{*}loc") or "", "")
+
+
+def _feed_links(url: str, body: bytes) -> Iterator[IndexLink]:
+    if len(body) > MAX_DOCUMENT_BYTES:
+        raise FetchError(TOO_LARGE)
+    headers = {"content-location": url, "content-type": "application/xml; charset=utf-8"}
+    try:
+        # It must be given a stream: it takes a string for a URL to fetch, and even bytes for a file to open.
+        feed = feedparser.parse(
+            BytesIO(_as_utf8_xml(body)), response_headers=headers, sanitize_html=False, resolve_relative_uris=False
+        )
+    except (ValueError, OverflowError, AssertionError) as error:  # It lets these through from some broken markup.
+        raise FetchError("the feed is too malformed to read") from error
+    for entry in feed.entries:
+        # `link` falls back on the entry's id, and leaves out an alternate that is not HTML.
+        alternates = (link.get("href") for link in entry.get("links", ()) if link.get("rel") == "alternate")
+        link = entry.get("link") if not entry.get("guidislink") else None
+        yield IndexLink(link or next(filter(None, alternates), None) or entry.get("link", ""), entry.get("title", ""))
+
+
+def _resolve(base: str, reference: str) -> str | None:
+    try:
+        return normalize_url(urljoin(base, reference.strip())) if reference.strip() else None
+    except ValueError:
+        return None
 
 
 def render_as_html(links: list[IndexLink]) -> bytes:
     """Return the links as an HTML list, so that an agent can score them as it does those of any list page."""
-    items = (f'<li><a href="{escape(url)}">{escape(title or urlsplit(url).path)}</a>' for url, title in links)
+    labelled = ((url, (title or urlsplit(url).path)[:_MAX_TITLE_CHARACTERS]) for url, title in links)
+    items = (f'<li><a href="{escape(url)}">{escape(label)}</a>' for url, label in labelled)
     return f"<ul>{''.join(items)}</ul>".encode(errors="replace")
 
 

@@ -1,32 +1,43 @@
 """Visits one frontier entry: fetches it, stores the page, and adds the links that are worth following."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import partial
 from http import HTTPStatus
 from typing import Protocol, TypeVar
+
+from httpx import Cookies
 
 from ontoextract.claims.claims import Claims
 from ontoextract.common.urls import normalize_url
 from ontoextract.crawl import url_lists
 from ontoextract.crawl.agents import Suggestion, score_links, suggest_addresses
 from ontoextract.crawl.frontier import EntryRole, Frontier, FrontierEntry, Tier
-from ontoextract.crawl.politeness import PoliteFetcher, PostponedError, redirect_target
+from ontoextract.crawl.politeness import PoliteFetcher, PostponedError
 from ontoextract.domain.domain import Domain
 from ontoextract.errors import SourceError
 from ontoextract.page.model import Page, Role
 from ontoextract.page.page_reader import read_page
 from ontoextract.rdf.namespaces import WEB
 from ontoextract.sources.document import Document, MediaType
-from ontoextract.sources.fetcher import INVALID_REDIRECT, MAX_REDIRECTS, FetchError, FetchResponse, RefusedError
+from ontoextract.sources.fetch_response import FetchResponse
+from ontoextract.sources.fetcher import (
+    MAX_REDIRECTS,
+    TOO_MANY_REDIRECTS,
+    FetchError,
+    InvalidRedirectError,
+    RefusedError,
+)
 from ontoextract.sources.format_detection import document_from_response
-from ontoextract.store.db.crawl_tables import AddressRow
+from ontoextract.store.db.crawl_tables import MOVED, MOVED_TEMPORARILY, AddressRow
 from ontoextract.store.ingest.source_state import Receipt
 from ontoextract.store.writer import Writer
 
 _MAX_RESULTS_PER_PAGE = 100
 """A page of search results scores 1 less than the one before, and its results share the step between."""
+_LINKS_PER_BATCH = 2000
+"""How many links of an index are scored as one page, which must stay within the limits on a page."""
 _MIN_LINKED_SHARE = 0.6
 """The share of a page's text that must be links for it to count as a bare list."""
 
@@ -60,6 +71,22 @@ class _Redirect:
     target: str
 
 
+@dataclass
+class _Chain:
+    """The redirects of one visit so far, and the cookies that they have set."""
+
+    cookies: Cookies = field(default_factory=Cookies)
+    hops: list[tuple[str, frozenset[str]]] = field(default_factory=list)
+
+    def advance(self, url: str) -> bool:
+        """Add a hop. Return False for one too many, or for a return to a URL with no new cookie to show there."""
+        hop = (url, frozenset(cookie.name for cookie in self.cookies.jar))
+        if hop in self.hops or len(self.hops) > MAX_REDIRECTS:
+            return False
+        self.hops.append(hop)
+        return True
+
+
 class Visitor:
     """Visits entries for a set of agents. A URL that has responded since `fresh_since` is not requested again."""
 
@@ -85,57 +112,61 @@ class Visitor:
 
     async def visit(self, entry: FrontierEntry, fetcher: PoliteFetcher) -> VisitResult:
         """Visit the entry, following redirects. It is marked done last, so an interrupted visit is repeated."""
-        url, hops = entry.url, []
+        url, chain = entry.url, _Chain()
+        chain.advance(url)
         try:
-            while isinstance(result := await self._visit_url(entry, url, fetcher), _Redirect):
-                hops.append(url)
+            while isinstance(result := await self._visit_url(entry, url, fetcher, chain), _Redirect):
                 url = result.target
-                if url in hops or len(hops) > MAX_REDIRECTS:
+                if not chain.advance(url):
                     url = entry.url  # The failure is recorded for the start of the chain.
-                    raise FetchError(f"a loop of redirects, or more than {MAX_REDIRECTS}")
+                    raise FetchError(TOO_MANY_REDIRECTS)
                 if not entry.is_seed and not self._frontier.filters.admits(url):
                     self._frontier.hold(entry)
                     return VisitResult(entry, "refused", "it redirects to an address that the filters exclude")
         except PostponedError as error:
-            self._frontier.hold(entry)
+            self._frontier.postpone(entry)
             return VisitResult(entry, "failed", str(error))
         except (FetchError, SourceError) as error:
             result = self._record_failure(entry, url, error)
         self._frontier.mark_done(entry)
         return result
 
-    async def _visit_url(self, entry: FrontierEntry, url: str, fetcher: PoliteFetcher) -> VisitResult | _Redirect:
+    async def _visit_url(
+        self, entry: FrontierEntry, url: str, fetcher: PoliteFetcher, chain: _Chain
+    ) -> VisitResult | _Redirect:
         """Handle one URL in the entry's chain of redirects, from the ledger if its last response is fresh."""
         if self._frontier.is_forgotten(url):
             return VisitResult(entry, "forgotten")
         fresh = self._frontier.last_response(url, self._fresh_since)
         if not fresh:
-            return await self._request(entry, url, fetcher, self._frontier.last_response(url))
-        if fresh.state == "moved" and fresh.detail:
+            return await self._request(entry, url, fetcher, chain, self._frontier.last_response(url))
+        if fresh.state in (MOVED, MOVED_TEMPORARILY) and fresh.detail:
+            if chain.cookies:  # They may be what it redirected for.
+                return await self._request(entry, url, fetcher, chain, None)
             return _Redirect(fresh.detail)
         if fresh.state != "read":
             return VisitResult(entry, "known")
         if saved := self._saved_document(url):
             return self._handle_saved_page(entry, saved)
-        return await self._request(entry, url, fetcher, None)
+        return await self._request(entry, url, fetcher, chain, None)
 
     async def _request(
-        self, entry: FrontierEntry, url: str, fetcher: PoliteFetcher, previous: AddressRow | None
+        self, entry: FrontierEntry, url: str, fetcher: PoliteFetcher, chain: _Chain, previous: AddressRow | None
     ) -> VisitResult | _Redirect:
         """Request the URL, conditionally if there is a previous response, and record how it responds."""
-        if url == entry.url:
+        if len(chain.hops) == 1:
             self.fetched += 1
         is_search = entry.role is EntryRole.SEARCH
         conditions = _conditional_headers(previous) if previous else {}
-        response = await fetcher.get(url, conditions, obey_robots=not is_search)
+        response = await fetcher.get(url, conditions, chain.cookies, obey_robots=not is_search)
         if previous and conditions and response.status == HTTPStatus.NOT_MODIFIED:
             self._frontier.record_response(url, previous.state, previous.detail, previous.etag, previous.modified)
             self._writer.record_unchanged(url)
             return VisitResult(entry, "unchanged")
-        if location := redirect_target(response):
+        if location := str(response.redirect.url) if response.redirect else response.meta_refresh_target():
             if not (target := normalize_url(location)):
-                raise FetchError(INVALID_REDIRECT)
-            self._frontier.record_response(url, "moved", target)
+                raise InvalidRedirectError
+            self._frontier.record_response(url, MOVED if response.is_permanent_redirect else MOVED_TEMPORARILY, target)
             return _Redirect(target)
         if is_search and response.status in url_lists.SEARXNG_ADVICE:
             raise FetchError(f"{response.status_text}: {url_lists.SEARXNG_ADVICE[response.status]}")
@@ -192,14 +223,15 @@ class Visitor:
 
     def _handle_index(self, entry: FrontierEntry, url: str, links: list[url_lists.IndexLink]) -> VisitResult:
         """Add every link of a sitemap or a feed. The agent's scores only decide which go first."""
-        as_page = read_page(Document(url, url_lists.render_as_html(links), MediaType.HTML, datetime.now(UTC), url))
         with self._writer.ledger.transaction():
             for link in links:
-                if target := normalize_url(link.url):
-                    self._add_suggestion(entry, Suggestion(target, agent=None, score=0))
-            for suggestion in score_links(as_page, WEB.List, self._agents[entry.agent]):
-                if not suggestion.agent:
-                    self._add_suggestion(entry, suggestion)
+                self._add_suggestion(entry, Suggestion(link.url, agent=None, score=0))
+            for start in range(0, len(links), _LINKS_PER_BATCH):
+                markup = url_lists.render_as_html(links[start : start + _LINKS_PER_BATCH])
+                as_page = read_page(Document(url, markup, MediaType.HTML, datetime.now(UTC), url))
+                for suggestion in score_links(as_page, WEB.List, self._agents[entry.agent]):
+                    if not suggestion.agent:
+                        self._add_suggestion(entry, suggestion)
         return VisitResult(entry, "index")
 
     def _handle_search_results(self, entry: FrontierEntry, results: list[str]) -> VisitResult:

@@ -5,9 +5,15 @@ from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
 
+
+def too_large(max_bytes: int) -> str:
+    """Return the cause to report for something that exceeds this limit."""
+    return f"too large: over {max_bytes // 2**20} MiB"
+
+
 MAX_DOCUMENT_BYTES = 20 * 2**20
 """After decompression. A mailbox or an archive may be of any size: the limit holds for each document in it."""
-TOO_LARGE = f"too large: over {MAX_DOCUMENT_BYTES // 2**20} MiB"
+TOO_LARGE = too_large(MAX_DOCUMENT_BYTES)
 PAGE_TIMEOUT_SECONDS = 60
 """The default limit on extracting and validating one page, in wall-clock time."""
 

@@ -5,6 +5,7 @@ import json
 import signal
 import subprocess
 import threading
+from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -94,6 +95,22 @@ def test_what_a_filter_holds_back_waits_for_a_wider_one(web, run):
 )
 def test_filters(filters, admitted):
     assert filters.admits("https://www.quill.example/2027/cfp.php?a=b") == admitted
+
+
+def test_a_call_that_is_linked_only_by_its_acronym_is_followed(web, run, keeper):
+    folder = Path(__file__).parent / "acronym_site"
+    web.pages = {f"/{page.name}": page.read_text() for page in folder.iterdir()}
+    run("crawl", f"{web.address}/index.html")
+    assert "2027-01-15" in [event.get("submissionDeadline") for event in keeper.events().values()]
+
+
+def test_a_sitemap_of_the_largest_legal_size_is_read(web, run):
+    paths = [*(f"/p/{number}" for number in range(49_999)), "/call-for-papers"]
+    items = "".join(f"<url><loc>{web.address}{path}</loc>{' ' * 950}</url>" for path in paths)
+    web.pages = {"/": (200, {}, f"<urlset>{items}</urlset>".encode())}
+    assert 50_000_000 < len(web.pages["/"][2]) <= 50 * 2**20
+    assert "49,999" in run("crawl", web.address, "--max-pages", 2).stderr.replace("49999", "49,999")
+    assert web.asked() == ["/", "/call-for-papers"]
 
 
 def test_files_sitemaps_and_feeds_are_starting_points(web, run, keeper, tmp_path):

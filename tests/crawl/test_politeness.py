@@ -29,6 +29,32 @@ def test_a_robots_txt_that_cannot_be_had_forbids_all_until_the_next_run(web, run
     assert web.asked() == ["/"]
 
 
+def test_a_broken_connection_on_robots_txt_only_puts_the_pages_off(web, run, keeper):
+    with hosting() as other:
+        other.pages = {"/robots.txt": lambda _: None, "/quill": front(menu="")}
+        web.pages = {"/": listing(f"{other.address}/quill")}
+        assert "without robots.txt nothing is allowed" in run("crawl", web.address).stderr
+        assert sorted(row["state"] for row in keeper.lines("addresses")) == ["held", "list"]
+        del other.pages["/robots.txt"]
+        run("refresh")
+    assert "quill-2027" in keeper.events()
+
+
+def test_an_invalid_address_costs_only_itself(web, run, keeper):
+    bad = "http://[oops/"
+    items = "".join(f"<item><link>{link}</link></item>" for link in (bad, "/moved", "/meta", "/list"))
+    web.pages = {
+        "/robots.txt": redirect(bad),
+        "/": (200, {}, f"<rss><channel>{items}</channel></rss>".encode()),
+        "/moved": redirect(bad),
+        "/meta": f'<meta http-equiv="refresh" content="0; url={bad}">{front(menu="")}',
+        "/list": listing(bad, "/last"),
+        "/last": "<p>Nothing",
+    }
+    assert "1 not read: it redirects to something" in run("crawl", web.address).stderr
+    assert ("/last" in web.asked(), list(keeper.events())) == (True, ["quill-2027"])
+
+
 def test_each_kind_of_trouble_costs_only_its_page(web, run, keeper):
     released = threading.Event()
     polish = ('<meta charset="iso-8859-2">' + front(menu="").replace("Feather care", "Łódź żółta")).encode("iso-8859-2")
@@ -61,8 +87,9 @@ def test_each_kind_of_trouble_costs_only_its_page(web, run, keeper):
     assert web.times("/busy")[1] - web.times("/busy")[0] >= 1
 
 
-def test_a_host_that_asks_for_a_long_pause_is_left_for_the_next_run(web, run):
-    web.pages = {"/": listing("/a", "/b"), "/a": (503, {"Retry-After": "Fri, 01 Jan 2100 00:00:00 GMT"}, b"")}
+@pytest.mark.parametrize("until", ["Fri, 01 Jan 2100 00:00:00 GMT", "Fri Jan  1 00:00:00 2100"])
+def test_a_host_that_asks_for_a_long_pause_is_left_for_the_next_run(web, run, until):
+    web.pages = {"/": listing("/a", "/b"), "/a": (503, {"Retry-After": until}, b"")}
     assert "2 not read: the host asks to be left alone" in run("crawl", web.address).stderr
     assert web.asked() == ["/", "/a"]
     del web.pages["/a"]
@@ -89,15 +116,25 @@ def test_a_certificate_is_verified(run, tmp_path):
     assert host.requests == []
 
 
-def test_a_quick_meta_refresh_is_a_redirect_and_no_cookie_is_sent(web, run):
+def test_extract_and_crawl_fetch_alike(web, run):
     def refresh(seconds, target):
-        markup = f'<meta http-equiv="refresh" content="{seconds}; url={target}"><p>Moved'
-        return 200, {"Content-Type": "text/html", "Set-Cookie": "seen=1"}, markup.encode()
+        return f'<meta http-equiv="refresh" content="{seconds}; url={target}"><p>Moved'
 
-    web.pages = {"/": refresh(0, "/new"), "/new": refresh(60, "/later")}
-    run("crawl", web.address)
-    assert web.asked() == ["/", "/new"]
-    assert not any("Cookie" in request.headers for request in web.requests)
+    def gate(request):
+        if request.headers["Cookie"]:
+            return refresh(0, "/busy")
+        return 302, {"Location": "/", "Set-Cookie": "seen=1"}, b""
+
+    def busy(_):
+        return (503, {}, b"") if len(web.times("/busy")) == 1 else redirect("/é".encode().decode("latin-1"))
+
+    web.pages = {"/": gate, "/busy": busy, "/%C3%A9": refresh(60, "/later"), "/other": "<p>Nothing"}
+    expected = ["/", "/", "/busy", "/busy", "/%C3%A9", "/other"]
+    assert ontoextract("extract", web.address, f"{web.address}/other").returncode == 0
+    assert (web.asked(), web.requests[-1].headers["Cookie"]) == (expected, None)
+    web.requests.clear()
+    run("crawl", web.address, f"{web.address}/other")
+    assert (web.asked(), web.requests[-1].headers["Cookie"]) == (expected, None)
 
 
 @pytest.mark.skipif(not Path("/proc/net/tcp").exists(), reason="it needs Linux's /proc")

@@ -18,7 +18,7 @@ def call(year, acronym, due="5 March"):
 
 def test_the_nearest_deadline_goes_first_and_what_is_over_rarely(web, run, keeper):
     web.pages = {"/far": call(YEAR + 2, "FAR"), "/near/": call(YEAR + 1, "NEAR"), "/over": call(YEAR - 2, "OVER")}
-    web.pages |= {"/": listing("/over", "/far", "/near", "/gone"), "/near": redirect("/near/")}
+    web.pages |= {"/": listing("/over", "/far", "/near", "/gone"), "/near": redirect("/near/", 301)}
     run("crawl", web.address)
     web.requests.clear()
     assert "Nothing has changed" in run("refresh").stderr
@@ -32,7 +32,16 @@ def test_the_nearest_deadline_goes_first_and_what_is_over_rarely(web, run, keepe
     assert f"far-{YEAR + 2}" in keeper.events()
     assert "/over" not in web.asked()
     run("refresh", "--all")
-    assert {"/over", "/gone"} < set(web.asked())
+    assert {"/over", "/gone", "/near"} < set(web.asked())
+
+
+@pytest.mark.parametrize(("command", "status"), [("crawl", 302), ("crawl", 307), ("ingest", 302)])
+def test_a_temporary_redirect_is_asked_again(web, run, keeper, command, status):
+    web.pages = {"/": redirect("/old", status), "/old": call(YEAR - 2, "OLD"), "/new": call(YEAR + 1, "NEW")}
+    (run if command == "crawl" else keeper)(command, web.address)
+    web.pages["/"] = redirect("/new", status)
+    run("refresh")
+    assert f"new-{YEAR + 1}" in keeper.events()
 
 
 def test_the_next_edition_is_looked_for_once_at_the_obvious_address(web, run, keeper):

@@ -2,8 +2,9 @@ import asyncio
 import gzip
 import os
 import socket
-from contextlib import aclosing, suppress
+from contextlib import aclosing, contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from socketserver import StreamRequestHandler, ThreadingTCPServer
 from threading import Event, Thread
 
 import pytest
@@ -22,6 +23,8 @@ ANSWERS = {
     "/loop": (302, {"Location": "/loop"}, b""),
     "/mail": (302, {"Location": "mailto:ana@quill.example"}, b""),
     "/nowhere": (302, {"Location": "http://a:b/"}, b""),
+    "/bracket": (302, {"Location": "http://[oops/"}, b""),
+    "/members": (200, GZIP, gzip.compress(b"Ink ") + gzip.compress(b"flow")),
     "/gone": (404, {}, b"Sorry"),
     "/blank": (200, {}, b""),
     "/huge": (200, GZIP, gzip.compress(b"a" * (MAX_DOCUMENT_BYTES + 1), 1)),
@@ -90,6 +93,18 @@ def test_a_page_is_followed_and_unpacked(site):
     assert (document.content, document.media_type, document.charset) == (b"Ink", MediaType.HTML, "koi8-r")
 
 
+def test_every_member_of_a_gzipped_body_is_read(site):
+    assert fetch(f"{site}/members").content == b"Ink flow"
+
+
+@pytest.mark.parametrize(("encoding", "path"), [("utf-8", "/%C3%A9"), ("latin-1", "/%E9")])
+def test_a_location_keeps_its_bytes_whatever_the_other_headers_hold(encoding, path):
+    with hosting() as host:
+        headers = {"Location": "/é".encode(encoding).decode("latin-1"), "X-Author": "Zoë"}
+        host.pages = {"/": (302, headers, b""), path: "<p>Ink"}
+        assert fetch(host.address).url == host.address + path
+
+
 def test_a_password_stays_out_of_the_public_address(site):
     assert fetch(site.replace("//", "//ana:secret@") + "/call").url == f"{site}/call"
 
@@ -109,6 +124,7 @@ def test_the_user_agent_is_our_own_name(site):
         ("/loop", "redirects"),
         ("/mail", "not an http(s) URL"),
         ("/nowhere", "not an http(s) URL"),
+        ("/bracket", "not an http(s) URL"),
         ("/blank", "empty"),
         ("/huge", "too large"),
         ("/garbled", "download failed"),
@@ -207,6 +223,47 @@ def test_a_proxy_is_used_unless_the_host_is_exempt(variable, monkeypatch):
         assert fetch("http://quill.example/").content == b"<p>Ink"
         monkeypatch.setenv("NO_PROXY", "a.example, quill.example")
         with pytest.raises(SourceError, match="no such host"):
+            fetch("http://quill.example/")
+
+
+class SocksHandler(StreamRequestHandler):
+    """Speaks SOCKS5 (RFC 1928), and then answers the request itself, with the name that it was to connect to."""
+
+    def handle(self):
+        self.rfile.read(self.rfile.read(2)[1])
+        self.wfile.write(self.server.greeting)
+        if command := self.rfile.read(5):
+            name = self.rfile.read(command[4] + 2)[:-2]
+            self.wfile.write(b"\5\0\0\1" + bytes(6))
+            while self.rfile.readline().strip():
+                pass
+            self.wfile.write(b"HTTP/1.0 200 OK\r\n\r\n" + name)
+
+
+@contextmanager
+def socks_proxy(greeting=b"\5\0"):
+    with ThreadingTCPServer(("127.0.0.1", 0), SocksHandler) as server:
+        server.greeting, server.daemon_threads = greeting, True
+        Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield "{}:{}".format(*server.server_address)
+        server.shutdown()
+
+
+@pytest.mark.usefixtures("dns")
+@pytest.mark.parametrize("scheme", ["socks5", "socks5h", "socks"])
+def test_a_socks_proxy_is_used(scheme, monkeypatch):
+    with socks_proxy() as address:
+        monkeypatch.setenv("ALL_PROXY", f"{scheme}://{address}")
+        assert fetch("http://quill.example/").content == b"quill.example"
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("dns")
+@pytest.mark.parametrize("greeting", [b"\5\xff", b"HTTP/1.0 400 Bad Request\r\n"])
+def test_a_socks_proxy_that_fails_is_named_as_the_cause(greeting, monkeypatch):
+    with socks_proxy(greeting) as address:
+        monkeypatch.setenv("ALL_PROXY", f"socks5://{address}")
+        with pytest.raises(SourceError, match="the proxy set in the environment failed"):
             fetch("http://quill.example/")
 
 

@@ -37,6 +37,8 @@ class _Handler(BaseHTTPRequestHandler):
             tag = f'"{sha256(page.encode()).hexdigest()}"'
             headers = {"Content-Type": "text/html; charset=utf-8", "ETag": tag}
             page = (304, headers, b"") if self.headers["If-None-Match"] == tag else (200, headers, page.encode())
+        if page is None:  # The connection is closed with no response.
+            return
         self.status, headers, body = page
         with suppress(OSError):
             self.send_response(self.status)
@@ -82,5 +84,5 @@ def listing(*links):
     return f"<title>Upcoming conferences</title><h1>Upcoming conferences</h1><ul>{items}</ul>"
 
 
-def redirect(target):
-    return 302, {"Location": target}, b""
+def redirect(target, status=302):
+    return status, {"Location": target}, b""

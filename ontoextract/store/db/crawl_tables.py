@@ -9,6 +9,9 @@ from ontoextract.rdf.namespaces import WEB
 from ontoextract.store.db.codecs import Hints, decode_hints, encode_hints, timestamp
 from ontoextract.store.db.connection import Table
 
+MOVED = "moved"
+MOVED_TEMPORARILY = "moved temporarily"
+
 
 class FrontierRow(NamedTuple):
     """A URL that one agent is to fetch, with its priority."""
@@ -62,7 +65,7 @@ class AddressText(NamedTuple):
 
 
 class FrontierTable(Table):
-    """The crawl frontier. An entry is `waiting`, `held` for a later run, or `done`."""
+    """The crawl frontier. An entry is `waiting`, `held` for a later crawl, `postponed` to the next run, or `done`."""
 
     def add(self, entry: FrontierRow, host: str, again: bool) -> None:
         """Add an entry. A known one keeps its best priority and its state, unless it is to be fetched `again`."""
@@ -117,6 +120,9 @@ class FrontierTable(Table):
     def release_held(self) -> None:
         self._db.execute("UPDATE leads SET state = 'waiting' WHERE state = 'held'")
 
+    def release_postponed(self) -> None:
+        self._db.execute("UPDATE leads SET state = 'waiting' WHERE state = 'postponed'")
+
 
 class AddressTable(Table):
     """The last response of each URL that was fetched."""
@@ -146,8 +152,9 @@ class AddressTable(Table):
         """Return the URLs that an agent fetched, the targets of their redirects, and its domain's ingested URLs."""
         rows = self._db.execute(
             """WITH RECURSIVE met (url, depth, role) AS (
-                   SELECT url, depth, role FROM leads WHERE agent = ?1 AND state = 'done'
-                   UNION SELECT detail, depth, role FROM met JOIN addresses USING (url) WHERE state = 'moved'
+                   SELECT url, depth, role FROM leads
+                   WHERE agent = ?1 AND (state = 'done' OR url IN (SELECT url FROM addresses))
+                   UNION SELECT detail, depth, role FROM met JOIN addresses USING (url) WHERE state IN (?2, ?3)
                ), pages AS (
                    SELECT origin AS url, kind, sources.checked FROM sources JOIN readings ON source = sources.id
                    WHERE domain = ?1 AND retired IS NULL AND path IS NULL AND origin = sources.url
@@ -158,8 +165,18 @@ class AddressTable(Table):
                SELECT url, depth, role, coalesce(state, 'read'), coalesce(addresses.checked, pages.checked, ''), kind
                FROM known LEFT JOIN addresses USING (url) LEFT JOIN pages USING (url)""",
             agent,
+            MOVED,
+            MOVED_TEMPORARILY,
         )
         return [VisitedAddress(*row) for row in rows]
+
+    def ingested_under_another_url(self, domain: str) -> list[str]:
+        """Return what the user gave to `ingest` for each fetched page that has another URL, as after a redirect."""
+        return self._db.column(
+            """SELECT given FROM sources JOIN readings ON source = sources.id
+               WHERE domain = ? AND retired IS NULL AND path IS NULL AND origin = url AND given != url""",
+            domain,
+        )
 
     def entities_by_url(self, domain: str) -> dict[str, set[str]]:
         """Return the entities that each fetched page describes. Lists are left out."""

@@ -82,7 +82,8 @@ CREATE INDEX withheld_by_entity ON withheld (entity);
 -- The last response of each URL that was fetched.
 CREATE TABLE addresses (
     url TEXT PRIMARY KEY,
-    state TEXT NOT NULL,  -- 'read', 'index' (a sitemap, a feed or search results), 'moved', 'failed' or 'refused'
+    state TEXT NOT NULL,  -- 'read', 'index' (a sitemap, a feed or search results), 'moved', 'moved temporarily',
+                          -- 'failed' or 'refused'
     detail TEXT,          -- where it moved to, or the cause
     etag TEXT,
     modified TEXT,
@@ -100,7 +101,7 @@ CREATE TABLE leads (
     score REAL NOT NULL,
     depth INTEGER NOT NULL,  -- 0 where the user gave it
     hints TEXT NOT NULL,     -- JSON: what the agent that passed it on knew
-    state TEXT NOT NULL,     -- 'waiting', 'held' or 'done'
+    state TEXT NOT NULL,     -- 'waiting', 'held', 'postponed' or 'done'
     UNIQUE (url, agent)
 );
 CREATE INDEX leads_by_priority ON leads (state, tier, score DESC, depth);
