@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from datetime import date, datetime, timedelta
 from urllib.parse import urlsplit, urlunsplit
 
+from ontoextract.common.days import LAST_ZONE
 from ontoextract.common.urls import normalize_url
 from ontoextract.crawl.frontier import EntryRole, FrontierEntry, Tier
 from ontoextract.domain.domain import Domain
@@ -29,7 +30,7 @@ def due_entries(
 ) -> Iterator[FrontierEntry]:
     """Yield the entries that a refresh should visit. With `everything`, the rarely visited pages are due too."""
     entities_by_url = ledger.addresses.entities_by_url(domain.name)
-    entity_scores = _score_entities(snapshot, domain, now.date())
+    entity_scores = _score_entities(snapshot, domain, now.astimezone(LAST_ZONE).date())
     stale_before = timestamp(now if everything else now - RARE_VISIT_INTERVAL)
     visited = {address.url: address for address in ledger.addresses.visited(domain.name)}
     for address in visited.values():

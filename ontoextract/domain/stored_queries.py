@@ -6,12 +6,15 @@ A file opens with a comment that says what it answers. A parameter is a variable
 
 The query holds `VALUES ?from { UNDEF }` where the value belongs. Binding replaces `UNDEF` by an RDF term, never by
 the user's raw text, so a value cannot inject SPARQL.
+
+A day cannot tell what is still to come at this hour. So while a date parameter is `today`, `VALUES ?fromNow { UNDEF }`
+(its name and `Now`) gets the present moment. For any other day it stays unbound.
 """
 
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from decimal import Decimal
 from pathlib import Path
 
@@ -50,12 +53,15 @@ class Parameter:
     default: str | None
     help: str
 
+    def is_today(self, given: str | None) -> bool:
+        return self.type == "date" and (self.default if given is None else given) == "today"
+
     def term(self, given: str | None, today: date, written_as: str) -> Literal | NamedNode:
         """Convert the given text, or else the default, to an RDF term of the parameter's type."""
         text = self.default if given is None else given
         if text is None:
             raise QueryError(f"the query needs {written_as}{self.name}=... ({self.help or self.type})")
-        if self.type == "date" and text == "today":
+        if self.is_today(given):
             text = today.isoformat()
         try:
             return _CONVERTERS[self.type](text)
@@ -73,7 +79,7 @@ class StoredQuery:
     """Its first comment."""
     parameters: dict[str, Parameter]
 
-    def bind(self, values: Mapping[str, str], today: date, written_as: str = "--param ") -> str:
+    def bind(self, values: Mapping[str, str], now: datetime, written_as: str = "--param ") -> str:
         """Return the SPARQL with these values for its parameters, or raise `QueryError`.
 
         `written_as` is what the user types before a parameter's name. The message for a missing one shows it.
@@ -82,9 +88,11 @@ class StoredQuery:
             if name not in self.parameters:
                 known = ", ".join(self.parameters) or "none"
                 raise QueryError(f"the query has no parameter '{name}': it takes {known}")
-        terms = {
-            name: parameter.term(values.get(name), today, written_as) for name, parameter in self.parameters.items()
-        }
+        terms = {}
+        for name, parameter in self.parameters.items():
+            terms[name] = parameter.term(values.get(name), now.astimezone().date(), written_as)
+            if parameter.is_today(values.get(name)):
+                terms.setdefault(f"{name}Now", Literal(now.isoformat(timespec="seconds"), datatype=XSD.dateTime))
 
         def fill(placeholder: re.Match[str]) -> str:
             name = placeholder[1]

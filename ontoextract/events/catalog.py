@@ -75,7 +75,7 @@ def _build_event(record: Json, base: str) -> Event:
         submission_link=record.get("submissionLink"),
         series=record["series"]["id"].removeprefix(base) if "series" in record else None,
         topics=sorted(record.get("topics", ()), key=str.casefold),
-        deadlines=sorted(deadlines, key=lambda deadline: (deadline.date, deadline.path)),
+        deadlines=sorted(deadlines, key=lambda deadline: (deadline.closes, deadline.path)),
     )
 
 

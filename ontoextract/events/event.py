@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
 
+from ontoextract.common.days import end_of_day_everywhere
 from ontoextract.rdf.namespaces import Namespace
 
 SCI = Namespace("https://w3id.org/ontoextract/science#")
@@ -56,9 +57,16 @@ class Deadline:
             parts.append(f"round {self.round}" if self.round.isdigit() else f"{self.round} round")
         return ", ".join(filter(None, parts))
 
+    @property
+    def closes(self) -> datetime:
+        """The moment that decides both whether it is open, and its order. `upcoming-deadlines.rq` has the same rule.
+
+        With no time zone, that is when its day has ended everywhere.
+        """
+        return self.instant or end_of_day_everywhere(self.date)
+
     def has_passed(self, now: datetime) -> bool:
-        """Return whether the deadline is over. One with no time zone lasts until its day ends in UTC."""
-        return self.instant < now if self.instant else self.date < now.date()
+        return self.closes < now
 
 
 @dataclass(frozen=True)
@@ -88,7 +96,7 @@ class Event:
     """The path of its series."""
     topics: list[str] = field(default_factory=list)
     deadlines: list[Deadline] = field(default_factory=list)
-    """Sorted by date."""
+    """In the order in which they close."""
 
     @property
     def title(self) -> str:

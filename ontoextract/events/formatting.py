@@ -57,10 +57,12 @@ def format_date_range(start: date | None, end: date | None) -> str:
 
 
 def format_time_left(deadline: Deadline, now: datetime) -> str:
-    """Return a rough countdown, such as `in 12 days`."""
+    """Return a rough countdown, such as `in 12 days`. `page.js` replaces it with one by the reader's clock."""
     if deadline.has_passed(now):
         return "passed"
     left = deadline.instant - now if deadline.instant else deadline.date - now.date()
+    if not deadline.instant and left.days <= 1:
+        return {1: "tomorrow", 0: "today"}.get(left.days, "may have closed")
     if left.days > 1:
         return f"in {left.days} days"
     return "within two days" if left.days == 1 else "within a day"

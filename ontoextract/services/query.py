@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import date
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -61,7 +61,7 @@ def query(
         template = parse_query(decode(text))
     else:
         template = query_lookup.find_query(text, query_lookup.stored_queries(domains))
-    request = QueryRequest(template.bind(parameters, date.today(), parameter_hint), accept, prefixes_of(domains))
+    request = QueryRequest(template.bind(parameters, datetime.now(UTC), parameter_hint), accept, prefixes_of(domains))
     if endpoint:
         from ontoextract.sparql.remote_endpoint import ask_endpoint  # SPARQLWrapper is slow to import.
 

@@ -96,7 +96,7 @@ class PageRoutes:
         context |= {"text": query.text, "example_parameters": arguments}
         if any(parameter.default is None and key not in arguments for key, parameter in query.parameters.items()):
             return None
-        text = context["text"] = query.bind(arguments, request.now.date(), written_as="")
+        text = context["text"] = query.bind(arguments, request.now, written_as="")
         return text
 
 

@@ -1,4 +1,4 @@
-from datetime import date
+from datetime import UTC, datetime
 
 import pytest
 from support.readings import SCI, deadline, event, place, put, quill, science, topic
@@ -13,6 +13,7 @@ from ontoextract.store.reader import open_snapshot
 from ontoextract.store.writer import open_writer
 
 QUERIES = stored_queries([science()])
+NOW = datetime(2027, 3, 19, 12, tzinfo=UTC)
 TRICKY = '" } } # \\u0022 \\ \n'
 CASES = [
     ("events", {}, "acronym", ["NIB", "QUILL", "OFF"]),
@@ -40,7 +41,7 @@ def snapshot(tmp_path_factory):
 
 @pytest.mark.parametrize(("name", "values", "column", "expected"), CASES)
 def test_stored_queries(snapshot, name, values, column, expected):
-    text = QUERIES[name].bind(values, today=date(2027, 3, 19))
+    text = QUERIES[name].bind(values, NOW)
     columns, rows = parse_table(evaluate(QueryRequest(text, (RESULTS_JSON,)), snapshot))
     assert [term_text(row[columns.index(column)]) for row in rows] == expected
 
@@ -59,15 +60,15 @@ def test_every_stored_query_has_a_summary():
 )
 def test_wrong_parameters_are_named(name, values, said):
     with pytest.raises(QueryError, match=said):
-        QUERIES[name].bind(values, date(2027, 1, 1))
+        QUERIES[name].bind(values, NOW)
 
 
 @pytest.mark.parametrize("value", ["NaN", "1e999999999", "1.2.3"])
 def test_a_decimal_is_written_in_digits(value):
     query = parse_query("# @param n decimal\nASK { VALUES ?n { UNDEF } }")
-    assert '"-0.5"^^' in query.bind({"n": "-.5"}, date(2027, 1, 1))
+    assert '"-0.5"^^' in query.bind({"n": "-.5"}, NOW)
     with pytest.raises(QueryError, match="type decimal"):
-        query.bind({"n": value}, date(2027, 1, 1))
+        query.bind({"n": value}, NOW)
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
-from datetime import date
+from datetime import UTC, datetime
 from http import HTTPStatus
 from urllib.parse import quote
 
@@ -48,7 +48,7 @@ class StoredQueryRoutes:
         else:
             names, extensions = ", ".join(self.queries) or "none", ", .".join(_ROW_TYPE_BY_EXTENSION)
             raise QueryError(f"no such stored query: there are {names}, each as .{extensions}", HTTPStatus.NOT_FOUND)
-        text = query.bind(self._arguments(request), date.today(), written_as="?")
+        text = query.bind(self._arguments(request), datetime.now(UTC), written_as="?")
         result = await self.run_query(QueryRequest(text, (media_type,), self.prefixes, flat=True), request)
         return Response(result.content, media_type=result.media_type, headers=headers)
 

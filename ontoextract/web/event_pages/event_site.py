@@ -134,10 +134,10 @@ class EventSite(Site):
         }
 
 
-def _urgency(event: Event, now: datetime) -> tuple[int, int]:
+def _urgency(event: Event, now: datetime) -> tuple[int, float]:
     """Sort open calls first, by deadline; then coming events, by date; then past events, the latest first."""
     if deadline := event.next_deadline(now):
-        return 0, deadline.date.toordinal()
+        return 0, deadline.closes.timestamp()
     day = event.start or max((deadline.date for deadline in event.deadlines), default=date(event.year or 1, 1, 1))
     if (event.end or day) >= now.date():
         return 1, day.toordinal()

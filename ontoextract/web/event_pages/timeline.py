@@ -27,15 +27,16 @@ class Timeline:
 def build_timeline(events: Iterable[Event], now: datetime) -> Timeline | None:
     """Return the timeline of the calls that close first, or None if none closes within a year."""
     today = now.date()
-    closing: list[tuple[timedelta, Event]] = []
+    closing: list[tuple[Deadline, Event]] = []
     for event in events:
         deadline = event.next_deadline(now)
         if deadline and deadline.date - today <= _MAX_TIME_TO_DEADLINE:
-            closing.append((deadline.date - today, event))
+            closing.append((deadline, event))
     if not closing:
         return None
-    closing = sorted(closing, key=lambda pair: pair[0])[:MAX_TIMELINE_ROWS]
-    span = max(closing[-1][0] * _RIGHT_MARGIN_FACTOR, _MIN_SPAN)
+    closing = sorted(closing, key=lambda pair: pair[0].closes)[:MAX_TIMELINE_ROWS]
+    last_day = max(deadline.date for deadline, _ in closing)
+    span = max((last_day - today) * _RIGHT_MARGIN_FACTOR, _MIN_SPAN)
 
     def position(day: date) -> float:
         return round(100 * max(day - today, timedelta()) / span, 1)

@@ -56,6 +56,17 @@ def test_the_countdown_runs_on_the_readers_clock_and_in_their_zone(page, quill):
     expect(row.locator(".countdown")).to_have_text("passed")
 
 
+def test_a_deadline_with_no_zone_has_passed_only_when_its_day_has_ended_everywhere(page):
+    page.clock.install(time="2020-03-01T14:00:00Z")  # 23:00 in Tokyo
+    page.goto("event/nib-2020")
+    countdown = page.locator("#deadlines li .countdown").first
+    expect(countdown).to_have_text("today")
+    page.clock.fast_forward("21:00:00")
+    expect(countdown).to_have_text("may have closed")
+    page.clock.fast_forward("02:00:00")
+    expect(countdown).to_have_text("passed")
+
+
 def test_the_query_page(page):
     page.goto("query")
     page.get_by_role("link", name="by-country").click()

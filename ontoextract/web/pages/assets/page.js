@@ -3,24 +3,24 @@
 
 const MINUTE = 60_000, HOUR = 60 * MINUTE, DAY = 24 * HOUR;
 
-/** Returns the time until an ISO date or date-time, in words. */
-function formatTimeLeft(due) {
+/** Returns the time until an ISO date or date-time, in words. The server says at which moment it `closes`. */
+function formatTimeLeft({ due, closes }) {
+  const left = new Date(closes) - Date.now();
+  if (left < 0) return "passed";
   if (!due.includes("T")) {
     // A date with no time zone is counted in days of the reader's calendar.
     const days = Math.round((new Date(`${due}T12:00`) - new Date().setHours(12, 0, 0, 0)) / DAY);
-    if (days < 0) return "passed";
+    if (days < 0) return "may have closed";
     if (days === 0) return "today";
     return days === 1 ? "tomorrow" : `in ${days} days`;
   }
-  const left = new Date(due) - Date.now();
-  if (left < 0) return "passed";
   if (left >= 2 * DAY) return `in ${Math.floor(left / DAY)} days`;
   return `in ${Math.floor(left / HOUR)} h ${Math.floor((left % HOUR) / MINUTE)} min`;
 }
 
 function updateCountdowns() {
   for (const countdown of document.querySelectorAll("[data-due]")) {
-    countdown.textContent = formatTimeLeft(countdown.dataset.due);
+    countdown.textContent = formatTimeLeft(countdown.dataset);
   }
 }
 updateCountdowns();
