@@ -37,11 +37,11 @@ def test_the_nearest_deadline_goes_first_and_what_is_over_rarely(web, run, keepe
 
 @pytest.mark.parametrize(("command", "status"), [("crawl", 302), ("crawl", 307), ("ingest", 302)])
 def test_a_temporary_redirect_is_asked_again(web, run, keeper, command, status):
-    web.pages = {"/": redirect("/old", status), "/old": call(YEAR - 2, "OLD"), "/new": call(YEAR + 1, "NEW")}
+    web.pages = {"/": redirect("/old", status), "/old": call(YEAR - 2, "OLD"), "/new": call(YEAR + 1, "NEAR")}
     (run if command == "crawl" else keeper)(command, web.address)
     web.pages["/"] = redirect("/new", status)
     run("refresh")
-    assert f"new-{YEAR + 1}" in keeper.events()
+    assert f"near-{YEAR + 1}" in keeper.events()
 
 
 def test_the_next_edition_is_looked_for_once_at_the_obvious_address(web, run, keeper):
