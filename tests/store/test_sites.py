@@ -62,7 +62,7 @@ def test_a_workshop_follows_its_hosts_front_page_and_is_alone_without_it(keeper,
 def test_merges_and_splits_outrank_the_site(keeper, tmp_path):
     ingest_site(keeper, tmp_path, PAGES)
     keeper("correct", "merge", "fern-2027", "moss-2027")
-    keeper("correct", "split", "fern-2027", tmp_path / "industry.html")
+    keeper("correct", "split", "fern-2027", tmp_path / "call-for-industry.html")
     keeper("rebuild", "--all")
     events = keeper.events()
     assert "moss-2027" not in events
@@ -94,12 +94,29 @@ def test_saved_files_have_no_home_page(keeper, tmp_path):
     assert "homePage" not in keeper.event()
 
 
+def test_a_workshop_under_its_hosts_banner_is_an_event_of_its_own(keeper, tmp_path):
+    body = f"""<h2>Workshop on Teaching Mesh Operating Systems</h2><p>In its fourth edition, MOSS 2027 will be held in
+        Tartu alongside the {NAME} (FERN). We invite papers on teaching.</p>{call("May 21")}"""
+    menu = ["index.html", "moss.html"]
+    events = ingest_files(keeper, tmp_path, index=page(call("April 9"), links=menu), moss=page(body, links=menu))
+    found = {path: (event.get("partOf"), event["submissionDeadline"]) for path, event in events.items()}
+    assert found == {"fern-2027": (None, "2027-04-09"), "moss-2027": ("FERN", "2027-05-21")}
+
+
 def test_a_page_that_is_named_for_a_part_of_the_event_makes_no_event(keeper, tmp_path):
     sidebar = "<aside><h3>Important Dates</h3><p>Full Paper Submission: April 9, 2027</aside>"
     doctoral = f"""<title>Call for Doctoral Symposium</title><nav><a href="index.html">Home</a></nav>
         <p>14th - 16th September 2027</p><h1>DOCTORAL SYMPOSIUM</h1>{INVITATION}{sidebar}"""
     events = ingest_files(keeper, tmp_path, index=page(INVITATION + sidebar), doctoral=doctoral)
     assert [(event["type"], event["name"]) for event in events.values()] == [("Conference", NAME)]
+
+
+def test_another_events_page_beside_the_front_page_keeps_its_own_year(keeper, tmp_path):
+    task = f"""<title>MOS 2027 Shared Task</title><nav><a href="index.html">FERN 2025</a></nav>
+        <h1>MOS 2027 Shared Task on Bark Retrieval</h1><p>November 15-16, 2027</p>{call("June 30")}"""
+    events = ingest_files(keeper, tmp_path, index=page(call("March 28", 2025), 2025, ["t.html"]), t=task)
+    found = {path: (event.get("partOf"), event["submissionDeadline"]) for path, event in events.items()}
+    assert found == {"fern-2025": (None, "2025-03-28"), "mos-2027": (None, "2027-06-30")}
 
 
 def test_a_list_of_editions_adds_no_twin_however_it_names_them(keeper, tmp_path):

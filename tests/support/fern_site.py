@@ -27,13 +27,13 @@ def workshop(acronym, subject, due):
         <h1>{acronym} 2027: Workshop on {subject}</h1><p>September 13, 2027</p>{call(due)}"""
 
 
-MENU = ("cfp.html", "industry.html", "workshops/moss.html", "workshops/bark/", "2026/", "2025/")
+MENU = ("cfp.html", "call-for-industry.html", "workshops/moss.html", "workshops/bark/", "2026/", "2025/")
 INDUSTRY = f"""<!doctype html><html lang="en"><title>Industry Track | FERN 2027</title><h1>Industry Track</h1>
     <h2>Call for papers</h2>{INVITATION}<h2>Topics</h2><ul><li>Masts<li>Batteries<li>Weatherproof cases</ul>"""
 PAGES = {
     "index.html": page(INVITATION, links=MENU),
     "cfp.html": page("<h2>Call for Papers</h2>" + call("April 9"), links=["./"]),
-    "industry.html": INDUSTRY,
+    "call-for-industry.html": INDUSTRY,
     "workshops/moss.html": workshop("MOSS", "Mesh Operating Systems in Schools", "May 21"),
     "workshops/bark/index.html": workshop("BARK", "Battery Aware Radio Kits", "May 28"),
     "2026/index.html": page(call("April 3", 2026), 2026, links=["cfp.html"]),
