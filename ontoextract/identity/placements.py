@@ -43,7 +43,7 @@ class Placement:
     dropped: tuple[str, ...] = ()
     """The properties whose values are another entity's, or another edition's."""
     framed: tuple[str, ...] = ()
-    """The `rec:Quotes` values of the parts that the page only repeats from its host's front page."""
+    """The `rec:Quotes` values of the parts that the page only repeats from its host's or a guest's front page."""
     loans: tuple[Loan, ...] = ()
 
 
@@ -77,10 +77,12 @@ class PlacedGroup:
         dropped = set(self._dropped[page])
         if self._rule.home_page and self._is_home:
             dropped.add(self._rule.home_page.path[0])
-        framed: set[str] = set()
-        if group.parent and not group.is_edition:
-            for comparator in self._rule.frame:
-                framed |= set(page.values_of(comparator)) & set(group.parent.front.values_of(comparator))
+        framed = {
+            quote
+            for original in self._pages_repeated_by(page)
+            for comparator in self._rule.frame
+            for quote in set(page.values_of(comparator)).intersection(original.values_of(comparator))
+        }
         loans = (
             Loan(ours.path[0].value, lender.name, theirs.path[0].value, lender.seen + "".join(lender.values_of(theirs)))
             for ours, (lender, theirs) in self._lenders.items()
@@ -128,6 +130,15 @@ class PlacedGroup:
             return pages[0], comparator
         counts = Counter(tuple(page.values_of(comparator)) for page in pages)
         return max(pages, key=lambda page: counts[tuple(page.values_of(comparator))]), comparator
+
+    def _pages_repeated_by(self, page: MatchProfile) -> Iterator[MatchProfile]:
+        """Yield the front pages of other entities that a page may quote: its host's, and that of a guest it names."""
+        group = self._group
+        if group.parent and not group.is_edition:
+            yield group.parent.front
+        if page is not group.front:
+            names = (value for name in self._rule.names for value in page.values_of(name))
+            yield from (guest.front for guest in map(group.by_name.get, names) if guest)
 
     def _borrow_from_host(self, host: "PlacedGroup") -> None:
         rule = self._rule

@@ -101,6 +101,12 @@ def test_an_overview_is_not_the_first_workshop_in_it(site, path):
     assert not {"name", "startDate"} & found.keys()
 
 
+def test_an_overview_neither_joins_a_workshop_nor_gives_its_deadline_to_the_host(site):
+    call = MOSS | due("2027-05-21") | {"committeeRole": [member("Ada Reed")]}
+    events = site(page("", fern()), page("7.html", call | {"acronym": "MOSS"}), page("workshops.html", BANNER | call))
+    assert {path: len(found.get("deadlines", ())) for path, found in events.items()} == {"fern-2027": 0, "moss-2027": 1}
+
+
 def test_an_unrelated_event_on_the_same_host_is_no_guest(site):
     other = {"acronym": "NIB", "name": "Conference on Nibs", "year": 2027, "startDate": "2027-02-01"}
     events = site(page("", fern()), page("~bo/nib/", other | {"location": place(city="Oslo")}))
