@@ -162,3 +162,13 @@ def test_listed_editions_that_are_only_a_year_and_an_acronym():
     )
     events = page("Past conferences", f"<h1>Past Conferences</h1>{entries}")["records"]
     assert [(event["acronym"], event["year"]) for event in events] == [("FERN", 2026 - age) for age in range(4)]
+
+
+def test_listed_workshops_do_not_take_their_hosts_acronym():
+    subjects = {"Ink4All": "Ink Flow", "MeshOS": "Mesh Systems", "BarkIR": "Bark Retrieval"}
+    entries = "".join(
+        f"<h3>FERN 2027 Workshop on {subject} ({acronym}@FERN 2027)</h3><p>14 September 2027, Tartu, Estonia"
+        for acronym, subject in subjects.items()
+    )
+    events = page("Workshops", f"<h1>Workshops</h1>{entries}")["records"]
+    assert [event["acronym"] for event in events] == list(subjects)
