@@ -104,12 +104,13 @@ def test_a_call_that_is_linked_only_by_its_acronym_is_followed(web, run, keeper)
     assert "2027-01-15" in [event.get("submissionDeadline") for event in keeper.events().values()]
 
 
-def test_a_sitemap_of_the_largest_legal_size_is_read(web, run):
+def test_a_sitemap_of_the_largest_legal_size_is_read(web, run, keeper):
     paths = [*(f"/p/{number}" for number in range(49_999)), "/call-for-papers"]
     items = "".join(f"<url><loc>{web.address}{path}</loc>{' ' * 950}</url>" for path in paths)
     web.pages = {"/": (200, {}, f"<urlset>{items}</urlset>".encode())}
     assert 50_000_000 < len(web.pages["/"][2]) <= 50 * 2**20
-    assert "49,999" in run("crawl", web.address, "--max-pages", 2).stderr.replace("49999", "49,999")
+    run("crawl", web.address, "--max-pages", 2)
+    assert len(keeper.lines("addresses")) == 50_001
     assert web.asked() == ["/", "/call-for-papers"]
 
 

@@ -174,7 +174,8 @@ class AddressTable(Table):
         """Return what the user gave to `ingest` for each fetched page that has another URL, as after a redirect."""
         return self._db.column(
             """SELECT given FROM sources JOIN readings ON source = sources.id
-               WHERE domain = ? AND retired IS NULL AND path IS NULL AND origin = url AND given != url""",
+               WHERE domain = ? AND retired IS NULL AND path IS NULL AND origin = url AND given != url
+               AND given NOT IN (SELECT url FROM leads)""",
             domain,
         )
 
