@@ -18,7 +18,7 @@ from ontoextract.events.formatting import (
     safe_link,
     stable_uuid,
 )
-from ontoextract.store.entities.history import Change
+from ontoextract.store.db.history_tables import Revision
 
 _REFRESH_INTERVAL = timedelta(hours=12)
 _EVENT_DATE_KEYS = ("startDate", "endDate")
@@ -31,10 +31,10 @@ class _Period(NamedTuple):
     end: date | None
 
 
-def write_calendar(events: Sequence[Event], changes: Sequence[Change], base: str, title: str) -> bytes:
+def write_calendar(events: Sequence[Event], revisions: Sequence[Revision], base: str, title: str) -> bytes:
     """Return a calendar with an entry for each deadline, and one for the dates of each event.
 
-    `changes` is the store's whole history. The same arguments always give the same bytes.
+    `revisions` are all that the store has. The same arguments always give the same bytes.
     """
     calendar = icalendar.Calendar()
     calendar.add("version", "2.0")
@@ -42,9 +42,9 @@ def write_calendar(events: Sequence[Event], changes: Sequence[Change], base: str
     calendar.add("name", icalendar.vText(printable(title)))
     calendar.add("x-wr-calname", icalendar.vText(printable(title)))
     calendar.add("refresh-interval", icalendar.vDuration(_REFRESH_INTERVAL), parameters={"VALUE": "DURATION"})
-    revisions = _Revisions(changes)
+    versions = _Versions(revisions)
     for event in events:
-        for entry in _calendar_entries(event, revisions, base):
+        for entry in _calendar_entries(event, versions, base):
             calendar.add_component(entry)
     if not calendar.subcomponents:  # §3.6 requires at least one component.
         utc = icalendar.Timezone.from_tzid("UTC", first_date=date(1970, 1, 1), last_date=date(1970, 1, 2))
@@ -53,33 +53,30 @@ def write_calendar(events: Sequence[Event], changes: Sequence[Change], base: str
     return bytes(calendar.to_ical())
 
 
-class _Revisions:
-    """Derives an entry's SEQUENCE and DTSTAMP from the store's history. `path` is the event's or a deadline's."""
+class _Versions:
+    """Derives an entry's SEQUENCE and DTSTAMP from the store's revisions. `path` is the event's or a deadline's."""
 
-    def __init__(self, changes: Sequence[Change]) -> None:
-        self._by_subject: dict[str, list[Change]] = defaultdict(list)
-        for change in changes:
-            self._by_subject[change.subject].append(change)
+    def __init__(self, revisions: Sequence[Revision]) -> None:
+        self._by_subject: dict[str, list[Revision]] = defaultdict(list)
+        for revision in revisions:
+            self._by_subject[revision.subject].append(revision)
 
     def sequence(self, event: Event, path: str) -> int:
-        """Count the changes to the entry's dates and to the event's status."""
-        event_changes = self._by_subject[event.path]
+        """Count the revisions of the deadline or of the event's dates, and those of the event's status."""
+        of_event = [revision for revision in self._by_subject[event.path] if not revision.is_new]
         if path == event.path:
-            moves = [change for change in event_changes if change.field in _EVENT_DATE_KEYS]
+            moves = [revision for revision in of_event if revision.field in _EVENT_DATE_KEYS]
         else:
             moves = self._by_subject[path]
-        # A withdrawn event may come back with other dates, which no change records. So withdrawals count too.
-        status_changes = [
-            change for change in event_changes if change.field == "status" or change.what in ("withdrawn", "merged")
-        ]
-        return len(moves) + len(status_changes)
+        # A withdrawn or merged event may come back with other dates, which no revision records. So those count too.
+        return len(moves) + sum(revision.field in ("status", None) for revision in of_event)
 
     def last_changed(self, event: Event, path: str) -> datetime:
-        times = (change.time for subject in (event.path, path) for change in self._by_subject[subject])
+        times = (revision.time for subject in (event.path, path) for revision in self._by_subject[subject])
         return datetime.fromisoformat(max(times, default=EPOCH)).astimezone(UTC)
 
 
-def _calendar_entries(event: Event, revisions: _Revisions, base: str) -> Iterator[icalendar.Event]:
+def _calendar_entries(event: Event, versions: _Versions, base: str) -> Iterator[icalendar.Event]:
     event_notes = list(_event_notes(event, base))
 
     def build_entry(
@@ -87,8 +84,8 @@ def _calendar_entries(event: Event, revisions: _Revisions, base: str) -> Iterato
     ) -> icalendar.Event:
         entry = icalendar.Event()
         entry.add("uid", stable_uuid(path))
-        entry.add("sequence", revisions.sequence(event, path))
-        entry.add("dtstamp", revisions.last_changed(event, path))
+        entry.add("sequence", versions.sequence(event, path))
+        entry.add("dtstamp", versions.last_changed(event, path))
         entry.add("summary", printable(f"{event.status.capitalize()}: {summary}" if event.status else summary))
         entry.add("dtstart", period.start)
         if period.end:

@@ -134,6 +134,7 @@ def forget(store: Path, targets: Sequence[str] = (), people: Sequence[str] = ())
                 sources.append(target)
         removed_sources = curator.forget_sources(sources) if sources else 0
         deleted_pages = {name: curator.forget_person(name) for name in dict.fromkeys([*names, *people])}
+        curator.remember_requests(targets)
     return ForgetReport(removed_sources, deleted_pages, has_copies=any((store / PUBLISHED).glob("*")))
 
 

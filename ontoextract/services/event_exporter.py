@@ -1,10 +1,10 @@
 """The events of a snapshot, with their calendar and feed. `export` and the server both get them here."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
 
 from ontoextract.domain.domain import Domain
 from ontoextract.errors import StoreError
@@ -15,26 +15,20 @@ from ontoextract.events.event_filter import EventFilter
 from ontoextract.events.feed import write_feed
 from ontoextract.services.review import snapshot_changes
 from ontoextract.store.curation.dataset_settings import DatasetSettings, read_settings
-from ontoextract.store.db.ledger import Ledger
+from ontoextract.store.db.history_tables import Revision
 from ontoextract.store.entities.history import Change
 from ontoextract.store.reader import open_ledger
 from ontoextract.store.snapshots.pointer import Snapshot
-
-Result = TypeVar("Result")
 
 
 class EventExporter:
     """Selects among the events of one snapshot and writes them out. It reads the events and their history only once."""
 
-    def __init__(self, store: Path, snapshot: Snapshot, domain: Domain | None, *, require_ledger: bool = True) -> None:
-        """`domain` is the domain of events, or None for a store that is still empty.
-
-        Unless `require_ledger` is set, a ledger that cannot be read counts as one with no history and no settings.
-        """
+    def __init__(self, store: Path, snapshot: Snapshot, domain: Domain | None) -> None:
+        """`domain` is the domain of events, or None for a store that is still empty."""
         self._store = store
         self._snapshot = snapshot
         self._domain = domain
-        self._require_ledger = require_ledger
 
     @cached_property
     def events(self) -> dict[str, Event]:
@@ -48,24 +42,29 @@ class EventExporter:
 
     def calendar(self, events: Sequence[Event]) -> bytes:
         """Return these events and their deadlines as iCalendar."""
-        settings = self._read_ledger(read_settings, DatasetSettings())
-        return write_calendar(events, self._changes, self._snapshot.pointer.base, settings.title or DEFAULT_TITLE)
+        settings = self._settings()
+        return write_calendar(events, self._revisions, self._snapshot.pointer.base, settings.title or DEFAULT_TITLE)
 
     def feed(self, events: Sequence[Event]) -> bytes:
-        """Return the newest changes to these events as an Atom feed."""
-        settings = self._read_ledger(read_settings, DatasetSettings())
+        """Return the newest changes to these events as an Atom feed. Raise if the ledger cannot be read."""
+        settings = self._settings()
         title = settings.title or DEFAULT_TITLE
         return write_feed(events, self._changes, self._snapshot.pointer.base, title, settings.publisher)
 
+    def _settings(self) -> DatasetSettings:
+        """Return the dataset's settings, or the defaults for a reader that has no right to the private ledger."""
+        with suppress(StoreError, OSError), open_ledger(self._store) as ledger:
+            return read_settings(ledger)
+        return DatasetSettings()
+
+    @cached_property
+    def _revisions(self) -> list[Revision]:
+        if self._snapshot.evidence:
+            return self._snapshot.evidence.revisions()
+        with open_ledger(self._store) as ledger:
+            return ledger.revisions.up_to(self._snapshot.pointer.entry)
+
     @cached_property
     def _changes(self) -> list[Change]:
-        return self._read_ledger(lambda ledger: snapshot_changes(ledger, self._snapshot), [])
-
-    def _read_ledger(self, look_up: Callable[[Ledger], Result], default: Result) -> Result:
-        try:
-            with open_ledger(self._store) as ledger:
-                return look_up(ledger)
-        except (StoreError, OSError):
-            if self._require_ledger:
-                raise
-            return default
+        with open_ledger(self._store) as ledger:
+            return snapshot_changes(ledger, self._snapshot)

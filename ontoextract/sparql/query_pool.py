@@ -115,7 +115,8 @@ class _SnapshotCache:
     def newest(self) -> Snapshot:
         if self._snapshot is None or self._snapshot.pointer != read_pointer(self._store):
             self.close()
-            self._snapshot = self._stack.enter_context(open_snapshot(self._store))
+            # The parent has verified the store, and a worker opens it again after each idle spell.
+            self._snapshot = self._stack.enter_context(open_snapshot(self._store, verify=False))
         return self._snapshot
 
     def close(self) -> None:

@@ -4,6 +4,7 @@ The list holds only salted digests, so that it does not spell out what it hides.
 """
 
 import html
+import os
 from collections.abc import Iterator
 from dataclasses import replace
 from urllib.parse import unquote
@@ -19,7 +20,7 @@ from ontoextract.identity.node_keys import digest
 from ontoextract.page.page_reader import read_page
 from ontoextract.rdf.facts import LOCAL, Fact, Facts, Value
 from ontoextract.sources.document import Document
-from ontoextract.store.db.codecs import page_digest
+from ontoextract.store.db.codecs import page_digest, printable_path
 from ontoextract.store.db.curation_tables import ForgottenKind
 from ontoextract.store.db.ledger import Ledger
 
@@ -84,6 +85,13 @@ class ForgottenList:
         name_words = sorted(words(name))
         self._table.add(digest(self._salt, "name", " ".join(name_words)), "name", len(name_words))
 
+    def add_request(self, given: str) -> None:
+        self.add("request", _absolute(given))
+
+    def has_request(self, given: str) -> bool:
+        """Return whether this file, folder, address or IRI was forgotten before."""
+        return self.has("request", _absolute(given)) or self.has("source", _absolute(given))
+
     def has(self, kind: ForgottenKind, text: str) -> bool:
         return self._table.has(digest(self._salt, kind, text))
 
@@ -138,6 +146,11 @@ def redact_facts(facts: Facts, records: tuple[Value, ...], names: ForgottenNames
 def is_forgotten_person(facts: Facts, node: Value, names: ForgottenNames, domain: Domain) -> bool:
     property_ = domain.identity.rule_for(facts, node).personal_name
     return property_ is not None and any(names.occur_in(fact.value.value) for fact in facts.get(node, property_))
+
+
+def _absolute(given: str) -> str:
+    """Return an argument in a form that does not depend on the working directory."""
+    return printable_path(given if "://" in given or "\0" in given else os.path.realpath(given))
 
 
 def _holds_name(fact: Fact, names: ForgottenNames) -> bool:

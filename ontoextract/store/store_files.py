@@ -13,6 +13,8 @@ SEARCH_INDEX_FILE = "passages.sqlite"
 SNAPSHOTS_FOLDER = "snapshots"
 EVIDENCE_FILE = "evidence.sqlite"
 """In the folder of each snapshot."""
+CHECKSUMS_FILE = "checksums.json"
+"""In the folder of each snapshot."""
 DRAFT_FOLDER = "draft"
 
 
@@ -51,6 +53,17 @@ def locked(folder: Path, *, shared: bool = False) -> Iterator[None]:
         yield
     finally:
         os.close(descriptor)
+
+
+def has_graph(folder: Path) -> bool:
+    """Return whether a snapshot was ever written in the folder, whatever state it is in now."""
+    return (folder / POINTER_FILE).exists() or any(folder.glob(f"{SNAPSHOTS_FOLDER}/*/CURRENT"))
+
+
+def is_writable(folder: Path) -> bool:
+    """Return whether this process may change the store's folder and its ledger."""
+    ledger = folder / LEDGER_FILE
+    return os.access(folder, os.W_OK) and (os.access(ledger, os.W_OK) or not ledger.exists())
 
 
 def drop_index(folder: Path) -> None:

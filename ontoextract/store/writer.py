@@ -13,7 +13,7 @@ from ontoextract.errors import SourceError, StoreError
 from ontoextract.rdf.facts import DEFAULT_BASE
 from ontoextract.sources.document import Document
 from ontoextract.store.db.codecs import timestamp
-from ontoextract.store.db.ledger import Ledger, connect_for_writing, peek_format
+from ontoextract.store.db.ledger import Ledger, connect_for_writing, peek_format, refuse_lost_ledger
 from ontoextract.store.entities import backlog
 from ontoextract.store.entities.members import MemberRepository
 from ontoextract.store.forgotten import ForgottenList, redact_claims
@@ -22,7 +22,7 @@ from ontoextract.store.ingest.source_state import Receipt, check_source, save_fa
 from ontoextract.store.snapshots.pointer import read_pointer
 from ontoextract.store.snapshots.snapshot_builder import SnapshotBuilder
 from ontoextract.store.store_domains import remember_domain
-from ontoextract.store.store_files import LEDGER_FILE, locked
+from ontoextract.store.store_files import LEDGER_FILE, is_writable, locked
 
 PAGES_PER_SNAPSHOT = 500
 
@@ -139,12 +139,15 @@ def checked_base(base: str) -> str:
 
 
 def _prepare_folder(folder: Path) -> None:
-    """Create the folder if it is missing. Refuse, before writing anything, one that is no store or a newer one."""
+    """Create the folder if it is missing. Refuse, before writing anything, one that cannot be used."""
     read_pointer(folder)  # Both of these raise if the format is newer.
     peek_format(folder)
     if folder.exists() and not folder.is_dir():
         raise StoreError(f"{folder}: this is a file, and a store is a folder: give --store a new or empty folder")
+    refuse_lost_ledger(folder)
     folder.mkdir(parents=True, exist_ok=True)
+    if not is_writable(folder):
+        raise StoreError(f"{folder}: the store is read-only, and this command has to write to it")
     has_files = any(not path.name.startswith(".") and path.name != "lost+found" for path in folder.iterdir())
     if has_files and not (folder / LEDGER_FILE).exists():
         raise StoreError(f"{folder}: not a store, because it has no {LEDGER_FILE}: give --store a new or empty folder")

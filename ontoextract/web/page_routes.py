@@ -1,17 +1,17 @@
 """Serves a site's pages over HTTP, and adds the one page that needs the endpoint: the query form."""
 
 import json
+import re
+import sys
 from hashlib import sha256
 from http import HTTPStatus
-from pathlib import Path
 
-from starlette.background import BackgroundTask
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import FileResponse, Response
+from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
-from ontoextract.errors import OntoextractError, QueryError
+from ontoextract.errors import OntoextractError, QueryError, StoreError
 from ontoextract.sparql.query_types import RESULTS_JSON, TURTLE, QueryRequest, QueryResponse
 from ontoextract.web.endpoint.query_route import accept_header
 from ontoextract.web.endpoint.sparql_endpoint import STORE_UNAVAILABLE, SparqlEndpoint
@@ -21,10 +21,12 @@ from ontoextract.web.pages.rendering import PageRequest, PageResponse, TemplateC
 from ontoextract.web.pages.resource_describer import DisplayTerm
 from ontoextract.web.pages.site import Site, SiteOptions
 from ontoextract.web.pages.site_data import SiteData
+from ontoextract.web.pages.unnamed_file import UnnamedFile
 
 MAX_ROWS_SHOWN = 1000
 _DEFAULT_QUERY = "SELECT ?class (COUNT(*) AS ?count) WHERE { [] a ?class }\nGROUP BY ?class ORDER BY DESC(?count)"
 _ETAG_LENGTH = 24
+_BYTE_RANGE = re.compile(r"bytes=([0-9]{1,18})-([0-9]{0,18})")
 
 
 class PageRoutes:
@@ -55,7 +57,11 @@ class PageRoutes:
 
     def _page(self, request: Request) -> Response:
         site = self._current_site()
-        page = site.respond(_page_request(request, request.path_params["path"]))
+        try:
+            page = site.respond(_page_request(request, request.path_params["path"]))
+        except (StoreError, OSError) as error:
+            print(f"a page cannot be served: {error}", file=sys.stderr)  # The client must not see the local path.
+            raise QueryError(STORE_UNAVAILABLE, HTTPStatus.SERVICE_UNAVAILABLE) from None
         return _http_response(page, request, site)
 
     async def _query_page(self, request: Request) -> Response:
@@ -133,14 +139,25 @@ def _http_response(page: PageResponse, request: Request, site: Site) -> Response
         client_tags = {tag.strip().removeprefix("W/") for tag in request.headers.get("if-none-match", "").split(",")}
         if client_tags & {headers["ETag"], "*"}:
             return Response(status_code=HTTPStatus.NOT_MODIFIED, headers=headers)
-    if isinstance(page.content, Path):
-        # This task does nothing. It keeps the site alive, and with it the temporary file, until that has been sent.
-        keep_alive = BackgroundTask(id, site)
-        return FileResponse(page.content, headers=headers, media_type=page.media_type, background=keep_alive)
+    if isinstance(page.content, UnnamedFile):
+        return _file_response(page.content, page.media_type, headers, request)
     return Response(page.content, page.status, headers, page.media_type)
+
+
+def _file_response(file: UnnamedFile, media_type: str, headers: dict[str, str], request: Request) -> Response:
+    """Send a file, or the one range with which a client resumes its download (RFC 9110, §14)."""
+    status, start, end = HTTPStatus.OK, 0, file.size
+    wanted = _BYTE_RANGE.fullmatch(request.headers.get("range", ""))
+    if wanted and request.headers.get("if-range", headers["ETag"]) == headers["ETag"]:
+        status, start, end = HTTPStatus.PARTIAL_CONTENT, int(wanted[1]), min(int(wanted[2] or end) + 1, end)
+        if start >= end:
+            return Response(None, HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE, {"Content-Range": f"bytes */{file.size}"})
+        headers = {**headers, "Content-Range": f"bytes {start}-{end - 1}/{file.size}"}
+    headers = {**headers, "Accept-Ranges": "bytes", "Content-Length": str(end - start)}
+    return StreamingResponse(() if request.method == "HEAD" else file.chunks(start, end), status, headers, media_type)
 
 
 def _etag(page: PageResponse, site: Site) -> str:
     # A file may be large, and depends only on the snapshot, so the snapshot's name is hashed in its place.
-    content = site.data.snapshot.pointer.snapshot.encode() if isinstance(page.content, Path) else page.content
+    content = page.content if isinstance(page.content, bytes) else site.data.snapshot.pointer.snapshot.encode()
     return f'"{sha256(page.media_type.encode() + content).hexdigest()[:_ETAG_LENGTH]}"'

@@ -1,7 +1,6 @@
 """Writes a site as files, for any web host."""
 
 import os
-import shutil
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -16,6 +15,7 @@ from ontoextract.web.pages.dataset_description import VOID_PATH
 from ontoextract.web.pages.rendering import MEDIA_TYPE_BY_EXTENSION, PageRequest, PageResponse
 from ontoextract.web.pages.site import Site, SiteOptions
 from ontoextract.web.pages.site_data import open_site_data
+from ontoextract.web.pages.unnamed_file import UnnamedFile
 
 FILE_LIST = ".ontoextract-files"
 """Lists the files that the last export wrote, so that the next one removes no others."""
@@ -74,10 +74,11 @@ def _site_files(site: Site) -> Iterator[tuple[str, PageResponse]]:
             yield f"{path}/index.html", site.respond(PageRequest(path))
 
 
-def _write_file(file: Path, content: bytes | Path) -> None:
+def _write_file(file: Path, content: bytes | UnnamedFile) -> None:
     file.parent.mkdir(parents=True, exist_ok=True)
-    if isinstance(content, Path):
-        shutil.copyfile(content, file)
+    if isinstance(content, UnnamedFile):
+        with file.open("wb") as output:
+            output.writelines(content.chunks())
     else:
         file.write_bytes(content)
 

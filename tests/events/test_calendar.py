@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 from icalendar import Calendar
-from support.quill_site import BASE, Keeper, dates, save, save_site
+from support.quill_site import BASE, Keeper, dates, mail, save, save_site
 
 from ontoextract.events.calendar import write_calendar
 from ontoextract.events.event import Deadline, Event
-from ontoextract.store.entities.history import Change
+from ontoextract.store.db.history_tables import Revision
 
 DUE = Deadline("event/q/submission", "submission", date(2027, 3, 5))
 EVENT = Event("event/q", "Conference", acronym="Q", year=2027, deadlines=[DUE])
@@ -19,8 +19,8 @@ def entries(content):
     return {str(entry["summary"]): entry for entry in Calendar.from_ical(content).walk("VEVENT")}
 
 
-def only(event, changes=()):
-    (entry,) = entries(write_calendar([event], changes, BASE, "Calls")).values()
+def only(event, revisions=()):
+    (entry,) = entries(write_calendar([event], revisions, BASE, "Calls")).values()
     return entry
 
 
@@ -50,6 +50,27 @@ def test_an_extension_keeps_the_uid_and_raises_the_sequence(tmp_path):
     assert versions() == [2, 0, 0]
 
 
+def sequence(keeper, name):
+    return entries(keeper("export", "--format", "ics").stdout_bytes)[f"QUILL 2027: {name}"]["sequence"]
+
+
+def test_the_sequence_rises_when_only_a_periods_first_day_moves(tmp_path):
+    keeper = Keeper(tmp_path / "store")
+    for number, first_day in enumerate((1, 3, 2)):
+        period = f"Rebuttal period: {first_day}-9 April 2027"
+        keeper("ingest", save(tmp_path / "call.eml", mail(2 + number, "5 March", body=period), day=2 + number))
+        assert (sequence(keeper, "Rebuttal"), sequence(keeper, "Submission")) == (number, 0)
+
+
+def test_the_sequence_rises_when_forgetting_takes_an_extension_back(tmp_path):
+    keeper = Keeper(tmp_path / "store")
+    keeper("ingest", save(tmp_path / "call.eml", mail(2, "5 March")))
+    keeper("ingest", save(tmp_path / "extension.eml", mail(9, "19 March").replace("deadline:", "deadline extended:")))
+    assert (keeper.event()["submissionDeadline"], sequence(keeper, "Submission")) == ("2027-03-19", 1)
+    keeper("forget", tmp_path / "extension.eml")
+    assert (keeper.event()["submissionDeadline"], sequence(keeper, "Submission")) == ("2027-03-05", 2)
+
+
 def test_a_rebuttal_fills_its_days_but_an_open_call_does_not():
     period = replace(DUE, opens=date(2027, 3, 1))
     assert only(replace(EVENT, deadlines=[period])).start == date(2027, 3, 5)
@@ -66,7 +87,7 @@ def test_a_vague_date_is_marked():
 
 
 def test_a_cancellation_is_a_new_version():
-    change = Change("2027-01-02T00:00:00+00:00", "science", "event/q", "event/q", "status", None, "cancelled", "", "")
+    change = Revision("2027-01-02T00:00:00+00:00", "event/q", "status")
     entry = only(replace(EVENT, status="cancelled"), [change])
     assert (entry["status"], entry["sequence"], entry.DTSTAMP) == ("CANCELLED", 1, datetime(2027, 1, 2, tzinfo=UTC))
 

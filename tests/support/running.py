@@ -16,10 +16,10 @@ def ontoextract(*arguments, input=None, cwd=None):
 
 
 @contextmanager
-def serving(store, *options):
+def serving(store, *options, command=COMMAND, env=None):
     """Start `serve`, and yield the URL of its SPARQL endpoint."""
-    command = [*COMMAND, "serve", "--store", str(store), "--port", "0", *options]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+    command = [*command, "serve", "--store", str(store), "--port", "0", *options]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=env) as server:
         try:
             # A notice, such as that of an upgrade, may come before the address.
             addresses = (re.search(r"http://\S+?:\d+", line) for line in server.stderr)

@@ -94,6 +94,8 @@ def print_link_summary(report: "LinkReport") -> None:
 def print_forget_summary(report: "ForgetReport") -> None:
     if report.sources:
         note(f"Forgot {pluralize(report.sources, 'source')}.")
+    elif not report.people:
+        note("That was forgotten already.")
     for name, pages in report.people.items():
         note(f"Forgot everyone named {name}. Other spellings of the name must be forgotten separately.")
         if pages:

@@ -22,6 +22,11 @@ DEFAULT_QUOTE = "Corrected by hand."
 """The evidence for a corrected value, if the user gave no note."""
 
 
+def format_assignments(given: Sequence[Assignment]) -> str:
+    """Return keys and values as they are written on the command line."""
+    return shlex.join(key if text is None else f"{key}={text}" for key, text in given)
+
+
 class Corrector:
     """Makes one correction, within the caller's transaction. Its methods return the correction's number."""
 
@@ -114,8 +119,7 @@ class Corrector:
         edit: RecordEdit,
     ) -> int:
         """Store an edit as claims and merge the entity again. Raise if that causes a new violation of the shapes."""
-        said = shlex.join(key if text is None else f"{key}={text}" for key, text in given)
-        correction = self._add(action, entity, said)
+        correction = self._add(action, entity, format_assignments(given))
         graph, record = correction_graph(correction), correction_record(correction)
         if edit.removes:
             self._ledger.corrections.set_removals(correction, graph, editor.to_facts(record, edit.removes, None))

@@ -1,19 +1,20 @@
 """The entry point for curation. It takes what users give, such as IRIs, files and keys, and finds the rows for it."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ontoextract.errors import NotFoundError, OntoextractError, SourceError
-from ontoextract.identity.record_edits import Assignment
+from ontoextract.identity.record_edits import Assignment, CorrectionError
 from ontoextract.rdf.facts import local
-from ontoextract.store.curation.corrector import Corrector
+from ontoextract.store.curation.corrector import Corrector, format_assignments
 from ontoextract.store.curation.erasure import Eraser
 from ontoextract.store.curation.link_import import Linker, read_link_file
 from ontoextract.store.curation.saved_searches import remove_forgotten_passages
 from ontoextract.store.db.codecs import printable_path
 from ontoextract.store.db.ledger import Ledger, require_store
 from ontoextract.store.entities.members import MemberRepository, open_members
+from ontoextract.store.forgotten import ForgottenList
 from ontoextract.store.lookup import find_entity, find_sources
 from ontoextract.store.reader import open_snapshot
 from ontoextract.store.writer import open_writer
@@ -29,24 +30,27 @@ class Curator:
     def set(self, record: str, given: Sequence[Assignment], note: str | None = None) -> int:
         """Set values of a record."""
         entity, corrector = self._corrector(record, note)
-        return corrector.set(entity, given)
+        return self._once("set", entity, format_assignments(given), note, lambda: corrector.set(entity, given))
 
     def remove(self, record: str, given: Sequence[Assignment], note: str | None = None) -> int:
         """Remove values of a record; or the whole record, if no key is given."""
         entity, corrector = self._corrector(record, note)
-        return corrector.remove(entity, given)
+        action = "remove" if given else "drop"
+        return self._once(action, entity, format_assignments(given), note, lambda: corrector.remove(entity, given))
 
     def merge(self, record: str, other: str, note: str | None = None) -> int:
         """Merge another entity, or the records of a source, into an entity."""
         entity, corrector = self._corrector(record, note)
         if sources := find_sources(self.ledger, other):
-            return corrector.attach(entity, sources, other)
-        return corrector.merge(entity, find_entity(self.ledger, other))
+            return self._once("merge", entity, other, note, lambda: corrector.attach(entity, sources, other))
+        path = find_entity(self.ledger, other)
+        return self._once("merge", entity, path, note, lambda: corrector.merge(entity, path))
 
     def split(self, record: str, sources: Sequence[str], note: str | None = None) -> int:
         """Take the records of these sources out of an entity."""
         entity, corrector = self._corrector(record, note)
-        return corrector.split(entity, self._require_sources(sources), " ".join(sources))
+        found, said = self._require_sources(sources), " ".join(sources)
+        return self._once("split", entity, said, note, lambda: corrector.split(entity, found, said))
 
     def undo(self, correction: int) -> None:
         domain = self.ledger.corrections.domain(correction)
@@ -61,8 +65,12 @@ class Curator:
             return linker.link(str(file), read_link_file(file))
 
     def forget_sources(self, sources: Sequence[str]) -> int:
-        """Forget these sources and their copies, and return how many were removed."""
-        removed = Eraser(self.ledger).erase_sources(self._require_sources(sources))
+        """Forget these sources and their copies, and return how many were removed. Some may be forgotten already."""
+        forgotten = ForgottenList(self.ledger)
+        remaining = [given for given in sources if find_sources(self.ledger, given) or not forgotten.has_request(given)]
+        if not remaining:
+            return 0
+        removed = Eraser(self.ledger).erase_sources(self._require_sources(remaining))
         remove_forgotten_passages(self.ledger)
         return removed
 
@@ -71,6 +79,11 @@ class Curator:
         deleted = Eraser(self.ledger).erase_person(name)
         remove_forgotten_passages(self.ledger)
         return deleted
+
+    def remember_requests(self, targets: Sequence[str]) -> None:
+        """Note what `forget` was given, so that the same command can be repeated."""
+        for given in targets:
+            ForgottenList(self.ledger).add_request(given)
 
     def person_name(self, given: str) -> str | None:
         """Return the name of the person who has this IRI, or None if it is not a person's."""
@@ -82,6 +95,25 @@ class Curator:
         property_ = self._repository(path).domain.identity.rule_for(facts, local(path)).personal_name
         names = facts.get(local(path), property_) if property_ else []
         return names[0].value.value if names else None
+
+    def _once(self, action: str, entity: str, said: str, note: str | None, correct: Callable[[], int]) -> int:
+        """Make a correction, unless it repeats the entity's last one to no effect. Then return that one's number.
+
+        A user whose command was killed cannot know whether it was saved, and runs it again.
+        """
+        ledger = self.ledger
+        last = ledger.corrections.last_in_force(entity)
+        if not last or (last.action, last.note) != (action, note):
+            return correct()
+        if said not in (last.said, ledger.iris.follow(last.said)):  # A merge has redirected the path that it names.
+            return correct()
+        before = ledger.history.last_id(), ledger.members.of_entity(entity)
+        with suppress(CorrectionError), ledger.savepoint():
+            number = correct()
+            if (ledger.history.last_id(), ledger.members.of_entity(entity)) == before:
+                raise CorrectionError("the correction changes nothing")
+            return number
+        return last.id
 
     def _corrector(self, record: str, note: str | None) -> tuple[str, Corrector]:
         entity = find_entity(self.ledger, record)
@@ -97,10 +129,7 @@ class Curator:
         for given in arguments:
             found = find_sources(self.ledger, given)
             if not found:
-                raise NotFoundError(
-                    f"the store has no source '{given}': "
-                    "unless it is forgotten already, give its file, its folder or its address"
-                )
+                raise NotFoundError(f"the store has no source '{given}': give its file, its folder or its address")
             sources += found
         return sources
 

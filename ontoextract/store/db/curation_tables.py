@@ -11,7 +11,7 @@ from ontoextract.store.db.codecs import SearchParameters
 from ontoextract.store.db.connection import Table
 from ontoextract.store.db.entity_tables import WITH_ABSORBED
 
-ForgottenKind = Literal["source", "iri", "name"]
+ForgottenKind = Literal["source", "iri", "name", "request"]
 
 
 @dataclass(frozen=True)
@@ -66,6 +66,12 @@ class CorrectionTable(Table):
 
     def get(self, correction: int) -> Correction:
         return Correction(*self._db.execute(f"{_SELECT_CORRECTION} WHERE id = ?", correction).fetchone())
+
+    def last_in_force(self, entity: str) -> Correction | None:
+        """Return the newest correction that is not undone, of an entity or of one that was merged into it."""
+        query = f"{WITH_ABSORBED} {_SELECT_CORRECTION} WHERE subject IN absorbed AND undone IS NULL ORDER BY id DESC"
+        row = self._db.execute(f"{query} LIMIT 1", entity).fetchone()
+        return Correction(*row) if row else None
 
     def domain(self, correction: int) -> str | None:
         """Return the correction's domain, or None if there is no such correction."""
@@ -184,7 +190,7 @@ class SearchTable(Table):
 
 
 class ForgottenTable(Table):
-    """Salted digests of the sources, IRIs and names that must not come back."""
+    """Salted digests of the sources, IRIs and names that must not come back, and of the requests to forget them."""
 
     def has(self, digest: str) -> bool:
         return bool(self._db.scalar("SELECT 1 FROM forgotten WHERE digest = ?", digest))

@@ -131,9 +131,10 @@ class IriTable(Table):
         )
 
     def erase(self, path: str) -> None:
-        """Delete an IRI with its corrections, history and links."""
+        """Delete an IRI with its corrections, history, revisions and links."""
         self._db.execute("DELETE FROM corrections WHERE subject = ?", path)
         self._db.execute("DELETE FROM history WHERE entity = ?", path)
+        self._db.execute("DELETE FROM revisions WHERE entity = ?", path)
         self._db.execute("DELETE FROM links WHERE path = ?", path)
         self._db.execute("DELETE FROM iris WHERE path = ?", path)
 

@@ -1,7 +1,7 @@
-"""A snapshot's copy of `entities.evidence`: the evidence that the merge chose for each record's values.
+"""A snapshot's copy of the evidence that the merge chose for each record's values, and of the revisions.
 
-Readers cannot take it from the ledger, which is private and moves on, nor from the graph, all of which the endpoint
-shows. So it is a small SQLite file in the snapshot's folder, which never changes once it is written.
+Readers cannot take them from the ledger, which is private and moves on, nor from the graph, all of which the endpoint
+shows. So they are in a small SQLite file in the snapshot's folder, which never changes once it is written.
 """
 
 import os
@@ -11,15 +11,19 @@ import threading
 from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 from pyoxigraph import NamedNode
 
 from ontoextract.rdf.facts import Fact
 from ontoextract.store.db.codecs import decode_evidence
+from ontoextract.store.db.history_tables import Revision
 from ontoextract.store.store_files import EVIDENCE_FILE
 
 
-def write_evidence_file(snapshot: Path, previous: Path | None, changes: Iterable[tuple[str, bytes | None]]) -> None:
+def write_evidence_file(
+    snapshot: Path, previous: Path | None, changes: Iterable[tuple[str, bytes | None]], revisions: Iterable[Revision]
+) -> None:
     """Write a new snapshot's file: the previous snapshot's, if any, with these entities replaced or removed."""
     path = snapshot / EVIDENCE_FILE
     if previous:
@@ -35,6 +39,9 @@ def write_evidence_file(snapshot: Path, previous: Path | None, changes: Iterable
                     connection.execute("REPLACE INTO evidence VALUES (?, ?)", (entity, data))
                 else:
                     connection.execute("DELETE FROM evidence WHERE entity = ?", (entity,))
+            connection.execute("DROP TABLE IF EXISTS revisions")
+            connection.execute("CREATE TABLE revisions (changed TEXT, subject TEXT, field TEXT, is_new INTEGER)")
+            connection.executemany("INSERT INTO revisions VALUES (?, ?, ?, ?)", revisions)
     except sqlite3.Error as error:
         raise OSError(f"{path}: {error}") from error
     with path.open("rb") as file:
@@ -68,10 +75,17 @@ class EvidenceFile:
         data = self._load(entity.value.removeprefix(self._base))
         return decode_evidence(data, self._base) if data else None
 
+    def revisions(self) -> list[Revision]:
+        rows = self._select("SELECT changed, subject, field, is_new FROM revisions")
+        return [Revision(time, subject, field, bool(is_new)) for time, subject, field, is_new in rows]
+
     def _load(self, entity: str) -> bytes | None:
+        rows = self._select("SELECT facts FROM evidence WHERE entity = ?", entity)
+        return rows[0][0] if rows else None
+
+    def _select(self, query: str, *parameters: object) -> list[Any]:
         try:
             with self._lock:
-                row = self._connection.execute("SELECT facts FROM evidence WHERE entity = ?", (entity,)).fetchone()
+                return self._connection.execute(query, parameters).fetchall()
         except sqlite3.Error as error:
             raise OSError(f"{self._path}: {error}") from error
-        return row[0] if row else None

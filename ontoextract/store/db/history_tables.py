@@ -1,6 +1,6 @@
-"""The tables `history` and `journal`: how published values changed, and what the graph has yet to catch up with."""
+"""The tables `history`, `revisions` and `journal`: what changed and when, and what the graph has yet to take in."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ontoextract.store.db import codecs
@@ -29,6 +29,18 @@ class HistoryRow(NamedTuple):
     domain: str
     entity: str
     values: HistoryValues
+
+
+class Revision(NamedTuple):
+    """The fact that an entity or one of its parts changed, without the values."""
+
+    time: str
+    subject: str
+    """The path of the entity, or of its part."""
+    field: str | None = None
+    """None for a part, and where the entity itself came, went or was merged."""
+    is_new: bool = False
+    """Whether the entity came."""
 
 
 class Baseline(NamedTuple):
@@ -117,6 +129,23 @@ class HistoryTable(Table):
         self._db.execute("DELETE FROM history WHERE entity = ? AND entry >= ?", entity, entry)
 
 
+class RevisionTable(Table):
+    """The changes from one snapshot to the next, without their values. They last as long as the entity's IRI."""
+
+    def up_to(self, entry: int) -> list[Revision]:
+        """Return the revisions up to an entry of the journal."""
+        rows = self._db.execute("SELECT changed, subject, field, is_new FROM revisions WHERE entry <= ?", entry)
+        return [Revision(time, subject, field, bool(is_new)) for time, subject, field, is_new in rows]
+
+    def replace_from_entry(self, entity: str, entry: int, revisions: Iterable[Revision]) -> None:
+        """Replace the entity's revisions that belong to this entry of the journal or a later one."""
+        self._db.execute("DELETE FROM revisions WHERE entity = ? AND entry >= ?", entity, entry)
+        for time, subject, field, is_new in revisions:
+            self._db.insert(
+                "revisions", changed=time, entry=entry, entity=entity, subject=subject, field=field, is_new=is_new
+            )
+
+
 class JournalTable(Table):
     """An outbox of the changes that no snapshot includes yet. `EntityTable.save` adds the entries for entities."""
 
@@ -133,6 +162,11 @@ class JournalTable(Table):
         query = "SELECT entry, summary, replaced IS NULL FROM journal WHERE entity = ? ORDER BY entry"
         row = self._db.execute(query, entity).fetchone()
         return Baseline(row[0], codecs.decode_summary(row[1]), bool(row[2])) if row else None
+
+    def replaced_description(self, entry: int) -> str:
+        """Return the description, as Turtle, that an entity had before this entry."""
+        data = self._db.scalar("SELECT replaced FROM journal WHERE entry = ?", entry)
+        return codecs.decompress_text(data) if data else ""
 
     def after(self, entry: int) -> Iterator[JournalRow]:
         for graph, replaced in self._db.execute("SELECT graph, replaced FROM journal WHERE entry > ?", entry):

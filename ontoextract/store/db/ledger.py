@@ -1,10 +1,12 @@
 """Opening the ledger, and its transactions."""
 
 import secrets
+import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from ontoextract.errors import StoreError
 from ontoextract.store.db import migrations
@@ -13,14 +15,27 @@ from ontoextract.store.db.connection import Connection
 from ontoextract.store.db.crawl_tables import AddressTable, FrontierTable
 from ontoextract.store.db.curation_tables import CorrectionTable, ForgottenTable, LinkTable, PinTable, SearchTable
 from ontoextract.store.db.entity_tables import EntityTable, IriTable, MentionTable
-from ontoextract.store.db.history_tables import HistoryTable, JournalTable
+from ontoextract.store.db.history_tables import HistoryTable, JournalTable, RevisionTable
 from ontoextract.store.db.member_tables import BacklogTable, MemberTable
 from ontoextract.store.db.reading_tables import ReadingTable, WithheldTable
 from ontoextract.store.db.setting_tables import DomainTable, SettingTable
 from ontoextract.store.db.source_tables import PageTable, SourceTable
-from ontoextract.store.store_files import LEDGER_FILE
+from ontoextract.store.store_files import LEDGER_FILE, has_graph, is_writable
 
 _APPLICATION_ID = int.from_bytes(b"OntX")
+_DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+class DamagedLedgerError(StoreError):
+    """The ledger is missing, empty or corrupt."""
+
+    def __init__(self, folder: Path, cause: str) -> None:
+        super().__init__(folder, cause)
+
+    def __str__(self) -> str:
+        folder, cause = self.args
+        rescue = ". `ontoextract export --format nquads` can still save the graph" if has_graph(folder) else ""
+        return f"{folder / LEDGER_FILE}: {cause}: restore the ledger from a backup{rescue}"
 
 
 class Ledger:
@@ -48,6 +63,7 @@ class Ledger:
         self.searches = SearchTable(connection)
         self.forgotten = ForgottenTable(connection)
         self.history = HistoryTable(connection)
+        self.revisions = RevisionTable(connection)
         self.journal = JournalTable(connection)
 
     @property
@@ -95,8 +111,13 @@ def connect_for_writing(folder: Path, base: str) -> Iterator[Ledger]:
     path = folder / LEDGER_FILE
     if not path.exists():
         path.touch(mode=0o600)
-    with _connect(folder, "rw") as connection:
+    with _explained_errors(folder), closing(Connection(f"{_uri(folder)}?mode=rw")) as connection:
+        # The graph may be the only whole copy of the data, and a writer would replace it.
+        if connection.scalar("PRAGMA quick_check(1)") != "ok":
+            raise DamagedLedgerError(folder, "the file is damaged")
         if not connection.scalar("SELECT count(*) FROM sqlite_master"):
+            if has_graph(folder):
+                raise DamagedLedgerError(folder, "the file has no tables")
             _create(connection, base)
         _check_header(connection, folder)
         connection.execute("PRAGMA journal_mode = WAL")
@@ -109,7 +130,7 @@ def connect_for_writing(folder: Path, base: str) -> Iterator[Ledger]:
 @contextmanager
 def connect_for_reading(folder: Path) -> Iterator[Ledger]:
     """Open the ledger as it is now, whatever a writer does meanwhile. If it is old, read a migrated private copy."""
-    with _connect(folder, "ro") as connection:
+    with _explained_errors(folder), _connect_read_only(folder) as connection:
         connection.execute("BEGIN")
         _check_header(connection, folder)
         if migrations.ledger_format(connection) == migrations.current_format():
@@ -135,19 +156,54 @@ def peek_format(folder: Path) -> int | None:
 
 def require_store(folder: Path) -> None:
     """Raise a StoreError unless the folder holds a store that this release can open."""
+    refuse_lost_ledger(folder)
     if not (folder / LEDGER_FILE).is_file():
         raise StoreError(f"{folder}: no store here: make one with `ontoextract ingest`, or name yours with --store")
     peek_format(folder)
 
 
+def refuse_lost_ledger(folder: Path) -> None:
+    """Raise if a graph has outlived its ledger. SQLite would take an empty file for a new one, and delete its log."""
+    path = folder / LEDGER_FILE
+    if has_graph(folder) and not (path.is_file() and path.stat().st_size):
+        raise DamagedLedgerError(folder, "the file is empty" if path.is_file() else "the file is missing")
+
+
 @contextmanager
-def _connect(folder: Path, mode: str) -> Iterator[Connection]:
-    """Connect, and turn any SQLite error that leaves the block into a StoreError."""
+def _explained_errors(folder: Path) -> Iterator[None]:
+    """Turn any SQLite error that leaves the block into a StoreError."""
     try:
-        with closing(Connection(f"{_uri(folder)}?mode={mode}")) as connection:
-            yield connection
+        yield
     except sqlite3.Error as error:
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE_CODES:
+            raise DamagedLedgerError(folder, str(error)) from error
         raise StoreError(f"{folder / LEDGER_FILE}: {error}") from error
+
+
+@contextmanager
+def _connect_read_only(folder: Path) -> Iterator[Connection]:
+    """Connect for reading, also where the write-ahead log and its index, which SQLite locks, cannot be created."""
+    path, log, index = (folder / f"{LEDGER_FILE}{suffix}" for suffix in ("", "-wal", "-shm"))
+    if is_writable(folder) or (log.exists() and index.exists()):
+        with closing(Connection(f"{_uri(folder)}?mode=ro")) as connection:
+            yield connection
+        return
+    modified = path.stat().st_mtime_ns
+    has_log = log.exists() and log.stat().st_size > 0
+    with closing(_copy_with_log(path, log) if has_log else Connection(f"{_uri(folder)}?immutable=1&mode=ro")) as copy:
+        yield copy
+    # No lock was held, and another user may have the right to write.
+    if path.stat().st_mtime_ns != modified:
+        raise StoreError(f"{path}: another process changed it while it was being read: run the command again")
+
+
+def _copy_with_log(path: Path, log: Path) -> Connection:
+    """Return a private copy of a ledger, with the transactions that a killed writer left in its log."""
+    with TemporaryDirectory(prefix="ontoextract-") as temporary:
+        for file in (path, log):
+            shutil.copyfile(file, Path(temporary, file.name))
+        with closing(Connection(_uri(Path(temporary)))) as connection:
+            return connection.temporary_copy()
 
 
 def _uri(folder: Path) -> str:

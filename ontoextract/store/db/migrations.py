@@ -35,7 +35,27 @@ def _add_evidence_and_text(connection: Connection) -> None:
     connection.execute("ALTER TABLE members ADD COLUMN placement TEXT")
 
 
-MIGRATIONS: list[Migration] = [Migration(_add_evidence_and_text, needs_remerge=True)]
+def _add_revisions(connection: Connection) -> None:
+    """Add the table `revisions`, with a row for each change in the history."""
+    connection.execute_script(
+        """CREATE TABLE revisions (
+               changed TEXT NOT NULL, entry INTEGER NOT NULL, entity TEXT NOT NULL REFERENCES iris,
+               subject TEXT NOT NULL, field TEXT, is_new INTEGER NOT NULL
+           );
+           CREATE INDEX revisions_by_entity ON revisions (entity, entry);
+           INSERT INTO revisions
+           SELECT changed, entry, entity, subject, CASE WHEN subject = entity THEN field END,
+                  coalesce(field, old, new) IS NULL
+           FROM history ORDER BY id;"""
+    )
+
+
+def _to_format_2(connection: Connection) -> None:
+    _add_evidence_and_text(connection)
+    _add_revisions(connection)
+
+
+MIGRATIONS: list[Migration] = [Migration(_to_format_2, needs_remerge=True)]
 """The first leads from format 1 to format 2, the second from 2 to 3, and so on."""
 
 

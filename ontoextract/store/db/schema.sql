@@ -219,7 +219,7 @@ CREATE TABLE searches (
 -- Salted digests of what must not come back.
 CREATE TABLE forgotten (
     digest TEXT PRIMARY KEY,
-    what TEXT NOT NULL,  -- 'source', 'iri' or 'name'
+    what TEXT NOT NULL,  -- 'source', 'iri', 'name', or 'request' for an argument of `forget`
     words INTEGER        -- of a name
 ) WITHOUT ROWID;
 CREATE INDEX forgotten_names ON forgotten (words) WHERE words IS NOT NULL;
@@ -242,6 +242,17 @@ CREATE TABLE history (
 );
 CREATE INDEX history_by_entity ON history (entity, entry);
 CREATE INDEX history_by_time ON history (changed);
+
+-- When something changed, without the values. `forget` can therefore leave these rows, and their count never falls.
+CREATE TABLE revisions (
+    changed TEXT NOT NULL,
+    entry INTEGER NOT NULL,  -- of the journal
+    entity TEXT NOT NULL REFERENCES iris,
+    subject TEXT NOT NULL,   -- the path of the entity, or of its part
+    field TEXT,              -- NULL for a part, and where the entity itself came or went
+    is_new INTEGER NOT NULL  -- whether the entity came
+);
+CREATE INDEX revisions_by_entity ON revisions (entity, entry);
 
 -- An outbox of the changes that no snapshot includes yet. Entries are deleted once one does.
 CREATE TABLE journal (

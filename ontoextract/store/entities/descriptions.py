@@ -69,8 +69,9 @@ class EntityWriter:
 
         values = history.summarise(entity, merged, parts, domain)
         summary = {slot: value.line for slot, value in values.items()}
-        if ledger.entities.save(entity, _sorted_turtle(description), summary, merged.cited_facts(record, iris)):
-            history.record_changes(ledger, entity, values, self._cause)
+        turtle = _sorted_turtle(description)
+        if ledger.entities.save(entity, turtle, summary, merged.cited_facts(record, iris)):
+            history.record_changes(ledger, entity, turtle, values, self._cause)
 
         mentions = [_mention(part, part_facts[part.path]) for part in parts.values() if part.is_shared]
         mentions += self._concept_mentions(facts)

@@ -8,12 +8,15 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
+from pyoxigraph import Literal
+
+from ontoextract.claims.provenance import parse_relative
 from ontoextract.domain.domain import Domain
 from ontoextract.identity.merge import MergedEntity
 from ontoextract.identity.node_keys import digest
-from ontoextract.rdf.facts import Value
+from ontoextract.rdf.facts import LOCAL, Value
 from ontoextract.store.db.codecs import SummaryLine, timestamp
-from ontoextract.store.db.history_tables import HistoryValues
+from ontoextract.store.db.history_tables import HistoryValues, Revision
 from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.entities.iris import PartIri
 from ontoextract.store.lookup import source_name
@@ -82,7 +85,9 @@ def summarise(
     return values
 
 
-def record_changes(ledger: Ledger, entity: str, values: dict[str, WinningValue], cause: Cause) -> None:
+def record_changes(
+    ledger: Ledger, entity: str, description: str, values: dict[str, WinningValue], cause: Cause
+) -> None:
     """Record how an entity differs from the last snapshot, replacing whatever was recorded for it since then."""
     baseline = ledger.journal.baseline(entity)
     assert baseline, "saving the entity has added it to the journal"
@@ -98,6 +103,26 @@ def record_changes(ledger: Ledger, entity: str, values: dict[str, WinningValue],
         rows = [HistoryValues(entity, None, old, target if target != entity else None, None, *cause)]
     for row in rows:
         ledger.history.add(entity, baseline.entry, row)
+
+    revisions = [_revision(entity, row) for row in rows]
+    # The history shows only a part's summary, but a change to any of its values is a revision.
+    if baseline.summary and (parts := {value.line.subject for value in values.values()} - {entity}):
+        changed = _subjects_with_changed_literals(ledger.journal.replaced_description(baseline.entry), description)
+        unlisted = (parts & changed) - {row.subject for row in rows}
+        revisions += [Revision(timestamp(), part) for part in sorted(unlisted)]
+    ledger.revisions.replace_from_entry(entity, baseline.entry, revisions)
+
+
+def _revision(entity: str, row: HistoryValues) -> Revision:
+    field = row.field if row.subject == entity else None
+    return Revision(timestamp(), row.subject, field, is_new=not (row.field or row.old or row.new))
+
+
+def _subjects_with_changed_literals(before: str, after: str) -> set[str]:
+    """Compare two descriptions, each with one statement a line, and return the paths whose literal values differ."""
+    differing = "\n".join(set(before.split("\n")) ^ set(after.split("\n")))
+    quads = parse_relative(differing)
+    return {str(quad.subject).strip("<>").removeprefix(LOCAL) for quad in quads if isinstance(quad.object, Literal)}
 
 
 def _changed_values(

@@ -16,6 +16,7 @@ from pyoxigraph import DefaultGraph, Quad, Store
 from ontoextract.store.db.codecs import decode_pointer, decode_pointer_format, encode_pointer
 from ontoextract.store.db.evidence_file import EvidenceFile
 from ontoextract.store.db.migrations import refuse_newer_format
+from ontoextract.store.snapshots.checksums import verify_checksums
 from ontoextract.store.store_files import POINTER_FILE, SNAPSHOTS_FOLDER, Pointer, locked
 
 ENGINE = "oxigraph " + ".".join(pyoxigraph.__version__.split(".")[:2])
@@ -57,21 +58,23 @@ def write_pointer(folder: Path, pointer: Pointer) -> None:
 
 
 @contextmanager
-def open_at(folder: Path, pointer: Pointer) -> Iterator[Snapshot]:
+def open_at(folder: Path, pointer: Pointer, *, verify: bool = True) -> Iterator[Snapshot]:
     """Open the files of one snapshot, without locking it. Raise OSError or RuntimeError if they are damaged."""
     path = pointer.path(folder)
+    if verify and pointer.format > 1:
+        verify_checksums(path)
     with nullcontext() if pointer.format == 1 else closing(EvidenceFile(path, pointer.base)) as evidence:
         yield Snapshot(Store.read_only(str(path)), pointer, evidence)
 
 
-def open_newest(folder: Path, stack: ExitStack) -> Snapshot | None:
+def open_newest(folder: Path, stack: ExitStack, *, verify: bool = True) -> Snapshot | None:
     """Open the newest snapshot and lock it until the stack is closed. Return None if there is none that opens."""
     tried = None
     # A writer may move the pointer on and remove the old snapshot between any two of these steps.
     while (pointer := read_pointer(folder)) and pointer != tried:
         with suppress(OSError, RuntimeError), ExitStack() as attempt:
             attempt.enter_context(locked(pointer.path(folder), shared=True))
-            snapshot = attempt.enter_context(open_at(folder, pointer))
+            snapshot = attempt.enter_context(open_at(folder, pointer, verify=verify))
             stack.push(attempt.pop_all())
             return snapshot
         tried = pointer

@@ -5,6 +5,7 @@ Changes go into a draft, a hard-linked copy of the newest snapshot that no reade
 
 import secrets
 import shutil
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -16,8 +17,9 @@ from ontoextract.rdf.facts import local
 from ontoextract.store.db.evidence_file import write_evidence_file
 from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.db.migrations import current_format
+from ontoextract.store.snapshots.checksums import write_checksums
 from ontoextract.store.snapshots.pointer import ENGINE, open_at, read_pointer, remove_old_snapshots, write_pointer
-from ontoextract.store.store_files import DRAFT_FOLDER, SNAPSHOTS_FOLDER, Pointer, drop_index
+from ontoextract.store.store_files import DRAFT_FOLDER, POINTER_FILE, SNAPSHOTS_FOLDER, Pointer, drop_index
 
 _BATCH_CHARACTERS = 30_000_000
 
@@ -31,7 +33,10 @@ class SnapshotBuilder:
         self._base = ledger.base
         self._draft: Store | None = None
         pointer = read_pointer(folder)
-        self._current = pointer if pointer and self._can_build_on(pointer) else None
+        is_readable = pointer is not None and _is_readable(folder, pointer)
+        if not is_readable and (folder / POINTER_FILE).exists():
+            print(f"{folder}: the graph's files cannot be read: building it again from the ledger.", file=sys.stderr)
+        self._current = pointer if pointer and is_readable and self._can_build_on(pointer) else None
         """The snapshot from which the next one starts. With none, the graph is built from scratch."""
 
     def write_snapshot(self) -> None:
@@ -63,18 +68,15 @@ class SnapshotBuilder:
         shutil.rmtree(self._folder / DRAFT_FOLDER, ignore_errors=True)
 
     def _can_build_on(self, pointer: Pointer) -> bool:
-        """Return whether the snapshot is of this ledger and format, opens, and is continued by the journal."""
+        """Return whether the snapshot is of this ledger and format, and is continued by the journal."""
         if pointer.store != self._ledger.store_id or pointer.base != self._base or pointer.format != current_format():
             return False
         last_entry = self._ledger.journal.last_entry()
         first_kept = self._ledger.journal.first_entry() or last_entry + 1
-        if first_kept - 1 <= pointer.entry <= last_entry:
-            with suppress(OSError, RuntimeError), open_at(self._folder, pointer):
-                return True
-        return False
+        return first_kept - 1 <= pointer.entry <= last_entry
 
     def _build(self, pointer: Pointer) -> None:
-        """Bring the draft up to date, copy it to the pointer's folder, and add the entities' evidence."""
+        """Bring the draft up to date, copy it to the pointer's folder, and add the evidence and the checksums."""
         if self._draft is None:
             self.close()  # A crash may have left a draft behind.
             if self._current:
@@ -89,7 +91,9 @@ class SnapshotBuilder:
         (self._folder / SNAPSHOTS_FOLDER).mkdir(exist_ok=True)
         self._draft.backup(pointer.path(self._folder))
         previous = self._current.path(self._folder) if self._current else None
-        write_evidence_file(pointer.path(self._folder), previous, self._ledger.entities.encoded_evidence(reached))
+        evidence = self._ledger.entities.encoded_evidence(reached)
+        write_evidence_file(pointer.path(self._folder), previous, evidence, self._ledger.revisions.up_to(pointer.entry))
+        write_checksums(pointer.path(self._folder), previous)
 
     def _remove_replaced(self, draft: Store, reached: int) -> None:
         """Remove from the draft the graphs and descriptions that changed after this entry of the journal."""
@@ -105,6 +109,12 @@ class SnapshotBuilder:
         for graph in self._ledger.journal.graphs(reached):
             yield wrap_in_graph(local(graph.path), graph.turtle)
         yield from self._ledger.entities.descriptions(reached)
+
+
+def _is_readable(folder: Path, pointer: Pointer) -> bool:
+    with suppress(OSError, RuntimeError), open_at(folder, pointer):
+        return True
+    return False
 
 
 def _batches(texts: Iterable[str]) -> Iterator[str]:

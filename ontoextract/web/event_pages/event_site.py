@@ -46,7 +46,7 @@ class EventSite(Site):
 
     def __init__(self, data: SiteData, options: SiteOptions, domain: Domain) -> None:
         super().__init__(data, options)
-        self._exporter = EventExporter(data.store, data.snapshot, domain, require_ledger=False)
+        self._exporter = EventExporter(data.store, data.snapshot, domain)
 
     def file_paths(self) -> Iterator[str]:
         yield from super().file_paths()

@@ -1,7 +1,6 @@
 """The description of the dataset in VoID and DCAT, and the dumps that it lists."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from pyoxigraph import DefaultGraph, Literal, NamedNode, RdfFormat
 
@@ -10,6 +9,7 @@ from ontoextract.rdf.namespaces import OWL, RDF, Namespace
 from ontoextract.store.curation.dataset_settings import DatasetSettings
 from ontoextract.web.pages.ontology_reference import DCTERMS
 from ontoextract.web.pages.site_data import SiteData
+from ontoextract.web.pages.unnamed_file import UnnamedFile
 
 VOID_PATH = ".well-known/void"
 DUMPS = {"dump.ttl": RdfFormat.TURTLE, "dump.nt": RdfFormat.N_TRIPLES, "dump.nq": RdfFormat.N_QUADS}
@@ -64,14 +64,13 @@ def describe_dataset(
             yield dataset, VOID.exampleResource, example
 
 
-def dump_file(data: SiteData, path: str) -> Path:
+def dump_file(data: SiteData, path: str) -> UnnamedFile:
     """Return the file of one of `DUMPS`. It is written once for each snapshot, at the first request."""
     rdf_format = DUMPS[path]
+    graph = None if rdf_format.supports_datasets else DefaultGraph()
     with data.lock:
-        file = data.temporary_folder / path
-        if not file.exists():
-            unfinished = file.with_suffix(".part")
-            graph = None if rdf_format.supports_datasets else DefaultGraph()
-            data.graph.dump(unfinished, rdf_format, from_graph=graph, prefixes=data.prefixes)
-            unfinished.rename(file)
-    return file
+        if path not in data.dumps:
+            data.dumps[path] = UnnamedFile(
+                lambda file: data.graph.dump(file, rdf_format, from_graph=graph, prefixes=data.prefixes)
+            )
+        return data.dumps[path]

@@ -18,6 +18,7 @@ from ontoextract.common.safe_text import has_web_scheme
 from ontoextract.rdf.serialization import write_rdf
 from ontoextract.sparql.query_types import JSON_LD, N_TRIPLES, RDF_XML, TURTLE
 from ontoextract.web.negotiation import HTML
+from ontoextract.web.pages.unnamed_file import UnnamedFile
 
 MEDIA_TYPE_BY_EXTENSION = {"html": HTML, "ttl": TURTLE, "jsonld": JSON_LD, "nt": N_TRIPLES, "rdf": RDF_XML}
 """The formats of a resource, in order of preference."""
@@ -47,10 +48,10 @@ class PageRequest:
 
 @dataclass(frozen=True)
 class PageResponse:
-    """A site's response. Large content is given as the path of a file."""
+    """A site's response. Large content is given as a file."""
 
     media_type: str
-    content: bytes | Path
+    content: bytes | UnnamedFile
     status: HTTPStatus = HTTPStatus.OK
     location: str | None = None
     """The target of a redirect. It is relative, so that it works behind any proxy."""

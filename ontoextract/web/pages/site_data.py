@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from functools import cached_property, lru_cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 from pyoxigraph import DefaultGraph, NamedNode
@@ -27,6 +26,7 @@ from ontoextract.store.reader import open_ledger, open_snapshot
 from ontoextract.store.snapshots.pointer import read_pointer
 from ontoextract.store.store_domains import store_domains
 from ontoextract.web.pages.ontology_reference import OntologyReference
+from ontoextract.web.pages.unnamed_file import UnnamedFile
 
 Result = TypeVar("Result")
 _MAX_CACHED_PAGES = 64
@@ -46,6 +46,8 @@ class SiteData:
         self.prefixes = prefixes_of(domains)
         self.lock = threading.Lock()
         """Guards what must be created only once, however many requests arrive together."""
+        self.dumps: dict[str, UnnamedFile] = {}
+        """The dumps that have been written so far, by path."""
         self._load_text = lru_cache(_MAX_CACHED_PAGES)(_load_text)
 
     @cached_property
@@ -56,11 +58,6 @@ class SiteData:
     def ontologies(self) -> dict[str, OntologyReference]:
         """Each domain's ontology, by the path of its page."""
         return {f"ontology/{domain.name}": OntologyReference(domain) for domain in self.domains}
-
-    @cached_property
-    def temporary_folder(self) -> Path:
-        """A folder that is deleted together with this object."""
-        return Path(self._stack.enter_context(TemporaryDirectory(prefix="ontoextract-")))
 
     def latest(self) -> "SiteData":
         """Return the data of the store's newest snapshot: this object, unless a newer one has been written."""
