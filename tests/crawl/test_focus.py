@@ -212,3 +212,11 @@ def test_a_third_agent_is_only_turtle(web, run, keeper, tmp_path):
     }
     run("crawl", web.address, "--domain", tmp_path / "soups", "--agent", "science")
     assert (sorted(web.asked()), list(keeper.events())) == (["/", "/0", "/leek"], ["qa-2027"])
+
+
+def test_the_calls_of_tracks_and_the_pages_of_hosted_events_are_followed(web, run):
+    links = {"/a.html": "Workshop on Wax", "/b.html": "Posters", "/workshops/moss/": "Read on", "/c.html": "Read on"}
+    body = "".join(f'<p><a href="{path}">{text}</a>' for path, text in links.items())
+    web.pages = {"/": front(body=body, menu="")} | dict.fromkeys(links, JUNK)
+    run("crawl", web.address)
+    assert sorted(web.asked()) == ["/", "/a.html", "/b.html", "/workshops/moss/"]

@@ -158,7 +158,8 @@ def replicate(server, folder, values, batch_size=1000):
     graph.extend(Quad(NamedNode(f"{BASE}é/{number}"), NamedNode(f"{BASE}value"), value) for number, value in values)
     url = parse_endpoint_url(server.url)
     with open_sent_log(folder, server.url, create=True) as sent, httpx.Client(timeout=60) as client:
-        changes = Replicator(Snapshot(graph, Pointer("", "", 0, BASE, {}, "", 1)), sent, ReplicationOptions(GRAPH))
+        snapshot = Snapshot(graph, Pointer("", "", 0, BASE, {}, "", 1), evidence=None)
+        changes = Replicator(snapshot, sent, ReplicationOptions(GRAPH))
         connection = TargetConnection(client, Credentials.from_environment(server.environment))
         changes.apply(TargetStore(connection, TargetEndpoints(url, url, None)), batch_size, lambda *_: None)
     assert changes.not_found == 0
