@@ -184,19 +184,14 @@ class CandidateValue:
     def quote(self) -> str:
         return self.evidence.quote if self.evidence else ""
 
-    def differs_from(self, winner: "CandidateValue") -> bool:
-        """Return whether the value is not the winner's. One that says less, or was replaced, does not count."""
+    def contradicts(self, winner: "CandidateValue") -> bool:
+        """Return whether the value conflicts with the winner: one that says less, or was replaced, does not."""
         rule = winner.rule
         if rule and rule.main_value:
             return self.agreement_key not in (winner.agreement_key, *winner.former_values)
-        _, key = winner.slot
-        return not (key or self.content <= winner.content or (rule and rule.wording))
-
-    def contradicts(self, winner: "CandidateValue") -> bool:
-        """Return whether the value differs from the winner by more than its spelling."""
-        if not self.differs_from(winner):
+        property_, key = winner.slot
+        if key or self.content <= winner.content or (rule and rule.wording):
             return False
-        property_, _ = winner.slot
         ours, theirs = winner.member.profile, self.member.profile
         if not ours or not theirs:
             return True

@@ -58,7 +58,7 @@ def _conflicting_and_doubtful(
     repository: MemberRepository, entity: str, merged: MergedEntity, min_confidence: float
 ) -> Iterator[ReviewRemark]:
     for winner, *others in merged.slots.values():
-        rivals = [other for other in others if other.differs_from(winner)]
+        rivals = [other for other in others if other.contradicts(winner)]
         statement, field = _statement(repository, winner), merged.field_name(winner, repository.domain)
         is_confirmed = len(others) > len(rivals)
         if rivals and not winner.member.correction:
