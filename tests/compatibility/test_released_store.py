@@ -3,13 +3,16 @@
 import json
 import re
 import shutil
+import subprocess
+import sys
 from contextlib import contextmanager
+from pathlib import Path
 
 import httpx
 import pytest
 from support.interface import CRAWLED_HOST
 from support.little_web import hosting, listing
-from support.quill_site import committee, front, mail, save
+from support.quill_site import Keeper, committee, front, mail, save
 from support.running import serving
 
 from ontoextract.domain.domain import load_domain
@@ -41,6 +44,19 @@ def test_every_command_prints_what_it_did(keeper, outputs, is_backup):
             assert holds(*rows), command
         else:
             assert set(expected.splitlines()) <= set(found.splitlines()), command
+
+
+def test_a_kill_at_any_moment_of_the_upgrade_loses_nothing(keeper, outputs, tmp_path):
+    def versions(calendar):
+        return re.findall(r"^(?:UID|SEQUENCE):\S+", calendar, re.MULTILINE)
+
+    command = [sys.executable, "-m", "support.killed_upgrade", keeper.store, tmp_path / "copies", "8", "--shipped-only"]
+    done = subprocess.run(command, cwd=Path(__file__).parents[1], capture_output=True, text=True, check=True)
+    assert done.stdout.split() == ["died"] * 8
+    upgraded = keeper.quads(), keeper.lines("export"), keeper.lines("changes")
+    for killed in map(Keeper, (tmp_path / "copies").glob("*-*")):
+        assert (killed.quads(), killed.lines("export"), killed.lines("changes")) == upgraded
+        assert versions(killed("export", "--format", "ics").stdout) == versions(outputs["export --format ics"])
 
 
 def test_every_route_answers_as_it_did(keeper, released):

@@ -1,6 +1,6 @@
 """Two migrations for tests, and a script that kills children while they upgrade copies of a store with them.
 
-python -m support.killed_upgrade STORE COPIES COUNT
+python -m support.killed_upgrade STORE COPIES COUNT [--shipped-only]
 """
 
 import random
@@ -50,7 +50,8 @@ def upgrade_store(_pages, store):
 
 if __name__ == "__main__":
     original, copies, kills = Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3])
-    migrations.MIGRATIONS += STEPS
+    if "--shipped-only" not in sys.argv:
+        migrations.MIGRATIONS += STEPS
     load_domain().compile()
     # The migration is a small part of a whole upgrade, so half of the kills are aimed at it alone.
     for job in (upgrade_ledger, upgrade_store):
