@@ -14,10 +14,10 @@ from pathlib import Path
 BOUNDS = Path(__file__).with_name("floors.toml")
 
 
-def figures(shared: Path, name: str, domain: str | None) -> dict[str, float]:
+def figures(shared: Path, name: str, scorer: str, domain: str | None) -> dict[str, float]:
     product = shlex.join([sys.executable, "-m", "ontoextract"])
-    scorer = [f"{shared}/tools/score_passages.py"] if name == "passages" else [f"{shared}/tools/score.py", "--json"]
-    command = [sys.executable, *scorer, f"{shared}/corpus/{name}", "--command", product]
+    command = [sys.executable, f"{shared}/tools/{scorer}.py", f"{shared}/corpus/{name}", "--command", product]
+    command += [] if scorer == "score_passages" else ["--json"]
     command += ["--domain", domain] if domain else []
     return dict(json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout))
 
@@ -27,14 +27,14 @@ def main(shared: Path) -> int:
         sys.exit(f"{shared} has no tools/score.py: give the folder that holds the corpora and their scorer")
     failures = 0
     for name, bounds in tomllib.loads(BOUNDS.read_text(encoding="utf-8")).items():
-        measured = figures(shared, name, bounds.get("domain"))
+        measured = figures(shared, name, bounds.get("scorer", "score"), bounds.get("domain"))
         for side, compare in (("at_least", operator.ge), ("at_most", operator.le)):
             for figure, bound in bounds.get(side, {}).items():
                 holds = compare(measured[figure], bound)
                 if not holds:
                     failures += 1
                 verdict = f"{side.replace('_', ' ')} {bound}{'' if holds else '  FAILED'}"
-                print(f"{name:14}{figure:20}{measured[figure]:6}  {verdict}", flush=True)
+                print(f"{name:16}{figure:20}{measured[figure]:6}  {verdict}", flush=True)
     return 1 if failures else 0
 
 
