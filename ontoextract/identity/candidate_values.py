@@ -196,7 +196,9 @@ class CandidateValue:
         if not ours or not theirs:
             return True
         comparators = tuple(
-            comparator for comparator in ours.rule.comparators if comparator.path == (property_,) and comparator.method
+            comparator
+            for comparator in ours.rule.comparators
+            if comparator.path == (property_,) and comparator.compares_spellings
         )
         return not comparators or ours.is_vetoed(theirs, [comparators])
 

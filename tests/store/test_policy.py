@@ -127,3 +127,12 @@ def test_a_short_notice_moves_a_deadline_unless_its_dates_are_of_another_year(ke
 Due to many requests, the paper submission deadline of QUILL 2027 has been extended to March 19, {year}."""
     keeper("ingest", save(tmp_path / "a.eml", mail(1, "5 March")), save(tmp_path / "b.eml", notice))
     assert sorted(event["submissionDeadline"] for event in keeper.events().values()) == expected
+
+
+def test_two_start_dates_in_one_year_are_a_conflict_and_lower_the_confidence(keeper, tmp_path):
+    field = "startDate"
+    keeper("ingest", save(tmp_path / "a.eml", mail(2, "5 March")), save(tmp_path / "b.eml", mail(3, "5 March")))
+    before = keeper.event()["evidence"][field]["confidence"]
+    keeper("ingest", save(tmp_path / "c.eml", mail(3, "5 March").replace("14-17", "15-17").replace("<3@", "<4@")))
+    assert [row["field"] for row in keeper.lines("review") if row["rivals"]] == [field]
+    assert keeper.event()["evidence"][field]["confidence"] < before

@@ -36,6 +36,11 @@ class Comparator:
     carries: tuple[NamedNode, ...] = ()
     """The properties that a record loses together with this value."""
 
+    @property
+    def compares_spellings(self) -> bool:
+        """Whether it tells if two texts spell one value. Others look only at a part, such as a date's year."""
+        return self.method in (REC.Letters, REC.Words, REC.Address) and not self.pattern
+
 
 Comparators = tuple[Comparator, ...]
 

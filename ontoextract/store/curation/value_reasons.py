@@ -4,12 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from pyoxigraph import Literal
-
 from ontoextract.identity.candidate_values import CandidateValue, Slot
 from ontoextract.identity.merge import MergedEntity
 from ontoextract.rdf.facts import Reasons
-from ontoextract.rdf.namespaces import RDF, XSD
+from ontoextract.rdf.namespaces import RDF
 from ontoextract.store.entities.members import MemberRepository
 from ontoextract.store.lookup import source_name
 
@@ -96,8 +94,7 @@ class ValueExplainer:
         """Return whether a candidate says the same as the winner, or less. One that the winner replaces does not."""
         if winner.rule and winner.rule.main_value:
             return other.agreement_key == winner.agreement_key
-        is_text = not isinstance(winner.value, Literal) or winner.value.datatype in (XSD.string, RDF.langString)
-        return other.content <= winner.content or (is_text and not other.contradicts(winner))
+        return not other.contradicts(winner)
 
     def _losing(self, group: list[CandidateValue], winner: CandidateValue | None) -> LosingValue:
         loser, scores = group[0], self._merged.scores
