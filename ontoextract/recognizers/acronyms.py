@@ -139,6 +139,8 @@ def _parse_acronym(text: str, start: int, end: int, ordinary: set[str]) -> Datum
     if leading := _LEADING_NUMBER.match(written):
         written = written[leading.end() :]
     name = _TRAILING_NUMBER.sub("", written)
+    if name != written and _abbreviates_version(written, text):
+        name = written
     if (
         not 2 <= len(name) <= _MAX_CHARACTERS
         or _ROMAN.fullmatch(name)
@@ -159,6 +161,14 @@ def _parse_acronym(text: str, start: int, end: int, ordinary: set[str]) -> Datum
         "longWord": is_word_like and name.isalpha() and len(name) > _MAX_USUAL_CHARACTERS,
     }
     return Datum(start, end, facets, traits)
+
+
+def _abbreviates_version(written: str, text: str) -> bool:
+    """Return whether a closing digit is short for a term that stands beside it, as 4 may be for "Industry 4.0"."""
+    if not written[-1].isdecimal():
+        return False
+    acronym, term = re.escape(written), rf"[a-z] {written[-1]}\.0\b"
+    return re.search(rf"{acronym}\b.{{0,120}}{term}|{term}.{{0,120}}\b{acronym}\b", text) is not None
 
 
 def _is_plain_word(token: re.Match[str], text: str) -> bool:

@@ -118,6 +118,8 @@ def test_where_a_name_starts_and_ends(banner, name):
         ("Bienvenido a las 44 JAFER", "<h1>44 JAFER</h1>", "JAFER"),
         ("Welcome", "<h1>44JAFER</h1><p>44JAFER is a conference.", "JAFER"),
         ("3DFE 2027", "<h1>3DFE 2027</h1>", "3DFE"),
+        ("Workshop", "<h1>InkIn4 - Workshop on Ink for Industry 4.0</h1>", "InkIn4"),
+        ("Workshop", "<h1>InkIn4 - Fourth Workshop on Ink for Industry</h1>", "InkIn"),
         ("Call for papers", "<h1>INK@QUILL 2027: Workshop on Ink Flow</h1>", "INK"),
         ("Call for Papers and Performances 2027", "<h1>Call for Papers and Performances 2027</h1>", None),
     ],

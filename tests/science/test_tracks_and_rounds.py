@@ -87,6 +87,27 @@ def test_a_step_that_is_given_once_is_meant_for_all_tracks():
     assert steps(call(body)) == MAIN_STEPS | {("submission", "posters", "03-05")}
 
 
+@pytest.mark.parametrize(
+    "label", ["Paper/Talk/Early-Poster submission", "Papers, talks and posters due", "Manuscript & demo submission"]
+)
+def test_a_label_that_lists_papers_beside_other_forms_is_the_main_tracks(label):
+    body = f"<ul><li>{label}: 12 Feb 2027<li>Notification: 9 Apr 2027</ul>"
+    assert steps(call(body), "track") == {("submission", None, "02-12"), ("notification", None, "04-09")}
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        "Opinion paper/talk/poster submission",
+        "Extended abstracts and posters due",
+        "Paper/abstract submission for posters",
+    ],
+)
+def test_a_list_of_side_tracks_is_not_the_main_tracks(label):
+    body = f"<ul><li>Paper submission: 12 Feb 2027<li>{label}: 5 Mar 2027<li>Notification: 9 Apr 2027</ul>"
+    assert steps(call(body)) == MAIN_STEPS | {("submission", "posters", "03-05")}
+
+
 def test_the_events_own_acronym_is_no_track():
     body = "<p>Paper submission: 12 Feb 2027<p>TIDE notification: 9 Apr 2027"
     assert steps(call(body), "track") == {("submission", None, "02-12"), ("notification", None, "04-09")}
