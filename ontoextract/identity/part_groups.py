@@ -73,7 +73,10 @@ class _Group:
         if self.stems and other.stems and (self.stems < other.stems or other.stems < self.stems):
             return True
         common = self.values.keys() & other.values.keys()
-        return len(common) >= _MIN_EQUAL_STEPS and all(self.values[step] & other.values[step] for step in common)
+        equal = [step for step in common if self.values[step] & other.values[step]]
+        if equal and self.stems & other.stems:  # One of the pages may be out of date in the other steps.
+            return True
+        return len(equal) == len(common) >= _MIN_EQUAL_STEPS
 
 
 def unify_groups(candidates: list[CandidateValue], domain: Domain) -> list[CandidateValue]:
@@ -126,6 +129,12 @@ def outvoted_parts(contest: Contest, ranking: Ranking) -> set[CandidateValue]:
         if loser.contradicts(winner)
     }
     return {winner for winner in ranking.winners if winner.step and (winner.member, winner.group) in beaten}
+
+
+def unopened_parts(ranking: Ranking) -> set[CandidateValue]:
+    """Return the parts of those groups for which no page gives a plausible opening step."""
+    opened = {(winner.group_rule, winner.group) for winner in ranking.winners if winner.is_opener}
+    return {part for part in ranking.scores if part.step and (part.group_rule, part.group) not in opened}
 
 
 def _movable(candidates: Iterable[CandidateValue]) -> list[CandidateValue]:

@@ -6,7 +6,13 @@ from collections.abc import Iterator, Sequence
 from ontoextract.domain.domain import Domain
 from ontoextract.identity.candidate_values import CandidateValue, Member, candidate_values
 from ontoextract.identity.merge_policy import Ranking
-from ontoextract.identity.part_groups import choose_main_groups, outvoted_parts, restate_parts, unify_groups
+from ontoextract.identity.part_groups import (
+    choose_main_groups,
+    outvoted_parts,
+    restate_parts,
+    unify_groups,
+    unopened_parts,
+)
 from ontoextract.identity.source_kinds import source_kinds
 from ontoextract.identity.value_traits import Contest
 from ontoextract.rdf.namespaces import RDF
@@ -34,8 +40,9 @@ def rank_values(members: Sequence[Member], domain: Domain) -> Ranking:
     # Some signals compare a part with the leader of its slot, and others ask how its page fared in other slots.
     settled += Ranking().add(Contest(parts, sources, domain, settled)).winners
     contest = Contest(parts, sources, domain, settled)
-    outvoted = outvoted_parts(contest, Ranking().add(contest))
-    return ranking.add(Contest(_standing([*parts, *corrected], members), sources, domain, settled, outvoted))
+    trial = Ranking().add(contest)
+    outvoted, unopened = outvoted_parts(contest, trial), unopened_parts(trial)
+    return ranking.add(Contest(_standing([*parts, *corrected], members), sources, domain, settled, outvoted, unopened))
 
 
 def _may_move(candidate: CandidateValue, domain: Domain) -> bool:

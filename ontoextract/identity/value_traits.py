@@ -24,7 +24,8 @@ _ENTITY = NamedNode("urn:entity")
 class Contest:
     """The candidates of one entity, by slot. It measures each against the others.
 
-    `settled` are the winners so far, which `rec:entity` and `rec:exceeds` look at.
+    `settled` are the winners so far, which `rec:entity` and `rec:exceeds` look at. `outvoted` and `unopened` are
+    the parts with those traits, which only an earlier ranking can tell.
     """
 
     def __init__(
@@ -34,6 +35,7 @@ class Contest:
         domain: Domain,
         settled: Iterable[CandidateValue] = (),
         outvoted: Collection[CandidateValue] = (),
+        unopened: Collection[CandidateValue] = (),
     ) -> None:
         self.domain = domain
         self.slots: dict[Slot, list[CandidateValue]] = defaultdict(list)
@@ -41,6 +43,7 @@ class Contest:
             self.slots[candidate.slot].append(candidate)
         self._sources = sources
         self._outvoted = outvoted
+        self._unopened = unopened
         self._leaders = {winner.slot: winner for winner in settled}
         single_values = (fact for slot, winner in self._leaders.items() if not slot.key for fact in winner.record_facts)
         self._entity = Facts(Fact(_ENTITY, fact.property, fact.value) for fact in single_values)
@@ -239,4 +242,5 @@ _MEASURES: dict[ValueTrait, Callable[[Contest, CandidateValue], float]] = {
     ValueTrait.MOVED: lambda _, candidate: candidate.move is not None,
     ValueTrait.COPY: Contest._is_copy,
     ValueTrait.OUTVOTED: lambda contest, candidate: candidate in contest._outvoted,
+    ValueTrait.UNOPENED: lambda contest, candidate: candidate in contest._unopened,
 }

@@ -82,6 +82,40 @@ def test_a_call_left_over_from_last_year_opens_no_track(keeper, tmp_path):
     assert deadlines(ingest(keeper, tmp_path, pages)) == MAIN
 
 
+@pytest.mark.parametrize(
+    ("heading", "body"),
+    [
+        ("Dates", CALL.replace("</ul>", "<li>NIBS notification: 3 May 2027</ul>")),
+        ("Dates", steps("Poster notification: 10 May 2026", "Poster camera-ready: 20 May 2026")),
+        ("Nibs", "<p>Poster submission deadline: 26 April 2027"),
+        ("Workshops", steps("Paper submission: 26 April 2027", "Notification: 10 May 2027")),
+        ("Workshops", steps("Vellum Track submission: 26 April 2027", "Vellum Track notification: 10 May 2027")),
+        ("Call for Posters", INVITATION + steps("Submission deadline: end of April 2027")),
+    ],
+    ids=["nothing submitted", "last year", "alone", "hosted papers", "hosted by name", "no day"],
+)
+def test_a_weak_date_is_left_out_though_no_page_gives_another(keeper, tmp_path, heading, body):
+    assert deadlines(ingest(keeper, tmp_path, {"cfp": ("Call for Papers", CALL), "more": (heading, body)})) == MAIN
+    assert "implausible" in keeper("explain", "quill-2027").stdout
+
+
+def test_a_second_spelling_of_a_track_does_not_keep_an_outdated_date(keeper, tmp_path):
+    listed = steps(
+        "Paper submission: 5 March 2027",
+        "Notification: 20 April 2027",
+        "Vellum Ink Track submission: 19 April 2027",
+        "Vellum Ink Track notification: 10 May 2027",
+    )
+    event = ingest(keeper, tmp_path, {"dates": ("Dates", listed), "more": ("Vellum Craft Track", LATER)})
+    key = "vellum-ink-track"
+    assert deadlines(event) == MAIN | {("submission", key, "2027-04-26"), ("notification", key, "2027-05-10")}
+
+
+def test_a_bare_date_in_the_call_does_not_beat_the_front_pages_list(keeper, tmp_path):
+    bare = INVITATION + "<p><s>23 April 2027</s> 14 May 2027: Submission deadline"
+    assert deadlines(ingest(keeper, tmp_path, {"cfp": ("Call for Papers", bare)}, front=CALL)) == MAIN
+
+
 def test_a_sidebar_stays_the_main_tracks_on_a_tracks_page(keeper, tmp_path):
     pages = {"venue": ("Venue", CALL), "posters": ("Call for Posters", CALL)}
     assert deadlines(ingest(keeper, tmp_path, pages, front=CALL)) == MAIN

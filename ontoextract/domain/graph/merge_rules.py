@@ -43,6 +43,7 @@ class ValueTrait(StrEnum):
     MOVED = "moved"
     COPY = "copy"
     OUTVOTED = "outvoted"
+    UNOPENED = "unopened"
 
 
 @dataclass(frozen=True)

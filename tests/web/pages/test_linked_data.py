@@ -159,6 +159,19 @@ def test_saved_pages_show_only_on_request_and_new_data_without_a_restart(client,
         assert own.get("event/quill-2027/submission").status_code == 303
 
 
+def test_a_deadline_that_the_merge_moves_to_another_track_leads_to_its_event(tmp_path):
+    keeper = Keeper(tmp_path / ".store")
+    menu = '<nav><a href="index.html">Home</a> <a href="posters.html">More</a></nav>'
+    posters = front(menu=menu, body="<p>Submission deadline: 26 April 2027").replace("for Papers", "for Posters")
+    keeper("ingest", save(tmp_path / "site" / "posters.html", posters.replace("for papers", "for posters")))
+    with serving(keeper.store) as endpoint, httpx.Client(base_url=endpoint[:-6], timeout=60) as own:
+        assert own.get("event/quill-2027/submission").status_code == 200
+        keeper("ingest", save(tmp_path / "site" / "index.html", front(menu=menu)))
+        assert own.get("event/quill-2027/submission-posters").status_code == 200
+        moved = own.get("event/quill-2027/submission")
+        assert (moved.status_code, moved.next_request.url.path) == (303, "/event/quill-2027")
+
+
 def test_the_static_site_has_no_dead_link_and_is_replaced_cleanly(tmp_path):
     keeper, out = Keeper(tmp_path / ".store"), tmp_path / "out"
     keeper("ingest", save_site(tmp_path / "site"), save(tmp_path / "pen.eml", mail(2, "1 March", "PEN", "Pens")))
