@@ -33,9 +33,9 @@ def by_name(explanation):
 
 def test_the_pages_and_why_they_were_joined(fern):
     pages = by_name(fern.explain("fern-2027"))
-    assert list(pages) == ["index.html", "cfp.html", "industry.html", "venue.html"]
+    assert list(pages) == ["index.html", "call-for-industry.html", "cfp.html", "venue.html"]
     assert [page.is_front_page for page in pages.values()] == [True, False, False, False]
-    assert pages["industry.html"].about == ("track", "Industry Track")
+    assert pages["call-for-industry.html"].about == ("track", "Industry Track")
     (join,) = pages["cfp.html"].joins
     assert (join.relation, join.other) == ("under", pages["index.html"].source)
     assert dict(join.signals)["address-of-the-call"] > 0
@@ -96,7 +96,7 @@ def test_what_the_command_prints(fern, keeper, tmp_path):
     rival = lines.index('not 2027-04-02 "Paper submission: April 2, 2027" index.html')
     assert lines[rival - 1].startswith('submissionDeadline 2027-04-09 "Paper submission: April 9, 2027" cfp.html')
     assert lines[rival + 1].startswith("outscored: main-call -")
-    assert "topics 3 values industry.html" in lines
+    assert "topics 3 values call-for-industry.html" in lines
     assert "2027-04-02" not in keeper("explain", "fern-2027", "--rivals", "0").stdout
 
 
