@@ -32,6 +32,11 @@ def holds(found, expected):
     return found == expected
 
 
+def unfolded_lines(text):
+    """Versions of icalendar fold a long line at different places."""
+    return set(text.replace("\r\n", "\n").replace("\n ", "").splitlines())
+
+
 @pytest.mark.parametrize("is_backup", [False, True], ids=["whole folder", "ledger alone"])
 def test_every_command_prints_what_it_did(keeper, outputs, is_backup):
     if is_backup:
@@ -43,7 +48,7 @@ def test_every_command_prints_what_it_did(keeper, outputs, is_backup):
             rows = [[json.loads(line) for line in text.splitlines()] for text in (found, expected)]
             assert holds(*rows), command
         else:
-            assert set(expected.splitlines()) <= set(found.splitlines()), command
+            assert unfolded_lines(expected) <= unfolded_lines(found), command
 
 
 def test_a_kill_at_any_moment_of_the_upgrade_loses_nothing(keeper, outputs, tmp_path):

@@ -91,7 +91,8 @@ def test_a_mail_and_a_correction(keeper, site, tmp_path):
 def test_what_the_command_prints(fern, keeper, tmp_path):
     text = keeper("explain", "fern-2027").stdout
     lines = [" ".join(line.split()) for line in text.splitlines()]
-    assert lines[0] == f"http://localhost:8000/event/fern-2027 4 pages in {tmp_path}/fern/"
+    title = f"http://localhost:8000/event/fern-2027 4 pages in {tmp_path}/fern/"
+    assert "".join(text.split()).startswith("".join(title.split()))  # A long path wraps.
     assert "index.html front page" in lines
     rival = lines.index('not 2027-04-02 "Paper submission: April 2, 2027" index.html')
     assert lines[rival - 1].startswith('submissionDeadline 2027-04-09 "Paper submission: April 9, 2027" cfp.html')
