@@ -18,14 +18,19 @@ SLOW_PATHS = (
     "tests/authoring/test_check.py",
     "tests/cli/test_commands.py",
     "tests/compatibility/",
+    "tests/events/test_calendar.py",
+    "tests/events/test_feed.py",
+    "tests/identity/test_site_grouping.py",
     "tests/science/test_competency.py",
     "tests/science/test_extension.py",
     "tests/search/test_stored_pages.py",
+    "tests/sources/test_fetcher.py",
     "tests/store/db/test_migrations.py",
     "tests/store/test_",
     "tests/web/endpoint/",
     "tests/web/pages/test_linked_data.py",
     "tests/workers/test_executors.py",
+    "tests/workers/test_pool.py",
 )
 """The modules in which most tests build a store or a domain of their own, or start many processes."""
 
