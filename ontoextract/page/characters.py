@@ -18,13 +18,31 @@ _CAPITALS_THEN_PUNCTUATION = re.compile("(?<=[A-Z]{2})Ã[\xa0”’»…–—](
 
 _INVISIBLE = "\x00-\x08\x0e-\x1f\x7f\xad\u034f\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff\ufffe\uffff"
 _UNUSUAL = re.compile(f"[{_INVISIBLE}\ud800-\udfff\x80-\xa0\r\v\f\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000ﬀ-ﬆ]")
+# Letters and digits that imitate bold or italic type, and those of full width. The letterlike symbols fill the gaps
+# in the mathematical alphabets, but alone, as in "ℝ", they are meant as they are.
+_MATHEMATICAL = "\U0001d400-\U0001d7ff"
+_LETTERLIKE = "ℂℊ-ℎℐ-ℒℕℙ-ℝℤℨℬℭℯ-ℱℳℴ"
+_RAISED_ENDING = "ˢᵗ|ⁿᵈ|ʳᵈ|ᵗʰ|ᵉʳ?"
+_STYLED = re.compile(
+    f"[{_LETTERLIKE}]?[{_MATHEMATICAL}][{_MATHEMATICAL}{_LETTERLIKE}]*|[\uff01-\uff5e\ufe50-\ufe6b]+"
+    rf"|(?<=\d)(?:{_RAISED_ENDING})"
+)
+# East Asian punctuation includes the space after it, except between the digits of a number or a time.
+_WIDE_PUNCTUATION = re.compile(r"[，、；。](?=\w)(?!(?<=\d.)\d{3}(?!\d))|(?<!\d)：(?=\w)")
+_LOOKALIKE = re.compile(r"[、。【】〜∶꞉\u0332\u20e3]|(?<=\d) ?[ー─⁃➖] ?(?=\w)")
+_MEANT = {"、": ",", "。": ".", "【": "[", "】": "]", "〜": "~", "∶": ":", "꞉": ":", "\u0332": "", "\u20e3": ""}
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
 def clean_text(text: str) -> str:
-    """Return the text in NFC, with nothing invisible, and no white space but spaces, tabs and line feeds."""
+    """Return the text in NFC, with nothing invisible, and no white space but spaces, tabs and line feeds.
+
+    Full-width characters and those that imitate a style of type become the ordinary ones.
+    """
     if not text.isascii():
         text = _STRAY_LEAD.sub("", _MOJIBAKE.sub(_repair_mojibake, text))
+        text = _STYLED.sub(_unstyle, _WIDE_PUNCTUATION.sub(r"\g<0> ", text))
+        text = _LOOKALIKE.sub(lambda match: _MEANT.get(match[0], "–"), text)
     text = _UNUSUAL.sub(_simplify, _TERMINAL_COLOUR.sub("", text).replace("\r\n", "\n"))
     return unicodedata.normalize("NFC", text)
 
@@ -38,6 +56,10 @@ def _repair_mojibake(match: re.Match[str]) -> str:
     if _CAPITALS_THEN_PUNCTUATION.match(match.string, match.start()):  # “AMANHÃ”
         return match[0]
     return bytes(_BYTE_OF[character] for character in match[0]).decode("utf-8", "ignore") or match[0]
+
+
+def _unstyle(match: re.Match[str]) -> str:
+    return unicodedata.normalize("NFKC", match[0])
 
 
 def _simplify(match: re.Match[str]) -> str:
