@@ -35,7 +35,7 @@ def as_json(document: Document, _extraction: PageExtraction, claims: Claims, dom
         "kind": claims.kind_name,
         "lang": claims.language,
         "records": [record_json(claims.facts, record, domain) for record in claims.records],
-        "problems": [{"severity": problem.severity, "message": problem.message} for problem in claims.problems],
+        "problems": [problem.as_json() for problem in claims.problems],
     }
 
 

@@ -31,6 +31,12 @@ class Problem:
 
     severity: Severity
     message: str
+    kind: str | None = None
+    """A lasting name for programs, such as "ambiguous-zone". Not every problem has one."""
+
+    def as_json(self) -> dict[str, str]:
+        named = {"kind": self.kind} if self.kind else {}
+        return {"severity": self.severity, "message": self.message} | named
 
 
 @dataclass(frozen=True)

@@ -84,6 +84,8 @@ class RecordBuilder:
                     yield Problem("warning", f"{local_name(field.property)} left out: {datum.doubt}")
                 elif datum.remark:
                     yield Problem("warning", f'"{self.workspace.page[datum]}" {datum.remark}')
+                if not datum.doubt:
+                    yield from (Problem("warning", caveat.message, caveat.kind) for caveat in datum.caveats)
 
     def rivals(self) -> Iterator[Rival]:
         """Yield the best losers of each field, one for each distinct value."""

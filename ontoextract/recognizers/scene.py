@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal as OneOf
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from pyoxigraph import Literal, NamedNode
 
@@ -29,6 +29,14 @@ class Unanchored(Protocol):
         """Return the datum in the year that puts it nearest to `day` on that side."""
 
 
+class Caveat(NamedTuple):
+    """Something unsure about a datum."""
+
+    kind: str
+    """A lasting name for programs, such as "ambiguous-zone"."""
+    message: str
+
+
 @dataclass(unsafe_hash=True, slots=True)
 class Datum(Span):
     """A span that a recognizer found, with its values. Extraction decides later which field it fills, if any."""
@@ -45,6 +53,8 @@ class Datum(Span):
     """The items of a list. The list is scored as a whole, and each item is stated."""
     remark: str | None = None
     """What is odd about its text. If it is chosen for a field, this is reported and the value is stated."""
+    caveats: tuple[Caveat, ...] = ()
+    """What is unsure about its facets. If it is chosen for a field, these are reported and the value is stated."""
 
     @property
     def text(self) -> str:

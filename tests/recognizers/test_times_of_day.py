@@ -109,3 +109,75 @@ def test_defaults_need_their_arguments():
 def test_times_alone(text, expected):
     [found] = find_times(scene_of(text), {})
     assert (facet(found, "value"), facet(found, "end")) == expected
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "expected"),
+    [
+        *(("en", f"9 July 2027{form}", "17:00") for form in (
+            " 1700 CET", " at 1700hrs", ", 1700 hours (CET)", ", 1700Z", " at 17 CET", ", 17 00 UTC", ", 17-00 MSK",
+            " at 1700", ", 5p ET", " at five p.m.", ", 5 o'clock in the afternoon", " at five in the evening",
+            ", 5:00 (afternoon)", ", 500pm",
+        )),
+        ("en", "9 July 2027, 2000 UTC", "20:00"),
+        ("en", "July 9, 2027, 1159 PM EST", "23:59"),
+        ("en", "2359 AoE on 9 July 2027", "23:59"),
+        ("en", "9 July 2027, 11:30 at night", "23:30"),
+        ("en", "9 July 2027, 2:00 at night", "02:00"),
+        ("en", "9 July 2027, half past six in the evening", "18:30"),
+        ("es", "9 de julio de 2027 a las 12 de la noche", "23:59"),
+        ("es", "9 de julio de 2027 a las cinco y media de la tarde", "17:30"),
+        ("pt", "9 de julho de 2027, às 11h59 da noite", "23:59"),
+        ("pt", "9 de julho de 2027, às 8 horas da manhã", "08:00"),
+        ("fr", "9 juillet 2027 à 5 heures de l’après-midi", "17:00"),
+        ("fr", "9 juillet 2027 à 23 h 59 (heure de Paris)", "23:59"),
+        ("de", "9. Juli 2027, 8 Uhr abends", "20:00"),
+        ("de", "9. Juli 2027, abends um 8 Uhr", "20:00"),
+        ("en", "9 July 2030 UTC", None),
+        ("en", "July 9, 2030 AoE", None),
+        ("en", "July 9 AoE", None),
+        ("en", "July 9 in the evening", None),
+        ("en", "9 July 2027 at 1600 Harbour Road", None),
+    ],
+)  # fmt: skip
+def test_hours_without_a_colon_or_with_a_part_of_the_day(language, text, expected):
+    [found] = dates_in(text, language)
+    assert (facet(found, "time") or "")[:5] == (expected or "")
+
+
+@pytest.mark.parametrize(
+    "revised",
+    [
+        "<s>noon CET</s> 18:00 UTC",
+        "18:00 UTC <s>noon CET</s>",
+        "<s>9:00</s> 18:00 UTC",
+        "18:00 <s>CET</s> UTC",
+        "<s>9:00 CET</s><br>18:00 UTC",
+        "9:00 CET → 18:00 UTC",
+        "9:00 UTC, extended to 18:00",
+        "9:00 CET (now 18:00 UTC)",
+        "18:00 UTC (was 9:00 CET)",
+        "changed from 9:00 to 18:00 UTC",
+        "18:00<p><s>All dates are AoE.</s><p>All dates are UTC.",
+    ],
+)
+def test_revised_times(revised):
+    [found] = dates_in(f"<p>Drafts: 5 March 2027, {revised}")
+    assert (facet(found, "instant"), found.caveats) == ("2027-03-05T18:00:00+00:00", ())
+
+
+@pytest.mark.parametrize(
+    ("marked", "note"),
+    [
+        ("Drafts: 5 March 2027†", "<p>† The portal shuts for good at 18:00 UTC sharp."),
+        ("Drafts*: 5 March 2027", "<p>* 18:00 UTC"),
+        ("Drafts: 5 March 2027 (**)", "<p>* 9:00 CET<p>(**) 18:00 UTC"),
+        ("Drafts: 5 March 2027 [2]", "<p>[1] 9:00 CET<p>[2] 18:00 UTC"),
+        ("Drafts: 5 March 2027<sup>1</sup>", "<p><sup>1</sup> 18:00 UTC"),
+        ("Drafts: 5 March 2027<sup>a</sup>", "<p><sup>a</sup>Until 18:00 UTC"),
+        ("Drafts: 5 March 2027<sup><a href='#n2'>2</a></sup>", "<ol><li>On paper.<li id=n2>18:00 UTC</ol>"),
+    ],
+)
+def test_a_footnote_serves_the_marked_date_alone(marked, note):
+    body = f"<p>{marked}<p>Prints: 9 April 2027<p>Use the portal.{note}"
+    assert instants(body) == ["2027-03-05T18:00:00+00:00", None]

@@ -176,6 +176,12 @@ class ConceptIndex:
         terms = [phrase.text for phrase in own.phrases if phrase.language in self._languages and not phrase.negative]
         return terms + [term for included in own.includes for term in self.terms(included)]
 
+    def meanings(self, concept: NamedNode) -> Iterator[tuple[str, str]]:
+        """Yield each term of the concepts that this one includes, with what its concept means."""
+        for included in self._concepts[concept].includes:
+            if meaning := self._concepts[included].meaning:
+                yield from ((term, meaning.value) for term in self.terms(included))
+
     def scan(self, text: str) -> "Mentions":
         """Find the mentions of all concepts in a text."""
         cached = self._keys_by_word

@@ -15,7 +15,9 @@ from ontoextract.recognizers.dates.date_language import AND, DASH, UNTIL
 from ontoextract.recognizers.dates.date_stamps import mark_stamps
 from ontoextract.recognizers.dates.date_tokens import DAY, DOTTED_TIME, DateToken, DateTokens
 from ontoextract.recognizers.dates.date_values import END_OF_DAY, ClockTime, DateExpression, WrittenDay, nearest_year
-from ontoextract.recognizers.dates.times_of_day import apply_distant_times, attach_adjacent_times, read_times
+from ontoextract.recognizers.dates.distant_times import apply_distant_times
+from ontoextract.recognizers.dates.times_of_day import attach_adjacent_times, read_times
+from ontoextract.recognizers.dates.zone_caveats import zone_caveats
 from ontoextract.recognizers.scene import Arguments, Datum, Scene, Side, Value
 from ontoextract.recognizers.span_tools import drop_overlapping
 
@@ -35,7 +37,7 @@ def find_dates(scene: Scene, arguments: Arguments) -> list[Datum]:
     """Return each date, range or chain of revised dates.
 
     The arguments `general` and `heading` find the words that announce a default time or zone for many dates,
-    and `label` those that say what a date is for.
+    `unrelated` those that show a time to be for something else, and `label` those that say what a date is for.
     """
     tokens = DateTokens(scene)
     dates = read_dates(tokens)
@@ -150,7 +152,9 @@ def _complete_datum(expression: DateExpression, is_yearless: bool) -> Datum:
     is_odd = expression.weekday not in (None, expression.first.as_date.weekday()) and not expression.replaces
     remark = f"names a weekday on which {expression.first} does not fall" if is_odd else None
     traits = _traits(expression, is_yearless)
-    return Datum(expression.start, expression.end, _facets(expression), traits, expression.doubt, remark=remark)
+    datum = Datum(expression.start, expression.end, _facets(expression), traits, expression.doubt, remark=remark)
+    datum.caveats = tuple(zone_caveats(expression))
+    return datum
 
 
 @dataclass(frozen=True)

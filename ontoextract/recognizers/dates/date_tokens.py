@@ -16,6 +16,7 @@ from ontoextract.common.text import Span
 from ontoextract.rdf.namespaces import WORDS
 from ontoextract.recognizers.dates.date_language import AND, ARROW, BAR, BREAK, COMMA, SLASH, UNTIL, date_language
 from ontoextract.recognizers.dates.date_values import END_OF_DAY
+from ontoextract.recognizers.dates.time_forms import find_time_forms
 from ontoextract.recognizers.dates.time_zones import find_zones
 from ontoextract.recognizers.scene import Scene
 
@@ -116,8 +117,11 @@ class DateTokens:
 
     def _concept_tokens(self) -> Iterator[DateToken]:
         """Yield the zones, and the tokens that come from Turtle's concepts."""
-        for span, zone in find_zones(self.scene):
+        zones = find_zones(self.scene)
+        for span, zone in zones:
             yield DateToken(span.start, span.end, ZONE, zone)
+        for start, end, hour, is_marked in find_time_forms(self.scene, [span for span, _ in zones]):
+            yield DateToken(start, end, TIME, hour, is_marked)
         for concept, kind in ((WORDS.monthVariant, MONTH), (WORDS.partOfMonth, PART_OF_MONTH), (WORDS.firstDay, DAY)):
             for mention in self.scene.find(concept):
                 if isinstance(meaning := mention.facets["value"], Literal):

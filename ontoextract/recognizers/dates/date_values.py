@@ -2,7 +2,7 @@
 
 from calendar import monthrange
 from dataclasses import dataclass
-from datetime import date, time, timedelta, tzinfo
+from datetime import date, datetime, time, timedelta, tzinfo
 from typing import NamedTuple
 
 TimeOfDay = time
@@ -43,6 +43,16 @@ class TimeZone(NamedTuple):
     rules: tzinfo
     is_ambiguous: bool = False
     """Whether its name has other meanings too."""
+    is_guess: bool = False
+    """Whether its name stands for several zones, and the page does not settle which."""
+    restated: tuple[tuple["TimeZone", TimeOfDay | None], ...] = ()
+    """The other zones that the page gives for the same moment, each with its own time if it has one."""
+
+    def offset_on(self, day: date, hour: TimeOfDay = END_OF_DAY) -> timedelta:
+        return self.rules.utcoffset(datetime.combine(day, hour)) or timedelta()
+
+    def restated_as(self, other: "TimeZone", hour: TimeOfDay | None = None) -> "TimeZone":
+        return self._replace(restated=(*self.restated, (other, hour)))
 
 
 @dataclass(slots=True)
@@ -56,6 +66,7 @@ class ClockTime:
     zone: TimeZone | None = None
     is_ambiguous: bool = False
     """Whether it could be something else, such as a duration. It then needs a date or cue beside it."""
+    is_struck: bool = False
 
 
 @dataclass(slots=True)
@@ -90,7 +101,12 @@ class DateExpression:
         return self.first != self.last
 
     def fill_time_from(self, other: "DateExpression | ClockTime") -> None:
-        """Copy the time and the zone where they are missing. A time in a different zone is not copied."""
+        """Copy the time and the zone where they are missing. A time in a different zone is not copied.
+
+        A time that is struck out is copied only to a date that is struck out too.
+        """
+        if isinstance(other, ClockTime) and other.is_struck and not self.is_struck:
+            return
         if self.time is None and (self.zone is None or other.zone is None or self.zone.rules == other.zone.rules):
             self.time = other.time
         self.zone = self.zone or other.zone

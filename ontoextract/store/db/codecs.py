@@ -139,11 +139,11 @@ def decode_location(text: str) -> PageLocation | None:
 
 
 def encode_problems(problems: Iterable[Problem]) -> str:
-    return json.dumps([{"severity": problem.severity, "message": problem.message} for problem in problems])
+    return json.dumps([problem.as_json() for problem in problems])
 
 
 def decode_problems(text: str) -> list[Problem]:
-    return [Problem(severity=stored["severity"], message=stored["message"]) for stored in json.loads(text)]
+    return [Problem(stored["severity"], stored["message"], stored.get("kind")) for stored in json.loads(text)]
 
 
 def encode_profile(profile: StoredProfile) -> str:
