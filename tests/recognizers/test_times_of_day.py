@@ -119,6 +119,7 @@ def test_times_alone(text, expected):
             " at 1700", ", 5p ET", " at five p.m.", ", 5 o'clock in the afternoon", " at five in the evening",
             ", 5:00 (afternoon)", ", 500pm",
         )),
+        ("en", "9 July 2027, one minute before midnight", "23:59"),
         ("en", "9 July 2027, 2000 UTC", "20:00"),
         ("en", "July 9, 2027, 1159 PM EST", "23:59"),
         ("en", "2359 AoE on 9 July 2027", "23:59"),

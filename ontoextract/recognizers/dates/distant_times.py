@@ -55,10 +55,16 @@ def apply_distant_times(
             undated.append(clock)
         elif owner.end > sentence.start or not _is_for_something_else(scene, arguments, sentence, clock):
             owner.fill_time_from(clock)
-    if "general" not in arguments and "heading" not in arguments:
-        return
-    noted = {clock.start for clock in in_notes} - {clock.start for clock in apply_footnotes(page, dates, in_notes)}
-    undated = [clock for clock in undated if clock.start not in noted]
+    if "general" in arguments or "heading" in arguments:
+        noted = apply_footnotes(page, dates, in_notes)
+        _apply_defaults(scene, arguments, dates, [clock for clock in undated if clock.start not in noted], general)
+
+
+def _apply_defaults(
+    scene: Scene, arguments: Arguments, dates: list[DateExpression], undated: list[ClockTime], general: list[ClockTime]
+) -> None:
+    """Apply the times that are stated for many dates: in a header, on a line of their own, or for the whole page."""
+    page, starts = scene.page, [expression.start for expression in dates]
     _apply_column_headers(page, dates, undated)
     for clock in undated:
         block = page.block_at(clock.start)

@@ -1,8 +1,10 @@
 """Give a time or zone in a footnote to the dates that carry its mark."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
+from operator import attrgetter
 
 from ontoextract.common.text import Span
 from ontoextract.page.model import Page, Role
@@ -13,42 +15,47 @@ _SYMBOL = r"[*∗⁎†‡§¶]{1,3}|[⁰¹²³⁴-⁹]{1,2}|[ᵃᵇᶜᵈ]"
 _MARK = re.compile(rf"({_SYMBOL})|[\[(^](\d\d?|[a-d])(?:[\])]|(?<=\^.))")
 _OPENING_MARK = re.compile(rf"[\[(]?({_SYMBOL})|[\[(^]?(\d\d?|[a-d])(?:[\]).:]? (?![ap]\.?m\b)|[\])]|(?=[A-Z][a-z]))")
 _PLAIN = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈ∗⁎", "0123456789abcd**")
+_START = attrgetter("start")
 _MAX_MARK_DISTANCE = 4
+_MAX_NOTES = 100
 
 
-def apply_footnotes(page: Page, dates: list[DateExpression], clocks: list[ClockTime]) -> list[ClockTime]:
-    """Apply each time in a footnote to the marked dates above it, and return the times that are in no such footnote."""
+def apply_footnotes(page: Page, dates: list[DateExpression], clocks: list[ClockTime]) -> set[int]:
+    """Apply each time in a footnote to the marked dates above it, and return where these times start."""
     notes: dict[str, list[ClockTime]] = defaultdict(list)
     for clock in clocks:
         for mark in _marks_of_note(page, clock):
             notes[mark].append(clock)
     if not notes:
-        return clocks
+        return set()
     used = set()
     for index, expression in enumerate(dates):
         for mark in _marks_of_date(page, dates, index):
-            below = [clock for clock in notes.get(mark, ()) if clock.start >= expression.end]
-            for clock in below:
-                if page.index_at(clock.start) == page.index_at(below[0].start):
-                    expression.fill_time_from(clock)
-                    used.add(clock.start)
-    return [clock for clock in clocks if clock.start not in used]
+            for clock in _next_note(page, notes.get(mark, []), expression.end):
+                expression.fill_time_from(clock)
+                used.add(clock.start)
+    return used
+
+
+def _next_note(page: Page, clocks: list[ClockTime], offset: int) -> list[ClockTime]:
+    """Return the times on the first line after the offset that has any."""
+    first = bisect_left(clocks, offset, key=_START)
+    if first == len(clocks):
+        return []
+    return clocks[first : bisect_left(clocks, page.block_at(clocks[first].start).end, key=_START)]
 
 
 def _marks_of_note(page: Page, clock: ClockTime) -> Iterator[str]:
     """Yield the marks that the line of a time may answer to. A list has lost its bullets and numbers."""
     index = page.index_at(clock.start)
     line = page.blocks[index]
-    if opening := _OPENING_MARK.match(page.text, line.start, clock.start + 1):
-        if opening.end() <= clock.start:
-            yield _plain(opening)
-            return
-    if line.role == Role.ITEM:
-        first = index
-        while first and page.blocks[first - 1].group == line.group:
-            first -= 1
+    opening = _OPENING_MARK.match(page.text, line.start, clock.start + 1)
+    if opening and opening.end() <= clock.start:
+        yield _plain(opening)
+    elif line.role == Role.ITEM:
+        above = page.blocks[max(index - _MAX_NOTES, 0) : index + 1]
         yield "*"
-        yield str(sum(not item.continues for item in page.blocks[first : index + 1]))
+        yield str(sum(item.group == line.group and not item.continues for item in above))
 
 
 def _marks_of_date(page: Page, dates: list[DateExpression], index: int) -> Iterator[str]:

@@ -37,6 +37,8 @@ def find_time_forms(scene: Scene, zones: Sequence[Span]) -> Iterator[WrittenTime
         yield from forms.beside_period(folded, period, period.text)
     for number in scene.find(WORDS.hourNumber):
         yield from forms.in_words(folded, number)
+    for mention in scene.find(WORDS.lastMinute):
+        yield WrittenTime(mention.start, mention.end, time(23, 59), is_marked=True)
     for zone in zones:
         yield from forms.before_zone(folded, zone)
     yield from forms.with_marks(folded)

@@ -1,7 +1,7 @@
 """Decide what an abbreviation with several meanings, such as "CST", stands for on one page."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 from zoneinfo import ZoneInfo
 
@@ -46,7 +46,7 @@ def _local_meanings(index: ConceptIndex) -> dict[str, dict[str, ZoneInfo]]:
 def _country_of(rules: object) -> str | None:
     if not isinstance(rules, ZoneInfo):
         return None
-    territories: dict[str, str] = get_global("zone_territories")
+    territories: Mapping[str, str] = get_global("zone_territories")
     return territories.get(rules.key) or territories.get(get_global("zone_aliases").get(rules.key, ""))
 
 

@@ -16,12 +16,15 @@ from ontoextract.rdf.namespaces import WORDS
 from ontoextract.recognizers.dates.zone_offsets import zone_rules
 from ontoextract.recognizers.locales import locales_of
 from ontoextract.recognizers.scene import Scene
+from ontoextract.recognizers.span_tools import include_closing_bracket
 
 _GENERIC, _STANDARD, _DAYLIGHT = "generic", "standard", "daylight"
 _WEEKS = [datetime(2025, 1, 1) + timedelta(weeks=week) for week in range(52)]
 """The days on which zones are compared. The year is fixed, so that results do not depend on the clock."""
 _MIN_STEM_LETTERS = 4
 _MAX_CHARACTERS = 50
+_MAX_LEAD_CHARACTERS = 8
+_DIGIT = re.compile(r"\d")
 _WORDS_BEFORE = re.compile(r"(?:[^\W\d_]+(?:\.? |[-'.]| & )){1,5}\Z")
 _WORDS_AFTER = re.compile(r"(?:(?:[ '-]| \(|, )[^\W\d_]+){1,7}")
 _AFTER_AREA = re.compile(r"/(?:gmt ?[+-] ?\d\d?(?!\d)|[a-z]+(?:[_ /-][a-z]+){0,3})")
@@ -56,10 +59,14 @@ def _ends_after(folded: str, cue: Span, openings: tuple[str, ...]) -> list[int]:
 def _longest_name(
     scene: Scene, names: "_ZoneNames", starts: Sequence[int], ends: Sequence[int]
 ) -> Iterator[tuple[Span, tzinfo | None]]:
+    """Yield the longest name with one of these starts and ends. In lower case it needs a time or a link before it."""
+    text = scene.page.text
     for start in starts:
+        reach = Span(max(start - _MAX_LEAD_CHARACTERS, 0), start)
+        is_led = _DIGIT.search(text, reach.start, start) or scene.within(WORDS.timeLink, reach)
         for end in ends:
-            if zone := names.look_up(scene.page.text[start:end]):
-                yield Span(start, end), _rules(zone)
+            if (zone := names.look_up(text[start:end], is_led=bool(is_led))) is not None:
+                yield Span(start, include_closing_bracket(text, start, end)), _rules(zone)
                 return
 
 
@@ -81,11 +88,13 @@ class _ZoneNames:
         self._endings = sorted(words_of(WORDS.placeEnding), key=len, reverse=True)
         self._stem = lru_cache(maxsize=10_000)(self._without_ending)
 
-    def look_up(self, name: str) -> _NamedZone | None:
+    def look_up(self, name: str, is_led: bool) -> _NamedZone | None:
         parts = WORD.findall(name)
-        if any(edge.islower() and fold(edge) in self._fillers for edge in (parts[0], parts[-1])):
+        if fold(parts[-1]) in self._fillers or (fold(parts[0]) in self._fillers and not parts[0].isupper()):
             return None
         stems, season = self._key(name)
+        if name.islower() and season == _GENERIC and not is_led:
+            return None
         if not stems or not (by_season := self._zones.get(stems)):
             return None
         return by_season.get(season) or next(iter(by_season.values()))._replace(season=season)
@@ -107,7 +116,8 @@ class _ZoneNames:
             stems, season = self._key(name)
             zones.setdefault(stems, {}).setdefault(season, zone)
         for name, member in get_global("windows_zone_mapping").items():
-            zones.setdefault(self._key(name)[0], {_STANDARD: _NamedZone((member,), _GENERIC)})
+            if not name.startswith("GMT"):  # Windows means British time by it, with summer time
+                zones.setdefault(self._key(name)[0], {_STANDARD: _NamedZone((member,), _GENERIC)})
         return zones
 
     def _names(self) -> Iterator[tuple[str, _NamedZone]]:
