@@ -20,7 +20,8 @@ def cases(table):
     cases({
         "+03:00": "GMT/UTC+3|UTC / GMT + 3 hrs|UTC (+3)|UTC(+03:00)|GMT: +3|UTC time +3|UTC plus three"
         "|(+3 UTC)|+03:00 GMT|+3h GMT|(3 hours ahead of UTC)|+03|(+0300)|Etc/GMT-3|East African Time"
-        "|Arabia Standard Time|Greenwich Mean Time +3|Eastern European Summer Time|Moscow Standard Time",
+        "|Arabia Standard Time|Greenwich Mean Time +3|Eastern European Summer Time|Moscow Standard Time"
+        "|Eastern European",
         "-04:00": "GMT minus 4|(-4 GMT)|-4 UTC|UTC–04|(four hours behind GMT)|-04:00|(-04:00)|etc/gmt+4"
         "|America/New York|US Eastern Daylight Time|EST/EDT|Venezuela Time|Eastern Daylight Saving Time"
         "|America/Port-au-Prince",
@@ -28,9 +29,10 @@ def cases(table):
         "+05:45": "UTC+5.75|GMT+5,75|UTC+5.45|UTC+545|UTC+5¾|Nepal Standard Time",
         "+09:30": "UTC +9.5 hours|GMT+9,5|UTC+9.50|UTC+9.30|UTC+9½|UTC+9 1/2|UTC+9h30|Central Australian Standard Time"
         "|Central Standard Time (Australia)",
-        "+08:00": "Central Indonesian Time|Western Australia Time|china standard time|Taiwan Time",
+        "+08:00": "(GMT) +8|(8+ GMT)|GMT 8+"
+        "|Central Indonesian Time|Western Australia Time|china standard time|Taiwan Time",
         "+02:00": "Central Africa Time|South African Standard Time|Central European Daylight Time|CET/CEST",
-        "+10:00": "Eastern Australia Time|Australian Eastern Standard Time",
+        "+10:00": "EST (Australia)|Eastern Australia Time|Australian Eastern Standard Time",
         "+01:00": "Irish Standard Time|British Summer Time|West Africa Time",
         "+00:00": "UTC±0|GMT time|Etc/UTC|UTC (2 pages)",
         None: "Eastern Atlantis Time|UTC+19",

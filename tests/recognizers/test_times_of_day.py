@@ -158,6 +158,7 @@ def test_hours_without_a_colon_or_with_a_part_of_the_day(language, text, expecte
         "9:00 UTC, extended to 18:00",
         "9:00 CET (now 18:00 UTC)",
         "18:00 UTC (was 9:00 CET)",
+        "no longer 9:00 CET but 18:00 UTC",
         "changed from 9:00 to 18:00 UTC",
         "18:00<p><s>All dates are AoE.</s><p>All dates are UTC.",
     ],

@@ -12,6 +12,7 @@ DATES = "<h2>Important dates</h2><p>Paper deadline: 12 February 2027"
         "<p>Talks begin at 10:00 CET.",
         "<p>Coffee: 10:30 CET",
         ". The workshop itself starts at 14:00 UTC.",
+        "; the talks are at 14:00 CET",
         "<p>Sessions are in JST.",
         "<p>All times for the keynotes are given in Pacific Time.",
         "<p>The schedule of talks follows Berlin time.",

@@ -37,7 +37,8 @@ def find_dates(scene: Scene, arguments: Arguments) -> list[Datum]:
     """Return each date, range or chain of revised dates.
 
     The arguments `general` and `heading` find the words that announce a default time or zone for many dates,
-    `unrelated` those that show a time to be for something else, and `label` those that say what a date is for.
+    and `label` those that say what a date is for. `unrelated` finds the words that show a time to be for something
+    else, unless `related` finds any beside them.
     """
     tokens = DateTokens(scene)
     dates = read_dates(tokens)

@@ -20,7 +20,7 @@ from ontoextract.recognizers.scene import Arguments, Scene
 
 _SENTENCE_END = sentence_end()
 _MAX_DISTANCE = 160
-_MAX_NEGATION_DISTANCE = len("not in ")
+_MAX_NEGATION_DISTANCE = len(" in ")
 _MAX_WORDS_BESIDE_LONE_TIME = 4
 _MAX_LONE_LINE_CHARACTERS = 100
 _MAX_BLOCKS_BETWEEN_DATES = 2
@@ -39,7 +39,8 @@ def apply_distant_times(
     starts = [expression.start for expression in dates]
     general, undated, in_notes = [], [], []
     for clock in clocks:
-        if scene.within(WORDS.negation, Span(clock.start - _MAX_NEGATION_DISTANCE, clock.start)):
+        denials = scene.within(WORDS.negation, _neighbourhood(page.block_at(clock.start), clock))
+        if any(0 <= clock.start - denial.end <= _MAX_NEGATION_DISTANCE for denial in denials):
             continue
         sentence = _with_wrapped_start(page, _sentence_around(page, clock), clock)
         owner = _date_in_line(page, dates, starts, clock)
@@ -85,10 +86,13 @@ def _apply_defaults(
 def _is_unrelated(
     scene: Scene, arguments: Arguments, sentence: Span, clock: ClockTime, owner: DateExpression | None
 ) -> bool:
-    """Return whether the argument `unrelated` finds words in the time's sentence that are not about a date in it."""
+    """Return whether the argument `unrelated` finds words in the time's sentence, and `related` none.
+
+    In a sentence with a date, only the words between the date and the time count.
+    """
     if owner and owner.start < sentence.end and owner.end > sentence.start:
         sentence = Span(owner.end, clock.start)
-    return _is_cued(scene, arguments, "unrelated", sentence)
+    return _is_cued(scene, arguments, "unrelated", sentence) and not _is_cued(scene, arguments, "related", sentence)
 
 
 def _is_for_something_else(scene: Scene, arguments: Arguments, span: Span, clock: ClockTime) -> bool:

@@ -43,17 +43,16 @@ def cldr_zones(scene: Scene) -> Iterator[tuple[Span, tzinfo | None]]:
     for cue in scene.find(WORDS.zoneNameEnd):
         if before := _WORDS_BEFORE.search(folded, max(cue.start - _MAX_CHARACTERS, 0), cue.start):
             starts = [word.start() for word in WORD.finditer(folded, *before.span())]
-            yield from _longest_name(scene, names, starts, [*_ends_after(folded, cue, ("(", ",")), cue.end])
+            yield from _longest_name(scene, names, starts, [*_ends_after(scene, cue, only_capitalised=True), cue.end])
     for cue in scene.find(WORDS.zoneNameStart):
-        yield from _longest_name(scene, names, [cue.start], _ends_after(folded, cue, ("",)))
+        yield from _longest_name(scene, names, [cue.start], _ends_after(scene, cue))
 
 
-def _ends_after(folded: str, cue: Span, openings: tuple[str, ...]) -> list[int]:
-    """Return the ends of the words after the cue, last first, if they begin with one of the openings."""
-    after = _WORDS_AFTER.match(folded, cue.end)
-    if not after or not after[0].lstrip().startswith(openings):
-        return []
-    return [word.end() for word in WORD.finditer(folded, *after.span())][::-1]
+def _ends_after(scene: Scene, cue: Span, only_capitalised: bool = False) -> list[int]:
+    """Return the ends of the words that follow the cue, last first."""
+    after = _WORDS_AFTER.match(scene.page.folded, cue.end)
+    following = WORD.finditer(scene.page.text, *after.span()) if after else ()
+    return [word.end() for word in following if not only_capitalised or word[0][0].isupper()][::-1]
 
 
 def _longest_name(

@@ -14,6 +14,7 @@ from ontoextract.recognizers.dates.time_words import number_words, term_pattern
 
 _MAX_OFFSET = timedelta(hours=14)
 _MAX_CHARACTERS_BEFORE = 50
+_MAX_AMOUNT = len(" 10:30+ ")
 _DECLARED = re.compile(r" ?(?P<sign>[+-]) ?(?P<hours>[01]?\d)(?:[:.h]?(?P<minutes>[0-5]\d))?h?")
 _MINUTES_BY_FRACTION = {"5": 30, "50": 30, "75": 45, "25": 15, "3": 30, "½": 30, "¾": 45, "1/2": 30, "3/4": 45}
 """No zone is 18, 25 or 50 minutes past the hour, so "5.3" is 5:30, and "5.25" and "5.50" are decimals."""
@@ -63,15 +64,16 @@ class OffsetReader:
         universal, unit = term_pattern(index, WORDS.universalTime), term_pattern(index, WORDS.hoursUnit)
         sign = rf"(?P<sign>\+/-|[+±]|--?|{term_pattern(index, WORDS.plusSign, WORDS.minusSign)})"
         amount = rf"""(?P<hours>[01]?\d|{term_pattern(index, WORDS.hourNumber)})
-            (?: [.,](?P<decimal>50?|75|25|3|0)(?!\d) | \ ?(?P<fraction>[½¾]|1[/⁄]2|3[/⁄]4)
+            (?: (?:[.,]|:(?=[53](?!\d)))(?P<decimal>50?|75|25|3|0)(?!\d) | \ ?(?P<fraction>[½¾]|1[/⁄]2|3[/⁄]4)
               | (?:[:.,h]|\ ?{unit}\ (?=[34]))?(?P<minutes>[0-5]\d)(?::00)?(?:\ ?min\w*)? )?
             (?!\d|:\d)(?:\ ?{unit})?"""
         self._after = re.compile(
-            rf"""(?:\ ?[/(,]?\ ?{universal}\)?)?(?:\ {term_pattern(index, WORDS.offsetLink)})?
+            rf"""(?:\ ?[/(,]?\ ?{universal})?(?:\)(?=\ ?(?:\+|-\d))|_)?(?:\ {term_pattern(index, WORDS.offsetLink)})?
             (?:\ ?(?P<bracket>[(\[])|[:,](?=\ ?(?:\+|-\d)))?\ ?{sign}\ ?{amount}(?(bracket)[)\]])""",
             re.VERBOSE,
         )
         self._before = re.compile(rf"(?<![^\s(\[]){sign}\ ?{amount}\)?\ ?\(?\Z", re.VERBOSE)
+        self._sign_last = re.compile(rf"(?<![^\s(\[]){amount}(?P<sign>\+)", re.VERBOSE)
         direction = rf"(?:{term_pattern(index, WORDS.aheadOf)}|(?P<behind>{term_pattern(index, WORDS.behind)}))"
         self._in_words = re.compile(rf"(?<![\w.,:]){amount}\ {direction}\ \Z", re.VERBOSE)
 
@@ -82,6 +84,9 @@ class OffsetReader:
         reach = max(name.start - _MAX_CHARACTERS_BEFORE, 0), name.start
         if (before := self._before.search(folded, *reach)) and not _is_dash(before):
             return Span(before.start(), name.end), self._zone(before, before["sign"] in self._minus)
+        for written in self._sign_last.finditer(folded, max(name.start - _MAX_AMOUNT, 0), name.end + _MAX_AMOUNT):
+            if written.start() == name.end + 1 or written.end() in (name.start - 1, name.start):
+                return Span(min(name.start, written.start()), max(name.end, written.end())), self._zone(written, False)
         if words := self._in_words.search(folded, *reach):
             return Span(words.start(), name.end), self._zone(words, bool(words["behind"]))
         return name, UTC
@@ -102,6 +107,6 @@ offset_reader = lru_cache(maxsize=64)(OffsetReader)
 
 def _is_dash(offset: re.Match[str]) -> bool:
     """Return whether the sign is a dash before a time, as in "9:00 - 11:00 GMT"."""
-    if not offset["sign"].startswith("-") or offset.string.endswith(("(", "[", ":59 "), 0, offset.start()):
+    if not offset["sign"].startswith("-") or offset.string.endswith(("(", "[", ":59 ", ":59 pm "), 0, offset.start()):
         return False
     return bool(offset["minutes"]) or offset[0].startswith(("- ", "-- "))
