@@ -172,12 +172,13 @@ def test_revised_times(revised):
     ("marked", "note"),
     [
         ("Drafts: 5 March 2027†", "<p>† The portal shuts for good at 18:00 UTC sharp."),
+        ("Drafts<sup>3</sup>: 5 March 2027", "<p>3. At 18:00 UTC"),
         ("Drafts*: 5 March 2027", "<p>* 18:00 UTC"),
         ("Drafts: 5 March 2027 (**)", "<p>* 9:00 CET<p>(**) 18:00 UTC"),
         ("Drafts: 5 March 2027 [2]", "<p>[1] 9:00 CET<p>[2] 18:00 UTC"),
-        ("Drafts: 5 March 2027<sup>1</sup>", "<p><sup>1</sup> 18:00 UTC"),
-        ("Drafts: 5 March 2027<sup>a</sup>", "<p><sup>a</sup>Until 18:00 UTC"),
-        ("Drafts: 5 March 2027<sup><a href='#n2'>2</a></sup>", "<ol><li>On paper.<li id=n2>18:00 UTC</ol>"),
+        ("Drafts: 5 March 2027¹", "<p><sup>1</sup> 18:00 UTC"),
+        ("Drafts: 5 March 2027ᵃ", "<p><sup>a</sup>Until 18:00 UTC"),
+        ("Drafts: 5 March 2027<a href='#n2'>²</a>", "<ol><li>On paper.<li id=n2>18:00 UTC</ol>"),
     ],
 )
 def test_a_footnote_serves_the_marked_date_alone(marked, note):
