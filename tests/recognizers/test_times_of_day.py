@@ -172,7 +172,7 @@ def test_revised_times(revised):
     ("marked", "note"),
     [
         ("Drafts: 5 March 2027†", "<p>† The portal shuts for good at 18:00 UTC sharp."),
-        ("Drafts<sup>3</sup>: 5 March 2027", "<p>3. At 18:00 UTC"),
+        ("Drafts<sup>3</sup>: 5 March 2027", "<p><sup>3</sup> At 18:00 UTC"),
         ("Drafts*: 5 March 2027", "<p>* 18:00 UTC"),
         ("Drafts: 5 March 2027 (**)", "<p>* 9:00 CET<p>(**) 18:00 UTC"),
         ("Drafts: 5 March 2027 [2]", "<p>[1] 9:00 CET<p>[2] 18:00 UTC"),
