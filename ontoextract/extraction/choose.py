@@ -20,7 +20,7 @@ from ontoextract.extraction.sequences import link_sequences
 from ontoextract.extraction.workspace import Workspace
 from ontoextract.rdf.ordering import SortKey, sort_key
 
-PEER_TRAITS = {"repeated", "commonest", "repeatedInTitle", "first", "greatest"}
+PEER_TRAITS = {"repeated", "commonest", "repeatedInTitle", "first", "greatest", "superseded"}
 """The traits that a candidate has only in comparison with the others of its key."""
 _MAX_COUNTED_REPEATS = 8
 _MAX_COUNTED_DISTANCE = 300
@@ -103,6 +103,8 @@ def _set_peer_traits(peers: list[Candidate], workspace: Workspace) -> None:
     plausible = [peer for peer in peers if peer.score > 0]
     first = min((peer.datum.start for peer in plausible), default=None)
     greatest = max(map(_magnitude, plausible), default=None)
+    quoted = {value for peer, value in values.items() if not workspace.is_in_reply(peer.datum.start)}
+    reply_has_new_value = any(values[peer] not in quoted for peer in plausible)
     for peer, value in values.items():
         peer.traits |= {
             "repeated": min(math.log(counts[value], _MAX_COUNTED_REPEATS), 1),
@@ -110,6 +112,7 @@ def _set_peer_traits(peers: list[Candidate], workspace: Workspace) -> None:
             "repeatedInTitle": value in in_title,
             "first": peer.datum.start == first,
             "greatest": greatest is not None and _magnitude(peer) == greatest,
+            "superseded": reply_has_new_value and value in quoted,
         }
 
 

@@ -24,15 +24,15 @@ def reclassify(workspace: Workspace) -> tuple[Verdict, ...]:
     return _rank([_score_case(case, case.signals, workspace) for case in workspace.domain.extraction.cases])
 
 
-def promote_kinds(verdicts: tuple[Verdict, ...], kinds: Collection[NamedNode]) -> tuple[Verdict, ...]:
-    """Move the best of these kinds to the top. A page that a site wrapper reads is of a kind that it reads."""
+def promote_kinds(verdicts: tuple[Verdict, ...], kinds: Collection[NamedNode], reason: str) -> tuple[Verdict, ...]:
+    """Move the best of these kinds to the top, for a reason that outweighs all signals."""
     best = next((verdict for verdict in verdicts if verdict.kind in kinds), None)
     if best is None:
         best = Verdict(min(kinds, key=str, default=verdicts[0].kind), 0, ())
     if best is verdicts[0]:
         return verdicts
     bonus = round(max(verdicts[0].score - best.score, 0) + 1, 2)
-    promoted = Verdict(best.kind, round(best.score + bonus, 2), (*best.reasons, ("a site wrapper reads it", bonus)))
+    promoted = Verdict(best.kind, round(best.score + bonus, 2), (*best.reasons, (reason, bonus)))
     return (promoted, *(verdict for verdict in verdicts if verdict.kind != best.kind))
 
 

@@ -56,16 +56,16 @@ def day_written(page: Page, lexicon: Lexicon) -> date | None:
     """
     if not page.is_mail:
         return page.written
-    # The headers are in the language of the forwarder's program, which need not be that of the text.
-    languages = tuple(dict.fromkeys((LINGUA_FRANCA, *lexicon.languages)))
-    start = next((block.start for block in page.blocks if block.role not in (Role.TITLE, Role.HEADER)), len(page.text))
+    languages, start = _all_languages(lexicon), _body_start(page)
     patterns = _patterns(lexicon.index(languages))
-    headers = [*_header_blocks(page, start, patterns), *_attributions(page, start, patterns)]
+    headers = list(_header_blocks(page, start, patterns))
+    subject = _subject(page)
+    if subject and patterns.forward_prefix.search(page.folded, subject.start, subject.end):
+        headers += _attributions(page, start, patterns)  # In a reply, the answer may follow such a line.
     if not headers:
         return page.written
     scene = Scene(page, lexicon, languages)
     dates, day = find_dates(scene, {}), page.written
-    subject = _subject(page)
     if subject and _has_own_date(subject, page, dates):
         return day
     for header in sorted(headers, key=lambda header: header.span.start)[:_MAX_QUOTED_MAILS]:
@@ -76,6 +76,21 @@ def day_written(page: Page, lexicon: Lexicon) -> date | None:
             break
         day, start = sent, page.block_at(header.span.end - 1).end
     return day
+
+
+def quotation_openers(page: Page, lexicon: Lexicon) -> list[Span]:
+    """Return the headers, and the lines such as "On 1 May, Ann wrote:", that introduce a mail within this one."""
+    start, patterns = _body_start(page), _patterns(lexicon.index(_all_languages(lexicon)))
+    return [header.span for find in (_header_blocks, _attributions) for header in find(page, start, patterns)]
+
+
+def _all_languages(lexicon: Lexicon) -> tuple[str, ...]:
+    """Return the languages of quoted headers: a mail program's language need not be that of the text."""
+    return tuple(dict.fromkeys((LINGUA_FRANCA, *lexicon.languages)))
+
+
+def _body_start(page: Page) -> int:
+    return next((block.start for block in page.blocks if block.role not in (Role.TITLE, Role.HEADER)), len(page.text))
 
 
 def _subject(page: Page) -> Span | None:
@@ -100,13 +115,11 @@ def _header_blocks(page: Page, start: int, patterns: _Patterns) -> Iterator[_Quo
 
 
 def _attributions(page: Page, start: int, patterns: _Patterns) -> Iterator[_QuotedHeader]:
-    """Yield each line such as "On 1 May, Ann wrote:" if the mail is a forward. In a reply, the answer may follow it."""
-    subject = _subject(page)
-    if subject and patterns.forward_prefix.search(page.folded, subject.start, subject.end):
-        for match in patterns.attribution.finditer(page.folded, start):
-            line = Span(page.block_at(match.start()).start, match.end())
-            if line.end - line.start <= _MAX_ATTRIBUTION_LENGTH:
-                yield _QuotedHeader(line, line)
+    """Yield each line such as "On 1 May, Ann wrote:"."""
+    for match in patterns.attribution.finditer(page.folded, start):
+        line = Span(page.block_at(match.start()).start, match.end())
+        if line.end - line.start <= _MAX_ATTRIBUTION_LENGTH:
+            yield _QuotedHeader(line, line)
 
 
 def _day_of_stamp(stamp: Datum, latest: date | None) -> date | None:

@@ -59,8 +59,8 @@ class PageWorkspace(Workspace):
 class ExcerptWorkspace(PageWorkspace):
     """The workspace of a part of a page. Selectors refer to the whole page's tree, so they run there, once."""
 
-    def __init__(self, excerpt: Excerpt, whole: Workspace) -> None:
-        super().__init__(excerpt.page, whole.domain, whole.languages)
+    def __init__(self, excerpt: Excerpt, whole: Workspace, *, own_language: bool = False) -> None:
+        super().__init__(excerpt.page, whole.domain, () if own_language else whole.languages)
         self._excerpt = excerpt
         self._whole = whole
 

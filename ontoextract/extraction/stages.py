@@ -8,9 +8,10 @@ from pyoxigraph import NamedNode
 from ontoextract.domain.domain import Domain
 from ontoextract.domain.extractors.declarations import Wrapper
 from ontoextract.extraction.classify import classify, promote_kinds, reclassify
+from ontoextract.extraction.digests import bundled_texts
 from ontoextract.extraction.forwarding import day_written
 from ontoextract.extraction.page_extraction import PAGE_NODES, PageExtraction, Problem, Rival, Verdict
-from ontoextract.extraction.recognize import PageWorkspace
+from ontoextract.extraction.recognize import ExcerptWorkspace, PageWorkspace
 from ontoextract.extraction.record_builder import RecordBuilder, entry_records, fill_fields, picked_record
 from ontoextract.extraction.site_selection import Picker
 from ontoextract.extraction.workspace import Workspace
@@ -35,9 +36,9 @@ def extract_page(page: Page, domain: Domain) -> PageExtraction:
 
     verdicts = classify(workspace)
     if records := _apply_site_wrapper(workspace, problems):
-        verdicts = promote_kinds(verdicts, records[0].wrapper.kinds)
+        verdicts = promote_kinds(verdicts, records[0].wrapper.kinds, "a site wrapper reads it")
     else:
-        verdicts, records = _apply_general_rules(workspace, verdicts)
+        verdicts, records = _read_bundle_or_page(workspace, verdicts)
 
     nodes: list[NamedNode] = []
     facts: list[Fact] = []
@@ -74,10 +75,33 @@ def _apply_site_wrapper(workspace: Workspace, problems: list[Problem]) -> list[R
     return []
 
 
+def _read_bundle_or_page(
+    workspace: Workspace, verdicts: tuple[Verdict, ...]
+) -> tuple[tuple[Verdict, ...], list[RecordBuilder]]:
+    """Read each text of a digest or a newsletter as a page of its own, which makes it a list. Read others whole."""
+    bundled: list[RecordBuilder] = []
+    for excerpt in bundled_texts(workspace):
+        part = ExcerptWorkspace(excerpt, workspace, own_language=True)
+        bundled += (replace(record, excerpt=excerpt) for record in _read_subjects(part, classify(part))[1])
+    if len(workspace.page.messages) < 2:
+        verdicts, records = _apply_general_rules(workspace, verdicts)
+        if len(bundled) < max(len(records), 2):
+            return verdicts, records
+    return promote_kinds(verdicts, [WEB.List], "it bundles several texts"), bundled
+
+
 def _apply_general_rules(
     workspace: Workspace, verdicts: tuple[Verdict, ...]
 ) -> tuple[tuple[Verdict, ...], list[RecordBuilder]]:
     """Return the final verdicts, and the records: the page's own subject first, then its entries."""
+    verdicts, subjects = _read_subjects(workspace, verdicts)
+    return verdicts, [*subjects, *_read_entries(workspace, verdicts)]
+
+
+def _read_subjects(
+    workspace: Workspace, verdicts: tuple[Verdict, ...]
+) -> tuple[tuple[Verdict, ...], list[RecordBuilder]]:
+    """Return the final verdicts, and the records of what the page itself is about."""
     subjects = [
         RecordBuilder(wrapper, workspace, fill_fields(wrapper, workspace))
         for wrapper in workspace.domain.extraction.wrappers
@@ -86,7 +110,7 @@ def _apply_general_rules(
     if subjects:
         verdicts = reclassify(workspace)
     kept = [record for record in subjects if verdicts[0].kind in record.wrapper.kinds and record.is_complete]
-    return verdicts, [*kept, *_read_entries(workspace, verdicts)]
+    return verdicts, kept
 
 
 def _read_entries(workspace: Workspace, verdicts: tuple[Verdict, ...]) -> Iterator[RecordBuilder]:

@@ -11,7 +11,8 @@ from ontoextract.domain.extractors.signals import InScope
 from ontoextract.extraction.candidate import Candidate
 from ontoextract.extraction.label_layout import Label, Labels
 from ontoextract.extraction.landmarks import Landmarks
-from ontoextract.page.model import Page, Sentences
+from ontoextract.extraction.replies import reply_blocks
+from ontoextract.page.model import Block, Page, Sentences
 from ontoextract.rdf.namespaces import WORDS
 from ontoextract.recognizers.scene import Datum, Scene
 
@@ -34,6 +35,14 @@ class Workspace(Scene):
     @cached_property
     def landmarks(self) -> Landmarks:
         return Landmarks(self.page)
+
+    @cached_property
+    def reply(self) -> frozenset[Block]:
+        """The statements that a mail adds to one that it quotes."""
+        return reply_blocks(self.page, self.domain.extraction.lexicon)
+
+    def is_in_reply(self, offset: int) -> bool:
+        return bool(self.reply) and self.page.block_at(offset) in self.reply
 
     def labels(self, finder: NamedNode) -> Labels:
         """Return the labels of the data that the finder finds."""

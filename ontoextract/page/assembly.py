@@ -8,7 +8,7 @@ from urllib.parse import urljoin
 from ontoextract.common.link_wrappers import unwrap_link
 from ontoextract.common.text import Span
 from ontoextract.page.draft import PLAIN, DraftCell, DraftLine, PageDraft
-from ontoextract.page.model import IMPLICIT_HEADING_LEVEL, Block, Cell, Link, Page, Region, Role
+from ontoextract.page.model import IMPLICIT_HEADING_LEVEL, Block, Cell, Link, MessageStart, Page, Region, Role
 
 _BARE_URL = re.compile(r"(?:https?://|www\.)[^\s<>\"“”|]+")
 _ABSOLUTE_PREFIXES = ("http://", "https://", "mailto:")
@@ -23,6 +23,7 @@ def assemble(draft: PageDraft) -> Page:
     visible_end = blocks[len(draft.lines) - 1].end if draft.lines else 0
     base = draft.base or draft.url
     links = [Link(link.start, link.end, unwrap_link(resolve_url(link.target, base))) for link in links]
+    starts = {index: day for index, day in draft.messages if index < len(draft.lines)}
     return Page(
         text=text,
         blocks=blocks,
@@ -36,6 +37,7 @@ def assemble(draft: PageDraft) -> Page:
         needs_script=draft.needs_script,
         html=draft.html,
         faults=tuple(draft.faults),
+        messages=tuple(MessageStart(blocks[index].start, day) for index, day in starts.items()),
     )
 
 
@@ -65,6 +67,7 @@ def _place_blocks(lines: list[DraftLine]) -> Iterator[Block]:
             ancestors=line.ancestors,
             cells=_place_cells(line, start, placed) if line.cells else (),
             name=line.name,
+            quoted=line.bullet.startswith(">") or any(style.quoted for style in line.content.styles[:1]),
         )
         start = end + 1
 

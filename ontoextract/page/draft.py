@@ -18,6 +18,7 @@ class TextStyle(NamedTuple):
     large: bool = False
     struck: bool = False
     link: str | None = None
+    quoted: bool = False
 
 
 PLAIN = TextStyle()
@@ -146,6 +147,8 @@ class PageDraft:
     language: str | None = None
     written: date | None = None
     is_mail: bool = False
+    messages: list[tuple[int, date | None]] = field(default_factory=list)
+    """The index of the first line of each message in a digest, with the day on which it was sent."""
     needs_script: bool = False
     html: str = ""
     faults: list[str] = field(default_factory=list)

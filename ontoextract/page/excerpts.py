@@ -35,6 +35,7 @@ class Excerpt:
             links=self._clip_all(whole.links),
             struck=self._clip_all(whole.struck),
             bold=self._clip_all(whole.bold),
+            messages=(),
         )
 
     def to_excerpt(self, span: AnySpan) -> AnySpan | None:

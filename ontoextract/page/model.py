@@ -73,6 +73,8 @@ class Block(Span):
     cells: tuple[Cell, ...] = ()
     name: str = ""
     """A header's name in lower case, or the path of a markup value, such as `Product.brand.name`."""
+    quoted: bool = False
+    """Whether a mail marks it as a quotation, by `>` or `blockquote`."""
 
 
 @dataclass(unsafe_hash=True, slots=True)
@@ -81,6 +83,14 @@ class Link(Span):
 
     target: str
     """Absolute where the page's address is known; otherwise as written."""
+
+
+@dataclass(frozen=True)
+class MessageStart:
+    """Where one message of a digest starts, and the day on which it was sent."""
+
+    start: int
+    written: date | None
 
 
 @dataclass(frozen=True)
@@ -109,6 +119,8 @@ class Page:
     """Named values that came with the document, such as those from the crawl agent that found it."""
     faults: tuple[str, ...] = ()
     """A message for each part that could not be read, such as a broken JSON-LD block."""
+    messages: tuple[MessageStart, ...] = ()
+    """Those that it bundles, if it is a digest."""
 
     @cached_property
     def folded(self) -> str:

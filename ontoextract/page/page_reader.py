@@ -10,8 +10,17 @@ from ontoextract.page.html.html_reader import read_html
 from ontoextract.page.implicit_structure import infer_structure
 from ontoextract.page.model import Page
 from ontoextract.page.size_limits import MAX_CHARACTERS, MAX_COLUMNS, MAX_LINES, check_limit
-from ontoextract.page.text.mail import Attachment, parse_mail, read_text
+from ontoextract.page.text.mail import (
+    Attachment,
+    EnclosedMail,
+    TextPart,
+    parse_mail,
+    read_styled_text,
+    read_text,
+    start_message,
+)
 from ontoextract.sources.document import Document, MediaType
+from ontoextract.sources.format_detection import detect_media_type
 
 
 def read_page(document: Document) -> Page:
@@ -24,6 +33,15 @@ def read_page(document: Document) -> Page:
 
 def _read(document: Document) -> Page:
     draft = PageDraft(url=document.url)
+    _read_content(document, draft)
+    check_limit(len(draft.lines), MAX_LINES, "lines")
+    check_limit(sum(len(line.text) for line in draft.lines), MAX_CHARACTERS, "characters of text")
+    check_limit(max((len(line.cells) for line in draft.lines), default=0), MAX_COLUMNS, "columns in a table")
+    infer_structure(draft.lines, draft.ids)
+    return replace(assemble(draft), hints=document.hints)
+
+
+def _read_content(document: Document, draft: PageDraft) -> None:
     content = document.content
     match document.media_type:
         case MediaType.HTML:
@@ -37,14 +55,13 @@ def _read(document: Document) -> Page:
 
             read_markdown(decode(content), draft)
         case MediaType.PDF:
-            from ontoextract.page.text.pdf import pdf_text  # slow to import
+            from ontoextract.page.pdf.pdf_reader import pdf_text
 
-            read_text(pdf_text(document), draft)
-    check_limit(len(draft.lines), MAX_LINES, "lines")
-    check_limit(sum(len(line.text) for line in draft.lines), MAX_CHARACTERS, "characters of text")
-    check_limit(max((len(line.cells) for line in draft.lines), default=0), MAX_COLUMNS, "columns in a table")
-    infer_structure(draft.lines, draft.ids)
-    return replace(assemble(draft), hints=document.hints)
+            read_styled_text(pdf_text(document), draft)
+        case MediaType.DOCX:
+            from ontoextract.page.docx import read_docx  # slow to import
+
+            read_docx(document, draft)
 
 
 def _read_mail(document: Document, draft: PageDraft) -> None:
@@ -53,21 +70,22 @@ def _read_mail(document: Document, draft: PageDraft) -> None:
     except RecursionError:
         raise SourceError(document.source, "the mail's parts are nested too deeply") from None
     for part in parts:
-        if isinstance(part, Attachment):
-            _read_attachment(part, document, draft)
-        else:
-            text, is_html = part
-            if is_html:
+        match part:
+            case Attachment():
+                _read_attachment(part, document, draft)
+            case EnclosedMail(headers):
+                start_message(headers, draft)
+            case TextPart(text, is_html=True):
                 read_html(text, draft)
-            else:
+            case TextPart(text):
                 read_text(text, draft)
 
 
 def _read_attachment(attachment: Attachment, mail: Document, draft: PageDraft) -> None:
-    """Add the text of an attached PDF. If it cannot be read, record a fault and keep the rest of the mail."""
-    from ontoextract.page.text.pdf import pdf_text  # slow to import
-
+    """Add an attached PDF or Word document. If it cannot be read, record a fault and keep the rest of the mail."""
     try:
-        read_text(pdf_text(replace(mail, content=attachment.content, media_type=MediaType.PDF)), draft)
-    except SourceError as error:
-        draft.faults.append(f"the attachment {attachment.name} was not read: {error.cause}")
+        media_type = detect_media_type(mail.source, attachment.content, MediaType.PDF if attachment.is_pdf else None)
+        _read_content(replace(mail, content=attachment.content, media_type=media_type), draft)
+    except (SourceError, PageTooLargeError) as error:
+        cause = error.cause if isinstance(error, SourceError) else error
+        draft.faults.append(f"the attachment {attachment.name} was not read: {cause}")

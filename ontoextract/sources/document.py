@@ -26,6 +26,7 @@ class MediaType(StrEnum):
     MARKDOWN = "text/markdown"
     MAIL = "message/rfc822"
     PDF = "application/pdf"
+    DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from ontoextract.common.decoding import decode
 from ontoextract.common.urls import normalize_url
 from ontoextract.errors import SourceError
 from ontoextract.sources.document import MAX_DOCUMENT_BYTES, TOO_LARGE, Document, MediaType
+from ontoextract.sources.foreign_formats import DOCX, name_format
 
 MEDIA_TYPE_BY_SUFFIX = {
     **dict.fromkeys((".html", ".htm", ".xhtml", ".shtml"), MediaType.HTML),
@@ -17,12 +18,13 @@ MEDIA_TYPE_BY_SUFFIX = {
     **dict.fromkeys((".md", ".markdown"), MediaType.MARKDOWN),
     **dict.fromkeys((".eml", ".mht", ".mhtml"), MediaType.MAIL),
     ".pdf": MediaType.PDF,
+    ".docx": MediaType.DOCX,
 }
 _MEDIA_TYPE_BY_NAME = {member.value: member for member in MediaType} | {"application/xhtml+xml": MediaType.HTML}
 _ASSET_SUFFIX = re.compile(
     r"\.(?:png|jpe?g|gif|svg|webp|avif|ico|bmp|tiff?|eps|mp[34]|webm|mov|ogg|wav|woff2?|[ot]tf|eot"
     r"|s?css|less|m?js|map|wasm|py|pyc|sh|json|jsonl|jsonld|webmanifest|xml|rss|ya?ml|toml|[ct]sv|ics|bib"
-    r"|ttl|trig|n[tq]|rq|sqlite|db|zip|t?gz|tar|bz2|xz|7z|docx?|pptx?|xlsx?|od[tps])$",
+    r"|ttl|trig|n[tq]|rq|sqlite|db|zip|t?gz|tar|bz2|xz|7z|doc|pptx?|xlsx?|od[tps])$",
     re.I,
 )
 _SAMPLE_BYTES = 4096
@@ -38,7 +40,7 @@ _TRANSPORT_HEADER = re.compile(r"^(?:mime-version|received|message-id|content-ty
 def detect_media_type(source: str, content: bytes, declared: MediaType | None) -> MediaType:
     """Return the format in which to read the content. Unmistakable content overrules the declared format.
 
-    Raise SourceError if the content is too large, empty or binary.
+    Raise SourceError if the content is too large, empty, binary or in a format that we do not read.
     """
     if len(content) > MAX_DOCUMENT_BYTES:
         raise SourceError(source, TOO_LARGE)
@@ -46,15 +48,25 @@ def detect_media_type(source: str, content: bytes, declared: MediaType | None) -
         return MediaType.PDF
     if _HTML_DOCUMENT_BYTES.match(content, 0, _SAMPLE_BYTES):  # Most pages are told without decoding.
         return MediaType.HTML
+    if (name := name_format(content)) == DOCX:
+        return MediaType.DOCX
+    if name:
+        raise SourceError(source, f"{name} cannot be read: save its text as HTML, PDF, .docx, .eml or plain text")
+    return _text_media_type(source, content, declared)
+
+
+def _text_media_type(source: str, content: bytes, declared: MediaType | None) -> MediaType:
     sample = decode(content[:_SAMPLE_BYTES])
     if len(content) <= _SAMPLE_BYTES and not sample.strip():
         raise SourceError(source, "empty")
     if len(_CONTROL.findall(sample)) > _MAX_CONTROL_SHARE * len(sample):
-        raise SourceError(source, "binary data, not HTML, text, mail or PDF")
+        raise SourceError(source, "binary data, not HTML, text, mail, PDF or .docx")
     if _HTML_DOCUMENT.match(sample):
         return MediaType.HTML
     if declared is MediaType.PDF:
         raise SourceError(source, "not a PDF, though it is named as one")
+    if declared is MediaType.DOCX:
+        raise SourceError(source, "not a Word document, though it is named as one")
     if declared in (None, MediaType.TEXT) and _is_mail(sample):
         return MediaType.MAIL
     if declared:

@@ -26,7 +26,7 @@ _BYTE_FOLDING = bytes(byte if byte > 127 or bytes([byte]).isalpha() else ord(" "
 _BYTE_ORDER_MARK_BYTES = b"\xef\xbb\xbf\xfe\xff"
 _ASCII_SUPERSETS = [encoding for encoding in ENCODINGS if not encoding.startswith(("utf-8-sig", "utf-16", "utf-32"))]
 _HTML_ENTITIES = {code: f"&{name};" for code, name in codepoint2name.items() if code > 127}
-_UNSEARCHABLE_TYPES = (MediaType.PDF, MediaType.MAIL)
+_UNSEARCHABLE_TYPES = (MediaType.PDF, MediaType.DOCX, MediaType.MAIL)
 """Their words may be compressed or encoded, so they always pass."""
 
 

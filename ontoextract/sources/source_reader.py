@@ -89,7 +89,8 @@ def _files_under(folder: str) -> list[str]:
 
 
 def _may_hold_pages(name: str) -> bool:
-    return not name.startswith(".") and (not is_asset(name) or warc.has_archive_name(name))
+    is_hidden = name.startswith((".", "~$"))  # Word keeps a lock file beside an open document.
+    return not is_hidden and (not is_asset(name) or warc.has_archive_name(name))
 
 
 def _is_special_file(path: Path) -> bool:

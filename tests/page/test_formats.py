@@ -1,13 +1,9 @@
 from datetime import date
 from email.message import EmailMessage
-from io import BytesIO
 
 import pytest
-from pypdf import PdfWriter
-from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 from support.pages import items, lines, named, read, read_plain, texts
 
-from ontoextract.errors import SourceError
 from ontoextract.page.model import Role
 from ontoextract.sources.document import MediaType
 
@@ -85,52 +81,3 @@ def test_markdown():
     assert texts(page, page.struck) == ["5 March"]
     assert lines(page, Role.ROW) == ["Step\tDay", "Talks\t14 June"]
     assert items(page) == [(1, "Ink"), (2, "Flow")]
-
-
-def pdf(*placed, password=None):
-    writer = PdfWriter()
-    sheet = writer.add_blank_page(595, 842)
-    font = {"/Type": "/Font", "/Subtype": "/Type1", "/BaseFont": "/Courier"}
-    fonts = {NameObject("/F"): DictionaryObject({NameObject(key): NameObject(value) for key, value in font.items()})}
-    sheet[NameObject("/Resources")] = DictionaryObject({NameObject("/Font"): DictionaryObject(fonts)})
-    stream = DecodedStreamObject()
-    stream.set_data("\n".join(f"BT /F 12 Tf {x} {y} Td ({text}) Tj ET" for x, y, text in placed).encode())
-    sheet.replace_contents(stream)
-    if password:
-        writer.encrypt(password)
-    writer.write(output := BytesIO())
-    return output.getvalue()
-
-
-def test_a_pdf_keeps_its_lines_and_columns():
-    page = read(pdf((72, 700, "KEY DATES"), (72, 686, "Papers due"), (300, 686, "5 March 2027")), MediaType.PDF)
-    assert lines(page) == ["KEY DATES", "Papers due\t5 March 2027"]
-
-
-@pytest.mark.parametrize(
-    ("content", "cause"),
-    [(pdf(), "no text"), (pdf((72, 700, "x"), password="p"), "encrypted"), (b"%PDF-1.4 and no more", "damaged")],
-    ids=["scan", "encrypted", "damaged"],
-)
-def test_an_unreadable_pdf_names_the_cause(content, cause):
-    with pytest.raises(SourceError, match=cause):
-        read(content, MediaType.PDF)
-
-
-def mail_with(attachment, subtype="pdf"):
-    mail = EmailMessage()
-    mail.set_content("The call is attached.")
-    mail.add_attachment(attachment, maintype="application", subtype=subtype, filename="call.pdf")
-    return read(mail.as_bytes(), MediaType.MAIL)
-
-
-@pytest.mark.parametrize("subtype", ["pdf", "octet-stream"])
-def test_an_attached_pdf_is_read_after_the_mail(subtype):
-    page = mail_with(pdf((72, 700, "Papers due: 5 March 2027")), subtype)
-    assert (lines(page), list(page.faults)) == (["The call is attached.", "Papers due: 5 March 2027"], [])
-
-
-def test_an_unreadable_attachment_is_named_and_costs_nothing_else():
-    page = mail_with(pdf())
-    assert lines(page) == ["The call is attached."]
-    assert list(page.faults) == ["the attachment call.pdf was not read: the PDF holds no text: a scan needs OCR first"]

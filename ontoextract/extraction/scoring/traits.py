@@ -84,6 +84,7 @@ LAYOUT_TRAITS: dict[str, Measure] = {
     "bold": lambda span, workspace: _is_covered(span, workspace.page.bold),
     "struckOut": lambda span, workspace: _is_covered(span, workspace.page.struck),
     "linked": lambda span, workspace: _is_covered(span, workspace.page.links),
+    "reply": lambda span, workspace: workspace.is_in_reply(span.start),
     "top": _decay(400),
     "early": _decay(2500),
     "mail": lambda _, workspace: workspace.page.is_mail,

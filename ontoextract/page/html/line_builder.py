@@ -207,6 +207,8 @@ class LineBuilder:
             self.skipped_hidden_text = True
             return None
         style = _text_style(element, tag, flags, parent.style) if flags or tag == "a" else parent.style
+        if tag == "blockquote" and self._quoted:
+            style = style._replace(quoted=True)
         is_block = tag in _BLOCK_TAGS or StyleFlag.BLOCK in flags or StyleFlag.NAVIGATION in flags
         is_subtitle = tag == "small" and parent.box.role is Role.HEADING
         if is_block or is_subtitle:
@@ -325,4 +327,5 @@ def _text_style(element: Element, tag: str, flags: StyleFlags, outer: TextStyle)
         large=outer.large or StyleFlag.LARGE in flags,
         struck=outer.struck or StyleFlag.STRUCK in flags,
         link=target if target and not target.lower().startswith(("javascript:", "data:")) else outer.link,
+        quoted=outer.quoted,
     )

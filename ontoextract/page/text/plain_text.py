@@ -20,7 +20,7 @@ _MIN_PROSE_WORDS = 6
 _RECENT_LINES = 4
 
 _FIRST_WORD = re.compile(r"[(\"“]?[^\W\d_][^\s@/:]*(?:[\s/]|:?$)")
-_MID_PHRASE_END = re.compile(r"(?: [a-zà-ú]{1,3}|[&(]|[a-z][-/])$")
+MID_PHRASE_END = re.compile(r"(?: [a-zà-ú]{1,3}|[&(]|[a-z][-/])$")
 _SENTENCE_END = sentence_end(abbreviations=Abbreviations.NONE, enclosed=".!?", needs_capital=False, at_text_end=True)
 _INNER_SENTENCE_END = sentence_end(min_lower_case=2)
 LABELLED_LINE = re.compile(r"[^:.]{2,50}:(?:\s|$)")
@@ -62,6 +62,10 @@ class _PhysicalLine:
     def text(self) -> str:
         return self.content.text
 
+    @property
+    def is_quoted(self) -> bool:
+        return any(style.quoted for style in self.content.styles[:1])
+
 
 def starts_in_lower_case(text: str) -> bool:
     """Return whether the text starts with a lower-case word, and not with a URL or a mail address."""
@@ -100,6 +104,8 @@ def _joins(block: list[_PhysicalLine], line: _PhysicalLine, following: _Physical
         or line.has_columns
         or last.text.endswith(":")
     ):
+        return False
+    if line.is_quoted != last.is_quoted and not starts_in_lower_case(line.text):
         return False
     is_full = last.end + 1 + len(line.text.partition(" ")[0]) > _FULL_SHARE * width
     if line.blanks_before:
@@ -174,7 +180,7 @@ def _joins_in_upper_case(
 
 def _ends_mid_phrase(line: _PhysicalLine) -> bool:
     """Return whether the line ends in a very short word or a connecting mark, which seldom ends a phrase."""
-    return _MID_PHRASE_END.search(line.text[-6:]) is not None
+    return MID_PHRASE_END.search(line.text[-6:]) is not None
 
 
 def _ends_sentence(line: _PhysicalLine) -> bool:
@@ -193,7 +199,7 @@ def _is_unfinished_prose(line: _PhysicalLine) -> bool:
 def parse_plain_text(content: StyledText, ids: Iterator[int], *, quoted: bool = False) -> list[DraftLine]:
     """Return the logical lines of a text. With `quoted`, a leading `>` marks a quotation and is no bullet."""
     if ">" in content.text and (quoted or 2 * content.text.count("\n>") > content.text.count("\n")):
-        content = content.replace(_QUOTE_MARKS, "")
+        content = StyledText.join("\n", map(_unquote, content.split_lines()))
     physical = _physical_lines(content)
     _take_bullets(physical)
     _undo_double_spacing(physical)
@@ -211,6 +217,15 @@ def parse_plain_text(content: StyledText, ids: Iterator[int], *, quoted: bool = 
         line.emphasised = first.decorated or _is_centred(block, blocks[max(index - 1, 0) : index + 2], width)
         lines.append(line)
     return lines
+
+
+def _unquote(line: StyledText) -> StyledText:
+    """Turn the quote marks at the start of a line into a style."""
+    if not (marks := _QUOTE_MARKS.match(line.text)):
+        return line
+    rest = line[marks.end() :]
+    quoted = {style: style._replace(quoted=True) for style in set(rest.styles)}
+    return StyledText(rest.text, [quoted[style] for style in rest.styles])
 
 
 def _physical_lines(content: StyledText) -> list[_PhysicalLine]:
