@@ -12,6 +12,7 @@ from ontoextract.recognizers.dates import find_dates, find_times
 from ontoextract.recognizers.dates.date_finder import find_daytimes
 from ontoextract.recognizers.dates.day_runs import find_day_runs
 from ontoextract.recognizers.lists import complete_enumeration, find_lists
+from ontoextract.recognizers.other_items import find_other_items
 from ontoextract.recognizers.page_features import (
     find_day_sent,
     find_headings,
@@ -124,8 +125,9 @@ DECLARED_OUTPUTS = {
     "personNames": _outputs(
         traits="titled givenName initial surnameOnly long ordinaryWords surnameAgain cutBefore cutAfter"
     ),
+    "otherItems": _outputs(),
     "places": _outputs(
-        "city country geonames", "city unlisted large countryStated regionStated inOrganisation commonWord"
+        "city country geonames", "city unlisted large countryStated regionStated inOrganisation commonWord landmark"
     ),
     "runs": _outputs(),
     "times": _outputs("end zone"),
@@ -150,6 +152,7 @@ _BUILT_IN: dict[str, Recognizer] = {
     "ordinals": find_ordinals,
     "people": find_people,
     "personNames": find_person_names,
+    "otherItems": find_other_items,
     "places": find_places,
     "runs": find_runs,
     "times": find_times,

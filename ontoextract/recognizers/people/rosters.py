@@ -9,7 +9,7 @@ from ontoextract.common.text import Span
 from ontoextract.page.model import IMPLICIT_HEADING_LEVEL, Block, Region, Role
 from ontoextract.recognizers.finders import Finders
 from ontoextract.recognizers.lists.list_layouts import MAX_CAPTION_CHARACTERS
-from ontoextract.recognizers.people.person_lines import PersonLine, PersonLines
+from ontoextract.recognizers.people.person_lines import PersonEntry, PersonLine, PersonLines
 from ontoextract.recognizers.span_tools import length
 
 _MAX_SHORT_CAPTION_CHARACTERS = 40
@@ -18,8 +18,9 @@ _MAX_SENTENCE_CHARACTERS = 600
 _MAX_LINES_AFTER_PERSON = 9
 _MAX_LINES_BEFORE_FIRST_PERSON = 5
 _MAX_LINES_ON_CARD = 3
+_MAX_SIGNATORIES = 6
 _ROLES_OUTSIDE_BODY = (Role.TITLE, Role.HEADER, Role.MARKUP)
-_AFTER_ROLE = re.compile(r"(?:\(s\))?[\s:,.–-]*")
+_AFTER_ROLE = re.compile(r"(?:\(s\)| \([^()]{1,40}\)(?=:))?[\s:,.–-]*")
 # Names and affiliations are full of abbreviations, and old mail has question marks in place of accents.
 _SENTENCE_END = sentence_end(
     ".", min_lower_case=4, known_abbreviations=["Profa", "profa"], needs_capital=False, at_text_end=True
@@ -187,10 +188,13 @@ class RosterFinder:
         return index < len(self._page.blocks) and bool(self._lines.at(index).entries)
 
     def _read_signature(self, index: int, line: PersonLine) -> bool:
-        """Read a paragraph with a name on its first line and the role further down, if this is one."""
+        """Read a paragraph that opens with a name and has the role further down, or names right above the role."""
         blocks, first = self._page.blocks, index
         while first > max(index - _MAX_LINES_ON_CARD, 0) and blocks[first].continues:
             first -= 1
+        if first == index and blocks[index].role == Role.TEXT and not blocks[index].emphasised:
+            while first > max(index - _MAX_SIGNATORIES, 0) and self._is_signatory(first - 1):
+                first -= 1
         if first == index or blocks[first].continues or self._is_person(line.after) or not self._is_person(first):
             return False
         roster = self._start(line, line.block, "signed")
@@ -198,6 +202,10 @@ class RosterFinder:
             roster.add(self._lines.at(above))
         self._open = None
         return True
+
+    def _is_signatory(self, index: int) -> bool:
+        block = self._page.blocks[index]
+        return block.role == Role.TEXT and length(block) <= MAX_CAPTION_CHARACTERS and self._is_person(index)
 
     def _read_sentences(self, index: int) -> bool:
         """Read the sentences that name a role and then its holders. Return whether there were any."""
@@ -239,7 +247,11 @@ class RosterFinder:
         end = min(block.end, start + _MAX_SENTENCE_CHARACTERS)
         stop = _SENTENCE_END.search(text, start, end)
         line = self._lines.part(index, Span(start, stop.start() if stop else end), index + 1)
-        return line if line.entries else None
+        return line if line.entries and not self._is_organisation(line.entries[0]) else None
+
+    def _is_organisation(self, entry: PersonEntry) -> bool:
+        """Return whether the name only starts an organisation's, as in "organised by Jawaharlal Nehru University"."""
+        return entry.is_guessed and not entry.name.is_titled and bool(self._finders.at_start("body", entry.details[0]))
 
     def _after_gap(self, position: int, block: Block) -> int:
         gap = _AFTER_ROLE.match(self._page.text, position, block.end)

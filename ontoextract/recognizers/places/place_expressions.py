@@ -44,6 +44,10 @@ class PlaceExpression:
     is_island: bool = False
     needs_support: bool = False
     """Whether its unlisted town is written in a form that is more usual for people and firms."""
+    other_countries: tuple[str, ...] = ()
+    """The countries that it may lie in instead, since its area's name has several meanings."""
+    is_landmark: bool = False
+    """Whether it only says where another place lies."""
 
 
 class _Area(NamedTuple):
@@ -70,13 +74,23 @@ class PlaceParser:
         """Yield the expressions in order. A bare town may be dropped later, so the next may overlap it."""
         covered = 0
         for name in self._names.values():
-            if name.start >= covered:
+            if name.start >= covered and not self._ends_town(name):
                 expression = self._located_town(name) or self._area_expression(name, covered) or self._bare_town(name)
                 if expression.country:
                     if self._closes_bracket(expression):
                         expression.end += 1
                     covered = expression.end
                 yield expression
+
+    def _ends_town(self, name: PlaceName) -> bool:
+        """Return whether an area's name is only a part of a town's in another country: "Little Italy, Ontario"."""
+        entry = name.entry
+        if not entry.country or not self._context.is_in_longer_name(Span(name.start, name.end)):
+            return False
+        position = self._after_separator(name.end)
+        area = self._names.get(position) if position and self._text[name.end] == "," else None
+        regions = area.entry.regions if area else ()
+        return bool(regions) and all(region.country != entry.country for region in regions) and not entry.towns
 
     def _closes_bracket(self, expression: PlaceExpression) -> bool:
         written = self._text[expression.start : expression.end]
@@ -86,6 +100,8 @@ class PlaceParser:
         """Return the town together with the region or country that follows it and contains it."""
         towns = name.entry.towns
         if not towns or not _SEPARATOR.match(self._text, name.end) or self._is_region_of_what_follows(name):
+            return None
+        if self._is_district_of_what_follows(name):
             return None
         for area in self._areas_after(name):
             fitting = tuple(town for town in towns if _lies_in(town, area))
@@ -116,6 +132,14 @@ class PlaceParser:
             return False
         after = self._country_after(name.end)
         return after is not None and any(region.country == after.country for region in name.entry.regions)
+
+    def _is_district_of_what_follows(self, name: PlaceName) -> bool:
+        """Return whether a city named like its state follows, and then that state: "Moema, São Paulo - SP"."""
+        city = self._names.get(self._after_separator(name.end) or -1)
+        if city is None or not _is_city_too(city.entry):
+            return False
+        state = self._region_at(self._after_separator(city.end) or len(self._text))
+        return state is not None and not set(state.regions).isdisjoint(city.entry.regions)
 
     def _areas_after(self, name: PlaceName) -> Iterator[_Area]:
         """Yield the possible areas after a town, the most complete first."""
@@ -223,7 +247,12 @@ class PlaceParser:
             return None
         needs_support = name.is_abbreviation
         return PlaceExpression(
-            name.start, name.end, country=countries[0], is_region_stated=True, needs_support=needs_support
+            name.start,
+            name.end,
+            country=countries[0],
+            is_region_stated=True,
+            needs_support=needs_support,
+            other_countries=tuple(countries[1:]),
         )
 
     def _add_unlisted_town(self, expression: PlaceExpression, name: PlaceName, covered: int) -> None:
@@ -231,9 +260,8 @@ class PlaceParser:
         if separator is None or (separator[0] == "/" and not expression.needs_support):
             return
         area = Span(name.start, name.end)
-        if self._context.is_followed_by_capital(area.end) and (
-            name.entry.regions or self._context.is_in_organisation(area)
-        ):
+        is_in_longer_name = expression.end == area.end and self._context.is_followed_by_capital(area.end)
+        if is_in_longer_name and (name.entry.regions or self._context.is_in_organisation(area)):
             return
         is_all_capitals = (
             self._page[area].isupper() and len(place_key(self._page[area]).split()[0]) > _MAX_ACRONYM_LETTERS
@@ -259,7 +287,10 @@ def _country_expression(name: PlaceName) -> PlaceExpression | None:
         town for town in name.entry.towns if town.country == country and town.name_kind == NameKind.OWN and town.zone
     )
     town = Span(name.start, name.end) if city_state else None
-    return PlaceExpression(name.start, name.end, town, city_state, country, is_country_stated=True)
+    others = tuple(region.country for region in name.entry.regions if region.country != country)
+    return PlaceExpression(
+        name.start, name.end, town, city_state, country, is_country_stated=True, other_countries=others
+    )
 
 
 def _lies_in(town: Town, area: _Area) -> bool:

@@ -2,13 +2,18 @@
 
 import re
 from bisect import bisect_left
+from dataclasses import replace
+from functools import cached_property
+from itertools import pairwise
 from math import log10
 
 from pyoxigraph import NamedNode
 
 from ontoextract.common.text import WORD, Span
 from ontoextract.domain.extractors.concepts import LINGUA_FRANCA
+from ontoextract.rdf.namespaces import WORDS
 from ontoextract.recognizers.places.gazetteer import NameKind, Town, gazetteer, has_official_language, place_key
+from ontoextract.recognizers.places.landmark_towns import join_landmarks
 from ontoextract.recognizers.places.place_expressions import PlaceExpression, PlaceParser
 from ontoextract.recognizers.places.place_names import NameContext
 from ontoextract.recognizers.scene import Arguments, Datum, Scene, Value
@@ -22,14 +27,26 @@ _MAX_ACRONYM_LETTERS = 4
 def find_places(scene: Scene, arguments: Arguments) -> list[Datum]:
     """Return one datum for each expression that names a place."""
     context = NameContext(scene)
-    expressions = list(PlaceParser(scene, gazetteer(scene.languages), context))
+    expressions = join_landmarks(scene, context, list(PlaceParser(scene, gazetteer(scene.languages), context)))
     resolver = _PlaceResolver(scene, context, expressions)
     places: list[Datum] = []
     for datum in filter(None, map(resolver.datum_of, expressions)):
         while places and places[-1].end > datum.start:
             places.pop()
         places.append(datum)
-    return places
+    return _with_doubts_about_alternatives(scene, places)
+
+
+def _with_doubts_about_alternatives(scene: Scene, places: list[Datum]) -> list[Datum]:
+    """Mark the towns on both sides of an "or" as doubtful."""
+    doubts: dict[int, str] = {}
+    for first, second in pairwise(places):
+        links = scene.within(WORDS.alternative, Span(first.end, second.start))
+        is_choice = links and scene.page.text[first.end : second.start].strip(" ,") == scene.page[links[0]]
+        if is_choice and "city" in first.facets and "city" in second.facets and first.text != second.text:
+            written = scene.page.text[first.start : second.end]
+            doubts[first.start] = doubts[second.start] = f'"{written}" names two places, and the page chooses neither'
+    return [replace(place, doubt=doubts[place.start]) if place.start in doubts else place for place in places]
 
 
 class _PlaceResolver:
@@ -42,6 +59,7 @@ class _PlaceResolver:
         self._abbreviations = gazetteer(scene.languages).abbreviations
         self._context = context
         self._countries = {expression.country for expression in expressions}
+        self._expressions = expressions
         self._areas = [expression for expression in expressions if expression.country and not expression.town]
         self._located: dict[str, tuple[Town, ...]] = {}
         self._unlisted = set()
@@ -56,6 +74,32 @@ class _PlaceResolver:
 
     def datum_of(self, expression: PlaceExpression) -> Datum | None:
         """Return the expression's datum, or None if it is unlikely to name a place."""
+        remark = self._settle_country(expression) if expression.other_countries else None
+        datum = self._datum(expression)
+        return replace(datum, remark=remark) if datum and remark else datum
+
+    def _settle_country(self, expression: PlaceExpression) -> str | None:
+        """Choose among the countries that an area such as "Georgia" may mean. Return a remark if that is a guess."""
+        options = [expression.country or "", *expression.other_countries]
+        named = [country for country in options if country in self._sure_countries]
+        likely = named or options
+        if expression.town and len(likely) > 1:
+            likely = [country for country in likely if has_official_language(country, self._language)] or likely
+        if expression.is_country_stated and likely[0] != expression.country:
+            expression.is_country_stated, expression.is_region_stated = False, True
+        expression.country = likely[0]
+        if len(named) == 1:
+            return None
+        return f"may be in {' or '.join(options)}, and the page does not tell which: {likely[0]} was taken"
+
+    @cached_property
+    def _sure_countries(self) -> set[str]:
+        """The countries of the page's other places, including its large towns that stand alone."""
+        countries = {other.country for other in self._expressions if other.country and not other.other_countries}
+        bare = (self._most_likely(other.candidates) for other in self._expressions if other.candidates)
+        return countries | {town.country for town in bare if town.population >= self._settings.min_population_alone}
+
+    def _datum(self, expression: PlaceExpression) -> Datum | None:
         if expression.town is None:
             return self._area_datum(expression)
         if expression.country is None:
@@ -205,5 +249,6 @@ class _PlaceResolver:
             "regionStated": expression.is_region_stated,
             "inOrganisation": self._context.is_in_organisation(name),
             "commonWord": is_common,
+            "landmark": expression.is_landmark,
         }
         return {trait: 1.0 for trait, holds in traits.items() if holds}

@@ -45,6 +45,7 @@ class PlaceWords:
         self.never_alone = keys(WORDS.ordinaryWord)
         self.ambiguous = keys(WORDS.ambiguousPlace)
         self.not_countries = keys(WORDS.notACountry)
+        self.common_nouns = keys(WORDS.commonNounCountry)
         self.locatives = keys(WORDS.locative)
         self.particles = keys(WORDS.nameParticle)
         self.articles = keys(WORDS.beforeCountry)
@@ -168,7 +169,7 @@ def find_place_names(scene: Scene, known: Gazetteer) -> dict[int, PlaceName]:
         for mention in scene.find(WORDS.country)
         if isinstance(code := mention.facets["value"], Literal)
     }
-    towns_only = place_words(scene.index).not_countries
+    known_words = place_words(scene.index)
     names = {}
     covered = 0
     for word in _CAPITALISED.finditer(text):
@@ -182,12 +183,20 @@ def find_place_names(scene: Scene, known: Gazetteer) -> dict[int, PlaceName]:
             )
         if (other := informal.get(start)) and (name is None or other.end >= name.end):
             name = _with_city_state(name, other)
-        if name and name.entry.country and place_key(text[start : name.end]) in towns_only:
+        if name and name.entry.country and _is_no_country(text, name, known_words):
             name = name._replace(entry=name.entry._replace(country=None))
         if name and not _IN_ADDRESS.match(text, name.end):
             names[start] = name
             covered = name.end
     return names
+
+
+def _is_no_country(text: str, name: PlaceName, words: PlaceWords) -> bool:
+    """Return whether a country's name means something else here, as the German for Iceland in "Jekyll Island"."""
+    key = place_key(text[name.start : name.end])
+    if key in words.common_nouns:
+        return not (text.endswith((", ", "("), 0, name.start) and _AFTER_ABBREVIATION.match(text, name.end))
+    return key in words.not_countries
 
 
 def _with_city_state(listed: PlaceName | None, informal: PlaceName) -> PlaceName:
