@@ -12,7 +12,7 @@ from ontoextract.recognizers.dates.date_chains import column_header
 from ontoextract.recognizers.dates.date_values import ClockTime, DateExpression
 
 _SYMBOL = r"[*∗⁎†‡§¶]{1,3}|[⁰¹²³⁴-⁹]{1,2}|[ᵃᵇᶜᵈ]"
-_MARK = re.compile(rf"({_SYMBOL})|[\[(^](\d\d?|[a-d])(?:[\])]|(?<=\^.))|(?<=[a-z]{3})(\d)\b")
+_MARK = re.compile(rf"({_SYMBOL})|[\[(^](\d\d?|[a-d])(?:[\])]|(?<=\^.))|(?<=[a-z]{{3}})(\d)\b")
 """A symbol, a number or letter in brackets, or a digit that was raised after a word."""
 _OPENING_MARK = re.compile(rf"[\[(]?({_SYMBOL})|[\[(^]?(\d\d?|[a-d])(?:[\]).:]? (?![ap]\.?m\b)|[\])]|(?=[A-Z][a-z]))")
 _PLAIN = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈ∗⁎", "0123456789abcd**")
