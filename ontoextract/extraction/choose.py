@@ -183,16 +183,28 @@ def _joint_score(combination: tuple[Candidate, ...], field_: Field) -> float:
     return own_scores + disorder * field_.disorder_weight + scatter * field_.scatter_weight
 
 
+def _last_correction(peers: Sequence[Candidate], field_: Field, workspace: Workspace) -> Candidate | None:
+    """Return the last candidate that says that it corrects the others, unless one of them replaces its value."""
+    corrections = [peer for peer in peers if any(holds(test, peer, workspace) for test in field_.corrects_when)]
+    if not corrections:
+        return None
+    last = max(corrections, key=lambda peer: peer.datum.start)
+    replaced = (peer.datum.facets.get("replaces") for peer in peers)
+    is_outdated = any(isinstance(values, tuple) and last.datum.facets["value"] in values for values in replaced)
+    return None if is_outdated else last
+
+
 def _apply_revisions(best: Candidate, peers: Sequence[Candidate], field_: Field, workspace: Workspace) -> Candidate:
     """Return the candidate now in force: the best one, or a plausible one that says it revises that.
 
     The winner's facet `replaces` is set to the values that it supersedes.
     """
-    if not field_.revises_when:
+    if not field_.revises_when and not field_.corrects_when:
         return best
     plausible = [peer for peer in peers if peer.score > 0 and peer.datum.text]
     revising = [peer for peer in plausible if any(holds(test, peer, workspace) for test in field_.revises_when)]
-    value = max(map(_magnitude, (best, *revising)))
+    correction = _last_correction(plausible, field_, workspace)
+    value = max(map(_magnitude, (correction or best, *revising)))
     agreeing = [candidate for candidate in (best, *plausible) if _magnitude(candidate) == value]
     # Of two mentions of one day, the one with an hour says more.
     winner = max(agreeing, key=lambda candidate: len(candidate.datum.facets))
@@ -201,6 +213,8 @@ def _apply_revisions(best: Candidate, peers: Sequence[Candidate], field_: Field,
     replaced = [
         peer for peer in plausible if _magnitude(peer) < value and (is_revision or peer.datum.traits.get("struck"))
     ]
+    if correction and _magnitude(correction) == value:
+        replaced = [peer for peer in plausible if _magnitude(peer) != value]
     former = [peer.datum.facets.get("replaces", ()) for peer in (*agreeing, *replaced)]
     former += (peer.datum.facets["value"] for peer in replaced)
     values = dict.fromkeys(item for facet in former for item in (facet if isinstance(facet, tuple) else (facet,)))

@@ -8,11 +8,13 @@ from bisect import bisect_left
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from operator import attrgetter
 from typing import Literal as OneOf
 
 from ontoextract.common.text import Span
 from ontoextract.domain.extractors.settings import Settings
 from ontoextract.page.model import Block, Cell, Page, Role, Sentences
+from ontoextract.recognizers.scene import Datum
 
 _MAX_LETTERS_BESIDE_BARE_DATUM = 18
 _MAX_LABEL_LINE_LENGTH = 160
@@ -21,6 +23,8 @@ _MAX_LINES_PER_LABEL = 3
 _MAX_CARD_LINES = 2
 _UP, _DOWN = -1, 1
 _SEPARATORS = " \t:;,.|-–—=>→·•*"
+_CLOSES_BRACKET = re.compile(r"[^(\[]*[)\]]")
+_ENDS_ENTRY = re.compile(r"[:\t] ?\Z")
 _OPEN_BRACKET = re.compile(r"\([^\W\d][^()]{0,60}\Z")
 
 
@@ -53,20 +57,24 @@ class Labels:
         self,
         page: Page,
         sentences: Sentences,
-        data: Sequence[Span],
+        data: Sequence[Datum],
         cues: Iterable[Span],
         revisions: Iterable[Span],
         fillers: Iterable[Span],
+        placeholders: Sequence[Span],
         settings: Settings,
     ) -> None:
         """`cues` are the words that mark a label, and `revisions` those that say a datum replaces an earlier one.
 
         `fillers` are the words that can remark on any datum, such as "firm", and so do not tell what it is.
+        `placeholders` stand where a datum is not known yet, such as "TBA", and use up the label before them.
         """
         self._page = page
         self._fillers = {offset for filler in fillers for offset in range(filler.start, filler.end)}
         self._cues = _Cues(cues)
-        self._data = {line: list(own) for line, own in groupby(data, key=lambda datum: page.index_at(datum.start))}
+        self._data: dict[int, list[Span]] = {
+            line: list(own) for line, own in groupby(data, key=lambda datum: page.index_at(datum.start))
+        }
         same_line = _SameLineLabels(page, sentences, self._cues)
         self._labels = {
             datum.start: label
@@ -81,6 +89,11 @@ class Labels:
         for line, other in pairs.items():
             if label := self._label_from(other, line):
                 self._labels |= {datum.start: self._with_remark(label, datum) for datum in self._data[line]}
+        for datum in data:
+            if datum.label:
+                self._labels[datum.start] = Label(datum.label, _side_of(page, datum.label[0], datum))
+            elif placeholders and datum.start in self._labels:
+                self._cut_at_placeholder(datum, placeholders)
 
     def of(self, datum: Span) -> Label | None:
         return self._labels.get(datum.start)
@@ -91,6 +104,23 @@ class Labels:
 
     def has_cue(self, span: Span) -> bool:
         return self._cues.occur_in(span)
+
+    def _cut_at_placeholder(self, datum: Span, placeholders: Sequence[Span]) -> None:
+        """Leave to a datum only the part of its label that follows a placeholder, as in "Due: TBA (opens 5 May)"."""
+        page, label = self._page, self._labels[datum.start]
+        index = bisect_left(placeholders, datum.start, key=attrgetter("start")) - 1
+        if index < 0 or label.side not in ("before", "above") or placeholders[index].start < label.spans[0].start:
+            return
+        placeholder, line = placeholders[index], page.block_at(datum.start)
+        if placeholder.start < line.start:
+            if _ENDS_ENTRY.search(page.text, label.spans[0].start, placeholder.start):
+                del self._labels[datum.start]
+            return
+        rest = page.text[placeholder.end : datum.start]
+        # "Due (TBC): 5 May" and "Due: TBC 5 May" only call the datum tentative.
+        if any(map(str.isalpha, rest)) and not _CLOSES_BRACKET.match(rest):
+            headers = [span for span in label.spans[1:] if span.end <= line.start]
+            self._labels[datum.start] = Label((_trim(page, placeholder.end, datum.start), *headers), "before")
 
     def _is_remark(self, label: Label) -> bool:
         """Return whether the label does not say what its datum is: it has no cue, or nothing but fillers."""
@@ -284,6 +314,12 @@ class _OtherLineLabels:
             + self._settings.colon_vote * -step * self._page[block].endswith(":")
             + self._settings.section_heading_vote * heads_section
         )
+
+
+def _side_of(page: Page, label: Span, datum: Span) -> OneOf["before", "after", "above"]:
+    if label.start > datum.start:
+        return "after"
+    return "before" if label.start >= page.block_at(datum.start).start else "above"
 
 
 def _group_stacks(bare: list[int]) -> Iterator[list[range]]:

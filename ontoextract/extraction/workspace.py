@@ -50,7 +50,14 @@ class Workspace(Scene):
             cues = [cue for context in self.domain.extraction.contexts.get(finder, ()) for cue in self.find(context)]
             revisions, fillers = self.find(WORDS.revision), self.find(WORDS.revisionOrFiller)
             self._labels[finder] = Labels(
-                self.page, self.sentences, self.find(finder), cues, revisions, fillers, self.settings
+                self.page,
+                self.sentences,
+                self.find(finder),
+                cues,
+                revisions,
+                fillers,
+                self.find(WORDS.pending),
+                self.settings,
             )
         return self._labels[finder]
 

@@ -55,6 +55,8 @@ class Datum(Span):
     """What is odd about its text. If it is chosen for a field, this is reported and the value is stated."""
     caveats: tuple[Caveat, ...] = ()
     """What is unsure about its facets. If it is chosen for a field, these are reported and the value is stated."""
+    label: tuple[Span, ...] = field(default=(), compare=False)
+    """The text that says what it is, if its recognizer knows better than the layout."""
 
     @property
     def text(self) -> str:

@@ -107,6 +107,7 @@ def _field(resource: Resource) -> Field:
         disorder_weight=resource.number(iri, EX.disorderWeight, 0),
         scatter_weight=resource.number(iri, EX.scatterWeight, 0),
         revises_when=resource.conditions(EX.revisesWhen),
+        corrects_when=resource.conditions(EX.correctsWhen),
     )
 
 

@@ -170,6 +170,7 @@ class Field:
     disorder_weight: float
     scatter_weight: float
     revises_when: tuple[Condition, ...]
+    corrects_when: tuple[Condition, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -145,7 +145,7 @@ def _used_by_field(field: Field) -> list[NamedNode]:
         *(anchor.finder for anchor in field.anchors),
         *(finder for detail in _details_in(field.template) for finder in _finders_of_detail(detail)),
         *(finder for slot in field.key if isinstance(slot, Detail) for finder in _finders_of_detail(slot)),
-        *(finder for condition in field.revises_when for finder in finders_in(condition)),
+        *(finder for condition in (*field.revises_when, *field.corrects_when) for finder in finders_in(condition)),
         *finders_in_signals(field.signals),
     ]
 

@@ -8,6 +8,7 @@ from enum import IntEnum
 
 from ontoextract.page.characters import clean_text, one_line
 from ontoextract.page.draft import PLAIN, DraftLine, StyledText, TextStyle
+from ontoextract.page.html.raised_marks import footnote_mark, is_raised
 from ontoextract.page.html.styles import StyleFlag, StyleFlags, StyleResolver
 from ontoextract.page.html.table_builder import TableBuilder
 from ontoextract.page.html.tree import Element, text_of
@@ -21,6 +22,7 @@ _TWO_WORDS = re.compile(
 )
 _NEEDS_CLEANING = re.compile(r"[^ -~\t\n]")
 _CONTEXT_CHARACTERS = 4
+_CONTEXT_PIECES = 4
 _OPENERS = "([{“‘\"'/-–"
 
 
@@ -66,6 +68,10 @@ class _InlineText:
     def add_verbatim(self, text: str, style: TextStyle) -> None:
         """Add preformatted text."""
         self._append(clean_text(text), style)
+
+    def ending(self) -> str:
+        """Return the last few pieces of the text, with the space that may follow them."""
+        return "".join(self._pieces[-_CONTEXT_PIECES:]) + (" " if self._space else "")
 
     def take(self) -> StyledText:
         """Return the text so far, and start a new line."""
@@ -217,6 +223,9 @@ class LineBuilder:
             return _OpenElement(
                 element, iter(element), style, self._new_box(tag, flags, parent.box), flags, is_block=True
             )
+        if is_raised(element, tag) and (mark := footnote_mark(element, self._text.ending())):
+            self._text.add_verbatim(mark, style)
+            return None
         self._open_inline(element, tag, flags, parent)
         return _OpenElement(element, iter(element), style, parent.box, flags, is_block=False)
 

@@ -8,19 +8,21 @@ from pyoxigraph import NamedNode
 
 from ontoextract.common.sentences import Abbreviations, sentence_end
 from ontoextract.common.text import WORD, Span
-from ontoextract.page.model import Block
 from ontoextract.rdf.namespaces import WORDS
-from ontoextract.recognizers.dates.date_language import AND, ARROW, COMMA, DASH, SLASH, UNTIL
+from ontoextract.recognizers.dates.date_labels import DateLabels, column_header
+from ontoextract.recognizers.dates.date_language import AND, ARROW, COMMA, DASH, SLASH, SPACE, UNTIL
 from ontoextract.recognizers.dates.date_tokens import DateTokens
 from ontoextract.recognizers.dates.date_values import DateExpression, WrittenDay, nearest_year, years_crossed
 from ontoextract.recognizers.span_tools import include_closing_bracket
 
 _MAX_BETWEEN_DISTANCE = 20
-_MAX_DAYS_ALONG_ARROW = 5
+_MAX_DAYS_ALONG_ARROW = 6
 _LABEL_MARK = re.compile(r"[:\t]")
 
 _MAX_GAP_CHARACTERS = 70
 _MAX_FORMERLY_DISTANCE = 30
+_MAX_WORDS_IN_PLACEHOLDER = 5
+_CELLS_OF_LABEL_OLD_AND_NEW = 3
 _MAX_OTHER_WORDS = 2
 """Apart from a revision word, as in "paper submission extended to"."""
 _REMARKS = re.compile(r"\)?(?: ?[(\[][^()\[\]\n\t]{1,60}[)\]])+")
@@ -28,19 +30,32 @@ _FULL_STOP = sentence_end(".", abbreviations=Abbreviations.NONE, needs_capital=F
 _STATEMENT_SEPARATOR = re.compile(f"[;|•·&+]|{_FULL_STOP.pattern}")
 
 
-def join_ranges(tokens: DateTokens, dates: list[DateExpression]) -> list[DateExpression]:
+def join_ranges(labels: DateLabels, dates: list[DateExpression]) -> list[DateExpression]:
     """Merge the dates that are the ends of a range, and drop those that are dates only in a range."""
     joined: list[DateExpression] = []
     for expression in dates:
-        if joined and _is_range(tokens, joined[-1], expression):
+        if joined and _is_range(labels, joined[-1], expression):
+            _extend(joined[-1], expression)
+        elif len(joined) > 1 and _replaces_end_of_range(labels.tokens, joined[-2], joined[-1], expression):
+            joined.pop()
             _extend(joined[-1], expression)
         else:
             joined.append(expression)
     return [expression for expression in joined if not expression.only_in_range]
 
 
-def _is_range(tokens: DateTokens, opening: DateExpression, closing: DateExpression) -> bool:
-    if opening.is_struck != closing.is_struck:
+def _replaces_end_of_range(
+    tokens: DateTokens, opening: DateExpression, old: DateExpression, new: DateExpression
+) -> bool:
+    if opening.is_struck or new.is_struck or not old.is_struck or opening.is_range or new.is_range:
+        return False
+    is_range = tokens.connector(opening.end, old.start) in (DASH, UNTIL)
+    return is_range and tokens.connector(old.end, new.start) in (SPACE, ARROW)
+
+
+def _is_range(labels: DateLabels, opening: DateExpression, closing: DateExpression) -> bool:
+    tokens = labels.tokens
+    if opening.is_struck != closing.is_struck or opening.label or closing.label:
         return False
     connector = tokens.connector(opening.end, closing.start)
     if opening.only_in_range or closing.only_in_range:
@@ -50,20 +65,21 @@ def _is_range(tokens: DateTokens, opening: DateExpression, closing: DateExpressi
     if connector in (DASH, UNTIL) and not opening.is_range and not closing.is_range:
         return True
     if connector == ARROW:
-        return _arrow_spans_days(tokens, opening, closing)
+        return _arrow_spans_days(labels, opening, closing)
     if connector == AND and tokens.follows_concept(opening.start, WORDS.between, _MAX_BETWEEN_DISTANCE):
         return True
-    if connector == SLASH and tokens.page.block_at(opening.start).name:
+    is_in_figures = opening.is_numeric and closing.is_numeric and closing.start == opening.end + 1
+    if connector == SLASH and (is_in_figures or tokens.page.block_at(opening.start).name):
         return True  # an ISO 8601 interval
     return connector in (AND, COMMA, DASH, SLASH) and _is_next_day(opening, closing, connector)
 
 
-def _arrow_spans_days(tokens: DateTokens, opening: DateExpression, closing: DateExpression) -> bool:
+def _arrow_spans_days(labels: DateLabels, opening: DateExpression, closing: DateExpression) -> bool:
     """Return whether an arrow leads from a first day to a last one, and not from an old date to a new one.
 
-    It does so between near days that have different hours, or no label on their line.
+    It does so between near days that have different hours, or no label that says what is due on them.
     """
-    page = tokens.page
+    page = labels.tokens.page
     if opening.is_range or closing.is_range or WORD.search(page.text, opening.end, closing.start):
         return False
     first, last = _with_years(opening.first, closing.last)
@@ -72,6 +88,10 @@ def _arrow_spans_days(tokens: DateTokens, opening: DateExpression, closing: Date
     if opening.time and closing.time:
         return opening.time != closing.time
     line = page.block_at(opening.start)
+    if "due" in labels.arguments:
+        label = labels.around([opening, closing], 0, 1)
+        is_single_day = label and (labels.mentions("due", label) or labels.mentions("singleDay", label))
+        return not is_single_day and not labels.tokens.scene.within(WORDS.revision, line)
     return not _LABEL_MARK.search(page.text[line.start : opening.start] + page.text[closing.end : line.end])
 
 
@@ -90,6 +110,7 @@ def _extend(opening: DateExpression, closing: DateExpression) -> None:
     opening.is_vague |= closing.is_vague
     opening.is_month_only &= closing.is_month_only
     opening.only_in_range = False
+    opening.listed = ()
     opening.doubt = opening.doubt or closing.doubt
 
 
@@ -119,6 +140,8 @@ def collapse_revisions(
 
 
 def _revises(tokens: DateTokens, earlier: DateExpression, later: DateExpression, labels: NamedNode | None) -> bool:
+    if earlier.label or later.label:
+        return False
     gap = Span(earlier.end, later.start)
     remark = _REMARKS.match(tokens.page.text, gap.start, gap.end)
     is_one_struck = earlier.is_struck != later.is_struck
@@ -181,11 +204,6 @@ def _have_different_headers(tokens: DateTokens, one: DateExpression, other: Date
     return len(names) > 1
 
 
-def column_header(row: Block, offset: int) -> Span | None:
-    """Return the header of the cell that contains the offset, if it has one."""
-    return next((cell.header for cell in row.cells if cell.start <= offset < cell.end), None)
-
-
 def _collapse(tokens: DateTokens, chain: list[DateExpression]) -> DateExpression:
     """Return the latest date that is neither struck out nor called former, with the others as replaced."""
     _share_years(chain)
@@ -194,13 +212,53 @@ def _collapse(tokens: DateTokens, chain: list[DateExpression]) -> DateExpression
     current = [
         expression for expression in not_struck if not _is_called_former(tokens, chain[0], expression)
     ] or not_struck
+    superseded = [old for old, new in pairwise(current) if _leads_to(tokens, old, new)]
+    current = [expression for expression in current if expression not in superseded]
     # Where all are struck out, the last one in force has passed too, and it may be written first.
     winner = max(current or versions, key=lambda expression: expression.last.as_date)
     for other in reversed(versions):
         winner.fill_time_from(other)
-    replaced = dict.fromkeys(expression.last for expression in versions if expression.last != winner.last)
+    days = (day for expression in versions for day in (*expression.replaces, expression.last))
+    replaced = dict.fromkeys(day for day in days if day != winner.last)
     end = include_closing_bracket(tokens.page.text, chain[0].start, chain[-1].end)
     return replace(winner, start=chain[0].start, end=end, replaces=tuple(replaced))
+
+
+def _leads_to(tokens: DateTokens, old: DateExpression, new: DateExpression) -> bool:
+    """Return whether an arrow or words say that the second date replaces the first, even if it is earlier."""
+    gap = Span(old.end, new.start)
+    return tokens.connector(gap.start, gap.end) == ARROW or bool(tokens.scene.within(WORDS.replacedBy, gap))
+
+
+def mark_withdrawn(labels: DateLabels, dates: list[DateExpression]) -> None:
+    """Set `is_withdrawn` on each date whose successor is a placeholder such as "TBA"."""
+    tokens, page = labels.tokens, labels.tokens.page
+    if not tokens.scene.find(WORDS.pending):
+        return
+    for index, expression in enumerate(dates):
+        limit = dates[index + 1].start if index + 1 < len(dates) else len(page.text)
+        after = Span(expression.end, min(limit, expression.end + _MAX_GAP_CHARACTERS))
+        before = Span(max(expression.start - _MAX_BETWEEN_DISTANCE, 0), expression.start)
+        gaps = [Span(expression.end, word.start) for word in tokens.scene.within(WORDS.pending, after)[:1]]
+        if not expression.is_struck:
+            expression.is_withdrawn = any(tokens.connector(gap.start, gap.end) == ARROW for gap in gaps)
+            continue
+        gaps += (Span(word.end, expression.start) for word in tokens.scene.within(WORDS.pending, before))
+        expression.is_withdrawn = any(_is_in_one_entry(labels, gap, expression) for gap in gaps)
+
+
+def _is_in_one_entry(labels: DateLabels, gap: Span, expression: DateExpression) -> bool:
+    """Return whether the text between a struck date and a placeholder does not start another entry."""
+    tokens, page = labels.tokens, labels.tokens.page
+    row = page.block_at(expression.start)
+    if "\n" in page[gap]:
+        is_alone = len(WORD.findall(page[page.block_at(gap.end)])) <= _MAX_WORDS_IN_PLACEHOLDER
+        return gap.start == expression.end and is_alone and ":" not in page[gap] and not _count_other_words(tokens, gap)
+    if "\t" in page[gap] and len(row.cells) > _CELLS_OF_LABEL_OLD_AND_NEW:
+        return False
+    headers = [column_header(row, offset) for offset in (gap.start - 1, gap.end)]
+    subjects = {labels.subject(header) for header in headers if header}
+    return len(subjects) < 2 and not labels.subject(gap) and _count_other_words(tokens, gap) <= _MAX_OTHER_WORDS
 
 
 def _share_years(chain: list[DateExpression]) -> None:

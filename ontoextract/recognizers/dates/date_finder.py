@@ -9,8 +9,10 @@ from pyoxigraph import Literal
 
 from ontoextract.common.text import Span
 from ontoextract.rdf.namespaces import WORDS, XSD
-from ontoextract.recognizers.dates.date_chains import collapse_revisions, join_ranges
+from ontoextract.recognizers.dates.counted_dates import apply_durations
+from ontoextract.recognizers.dates.date_chains import collapse_revisions, join_ranges, mark_withdrawn
 from ontoextract.recognizers.dates.date_grammar import read_dates
+from ontoextract.recognizers.dates.date_labels import DateLabels, pair_with_labels
 from ontoextract.recognizers.dates.date_language import AND, DASH, UNTIL
 from ontoextract.recognizers.dates.date_stamps import mark_stamps
 from ontoextract.recognizers.dates.date_tokens import DAY, DOTTED_TIME, DateToken, DateTokens
@@ -37,16 +39,19 @@ def find_dates(scene: Scene, arguments: Arguments) -> list[Datum]:
     """Return each date, range or chain of revised dates.
 
     The arguments `general` and `heading` find the words that announce a default time or zone for many dates,
-    and `label` those that say what a date is for. `unrelated` finds the words that show a time to be for something
-    else, unless `related` finds any beside them.
+    and `label` those that say what a date is for. Of these, `subject` tell one label from another, `due` say that
+    something is due, and `singleDay` name what else cannot last for days.
+    `unrelated` finds the words that show a time to be for something else, unless `related` finds any beside them.
     """
     tokens = DateTokens(scene)
     dates = read_dates(tokens)
     unattached = attach_adjacent_times(tokens, dates, read_times(tokens, dates))
-    dates = collapse_revisions(tokens, join_ranges(tokens, dates), arguments.get("label"))
+    labels = DateLabels(tokens, arguments)
+    dates = collapse_revisions(tokens, join_ranges(labels, pair_with_labels(labels, dates)), arguments.get("label"))
+    mark_withdrawn(labels, dates)
     apply_distant_times(scene, arguments, dates, unattached)
     mark_stamps(scene.page, dates)
-    return [_date_datum(expression) for expression in dates]
+    return [_date_datum(expression) for expression in apply_durations(labels, dates)]
 
 
 def find_times(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
@@ -145,16 +150,32 @@ def _date_datum(expression: DateExpression) -> Datum:
         if expression.is_vague:
             facets["approximate"] = True
         traits = _traits(expression, is_yearless=True)
-        return Datum(expression.start, expression.end, facets, traits, expression.doubt, _Yearless(expression))
+        return Datum(
+            expression.start,
+            expression.end,
+            facets,
+            traits,
+            expression.doubt,
+            _Yearless(expression),
+            label=expression.label,
+        )
     return _complete_datum(expression, is_yearless=False)
 
 
 def _complete_datum(expression: DateExpression, is_yearless: bool) -> Datum:
     is_odd = expression.weekday not in (None, expression.first.as_date.weekday()) and not expression.replaces
-    remark = f"names a weekday on which {expression.first} does not fall" if is_odd else None
+    remark = f"names a weekday on which {expression.first} does not fall" if is_odd else expression.remark
+    if shift := expression.shift:
+        day = shift.duration.after(expression.last)
+        replaces = (expression.last,) if shift.is_revision else ()
+        expression, remark = replace(expression, first=day, last=day, replaces=replaces), f"{shift.reason}: {day}"
+    if any(old.year is None for old in expression.replaces):
+        dated = tuple(old.in_year(old.year or nearest_year(old, expression.last)) for old in expression.replaces)
+        expression = replace(expression, replaces=dated)
     traits = _traits(expression, is_yearless)
     datum = Datum(expression.start, expression.end, _facets(expression), traits, expression.doubt, remark=remark)
     datum.caveats = tuple(zone_caveats(expression))
+    datum.label = expression.label
     return datum
 
 
@@ -175,7 +196,6 @@ class _Yearless:
         elif side == "after":
             options = [option for option in options if option.last.as_date >= day]
         expression = next((option for option in options[:2] if _fits_weekday(option, day)), options[0])
-        expression.replaces = tuple(old.in_year(nearest_year(old, expression.last)) for old in expression.replaces)
         return _complete_datum(expression, is_yearless=True)
 
     def _in_year(self, year: int) -> DateExpression:
@@ -231,6 +251,8 @@ def _traits(expression: DateExpression, is_yearless: bool) -> dict[str, float]:
         "vague": expression.is_vague,
         "monthOnly": expression.is_month_only,
         "struck": expression.is_struck,
+        "withdrawn": expression.is_withdrawn,
+        "counted": expression.shift is not None and not expression.shift.is_revision,
         "revised": bool(expression.replaces),
         "timed": expression.time is not None or expression.zone is not None,
         "weekday": expression.weekday is not None,

@@ -2,11 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
 
-from ontoextract.recognizers.dates.date_language import ARROW, BRACKET, COMMA, DASH, OF, SPACE, STOP, UNTIL
+from ontoextract.recognizers.dates.date_language import AND, ARROW, BRACKET, COMMA, DASH, OF, SLASH, SPACE, STOP, UNTIL
 from ontoextract.recognizers.dates.date_tokens import (
     DAY,
     MONTH,
@@ -36,21 +35,21 @@ _DAYS = rf"[DS](?:{_TO_NEXT_DAY}[DS]){{0,12}}"
 _NOT_OF_NEXT_MONTH = r"(?![ o.]M(?![ .][DS](?![ o.]M)))"
 _DAYS_AFTER_MONTH = rf"[DS](?:{_TO_NEXT_DAY}[DS]{_NOT_OF_NEXT_MONTH}|[,/]D(?=[ ,]Y)){{0,12}}"
 _YEAR = r"(?:(?:\(W)?[ ,.o/(|-](?P<year>Y)|[ ,@]T(?:[ (]Z)?[ ,](?P<late_year>Y))"
+# 9 July to Friday the 12th
+_CLOSING_DAY = r"(?:(?<=[MY])~(?:W[ ,o])?(?P<closing_day>D)(?![-~&,. o][DMY]))?"
 _FORMS = {
-    # 07/9-12/2027, 2027/07/9-12
-    "numeric_to_day": r"(?P<numeric>[NP])[-~](?P<last_day>D)(?:(?<=P.D)/(?P<year>Y)|(?<=N.D)(?![ .o]M|[-/.][DYU]))",
-    # 2027-07-30 to 08-02
-    "numeric_to_month": r"(?P<numeric>N)[-~](?P<last_month>D)-(?P<last_day>D)(?![ .o]M|[-/.][DYU])",
+    # 07/9-12/2027
+    "numeric_to_day": r"(?P<numeric>P)[-~](?P<last_day>D)/(?P<year>Y)",
     # 9-12/07/2027
-    "numeric": rf"(?:(?P<days>{_DAYS})[-~&]{_WEEKDAY_AGAIN})?(?P<numeric>[NP])(?:(?<=P)[ ,o](?P<year>Y))?",
+    "numeric": rf"(?:(?P<days>{_DAYS})[-~&]{_WEEKDAY_AGAIN})?(?P<numeric>[NP])(?:(?<=P)[ ,o-](?P<year>Y))?",
     # 2027/July/09
     "year_first": rf"(?P<year>Y)[ ,./-](?P<month>M)[ ./-](?P<days>{_DAYS})(?![ ,.o]Y|[ o]M)",
     # 9-12 July 2027
     "day_first": rf"(?P<days>{_DAYS})(?:\(W)?[ ,.o/(-](?P<month>M)(?![ .]{_DAYS}[ ,]Y)"
-    rf"(?:{_YEAR}|[ ,./-](?P<short_year>U|D(?![-~&]D|[ o.]M)))?",
+    rf"(?:{_YEAR}|[ ,./-](?P<short_year>U|D(?![-~&]D|[ o.]M)))?{_CLOSING_DAY}",
     # July 9-12, 2027
     "month_first": rf"(?P<month>M)[ ,.o/-](?P<days>{_DAYS_AFTER_MONTH})"
-    rf"(?:{_YEAR}|(?:,|[/-](?=U))(?P<short_year>U|D(?![-~&]D|[ o.]M)))?",
+    rf"(?:{_YEAR}|(?:,|[/-](?=U))(?P<short_year>U|D(?![-~&]D|[ o.]M)))?{_CLOSING_DAY}",
     # The same with its parts lined up in columns, or wrapped after the month.
     "spread": rf"(?P<month>M)(?:t|n(?=D,Y))(?P<days>{_DAYS})(?![ o.]M)(?:[ ,t](?P<year>Y))?",
     # mid-July 2027
@@ -218,7 +217,7 @@ def _read_form(
     parts = {name: tokens.matched(match, name) for name, found in match.groupdict().items() if found}
     if form == "numeric":
         expressions = _read_numeric(tokens, numeric_reader, matched, parts)
-    elif form in ("numeric_to_day", "numeric_to_month"):
+    elif form == "numeric_to_day":
         expressions = _read_numeric_to_day(tokens, parts)
     elif form == "vague":
         expressions = _read_vague(tokens, matched, parts)
@@ -245,24 +244,45 @@ def _read_worded(
         year = _take_short_year(tokens, matched, parts["short_year"][0])
     if year is None and not _is_surely_a_month(tokens, month, matched, parts["days"]):
         return []
-    return list(_day_versions(tokens, parts["days"], year, month.value))
+    versions = _day_versions(tokens, parts["days"], year, month)
+    for closing in parts.get("closing_day", ()):
+        if closing.is_marked and closing.value > versions[-1].last.day:
+            versions[-1].last = versions[-1].last._replace(day=closing.value)
+        elif closing in matched:
+            del matched[matched.index(closing) :]
+    return versions
 
 
-def _day_versions(tokens: DateTokens, days: list[DateToken], year: int | None, month: int) -> Iterator[DateExpression]:
-    """Yield one date, or several if a day was revised without repeating its month."""
-    groups: list[list[DateToken]] = []
-    for day in days:
-        if day.kind not in (DAY, STRUCK_DAY):
-            continue
-        previous = groups[-1][-1] if groups else None
-        if previous and previous.kind == day.kind and tokens.connector(previous.end, day.start) not in (SPACE, ARROW):
+def _day_versions(
+    tokens: DateTokens, days: list[DateToken], year: int | None, month: DateToken
+) -> list[DateExpression]:
+    """Return one date, or several if a day was revised without repeating its month."""
+
+    def expression(first: DateToken, last: DateToken) -> DateExpression:
+        is_struck = first.kind == STRUCK_DAY
+        number = month.former if is_struck and month.former else month.value
+        ends = WrittenDay(year, number, first.value), WrittenDay(year, number, last.value)
+        return DateExpression(first.start, last.end, *ends, is_struck=is_struck)
+
+    days = [day for day in days if day.kind in (DAY, STRUCK_DAY)]
+    links = [tokens.connector(one.end, other.start) for one, other in pairwise(days)]
+    groups = [days[:1]]
+    for link, day in zip(links, days[1:], strict=True):
+        previous = groups[-1][-1]
+        is_list = link != ARROW and (link != SPACE or (len(days) > 2 and day.value == previous.value + 1))
+        if previous.kind == day.kind and is_list:
             groups[-1].append(day)
         else:
             groups.append([day])
-    for group in groups:
-        first, last = group[0], group[-1]
-        days_meant = WrittenDay(year, month, first.value), WrittenDay(year, month, last.value)
-        yield DateExpression(first.start, last.end, *days_meant, is_struck=first.kind == STRUCK_DAY)
+    live = [group for group in groups if group[0].kind == DAY]
+    if len(live) == 2 < len(groups) and links[days.index(live[0][-1])] in (DASH, UNTIL, AND):
+        return [expression(live[0][0], live[1][-1])]  # Only the range's last day is struck out and replaced.
+    versions = [expression(group[0], group[-1]) for group in groups]
+    if len(groups) == 1 and month.former and not versions[0].is_struck:
+        versions[0].replaces = (versions[0].last._replace(month=month.former),)
+    elif len(groups) == 1 and links and all(link in (AND, SLASH, COMMA) for link in links):
+        versions[0].listed = tuple(expression(day, day) for day in days)
+    return versions
 
 
 def _read_numeric(
@@ -275,6 +295,7 @@ def _read_numeric(
         return []
     if "year" in parts:
         expression.set_year(parts["year"][0].value)
+        expression.only_in_range &= tokens.page.text[parts["numeric"][0].end] != "-"  # 5/3-2027
     if days:
         if (
             days[0].value >= expression.last.day
@@ -289,14 +310,10 @@ def _read_numeric(
 def _read_numeric_to_day(tokens: DateTokens, parts: dict[str, list[DateToken]]) -> list[DateExpression]:
     """Read a range such as "07/9-12/2027", whose figures have the month before the first day."""
     (figures,), (last,) = parts["numeric"], parts["last_day"]
-    numbers = [token.value for token in parts.get("year", ())] + [int(number) for number in figures.value]
-    year, month, day = numbers
-    last_month = parts["last_month"][0].value if "last_month" in parts else month
-    is_joined = "year" in parts or "last_month" in parts or last.start - figures.end == 1
-    is_rising = (month, day) < (last_month, last.value) and 1 <= month <= last_month <= 12
-    if not (is_joined and is_rising and year in YEARS and 1 <= day <= 31):
+    year, (month, day) = parts["year"][0].value, map(int, figures.value)
+    if not (1 <= month <= 12 and 1 <= day < last.value):
         return []
-    days = WrittenDay(year, month, day), WrittenDay(year, last_month, last.value)
+    days = WrittenDay(year, month, day), WrittenDay(year, month, last.value)
     expression = DateExpression(figures.start, last.end, *days, is_numeric=True)
     expression.is_struck = tokens.is_struck(figures)
     return [expression]

@@ -19,12 +19,12 @@ SPACE, COMMA, STOP, SLASH, BRACKET, COLON = " ", ",", ".", "/", "(", ":"
 DASH, UNTIL, AND, OF, AT, ARROW, BREAK = "-", "~", "&", "o", "@", ">", "x"
 BAR, TAB, LINE_FEED = "|", "t", "n"
 
-_MAX_CONNECTOR_CHARACTERS = 28
+_MAX_CONNECTOR_CHARACTERS = 32
 _MAX_CACHED_GAPS = 50_000
 _MIN_MONTH_LETTERS = 3
 _MIN_WEEKDAY_LETTERS = 4
 _CONNECTOR_WORD = re.compile(r"[^\W_]+")
-_LOST_DASH = re.compile(r"( ?)[?\ufffd]\1")
+_LOST_DASH = re.compile(r"( ?)[?¿□\ufffd]\1| ?[?\ufffd]{2,3} ?| ?\ufffd ?| \?| ?&[nm]dash; ?")
 """What is left of a dash that an encoding did not have."""
 _MARKS = [
     (re.compile(pattern), connector)
@@ -32,8 +32,8 @@ _MARKS = [
         (r"", SPACE),
         (r"[.,]?\t", TAB),
         (r"\n", LINE_FEED),
-        (r"\.?[-=]*[>→⇒➔➜➡⟶»]+", ARROW),
-        (r"\.?\)?,?(?:-{1,3}|[~～〜∼])", DASH),
+        (r"\.?[-=]*[>»›→↦⇒⇢⇨⇾▶▸►➔-➤⟶⟹⭢⮕]+", ARROW),
+        (r"\.?\)?,?(?:-{1,3}|[~∼↔])|\.{2,3}|…", DASH),
         (r",?[&+]", AND),
         (r"[.)]?[,·•]+", COMMA),
         (r"\.", STOP),
@@ -58,8 +58,10 @@ class DateLanguage:
         self.homographs = self.terms(WORDS.monthHomograph)
         self.numbered = self.terms(WORDS.numberedThing)
         self.after_noon = {_letters(term) for term in self.terms(WORDS.afterNoon)}
+        self.day_marks = self.terms(WORDS.dayMark)
         self._fillers = self.terms(WORDS.dateFiller)
         connecting = {WORDS.changeLink: ARROW, WORDS.timeLink: AT, WORDS.listLink: AND, WORDS.rangeLink: UNTIL}
+        connecting[WORDS.rangeClause] = UNTIL
         self._phrases = {
             self._content_words(term): connector
             for concept, connector in connecting.items()
@@ -75,6 +77,11 @@ class DateLanguage:
     def is_after_noon(self, half: str) -> bool:
         """Return whether a marker such as "p.m." means the second half of the day."""
         return _letters(half) in self.after_noon
+
+    def is_hour_word(self, word: str) -> bool:
+        """Return whether the word makes a time of the number before it."""
+        concepts = WORDS.beforeNoon, WORDS.afterNoon, WORDS.hourMark
+        return any(word in self.terms(concept) for concept in concepts)
 
     def connector(self, gap: str) -> str:
         """Return the connector for the folded text between two tokens."""
@@ -108,13 +115,22 @@ class DateLanguage:
         between = _any_of(self.terms(WORDS.hourSeparator))
         minutes = _any_of(self.terms(WORDS.minuteMark))
         ordinal = _any_of(self.terms(WORDS.ordinalEnding))
+        year_mark, month_mark = _any_of(self.terms(WORDS.yearMark)), _any_of(self.terms(WORDS.monthMark))
+        day_mark = _any_of(self.day_marks)
         word_ends = r"(?![^\W\d_])"
         return re.compile(
             rf"""(?<![^\W\d_])(?P<name>{_any_of([*self.months, *self.weekdays])}){word_ends}
             | (?=[\d'])(?:
               (?P<iso>(?<![\w/=])\d{{4}}-\d\d-\d\d(?=t\d\d:))t
+            | (?P<year_first>(?<![\d/=_+])(?:19|20)\d\d(?:\ ?{year_mark}\ ?\d\d?\ ?{month_mark}\ ?\d\d?\ ?{day_mark}
+                | (?P<wide>\.\ |\ [/.-]\ |\ (?=0))[01]?\d(?P=wide)[0-3]?\d(?![\d:]|\.\d)
+                | -\d\d-\d\d(?=/\d\d(?:\d\d-\d\d)?(?:-\d\d)?(?![\w/]))))
+            | (?P<compact>(?:(?<=:\ )|(?<=\t))20\d\d[01]\d[0-3]\d(?![\w/-]|\.\w))
+            | (?P<roman>(?<![\w.])\d\d?(?P<around>\.\ ?|[\ /-])(?P<numeral>i[vx]|[vx]?i{{1,3}}|[vx])(?:(?P=around)|\ )
+                (?=(?:19|20)\d\d(?!\d)))
             | (?P<numeric>(?<![\d/=_+])(?<!\d\.)(?:\d{{4}}|\d\d?)(?P<mark>[/.-])\d\d?(?P=mark)(?:\d{{4}}|\d\d?)
-                (?!\d|[/.:]\d|/\w) | \d\d?(?P<spaced>\.\ |\ /\ )\d\d?(?P=spaced)\d{{4}}(?!\d))
+                (?!\d|[/.:]\d|/\w) | \d\d?(?P<spaced>\.\ |\ [/.-]\ )\d\d?(?P=spaced)\d{{4}}(?!\d)
+                | (?<![\d/])\d\d?\.\d\d?\.\ (?:19|20)\d\d(?!\d))
             | (?P<time>(?P<hour>[01]?\d|2[0-4])
                 (?: (?::|{between})(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d)(?:\.\d+)?)?(?!\d)
                     (?:{minutes}{word_ends})?

@@ -8,13 +8,28 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from datetime import time
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from pyoxigraph import Literal, NamedNode
 
-from ontoextract.common.text import Span
+from ontoextract.common.text import WORD, Span
 from ontoextract.rdf.namespaces import WORDS
-from ontoextract.recognizers.dates.date_language import AND, ARROW, BAR, BREAK, COMMA, SLASH, UNTIL, date_language
+from ontoextract.recognizers.dates.date_figures import Figures, shortened_end, with_part_replaced
+from ontoextract.recognizers.dates.date_language import (
+    AND,
+    ARROW,
+    BAR,
+    BREAK,
+    COMMA,
+    DASH,
+    OF,
+    SLASH,
+    SPACE,
+    STOP,
+    UNTIL,
+    date_language,
+)
 from ontoextract.recognizers.dates.date_values import END_OF_DAY
 from ontoextract.recognizers.dates.time_forms import find_time_forms
 from ontoextract.recognizers.dates.time_zones import find_zones
@@ -36,8 +51,13 @@ _DIGITS = re.compile(r"\d+")
 _DAY_AHEAD = re.compile(r"\.?,?\s\d\d?(?!\d)")
 _DAY_BEHIND = re.compile(r"(?<!\d)\d\d? (?:\w\w )?\Z")
 _DOTTED_TIME = re.compile(r"([01]?\d|2[0-3])\.([0-5]\d)")
-_NEXT_WORD = re.compile(r" (\w+)")
+_NEXT_WORDS = re.compile(r"(?:[-/.]\d\d?)* (\w+)(?: (\w+))?")
 _LAST_WORD = re.compile(r"(?<!\w)(\w+)\.? ?\Z")
+_WORD_AHEAD = re.compile(r" [^\W\d]")
+# A footnote's mark, or a weekday of one character as East Asian dates have it.
+_NOTE = re.compile(r"(?<=[\w.])(?:[⁰¹²³⁴-⁹ᵃᵇᶜᵈ˒*†‡]+|\[\d\d?\]| ?\([\u4e00-\ud7a3]\))")
+_ROMAN_MONTHS = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii"]
+_MAX_GAP_TO_NEW_PART = len(" -> ")
 # In "2, 9 and 16 May" the comma lists days too.
 _LISTING_COMMA = re.compile(r"D,(?=(?:D,){0,6}D&D)")
 
@@ -51,6 +71,8 @@ class DateToken(NamedTuple):
     value: Any = None
     is_marked: bool = False
     """For a day, whether it has an ordinal ending. For a time, whether it states the half of the day."""
+    former: int | None = None
+    """For a month, year or weekday, the struck one that it replaces and that its span includes."""
 
 
 class DateTokens:
@@ -60,12 +82,13 @@ class DateTokens:
         self.scene = scene
         self.page = scene.page
         self.language = date_language(scene.index, scene.languages)
+        self._folded = _NOTE.sub(lambda note: " " * len(note[0]), self.page.folded)
         self._struck = sorted(self.page.struck, key=lambda span: span.start)
         self._struck_starts = [span.start for span in self._struck]
         self._changes = [mention.end for mention in scene.find(WORDS.changedFrom)]
-        self.items = self._merge_revised_years(
-            self._without_overlaps([*self._concept_tokens(), *self._pattern_tokens()])
-        )
+        tokens = [*self._concept_tokens(), *self._pattern_tokens()]
+        tokens += map(_figures_token, with_part_replaced(self._folded, self._struck))
+        self.items = self._merge_revised_parts(self._with_worded_days(self._without_overlaps(tokens)))
         self.symbols = self._build_symbols()
         self.years = {token.value for token in self.items if token.kind == YEAR}
 
@@ -76,11 +99,11 @@ class DateTokens:
 
     def is_struck(self, token: DateToken) -> bool:
         index = bisect_right(self._struck_starts, token.start) - 1
-        return index >= 0 and token.start < self._struck[index].end
+        return token.former is None and index >= 0 and token.start < self._struck[index].end
 
     def connector(self, start: int, end: int) -> str:
         """Return the connector for the text between two offsets."""
-        gap = self.page.folded[start:end]
+        gap = self._folded[start:end]
         if "\n" in gap and len(gap) < _MAX_DATE_CHARACTERS and self._can_wrap(start, end):
             gap = gap.replace("\n", " ")
         connector = self.language.connector(gap)
@@ -91,15 +114,62 @@ class DateTokens:
         line = self.page.block_at(offset)
         return bool(self.scene.within(concept, Span(max(offset - reach, line.start), offset)))
 
-    def _merge_revised_years(self, tokens: list[DateToken]) -> list[DateToken]:
-        """Merge each struck-out year into the year that follows and replaces it."""
+    def _merge_revised_parts(self, tokens: list[DateToken]) -> list[DateToken]:
+        """Merge each month, year or weekday that is struck out alone into the one beside it, which replaces it."""
         kept: list[DateToken] = []
         for token in tokens:
-            is_second_year = kept and kept[-1].kind == token.kind == YEAR and token.start - kept[-1].end <= 1
-            if is_second_year and self.is_struck(kept[-1]) and not self.is_struck(token):
-                token = token._replace(start=kept.pop().start)
+            previous = kept[-1] if kept else None
+            if previous and previous.kind == token.kind and token.kind in (MONTH, YEAR, WEEKDAY):
+                old, new = (previous, token) if self.is_struck(previous) else (token, previous)
+                is_beside = token.start - previous.end <= _MAX_GAP_TO_NEW_PART
+                if is_beside and self._is_struck_alone(old) and not self.is_struck(new):
+                    token = new._replace(start=kept.pop().start, end=token.end, former=old.value)
             kept.append(token)
         return kept
+
+    def _is_struck_alone(self, token: DateToken) -> bool:
+        if not self.is_struck(token):
+            return False
+        struck = self._struck[bisect_right(self._struck_starts, token.start) - 1]
+        return len(WORD.findall(self.page[struck])) == 1
+
+    def _with_worded_days(self, tokens: list[DateToken]) -> list[DateToken]:
+        """Add the days that are written in words. Such a word counts only beside a month that has no other day."""
+        worded = [
+            DateToken(word.start, self._end_of_worded_day(word), DAY, int(word.text), is_marked=True)
+            for word in self.scene.find(WORDS.dayInWords)
+        ]
+        if not worded:
+            return tokens
+        merged = self._without_overlaps([*tokens, *worded])
+        in_words = {day.start for day in worded}
+        accepted: set[int] = set()
+        for index, month in enumerate(merged):
+            if month.kind == MONTH and self.page.text[month.start : month.end] not in self.language.homographs:
+                before, after = self._days_beside(merged, index, -1), self._days_beside(merged, index, 1)
+                if after and _WORD_AHEAD.match(self._folded, after[-1].end) and after[0].start in in_words:
+                    is_introduced = self.connector(month.end, after[0].start) == OF
+                    after = after if is_introduced else []  # In "in March first results" there is no day.
+                if all(side[0].start in in_words for side in (before, after) if side):
+                    accepted.update(day.start for day in before or after)
+        return self._without_overlaps([*tokens, *(day for day in worded if day.start in accepted)])
+
+    def _end_of_worded_day(self, word: Span) -> int:
+        """Return where a day in words ends, which in "the fifth day of May" is after the noun."""
+        noun = self.scene.within(WORDS.dayUnit, Span(word.end, word.end + 2))
+        return noun[0].end if noun else word.end
+
+    def _days_beside(self, tokens: list[DateToken], index: int, step: int) -> list[DateToken]:
+        """Return the days on one side of the month at the index, the nearest first."""
+        days: list[DateToken] = []
+        while 0 <= index + step < len(tokens) and tokens[index + step].kind in (DAY, STRUCK_DAY):
+            one, other = sorted((index, index + step))
+            links = (DASH, UNTIL, AND) if days else (SPACE, OF)
+            if self.connector(tokens[one].end, tokens[other].start) not in links:
+                break
+            index += step
+            days.append(tokens[index])
+        return days
 
     def _follows_change(self, offset: int) -> bool:
         """Return whether words such as "extended from" come shortly before the offset."""
@@ -133,7 +203,7 @@ class DateTokens:
     def _pattern_tokens(self) -> Iterator[DateToken]:
         """Yield the tokens that the language's pattern matches."""
         previous_end = -1
-        for match in self.language.token.finditer(self.page.folded):
+        for match in self.language.token.finditer(self._folded):
             start, end = match.span()
             form = match.lastgroup
             if form == "number":
@@ -144,15 +214,28 @@ class DateTokens:
                 yield self._time_token(match)
             elif form == "short_year":
                 yield DateToken(start, end, YEAR, full_year(int(match[form])))
-            elif form == "decimal":
-                yield _decimal_token(match)
-            elif form == "pair" and self._is_beside_month(match):
+            elif form == "roman":
+                yield self._day_token(next(_DIGITS.finditer(self._folded, start)), int(_DIGITS.findall(match[0])[0]))
+                if self.page.text[slice(*match.span("numeral"))].isupper() or match["around"] != " ":
+                    yield DateToken(*match.span("numeral"), MONTH, _ROMAN_MONTHS.index(match["numeral"]) + 1)
+            elif form in ("pair", "numeric", "decimal") and self._lists_days(match):
                 yield from (
                     self._day_token(part, int(part[0])) for part in _DIGITS.finditer(self.page.text, start, end)
                 )
+            elif form == "decimal":
+                yield _decimal_token(match)
             else:
-                yield DateToken(start, end, PAIR if form == "pair" else NUMERIC, _DIGITS.findall(match[0]))
+                yield from self._numeric_tokens(match)
             previous_end = end
+
+    def _numeric_tokens(self, match: re.Match[str]) -> Iterator[DateToken]:
+        """Yield the token for a date in figures, and that for the shortened end of a range that it starts."""
+        written = match[0]
+        numbers = [written[:4], written[4:6], written[6:]] if match["compact"] else _DIGITS.findall(written)
+        yield DateToken(*match.span(), PAIR if match["pair"] else NUMERIC, numbers)
+        figures = Figures(*match.span(), numbers)
+        if len(numbers[0]) == 4 and (closing := shortened_end(self.language, self._folded, figures)):
+            yield _figures_token(closing)
 
     def _name_token(self, match: re.Match[str]) -> DateToken:
         """Return a month or weekday token. A short name that can be both is a weekday if it leads up to a day."""
@@ -182,11 +265,16 @@ class DateTokens:
         day = DateToken(*match.span(), DAY, number, is_ordinal)
         return day._replace(kind=STRUCK_DAY) if self._struck and self.is_struck(day) else day
 
-    def _is_beside_month(self, pair: re.Match[str]) -> bool:
-        """Return whether a pair such as "14/15" is next to a month, and so means two days."""
-        before = _LAST_WORD.search(self.page.folded, max(pair.start() - _MAX_LABEL_CHARACTERS, 0), pair.start())
-        after = _NEXT_WORD.match(self.page.folded, pair.end())
-        return "/" in pair[0] and any(word and word[1] in self.language.months for word in (before, after))
+    def _lists_days(self, figures: re.Match[str]) -> bool:
+        """Return whether figures such as "14/15" or "14-15-16" are next to a month, and so mean its days."""
+        numbers = [int(number) for number in _DIGITS.findall(figures[0])]
+        is_run = len(numbers) > 2 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+        if not is_run and not (figures["pair"] and "/" in figures[0]):
+            return False
+        before = _LAST_WORD.search(self._folded, max(figures.start() - _MAX_LABEL_CHARACTERS, 0), figures.start())
+        after = _NEXT_WORDS.match(self._folded, figures.end())
+        neighbours = [*(before.groups() if before else ()), *(after.groups() if after and is_run else ())]
+        return any(word in self.language.months for word in (*neighbours, after and after[1]))
 
     def _belongs_to_word_before(self, start: int) -> bool:
         before = self.page.text[max(start - _MAX_LABEL_CHARACTERS, 0) : start]
@@ -197,7 +285,7 @@ class DateTokens:
 
     def _starts_word(self, end: int) -> bool:
         after = self.page.text[end : end + 2]
-        if not after[:1].isalpha():
+        if not self._folded[end : end + 1].isalpha():
             return after[:1] == "%"
         return not _GLUED_WORD_AFTER.match(after) and not self.language.token.match(self.page.folded, end)
 
@@ -218,20 +306,32 @@ class DateTokens:
                 kept.append(token)
         return kept
 
+    def _is_in_run_of_three(self, index: int) -> bool:
+        """Return whether the day at the index and the next one are two of at least three consecutive days."""
+        neighbours = self.items[max(index - 1, 0) : index + 3]
+        return sum(_is_next_day(*pair) for pair in pairwise(neighbours)) > 1
+
     def _build_symbols(self) -> str:
         symbols = []
-        for token, following in zip(self.items, self.items[1:], strict=False):
+        for index, (token, following) in enumerate(pairwise(self.items)):
             connector = self.connector(token.end, following.start)
-            if (
-                connector in (COMMA, SLASH, BAR)
-                and token.kind == following.kind == DAY
-                and following.value == token.value + 1
+            # Two days with only a space between them are an old one and a new one. Three are a list.
+            if _is_next_day(token, following) and (
+                connector in (COMMA, SLASH, BAR) or (connector in (SPACE, STOP) and self._is_in_run_of_three(index))
             ):
                 connector = AND
             symbols.append(token.kind + connector)
         if self.items:
             symbols.append(self.items[-1].kind + BREAK)
         return _LISTING_COMMA.sub(DAY + AND, "".join(symbols))
+
+
+def _is_next_day(token: DateToken, following: DateToken) -> bool:
+    return token.kind == following.kind == DAY and following.value == token.value + 1
+
+
+def _figures_token(figures: Figures) -> DateToken:
+    return DateToken(figures.start, figures.end, NUMERIC, figures.numbers)
 
 
 def _decimal_token(match: re.Match[str]) -> DateToken:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta, tzinfo
 from typing import NamedTuple
 
+from ontoextract.common.text import Span
+
 TimeOfDay = time
 
 END_OF_DAY = time(23, 59, 59)
@@ -34,6 +36,32 @@ class WrittenDay(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.year or '-'}-{self.month:02}-{self.day_of_month:02}"
+
+
+class Duration(NamedTuple):
+    """A length of time. It is negative if it counts backwards."""
+
+    months: int = 0
+    days: int = 0
+
+    def times(self, factor: int) -> "Duration":
+        return Duration(self.months * factor, self.days * factor)
+
+    def after(self, day: WrittenDay) -> WrittenDay:
+        """Return the day that lies this much later. A month that is too short gives its last day."""
+        start = day.as_date
+        year, month = divmod(start.year * 12 + start.month - 1 + self.months, 12)
+        end = date(year, month + 1, min(start.day, monthrange(year, month + 1)[1])) + timedelta(self.days)
+        return WrittenDay(end.year if day.year else None, end.month, end.day)
+
+
+class Shift(NamedTuple):
+    """How far the day that is meant lies from the one that is written."""
+
+    duration: Duration
+    reason: str
+    is_revision: bool = False
+    """Whether the written day was in force before."""
 
 
 class TimeZone(NamedTuple):
@@ -90,6 +118,15 @@ class DateExpression:
     replaces: tuple[WrittenDay, ...] = ()
     """The last day of each earlier date that it revises."""
     doubt: str | None = None
+    remark: str | None = None
+    shift: Shift | None = None
+    """Applied last, since the count of days depends on the year."""
+    listed: tuple["DateExpression", ...] = ()
+    """The single days of a range that is written as a list, such as "5 and 12 May"."""
+    label: tuple[Span, ...] = ()
+    """Its own label, where several dates and several labels are listed side by side."""
+    is_withdrawn: bool = False
+    """Whether a placeholder such as "TBA" has replaced it."""
     opens_line: bool = False
     is_newest_first: bool = False
     """Whether it opens one of several lines whose dates go back in time."""

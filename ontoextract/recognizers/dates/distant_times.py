@@ -13,7 +13,7 @@ from ontoextract.common.sentences import sentence_end
 from ontoextract.common.text import WORD, Span
 from ontoextract.page.model import Page, Role
 from ontoextract.rdf.namespaces import WORDS
-from ontoextract.recognizers.dates.date_chains import column_header
+from ontoextract.recognizers.dates.date_labels import column_header
 from ontoextract.recognizers.dates.date_values import ClockTime, DateExpression
 from ontoextract.recognizers.dates.time_footnotes import apply_footnotes
 from ontoextract.recognizers.scene import Arguments, Scene

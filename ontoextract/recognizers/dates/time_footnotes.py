@@ -8,7 +8,7 @@ from operator import attrgetter
 
 from ontoextract.common.text import Span
 from ontoextract.page.model import Page, Role
-from ontoextract.recognizers.dates.date_chains import column_header
+from ontoextract.recognizers.dates.date_labels import column_header
 from ontoextract.recognizers.dates.date_values import ClockTime, DateExpression
 
 _SYMBOL = r"[*∗⁎†‡§¶]{1,3}|[⁰¹²³⁴-⁹]{1,2}|[ᵃᵇᶜᵈ]"
