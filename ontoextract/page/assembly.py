@@ -68,6 +68,7 @@ def _place_blocks(lines: list[DraftLine]) -> Iterator[Block]:
             cells=_place_cells(line, start, placed) if line.cells else (),
             name=line.name,
             quoted=line.bullet.startswith(">") or any(style.quoted for style in line.content.styles[:1]),
+            heads_post=line.heads_post,
         )
         start = end + 1
 

@@ -126,6 +126,7 @@ class DraftLine:
     """Whether it was underlined or surrounded by decorative characters."""
     has_fixed_role: bool = False
     """Whether its role is known, so that its appearance must not change it."""
+    heads_post: bool = False
 
     @property
     def text(self) -> str:

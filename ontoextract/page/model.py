@@ -75,6 +75,8 @@ class Block(Span):
     """A header's name in lower case, or the path of a markup value, such as `Product.brand.name`."""
     quoted: bool = False
     """Whether a mail marks it as a quotation, by `>` or `blockquote`."""
+    heads_post: bool = False
+    """Whether it is the heading of the one post that the page shows, as on a blog."""
 
 
 @dataclass(unsafe_hash=True, slots=True)
@@ -126,6 +128,10 @@ class Page:
     def folded(self) -> str:
         """The text in lower case and without accents, with the same offsets."""
         return fold(self.text)
+
+    @cached_property
+    def post_heading(self) -> Block | None:
+        return next((block for block in self.blocks if block.heads_post), None)
 
     @cached_property
     def _starts(self) -> list[int]:

@@ -4,12 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from operator import attrgetter
 from string import digits
 
 from ontoextract.common.text import fold, letters
 from ontoextract.recognizers.scene import Arguments, Datum, Scene, Value
 
 _TOKEN = re.compile(r"(?<![\w.])(?:[A-Z]@(?=[A-Z]\b))?[^\W_]+(?:[-+&][^\W_]+)*\+{0,2}(?!\w|@\w+\.|\.[a-z])")
+_TOKEN_WITH_MARKS = re.compile(
+    r"(?<![\w.*/@:#-])(?:\*[A-Z]{2}\w*|[^\W\d_]\w*#|[^\W\d_]{2,}[:._][^\W\d_]{2,})(?=\)|(?: | ?['’])(?:20)?\d\d\b(?!\*))"
+)
+"""A name with a mark that elsewhere separates words, as in `*NIB`, `Ink#` or `re:ink`, before a year or a bracket."""
 _TRAILING_YEAR = re.compile(r"(?<=[^\W\d])-?((?:19|20)\d\d|[0129]\d)$")
 _TRAILING_NUMBER = re.compile(r"-(?:\d\d?|[IVX]+)$|(?<=[A-Za-z]{3})\d$")
 _APOSTROPHE = r" ?['’‘`´*] ?"
@@ -42,7 +47,9 @@ def find_acronyms(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
         offset: datum.end for datum in scene.find(arguments["except"]) for offset in range(datum.start, datum.end)
     }
     prefixes = {datum.end + 1: datum.start for datum in scene.find(arguments["prefix"])}
-    single = list(_single_words(text, excepted))
+    marked = list(_names_with_marks(text, excepted))
+    single = [datum for datum in _single_words(text, excepted) if not any(map(datum.overlaps, marked))]
+    single = sorted([*single, *marked], key=attrgetter("start"))
     site, page = _split_address(scene.page.url or "")
     for datum in _without_attached_prefixes(_with_two_word_forms(single, text, excepted, prefixes), text, prefixes):
         name = letters(datum.text)
@@ -68,6 +75,16 @@ def _single_words(text: str, excepted: dict[int, int]) -> Iterator[Datum]:
             yield datum
 
 
+def _names_with_marks(text: str, excepted: dict[int, int]) -> Iterator[Datum]:
+    """Yield the dated names that have an unusual mark, if the page writes them more than once."""
+    tokens = [token for token in _TOKEN_WITH_MARKS.finditer(text) if token.start() not in excepted]
+    counts = Counter(token[0] for token in tokens)
+    for token in tokens:
+        datum = _parse_acronym(text, *token.span(), set()) if counts[token[0]] > 1 else None
+        if datum and "year" in datum.facets:
+            yield replace(datum, traits={**datum.traits, "plainWord": False})
+
+
 def _with_two_word_forms(
     single: list[Datum], text: str, excepted: dict[int, int], prefixes: dict[int, int]
 ) -> Iterator[Datum]:
@@ -78,12 +95,15 @@ def _with_two_word_forms(
     """
     longer = {datum: form for datum in single if (form := _two_word_form(datum, text, excepted, prefixes))}
     dated = Counter(datum.text for datum in single if "year" in datum.facets)
+    mentions = Counter(datum.text for datum in single)
     forms = Counter(form.text for form in longer.values())
     attached = {letters(datum.text) for datum in single}
     usual: dict[str, str] = {}
     for datum, form in longer.items():
         is_regular = datum.traits["plainWord"] and forms[form.text] > dated[datum.text] / 2
-        if "twoWords" in form.traits and (is_regular or letters(form.text) in attached):
+        is_defined = text[form.start - 1 : form.start] == "(" and text[form.end : form.end + 1] == ")"
+        is_inseparable = form.text.isupper() and all(mentions[word] == forms[form.text] for word in form.text.split())
+        if "twoWords" in form.traits and (is_regular or is_defined or is_inseparable or letters(form.text) in attached):
             usual[form.text] = datum.text
     fragments = set(usual.values())
     for datum in single:

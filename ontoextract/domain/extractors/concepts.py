@@ -23,7 +23,7 @@ _ACCENTED_LETTER = re.compile("[À-ÖØ-öø-ÿ]")
 
 _GAP = "*"
 _MAX_WORDS_IN_GAP = 4
-_TERM_PART = re.compile(rf"(?:{WORD.pattern})\*?|\*")
+_TERM_PART = re.compile(rf"(?<!\S)\*(?:{WORD.pattern})(?!\*)|(?:{WORD.pattern})\*?|\*")
 _NEVER_INSIDE_TERM = re.compile(r"[\n\t!?;|]")
 _FULL_STOP = sentence_end(".", abbreviations=Abbreviations.NONE, needs_capital=False)  # for the gap between two words
 _MAX_ABBREVIATION_LENGTH = 4
@@ -144,7 +144,7 @@ def _compile_concept(triples: Triples, iri: NamedNode) -> Concept:
 @dataclass
 class _TrieNode:
     children: dict[str, "_TrieNode"] = field(default_factory=dict)
-    """By folded word, by stem ending in `*`, or under the gap."""
+    """By folded word, by stem ending in `*`, by ending that starts with `*`, or under the gap."""
     terms: list[tuple[NamedNode, Phrase]] = field(default_factory=list)
     """The terms that end here, each with its concept."""
 
@@ -162,6 +162,7 @@ class ConceptIndex:
             for phrase in concept.phrases:
                 if phrase.language in self._languages:
                     self._add(concept.iri, phrase)
+        self._endings = sorted(key[1:] for key in self._all_keys if key.startswith("*") and key != _GAP)
 
     def _add(self, concept: NamedNode, phrase: Phrase) -> None:
         node = self._root
@@ -201,11 +202,12 @@ class ConceptIndex:
         return Mentions(self._concepts, positive, negative)
 
     def _keys_for(self, word: str) -> tuple[str, ...]:
-        """Return the keys of the trie that match a word, itself or its stems, and cache them."""
+        """Return the keys of the trie that match a word, itself, its stems or its endings, and cache them."""
         if len(self._keys_by_word) > _MAX_CACHED_WORDS:
             self._keys_by_word.clear()
         stems = (word[:length] + "*" for length in range(2, min(len(word), _MAX_STEM_LENGTH) + 1))
-        keys = self._keys_by_word[word] = tuple(key for key in (word, *stems) if key in self._all_keys)
+        endings = ("*" + ending for ending in self._endings if word.endswith(ending))
+        keys = self._keys_by_word[word] = tuple(key for key in (word, *stems, *endings) if key in self._all_keys)
         return keys
 
     def _walk(

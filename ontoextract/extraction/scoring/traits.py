@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from operator import attrgetter
 
-from ontoextract.common.text import Span
+from ontoextract.common.text import Span, letters
 from ontoextract.extraction.label_layout import Label
 from ontoextract.extraction.workspace import Workspace
 from ontoextract.page.model import Region, Role
@@ -67,6 +67,17 @@ def _capitals(span: Span, workspace: Workspace) -> float:
     return workspace.page[workspace.page.block_at(span.start)].isupper()
 
 
+def _outside_post(span: Span, workspace: Workspace) -> float:
+    """Return whether the span belongs to the site around a post: to its frame, or to its part of the title."""
+    page = workspace.page
+    if page.post_heading is None:
+        return 0
+    block = page.block_at(span.start)
+    if block.role == Role.TITLE:
+        return letters(page[span]) not in letters(page[page.post_heading])
+    return block.region != Region.MAIN
+
+
 LAYOUT_TRAITS: dict[str, Measure] = {
     "title": _role(Role.TITLE),
     "heading": _role(Role.HEADING),
@@ -85,9 +96,12 @@ LAYOUT_TRAITS: dict[str, Measure] = {
     "struckOut": lambda span, workspace: _is_covered(span, workspace.page.struck),
     "linked": lambda span, workspace: _is_covered(span, workspace.page.links),
     "reply": lambda span, workspace: workspace.is_in_reply(span.start),
+    "postHeading": lambda span, workspace: workspace.page.block_at(span.start).heads_post,
+    "outsidePost": _outside_post,
     "top": _decay(400),
     "early": _decay(2500),
     "mail": lambda _, workspace: workspace.page.is_mail,
+    "blogPost": lambda _, workspace: workspace.page.post_heading is not None,
     "plainText": lambda _, workspace: not workspace.page.html,
     "needsScript": lambda _, workspace: workspace.page.needs_script,
     "shortPage": lambda _, workspace: math.exp(-workspace.landmarks.body_before[-1] / _SHORT_PAGE_LENGTH),

@@ -10,6 +10,7 @@ from ontoextract.page.characters import one_line
 from ontoextract.page.draft import DraftLine, PageDraft
 from ontoextract.page.html.embedded_data import meta_contents, read_embedded
 from ontoextract.page.html.line_builder import LineBuilder, asks_for_javascript
+from ontoextract.page.html.posts import frame_post
 from ontoextract.page.html.regions import correct_regions
 from ontoextract.page.html.styles import StyleResolver
 from ontoextract.page.html.tree import Element, parse_html, text_of
@@ -43,6 +44,8 @@ def read_html(html: str, draft: PageDraft) -> None:
     lines = _read_typed_layout(_visible_lines(root, draft))
     draft.needs_script = not draft.is_mail and _is_almost_empty(lines) and _runs_scripts(root)
     correct_regions(lines, draft.url)
+    if not draft.is_mail:
+        frame_post(root, lines, next((line.text for line in draft.lines if line.role is Role.TITLE), ""))
     draft.lines += lines
     read_embedded(root, html, draft)
 
