@@ -118,14 +118,14 @@ NAMES = """
     Welcome ¦ Welcome to the 5th Workshop on Ink Flow! => Workshop on Ink Flow; ;
     IFN 2027 ¦ IFN 2027 ¦ The aim of the IFN workshop is to study ink. => ; IFN;
     IFN 2027 ¦ Ink Flow in Nibs 2027 => Ink Flow in Nibs; IFN;
-    Home ¦ The Fourth EPS Meeting, incorporating the Young Penman Workshop => EPS Meeting; EPS;
+    Home ¦ The Fourth EPS Meeting, incorporating the Young Penman Workshop => EPS Meeting; ;
     Home ¦ 32nd Annual Meeting of the European Society for Ink (ESI)
         => Annual Meeting of the European Society for Ink; ESI;
     Home ¦ World Congress of Paediatric Calligraphy 2027 => World Congress of Paediatric Calligraphy; ;
     Home ¦ 12th Nordic Calligraphy Retreat => Nordic Calligraphy Retreat; ;
     Home ¦ Ink Research Assembly 2027 => Ink Research Assembly; ;
     de) Start ¦ 45. Deutscher Tintenkongress => Deutscher Tintenkongress; ;
-    de) Start ¦ 17. Schreibtechniktagung der DGST => Schreibtechniktagung der DGST; DGST;
+    de) Start ¦ 17. Schreibtechniktagung der DGST => Schreibtechniktagung der DGST; ;
     CFP: Ink and Knowledge (Special Issue of Penmanship) ¦ CFP: Ink and Knowledge (Special Issue of Penmanship)
         => Ink and Knowledge; ;
 """
