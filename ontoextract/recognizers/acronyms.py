@@ -32,6 +32,7 @@ _DIGIT_INSIDE = re.compile(r"[a-z]{2,}[24][a-z]{2,}")
 _ROMAN = re.compile(r"[IVX]+")
 _MAX_CHARACTERS = 20
 _MAX_USUAL_CHARACTERS = 8
+_MAX_PART_CHARACTERS = 5
 _LAST_YEAR_OF_THIS_CENTURY = 69
 
 
@@ -102,7 +103,9 @@ def _with_two_word_forms(
     for datum, form in longer.items():
         is_regular = datum.traits["plainWord"] and forms[form.text] > dated[datum.text] / 2
         is_defined = text[form.start - 1 : form.start] == "(" and text[form.end : form.end + 1] == ")"
-        is_inseparable = form.text.isupper() and all(mentions[word] == forms[form.text] for word in form.text.split())
+        is_inseparable = form.text.isupper() and all(
+            mentions[word] == forms[form.text] and len(word) <= _MAX_PART_CHARACTERS for word in form.text.split()
+        )
         if "twoWords" in form.traits and (is_regular or is_defined or is_inseparable or letters(form.text) in attached):
             usual[form.text] = datum.text
     fragments = set(usual.values())

@@ -103,7 +103,9 @@ def find_ordinals(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
     `words` is a concept whose members mean numbers. Two in a row add up, as in "twenty-first".
     """
     endings = "|".join(map(re.escape, sorted(scene.index.terms(WORDS.ordinalEnding), key=len, reverse=True)))
-    in_digits = re.compile(rf"(?<![\w.,:/-])([1-9]\d?|1\d\d)(?:\.? ?(?:{endings})|[ao]|\.(?= ))(?!\w)", re.IGNORECASE)
+    in_digits = re.compile(
+        rf"(?<![\w.,:/-])([1-9]\d?|1\d\d)(?:\.? ?(?:{endings})|[ao]|\.(?= ))(?:(?<=°)|(?!\w))", re.IGNORECASE
+    )
     for match in in_digits.finditer(scene.page.text):
         yield Datum(match.start(), match.end(), {"value": int(match[1])}, {"dotted": match[0] == f"{match[1]}."})
     for match in _ROMAN.finditer(scene.page.text):

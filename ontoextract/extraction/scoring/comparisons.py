@@ -11,6 +11,8 @@ from ontoextract.rdf.ordering import as_number
 
 _DAY = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
 _INITIAL = re.compile(r"(?<![^\W\d_])[^\W\d_]|(?<=[a-z])[A-Z]|(?<=[A-Z])[A-Z](?=[A-Z]{0,4}\b)")
+_WORD_IN_CAPITALS = re.compile(r"\b[A-Z]{7,}\b")
+"""Too long for an acronym, whose letters would all count as initials."""
 _MAX_ABBREVIATION_LENGTH = 12
 _MIN_PART_LENGTH = 3
 
@@ -49,7 +51,8 @@ def abbreviation_fit(short: str, phrase: str) -> float:
     capitals = fold("".join(filter(str.isupper, short[:_MAX_ABBREVIATION_LENGTH])))
     if len(capitals) < 2 or (phrase := phrase.replace(short, "")) == "":
         return 0
-    initials = fold("".join(_INITIAL.findall(phrase.title() if phrase.isupper() else phrase)))
+    phrase = phrase.title() if phrase.isupper() else _WORD_IN_CAPITALS.sub(lambda word: word[0].title(), phrase)
+    initials = fold("".join(_INITIAL.findall(phrase)))
     common = [0] * (len(initials) + 1)
     for capital in capitals:
         previous = common.copy()
