@@ -130,7 +130,88 @@ NAMES = """
         => Ink and Knowledge; ;
 """
 
+BANNERS = """
+    Blots and Smears | NeurINK 2027 ¦ Blots and Smears in Modern Printing ¦ NeurINK 2027 Workshop ¦ December 14, Porto
+        => Blots and Smears in Modern Printing; ; NeurINK
+    BSMP@NeurINK ¦ Blots and Smears in Modern Printing (BSMP) ¦ Workshop @ NeurINK 2027
+        => Blots and Smears in Modern Printing; BSMP; NeurINK
+    NeurINK 2027 BSMP Workshop ¦ Blots and Smears in Modern Printing ¦ The BSMP workshop brings together printers.
+        => Blots and Smears in Modern Printing; BSMP; NeurINK
+    BSMP Workshop - NeurINK 2027 ¦ Workshop on Blots and Smears in Modern Printing
+        => Workshop on Blots and Smears in Modern Printing; BSMP; NeurINK
+    BSMP-NeurINK2027 ¦ Workshop on Blots and Smears in Modern Printing ¦ at NeurINK 2027
+        => Workshop on Blots and Smears in Modern Printing; BSMP; NeurINK
+    AI4Ink ¦ AI for Ink ¦ ICQL 2027 Workshop ¦ The AI4Ink workshop aims to unite two fields. => AI for Ink; AI4Ink; ICQL
+    AI4Ink 2027 ¦ 3rd Workshop on AI for Ink ¦ 14 June 2027, Porto, Portugal (with ICQL)
+        => Workshop on AI for Ink; AI4Ink; ICQL
+    ML4P ¦ Machine Learning for Pens ¦ Workshop at the 38th Conference on Neural Ink (NeurINK) ¦ December 14, 2027
+        => Machine Learning for Pens; ML4P; NeurINK
+    Safe Ink Workshop ¦ Safe and Trustworthy Ink ¦ Workshop in conjunction with CVQR 2027
+        => Safe and Trustworthy Ink; ; CVQR
+    CVQR 2027 Workshop ¦ The 2nd Workshop on Safe Ink ¦ June 14, 2027 @ CVQR 2027, Porto => Workshop on Safe Ink; ; CVQR
+    SafeInk ¦ SafeInk: Safe and Trustworthy Ink ¦ ICQL'27 Workshop, Porto => Safe and Trustworthy Ink; SafeInk; ICQL
+    Home ¦ SafeInk ¦ Safe and Trustworthy Ink ¦ A one-day workshop co-located with ICQL 2027
+        => Safe and Trustworthy Ink; SafeInk; ICQL
+    INKY 2027 ¦ INKY ¦ International Workshop on Writing Fluids ¦ ICQL 2027 - Porto - June 14
+        => International Workshop on Writing Fluids; INKY; ICQL
+    INKY 2027 - ICQL 2027 ¦ INKY 2027 - International Workshop on Writing Fluids
+        => International Workshop on Writing Fluids; INKY; ICQL
+    ICQL 2027 - INKY ¦ INKY 2027 ¦ The 7th International Workshop on Writing Fluids (INKY 2027) is held in Porto.
+        => International Workshop on Writing Fluids; INKY; ICQL
+    INKY ¦ The Seventh Workshop on Writing Fluids ¦ INKY will be co-located with the 2027 Annual Meeting of the
+        Association for Quill Linguistics (AQL 2027) in Porto. => Workshop on Writing Fluids; INKY; AQL
+    INKY 2027 ¦ Workshop on Writing Fluids ¦ INKY 2027 is an official workshop of ICQL 2027.
+        => Workshop on Writing Fluids; INKY; ICQL
+    INKY 2027 ¦ Workshop on Writing Fluids ¦ The workshop is organized within ICQL 2027, the conference on quills.
+        => Workshop on Writing Fluids; INKY; ICQL
+    INKY 2027 ¦ Workshop on Writing Fluids ¦ Participants must register for the main ICQL 2027 conference.
+        => Workshop on Writing Fluids; INKY; ICQL
+    INKY 2027 ¦ Workshop on Writing Fluids ¦ Papers must follow the ICQL 2027 format. ¦ We thank the EU.
+        => Workshop on Writing Fluids; INKY;
+    INKY 2027 ¦ Workshop on Writing Fluids ¦ Part of QAPS 2027, the European Joint Conferences on Quills and Pens
+        => Workshop on Writing Fluids; INKY; QAPS
+    INKY 2027 ¦ Workshop on Writing Fluids ¦ Affiliated with QSCD 2027, as part of FQoC 2027
+        => Workshop on Writing Fluids; INKY; QSCD
+    INKY 2027 ¦ Workshop on Writing Fluids ¦ Co-located with the 49th International Conference on Quill Engineering
+        => Workshop on Writing Fluids; INKY;
+    INKY 2027 ¦ Workshop on Writing Fluids ¦ Co-located with The Pen Conference 2027 (PPP'27)
+        => Workshop on Writing Fluids; INKY; PPP
+    INKY'27 ¦ Workshop on Writing Fluids ¦ Held in conjunction with SQ27: The Conference for Super Quills
+        => Workshop on Writing Fluids; INKY; SQ
+    SIGINK 2027 ¦ The 28th Annual Meeting of the Special Interest Group on Ink ¦ SIGINK 2027 is in Porto.
+        => Annual Meeting of the Special Interest Group on Ink; SIGINK;
+    ACM SIGINK 2027 ¦ The 50th International ACM SIGINK Conference on Research in Ink
+        => International ACM SIGINK Conference on Research in Ink; SIGINK;
+    IFN7 ¦ IFN7 ¦ Seventh Workshop on Ink Flow in Nibs => Workshop on Ink Flow in Nibs; IFN;
+    IFN VII ¦ IFN VII ¦ Workshop on Ink Flow in Nibs => Workshop on Ink Flow in Nibs; IFN;
+    7th IFN Workshop ¦ 7th IFN Workshop ¦ Ink Flow in Nibs ¦ 14 June 2027, Porto => Ink Flow in Nibs; IFN;
+    ifn2027 ¦ ifn2027 ¦ Workshop on Ink Flow in Nibs => Workshop on Ink Flow in Nibs; ifn;
+    Home ¦ Workshop on Ink Flow in Nibs - IFN => Workshop on Ink Flow in Nibs; IFN;
+    Home ¦ Ink Flow in Nibs (IFN) Workshop 2027 => Ink Flow in Nibs Workshop; IFN;
+    Home ¦ Workshop on Large Ink Models (LIMs) for Calligraphy ¦ LIMs are everywhere, and LIMs are large.
+        => Workshop on Large Ink Models (LIMs) for Calligraphy; ;
+    Home ¦ Workshop on NLP for Calligraphy ¦ NLP is a field that grows. We love NLP.
+        => Workshop on NLP for Calligraphy; ;
+    Home ¦ Summer School on HPC and Ink 2027 ¦ Hosted by EPFL => Summer School on HPC and Ink; ;
+    Ink Days 2027 - TU Graz ¦ Ink Days 2027 ¦ 14-15 June 2027, TU Graz, Austria => Ink Days; ;
+    Workshop on Ink | MIT ¦ Workshop on Ink and Paper ¦ 14 June 2027, MIT, Cambridge, MA => Workshop on Ink and Paper; ;
+    PyInk 2027 ¦ PyInk DE 2027 ¦ The conference for ink programmers ¦ PyInk DE 2027 is in Bonn. => ; PyInk DE;
+    InkEval-2027 ¦ InkEval-2027 ¦ The 21st International Workshop on Ink Evaluation ¦ InkEval-2027 will be co-located
+        with *NIB and NAQL 2027. => International Workshop on Ink Evaluation; InkEval; NAQL
+    pt) SBT 2027 ¦ SBT 2027 ¦ XXVII Simpósio Brasileiro de Tinta ¦ Realização: UFRN
+        => Simpósio Brasileiro de Tinta; SBT;
+    pt) ERT-RS 2027 ¦ XXVII Escola Regional de Tinta da Região Sul => Escola Regional de Tinta da Região Sul; ERT-RS;
+    pt) Início ¦ III SECOMT ¦ Semana de Computação e Tinta da UFRN => Semana de Computação e Tinta da UFRN; SECOMT;
+    pt) WTI - CSBT 2027 ¦ 8º Workshop de Tinta Inteligente (WTI) ¦ O WTI é um evento do Congresso da SBT (CSBT 2027).
+        => Workshop de Tinta Inteligente; WTI; CSBT
+    es) JITD 2027 ¦ XII Jornadas de Ingeniería de la Tinta Digital ¦ Las JITD se celebran en el marco de SISTINTA 2027.
+        => Jornadas de Ingeniería de la Tinta Digital; JITD; SISTINTA
+    fr) JFE 2027 ¦ 38èmes Journées Francophones de l'Encre => Journées Francophones de l'Encre; JFE;
+    de) Workshop TiF ¦ 5. Workshop Tinte im Fluss (TiF) ¦ auf der INKFORMATIK 2027 in Kiel
+        => Workshop Tinte im Fluss; TiF; INKFORMATIK
+"""
 
-@pytest.mark.parametrize(("text", "wanted"), [*cases(ACRONYMS), *cases(HOSTS), *cases(NAMES)])
+
+@pytest.mark.parametrize(("text", "wanted"), [*cases(ACRONYMS), *cases(HOSTS), *cases(NAMES), *cases(BANNERS)])
 def test_naming(text, wanted):
     assert naming(text) == wanted
