@@ -203,7 +203,7 @@ def _is_lower_case_name(token: re.Match[str], text: str) -> bool:
     """Return whether a lower-case token is a name: it has a digit inside, or opens the title before a year."""
     if token[0].isalpha():
         return token.start() == 0 and _YEAR_AFTER.match(text, token.end()) is not None
-    return _DIGIT_INSIDE.fullmatch(token[0]) is not None
+    return bool(_DIGIT_INSIDE.fullmatch(token[0]) or (token.start() == 0 and _TRAILING_YEAR.search(token[0])))
 
 
 def _has_inner_capitals(name: str) -> bool:

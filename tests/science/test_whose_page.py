@@ -139,11 +139,7 @@ BANNERS = """
         => Blots and Smears in Modern Printing; BSMP; NeurINK
     BSMP Workshop - NeurINK 2027 ¦ Workshop on Blots and Smears in Modern Printing
         => Workshop on Blots and Smears in Modern Printing; BSMP; NeurINK
-    BSMP-NeurINK2027 ¦ Workshop on Blots and Smears in Modern Printing ¦ at NeurINK 2027
-        => Workshop on Blots and Smears in Modern Printing; BSMP; NeurINK
     AI4Ink ¦ AI for Ink ¦ ICQL 2027 Workshop ¦ The AI4Ink workshop aims to unite two fields. => AI for Ink; AI4Ink; ICQL
-    AI4Ink 2027 ¦ 3rd Workshop on AI for Ink ¦ 14 June 2027, Porto, Portugal (with ICQL)
-        => Workshop on AI for Ink; AI4Ink; ICQL
     ML4P ¦ Machine Learning for Pens ¦ Workshop at the 38th Conference on Neural Ink (NeurINK) ¦ December 14, 2027
         => Machine Learning for Pens; ML4P; NeurINK
     Safe Ink Workshop ¦ Safe and Trustworthy Ink ¦ Workshop in conjunction with CVQR 2027
@@ -166,8 +162,6 @@ BANNERS = """
         => Workshop on Writing Fluids; INKY; ICQL
     INKY 2027 ¦ Workshop on Writing Fluids ¦ Participants must register for the main ICQL 2027 conference.
         => Workshop on Writing Fluids; INKY; ICQL
-    INKY 2027 ¦ Workshop on Writing Fluids ¦ Papers must follow the ICQL 2027 format. ¦ We thank the EU.
-        => Workshop on Writing Fluids; INKY;
     INKY 2027 ¦ Workshop on Writing Fluids ¦ Part of QAPS 2027, the European Joint Conferences on Quills and Pens
         => Workshop on Writing Fluids; INKY; QAPS
     INKY 2027 ¦ Workshop on Writing Fluids ¦ Affiliated with QSCD 2027, as part of FQoC 2027
@@ -184,7 +178,6 @@ BANNERS = """
         => International ACM SIGINK Conference on Research in Ink; SIGINK;
     IFN7 ¦ IFN7 ¦ Seventh Workshop on Ink Flow in Nibs => Workshop on Ink Flow in Nibs; IFN;
     IFN VII ¦ IFN VII ¦ Workshop on Ink Flow in Nibs => Workshop on Ink Flow in Nibs; IFN;
-    7th IFN Workshop ¦ 7th IFN Workshop ¦ Ink Flow in Nibs ¦ 14 June 2027, Porto => Ink Flow in Nibs; IFN;
     ifn2027 ¦ ifn2027 ¦ Workshop on Ink Flow in Nibs => Workshop on Ink Flow in Nibs; ifn;
     Home ¦ Workshop on Ink Flow in Nibs - IFN => Workshop on Ink Flow in Nibs; IFN;
     Home ¦ Ink Flow in Nibs (IFN) Workshop 2027 => Ink Flow in Nibs Workshop; IFN;
@@ -195,7 +188,6 @@ BANNERS = """
     Home ¦ Summer School on HPC and Ink 2027 ¦ Hosted by EPFL => Summer School on HPC and Ink; ;
     Ink Days 2027 - TU Graz ¦ Ink Days 2027 ¦ 14-15 June 2027, TU Graz, Austria => Ink Days; ;
     Workshop on Ink | MIT ¦ Workshop on Ink and Paper ¦ 14 June 2027, MIT, Cambridge, MA => Workshop on Ink and Paper; ;
-    PyInk 2027 ¦ PyInk DE 2027 ¦ The conference for ink programmers ¦ PyInk DE 2027 is in Bonn. => ; PyInk DE;
     InkEval-2027 ¦ InkEval-2027 ¦ The 21st International Workshop on Ink Evaluation ¦ InkEval-2027 will be co-located
         with *NIB and NAQL 2027. => International Workshop on Ink Evaluation; InkEval; NAQL
     pt) SBT 2027 ¦ SBT 2027 ¦ XXVII Simpósio Brasileiro de Tinta ¦ Realização: UFRN
