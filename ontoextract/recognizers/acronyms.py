@@ -12,7 +12,8 @@ from ontoextract.recognizers.scene import Arguments, Datum, Scene, Value
 
 _TOKEN = re.compile(r"(?<![\w.])(?:[A-Z]@(?=[A-Z]\b))?[^\W_]+(?:[-+&][^\W_]+)*\+{0,2}(?!\w|@\w+\.|\.[a-z])")
 _TOKEN_WITH_MARKS = re.compile(
-    r"(?<![\w.*/@:#-])(?:\*[A-Z]{2}\w*|[^\W\d_]\w*#|[^\W\d_]{2,}[:._][^\W\d_]{2,})(?=\)|(?: | ?['’])(?:20)?\d\d\b(?!\*))"
+    r"(?<![\w.*/@:#-])(?:\*[A-Z]{2}\w*|[^\W\d_]\w*#|[^\W\d_]{2,}[:._][^\W\d_]{2,})"
+    r"(?=\)|(?: | ?['’])(?:20)?\d\d\b(?!\*))"
 )
 """A name with a mark that elsewhere separates words, as in `*NIB`, `Ink#` or `re:ink`, before a year or a bracket."""
 _TRAILING_YEAR = re.compile(r"(?<=[^\W\d])-?((?:19|20)\d\d|[0129]\d)$")

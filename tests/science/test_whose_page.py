@@ -54,7 +54,8 @@ ACRONYMS = """
     Quiver ¦ The 3rd Workshop on Quill Verification (Quiver) => Workshop on Quill Verification; Quiver;
     Nordic Quill Meeting 2027 ¦ Nordic Quill Meeting 2027 ¦ What is the NQM? ¦ The NQM is held every other year.
         => Nordic Quill Meeting; NQM;
-    es) Inicio ¦ 7° Encuentro de Calígrafos Digitales ¦ ¡Bienvenidos al 7°ECD! => Encuentro de Calígrafos Digitales; ECD;
+    es) Inicio ¦ 7° Encuentro de Calígrafos Digitales ¦ ¡Bienvenidos al 7°ECD!
+        => Encuentro de Calígrafos Digitales; ECD;
     es) 8° Foro RIPA ¦ 8° Foro Bienal de Estudios del Papel => Foro Bienal de Estudios del Papel; RIPA;
     NINTH SILVER LAKE CONFERENCE ¦ NINTH SILVER LAKE CONFERENCE ON INK FLOW
         => SILVER LAKE CONFERENCE ON INK FLOW; ;
@@ -107,11 +108,13 @@ HOSTS = """
         => Conference on Quill Systems; CQS;
     CQS 2027 ¦ Conference on Quill Systems ¦ The conference is part of the EU project InkWatch.
         => Conference on Quill Systems; CQS;
-    pt) WFT 2027 ¦ V Workshop de Fluxo de Tinta ¦ Evento integrante do CBPT 2027 => Workshop de Fluxo de Tinta; WFT; CBPT
+    pt) WFT 2027 ¦ V Workshop de Fluxo de Tinta ¦ Evento integrante do CBPT 2027
+        => Workshop de Fluxo de Tinta; WFT; CBPT
     pt) WFT - CBPT 2027 ¦ V Workshop de Fluxo de Tinta (WFT) => Workshop de Fluxo de Tinta; WFT; CBPT
     pt) WFT 2027 ¦ V Workshop de Fluxo de Tinta ¦ O WFT ocorre durante o XLV Congresso Brasileiro de Penas (CBP).
         => Workshop de Fluxo de Tinta; WFT; CBP
-    fr) Atelier EnPlu ¦ Atelier Encre et Plume (EnPlu) ¦ Dans le cadre de PLUM-IA 2027 => Atelier Encre et Plume; EnPlu; PLUM-IA
+    fr) Atelier EnPlu ¦ Atelier Encre et Plume (EnPlu) ¦ Dans le cadre de PLUM-IA 2027
+        => Atelier Encre et Plume; EnPlu; PLUM-IA
 """
 
 NAMES = """
