@@ -14,6 +14,7 @@ from support.extracting import call, record
         ("<p>Papers due: 1 May 2027<p>Dr. Ines Amaro<p>Prof. Tom Birch<p>Guest Editors", "Ines Amaro, Tom Birch"),
         ("<h2>SOC</h2><ul><li>Ines Amaro (Tide Observatory)<li>Tom Birch (ESO)</ul>", "Ines Amaro, Tom Birch"),
         ("<p>The meeting is organised by Indira Varma University, Pune.", ""),
+        ("<h2>Organised by</h2><p>Indira Varma University & Tide Society", ""),
         ("<h2>Scientific Committee</h2><ul><li>Updated Soon</ul>", ""),
     ],
 )

@@ -154,6 +154,8 @@ class NameMatcher:
             is_acronym = self.has_acronym(word) and self._page[word].isupper()
             is_named_after_town = self._finders.at_start("body", following) and self.place(word).towns
             is_cue = any(self._finders.at_start(concept, word) for concept in _AFTER_NAME)
+            if self._finders.covers("body", word) and self._page[following] == "&":
+                return None  # the words so far are one organisation's name, and another's follows
             if (is_acronym and not self._page[span].isupper()) or is_named_after_town or is_cue:
                 name = trim_span(self._page.text, Span(span.start, word.start), "", " \n")
                 return name if self.name_in(name) else None
