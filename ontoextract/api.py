@@ -35,6 +35,7 @@ from ontoextract.services.review import RecordChange, ReviewEntry
 from ontoextract.services.search import SavedSearch, SearchReport
 from ontoextract.services.validate import ValidationReport
 from ontoextract.sources.document import PAGE_TIMEOUT_SECONDS
+from ontoextract.sources.rendering_scope import RenderingScope
 
 if TYPE_CHECKING:
     from rdflib import Graph
@@ -47,11 +48,16 @@ Texts = StrPath | Iterable[StrPath]
 
 
 def extract(
-    source: Source, *, url: str | None = None, domain: StrPath = DEFAULT_DOMAIN, page_timeout: float | None = None
+    source: Source,
+    *,
+    url: str | None = None,
+    domain: StrPath = DEFAULT_DOMAIN,
+    page_timeout: float | None = None,
+    render: bool = False,
 ) -> Extraction:
     """Read exactly one page. With bytes, `url` says where they came from. Raise SourceError if it cannot be read."""
     (page,) = _inputs([source], url)
-    return extract_service.extract_one(page, os.fspath(domain), _execution(0, page_timeout))
+    return extract_service.extract_one(page, os.fspath(domain), _execution(0, page_timeout), RenderingScope(render))
 
 
 def extract_all(
@@ -62,9 +68,12 @@ def extract_all(
     workers: int | None = 0,
     page_timeout: float | None = None,
     scheduler: str | None = None,
+    render: bool = False,
+    render_sites: Texts = (),
 ) -> Iterator[Extraction | SourceError]:
     """Read every page of files, folders, mailboxes and archives, in order. An error takes its page's place."""
-    pages, execution = _source_list(sources, None, manifest, first_test), _execution(workers, page_timeout, scheduler)
+    pages = _source_list(sources, None, manifest, first_test, RenderingScope.of(render, _texts(render_sites)))
+    execution = _execution(workers, page_timeout, scheduler)
     return extract_service.extract(pages, os.fspath(domain), extract_service.as_extraction, execution)
 
 
@@ -95,10 +104,12 @@ class Store:
         workers: int | None = 0,
         page_timeout: float | None = None,
         scheduler: str | None = None,
+        render: bool = False,
+        render_sites: Texts = (),
     ) -> list[Ingestion]:
         """Read pages, validate what they say, and store it; by default for each of the store's domains."""
         pages: list[Ingestion] = []
-        inputs = _source_list(sources, url, manifest, first_test)
+        inputs = _source_list(sources, url, manifest, first_test, RenderingScope.of(render, _texts(render_sites)))
         execution = _execution(workers, page_timeout, scheduler)
         ingest.ingest(self.folder, inputs, execution, domain=_text(domain), keep_empty=keep_empty, on_page=pages.append)
         return pages
@@ -136,6 +147,8 @@ class Store:
         delay: float = CrawlLimits.delay_seconds,
         timeout: float = CrawlLimits.timeout_seconds,
         page_timeout: float | None = PAGE_TIMEOUT_SECONDS,
+        render: bool | None = None,
+        render_sites: Texts = (),
         domain: StrPath | None = None,
     ) -> CrawlReport:
         """Find pages from a few starting points, and ingest them. The same call resumes an unfinished crawl."""
@@ -148,6 +161,7 @@ class Store:
             crawl.CrawlMonitor(),
             domain=_text(domain),
             other_domains=_texts(agents),
+            rendering=RenderingScope.of(render, _texts(render_sites)),
         )
         return _raise_if_interrupted(report)
 
@@ -161,12 +175,17 @@ class Store:
         delay: float = CrawlLimits.delay_seconds,
         timeout: float = CrawlLimits.timeout_seconds,
         page_timeout: float | None = PAGE_TIMEOUT_SECONDS,
+        render: bool | None = None,
+        render_sites: Texts = (),
         domain: StrPath | None = None,
     ) -> CrawlReport:
         """Fetch the web pages that are due, or `all` of them, and look for next editions."""
         limits = CrawlLimits(max_pages, max_depth, max_minutes, delay_seconds=delay, timeout_seconds=timeout)
         execution, monitor = _execution(0, page_timeout), crawl.CrawlMonitor()
-        report = crawl.refresh(self.folder, limits, execution, monitor, domain=_text(domain), everything=all)
+        rendering = RenderingScope.of(render, _texts(render_sites))
+        report = crawl.refresh(
+            self.folder, limits, execution, monitor, domain=_text(domain), everything=all, rendering=rendering
+        )
         return _raise_if_interrupted(report)
 
     def addresses(self) -> list[CrawledAddress]:
@@ -366,9 +385,11 @@ def _inputs(sources: Iterable[Source], url: str | None) -> Iterator[NamedSource]
             yield os.fspath(source)
 
 
-def _source_list(sources: Iterable[Source], url: str | None, manifest: StrPath | None, first_test: str) -> SourceList:
+def _source_list(
+    sources: Iterable[Source], url: str | None, manifest: StrPath | None, first_test: str, rendering: RenderingScope
+) -> SourceList:
     scope = parse_choice(PrefilterScope, first_test, "first_test")
-    return SourceList(_inputs(sources, url), Path(manifest) if manifest else None, scope)
+    return SourceList(_inputs(sources, url), Path(manifest) if manifest else None, scope, rendering)
 
 
 def _raise_if_interrupted(report: CrawlReport) -> CrawlReport:

@@ -13,7 +13,7 @@ from packaging.version import Version
 ROOT = Path(__file__).parent.parent
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 EXTRAS = PROJECT["optional-dependencies"]
-FOR_USERS = [*PROJECT["dependencies"], *EXTRAS["cluster"], *EXTRAS["learn"], *EXTRAS["search"]]
+FOR_USERS = [*PROJECT["dependencies"], *EXTRAS["cluster"], *EXTRAS["learn"], *EXTRAS["render"], *EXTRAS["search"]]
 NEWEST = (ROOT / "constraints.txt").read_text()
 LOWEST = (ROOT / "constraints-lowest.txt").read_text()
 USED_WITHOUT_IMPORT = {"httptools", "tzdata", "uvloop"}

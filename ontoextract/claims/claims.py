@@ -16,6 +16,7 @@ from ontoextract.claims.page_location import PageLocation, locate_page
 from ontoextract.claims.validation import Validator, Withheld
 from ontoextract.domain.domain import Domain
 from ontoextract.extraction.page_extraction import PAGE_NODES, PageExtraction, Problem
+from ontoextract.extraction.script_needs import ScriptNeed
 from ontoextract.page.model import Page
 from ontoextract.rdf.facts import Fact, Facts, local
 from ontoextract.rdf.namespaces import local_name
@@ -45,6 +46,7 @@ class Claims:
     facts: Facts
     withheld: tuple[Withheld, ...]
     problems: tuple[Problem, ...]
+    script_need: ScriptNeed | None = None
 
     @property
     def kind_name(self) -> str:
@@ -100,6 +102,7 @@ def make_claims(document: Document, page: Page, extraction: PageExtraction, doma
         facts=link_concepts(derive_shortcuts(result.facts, domain), domain),
         withheld=result.withheld,
         problems=(*problems, *result.problems),
+        script_need=extraction.script_need,
     )
 
 

@@ -65,7 +65,7 @@ def locate_page(document: Document, page: Page) -> PageLocation:
         locations=locations,
         folders=tuple(map(_folder_of, places)),
         links=tuple(link for link in dict.fromkeys(links) if link not in locations)[:_MAX_LINKS],
-        is_web_page=document.media_type is MediaType.HTML,
+        is_web_page=document.media_type in (MediaType.HTML, MediaType.MAIL),  # MHTML, since it is no mail
     )
 
 

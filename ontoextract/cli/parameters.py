@@ -53,6 +53,13 @@ PageTimeoutOption = Annotated[
         help="The time limit for reading one page.",
     ),
 ]
+RenderOption = Annotated[
+    bool, typer.Option("--render", help="Read URLs through a browser, so that their scripts run. Needs Chromium.")
+]
+RenderSiteOption = Annotated[
+    list[str] | None,
+    typer.Option("--render-site", metavar="SITE", help="Render only this host, or a folder on it. May be repeated."),
+]
 
 
 def split_assignment(text: str, form: str, parameter: str) -> tuple[str, str]:

@@ -6,6 +6,7 @@ import sys
 _REQUIREMENTS = {
     "cluster": ["distributed>=2025.1"],
     "learn": ["numpy>=2", "scipy>=1.13"],
+    "render": ["playwright>=1.66.1"],
     "search": ["spacy>=3.8.4,<3.9"],
 }
 """Each extra's requirements. A test keeps them equal to those in pyproject.toml."""

@@ -8,6 +8,7 @@ from contextlib import aclosing, contextmanager, suppress
 
 from ontoextract.common.urls import host_of
 from ontoextract.crawl.frontier import Frontier
+from ontoextract.crawl.page_loader import PageLoader
 from ontoextract.crawl.politeness import PoliteFetcher
 from ontoextract.crawl.scope import CrawlLimits
 from ontoextract.crawl.url_lists import MAX_SITEMAP_BYTES
@@ -15,6 +16,7 @@ from ontoextract.crawl.visitor import PagePipeline, Visitor, VisitResult
 from ontoextract.domain.domain import Domain
 from ontoextract.errors import UsageError
 from ontoextract.sources.fetcher import Fetcher
+from ontoextract.sources.rendering_scope import NO_RENDERING, RenderingScope
 from ontoextract.store.writer import Writer
 
 MAX_CONCURRENT_HOSTS = 8
@@ -30,13 +32,16 @@ class Crawler:
         frontier: Frontier,
         agents: Sequence[Domain],
         limits: CrawlLimits,
+        rendering: RenderingScope = NO_RENDERING,
         fresh_since: str = "",
     ) -> None:
         for agent in agents:
             _ = agent.compile().agent  # A mistake should stop the crawl before it starts.
             writer.remember_domain(agent)
         self._frontier = frontier
+        self._ledger = writer.ledger
         self._limits = limits
+        self._rendering = rendering
         self._agent_names = [agent.name for agent in agents]
         self._visitor = Visitor(writer, pipeline, frontier, agents, limits.max_search_pages, fresh_since)
         self._running: dict[asyncio.Task[VisitResult], str] = {}
@@ -54,8 +59,10 @@ class Crawler:
 
     async def _run(self, report: Callable[[VisitResult], None]) -> None:
         fetcher = Fetcher(self._frontier.given_hosts(), self._limits.timeout_seconds, MAX_SITEMAP_BYTES)
-        async with aclosing(fetcher):
-            visits = self._visit_all(PoliteFetcher(fetcher, self._limits.delay_seconds), report)
+        polite = PoliteFetcher(fetcher, self._limits.delay_seconds)
+        loader = PageLoader(polite, self._ledger, self._rendering, self._limits.timeout_seconds)
+        async with aclosing(fetcher), aclosing(loader):
+            visits = self._visit_all(loader, report)
             try:
                 with _cancel_on_signal(), suppress(TimeoutError):
                     await asyncio.wait_for(visits, self._limits.max_minutes * 60)
@@ -64,22 +71,22 @@ class Crawler:
                     task.cancel()
                 await asyncio.gather(*self._running, return_exceptions=True)
 
-    async def _visit_all(self, fetcher: PoliteFetcher, report: Callable[[VisitResult], None]) -> None:
-        await self._start_visits(fetcher)
+    async def _visit_all(self, loader: PageLoader, report: Callable[[VisitResult], None]) -> None:
+        await self._start_visits(loader)
         while self._running:
             done, _ = await asyncio.wait(self._running, return_when=asyncio.FIRST_COMPLETED)
             for task in done:
                 del self._running[task]
                 report(task.result())
-            await self._start_visits(fetcher)
+            await self._start_visits(loader)
 
-    async def _start_visits(self, fetcher: PoliteFetcher) -> None:
+    async def _start_visits(self, loader: PageLoader) -> None:
         """Start a visit to the best entry of each idle host, as far as the limits allow."""
         while len(self._running) < MAX_CONCURRENT_HOSTS and self._visitor.fetched < self._limits.max_pages:
             entry = self._frontier.next_entry(self._agent_names, busy_hosts=set(self._running.values()))
             if not entry:
                 return
-            self._running[asyncio.create_task(self._visitor.visit(entry, fetcher))] = host_of(entry.url)
+            self._running[asyncio.create_task(self._visitor.visit(entry, loader))] = host_of(entry.url)
             await asyncio.sleep(0)  # Let the visit count its fetch before the limit is checked again.
 
 

@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections import defaultdict
 from collections.abc import Mapping
-from contextlib import suppress
 from urllib.parse import urljoin
 
 from httpx import Cookies
@@ -16,7 +15,6 @@ from ontoextract.sources.fetch_response import FetchResponse
 from ontoextract.sources.fetcher import (
     RETRY_PAUSES_SECONDS,
     Fetcher,
-    FetchError,
     InvalidRedirectError,
     RefusedError,
     TransientError,
@@ -30,7 +28,7 @@ _MAX_ROBOTS_BYTES = 512 * 1024
 _MAX_ROBOTS_REDIRECTS = 5
 
 
-class PostponedError(FetchError):
+class PostponedError(TransientError):
     """The host must not be asked again in this run. Its frontier entries are kept for the next run."""
 
 
@@ -55,7 +53,7 @@ class PoliteFetcher:
             robots_url = urljoin(url, "/robots.txt")
             if robots_url not in self._robots:
                 self._robots[robots_url] = asyncio.create_task(self._read_robots(robots_url))
-            robots = await self._robots[robots_url]
+            robots = await asyncio.shield(self._robots[robots_url])  # It serves other requests if this one is cut off.
             if not robots.can_fetch(url, PRODUCT_TOKEN):
                 raise RefusedError("robots.txt forbids it")
         return await self._get_with_retries(url, headers, cookies)
@@ -66,6 +64,8 @@ class PoliteFetcher:
             response = await self._follow(url)
         except InvalidRedirectError:
             return Protego.parse("")
+        except PostponedError:
+            raise
         except TransientError as error:
             raise PostponedError(f"{error}; without robots.txt nothing is allowed") from error
         if response.is_transient:
@@ -88,10 +88,14 @@ class PoliteFetcher:
         host = host_of(url)
         async with self._locks[host]:
             for pause_seconds in RETRY_PAUSES_SECONDS:
-                with suppress(TransientError):
+                try:
                     response = await self._get_after_delay(url, headers, cookies)
                     if not response.is_transient:
                         return response
+                except PostponedError:
+                    raise
+                except TransientError:
+                    pass
                 self._pause(host, pause_seconds)
             return await self._get_after_delay(url, headers, cookies)
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date, datetime, timedelta
 from urllib.parse import urlsplit, urlunsplit
 
@@ -11,6 +11,7 @@ from ontoextract.common.urls import normalize_url
 from ontoextract.crawl.frontier import EntryRole, FrontierEntry, Tier
 from ontoextract.domain.domain import Domain
 from ontoextract.rdf.namespaces import WEB
+from ontoextract.sources.rendering_scope import RenderingScope
 from ontoextract.store.db.codecs import timestamp
 from ontoextract.store.db.crawl_tables import MOVED_TEMPORARILY, VisitedAddress
 from ontoextract.store.db.ledger import Ledger
@@ -53,6 +54,22 @@ def due_entries(
     for url in _guess_next_editions(snapshot, domain, entities_by_url):
         if not ledger.addresses.get(url):
             yield FrontierEntry(url, domain.name, Tier.SUGGESTED, _GUESS_SCORE, depth=1)
+
+
+def entries_to_render(ledger: Ledger, domains: Iterable[Domain], rendering: RenderingScope) -> list[FrontierEntry]:
+    """Return entries for the pages in the scope that were fetched without the JavaScript that they need."""
+    needing = ledger.sources.needing_script()
+    urls = {
+        source.url for source in needing if source.url and not source.is_rendered and rendering.includes(source.url)
+    }
+    if not urls:
+        return []
+    return [
+        FrontierEntry(address.url, domain.name, Tier.SUGGESTED, 0, address.depth, role=EntryRole(address.role))
+        for domain in domains
+        for address in ledger.addresses.visited(domain.name)
+        if address.url in urls
+    ]
 
 
 def next_year_url(url: str, year: int) -> str | None:

@@ -14,7 +14,8 @@ from ontoextract.common.urls import normalize_url
 from ontoextract.crawl import url_lists
 from ontoextract.crawl.agents import Suggestion, score_links, suggest_addresses
 from ontoextract.crawl.frontier import EntryRole, Frontier, FrontierEntry, Tier
-from ontoextract.crawl.politeness import PoliteFetcher, PostponedError
+from ontoextract.crawl.page_loader import PageLoader
+from ontoextract.crawl.politeness import PostponedError
 from ontoextract.domain.domain import Domain
 from ontoextract.errors import SourceError
 from ontoextract.page.model import Page, Role
@@ -29,7 +30,6 @@ from ontoextract.sources.fetcher import (
     InvalidRedirectError,
     RefusedError,
 )
-from ontoextract.sources.format_detection import document_from_response
 from ontoextract.store.db.crawl_tables import MOVED, MOVED_TEMPORARILY, AddressRow
 from ontoextract.store.ingest.source_state import Receipt
 from ontoextract.store.writer import Writer
@@ -53,6 +53,8 @@ class VisitResult:
     """A kind of page, or `index`, `unchanged`, `known`, `forgotten`, `refused` or `failed`."""
     cause: str | None = None
     """Why it was refused or failed."""
+    needs_javascript: str | None = None
+    """A message, if the page lacks what comes by script."""
 
 
 class PagePipeline(Protocol):
@@ -110,12 +112,12 @@ class Visitor:
         self.fetched = 0
         """How many entries were requested. Redirects and retries do not count."""
 
-    async def visit(self, entry: FrontierEntry, fetcher: PoliteFetcher) -> VisitResult:
+    async def visit(self, entry: FrontierEntry, loader: PageLoader) -> VisitResult:
         """Visit the entry, following redirects. It is marked done last, so an interrupted visit is repeated."""
         url, chain = entry.url, _Chain()
         chain.advance(url)
         try:
-            while isinstance(result := await self._visit_url(entry, url, fetcher, chain), _Redirect):
+            while isinstance(result := await self._visit_url(entry, url, loader, chain), _Redirect):
                 url = result.target
                 if not chain.advance(url):
                     url = entry.url  # The failure is recorded for the start of the chain.
@@ -132,33 +134,34 @@ class Visitor:
         return result
 
     async def _visit_url(
-        self, entry: FrontierEntry, url: str, fetcher: PoliteFetcher, chain: _Chain
+        self, entry: FrontierEntry, url: str, loader: PageLoader, chain: _Chain
     ) -> VisitResult | _Redirect:
         """Handle one URL in the entry's chain of redirects, from the ledger if its last response is fresh."""
         if self._frontier.is_forgotten(url):
             return VisitResult(entry, "forgotten")
         fresh = self._frontier.last_response(url, self._fresh_since)
         if not fresh:
-            return await self._request(entry, url, fetcher, chain, self._frontier.last_response(url))
+            return await self._request(entry, url, loader, chain, self._frontier.last_response(url))
         if fresh.state in (MOVED, MOVED_TEMPORARILY) and fresh.detail:
             if chain.cookies:  # They may be what it redirected for.
-                return await self._request(entry, url, fetcher, chain, None)
+                return await self._request(entry, url, loader, chain, None)
             return _Redirect(fresh.detail)
         if fresh.state != "read":
             return VisitResult(entry, "known")
-        if saved := self._saved_document(url):
+        if (saved := self._saved_document(url)) and not loader.awaits_rendering(saved):
             return self._handle_saved_page(entry, saved)
-        return await self._request(entry, url, fetcher, chain, None)
+        return await self._request(entry, url, loader, chain, None)
 
     async def _request(
-        self, entry: FrontierEntry, url: str, fetcher: PoliteFetcher, chain: _Chain, previous: AddressRow | None
+        self, entry: FrontierEntry, url: str, loader: PageLoader, chain: _Chain, previous: AddressRow | None
     ) -> VisitResult | _Redirect:
         """Request the URL, conditionally if there is a previous response, and record how it responds."""
         if len(chain.hops) == 1:
             self.fetched += 1
         is_search = entry.role is EntryRole.SEARCH
-        conditions = _conditional_headers(previous) if previous else {}
-        response = await fetcher.get(url, conditions, chain.cookies, obey_robots=not is_search)
+        # What a script shows can change while the page that loads it stays the same.
+        conditions = _conditional_headers(previous) if previous and not loader.renders(url) else {}
+        response = await loader.fetcher.get(url, conditions, chain.cookies, obey_robots=not is_search)
         if previous and conditions and response.status == HTTPStatus.NOT_MODIFIED:
             self._frontier.record_response(url, previous.state, previous.detail, previous.etag, previous.modified)
             self._writer.record_unchanged(url)
@@ -172,19 +175,25 @@ class Visitor:
             raise FetchError(f"{response.status_text}: {url_lists.SEARXNG_ADVICE[response.status]}")
         if not response.is_success:
             raise FetchError(response.status_text)
-        result = self._handle_body(entry, url, response)
-        if result.outcome != "forgotten":
+        result = await self._handle_body(entry, url, response, loader, chain)
+        if isinstance(result, _Redirect):
+            self._frontier.record_response(url, MOVED_TEMPORARILY, result.target)
+        elif result.outcome != "forgotten":
             state = "index" if result.outcome == "index" else "read"
             etag, modified = response.headers.get("etag"), response.headers.get("last-modified")
             self._frontier.record_response(url, state, etag=etag, modified=modified)
         return result
 
-    def _handle_body(self, entry: FrontierEntry, url: str, response: FetchResponse) -> VisitResult:
+    async def _handle_body(
+        self, entry: FrontierEntry, url: str, response: FetchResponse, loader: PageLoader, chain: _Chain
+    ) -> VisitResult | _Redirect:
         if entry.role is EntryRole.SEARCH:
             return self._handle_search_results(entry, url_lists.parse_search_results(entry.url, response.body))
         if (links := url_lists.parse_index(url, response.body)) is not None:
             return self._handle_index(entry, url, links)
-        document = document_from_response(entry.url, url, response.body, response.headers.get("content-type", ""))
+        document = await loader.load(entry.url, url, response, chain.cookies)
+        if isinstance(document, str):
+            return _Redirect(document)
         checked = self._writer.check_source(document, self._agents[entry.agent])
         # A crawl reads even a page that is stored already, for its links. A refresh has followed those before.
         if isinstance(checked, Receipt) and (checked.change == "forgotten" or self._fresh_since):
@@ -209,7 +218,8 @@ class Visitor:
                 self._add_suggestion(entry, suggestion)
         if is_new:
             self._pipeline.store(document, claims, agent)
-        return VisitResult(entry, claims.kind_name)
+        lack = claims.script_need.message(document.is_rendered) if claims.script_need else None
+        return VisitResult(entry, claims.kind_name, needs_javascript=lack)
 
     def _add_suggestion(self, parent: FrontierEntry, suggestion: Suggestion) -> None:
         """Add a suggested URL, unless it is for an agent that takes no part in this crawl."""

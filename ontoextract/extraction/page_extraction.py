@@ -6,6 +6,7 @@ from typing import Literal as OneOf
 
 from pyoxigraph import NamedNode
 
+from ontoextract.extraction.script_needs import ScriptNeed
 from ontoextract.rdf.facts import Evidence, Fact, Reasons
 from ontoextract.rdf.namespaces import Namespace
 
@@ -63,6 +64,7 @@ class PageExtraction:
     problems: tuple[Problem, ...] = ()
     written: date | None = None
     """The day on which a mail was sent, or the mail that it forwards."""
+    script_need: ScriptNeed | None = None
 
     @property
     def kind(self) -> NamedNode:

@@ -13,26 +13,27 @@ from ontoextract.extraction.forwarding import day_written
 from ontoextract.extraction.page_extraction import PAGE_NODES, PageExtraction, Problem, Rival, Verdict
 from ontoextract.extraction.recognize import ExcerptWorkspace, PageWorkspace
 from ontoextract.extraction.record_builder import RecordBuilder, entry_records, fill_fields, picked_record
+from ontoextract.extraction.script_needs import script_need
 from ontoextract.extraction.site_selection import Picker
 from ontoextract.extraction.workspace import Workspace
 from ontoextract.page.model import Page
 from ontoextract.rdf.facts import Fact
 from ontoextract.rdf.namespaces import WEB
 
-_NEEDS_SCRIPT = "the page is empty without JavaScript: save it from a browser and read that"
-
 
 def extract_page(page: Page, domain: Domain) -> PageExtraction:
     """Classify a page and extract its records: by a site wrapper if one fits, and else by the general rules."""
     problems = [Problem("warning", fault) for fault in page.faults]
-    if page.needs_script:
-        problems.append(Problem("warning", _NEEDS_SCRIPT))
     if (written := day_written(page, domain.extraction.lexicon)) != page.written:
         page = replace(page, written=written)
     workspace = PageWorkspace(page, domain)
     language = workspace.languages[0]
+    if need := script_need(workspace):
+        problems.append(Problem("warning", need.message(page.is_rendered)))
     if not page.blocks:
-        return PageExtraction((Verdict(WEB.Junk, 0, (("no text", 0),)),), language, problems=tuple(problems))
+        return PageExtraction(
+            (Verdict(WEB.Junk, 0, (("no text", 0),)),), language, problems=tuple(problems), script_need=need
+        )
 
     verdicts = classify(workspace)
     if records := _apply_site_wrapper(workspace, problems):
@@ -51,7 +52,9 @@ def extract_page(page: Page, domain: Domain) -> PageExtraction:
             nodes.append(node)
             facts += record_facts
     distinct_problems = tuple(dict.fromkeys(problems))
-    return PageExtraction(verdicts, language, tuple(nodes), tuple(facts), tuple(rivals), distinct_problems, written)
+    return PageExtraction(
+        verdicts, language, tuple(nodes), tuple(facts), tuple(rivals), distinct_problems, written, need
+    )
 
 
 def _apply_site_wrapper(workspace: Workspace, problems: list[Problem]) -> list[RecordBuilder]:

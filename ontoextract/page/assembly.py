@@ -35,7 +35,9 @@ def assemble(draft: PageDraft) -> Page:
         written=draft.written,
         is_mail=draft.is_mail,
         needs_script=draft.needs_script,
+        script_slots=draft.script_slots,
         html=draft.html,
+        style_sheets=draft.style_sheets,
         faults=tuple(draft.faults),
         messages=tuple(MessageStart(blocks[index].start, day) for index, day in starts.items()),
     )

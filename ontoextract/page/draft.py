@@ -8,7 +8,8 @@ from itertools import count, groupby
 from typing import NamedTuple
 
 from ontoextract.page.characters import one_line
-from ontoextract.page.model import Region, Role
+from ontoextract.page.model import Region, Role, ScriptSlot
+from ontoextract.sources.document import StyleSheet
 
 
 class TextStyle(NamedTuple):
@@ -151,7 +152,9 @@ class PageDraft:
     messages: list[tuple[int, date | None]] = field(default_factory=list)
     """The index of the first line of each message in a digest, with the day on which it was sent."""
     needs_script: bool = False
+    script_slots: tuple[ScriptSlot, ...] = ()
     html: str = ""
+    style_sheets: tuple[StyleSheet, ...] = ()
     faults: list[str] = field(default_factory=list)
 
     def add(self, role: Role, text: str, name: str = "", group: int | None = None) -> None:

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from ontoextract.common.sentences import Abbreviations, sentence_end
 from ontoextract.common.text import Span, fold
+from ontoextract.sources.document import StyleSheet
 
 # A label and its value must stay in one sentence, so a doubtful end is not taken.
 _SENTENCE_END = sentence_end(abbreviations=Abbreviations.SHORT_CAPITALISED, min_after_exclamation=40, enclosed=".")
@@ -96,6 +97,17 @@ class MessageStart:
 
 
 @dataclass(frozen=True)
+class ScriptSlot:
+    """An element that is left empty for a script to fill."""
+
+    name: str
+    """The words of its tag, its id and the file that it includes, in lower case."""
+    headings: tuple[str, ...]
+    """Those of the sections that it lies in."""
+    is_menu: bool
+
+
+@dataclass(frozen=True)
 class Page:
     """The visible text of a document with its layout. All spans are offsets into `text`."""
 
@@ -115,8 +127,12 @@ class Page:
     """Whether it is a mail, or a mailing list's archive page of one."""
     needs_script: bool = False
     """Whether it is empty without JavaScript."""
+    script_slots: tuple[ScriptSlot, ...] = ()
+    is_rendered: bool = False
+    """Whether its scripts have run."""
     html: str = field(default="", compare=False, repr=False)
     """The decoded source of an HTML page, for selectors."""
+    style_sheets: tuple[StyleSheet, ...] = field(default=(), compare=False, repr=False)
     hints: tuple[tuple[str, str], ...] = ()
     """Named values that came with the document, such as those from the crawl agent that found it."""
     faults: tuple[str, ...] = ()

@@ -7,6 +7,7 @@ from ontoextract.errors import PageTooLargeError, SourceError
 from ontoextract.page.assembly import assemble
 from ontoextract.page.draft import PageDraft
 from ontoextract.page.html.html_reader import read_html
+from ontoextract.page.html.mhtml import unpack_mhtml
 from ontoextract.page.implicit_structure import infer_structure
 from ontoextract.page.model import Page
 from ontoextract.page.size_limits import MAX_CHARACTERS, MAX_COLUMNS, MAX_LINES, check_limit
@@ -32,13 +33,13 @@ def read_page(document: Document) -> Page:
 
 
 def _read(document: Document) -> Page:
-    draft = PageDraft(url=document.url)
+    draft = PageDraft(url=document.url, style_sheets=document.style_sheets)
     _read_content(document, draft)
     check_limit(len(draft.lines), MAX_LINES, "lines")
     check_limit(sum(len(line.text) for line in draft.lines), MAX_CHARACTERS, "characters of text")
     check_limit(max((len(line.cells) for line in draft.lines), default=0), MAX_COLUMNS, "columns in a table")
     infer_structure(draft.lines, draft.ids)
-    return replace(assemble(draft), hints=document.hints)
+    return replace(assemble(draft), hints=document.hints, is_rendered=document.is_rendered)
 
 
 def _read_content(document: Document, draft: PageDraft) -> None:
@@ -48,6 +49,9 @@ def _read_content(document: Document, draft: PageDraft) -> None:
             read_html(decode(content), draft)
         case MediaType.TEXT:
             read_text(decode(content), draft)
+        case MediaType.MAIL if saved := unpack_mhtml(content):
+            draft.style_sheets = saved.style_sheets
+            read_html(saved.html, draft, saved.url)
         case MediaType.MAIL:
             _read_mail(document, draft)
         case MediaType.MARKDOWN:

@@ -8,17 +8,18 @@ from pathlib import Path
 
 from ontoextract.crawl.crawler import Crawler
 from ontoextract.crawl.frontier import EntryRole, Frontier, FrontierEntry, list_addresses
-from ontoextract.crawl.refresh_schedule import due_entries
+from ontoextract.crawl.refresh_schedule import due_entries, entries_to_render
 from ontoextract.crawl.scope import CrawlLimits, UrlFilters
 from ontoextract.crawl.seeds import read_seed_urls, search_seeds, seed_domain
 from ontoextract.crawl.visitor import VisitResult
 from ontoextract.domain.domain import Domain, load_domain
 from ontoextract.domain.folders import DEFAULT_DOMAIN
 from ontoextract.errors import SourceError, UsageError
-from ontoextract.services.inputs import compile_domains, open_local_executor
+from ontoextract.services.inputs import compile_domains, open_local_executor, require_browser
 from ontoextract.services.options import Execution, Progress, ignore
 from ontoextract.services.pipeline import CrawlPipeline
 from ontoextract.services.review import RecordChange, read_changes
+from ontoextract.sources.rendering_scope import NO_RENDERING, RenderingScope
 from ontoextract.store.db.codecs import timestamp
 from ontoextract.store.db.ledger import require_store
 from ontoextract.store.reader import open_ledger, open_snapshot
@@ -63,6 +64,8 @@ class CrawlReport:
     changes: list[RecordChange] = field(default_factory=list)
     """What a refresh changed in the graph."""
     interrupted: bool = False
+    needs_javascript: list[str] = field(default_factory=list)
+    """The URLs whose pages lack what comes by script. Each has a note."""
 
 
 @dataclass(frozen=True)
@@ -99,11 +102,17 @@ class CrawlMonitor:
                 self.add_failure(SourceError(entry.url, visit.cause))
         else:
             report.succeeded += 1
-        if entry.is_seed and entry.role is EntryRole.PAGE and visit.outcome in _DEAD_END_KINDS:
-            note = f"{entry.url}: read as {visit.outcome}, so its links are not followed: use --as-list to follow them"
-            report.notes.append(note)
-            self.on_note(note)
+        if visit.needs_javascript:
+            report.needs_javascript.append(entry.url)
+            self._add_note(f"{entry.url}: {visit.needs_javascript}")
+        elif entry.is_seed and entry.role is EntryRole.PAGE and visit.outcome in _DEAD_END_KINDS:
+            advice = "use --as-list to follow them"
+            self._add_note(f"{entry.url}: read as {visit.outcome}, so its links are not followed: {advice}")
         self.progress(report.outcomes.total(), report.outcomes.total() + waiting)
+
+    def _add_note(self, note: str) -> None:
+        self.report.notes.append(note)
+        self.on_note(note)
 
 
 def crawl(
@@ -117,12 +126,14 @@ def crawl(
     domain: str | None = None,
     other_domains: Sequence[str] = (),
     base: str | None = None,
+    rendering: RenderingScope = NO_RENDERING,
 ) -> CrawlReport:
     """Follow links from the seeds and ingest the pages. An unfinished crawl of the same store is resumed.
 
     The agent of `domain` gets the seeds, and may pass addresses on to the agents of `other_domains`.
     """
     _check_limits(limits)
+    require_browser(rendering)
     if not seeds.urls and not seeds.searxng:
         raise UsageError("nowhere to start from: give a URL, or --searxng")
     references = [seed_domain(store, domain) or DEFAULT_DOMAIN, *other_domains]
@@ -136,8 +147,10 @@ def crawl(
         return monitor.report
     with open_local_executor(execution, expected_pages=1) as executor, open_writer(store, base) as writer:
         frontier = Frontier(writer.ledger, filters, limits.max_depth)
-        crawler = Crawler(writer, CrawlPipeline(writer, executor), frontier, agents, limits)
+        crawler = Crawler(writer, CrawlPipeline(writer, executor), frontier, agents, limits, rendering)
         frontier.add_seeds(entries)
+        frontier.add_revisits([entry for entry in entries if rendering.includes(entry.url)])
+        frontier.add_revisits(entries_to_render(writer.ledger, agents, rendering))
         _run(crawler, frontier, writer, monitor)
     return monitor.report
 
@@ -150,9 +163,11 @@ def refresh(
     *,
     domain: str | None = None,
     everything: bool = False,
+    rendering: RenderingScope = NO_RENDERING,
 ) -> CrawlReport:
     """Fetch again the pages that are due, or all of them, and look for the next edition of each series."""
     _check_limits(limits)
+    require_browser(rendering)
     require_store(store)
     now = datetime.now(UTC)
     compile_domains(store_domains(store, domain))
@@ -161,8 +176,8 @@ def refresh(
         frontier = Frontier(writer.ledger, None, limits.max_depth)
         with open_snapshot(store) as snapshot:
             due = [entry for agent in agents for entry in due_entries(writer.ledger, snapshot, agent, now, everything)]
-            frontier.add_revisits(due)
-        crawler = Crawler(writer, CrawlPipeline(writer, executor), frontier, agents, limits, timestamp(now))
+            frontier.add_revisits([*entries_to_render(writer.ledger, agents, rendering), *due])
+        crawler = Crawler(writer, CrawlPipeline(writer, executor), frontier, agents, limits, rendering, timestamp(now))
         _run(crawler, frontier, writer, monitor)
         monitor.report.changes = read_changes(writer.ledger, since=now)
     return monitor.report

@@ -18,6 +18,7 @@ from ontoextract.services.inputs import NamedSource, SourceList, open_executor
 from ontoextract.services.options import Execution, PrefilterScope
 from ontoextract.services.pipeline import Output, Renderer
 from ontoextract.sources.document import Document
+from ontoextract.sources.rendering_scope import NO_RENDERING, RenderingScope
 
 if TYPE_CHECKING:
     from rdflib import Graph
@@ -59,10 +60,12 @@ def extract(
     return _read_pages(sources, load_domain(domain).compile(), render, execution)
 
 
-def extract_one(source: NamedSource, domain: str, execution: Execution) -> Extraction:
+def extract_one(
+    source: NamedSource, domain: str, execution: Execution, rendering: RenderingScope = NO_RENDERING
+) -> Extraction:
     """Read a source that holds exactly one page. Raise SourceError if it does not, or if the page cannot be read."""
     loaded = load_domain(domain)
-    documents = list(islice(SourceList([source], prefilter=PrefilterScope.NONE).read(loaded, execution), 2))
+    documents = list(islice(SourceList([source], None, PrefilterScope.NONE, rendering).read(loaded, execution), 2))
     if len(documents) != 1:
         raise SourceError(str(source), "it does not hold exactly one page: use `extract_all`")
     loaded.compile()

@@ -29,6 +29,8 @@ class Ingestion:
     kind: str | None = None
     problems: tuple[str, ...] = ()
     """Why the page failed, or what SHACL withheld."""
+    needs_javascript: str | None = field(default=None, repr=False)
+    """A message, if the page lacks what comes by script."""
 
 
 @dataclass
@@ -134,7 +136,7 @@ class _Recorder:
             if isinstance(result, SourceError):
                 page = Ingestion(result.source, FAILED, problems=(result.cause,))
             else:
-                page = Ingestion(result.source, result.change, result.kind, result.violations)
+                page = Ingestion(result.source, result.change, result.kind, result.violations, result.needs_javascript)
                 self.report.violations += len(result.violations)
             self.report.outcomes[page.outcome] += 1
             if page.kind:

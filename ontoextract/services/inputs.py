@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
+from ontoextract.common.safe_text import has_web_scheme
 from ontoextract.common.urls import normalize_url
 from ontoextract.domain.domain import Domain
 from ontoextract.errors import SourceError
@@ -15,6 +16,7 @@ from ontoextract.sources.document import Document
 from ontoextract.sources.format_detection import detect_media_type
 from ontoextract.sources.manifest import read_manifest
 from ontoextract.sources.prefilter import Prefilter
+from ontoextract.sources.rendering_scope import NO_RENDERING, RenderingScope
 from ontoextract.sources.source_reader import expand_folders, read_sources, scan_sources
 from ontoextract.workers.executors import Executor, LocalExecutor, local_executor
 
@@ -29,6 +31,14 @@ Input = Document | SourceError | warc.Archive
 def compile_domains(domains: Iterable[Domain]) -> list[Domain]:
     """Compile the domains. Call this before workers are started, so that forked workers inherit the result."""
     return [domain.compile() for domain in domains]
+
+
+def require_browser(rendering: RenderingScope) -> None:
+    """Raise UsageError, before any work is done, if pages are to be rendered and that cannot be."""
+    if rendering:
+        from ontoextract.sources.browser.chromium import find_chromium  # httpx is slow to import.
+
+        find_chromium()
 
 
 def document_from_bytes(content: bytes, url: str | None) -> Document | SourceError:
@@ -54,7 +64,10 @@ class SourceList:
         sources: Iterable[NamedSource],
         manifest: Path | None = None,
         prefilter: PrefilterScope = PrefilterScope.ARCHIVES,
+        rendering: RenderingScope = NO_RENDERING,
     ) -> None:
+        require_browser(rendering)
+        self._rendering = rendering
         self._manifest = read_manifest(manifest)
         self._prefilter = prefilter
         self._sources: list[NamedSource] = []
@@ -80,11 +93,27 @@ class SourceList:
         tests = () if self._prefilter is PrefilterScope.NONE else domain.first_tests
         prefilter = Prefilter(tests, self._prefilter is PrefilterScope.ARCHIVES, self.skipped)
         read_source = read_sources if execution.scheduler is None else scan_sources
-        for source in self._sources:
+        for source in self._with_urls_read():
             if isinstance(source, str):
                 yield from read_source([source], self._manifest, prefilter)
             elif isinstance(source, SourceError) or prefilter.admits(source):
                 yield source
+
+    def _with_urls_read(self) -> Iterator[NamedSource]:
+        """Yield the sources with each URL replaced by its page. One reader serves them all."""
+        with ExitStack() as stack:
+            web = None
+            for source in self._sources:
+                if not isinstance(source, str) or not has_web_scheme(source):
+                    yield source
+                    continue
+                from ontoextract.sources.web_reader import WebReader  # httpx is slow to import.
+
+                web = web or stack.enter_context(closing(WebReader(self._rendering)))
+                try:
+                    yield web.read(source)
+                except SourceError as error:
+                    yield error
 
 
 @contextmanager

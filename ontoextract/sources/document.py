@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
+from typing import NamedTuple
 
 
 def too_large(max_bytes: int) -> str:
@@ -16,6 +17,8 @@ MAX_DOCUMENT_BYTES = 20 * 2**20
 TOO_LARGE = too_large(MAX_DOCUMENT_BYTES)
 PAGE_TIMEOUT_SECONDS = 60
 """The default limit on extracting and validating one page, in wall-clock time."""
+SCREEN_WIDTH, SCREEN_HEIGHT = 1280, 800
+"""The window in which a page is taken to be seen, in CSS pixels."""
 
 
 class MediaType(StrEnum):
@@ -27,6 +30,14 @@ class MediaType(StrEnum):
     MAIL = "message/rfc822"
     PDF = "application/pdf"
     DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+
+
+class StyleSheet(NamedTuple):
+    """A sheet that a page links or imports."""
+
+    reference: str
+    """As the page writes it. A sheet that another imports has that one's reference, and comes before it."""
+    text: str
 
 
 @dataclass(frozen=True)
@@ -53,3 +64,7 @@ class Document:
     """Whether it comes from a web archive, and so may be older than the stored version of its URL."""
     is_truncated: bool = False
     """Whether it is a capture of which the archive holds only the start."""
+    style_sheets: tuple[StyleSheet, ...] = ()
+    """Those of the page's own sheets that could be had."""
+    is_rendered: bool = False
+    """Whether the content is what a browser made of the page, after its scripts had run."""

@@ -5,14 +5,12 @@ import socket
 import ssl
 import zlib
 from collections.abc import Collection, Iterator, Mapping
-from concurrent.futures import Future
 from contextlib import aclosing, contextmanager, suppress
 from functools import cached_property
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from importlib.metadata import version
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from string import punctuation
-from threading import Thread
 from urllib.parse import quote, urlsplit
 from urllib.request import getproxies, proxy_bypass
 
@@ -20,11 +18,9 @@ import httpx
 from socksio import SOCKSError
 from w3lib.url import safe_url_string
 
-from ontoextract.common.urls import normalize_url
-from ontoextract.errors import OntoextractError, SourceError
-from ontoextract.sources.document import MAX_DOCUMENT_BYTES, Document, too_large
+from ontoextract.errors import OntoextractError
+from ontoextract.sources.document import MAX_DOCUMENT_BYTES, too_large
 from ontoextract.sources.fetch_response import FetchResponse
-from ontoextract.sources.format_detection import document_from_response
 from ontoextract.sources.inflater import Inflater
 
 USER_AGENT = f"ontoextract/{version('ontoextract')}"
@@ -93,9 +89,13 @@ class Fetcher:
         """
         return await self._send(self._request(url, headers), httpx.Cookies() if cookies is None else cookies)
 
-    async def follow(self, url: str) -> FetchResponse:
+    async def get_with_retries(self, url: str, headers: Mapping[str, str], cookies: httpx.Cookies) -> FetchResponse:
+        """Do as `get` does, but retry a transient failure."""
+        return await self._send_with_retries(self._request(url, headers), cookies)
+
+    async def follow(self, url: str, cookies: httpx.Cookies) -> FetchResponse:
         """Return the response at the end of the URL's redirects. httpx would read their bodies without a limit."""
-        request, cookies = self._request(url), httpx.Cookies()
+        request = self._request(url)
         for _ in range(MAX_REDIRECTS + 1):
             response = await self._send_with_retries(request, cookies)
             if response.redirect:
@@ -141,35 +141,10 @@ class Fetcher:
         return FetchResponse(url, response.status_code, response.headers, body, response.next_request)
 
 
-def fetch(url: str, timeout_seconds: float = FETCH_TIMEOUT_SECONDS) -> Document:
-    """Download the page that a URL leads to. Raise SourceError if that fails."""
-    if not normalize_url(url):
-        raise SourceError(url, "not a valid URL")
-    outcome: Future[FetchResponse] = Future()
-
-    async def download() -> None:
-        try:
-            with _as_fetch_error():
-                given_hosts = [httpx.URL(url).raw_host.decode()]
-            fetcher = Fetcher(given_hosts, timeout_seconds)
-            async with aclosing(fetcher), asyncio.timeout(timeout_seconds):
-                outcome.set_result(await fetcher.follow(url))
-        except Exception as error:
-            outcome.set_exception(error)
-
-    # The caller's thread may run an event loop already, as in a notebook. Nor can a DNS look-up be cancelled.
-    Thread(target=asyncio.run, args=(download(),), daemon=True).start()
-    try:
-        response = outcome.result()
-    except TimeoutError:
-        raise SourceError(url, "timed out") from None
-    except RefusedError as error:
-        raise SourceError(url, f"it redirects to {error}") from error
-    except FetchError as error:
-        raise SourceError(url, str(error)) from error
-    if not response.is_success:
-        raise SourceError(url, response.status_text)
-    return document_from_response(url, response.url, response.body, response.headers.get("content-type", ""))
+def ascii_host(url: str) -> str:
+    """Return the URL's host in the form in which the guard compares it. Raise FetchError if the URL is invalid."""
+    with _as_fetch_error():
+        return httpx.URL(url).raw_host.decode()
 
 
 def is_public(ip: str) -> bool:

@@ -16,6 +16,7 @@ from ontoextract.sources.document import MAX_DOCUMENT_BYTES, Document, MediaType
 from ontoextract.sources.format_detection import MEDIA_TYPE_BY_SUFFIX, detect_media_type, is_asset
 from ontoextract.sources.manifest import Manifest
 from ontoextract.sources.prefilter import Prefilter
+from ontoextract.sources.saved_pages import is_resource_folder, with_saved_sheets
 
 STANDARD_INPUT = "-"
 _URL_SCHEME = re.compile(r"[a-z][a-z0-9+.-]+://", re.I)
@@ -57,7 +58,7 @@ def scan_sources(
                 elif not isinstance(item, Document) or item.is_capture:  # `warc` has applied the prefilter.
                     yield item
                 elif prefilter.admits(item):
-                    yield manifest.apply(item) if manifest else item
+                    yield with_saved_sheets(manifest.apply(item) if manifest else item)
         except SourceError as error:
             yield error
         except OSError as error:
@@ -65,7 +66,7 @@ def scan_sources(
 
 
 def expand_folders(sources: Iterable[str]) -> list[str]:
-    """Return the sources with each folder replaced by its files. No file is opened, so a mailbox counts as one."""
+    """Return the sources with each folder replaced by its files. A mailbox counts as one."""
     expanded: list[str] = []
     for source in sources:
         is_folder = source != STANDARD_INPUT and os.path.isdir(source)  # noqa: PTH112 (Path reads "" as ".")
@@ -81,7 +82,9 @@ def _files_under(folder: str) -> list[str]:
     files: list[str] = []
     errors: list[OSError] = []
     for parent, subfolders, names in os.walk(folder, onerror=errors.append):
-        subfolders[:] = [name for name in subfolders if not name.startswith(".")]
+        subfolders[:] = [
+            name for name in subfolders if not name.startswith(".") and not is_resource_folder(Path(parent, name))
+        ]
         paths = (os.path.join(parent, name) for name in names if _may_hold_pages(name))  # noqa: PTH118 (keeps "./")
         files += (path for path in paths if not _is_special_file(Path(path)))
     files += (error.filename for error in errors)
@@ -105,7 +108,7 @@ def _read_source(source: str, prefilter: Prefilter) -> Iterator[_Item]:
     if source == STANDARD_INPUT:
         yield from _read_stream(source, sys.stdin.buffer, datetime.now(UTC), None, prefilter)
     elif has_web_scheme(source):
-        from ontoextract.sources.fetcher import fetch  # httpx is slow to import
+        from ontoextract.sources.web_reader import fetch  # httpx is slow to import
 
         yield fetch(source)
     elif _URL_SCHEME.match(source):

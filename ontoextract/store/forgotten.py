@@ -20,7 +20,7 @@ from ontoextract.identity.node_keys import digest
 from ontoextract.page.page_reader import read_page
 from ontoextract.rdf.facts import LOCAL, Fact, Facts, Value
 from ontoextract.sources.document import Document
-from ontoextract.store.db.codecs import page_digest, printable_path
+from ontoextract.store.db.codecs import content_digest, page_digest, printable_path
 from ontoextract.store.db.curation_tables import ForgottenKind
 from ontoextract.store.db.ledger import Ledger
 
@@ -55,6 +55,8 @@ class ForgottenNames:
     def occur_in_document(self, document: Document) -> bool:
         """Return whether a name is in the document's text or markup, such as a comment or an attribute."""
         if self.occur_in(html.unescape(decode(document.content))):
+            return True
+        if any(self.occur_in(sheet.text) for sheet in document.style_sheets):
             return True
         try:
             return self.occur_in(read_page(document).text)
@@ -97,7 +99,7 @@ class ForgottenList:
 
     def has_document(self, document: Document) -> bool:
         """Return whether the document's origin, URL or bytes are those of a forgotten source."""
-        identifiers = (origin_of(document), document.url, page_digest(document))
+        identifiers = (origin_of(document), document.url, content_digest(page_digest(document)))
         return any(self.has("source", identifier) for identifier in identifiers if identifier)
 
     def names(self) -> ForgottenNames:

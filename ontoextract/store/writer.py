@@ -86,7 +86,8 @@ class Writer:
                 outcome = intake.store_page(document, claims, keep_content=not has_forgotten_name)
         self._pages_since_snapshot += 1
         violations = [problem.message for problem in claims.problems if problem.severity == "violation"]
-        return Receipt(document.source, outcome, claims.kind_name, (*violations, *intake.conflicts))
+        lack = claims.script_need.message(document.is_rendered) if claims.script_need else None
+        return Receipt(document.source, outcome, claims.kind_name, (*violations, *intake.conflicts), lack)
 
     def write_snapshot_if_due(self) -> None:
         if self._pages_since_snapshot >= PAGES_PER_SNAPSHOT:

@@ -12,8 +12,9 @@ from support.little_web import hosting, redirect, self_signed
 
 from ontoextract.errors import SourceError
 from ontoextract.sources.document import MAX_DOCUMENT_BYTES, MediaType
-from ontoextract.sources.fetcher import Fetcher, FetchError, fetch, is_public, may_visit
+from ontoextract.sources.fetcher import Fetcher, FetchError, is_public, may_visit
 from ontoextract.sources.source_reader import read_sources
+from ontoextract.sources.web_reader import fetch
 
 GZIP = {"Content-Encoding": "gzip"}
 ANSWERS = {

@@ -18,6 +18,7 @@ class Host:
 
     def __init__(self, server):
         self.address = "http://{}:{}".format(*server.server_address)
+        self.server = server
         self.pages, self.requests = {}, []
 
     def asked(self):

@@ -12,12 +12,14 @@ from ontoextract.cli.parameters import (
     ListFormat,
     ListFormatOption,
     PageTimeoutOption,
+    RenderSiteOption,
     StoreDomainOption,
     StoreOption,
 )
 from ontoextract.crawl.scope import CrawlLimits, UrlFilters
 from ontoextract.services.options import Execution
 from ontoextract.sources.document import PAGE_TIMEOUT_SECONDS
+from ontoextract.sources.rendering_scope import RenderingScope
 
 if TYPE_CHECKING:
     from ontoextract.services.crawl import CrawlReport
@@ -29,6 +31,13 @@ MaxDepthOption = Annotated[
 MaxMinutesOption = Annotated[float, typer.Option(min=0, metavar="MINUTES", help="Stop after this time.")]
 DelayOption = Annotated[float, typer.Option(min=0, metavar="SECONDS", help="The pause between requests to one host.")]
 TimeoutOption = Annotated[float, typer.Option(min=0.01, metavar="SECONDS", help="The time limit for one download.")]
+CrawlRenderOption = Annotated[
+    bool | None,
+    typer.Option(
+        "--render/--no-render",
+        help="Read pages through a browser, so that their scripts run.  [default: on the sites rendered before]",
+    ),
+]
 Texts = list[str] | None
 
 
@@ -67,6 +76,8 @@ def crawl(
     delay: DelayOption = CrawlLimits.delay_seconds,
     timeout: TimeoutOption = CrawlLimits.timeout_seconds,
     page_timeout: PageTimeoutOption = PAGE_TIMEOUT_SECONDS,
+    render: CrawlRenderOption = None,
+    render_sites: RenderSiteOption = None,
     base: BaseOption = None,
     store: StoreOption = DEFAULT_STORE,
     domain: StoreDomainOption = None,
@@ -89,6 +100,7 @@ def crawl(
             Execution(1, page_timeout),
             service.CrawlMonitor(print_error, note, progress),
             domain=domain,
+            rendering=RenderingScope.of(render, render_sites),
             other_domains=other_domains or (),
             base=base,
         )
@@ -107,6 +119,8 @@ def refresh(
     delay: DelayOption = CrawlLimits.delay_seconds,
     timeout: TimeoutOption = CrawlLimits.timeout_seconds,
     page_timeout: PageTimeoutOption = PAGE_TIMEOUT_SECONDS,
+    render: CrawlRenderOption = None,
+    render_sites: RenderSiteOption = None,
     store: StoreOption = DEFAULT_STORE,
     domain: StoreDomainOption = None,
 ) -> None:
@@ -128,6 +142,7 @@ def refresh(
             Execution(1, page_timeout),
             service.CrawlMonitor(print_error, note, progress),
             domain=domain,
+            rendering=RenderingScope.of(render, render_sites),
             everything=everything,
         )
     print_crawl_summary(report, store, "Nothing is due. Use --all to fetch every known address.")

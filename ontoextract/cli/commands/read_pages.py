@@ -14,6 +14,8 @@ from ontoextract.cli.parameters import (
     BaseOption,
     DomainOption,
     PageTimeoutOption,
+    RenderOption,
+    RenderSiteOption,
     StoreDomainOption,
     StoreOption,
     WorkersOption,
@@ -22,6 +24,7 @@ from ontoextract.common.safe_text import json_line
 from ontoextract.domain.folders import DEFAULT_DOMAIN
 from ontoextract.services.options import Execution, PrefilterScope
 from ontoextract.sources.document import PAGE_TIMEOUT_SECONDS
+from ontoextract.sources.rendering_scope import RenderingScope
 
 _SOURCES_HELP = "Files, archives, folders, http(s) URLs, or - for standard input."
 
@@ -59,6 +62,8 @@ def extract(
     scheduler: SchedulerOption = None,
     page_timeout: PageTimeoutOption = PAGE_TIMEOUT_SECONDS,
     prefilter: PrefilterOption = PrefilterScope.ARCHIVES,
+    render: RenderOption = False,
+    render_sites: RenderSiteOption = None,
 ) -> None:
     """Print what the pages say. Nothing is stored.
 
@@ -70,7 +75,8 @@ def extract(
     from ontoextract.services import extract as service
     from ontoextract.services.inputs import SourceList
 
-    source_list, tally = SourceList(sources, manifest, prefilter), Tally()
+    source_list = SourceList(sources, manifest, prefilter, RenderingScope.of(render, render_sites))
+    tally = Tally()
     execution = Execution(workers, page_timeout, scheduler)
     if format_ is ExtractFormat.JSONL:
         for page in tally.successes(service.extract(source_list, domain, as_json, execution)):
@@ -144,6 +150,8 @@ def ingest(
     scheduler: SchedulerOption = None,
     page_timeout: PageTimeoutOption = PAGE_TIMEOUT_SECONDS,
     prefilter: PrefilterOption = PrefilterScope.ARCHIVES,
+    render: RenderOption = False,
+    render_sites: RenderSiteOption = None,
     keep_empty: Annotated[
         bool,
         typer.Option("--keep-empty/--drop-empty", help="Save pages that give no record too, so `rebuild` sees them."),
@@ -160,7 +168,7 @@ def ingest(
     from ontoextract.services import ingest as service
     from ontoextract.services.inputs import SourceList
 
-    source_list = SourceList(sources or (), manifest, prefilter)
+    source_list = SourceList(sources or (), manifest, prefilter, RenderingScope.of(render, render_sites))
     if not source_list:
         raise typer.BadParameter("name a file, a folder or a URL, or give --manifest", param_hint="SOURCE")
     with progress_bar("Reading") as progress:

@@ -30,6 +30,8 @@ def print_ingestion(page: "Ingestion") -> None:
     report = print_error if page.outcome == "failed" else note
     for problem in page.problems:
         report(f"{page.source}: {problem}")
+    if page.needs_javascript:
+        note(f"{page.source}: {page.needs_javascript}")
     if page.outcome in _OUTCOME_NOTES:
         note(f"{page.source}: {_OUTCOME_NOTES[page.outcome]}")
 

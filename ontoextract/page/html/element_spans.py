@@ -30,7 +30,7 @@ class ElementSpans:
         ]
         text = "".join(page.text[offset] for offset in offsets)
         # `read_html` includes hidden text if the page has almost no other.
-        tokens = list(_tokens(self.root, StyleResolver(self.root)))
+        tokens = list(_tokens(self.root, StyleResolver(self.root, page.style_sheets)))
         if sum(len(token) for token, _ in tokens) * 2 < len(text):
             tokens = list(_tokens(self.root, None))
         for element, start, end in _align(tokens, text):

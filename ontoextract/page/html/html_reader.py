@@ -12,6 +12,7 @@ from ontoextract.page.html.embedded_data import meta_contents, read_embedded
 from ontoextract.page.html.line_builder import LineBuilder, asks_for_javascript
 from ontoextract.page.html.posts import frame_post
 from ontoextract.page.html.regions import correct_regions
+from ontoextract.page.html.script_slots import find_script_slots
 from ontoextract.page.html.styles import StyleResolver
 from ontoextract.page.html.tree import Element, parse_html, text_of
 from ontoextract.page.model import Region, Role
@@ -34,15 +35,16 @@ _ARCHIVE_DATES = (
 )
 
 
-def read_html(html: str, draft: PageDraft) -> None:
-    """Add an HTML page, or the HTML part of a mail, to the draft."""
+def read_html(html: str, draft: PageDraft, saved_from: str = "") -> None:
+    """Add an HTML page, or the HTML part of a mail, to the draft. `saved_from` is where a browser got it."""
     root, draft.html = parse_html(html), html
     if not draft.is_mail:
-        _read_head(root, html, draft)
+        _read_head(root, [*_SAVED_FROM.findall(html[:1000]), saved_from], draft)
         if _is_archived_mail(root, html):
             draft.is_mail, draft.written = True, _archived_mail_date(html)
     lines = _read_typed_layout(_visible_lines(root, draft))
-    draft.needs_script = not draft.is_mail and _is_almost_empty(lines) and _runs_scripts(root)
+    if not draft.is_mail and _runs_scripts(root):
+        draft.needs_script, draft.script_slots = _is_almost_empty(lines), find_script_slots(root)
     correct_regions(lines, draft.url)
     if not draft.is_mail:
         frame_post(root, lines, next((line.text for line in draft.lines if line.role is Role.TITLE), ""))
@@ -50,7 +52,7 @@ def read_html(html: str, draft: PageDraft) -> None:
     read_embedded(root, html, draft)
 
 
-def _read_head(root: Element, html: str, draft: PageDraft) -> None:
+def _read_head(root: Element, saved_from: list[str], draft: PageDraft) -> None:
     """Read the title, the declared language, the canonical URL and the base URL."""
     titles = (title for title in root.iter("title") if next(title.iterancestors("svg"), None) is None)
     if (title := next(titles, None)) is not None:
@@ -59,7 +61,7 @@ def _read_head(root: Element, html: str, draft: PageDraft) -> None:
     declared = _LANGUAGE.match(root.get("lang") or root.get("xml:lang") or meta.get("content-language", ""))
     draft.language = declared[1].lower() if declared else draft.language
     canonical = [link.get("href", "") for link in root.iter("link") if link.get("rel", "").lower() == "canonical"]
-    draft.url = draft.url or _first_web_url([*canonical, meta.get("og:url", ""), *_SAVED_FROM.findall(html[:1000])])
+    draft.url = draft.url or _first_web_url([*canonical, meta.get("og:url", ""), *saved_from])
     draft.base = _first_web_url([resolve_url(base.get("href", ""), draft.url) for base in root.iter("base")])
 
 
@@ -69,7 +71,7 @@ def _first_web_url(candidates: list[str]) -> str | None:
 
 def _visible_lines(root: Element, draft: PageDraft) -> list[DraftLine]:
     """Return the visible lines, or the hidden ones too if the page hides its text until a script has run."""
-    resolver = StyleResolver(root)
+    resolver = StyleResolver(root, draft.style_sheets)
     builder = LineBuilder(resolver, draft.ids, show_hidden=False, quoted=draft.is_mail)
     lines = builder.read(root)
     if not builder.skipped_hidden_text or not _is_almost_empty(lines):

@@ -1,20 +1,21 @@
 """Work out how an element is displayed, from its tag, its attributes and the page's own CSS."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Sequence
 from enum import StrEnum, auto
 from functools import cached_property, lru_cache
 from typing import cast
 
+from ontoextract.page.css.cascade import HIDING, Cascade, CascadedValue
+from ontoextract.page.css.selector_matching import compile_selector
 from ontoextract.page.html.tree import Element
+from ontoextract.sources.document import StyleSheet
 
 
 class StyleFlag(StrEnum):
     """One aspect of how an element is displayed."""
 
     HIDDEN = auto()
-    SHOWN = auto()
     STRUCK = auto()
     BOLD = auto()
     REGULAR = auto()
@@ -73,93 +74,83 @@ _CLASS_NAMES = {
 }
 _BY_NAME = re.compile("|".join(f"(?P<{flag}>{names})" for flag, names in _CLASS_NAMES.items()), re.I)
 _LARGE_SIZE = r"x+-large|(?:2[2-9]|[3-9]\d)[.\d]*px|(?:1[6-9]|[2-9]\d)[.\d]*pt|(?:1\.[4-9]|[2-9])[.\d]*r?em"
-_DECLARATIONS = {
-    StyleFlag.HIDDEN: r"display:none|visibility:hidden",
+_BY_VALUE = {
     StyleFlag.BLOCK: r"display:(?:block|list-item)",
     StyleFlag.BOXED: r"display:(?:inline-block|table-cell)|float:(?:left|right)"
     r"|(?:margin|padding)-(?:left|right):[1-9]",
     StyleFlag.SPACES_CHILDREN: r"display:(?:inline-)?(?:flex|grid)",
-    StyleFlag.SHOWN: r"display:|visibility:visible",
-    StyleFlag.STRUCK: r"text-decoration(?:-line)?:[^;]{0,40}line-through",
+    StyleFlag.STRUCK: r"text-decoration:.*line-through",
     StyleFlag.BOLD: r"font-weight:(?:bold|[6-9]00)",
     StyleFlag.REGULAR: r"font-weight:(?:normal|[1-4]00)",
     StyleFlag.LARGE: f"font-size:(?:{_LARGE_SIZE})",
     StyleFlag.CENTRED: r"text-align:center",
-    StyleFlag.PREFORMATTED: r"white-space:pre(?:-line)?(?![\w-])",
+    StyleFlag.PREFORMATTED: r"white-space:pre(?:-line)?$",
 }
-_BY_DECLARATION = re.compile(";(?:" + "|".join(f"(?P<{flag}>{rule})" for flag, rule in _DECLARATIONS.items()) + ")")
-_DISPLAYED = frozenset((StyleFlag.SHOWN, StyleFlag.BLOCK, StyleFlag.SPACES_CHILDREN))
+_BY_DECLARATION = re.compile("|".join(f"(?P<{flag}>{rule})" for flag, rule in _BY_VALUE.items()))
 _LARGE_FONT_SIZES = frozenset(("4", "5", "6", "7", "+1", "+2", "+3", "+4"))
 
-_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.S)
-_UP_TO_BRACE = re.compile(r"([^{}]*+)([{}]|\Z)")
-_SIMPLE_SELECTOR = re.compile(r"[a-zA-Z\d]*+(?:[.#][\w-]++)++")
-_SELECTOR_PART = re.compile(r"[.#]?[\w-]+")
-_MAX_RULES_PER_NAME = 32
+_HIDING_CLASS = re.compile(
+    r"(?:(?:is|u|uk|w3|tw|js|ng)-|!)?(?:hidden|hide|invisible)|d-none|(?:display-?none|no-?display)"
+)
+_DISPLAYS = r"(?:block|inline|flex|grid|table|contents|list-item|visible)[\w-]*"
+_SHOWING_CLASS = re.compile(
+    rf"d-(?:sm|md|lg|xl|xxl)-{_DISPLAYS}|(?!print:)\S+:!?(?:tw-)?{_DISPLAYS}|(?:visible|show-for)-(?!print).+|w3-show"
+)
+"""A class that shows the element on some screens, or in some state."""
 _REVEALABLE = re.compile(
-    r"(?<![a-z])tabs?(?![a-z])|tab-?(?:content|pane)|pane|accordion|collaps|toggle|dropdown|submenu|slide|carousel"
-    r"|modal|expand|more|answer|spoiler|until-found"
+    r"(?<![a-z])tabs?(?![a-z])|tab-?(?:content|pane)|pane|accordion|collaps|toggle|dropdown|sub-?menu|slide|carousel"
+    r"|modal|expand|more|answer|spoiler|until-found|(?<![a-z])(?:wow|faq)|animat|reveal|elementor-invisible"
 )
 _CLICK_ATTRIBUTES = ("aria-controls", "onclick", "data-target", "data-bs-target", "data-tab")
+_MENU_ENTRY_TAGS = ("li", "a", "span")
 _WORD = re.compile(r"[\w-]+")
 
 
 class StyleResolver:
-    """Resolves the style flags of a page's elements.
+    """Resolves the style flags of a page's elements. Common class names stand in for the sheets that we lack."""
 
-    Of the page's style sheets only simple selectors are used. Common class names stand in for external sheets.
-    """
-
-    def __init__(self, root: Element) -> None:
+    def __init__(self, root: Element, style_sheets: Sequence[StyleSheet] = ()) -> None:
         self._root = root
-        self._rules: dict[str, dict[frozenset[str], StyleFlags]] = defaultdict(dict)
-        self._cache: dict[tuple[str, str, str], StyleFlags] = {}
-        for sheet in root.iter("style"):
-            if sheet.get("media", "all").lower() in ("all", "screen", "") and _parent_tag(sheet) != "noscript":
-                self._add_sheet(sheet.text or "")
+        self._cascade = Cascade(root, style_sheets)
 
     def flags(self, element: Element, tag: str) -> StyleFlags:
         """Return the element's flags. Content that a click would reveal does not count as hidden."""
         attributes = cast(dict[str, str], dict(element.items()))
-        if not attributes:
+        values = self._cascade.values(element)
+        if not attributes and not values:
             return _BY_TAG.get(tag, NO_FLAGS)
-        key = (tag, attributes.get("class", ""), attributes.get("id", ""))
-        if (flags := self._cache.get(key)) is None:
-            flags = self._cache[key] = self._flags_from_selectors(*key)
-        if style := attributes.get("style"):
-            flags = _override(flags, _flags_from_declarations(style))
+        flags = _flags_from_names(tag, attributes.get("class", ""), attributes.get("id", ""))
+        if values:
+            flags = flags.union(filter(None, (_flag_from_value(name, each.value) for name, each in values.items())))
+            if StyleFlag.REGULAR in flags:
+                flags -= {StyleFlag.BOLD}
+            if StyleFlag.BLOCK in flags and _is_stacked_in_cell(element, values):
+                flags = flags - {StyleFlag.BLOCK} | {StyleFlag.BOXED}
         if own := _flags_from_attributes(tag, attributes):
             flags |= own
-        if StyleFlag.HIDDEN in flags and self._is_revealed_by_click(attributes):
-            return flags - {StyleFlag.HIDDEN}
-        return flags
+        is_hidden = StyleFlag.HIDDEN in flags or self._is_hidden_by_css(element, values)
+        if not is_hidden and not self._is_hidden_by_class(element, values):
+            return flags
+        return flags - {StyleFlag.HIDDEN} if self._is_revealed_by_click(attributes) else flags | {StyleFlag.HIDDEN}
 
-    def _add_sheet(self, css: str) -> None:
-        for selectors, declarations in _top_level_rules(_COMMENT.sub("", css)):
-            simple = [
-                selector for selector in map(str.strip, selectors.split(",")) if _SIMPLE_SELECTOR.fullmatch(selector)
-            ]
-            if not simple or not (flags := _flags_from_declarations(declarations)):
-                continue
-            for selector in simple:
-                parts = [part if part[0] in ".#" else part.lower() for part in _SELECTOR_PART.findall(selector)]
-                rules, needed = self._rules[parts[-1]], frozenset(parts)
-                if len(rules) < _MAX_RULES_PER_NAME:
-                    rules[needed] = _override(rules.get(needed, NO_FLAGS), flags)
+    def _is_hidden_by_css(self, element: Element, values: dict[str, CascadedValue]) -> bool:
+        for name in ("display", "visibility"):
+            if (hiding := values.get(name)) and (name, hiding.value) in HIDING:
+                if not hiding.selector:
+                    return True
+                # In `.tabs > div` the selector tells what is hidden, and in `.tabs .old` the element's own class.
+                is_folded = _REVEALABLE.search(hiding.selector.lower()) and not _names_subject(hiding.selector)
+                if not (is_folded or self._cascade.shows_after_click(element, name, hiding) or _is_menu(element)):
+                    return True
+        return False
 
-    def _flags_from_selectors(self, tag: str, classes: str, identifier: str) -> StyleFlags:
-        """Return the flags that follow from an element's tag, classes and id."""
-        names = [f".{name}" for name in classes.split()]
-        if identifier:
-            names.append(f"#{identifier}")
-        flags = _BY_TAG.get(tag, NO_FLAGS)
-        if tag not in ("html", "body"):  # their classes describe the page: "has-menu", "top-nav"
-            flags = flags.union(filter(None, (_flag_from_name(name[1:]) for name in names)))
-        present = {tag, *names}
-        matching = [rule for name in names for rule in self._rules.get(name, {}).items() if rule[0] <= present]
-        for _, declared in sorted(matching, key=lambda rule: len(rule[0])):
-            flags = _override(flags, declared)
-        return flags
+    def _is_hidden_by_class(self, element: Element, values: dict[str, CascadedValue]) -> bool:
+        """Return whether it has a framework's class for hiding, to which the page's CSS gives no other meaning."""
+        name = _hiding_class(element.get("class", ""))
+        if not name or self._cascade.defines_class(name) or _is_menu(element):
+            return False
+        display = values.get("display")
+        return not display or (bool(display.selector) and f".{name}" not in display.selector)
 
     def _is_revealed_by_click(self, attributes: dict[str, str]) -> bool:
         names = " ".join(attributes.get(name, "") for name in ("class", "id", "role", "hidden")).lower()
@@ -177,23 +168,43 @@ class StyleResolver:
         return targets
 
 
-def _parent_tag(element: Element) -> str:
-    parent = element.getparent()
-    return "" if parent is None else str(parent.tag)
+def _is_stacked_in_cell(element: Element, values: dict[str, CascadedValue]) -> bool:
+    """Return whether only a rule for its tag makes it a block in a table's cell, whose parts belong together."""
+    display = values.get("display")
+    if not display or not display.selector or _names_subject(display.selector):
+        return False
+    return next(element.iterancestors("td", "th"), None) is not None
 
 
-def _top_level_rules(css: str) -> Iterator[tuple[str, str]]:
-    """Yield the selectors and declarations of each rule, except conditional ones, as in `@media`."""
-    depth, selectors = 0, ""
-    for text, brace in _UP_TO_BRACE.findall(css):
-        if brace == "{":
-            depth += 1
-            selectors = text.rpartition(";")[2] if depth == 1 else ""
-        elif depth:
-            depth -= 1
-            if selectors:
-                yield selectors, text
-            selectors = ""
+def _names_subject(selector: str) -> bool:
+    compiled = compile_selector(selector)
+    return compiled is not None and compiled.names_subject
+
+
+def _is_menu(element: Element) -> bool:
+    """Return whether it is a menu or a submenu, which a script unfolds if nothing else does."""
+    if element.tag in _MENU_ENTRY_TAGS or element.find(".//a") is None:
+        return False
+    return any(
+        StyleFlag.NAVIGATION in _flags_from_names(str(each.tag), each.get("class", ""), each.get("id", ""))
+        for each in (element, *element.iterancestors())
+    )
+
+
+@lru_cache(maxsize=4096)
+def _hiding_class(classes: str) -> str | None:
+    names = classes.split()
+    hiding = next(filter(_HIDING_CLASS.fullmatch, names), None)
+    return None if not hiding or any(map(_SHOWING_CLASS.fullmatch, names)) else hiding
+
+
+@lru_cache(maxsize=4096)
+def _flags_from_names(tag: str, classes: str, identifier: str) -> StyleFlags:
+    """Return the flags that follow from an element's tag, classes and id."""
+    flags = _BY_TAG.get(tag, NO_FLAGS)
+    if tag in ("html", "body"):  # their classes describe the page: "has-menu", "top-nav"
+        return flags
+    return flags.union(filter(None, map(_flag_from_name, (*classes.split(), identifier))))
 
 
 @lru_cache(maxsize=4096)
@@ -203,18 +214,9 @@ def _flag_from_name(name: str) -> StyleFlag | None:
 
 
 @lru_cache(maxsize=4096)
-def _flags_from_declarations(declarations: str) -> StyleFlags:
-    compact = ";" + "".join(declarations.lower().split())
-    return frozenset(StyleFlag(match.lastgroup) for match in _BY_DECLARATION.finditer(compact) if match.lastgroup)
-
-
-def _override(flags: StyleFlags, later: StyleFlags) -> StyleFlags:
-    """Return the flags after a later rule has been applied."""
-    if later & _DISPLAYED:
-        flags -= {StyleFlag.HIDDEN}
-    if StyleFlag.REGULAR in later:
-        flags -= {StyleFlag.BOLD}
-    return flags | later
+def _flag_from_value(name: str, value: str) -> StyleFlag | None:
+    match = _BY_DECLARATION.match(f"{name}:{value}")
+    return StyleFlag(match.lastgroup) if match and match.lastgroup else None
 
 
 def _flags_from_attributes(tag: str, attributes: dict[str, str]) -> set[StyleFlag]:

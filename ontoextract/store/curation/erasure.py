@@ -7,6 +7,7 @@ from ontoextract.common.text import words
 from ontoextract.errors import OntoextractError
 from ontoextract.rdf.facts import local, path_of
 from ontoextract.rdf.namespaces import WEB
+from ontoextract.store.db.codecs import content_digest
 from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.db.reading_tables import ReadingDetails
 from ontoextract.store.entities.descriptions import EntityWriter
@@ -104,7 +105,7 @@ class Eraser:
         ledger = self._ledger
         row = ledger.sources.get(source)
         # The origin of a mail is its place in the mailbox, which another mail may take later.
-        identifiers = [*pages, row.url] if row.member else [*pages, row.url, row.origin]
+        identifiers = [*map(content_digest, pages), row.url, None if row.member else row.origin]
         for identifier in filter(None, identifiers):
             self._forgotten.add("source", identifier)
         for correction in ledger.corrections.all():

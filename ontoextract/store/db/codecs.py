@@ -85,8 +85,16 @@ def timestamp(moment: datetime | None = None) -> str:
 
 
 def page_digest(document: Document) -> str:
-    """Return the key under which a document's bytes are saved."""
-    return sha256(document.content).hexdigest()
+    """Return the key under which a document is saved: the digest of its bytes, then that of what else is read."""
+    digest = sha256(document.content).hexdigest()
+    if not document.style_sheets and not document.is_rendered:
+        return digest
+    return f"{digest}+{sha256(json.dumps([document.is_rendered, document.style_sheets]).encode()).hexdigest()[:16]}"
+
+
+def content_digest(page: str) -> str:
+    """Return the part of a page's key that is the digest of its bytes."""
+    return page.partition("+")[0]
 
 
 def printable_path(path: Path | str) -> str:

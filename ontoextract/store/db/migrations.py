@@ -50,9 +50,24 @@ def _add_revisions(connection: Connection) -> None:
     )
 
 
+def _add_sheets_and_rendering(connection: Connection) -> None:
+    """Add what is kept of style sheets and scripts. `rebuild` finds the saved pages that need JavaScript."""
+    connection.execute_script(
+        """ALTER TABLE pages ADD COLUMN is_rendered INTEGER NOT NULL DEFAULT 0;
+           ALTER TABLE sources ADD COLUMN script_need TEXT;
+           CREATE TABLE style_sheets (digest TEXT PRIMARY KEY, text BLOB NOT NULL);
+           CREATE TABLE page_sheets (
+               page TEXT NOT NULL REFERENCES pages ON DELETE CASCADE, position INTEGER NOT NULL,
+               reference TEXT NOT NULL, sheet TEXT NOT NULL REFERENCES style_sheets, PRIMARY KEY (page, position)
+           ) WITHOUT ROWID;
+           CREATE INDEX page_sheets_by_sheet ON page_sheets (sheet);"""
+    )
+
+
 def _to_format_2(connection: Connection) -> None:
     _add_evidence_and_text(connection)
     _add_revisions(connection)
+    _add_sheets_and_rendering(connection)
 
 
 MIGRATIONS: list[Migration] = [Migration(_to_format_2, needs_remerge=True)]

@@ -12,11 +12,23 @@ CREATE TABLE domains (
 -- Sources and what was read in them ---------------------------------------------------------------------------------
 
 CREATE TABLE pages (
-    digest TEXT PRIMARY KEY,  -- SHA-256 of the bytes
+    digest TEXT PRIMARY KEY,  -- SHA-256 of the bytes; then '+' and a digest, if it is rendered or has style sheets
     media_type TEXT NOT NULL,
     charset TEXT,
-    content BLOB  -- zlib; NULL where the page is not kept, as when it names someone who is forgotten
+    content BLOB,  -- zlib; NULL where the page is not kept, as when it names someone who is forgotten
+    is_rendered INTEGER NOT NULL DEFAULT 0  -- whether the bytes are what a browser made of the page
 );
+
+CREATE TABLE style_sheets (digest TEXT PRIMARY KEY, text BLOB NOT NULL);  -- zlib; shared by the pages of a site
+
+CREATE TABLE page_sheets (
+    page TEXT NOT NULL REFERENCES pages ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    reference TEXT NOT NULL,  -- as the page writes it
+    sheet TEXT NOT NULL REFERENCES style_sheets,
+    PRIMARY KEY (page, position)
+) WITHOUT ROWID;
+CREATE INDEX page_sheets_by_sheet ON page_sheets (sheet);
 
 CREATE TABLE sources (
     id INTEGER PRIMARY KEY,
@@ -29,7 +41,8 @@ CREATE TABLE sources (
     retrieved TEXT,
     state TEXT NOT NULL,          -- 'read' or 'failed'
     cause TEXT,                   -- of the failure; or 'truncated', if only the start of a capture was read
-    checked TEXT NOT NULL         -- the last attempt
+    checked TEXT NOT NULL,        -- the last attempt
+    script_need TEXT              -- 'page', 'dates' or 'menu', if its last bytes lack what comes by JavaScript
 );
 CREATE INDEX sources_by_page ON sources (page);
 CREATE INDEX sources_by_given ON sources (given);

@@ -1,13 +1,15 @@
-"""The tables `pages` and `sources`: the saved bytes, and where they came from."""
+"""The saved pages with their style sheets, and the table `sources`, which says where they came from."""
 
 import zlib
 from collections.abc import Iterable
 from datetime import datetime
+from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
-from ontoextract.sources.document import Document, MediaType
-from ontoextract.store.db.codecs import decode_hints, timestamp
+from ontoextract.extraction.script_needs import ScriptNeed
+from ontoextract.sources.document import Document, MediaType, StyleSheet
+from ontoextract.store.db.codecs import content_digest, decode_hints, timestamp
 from ontoextract.store.db.connection import Table
 
 
@@ -30,6 +32,16 @@ class PageVersion(NamedTuple):
     page: str
 
 
+class ScriptedSource(NamedTuple):
+    """A source whose last page lacks what comes by JavaScript."""
+
+    given: str
+    url: str | None
+    need: ScriptNeed
+    is_rendered: bool
+    """Whether it lacks that although it was rendered."""
+
+
 class PageTable(Table):
     """The bytes of pages, by their digests."""
 
@@ -44,7 +56,21 @@ class PageTable(Table):
             content=zlib.compress(document.content) if keep_content else None,
             media_type=document.media_type.value,
             charset=document.charset,
+            is_rendered=document.is_rendered,
         )
+        for position, (reference, text) in enumerate(document.style_sheets if keep_content else ()):
+            sheet = sha256(text.encode()).hexdigest()
+            if not self._db.scalar("SELECT 1 FROM style_sheets WHERE digest = ?", sheet):
+                self._db.insert("style_sheets", digest=sheet, text=zlib.compress(text.encode()))
+            self._db.insert("page_sheets", page=digest, position=position, reference=reference, sheet=sheet)
+
+    def style_sheets(self, digest: str) -> tuple[StyleSheet, ...]:
+        query = "SELECT reference, text FROM page_sheets JOIN style_sheets ON digest = sheet WHERE page = ?"
+        rows = self._db.execute(f"{query} ORDER BY position", digest)
+        return tuple(StyleSheet(reference, zlib.decompress(text).decode()) for reference, text in rows)
+
+    def is_rendered(self, digest: str) -> bool:
+        return bool(self._db.scalar("SELECT is_rendered FROM pages WHERE digest = ?", digest))
 
     def document(self, version: PageVersion) -> Document | None:
         """Return one version of a source as a document, or None if its bytes are not kept."""
@@ -66,6 +92,8 @@ class PageTable(Table):
             member=member,
             charset=charset,
             hints=decode_hints(self._db.scalar("SELECT hints FROM leads WHERE url = ? AND hints != '[]'", given)),
+            style_sheets=self.style_sheets(version.page),
+            is_rendered=self.is_rendered(version.page),
         )
 
     def digests_of(self, origin: str) -> list[str]:
@@ -86,15 +114,21 @@ class PageTable(Table):
         """Delete a page's bytes and the text that its readings hold, but keep its row."""
         self._db.execute("UPDATE readings SET text = NULL WHERE page = ?", digest)
         self._db.execute("UPDATE pages SET content = NULL WHERE digest = ?", digest)
+        self._delete_sheets(digest)
 
     def delete_unused(self, digests: Iterable[str]) -> None:
         """Delete those of these pages that no source and no reading uses."""
+        query = "SELECT 1 FROM sources WHERE page = ?1 UNION ALL SELECT 1 FROM readings WHERE page = ?1"
         for digest in digests:
-            self._db.execute(
-                """DELETE FROM pages WHERE digest = ? AND NOT EXISTS (SELECT 1 FROM sources WHERE page = digest)
-                   AND NOT EXISTS (SELECT 1 FROM readings WHERE page = digest)""",
-                digest,
-            )
+            if not self._db.scalar(query, digest):
+                self._delete_sheets(digest)
+                self._db.execute("DELETE FROM pages WHERE digest = ?", digest)
+
+    def _delete_sheets(self, digest: str) -> None:
+        """Detach a page's style sheets, and delete those that no other page has."""
+        for sheet in self._db.column("DELETE FROM page_sheets WHERE page = ? RETURNING sheet", digest):
+            if not self._db.scalar("SELECT 1 FROM page_sheets WHERE sheet = ?", sheet):
+                self._db.execute("DELETE FROM style_sheets WHERE digest = ?", sheet)
 
 
 class SourceTable(Table):
@@ -137,8 +171,28 @@ class SourceTable(Table):
         )
 
     def with_same_page(self, source: int) -> list[int]:
-        """Return the sources whose latest bytes are the same as this one's."""
-        return self._db.column("SELECT id FROM sources WHERE page = (SELECT page FROM sources WHERE id = ?)", source)
+        """Return the sources whose latest bytes are the same as this one's, whatever their style sheets."""
+        digest = content_digest(self._db.scalar("SELECT page FROM sources WHERE id = ?", source) or "")
+        return self._db.column("SELECT id FROM sources WHERE page BETWEEN ?1 AND ?1 || '+~'", digest)
+
+    def rendered_urls(self) -> list[str]:
+        """Return the URLs of which a rendered page is the latest, or is what their facts come from."""
+        return self._db.column(
+            """SELECT url FROM sources JOIN pages ON digest = page WHERE is_rendered
+               UNION SELECT url FROM readings JOIN pages ON digest = readings.page JOIN sources ON sources.id = source
+               WHERE is_rendered AND retired IS NULL"""
+        )
+
+    def needing_script(self) -> list[ScriptedSource]:
+        rows = self._db.execute(
+            """SELECT given, url, script_need, is_rendered FROM sources JOIN pages ON digest = page
+               WHERE script_need NOT NULL ORDER BY id"""
+        )
+        return [ScriptedSource(given, url, ScriptNeed(need), bool(rendered)) for given, url, need, rendered in rows]
+
+    def set_script_need(self, version: PageVersion, need: ScriptNeed | None) -> None:
+        """Record what a page lacks, if it is the source's latest."""
+        self._db.execute("UPDATE sources SET script_need = ? WHERE id = ? AND page = ?", need, *version)
 
     def ingested_urls(self) -> list[str]:
         """Return the URLs that were given to `ingest`, as opposed to those that a crawl found."""

@@ -8,6 +8,7 @@ from pyoxigraph import NamedNode
 
 from ontoextract.claims.claims import Claims, graph_name, origin_of
 from ontoextract.claims.provenance import move_to_graph
+from ontoextract.extraction.script_needs import ScriptNeed
 from ontoextract.rdf.facts import local, path_of
 from ontoextract.rdf.namespaces import PROV
 from ontoextract.sources.document import Document
@@ -34,7 +35,9 @@ class PageIntake:
     def store_page(self, document: Document, claims: Claims, keep_content: bool) -> Outcome:
         """Store a source's latest bytes and their claims, in place of what the source said before."""
         old_pages = self._ledger.pages.digests_of(origin_of(document))
-        outcome = self._store_version(save_source(self._ledger, document, keep_content), claims)
+        version = save_source(self._ledger, document, keep_content)
+        self._ledger.sources.set_script_need(version, claims.script_need)
+        outcome = self._store_version(version, claims)
         self._ledger.pages.delete_unused(old_pages)
         return outcome
 
@@ -42,6 +45,7 @@ class PageIntake:
         """Replace a reading's claims by those from a new extraction of the same bytes."""
         reading = self._ledger.readings.get(reading_id)
         claims = self._with_graph_and_time_of(reading, claims)
+        self._ledger.sources.set_script_need(PageVersion(reading.source, reading.page), claims.script_need)
 
         def save() -> int:
             self._ledger.readings.replace_claims(reading.id, claims, self._fingerprint)
@@ -60,7 +64,7 @@ class PageIntake:
             readings.set_passed_over(reading.id, None)
             return self.replace_claims(reading.id, claims)
         old_members = self._ledger.members.of_reading(reading.id)
-        if old_members and not claims.records:
+        if (old_members and not claims.records) or self._lacks_what_was_rendered(version, claims, reading):
             readings.set_passed_over(reading.id, version.page)
             return "passed over"
         if old_members and self._repository.has_changed_subject(old_members[0], claims):
@@ -74,6 +78,14 @@ class PageIntake:
 
         self._save_and_merge(version.source, reading.id, claims, save)
         return "changed"
+
+    def _lacks_what_was_rendered(self, version: PageVersion, claims: Claims, reading: ReadingRow) -> bool:
+        """Return whether the new page is only the shell of the one that the reading had from a browser."""
+        pages = self._ledger.pages
+        if claims.script_need not in (ScriptNeed.PAGE, ScriptNeed.DATES) or not pages.is_rendered(reading.page):
+            return False
+        known_lacks = {problem.message for problem in self._ledger.readings.details(reading.id).problems}
+        return not pages.is_rendered(version.page) or claims.script_need.message(is_rendered=True) not in known_lacks
 
     def _add_reading(self, version: PageVersion, claims: Claims, now: str, retired: Sequence[int] = ()) -> None:
         def save() -> int:

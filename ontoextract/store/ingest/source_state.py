@@ -25,6 +25,8 @@ class Receipt:
     change: Outcome
     kind: str | None = None
     violations: tuple[str, ...] = ()
+    needs_javascript: str | None = None
+    """A message, if the page lacks what comes by script."""
 
 
 @cache
