@@ -101,8 +101,8 @@ DECLARED_OUTPUTS = {
     "captions": _outputs(traits="generic inAddress selfLink leading"),
     "dates": _outputs(
         "firstDay lastDay year opens approximate replaces offset instant timeInferred time zone",
-        """range long yearless numeric vague monthOnly struck revised withdrawn counted timed weekday opensLine
-        newestFirst""",
+        """range long yearless numeric vague monthOnly struck revised advanced withdrawn counted timed weekday
+        opensLine newestFirst""",
     ),
     "dayRuns": _outputs(traits="opensRun closesRun"),
     "daySent": _outputs(),

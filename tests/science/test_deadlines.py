@@ -1,7 +1,11 @@
 """The layouts in which calls give their dates."""
 
 import pytest
+from pyoxigraph import NamedNode
 from support.extracting import call, extracted, record
+
+from ontoextract.domain.domain import load_domain
+from ontoextract.domain.extractors.declarations import Labelled
 
 DUE, TOLD, FINAL = "2027-02-12", "2027-04-09", "2027-05-14"
 
@@ -298,3 +302,12 @@ def test_a_passed_date_with_its_label_in_brackets_is_not_replaced():
 def test_a_date_on_its_own_line_with_a_colon_or_a_remark(body):
     assert deadlines(body, "kind", "date") == [("submission", DUE), ("notification", TOLD)]
     assert record(call(body))["timeZone"] == "-12:00"
+
+
+def test_the_shipped_cues_are_the_contexts_of_the_deadline_extractors():
+    cfp = "https://w3id.org/ontoextract/science/extractors#"
+    rules = load_domain("science").extraction
+    fields = {field.iri: field for wrapper in rules.wrappers for field in wrapper.fields}
+    relations = (extractor.relation for extractor in fields[NamedNode(cfp + "deadlines")].extractors)
+    contexts = {relation.context for relation in relations if isinstance(relation, Labelled)}
+    assert set(rules.data_extractors[NamedNode(cfp + "shippedCue")].means) == contexts

@@ -15,8 +15,9 @@ _MAX_COUNT_CHARACTERS = 36
 _MAX_REFERENCE_CHARACTERS = 60
 _MAX_DURATIONS = 40
 """Keeps the time linear on a page that is full of them."""
-_DIGITS_BEFORE = re.compile(r"(?<![\w.,/–-])(\d{1,3})[ -]?\Z")
+_DIGITS_BEFORE = re.compile(r"(?<![\w.,/–-])(\d{1,3})\)?[ -]?\Z")
 _ENDS_REFERENCE = re.compile(r"[,;:)\t–]| - ")
+_CLAUSE = re.compile(r"[\w ]{1,40},([\w ]{1,30})")
 _OPENS_VALUE = re.compile(r"(?:[:\t–]| -) ?\Z")
 _REMARK_MARK = re.compile(r"[(\[:\t–!*]| - ")
 
@@ -88,6 +89,8 @@ def _counted_date(
     base = None
     if following:
         is_reference = rest.end - rest.start <= _MAX_REFERENCE_CHARACTERS and not _ENDS_REFERENCE.search(page[rest])
+        clause = _CLAUSE.fullmatch(page.text, rest.start, rest.end)
+        is_reference |= bool(is_value and clause and labels.mentions("due", Span(*clause.span(1))))
         # In "a week before the fees are due (5 May)" the bracket may hold either date.
         if is_reference and not _is_named(dates, duration.times(-1).after(following.last)):
             base = following
@@ -129,7 +132,8 @@ def _apply_notice(labels: DateLabels, dates: list[DateExpression], span: Span, d
     scene, page = labels.tokens.scene, labels.tokens.page
     sentence = labels.sentences.around(span)
     verbs = scene.within(WORDS.movedBy, Span(max(sentence.start, span.start - _MAX_REFERENCE_CHARACTERS), sentence.end))
-    if not verbs or scene.within(WORDS.hypothetical, sentence) or not labels.is_label(sentence):
+    is_hypothetical = scene.within(WORDS.hypothetical, Span(sentence.start, span.end + len(" if")))
+    if not verbs or is_hypothetical or not labels.is_label(sentence):
         return
     verb = verbs[0]
     notice = " ".join(page.text[min(verb.start, span.start) : max(verb.end, span.end)].split())

@@ -10,7 +10,7 @@ from ontoextract.common.sentences import Abbreviations, sentence_end
 from ontoextract.common.text import WORD, Span
 from ontoextract.rdf.namespaces import WORDS
 from ontoextract.recognizers.dates.date_labels import DateLabels, column_header
-from ontoextract.recognizers.dates.date_language import AND, ARROW, COMMA, DASH, SLASH, SPACE, UNTIL
+from ontoextract.recognizers.dates.date_language import AND, ARROW, BAR, COMMA, DASH, SLASH, SPACE, UNTIL
 from ontoextract.recognizers.dates.date_tokens import DateTokens
 from ontoextract.recognizers.dates.date_values import DateExpression, WrittenDay, nearest_year, years_crossed
 from ontoextract.recognizers.span_tools import include_closing_bracket
@@ -23,6 +23,7 @@ _MAX_GAP_CHARACTERS = 70
 _MAX_FORMERLY_DISTANCE = 30
 _MAX_WORDS_IN_PLACEHOLDER = 5
 _CELLS_OF_LABEL_OLD_AND_NEW = 3
+_MAX_CONTRAST_CHARACTERS = 14
 _MAX_OTHER_WORDS = 2
 """Apart from a revision word, as in "paper submission extended to"."""
 _REMARKS = re.compile(r"\)?(?: ?[(\[][^()\[\]\n\t]{1,60}[)\]])+")
@@ -71,7 +72,7 @@ def _is_range(labels: DateLabels, opening: DateExpression, closing: DateExpressi
     is_in_figures = opening.is_numeric and closing.is_numeric and closing.start == opening.end + 1
     if connector == SLASH and (is_in_figures or tokens.page.block_at(opening.start).name):
         return True  # an ISO 8601 interval
-    return connector in (AND, COMMA, DASH, SLASH) and _is_next_day(opening, closing, connector)
+    return connector in (AND, COMMA, DASH, SLASH, BAR) and _is_next_day(opening, closing, connector)
 
 
 def _arrow_spans_days(labels: DateLabels, opening: DateExpression, closing: DateExpression) -> bool:
@@ -142,6 +143,8 @@ def collapse_revisions(
 def _revises(tokens: DateTokens, earlier: DateExpression, later: DateExpression, labels: NamedNode | None) -> bool:
     if earlier.label or later.label:
         return False
+    if _is_denied_for(tokens, earlier, later):
+        return True
     gap = Span(earlier.end, later.start)
     remark = _REMARKS.match(tokens.page.text, gap.start, gap.end)
     is_one_struck = earlier.is_struck != later.is_struck
@@ -227,23 +230,32 @@ def _collapse(tokens: DateTokens, chain: list[DateExpression]) -> DateExpression
 def _leads_to(tokens: DateTokens, old: DateExpression, new: DateExpression) -> bool:
     """Return whether an arrow or words say that the second date replaces the first, even if it is earlier."""
     gap = Span(old.end, new.start)
-    return tokens.connector(gap.start, gap.end) == ARROW or bool(tokens.scene.within(WORDS.replacedBy, gap))
+    is_said = bool(tokens.scene.within(WORDS.replacedBy, gap)) or _is_denied_for(tokens, old, new)
+    return is_said or tokens.connector(gap.start, gap.end) == ARROW
+
+
+def _is_denied_for(tokens: DateTokens, old: DateExpression, new: DateExpression) -> bool:
+    """Return whether the dates stand as in "not 5 May but 9 May"."""
+    if new.start - old.end > _MAX_CONTRAST_CHARACTERS:
+        return False
+    is_contrast = bool(tokens.scene.within(WORDS.contrast, Span(old.end, new.start)))
+    return is_contrast and tokens.follows_concept(old.start, WORDS.negation, _MAX_CONTRAST_CHARACTERS)
 
 
 def mark_withdrawn(labels: DateLabels, dates: list[DateExpression]) -> None:
     """Set `is_withdrawn` on each date whose successor is a placeholder such as "TBA"."""
     tokens, page = labels.tokens, labels.tokens.page
-    if not tokens.scene.find(WORDS.pending):
+    if not tokens.scene.find(WORDS.withdrawal):
         return
     for index, expression in enumerate(dates):
         limit = dates[index + 1].start if index + 1 < len(dates) else len(page.text)
         after = Span(expression.end, min(limit, expression.end + _MAX_GAP_CHARACTERS))
         before = Span(max(expression.start - _MAX_BETWEEN_DISTANCE, 0), expression.start)
-        gaps = [Span(expression.end, word.start) for word in tokens.scene.within(WORDS.pending, after)[:1]]
+        gaps = [Span(expression.end, word.start) for word in tokens.scene.within(WORDS.withdrawal, after)[:1]]
         if not expression.is_struck:
             expression.is_withdrawn = any(tokens.connector(gap.start, gap.end) == ARROW for gap in gaps)
             continue
-        gaps += (Span(word.end, expression.start) for word in tokens.scene.within(WORDS.pending, before))
+        gaps += (Span(word.end, expression.start) for word in tokens.scene.within(WORDS.withdrawal, before))
         expression.is_withdrawn = any(_is_in_one_entry(labels, gap, expression) for gap in gaps)
 
 

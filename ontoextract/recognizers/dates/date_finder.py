@@ -253,6 +253,7 @@ def _traits(expression: DateExpression, is_yearless: bool) -> dict[str, float]:
         "struck": expression.is_struck,
         "withdrawn": expression.is_withdrawn,
         "counted": expression.shift is not None and not expression.shift.is_revision,
+        "advanced": any(old.as_date > expression.last.as_date for old in expression.replaces),
         "revised": bool(expression.replaces),
         "timed": expression.time is not None or expression.zone is not None,
         "weekday": expression.weekday is not None,

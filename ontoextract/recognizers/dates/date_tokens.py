@@ -136,7 +136,7 @@ class DateTokens:
     def _with_worded_days(self, tokens: list[DateToken]) -> list[DateToken]:
         """Add the days that are written in words. Such a word counts only beside a month that has no other day."""
         worded = [
-            DateToken(word.start, self._end_of_worded_day(word), DAY, int(word.text), is_marked=True)
+            DateToken(word.start, self._end_with_noun(word), DAY, int(word.text), is_marked=True)
             for word in self.scene.find(WORDS.dayInWords)
         ]
         if not worded:
@@ -154,8 +154,8 @@ class DateTokens:
                     accepted.update(day.start for day in before or after)
         return self._without_overlaps([*tokens, *(day for day in worded if day.start in accepted)])
 
-    def _end_of_worded_day(self, word: Span) -> int:
-        """Return where a day in words ends, which in "the fifth day of May" is after the noun."""
+    def _end_with_noun(self, word: Span) -> int:
+        """Return where a day ends, which in "the fifth day of May" is after the noun."""
         noun = self.scene.within(WORDS.dayUnit, Span(word.end, word.end + 2))
         return noun[0].end if noun else word.end
 
@@ -257,7 +257,8 @@ class DateTokens:
             return DateToken(start, match.end("digits"), YEAR, int(digits))
         if len(digits) > 2 or (not follows_token and self._belongs_to_word_before(start)) or self._starts_word(end):
             return DateToken(start, end, OTHER)
-        return self._day_token(match, int(digits), is_ordinal=bool(match["ordinal"]))
+        day = self._day_token(match, int(digits), is_ordinal=bool(match["ordinal"]))
+        return day._replace(end=self._end_with_noun(Span(start, end))) if day.is_marked else day
 
     def _day_token(self, match: re.Match[str], number: int, is_ordinal: bool = False) -> DateToken:
         if not 1 <= number <= 31:
