@@ -36,6 +36,11 @@ class MergedEntity:
     certainty: Mapping[Slot, float] = field(default_factory=dict)
     """For each slot, the chance that its winner and not a rival is right. It scales the confidence that is shown."""
 
+    def confidence(self, slot: Slot) -> float | None:
+        """Return the probability that the slot's winner is right, or None if it has no evidence."""
+        winner = self.slots[slot][0]
+        return round(winner.confidence * self.certainty.get(slot, 1.0), 2) if winner.evidence else None
+
     def cited_facts(self, entity: NamedNode, iris: Mapping[Value, NamedNode]) -> list[Fact]:
         """Return the evidence to show for the entity's values, as facts about the entity and its parts' `iris`.
 

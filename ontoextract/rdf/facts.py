@@ -12,6 +12,8 @@ from ontoextract.rdf.namespaces import RDF
 LOCAL = "ontoextract:/"
 """The placeholder base of our own IRIs. A store's real base replaces it only when the public graph is built."""
 DEFAULT_BASE = "http://localhost:8000/"
+SURE = 0.95
+"""The confidence from which a value can be published with nobody looking at it."""
 
 Value = NamedNode | Literal
 Reasons = tuple[tuple[str, float], ...]
