@@ -13,6 +13,7 @@ from ontoextract.events.event_filter import EventFilter
 from ontoextract.services import correct, crawl, export, ingest, publish, review, search, validate
 from ontoextract.services import extract as extract_service
 from ontoextract.services import query as query_service
+from ontoextract.services.check import check_values
 from ontoextract.services.correct import CorrectionReport, ForgetReport, LinkReport, StoredCorrection
 from ontoextract.services.crawl import CrawledAddress, CrawlReport
 from ontoextract.services.explain_record import RecordExplanation, explain_record
@@ -350,6 +351,10 @@ class Store:
         if not keys and remove is not True:
             raise UsageError("`remove` names no key: give True to remove the whole record")
         return correct.remove_values(self.folder, record, correct.parse_key_values(keys), note)
+
+    def check(self, record: str, *keys: str, note: str | None = None) -> CorrectionReport:
+        """Mark values as checked, each named by `KEY` or `KEY=VALUE`. A mark lapses when its value changes."""
+        return check_values(self.folder, record, correct.parse_key_values(keys), note)
 
     def corrections(self) -> list[StoredCorrection]:
         """Return all corrections, including those that were undone."""

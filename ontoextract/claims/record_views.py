@@ -124,5 +124,7 @@ def _evidence_json(value: RecordValue, ontology: Ontology) -> Json | None:
         "rule": ontology.short(evidence.extractor),
         "confidence": round(evidence.confidence, 3),
     }
+    if evidence.checked:
+        own["checked"] = evidence.checked
     differing = {key: other for key, other in _evidence_by_key(value.fields, ontology).items() if other != own}
     return {**own, "fields": differing} if differing else own

@@ -44,6 +44,8 @@ class Evidence:
     reasons: Reasons = ()
     graph: NamedNode | None = field(default=None, compare=False)
     """The source's graph, if the evidence was read back from one."""
+    checked: str | None = None
+    """The ISO day on which a person checked or set the value. Only a merged record's evidence has it."""
 
 
 class Fact(NamedTuple):

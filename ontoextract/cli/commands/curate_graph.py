@@ -29,7 +29,7 @@ from ontoextract.sources.document import PAGE_TIMEOUT_SECONDS
 if TYPE_CHECKING:
     from ontoextract.services.correct import CorrectionReport
 
-_CORRECT_HELP = """Set or remove a value, or merge or split records.
+_CORRECT_HELP = """Set, remove or check a value, or merge or split records.
 
 A correction must pass SHACL, overrides every page, and holds until it is undone.
 
@@ -124,6 +124,25 @@ def remove(
     from ontoextract.services import correct as service
 
     _print_correction(service.remove_values(store, record, service.parse_key_values(values or []), reason))
+
+
+def check(
+    record: RecordArgument,
+    values: Annotated[list[str], typer.Argument(metavar="KEY[=VALUE]...", help="The values that you found right.")],
+    reason: Annotated[str | None, typer.Option("--note", metavar="TEXT", help="A remark, for `correct list`.")] = None,
+    store: StoreOption = DEFAULT_STORE,
+) -> None:
+    """Mark values as checked. Pages can still change a value, and its mark then lapses.
+
+    \b
+    Example:
+      ontoextract correct check quill-2027 submissionDeadline startDate
+    """
+    from ontoextract.services.check import check_values
+    from ontoextract.services.correct import parse_key_values
+
+    number = check_values(store, record, parse_key_values(values), reason).number
+    note(f"Marked as checked. To undo that, run `ontoextract correct undo {number}`.")
 
 
 def merge(
@@ -282,5 +301,5 @@ def _print_correction(report: "CorrectionReport") -> None:
         note(f"Saved as correction {report.number}. To undo it, run `ontoextract correct undo {report.number}`.")
 
 
-_CORRECT = CommandGroup("correct", _CORRECT_HELP, (set_, remove, merge, split, undo, list_))
+_CORRECT = CommandGroup("correct", _CORRECT_HELP, (set_, remove, check, merge, split, undo, list_))
 COMMANDS = (changes, review, _CORRECT, link, forget, rebuild)

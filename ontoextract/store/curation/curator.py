@@ -10,6 +10,7 @@ from ontoextract.rdf.facts import local
 from ontoextract.store.curation.corrector import Corrector, format_assignments
 from ontoextract.store.curation.erasure import Eraser
 from ontoextract.store.curation.link_import import Linker, read_link_file
+from ontoextract.store.curation.marks import add_mark, values_to_mark
 from ontoextract.store.curation.saved_searches import remove_forgotten_passages
 from ontoextract.store.db.codecs import printable_path
 from ontoextract.store.db.ledger import Ledger, require_store
@@ -37,6 +38,15 @@ class Curator:
         entity, corrector = self._corrector(record, note)
         action = "remove" if given else "drop"
         return self._once(action, entity, format_assignments(given), note, lambda: corrector.remove(entity, given))
+
+    def check(self, record: str, given: Sequence[Assignment], note: str | None = None) -> int:
+        """Mark values of a record as checked."""
+        entity = find_entity(self.ledger, record)
+        repository = self._repository(entity)
+        marks = values_to_mark(repository, entity, given)
+        return self._once(
+            "check", entity, format_assignments(marks), note, lambda: add_mark(repository, entity, marks, note)
+        )
 
     def merge(self, record: str, other: str, note: str | None = None) -> int:
         """Merge another entity, or the records of a source, into an entity."""

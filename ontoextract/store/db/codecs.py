@@ -222,7 +222,8 @@ def encode_evidence(facts: Iterable[Fact]) -> bytes:
         assert evidence.graph
         statement = [subject.value, property_.value, _encode_value(value)]
         quote = [evidence.graph.value, evidence.quote, evidence.start, evidence.end]
-        rows.append(json.dumps([*statement, *quote, evidence.extractor.value, round(evidence.confidence, 3)]))
+        checked = [evidence.checked] if evidence.checked else []
+        rows.append(json.dumps([*statement, *quote, evidence.extractor.value, round(evidence.confidence, 3), *checked]))
     return compress_text(f"[{','.join(sorted(rows))}]")
 
 
@@ -233,8 +234,10 @@ def decode_evidence(data: bytes, base: str) -> list[Fact]:
         return NamedNode(base + iri.removeprefix(LOCAL) if iri.startswith(LOCAL) else iri)
 
     facts = []
-    for subject, property_, value, graph, quote, start, end, extractor, confidence in json.loads(decompress_text(data)):
-        evidence = Evidence(quote, start, end, NamedNode(extractor), confidence, graph=node(graph))
+    for row in json.loads(decompress_text(data)):
+        subject, property_, value, graph, quote, start, end, extractor, confidence, *day = row
+        checked = day[0] if day else None
+        evidence = Evidence(quote, start, end, NamedNode(extractor), confidence, graph=node(graph), checked=checked)
         term = node(value) if isinstance(value, str) else _decode_literal(*value)
         facts.append(Fact(node(subject), NamedNode(property_), term, evidence))
     return facts

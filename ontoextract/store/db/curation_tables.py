@@ -21,7 +21,7 @@ class Correction:
     id: int
     made: str
     action: str
-    """`set`, `remove`, `drop`, `merge`, `split` or `link`."""
+    """`set`, `remove`, `drop`, `check`, `merge`, `split` or `link`."""
     subject: str | None
     said: str
     """The arguments, as the user gave them."""
@@ -90,6 +90,11 @@ class CorrectionTable(Table):
             entity,
         )
         return [_correction_facts(*row) for row in rows]
+
+    def marks_of(self, entity: str) -> list[Correction]:
+        """Return the checked marks that are not undone, of an entity and those merged into it, oldest first."""
+        query = f"{WITH_ABSORBED} {_SELECT_CORRECTION} WHERE subject IN absorbed AND undone IS NULL"
+        return [Correction(*row) for row in self._db.execute(f"{query} AND action = 'check' ORDER BY id", entity)]
 
     def subjects_with_set_values(self, domain: str) -> list[str]:
         """Return the subject of each `set` correction in force, oldest first."""

@@ -17,6 +17,7 @@ from ontoextract.rdf.facts import Fact, Facts, Value, local
 from ontoextract.rdf.namespaces import OWL, PROV
 from ontoextract.store.db.entity_tables import CONCEPT_SCOPE, MentionRow
 from ontoextract.store.entities import history, joins
+from ontoextract.store.entities.checked_values import CheckedValues
 from ontoextract.store.entities.history import Cause
 from ontoextract.store.entities.iris import IriMinter, PartIri, assign_part_iris
 from ontoextract.store.entities.members import MemberRepository
@@ -70,7 +71,8 @@ class EntityWriter:
         values = history.summarise(entity, merged, parts, domain)
         summary = {slot: value.line for slot, value in values.items()}
         turtle = _sorted_turtle(description)
-        if ledger.entities.save(entity, turtle, summary, merged.cited_facts(record, iris)):
+        cited_facts = CheckedValues(ledger, entity, merged, domain).mark(merged.cited_facts(record, iris), iris)
+        if ledger.entities.save(entity, turtle, summary, cited_facts):
             history.record_changes(ledger, entity, turtle, values, self._cause)
 
         mentions = [_mention(part, part_facts[part.path]) for part in parts.values() if part.is_shared]
