@@ -10,6 +10,7 @@ from ontoextract.crawl.scope import CrawlLimits, UrlFilters
 from ontoextract.domain.folders import DEFAULT_DOMAIN
 from ontoextract.errors import SourceError, UsageError
 from ontoextract.events.event_filter import EventFilter
+from ontoextract.rdf.facts import SURE
 from ontoextract.services import correct, crawl, export, ingest, publish, review, search, validate
 from ontoextract.services import extract as extract_service
 from ontoextract.services import query as query_service
@@ -321,8 +322,23 @@ class Store:
     def review(
         self, record: str | None = None, *, below: float = REVIEW_BELOW, domain: StrPath | None = None
     ) -> list[ReviewEntry]:
-        """Return the conflicts, the withheld facts, and the values with a confidence `below` the threshold."""
+        """Return all that a person might check, record by record. A value is doubtful `below` this confidence."""
         return review.review(self.folder, record, below=below, domain=_text(domain))
+
+    def review_queue(
+        self,
+        record: str | None = None,
+        *,
+        below: float = SURE,
+        domain: StrPath | None = None,
+        now: datetime | None = None,
+        everything: bool = False,
+    ) -> list[ReviewEntry]:
+        """Return what the table of `review` shows, with the most at stake first. `everything` is its `--all`."""
+        queue = review.review_queue(
+            self.folder, record, below=below, domain=_text(domain), now=now, everything=everything
+        )
+        return review.add_page_rivals(self.folder, queue)
 
     def explain(self, record: StrPath) -> RecordExplanation:
         """Return a record's pages, why they were joined, and why each value won. A source stands for its record."""

@@ -80,7 +80,7 @@ def make_claims(document: Document, page: Page, extraction: PageExtraction, doma
     for fact in _masked_in_graph(extraction.facts, graph, problems):
         if fact.property in domain.shortcuts:
             message = f"{domain.ontology.short(fact.property)} is a shortcut: it is derived, not extracted"
-            problems.append(Problem("warning", message))
+            problems.append(Problem("warning", message, "extracted-shortcut"))
         else:
             facts.append(fact)
     typed = Facts(domain.ontology.with_superclasses(facts)).reached_from(records)
@@ -122,6 +122,7 @@ def _masked_in_graph(facts: Iterable[Fact], graph: NamedNode, problems: list[Pro
         try:
             new_value = rename(value, graph) if is_node else mask_value(value)
         except ValueError:
-            problems.append(Problem("warning", f"{local_name(property_)} left out: the link holds a mail address"))
+            message = f"{local_name(property_)} left out: the link holds a mail address"
+            problems.append(Problem("warning", message, "private-link"))
             continue
         yield Fact(rename(subject, graph), property_, new_value, mask_evidence(evidence) if evidence else None)

@@ -65,8 +65,8 @@ class Validator:
             simple = [result for result in violations if result.constraint != SH.SPARQLConstraintComponent]
             facts, newly_withheld = self._remove_violating(simple or violations, facts, records, withheld)
             withheld += newly_withheld
-        problems = [Problem("violation", entry.message) for entry in withheld]
-        problems += [Problem(result.severity, self._warning_message(result, facts)) for result in results]
+        problems = [Problem("violation", entry.message, "withheld") for entry in withheld]
+        problems += [Problem(result.severity, self._warning_message(result, facts), "unusual") for result in results]
         return ValidationResult(facts, tuple(withheld), tuple(dict.fromkeys(problems)))
 
     def withhold(self, violation: ShaclResult, blamed: list[Fact], facts: Facts) -> Withheld:

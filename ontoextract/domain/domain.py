@@ -17,6 +17,7 @@ from ontoextract.domain.folders import DEFAULT_DOMAIN, DomainFolders, locate
 from ontoextract.domain.graph.identity_rules import IdentityRules
 from ontoextract.domain.graph.merge_rules import MergeRules
 from ontoextract.domain.graph.ontology import Ontology
+from ontoextract.domain.graph.review_rules import ReviewRules
 from ontoextract.domain.graph.schemes import Schemes
 from ontoextract.domain.graph.shapes import Shapes
 from ontoextract.domain.graph.shortcuts import Shortcut, compile_shortcuts
@@ -127,6 +128,11 @@ class Domain:
     def merging(self) -> MergeRules:
         """The rules by which the values of an entity's pages compete."""
         return MergeRules(self.shapes, self.ontology)
+
+    @cached_property
+    def review(self) -> ReviewRules:
+        """The rules by which `review` chooses and orders what it lists."""
+        return ReviewRules(self.shapes.triples, self.ontology)
 
     @cached_property
     def agent(self) -> "AgentRules":

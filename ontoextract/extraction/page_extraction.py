@@ -1,11 +1,12 @@
 """The result of extraction on one page: facts with their evidence, the candidates that lost, and problems."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal as OneOf
 
 from pyoxigraph import NamedNode
 
+from ontoextract.common.text import Span
 from ontoextract.extraction.script_needs import ScriptNeed
 from ontoextract.rdf.facts import Evidence, Fact, Reasons
 from ontoextract.rdf.namespaces import Namespace
@@ -14,6 +15,10 @@ PAGE_NODES = Namespace("urn:ontoextract:node:")
 """Where extraction names a page's records and their parts. `make_claims` moves them to the source's graph."""
 
 Severity = OneOf["info", "warning", "violation"]
+AMBIGUITIES = frozenset(
+    {"ambiguous-date", "missing-year", "wrong-weekday", "ambiguous-zone", "conflicting-zones", "ambiguous-place"}
+)
+"""The kinds of problem that say that a value could be read in another way."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +38,10 @@ class Problem:
     severity: Severity
     message: str
     kind: str | None = None
-    """A lasting name for programs, such as "ambiguous-zone". Not every problem has one."""
+    """A lasting name for programs, such as "ambiguous-zone". One that an older release stored has none."""
+    property: NamedNode | None = field(default=None, compare=False)
+    span: Span | None = field(default=None, compare=False)
+    """Where the value of that property stands, if the problem is about one."""
 
     def as_json(self) -> dict[str, str]:
         named = {"kind": self.kind} if self.kind else {}

@@ -80,12 +80,17 @@ class RecordBuilder:
         """Yield a warning for each winner that is ambiguous or oddly written."""
         for field, choice in self._shown_choices():
             for datum in (winner.datum for winner in choice.winners):
+                warnings: list[tuple[str | None, str]] = []
                 if datum.doubt:
-                    yield Problem("warning", f"{local_name(field.property)} left out: {datum.doubt}")
-                elif datum.remark:
-                    yield Problem("warning", f'"{self.workspace.page[datum]}" {datum.remark}')
-                if not datum.doubt:
-                    yield from (Problem("warning", caveat.message, caveat.kind) for caveat in datum.caveats)
+                    warnings.append((datum.warning_kind, f"{local_name(field.property)} left out: {datum.doubt}"))
+                else:
+                    if datum.remark:
+                        warnings.append((datum.warning_kind, f'"{self.workspace.page[datum]}" {datum.remark}'))
+                    warnings += datum.caveats
+                for kind, message in warnings:
+                    span = Span(datum.start, datum.end)
+                    span = self.excerpt.to_whole(span) if self.excerpt else span
+                    yield Problem("warning", message, kind, field.property, span)
 
     def rivals(self) -> Iterator[Rival]:
         """Yield the best losers of each field, one for each distinct value."""

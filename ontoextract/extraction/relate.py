@@ -65,7 +65,8 @@ def complete_year(datum: Datum, anchors: Sequence[Anchor], workspace: Workspace)
             if day := as_day(other.text):
                 slack = timedelta(anchor.slack_days if anchor.side == "before" else -anchor.slack_days)
                 return datum.unanchored.anchored(day + slack, cast(Side, anchor.side))
-    return replace(datum, doubt=f'"{workspace.page[datum]}" has no year, and nothing on the page gives one')
+    doubt = f'"{workspace.page[datum]}" has no year, and nothing on the page gives one'
+    return replace(datum, doubt=doubt, warning_kind="missing-year")
 
 
 def _may_read(datum: Datum, extractor: InformationExtractor, workspace: Workspace) -> bool:

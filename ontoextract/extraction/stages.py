@@ -23,13 +23,13 @@ from ontoextract.rdf.namespaces import WEB
 
 def extract_page(page: Page, domain: Domain) -> PageExtraction:
     """Classify a page and extract its records: by a site wrapper if one fits, and else by the general rules."""
-    problems = [Problem("warning", fault) for fault in page.faults]
+    problems = [Problem("warning", fault, "damaged-page") for fault in page.faults]
     if (written := day_written(page, domain.extraction.lexicon)) != page.written:
         page = replace(page, written=written)
     workspace = PageWorkspace(page, domain)
     language = workspace.languages[0]
     if need := script_need(workspace):
-        problems.append(Problem("warning", need.message(page.is_rendered)))
+        problems.append(Problem("warning", need.message(page.is_rendered), "needs-javascript"))
     if not page.blocks:
         return PageExtraction(
             (Verdict(WEB.Junk, 0, (("no text", 0),)),), language, problems=tuple(problems), script_need=need
@@ -69,11 +69,14 @@ def _apply_site_wrapper(workspace: Workspace, problems: list[Problem]) -> list[R
         name = workspace.domain.triples.short(site.iri)
         misses = [f"the site wrapper {name} finds nothing at {selection.locators[0]}" for selection in unmatched]
         if any(record.picks or (record.span and not site.page.has_values) for record in picked):
-            problems += (Problem("warning", f"{miss}: the general rules read that value") for miss in misses)
+            problems += (
+                Problem("warning", f"{miss}: the general rules read that value", "outdated-wrapper") for miss in misses
+            )
             records = [(picked_record(site, record, workspace), record.picks) for record in picked]
             return [record for record, picks in records if picks or record.is_complete]
         cause = misses[0] if misses else f"the site wrapper {name} finds nothing"
-        outdated.append(Problem("warning", f"{cause}: it no longer matches, so the general rules read the page"))
+        message = f"{cause}: it no longer matches, so the general rules read the page"
+        outdated.append(Problem("warning", message, "outdated-wrapper"))
     problems += outdated
     return []
 

@@ -57,6 +57,8 @@ class Datum(Span):
     """What is unsure about its facets. If it is chosen for a field, these are reported and the value is stated."""
     label: tuple[Span, ...] = field(default=(), compare=False)
     """The text that says what it is, if its recognizer knows better than the layout."""
+    warning_kind: str | None = field(default=None, compare=False)
+    """A lasting name for its doubt, or else for its remark, such as "ambiguous-date"."""
 
     @property
     def text(self) -> str:

@@ -14,7 +14,7 @@ from ontoextract.sources.document import PAGE_TIMEOUT_SECONDS
 _Choice = TypeVar("_Choice", bound=StrEnum)
 
 REVIEW_BELOW = 0.7
-"""By default, `review` lists the values whose confidence is below this."""
+"""By default, `review --format jsonl` lists the values whose confidence is below this. The queue has `SURE`."""
 SEARCH_LIMIT = 20
 PUBLISH_BATCH_SIZE = 1000
 PUBLISH_TIMEOUT_SECONDS = 300

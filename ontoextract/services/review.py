@@ -1,18 +1,23 @@
 """`review` and `changes`: what in a store needs a person's attention, and what has changed in it."""
 
+import dataclasses
 import re
-from collections.abc import Collection
-from dataclasses import asdict, dataclass
-from datetime import UTC, datetime, timedelta
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
+from ontoextract.common.days import LAST_ZONE
 from ontoextract.errors import UsageError
+from ontoextract.rdf.facts import SURE
 from ontoextract.services.options import REVIEW_BELOW
-from ontoextract.store.curation import review_queue
+from ontoextract.services.page_rivals import PageRivalFinder
+from ontoextract.store.curation.review_queue import all_concerns
+from ontoextract.store.curation.review_queue.remarks import ReviewRemark, SourcedValue
+from ontoextract.store.curation.review_queue.stakes import Section, Stake
 from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.entities import history
-from ontoextract.store.entities.members import open_members
 from ontoextract.store.lookup import find_domains, find_entity
 from ontoextract.store.reader import open_ledger
 from ontoextract.store.snapshots.pointer import Snapshot
@@ -43,12 +48,16 @@ class RecordChange:
 
 @dataclass(frozen=True)
 class ConflictingValue:
-    """A value that contradicts the one in the graph."""
+    """A value that contradicts the one in the graph. Its fields mean what those of `ReviewEntry` do."""
 
     value: str | None
     quote: str | None
     confidence: float | None
     source: str | None
+    start: int | None = None
+    end: int | None = None
+    graph: str | None = None
+    assignments: Mapping[str, str] | None = dataclasses.field(default=None, hash=False)
 
 
 @dataclass(frozen=True)
@@ -56,7 +65,7 @@ class ReviewEntry:
     """One thing for a person to check. Apart from `path`, the fields are those of `review --format jsonl`."""
 
     concern: str
-    """`conflict`, `withheld`, `doubtful`, `unattached` or `stale`."""
+    """What is the matter, such as `conflict`, `doubtful`, `missing` or `failed`."""
     id: str | None
     """The record's IRI. None for a page that belongs to no record."""
     field: str | None
@@ -64,28 +73,90 @@ class ReviewEntry:
     value: str | None
     quote: str | None
     confidence: float | None
+    """That of the quoted page's own reading."""
     source: str | None
     rivals: tuple[ConflictingValue, ...]
     path: str | None
     """The record's IRI without the store's base."""
+    section: str = Section.VALUES.value
+    """`due`, `problems` or `values`, which make up the queue; or `on-request`."""
+    due: str | None = None
+    """The coming day that it is about, or else the record's next."""
+    probability: float | None = None
+    """That the merged value is right, all pages considered."""
+    kind: str | None = None
+    """A lasting name for the particular case, such as `no-deadline` or `ambiguous-zone`."""
+    slot: tuple[str, str] | None = None
+    """The property's IRI, and what tells the value from the property's others."""
+    key: str | None = None
+    """The key with which `correct set` gives another value."""
+    item: Mapping[str, str] | None = dataclasses.field(default=None, hash=False)
+    """For an item of a list, the keys and values that tell `correct` which item is meant."""
+    assignments: Mapping[str, str] | None = dataclasses.field(default=None, hash=False)
+    """The keys and values with which `correct set` would give this very value."""
+    start: int | None = None
+    end: int | None = None
+    graph: str | None = None
+    """The IRI of the source's graph, into whose text `start` and `end` point."""
+    other: str | None = None
+    """The IRI of a twin."""
+
+    @property
+    def is_queued(self) -> bool:
+        return self.section != Section.ON_REQUEST
 
     def as_json(self) -> dict[str, Any]:
         rivals = [_json_object(asdict(rival)) for rival in self.rivals]
-        return _json_object(asdict(self) | {"rivals": rivals or None})
+        return _json_object(asdict(self) | {"rivals": rivals or None, "slot": list(self.slot) if self.slot else None})
 
 
 def review(
-    store: Path, record: str | None = None, *, below: float = REVIEW_BELOW, domain: str | None = None
+    store: Path,
+    record: str | None = None,
+    *,
+    below: float = REVIEW_BELOW,
+    domain: str | None = None,
+    now: datetime | None = None,
 ) -> list[ReviewEntry]:
-    """Return the conflicts, the withheld facts and the values with a confidence under `below`, record by record."""
+    """Return the entries of every concern and section, record by record."""
+    return [entry for entry, _ in _entries(store, record, below, domain, now)]
+
+
+def review_queue(
+    store: Path,
+    record: str | None = None,
+    *,
+    below: float = SURE,
+    domain: str | None = None,
+    now: datetime | None = None,
+    everything: bool = False,
+) -> list[ReviewEntry]:
+    """Return the queue, with the most at stake first. With `everything`, what is only listed on request follows."""
+    ranked = sorted(_entries(store, record, below, domain, now), key=lambda pair: pair[1].sort_key)
+    return [entry for entry, _ in ranked if everything or entry.is_queued]
+
+
+def add_page_rivals(store: Path, entries: Sequence[ReviewEntry]) -> list[ReviewEntry]:
+    """Give each doubtful value the best candidates that lost on its own page. This reads those pages again."""
     with open_ledger(store) as ledger:
-        base = ledger.base
-        entity = find_entity(ledger, record) if record else None
-        return [
-            _review_entry(remark, base)
-            for name in find_domains(ledger, domain)
-            for remark in review_queue.review(open_members(ledger, name), below, entity)
-        ]
+        finder, base = PageRivalFinder(ledger), ledger.base
+
+        def with_rivals(entry: ReviewEntry) -> ReviewEntry:
+            if entry.concern != "doubtful" or entry.rivals or not (entry.graph and entry.slot and entry.key):
+                return entry
+            found = finder.rivals(entry.graph.removeprefix(base), entry.slot, (entry.start, entry.end))
+            rivals = []
+            for rival in found:
+                assignments = {**(entry.item or {}), entry.key: rival.value or ""}
+                rivals.append(_rival(replace(rival, source=entry.source, assignments=assignments), base))
+            return replace(entry, rivals=tuple(rivals))
+
+        return list(map(with_rivals, entries))
+
+
+def day_of(now: datetime) -> date:
+    """Return the earliest day that is not yet over everywhere. A time with no zone is in UTC."""
+    return now.replace(tzinfo=now.tzinfo or UTC).astimezone(LAST_ZONE).date()
 
 
 def changes(
@@ -125,16 +196,40 @@ def snapshot_changes(ledger: Ledger, snapshot: Snapshot, entity: str | None = No
     return list(history.changes(ledger, None, entity, up_to=snapshot.pointer.entry))
 
 
-def _review_entry(remark: review_queue.ReviewRemark, base: str) -> ReviewEntry:
+def _entries(
+    store: Path, record: str | None, below: float, domain: str | None, now: datetime | None
+) -> list[tuple[ReviewEntry, Stake]]:
+    today = day_of(now or datetime.now(UTC))
+    with open_ledger(store) as ledger:
+        base = ledger.base
+        entity = find_entity(ledger, record) if record else None
+        remarks = all_concerns.review(ledger, find_domains(ledger, domain), below, today, entity)
+        return [(_review_entry(remark, stake, base), stake) for remark, stake in remarks]
+
+
+def _review_entry(remark: ReviewRemark, stake: Stake, base: str) -> ReviewEntry:
     return ReviewEntry(
         concern=remark.concern,
         id=base + remark.entity if remark.entity else None,
         field=remark.field,
         message=remark.message,
-        **asdict(remark.statement),
-        rivals=tuple(ConflictingValue(**asdict(rival)) for rival in remark.rivals),
+        **asdict(_rival(remark.statement, base)),
+        rivals=tuple(_rival(rival, base) for rival in remark.rivals),
         path=remark.entity,
+        section=stake.section.value,
+        due=stake.due.isoformat() if stake.due else None,
+        probability=remark.probability,
+        kind=remark.kind,
+        slot=(remark.slot.property.value, remark.slot.key) if remark.slot else None,
+        key=remark.key,
+        item=remark.item,
+        other=base + remark.other if remark.other else None,
     )
+
+
+def _rival(value: SourcedValue, base: str) -> ConflictingValue:
+    graph = base + value.graph if value.graph else None
+    return replace(ConflictingValue(**asdict(value)), graph=graph, assignments=value.assignments or None)
 
 
 def _json_object(fields: dict[str, Any]) -> dict[str, Any]:

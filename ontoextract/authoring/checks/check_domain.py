@@ -69,7 +69,7 @@ def check(domain: Domain) -> CheckReport:
         if not patterns:
             _run_examples(domain, report)
     try:
-        _ = domain.identity, domain.merging
+        _ = domain.identity, domain.merging, domain.review
         check_graph([], domain)
     except KnowledgeError as error:
         report.add(error)

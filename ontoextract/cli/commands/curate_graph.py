@@ -1,10 +1,11 @@
-"""The commands `changes`, `review`, `correct`, `link`, `forget` and `rebuild`."""
+"""The commands `changes`, `correct`, `link`, `forget` and `rebuild`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ontoextract.cli.commands.review_command import review
 from ontoextract.cli.help_layout import CommandGroup
 from ontoextract.cli.output.summaries import (
     print_forget_summary,
@@ -23,7 +24,7 @@ from ontoextract.cli.parameters import (
     StoreOption,
     WorkersOption,
 )
-from ontoextract.services.options import REVIEW_BELOW, Execution
+from ontoextract.services.options import Execution
 from ontoextract.sources.document import PAGE_TIMEOUT_SECONDS
 
 if TYPE_CHECKING:
@@ -65,27 +66,6 @@ def changes(
     from ontoextract.services import review as service
 
     print_changes(service.changes(store, record, since=since, domain=domain), format_)
-
-
-def review(
-    record: OptionalRecordArgument = None,
-    below: Annotated[
-        float, typer.Option(min=0, max=1, metavar="CONFIDENCE", help="List the values with a lower confidence.")
-    ] = REVIEW_BELOW,
-    format_: ListFormatOption = ListFormat.TABLE,
-    store: StoreOption = DEFAULT_STORE,
-    domain: StoreDomainOption = None,
-) -> None:
-    """List what a person should check: conflicts, withheld facts and doubtful values, with their quotes.
-
-    \b
-    Example:
-      ontoextract review quill-2027
-    """
-    from ontoextract.cli.output.listings import print_review
-    from ontoextract.services import review as service
-
-    print_review(service.review(store, record, below=below, domain=domain), format_)
 
 
 def set_(

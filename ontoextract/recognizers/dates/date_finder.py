@@ -174,6 +174,9 @@ def _complete_datum(expression: DateExpression, is_yearless: bool) -> Datum:
         expression = replace(expression, replaces=dated)
     traits = _traits(expression, is_yearless)
     datum = Datum(expression.start, expression.end, _facets(expression), traits, expression.doubt, remark=remark)
+    if expression.doubt or remark:
+        odd_kind = "computed-date" if shift else "wrong-weekday" if is_odd else None
+        datum.warning_kind = odd_kind if odd_kind and not expression.doubt else "ambiguous-date"
     datum.caveats = tuple(zone_caveats(expression))
     datum.label = expression.label
     return datum

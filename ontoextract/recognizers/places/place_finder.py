@@ -23,6 +23,8 @@ _ENDS_IN_INITIAL = re.compile(r"\.[A-Z]\Z")
 _MIN_LETTERS_ALONE = 3
 _MAX_ACRONYM_LETTERS = 4
 
+_AMBIGUOUS = "ambiguous-place"
+
 
 def find_places(scene: Scene, arguments: Arguments) -> list[Datum]:
     """Return one datum for each expression that names a place."""
@@ -46,7 +48,10 @@ def _with_doubts_about_alternatives(scene: Scene, places: list[Datum]) -> list[D
         if is_choice and "city" in first.facets and "city" in second.facets and first.text != second.text:
             written = scene.page.text[first.start : second.end]
             doubts[first.start] = doubts[second.start] = f'"{written}" names two places, and the page chooses neither'
-    return [replace(place, doubt=doubts[place.start]) if place.start in doubts else place for place in places]
+    return [
+        replace(place, doubt=doubts[place.start], warning_kind=_AMBIGUOUS) if place.start in doubts else place
+        for place in places
+    ]
 
 
 class _PlaceResolver:
@@ -76,7 +81,7 @@ class _PlaceResolver:
         """Return the expression's datum, or None if it is unlikely to name a place."""
         remark = self._settle_country(expression) if expression.other_countries else None
         datum = self._datum(expression)
-        return replace(datum, remark=remark) if datum and remark else datum
+        return replace(datum, remark=remark, warning_kind=_AMBIGUOUS) if datum and remark else datum
 
     def _settle_country(self, expression: PlaceExpression) -> str | None:
         """Choose among the countries that an area such as "Georgia" may mean. Return a remark if that is a guess."""

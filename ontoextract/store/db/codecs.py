@@ -147,11 +147,24 @@ def decode_location(text: str) -> PageLocation | None:
 
 
 def encode_problems(problems: Iterable[Problem]) -> str:
-    return json.dumps([problem.as_json() for problem in problems])
+    return json.dumps(list(map(_stored_problem, problems)))
 
 
 def decode_problems(text: str) -> list[Problem]:
-    return [Problem(stored["severity"], stored["message"], stored.get("kind")) for stored in json.loads(text)]
+    return list(map(_problem, json.loads(text)))
+
+
+def _stored_problem(problem: Problem) -> dict[str, object]:
+    stored: dict[str, object] = {**problem.as_json()}
+    if problem.property and problem.span:
+        stored["about"] = [problem.property.value, problem.span.start, problem.span.end]
+    return stored
+
+
+def _problem(stored: dict[str, Any]) -> Problem:
+    property_, start, end = stored.get("about", (None, 0, 0))
+    about = (NamedNode(property_), Span(start, end)) if property_ else (None, None)
+    return Problem(stored["severity"], stored["message"], stored.get("kind"), *about)
 
 
 def encode_profile(profile: StoredProfile) -> str:

@@ -19,6 +19,7 @@ from ontoextract.store.db.history_tables import HistoryTable, JournalTable, Revi
 from ontoextract.store.db.member_tables import BacklogTable, MemberTable
 from ontoextract.store.db.reading_tables import ReadingTable, WithheldTable
 from ontoextract.store.db.setting_tables import DomainTable, SettingTable
+from ontoextract.store.db.source_state_table import SourceStateTable
 from ontoextract.store.db.source_tables import PageTable, SourceTable
 from ontoextract.store.store_files import LEDGER_FILE, has_graph, is_writable
 
@@ -48,6 +49,7 @@ class Ledger:
         self.domains = DomainTable(connection)
         self.pages = PageTable(connection)
         self.sources = SourceTable(connection)
+        self.source_states = SourceStateTable(connection)
         self.readings = ReadingTable(connection)
         self.withheld = WithheldTable(connection)
         self.addresses = AddressTable(connection)

@@ -61,6 +61,9 @@ class WithheldRow(NamedTuple):
     quote: str | None
     confidence: float | None
     source: int | None
+    start: int | None
+    end: int | None
+    graph: str | None
 
 
 class WithheldText(NamedTuple):
@@ -225,7 +228,7 @@ class WithheldTable(Table):
     def of_entity(self, entity: str) -> list[WithheldRow]:
         """Return what was withheld from an entity and its readings: the surest fact for each message and source."""
         rows = self._db.execute(
-            """SELECT message, property, quote, max(confidence), source
+            """SELECT message, property, quote, max(confidence), source, start, end, graph
                FROM withheld LEFT JOIN readings ON readings.id = reading
                WHERE entity = ?1 OR reading IN (SELECT reading FROM members WHERE entity = ?1)
                GROUP BY message, source""",

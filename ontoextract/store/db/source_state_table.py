@@ -1,0 +1,58 @@
+"""Questions about the sources that are in trouble: failed, giving nothing, or lacking what comes by script."""
+
+from typing import NamedTuple
+
+from ontoextract.store.db.connection import Table
+
+
+class FailedSource(NamedTuple):
+    given: str
+    cause: str
+
+
+class TroubledSource(NamedTuple):
+    """A source in trouble, as one domain has read it. `graph` is None if none ever has."""
+
+    origin: str
+    path: str | None
+    url: str | None
+    graph: str | None
+    has_failed: bool
+    cause: str | None
+    is_passed_over: bool
+    script_need: str | None
+
+
+_CURRENT_MEMBERS = "members JOIN readings ON readings.id = reading AND retired IS NULL"
+
+
+class SourceStateTable(Table):
+    """Reads the outcome of the last attempt on each source."""
+
+    def failed_without_record(self) -> list[FailedSource]:
+        """Return the failed sources that describe no entity, and the failed addresses that a user gave to a crawl."""
+        rows = self._db.execute(
+            f"""SELECT given, cause FROM sources WHERE state = 'failed'
+                AND NOT EXISTS (SELECT 1 FROM {_CURRENT_MEMBERS} WHERE source = sources.id AND entity NOT NULL)
+                UNION SELECT url, detail FROM addresses WHERE state IN ('failed', 'refused')
+                AND url IN (SELECT url FROM leads WHERE depth = 0) AND url NOT IN (SELECT given FROM sources)
+                ORDER BY 1"""
+        )
+        return [FailedSource(*row) for row in rows]
+
+    def entity_of(self, given: str) -> str | None:
+        """Return the first entity that a source describes."""
+        entity: str | None = self._db.scalar(
+            f"""SELECT entity FROM {_CURRENT_MEMBERS} JOIN sources ON sources.id = source
+                WHERE given = ? AND entity NOT NULL ORDER BY members.id""",
+            given,
+        )
+        return entity
+
+    def troubled(self) -> list[TroubledSource]:
+        rows = self._db.execute(
+            """SELECT origin, path, url, graph, state = 'failed', cause, passed_over NOT NULL, script_need
+               FROM sources LEFT JOIN readings ON source = sources.id AND retired IS NULL
+               WHERE state = 'failed' OR passed_over NOT NULL OR script_need NOT NULL ORDER BY graph, origin"""
+        )
+        return [TroubledSource(*row) for row in rows]
