@@ -43,9 +43,14 @@ def serve(
 ) -> None:
     """Serve a store until the process is told to stop. `on_listening` receives the server's URL once it is known."""
     app = create_app(store, domain, limits, show_saved_pages)
-    listener = _listen(host, port)
+    listener = listen(host, port)
     url_host = f"[{host}]" if ":" in host else host
     on_listening(f"http://{url_host}:{listener.getsockname()[1]}/")
+    run_app(app, listener)
+
+
+def run_app(app: Starlette, listener: socket.socket) -> None:
+    """Serve an application on a socket until the process is told to stop."""
     config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=_SHUTDOWN_GRACE_SECONDS)
     uvicorn.Server(config).run([listener])
 
@@ -102,7 +107,8 @@ async def _error_response(_request: Request, error: Exception) -> Response:
     return PlainTextResponse(f"{error}\n", error.status, headers=VARY_ACCEPT)
 
 
-def _listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int) -> socket.socket:
+    """Return a listening socket. Port 0 takes any free one."""
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:

@@ -1,0 +1,1 @@
+"""`review --serve`: the review queue in a browser. Start with `review_server.py`."""
