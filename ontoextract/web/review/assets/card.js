@@ -14,11 +14,9 @@ export function readable(value) {
     Number.isNaN(Date.parse(day)) ? all : DAY.format(new Date(day)).replace(",", "") + time);
 }
 
+const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 // "startDate" becomes "Start date".
-export function sentence(name) {
-  const words = name.replace(/(?<=[a-z])[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
-  return words.charAt(0).toUpperCase() + words.slice(1);
-}
+const sentence = (name) => capitalised(name.replace(/(?<=[a-z])[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`));
 
 export const heading = (card) => sentence(card.field ?? card.concern.replaceAll("-", " "));
 export const shortName = (card) => card.record?.split("/").pop() ?? "No record";
@@ -32,6 +30,14 @@ function source({ url, source: name }) {
   return element("a", { href: url, target: "_blank", rel: "noreferrer" }, url.replace(/^https?:\/\//i, ""));
 }
 
+// Few lines of context are shown, and fewer for a rival, so that all choices fit on the screen.
+function quoteInContext({ before, quote, after }, lines) {
+  return element("blockquote", {},
+    before.split(/\n+/).slice(-lines - 1).join("\n"),
+    element("mark", {}, quote),
+    after.split(/\n+/).slice(0, lines + 1).join("\n"));
+}
+
 function choiceRow(choice, action, isCurrent) {
   const notes = [
     choice.confidence !== null && `confidence ${choice.confidence.toFixed(2)}`,
@@ -43,7 +49,7 @@ function choiceRow(choice, action, isCurrent) {
       element("p", { className: "note" }, notes.filter(Boolean).join(" · ")),
       action && button(action.key, action.label, action.run, isCurrent ? "" : "quiet")),
     element("div", {},
-      choice.quote && element("blockquote", {}, choice.before, element("mark", {}, choice.quote), choice.after),
+      choice.quote && quoteInContext(choice, isCurrent ? 2 : 1),
       element("p", { className: "note source" }, source(choice))));
 }
 
@@ -52,6 +58,7 @@ function form(card, { submit, cancel }) {
   const inputs = card.inputs.map(({ key, label, value }) =>
     element("label", {}, sentence(label), element("input", {
       value: card.typed[key] ?? value,
+      placeholder: value,
       autocomplete: "off",
       spellcheck: false,
       oninput: (event) => (card.typed[key] = event.target.value),
@@ -70,8 +77,8 @@ export function drawCard(card, actions, formActions) {
   return [
     element("p", { className: "kind" }, shortName(card), card.title && element("span", {}, card.title)),
     element("h1", {}, heading(card), " ", card.field && element("span", { className: "badge" }, card.concern.replaceAll("-", " "))),
-    card.message && element("p", { className: "message" }, card.message.charAt(0).toUpperCase() + card.message.slice(1)),
-    card.error && element("p", { className: "error", role: "alert" }, `Not saved: ${card.error}`),
+    card.message && element("p", { className: "message" }, capitalised(card.message)),
+    card.error && element("p", { className: "error", role: "alert" }, capitalised(card.error)),
     card.outcome && element("p", { className: "outcome" }, `✓ ${card.outcome.text}`),
     card.isTyping && form(card, formActions),
     element("div", { className: "actions" },
