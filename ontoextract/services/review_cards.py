@@ -1,22 +1,24 @@
 """The review queue as the browser shows it: each value with its quote in context, and the decisions that it allows."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from pyoxigraph import Literal, NamedNode
+
 from ontoextract.common.text import Span
-from ontoextract.identity.candidate_values import CandidateValue, Slot
-from ontoextract.identity.record_edits import Assignment
+from ontoextract.identity.candidate_values import Slot
 from ontoextract.rdf.facts import path_of
-from ontoextract.services.review import ReviewEntry
+from ontoextract.rdf.namespaces import XSD
+from ontoextract.services.review import ConflictingValue, ReviewEntry
 from ontoextract.services.review_decisions import Decision
-from ontoextract.store.curation.slot_assignments import SlotAssignments
+from ontoextract.store.curation.review_queue.reviewed_record import ReviewedRecord
 from ontoextract.store.db.ledger import Ledger
-from ontoextract.store.entities.checked_values import KeyedRecord
 from ontoextract.store.entities.members import open_members
-from ontoextract.store.lookup import source_name
 from ontoextract.store.reader import open_ledger
+
+_Quoted = ReviewEntry | ConflictingValue
 
 
 @dataclass(frozen=True)
@@ -68,97 +70,108 @@ def review_cards(store: Path, entries: Sequence[ReviewEntry]) -> list[ReviewCard
     positions_by_record = defaultdict(list)
     for position, entry in enumerate(entries):
         positions_by_record[entry.path].append(position)
-    cards = [_plain_card(entry) for entry in entries]
     with open_ledger(store) as ledger:
+        cards = [_plain_card(ledger, entry) for entry in entries]
         for path, positions in positions_by_record.items():
             if path and (iri := ledger.iris.get(path)):
-                builder = _RecordCards(ledger, iri.domain, path)
+                record = ReviewedRecord(open_members(ledger, iri.domain), path)
                 for position in positions:
-                    cards[position] = builder.complete(cards[position], entries[position])
+                    cards[position] = _record_card(record, entries[position], cards[position])
     return cards
 
 
-def _plain_card(entry: ReviewEntry) -> ReviewCard:
-    """Return the card for an entry, as far as it needs no look at the record."""
-    choice = CardChoice(entry.value, entry.quote, entry.source, entry.confidence, url=entry.source)
-    choices = [choice] if entry.value or entry.quote or entry.source else []
+def _plain_card(ledger: Ledger, entry: ReviewEntry) -> ReviewCard:
+    """Return an entry's card, as far as it needs no look at the record."""
+    choices = [_choice(ledger, entry)] if entry.value or entry.quote or entry.source else []
     card = ReviewCard(entry.concern, entry.path, entry.field, entry.message, choices=choices)
+    if entry.path and entry.other:
+        return replace(card, merge=Decision("merge", entry.path, other=entry.other))
     if entry.concern == "unattached" and entry.source:
         return replace(card, form=Decision("merge", other=entry.source), inputs=[CardInput("record", "record")])
     return card
 
 
-class _RecordCards:
-    """Completes the cards of one record, which it merges once."""
+def _choice(ledger: Ledger, quoted: _Quoted) -> CardChoice:
+    """Return a value with its page's address, and with the text around its quote if that is kept."""
+    choice = CardChoice(quoted.value, quoted.quote, quoted.source, quoted.confidence, url=quoted.source)
+    graph = (quoted.graph or "").removeprefix(ledger.base)
+    if version := ledger.readings.version_of_graph(graph):
+        choice = replace(choice, url=ledger.sources.get(version.source).url)
+    if quoted.start is not None and quoted.end and (text := ledger.readings.text(graph)):
+        before, quote, after = text.in_context(Span(quoted.start, quoted.end))
+        choice = replace(choice, before=before, quote=quote, after=after)
+    return choice
 
-    def __init__(self, ledger: Ledger, domain: str, path: str) -> None:
-        repository = open_members(ledger, domain)
-        self._ledger = ledger
-        self._path = path
-        self._record = KeyedRecord(path, repository.merged(path), repository.domain)
 
-    def complete(self, card: ReviewCard, entry: ReviewEntry) -> ReviewCard:
-        card = replace(card, title=self._title())
-        if slot := self._slot_of(entry):
-            return self._with_slot(card, slot)
-        if entry.field and entry.field in self._record.keys:
-            return replace(card, form=Decision("set", self._path), inputs=[_input(entry.field, None)])
+def _record_card(record: ReviewedRecord, entry: ReviewEntry, card: ReviewCard) -> ReviewCard:
+    """Complete a card with the record's title, and with the decisions on its value."""
+    first_path = next(iter(record.paths_by_key.values()), None)
+    titles = record.merged.facts.follow(record.node, first_path) if first_path else []
+    card = replace(card, title=titles[0].value.value if titles else None)
+    if not entry.key:
         return card
+    form = Decision("set", record.path, list((entry.item or {}).items()))
+    slot = Slot(NamedNode(entry.slot[0]), entry.slot[1]) if entry.slot else None
+    if not entry.assignments or slot not in record.merged.slots or not slot:
+        return replace(card, form=form, inputs=[_input(entry.key, {})])
 
-    def _slot_of(self, entry: ReviewEntry) -> Slot | None:
-        merged, domain = self._record.merged, self._record.domain
-        for slot, (winner, *_) in merged.slots.items():
-            if winner.text(domain) == entry.value and merged.field_name(winner, domain) == entry.field:
-                return slot
-        return None
-
-    def _title(self) -> str | None:
-        """Return the value of the first key of the record's view."""
-        first_keys = [(field.key, None) for field in self._record.view[:1]]
-        return next((value.text for values in self._record.find(first_keys) for value in values), None)
-
-    def _with_slot(self, card: ReviewCard, slot: Slot) -> ReviewCard:
-        merged, assignments = self._record.merged, SlotAssignments(self._record, slot)
-        winner, *others = merged.slots[slot]
-        agreeing, rivals = [winner], defaultdict(list)
-        for other in others:
-            if other.contradicts(winner):
-                rivals[other.agreement_key].append(other)
-            elif other.agreement_key == winner.agreement_key:
-                agreeing.append(other)
-        present = self._choice(agreeing, self._decision("check", assignments.to_check()))
-        choices = [replace(present, confidence=merged.confidence(slot))]
-        choices += [
-            self._choice(same, self._decision("set", assignments.to_adopt(same[0]))) for same in rivals.values()
-        ]
-        inputs = [_input(key, text) for key, text in assignments.editable()]
-        form = Decision("set", self._path, assignments.part_key()) if inputs else None
-        remove = self._decision("remove", assignments.to_remove())
-        return replace(card, choices=choices, form=form, inputs=inputs, remove=remove)
-
-    def _decision(self, action: str, values: list[Assignment]) -> Decision | None:
-        return Decision(action, self._path, values) if values else None
-
-    def _choice(self, agreeing: list[CandidateValue], decision: Decision | None) -> CardChoice:
-        """Return the choice for candidates that agree, with the quote of the first."""
-        candidate, ledger = agreeing[0], self._ledger
-        member, evidence = candidate.member, candidate.evidence
-        before, quote, after = "", candidate.quote, ""
-        if evidence:
-            graph = path_of(evidence.graph or member.node).partition("#")[0]
-            if text := ledger.readings.text(graph):
-                before, quote, after = text.in_context(Span(evidence.start, evidence.end))
-        return CardChoice(
-            value=candidate.text(self._record.domain),
-            quote=quote,
-            source=source_name(ledger, member.source, member.correction),
-            url=ledger.sources.get(member.source).url if member.source else None,
-            before=before,
-            after=after,
-            pages=len({other.member.source for other in agreeing}),
-            decision=decision,
-        )
+    winner, *others = record.merged.slots[slot]
+    values = list(entry.assignments.items())
+    present = replace(
+        card.choices[0],
+        confidence=entry.probability,
+        pages=1 + sum(other.agreement_key == winner.agreement_key for other in others),
+        decision=Decision("check", record.path, values),
+    )
+    inputs = _inputs(record, entry, slot)
+    return replace(
+        card,
+        choices=[present, *_rival_choices(record, entry)],
+        form=form if inputs else None,
+        inputs=inputs,
+        remove=None if entry.key == "type" else Decision("remove", record.path, values),
+    )
 
 
-def _input(key: str, text: str | None) -> CardInput:
-    return CardInput(key, key.rpartition(".")[2], text or "")
+def _rival_choices(record: ReviewedRecord, entry: ReviewEntry) -> Iterator[CardChoice]:
+    """Yield each rival value once, with the quote of the best page that gives it."""
+    rivals_by_value = defaultdict(list)
+    for rival in entry.rivals:
+        rivals_by_value[(rival.value or "").casefold()].append(rival)
+    for rival, *agreeing in rivals_by_value.values():
+        values = {**(rival.assignments or {}), **(entry.item or {}), **_dates_in_same_quote(record, entry, rival)}
+        decision = Decision("set", record.path, list(values.items())) if rival.assignments else None
+        # A page's own confidence is left out: beside the merged value's probability it would mislead.
+        yield replace(_choice(record.ledger, rival), confidence=None, pages=1 + len(agreeing), decision=decision)
+
+
+def _inputs(record: ReviewedRecord, entry: ReviewEntry, slot: Slot) -> list[CardInput]:
+    """Return an input for a plain value, or for each value in a part's summary. A list item's key gets none."""
+    rule = record.merged.slots[slot][0].rule
+    values = {**(entry.assignments or {}), **_dates_in_same_quote(record, entry, entry)}
+    keys = list(values)
+    if rule and rule.summary:
+        key_of = {path: key for key, path in record.paths_by_key.items()}
+        paths = ((slot.property, *comparator.path) for comparator in rule.summary)
+        keys = [key_of[path] for path in paths if path in key_of]
+    return [_input(key, values) for key in keys if key not in (entry.item or {})]
+
+
+def _input(key: str, values: Mapping[str, str]) -> CardInput:
+    return CardInput(key, key.rpartition(".")[2], values.get(key, ""))
+
+
+def _dates_in_same_quote(record: ReviewedRecord, entry: ReviewEntry, quoted: _Quoted) -> dict[str, str]:
+    """For a plain date, return the others that its quote gives. The two ends of a range must be set together."""
+    graph = (quoted.graph or "").removeprefix(record.ledger.base)
+    dates = {}
+    for member in record.members:
+        if path_of(member.node).partition("#")[0] != graph:
+            continue
+        for key, path in record.paths_by_key.items():
+            for _, _, value, evidence in member.facts.follow(member.node, path) if len(path) == 1 else ():
+                is_date = isinstance(value, Literal) and value.datatype == XSD.date
+                if is_date and evidence and evidence.quote == quoted.quote:
+                    dates[key] = value.value
+    # A rival that lost on its own page is not among that page's claims.
+    return dates if dates.pop(entry.key or "", None) == quoted.value else {}

@@ -50,13 +50,13 @@ class KeyedRecord:
         self.merged = merged
         self.domain = domain
         self._node = local(entity)
-        self.view = domain.views.fields(merged.facts.classes(self._node))
+        self._view = domain.views.fields(merged.facts.classes(self._node))
 
     @cached_property
     def keys(self) -> list[str]:
         """The keys that such a record can have."""
-        nested = [f"{outer.key}.{inner.key}" for outer in self.view for inner in outer.fields]
-        return ["type", *(outer.key for outer in self.view), *nested]
+        nested = [f"{outer.key}.{inner.key}" for outer in self._view for inner in outer.fields]
+        return ["type", *(outer.key for outer in self._view), *nested]
 
     @cached_property
     def values(self) -> dict[Slot, list[KeyedValue]]:
@@ -64,7 +64,7 @@ class KeyedRecord:
 
     def group(self, given: Iterable[Assignment]) -> list[list[Assignment]]:
         """Group assignments by what they name. The keys of an object name one item, until one of them is repeated."""
-        first_keys = {outer.key: f"{outer.key}.{outer.fields[0].key}" for outer in self.view if outer.fields}
+        first_keys = {outer.key: f"{outer.key}.{outer.fields[0].key}" for outer in self._view if outer.fields}
         groups: list[list[Assignment]] = []
         latest: dict[str, list[Assignment]] = {}
         for written, text in given:
@@ -98,7 +98,7 @@ class KeyedRecord:
         if slot.property == RDF.type:
             name = winner.text(self.domain)
             yield KeyedValue("type", slot, name, name, tuple(facts.get(self._node, RDF.type)))
-        for outer in self.view:
+        for outer in self._view:
             property_, *rest = outer.path
             if self.merged.shortcut_parts.get(property_) == winner.value:
                 yield from self._at(winner, outer.key, (self.domain.shortcuts[property_].copies,), is_in_list=False)
