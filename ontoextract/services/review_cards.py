@@ -66,7 +66,8 @@ class ReviewCard:
 
 
 def review_cards(store: Path, entries: Sequence[ReviewEntry]) -> list[ReviewCard]:
-    """Return a card for each entry, in the same order."""
+    """Return a card for each entry, in the same order. Entries about one value share a card."""
+    entries = _one_for_each_value(entries)
     positions_by_record = defaultdict(list)
     for position, entry in enumerate(entries):
         positions_by_record[entry.path].append(position)
@@ -78,6 +79,17 @@ def review_cards(store: Path, entries: Sequence[ReviewEntry]) -> list[ReviewCard
                 for position in positions:
                     cards[position] = _record_card(record, entries[position], cards[position])
     return cards
+
+
+def _one_for_each_value(entries: Sequence[ReviewEntry]) -> list[ReviewEntry]:
+    """Return the entries, with the later messages about a value added to its first entry."""
+    joined: dict[object, ReviewEntry] = {}
+    for position, entry in enumerate(entries):
+        subject = (entry.path, entry.slot) if entry.assignments else position
+        first = joined.setdefault(subject, entry)
+        if first is not entry:
+            joined[subject] = replace(first, message="; ".join(filter(None, (first.message, entry.message))) or None)
+    return list(joined.values())
 
 
 def _plain_card(ledger: Ledger, entry: ReviewEntry) -> ReviewCard:
@@ -112,7 +124,7 @@ def _record_card(record: ReviewedRecord, entry: ReviewEntry, card: ReviewCard) -
         return card
     form = Decision("set", record.path, list((entry.item or {}).items()))
     slot = Slot(NamedNode(entry.slot[0]), entry.slot[1]) if entry.slot else None
-    if not entry.assignments or slot not in record.merged.slots or not slot:
+    if not entry.assignments or slot is None or slot not in record.merged.slots:
         return replace(card, form=form, inputs=[_input(entry.key, {})])
 
     winner, *others = record.merged.slots[slot]

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from ontoextract.cli.output.terminal import note
 from ontoextract.cli.parameters import (
     DEFAULT_STORE,
     RECORD_HELP,
@@ -38,6 +39,12 @@ def review(
         datetime | None,
         typer.Option(formats=["%Y-%m-%d"], metavar="DATE", help="Order the queue as on this day, such as 2027-03-01."),
     ] = None,
+    serve: Annotated[
+        bool, typer.Option("--serve", help="Work through the queue in a browser, on this machine only.")
+    ] = False,
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, metavar="NUMBER", help="The port for --serve. 0 takes any free one.")
+    ] = 8001,
     format_: ListFormatOption = ListFormat.TABLE,
     store: StoreOption = DEFAULT_STORE,
     domain: StoreDomainOption = None,
@@ -48,11 +55,22 @@ def review(
     Example:
       ontoextract review
       ontoextract review quill-2027 --all
+      ontoextract review --serve
     """
     from ontoextract.cli.output.review_listing import print_review_lines, print_review_table
     from ontoextract.services import review as service
 
     now = today.replace(hour=12, tzinfo=UTC) if today else datetime.now(UTC)
+    if serve:
+        from ontoextract.web.review.review_server import serve_review
+
+        def read_queue() -> list[service.ReviewEntry]:
+            limit, moment = SURE if below is None else below, now if today else None
+            queued = service.review_queue(store, record, below=limit, domain=domain, now=moment, everything=everything)
+            return service.add_page_rivals(store, queued)
+
+        serve_review(store, read_queue, port, lambda url: note(f"Open {url} to review. Press Ctrl-C to stop."))
+        return
     if format_ is ListFormat.JSONL and not queue and not everything:
         limit = REVIEW_BELOW if below is None else below
         print_review_lines(service.review(store, record, below=limit, domain=domain, now=now))

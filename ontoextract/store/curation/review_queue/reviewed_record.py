@@ -11,7 +11,7 @@ from ontoextract.domain.graph.views import ViewField
 from ontoextract.identity.candidate_values import CandidateValue, Slot
 from ontoextract.identity.merge import merge_members
 from ontoextract.rdf.facts import Facts, local, path_of
-from ontoextract.rdf.namespaces import RDF
+from ontoextract.rdf.namespaces import RDF, REC
 from ontoextract.store.curation.review_queue.remarks import Concern, ReviewRemark, SourcedValue
 from ontoextract.store.entities.checked_values import CheckedValues
 from ontoextract.store.entities.members import MemberRepository
@@ -90,15 +90,17 @@ class ReviewedRecord:
         return next((field.key for field in self.domain.views.fields(self.classes) if field.path[0] == property_), None)
 
     @cached_property
-    def _paths_by_key(self) -> dict[str, _Path]:
+    def paths_by_key(self) -> dict[str, _Path]:
+        """The path from the record to each plain value that it can have, by the value's dotted key."""
         return dict(_leaves(self.domain.views.fields(self.classes)))
 
     def _assignments(self, candidate: CandidateValue) -> dict[str, str]:
         if candidate.slot.property == RDF.type:
             return {"type": candidate.text(self.domain)}
         facts, assignments = Facts(candidate.facts), {}
-        for key, path in self._paths_by_key.items():
-            if found := facts.follow(candidate.member.node, path):
+        for key, path in self.paths_by_key.items():
+            is_computed = self.domain.shapes.triples.text(path[-1], REC.computedBy)
+            if not is_computed and (found := facts.follow(candidate.member.node, path)):
                 value = json_value(found[0].value, self.domain.ontology)
                 assignments[key] = str(value).lower() if isinstance(value, bool) else str(value)
         return assignments
@@ -108,7 +110,7 @@ class ReviewedRecord:
         if property_ == RDF.type:
             return "type"
         start = (property_, winner.rule.main_value) if winner.rule and winner.rule.main_value else (property_,)
-        return next((key for key, path in self._paths_by_key.items() if path[: len(start)] == start), None)
+        return next((key for key, path in self.paths_by_key.items() if path[: len(start)] == start), None)
 
     def _item(self, winner: CandidateValue) -> dict[str, str] | None:
         if not winner.slot.key:
@@ -117,7 +119,7 @@ class ReviewedRecord:
         if not winner.rule or not winner.rule.keys:
             return assignments
         paths = {(winner.slot.property, *comparator.path) for comparator in winner.rule.keys[0]}
-        return {key: value for key, value in assignments.items() if self._paths_by_key[key] in paths}
+        return {key: value for key, value in assignments.items() if self.paths_by_key[key] in paths}
 
 
 def _leaves(fields: tuple[ViewField, ...], prefix: str = "", start: _Path = ()) -> Iterator[tuple[str, _Path]]:

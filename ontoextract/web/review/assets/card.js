@@ -79,7 +79,7 @@ export function drawCard(card, actions, formActions) {
     element("h1", {}, heading(card), " ", card.field && element("span", { className: "badge" }, card.concern.replaceAll("-", " "))),
     card.message && element("p", { className: "message" }, capitalised(card.message)),
     card.error && element("p", { className: "error", role: "alert" }, capitalised(card.error)),
-    card.outcome && element("p", { className: "outcome" }, `✓ ${card.outcome.text}`),
+    card.outcome && element("p", { className: "outcome" }, card.outcome.card === card ? `✓ ${card.outcome.text}` : `✓ Set with: ${heading(card.outcome.card)}`),
     card.isTyping && form(card, formActions),
     element("div", { className: "actions" },
       actions.filter((action) => !action.choice).map((action) => button(action.key, action.label, action.run))),

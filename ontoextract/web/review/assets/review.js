@@ -10,6 +10,7 @@ const byId = (id) => document.getElementById(id);
 let cards = [];
 let current; // Undefined at the end of the queue.
 const decided = []; // In the order of the decisions.
+const countDecided = () => cards.filter((card) => card.outcome).length;
 const outbox = new Outbox(drawStatus);
 
 function show(card) {
@@ -24,8 +25,11 @@ function show(card) {
 }
 
 function decide(card, decision, text) {
-  const outcome = { text };
-  Object.assign(card, { outcome, error: null, isTyping: false });
+  const outcome = { text, card };
+  // Setting both ends of a range also settles the card of the other end.
+  const keys = decision.action === "set" ? decision.values.map(([key]) => key) : [];
+  const settled = cards.filter((other) => !other.outcome && other.record === card.record && keys.includes(other.field));
+  for (const other of [card, ...settled]) Object.assign(other, { outcome, error: null, isTyping: false });
   decided.push(card);
   outbox.send(() => decision, ({ number, changes, error }) => {
     outcome.number = number;
@@ -46,7 +50,8 @@ function reject(card, error) {
 }
 
 function reopen(card) {
-  card.outcome = null;
+  const { outcome } = card;
+  for (const other of cards) if (other.outcome === outcome) other.outcome = null;
   decided.splice(decided.indexOf(card), 1);
 }
 
@@ -107,7 +112,7 @@ function decisionActions(card) {
 function actions() {
   if (current?.isTyping) return [];
   const position = current ? cards.indexOf(current) : cards.length;
-  const undoable = () => (current?.outcome ? current : decided.at(-1));
+  const undoable = () => current?.outcome?.card ?? decided.at(-1);
   return [
     ...(current && !current.outcome ? decisionActions(current) : []),
     current && { key: "→", label: current.outcome ? "Next" : "Skip", run: () => show(cards[position + 1]) },
@@ -117,7 +122,7 @@ function actions() {
 }
 
 function drawEnd() {
-  const skipped = cards.length - decided.length;
+  const skipped = cards.length - countDecided();
   return [
     element("h1", {}, cards.length ? "That was the last one" : "Nothing to review"),
     skipped ? element("p", { className: "lead" }, `${skipped} skipped. They stay in the queue.`) : "",
@@ -126,8 +131,8 @@ function drawEnd() {
 }
 
 function drawStatus() {
-  Object.assign(byId("progress"), { max: cards.length || 1, value: decided.length });
-  byId("count").textContent = `${decided.length} of ${cards.length} ·`;
+  Object.assign(byId("progress"), { max: cards.length || 1, value: countDecided() });
+  byId("count").textContent = `${countDecided()} of ${cards.length} ·`;
   const waiting = outbox.waitingBecause && `${outbox.size} waiting: ${outbox.waitingBecause}`;
   const rejected = cards.filter((card) => card.error).length;
   byId("saving").textContent = waiting || (outbox.size ? "saving…" : rejected ? `${rejected} not saved` : "all saved");
