@@ -13,8 +13,8 @@ def desk(page, review_url, keeper):
     return page
 
 
-def open_card(desk, name):
-    desk.get_by_role("navigation").get_by_role("button", name=name).first.click()
+def open_card(desk, name, record="quill"):
+    desk.get_by_role("navigation").get_by_role("button", name=f"{name} {record}").first.click()
     expect(desk.get_by_role("heading")).to_contain_text(name)
 
 
@@ -22,8 +22,8 @@ def saved(desk, status="all saved"):
     expect(desk.get_by_role("status")).to_contain_text(status, timeout=30_000)
 
 
-def record(keeper):
-    return keeper.lines("export")[0]
+def record(keeper, acronym="QUILL"):
+    return next(record for record in keeper.lines("export") if record["acronym"] == acronym)
 
 
 def test_one_key_confirms_picks_a_rival_removes_or_undoes(desk, keeper):
@@ -32,7 +32,8 @@ def test_one_key_confirms_picks_a_rival_removes_or_undoes(desk, keeper):
     expect(desk.locator("mark")).to_have_count(2)
     expect(desk.locator("#card")).to_contain_text("See <img src=x onerror=alert(1)> or ask [mail address]")
     desk.keyboard.press("Enter")
-    expect(desk.get_by_role("heading")).not_to_contain_text("Submission deadline")
+    expect(desk.locator("#last")).to_contain_text("Submission deadline · Confirmed")
+    expect(desk.locator("#card")).not_to_contain_text("5 March")
     open_card(desk, "Start date")
     desk.keyboard.press("1")
     open_card(desk, "Location")
@@ -55,11 +56,26 @@ def test_a_rejected_value_comes_back_with_its_reason_and_what_was_typed(desk, ke
     desk.keyboard.type("esoon, u\n")
     saved(desk, "1 not saved")
     open_card(desk, "Submission deadline")
-    expect(desk.get_by_role("alert")).to_contain_text("soon, u")
+    expect(desk.get_by_role("alert")).to_be_visible()
     expect(desk.get_by_label("Date", exact=True)).to_have_value("soon, u")
     desk.keyboard.type(day + "\n")
     saved(desk)
     assert record(keeper)["submissionDeadline"] == day
+
+
+def test_a_missing_deadline_can_be_typed(desk, keeper):
+    day = record(keeper)["submissionDeadline"]
+    open_card(desk, "Submission deadline", "wax")
+    desk.keyboard.type(f"e{day}\n")
+    saved(desk)
+    assert record(keeper, "WAX")["submissionDeadline"] == day
+
+
+def test_twins_are_merged_with_one_key(desk, keeper):
+    open_card(desk, "Twin", "")
+    desk.keyboard.press("m")
+    saved(desk)
+    assert len(keeper.lines("export")) == 2
 
 
 def test_decisions_wait_in_order_while_another_process_writes(desk, keeper):

@@ -1,3 +1,5 @@
+from datetime import date
+
 import httpx
 import pytest
 
@@ -29,7 +31,7 @@ def test_it_listens_on_loopback_and_may_not_be_framed(client):
 )
 def test_a_request_that_is_not_the_pages_own_is_refused(client, keeper, header, value, cause):
     before = keeper.lines("correct", "list")
-    decision = client.get("api/queue").json()[0]["choices"][0]["decision"]
+    decision = {"action": "check", "record": f"quill-{date.today().year + 1}", "values": [["acronym", "QUILL"]]}
     requests = [client.build_request("POST", "api/decisions", json=decision)]
     if (header, value) != ("Origin", None):  # Browsers send no Origin with a page's own GET.
         requests.append(client.build_request("GET", "api/queue"))
@@ -67,5 +69,5 @@ def test_every_decision_on_offer_settles_its_card(client, keeper):
         for decision in [*(choice["decision"] for choice in card["choices"]), card["remove"]]:
             answer = client.post("api/decisions", json=decision).json()
             assert "error" not in answer, decision
-            assert card["field"] not in [entry.get("field") for entry in keeper.lines("review")], decision
+            assert card["field"] not in [entry.get("field") for entry in keeper.lines("review", card["record"])]
             client.post("api/decisions", json={"action": "undo", "number": answer["number"]}).raise_for_status()
