@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
 from pyoxigraph import Literal, NamedNode
@@ -16,8 +17,10 @@ from ontoextract.services.review_decisions import Decision
 from ontoextract.store.curation.review_queue.reviewed_record import ReviewedRecord
 from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.entities.members import open_members
+from ontoextract.store.lookup import source_name
 from ontoextract.store.reader import open_ledger
 
+_MAX_SUMMARY_VALUES = 10
 _Quoted = ReviewEntry | ConflictingValue
 
 
@@ -32,6 +35,8 @@ class CardChoice:
     url: str | None = None
     before: str = ""
     after: str = ""
+    summary: str | None = None
+    """For a whole record, its first values."""
     pages: int = 1
     """How many pages give the value."""
     decision: Decision | None = None
@@ -96,8 +101,6 @@ def _plain_card(ledger: Ledger, entry: ReviewEntry) -> ReviewCard:
     """Return an entry's card, as far as it needs no look at the record."""
     choices = [_choice(ledger, entry)] if entry.value or entry.quote or entry.source else []
     card = ReviewCard(entry.concern, entry.path, entry.field, entry.message, choices=choices)
-    if entry.path and entry.other:
-        return replace(card, merge=Decision("merge", entry.path, other=entry.other))
     if entry.concern == "unattached" and entry.source:
         return replace(card, form=Decision("merge", other=entry.source), inputs=[CardInput("record", "record")])
     return card
@@ -117,9 +120,11 @@ def _choice(ledger: Ledger, quoted: _Quoted) -> CardChoice:
 
 def _record_card(record: ReviewedRecord, entry: ReviewEntry, card: ReviewCard) -> ReviewCard:
     """Complete a card with the record's title, and with the decisions on its value."""
-    first_path = next(iter(record.paths_by_key.values()), None)
-    titles = record.merged.facts.follow(record.node, first_path) if first_path else []
-    card = replace(card, title=titles[0].value.value if titles else None)
+    card = replace(card, title=next(_texts(record), None))
+    if entry.other:
+        twin = ReviewedRecord(record.repository, entry.other.removeprefix(record.ledger.base))
+        merge = Decision("merge", record.path, other=twin.path)
+        return replace(card, choices=[_record_choice(record), _record_choice(twin)], merge=merge)
     if not entry.key:
         return card
     form = Decision("set", record.path, list((entry.item or {}).items()))
@@ -143,6 +148,21 @@ def _record_card(record: ReviewedRecord, entry: ReviewEntry, card: ReviewCard) -
         inputs=inputs,
         remove=None if entry.key == "type" else Decision("remove", record.path, values),
     )
+
+
+def _texts(record: ReviewedRecord) -> Iterator[str]:
+    """Yield the record's own values in the order of its view, without those of its nested objects."""
+    for key, path in record.paths_by_key.items():
+        if "." not in key and (facts := record.merged.facts.follow(record.node, path)):
+            yield record.domain.ontology.plain(facts[0].value)
+
+
+def _record_choice(record: ReviewedRecord) -> CardChoice:
+    """Return a whole record, to compare with its twin."""
+    sources = [member.source for member in record.members if member.source]
+    source = source_name(record.ledger, sources[0]) if sources else None
+    summary = " · ".join(islice(_texts(record), _MAX_SUMMARY_VALUES))
+    return CardChoice(record.path.rpartition("/")[2], None, source, url=source, summary=summary, pages=len(sources))
 
 
 def _rival_choices(record: ReviewedRecord, entry: ReviewEntry) -> Iterator[CardChoice]:

@@ -47,6 +47,12 @@ def test_items_of_lists_are_named_as_in_set_and_a_set_value_is_checked(keeper, s
     assert (checked(keeper)["deadlines"], checked(keeper)["venue"]) == (2, 1)
 
 
+def test_the_events_page_shows_the_marks(keeper, site, tmp_path):
+    keeper("correct", "check", "quill-2027", "submissionDeadline", "startDate")
+    keeper("export", "--site", tmp_path / "public")
+    assert (tmp_path / "public/event/quill-2027/index.html").read_text(encoding="utf-8").count("✓ checked") == 2
+
+
 def test_what_the_record_does_not_have_cannot_be_checked(keeper, site):
     for key, message in {
         "startDat": "did you mean 'startDate'?",

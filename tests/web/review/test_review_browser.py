@@ -73,6 +73,7 @@ def test_a_missing_deadline_can_be_typed(desk, keeper):
 
 def test_twins_are_merged_with_one_key(desk, keeper):
     open_card(desk, "Twin", "")
+    expect(desk.locator(".choice")).to_contain_text(["Wax Seals", "Wax Seals"])
     desk.keyboard.press("m")
     saved(desk)
     assert len(keeper.lines("export")) == 2

@@ -18,8 +18,9 @@ const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 // "startDate" becomes "Start date".
 const sentence = (name) => capitalised(name.replace(/(?<=[a-z])[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`));
 
-export const heading = (card) => sentence(card.field ?? card.concern.replaceAll("-", " "));
-export const shortName = (card) => card.record?.split("/").pop() ?? "No record";
+const concern = (card) => card.concern.replaceAll("-", " ").replace("javascript", "JavaScript");
+export const heading = (card) => (card.field ? sentence(card.field) : capitalised(concern(card)));
+export const shortName = (card) => (card.record ?? card.choices[0]?.source ?? "").split("/").findLast(Boolean);
 
 export function button(key, label, onclick, className = "quiet") {
   return element("button", { type: "button", className, onclick }, element("kbd", {}, key), " ", label);
@@ -44,12 +45,13 @@ function choiceRow(choice, action, isCurrent) {
     choice.pages > 1 && `${choice.pages} pages`,
   ];
   return element("li", { className: isCurrent ? "choice current" : "choice" },
-    element("div", {},
-      choice.value && element("p", { className: "value" }, readable(choice.value)),
+    choice.value && element("div", {},
+      element("p", { className: "value" }, readable(choice.value)),
       element("p", { className: "note" }, notes.filter(Boolean).join(" · ")),
       action && button(action.key, action.label, action.run, isCurrent ? "" : "quiet")),
     element("div", {},
       choice.quote && quoteInContext(choice, isCurrent ? 2 : 1),
+      choice.summary && element("p", {}, choice.summary),
       element("p", { className: "note source" }, source(choice))));
 }
 
@@ -76,7 +78,7 @@ export function drawCard(card, actions, formActions) {
   const row = (choice, index) => choiceRow(choice, actions.find((action) => action.choice === choice), index === 0);
   return [
     element("p", { className: "kind" }, shortName(card), card.title && element("span", {}, card.title)),
-    element("h1", {}, heading(card), " ", card.field && element("span", { className: "badge" }, card.concern.replaceAll("-", " "))),
+    element("h1", {}, heading(card), " ", card.field && element("span", { className: "badge" }, concern(card))),
     card.message && element("p", { className: "message" }, capitalised(card.message)),
     card.error && element("p", { className: "error", role: "alert" }, capitalised(card.error)),
     card.outcome && element("p", { className: "outcome" }, card.outcome.card === card ? `✓ ${card.outcome.text}` : `✓ Set with: ${heading(card.outcome.card)}`),
