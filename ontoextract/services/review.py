@@ -118,8 +118,8 @@ def review(
     domain: str | None = None,
     now: datetime | None = None,
 ) -> list[ReviewEntry]:
-    """Return the entries of every concern and section, record by record."""
-    return [entry for entry, _ in _entries(store, record, below, domain, now)]
+    """Return the entries about all that the store holds, record by record. What it lacks is only in the queue."""
+    return [entry for entry, _ in _entries(store, record, below, domain, now) if entry.concern != "missing"]
 
 
 def review_queue(
@@ -133,7 +133,12 @@ def review_queue(
 ) -> list[ReviewEntry]:
     """Return the queue, with the most at stake first. With `everything`, what is only listed on request follows."""
     ranked = sorted(_entries(store, record, below, domain, now), key=lambda pair: pair[1].sort_key)
-    return [entry for entry, _ in ranked if everything or entry.is_queued]
+    # Coming dates are strictly in order. In the other sections, a record's entries follow its first.
+    groups: dict[object, list[ReviewEntry]] = {}
+    for place, (entry, stake) in enumerate(ranked):
+        if everything or entry.is_queued:
+            groups.setdefault(place if stake.section is Section.DUE else (stake.section, entry.id), []).append(entry)
+    return [entry for group in groups.values() for entry in group]
 
 
 def add_page_rivals(store: Path, entries: Sequence[ReviewEntry]) -> list[ReviewEntry]:
@@ -152,11 +157,6 @@ def add_page_rivals(store: Path, entries: Sequence[ReviewEntry]) -> list[ReviewE
             return replace(entry, rivals=tuple(rivals))
 
         return list(map(with_rivals, entries))
-
-
-def day_of(now: datetime) -> date:
-    """Return the earliest day that is not yet over everywhere. A time with no zone is in UTC."""
-    return now.replace(tzinfo=now.tzinfo or UTC).astimezone(LAST_ZONE).date()
 
 
 def changes(
@@ -199,12 +199,17 @@ def snapshot_changes(ledger: Ledger, snapshot: Snapshot, entity: str | None = No
 def _entries(
     store: Path, record: str | None, below: float, domain: str | None, now: datetime | None
 ) -> list[tuple[ReviewEntry, Stake]]:
-    today = day_of(now or datetime.now(UTC))
+    today = _day_of(now or datetime.now(UTC))
     with open_ledger(store) as ledger:
         base = ledger.base
         entity = find_entity(ledger, record) if record else None
         remarks = all_concerns.review(ledger, find_domains(ledger, domain), below, today, entity)
         return [(_review_entry(remark, stake, base), stake) for remark, stake in remarks]
+
+
+def _day_of(now: datetime) -> date:
+    """Return the earliest day that is not yet over everywhere. A time with no zone is in UTC."""
+    return now.replace(tzinfo=now.tzinfo or UTC).astimezone(LAST_ZONE).date()
 
 
 def _review_entry(remark: ReviewRemark, stake: Stake, base: str) -> ReviewEntry:

@@ -21,6 +21,7 @@ from ontoextract.store.ingest.page_intake import PageIntake
 from ontoextract.store.ingest.source_state import Receipt, check_source, save_failure
 from ontoextract.store.snapshots.pointer import read_pointer
 from ontoextract.store.snapshots.snapshot_builder import SnapshotBuilder
+from ontoextract.store.snapshots.source_states import update_source_states
 from ontoextract.store.store_domains import remember_domain
 from ontoextract.store.store_files import LEDGER_FILE, is_writable, locked
 
@@ -97,6 +98,7 @@ class Writer:
         """Finish any merging that is pending, and let readers see all that has been stored."""
         backlog.merge_backlog(self.ledger)
         backlog.remerge_after_migration(self.ledger)
+        update_source_states(self.ledger)
         self._snapshots.write_snapshot()
         self._pages_since_snapshot = 0
 

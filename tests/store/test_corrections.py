@@ -149,7 +149,7 @@ def test_review_names_a_page_in_no_record_and_merge_attaches_it(keeper, tmp_path
 
 def test_review_lists_withheld_and_doubtful_values_with_their_quotes(keeper, tmp_path):
     keeper("ingest", save(tmp_path / "a.eml", mail(2, "1 March", body="Notification: 1 February 2027")))
-    shown = keeper("review", "quill-2027", "--below", "1").stdout
+    shown = keeper("review", "quill-2027", "--below", "1", "--all").stdout
     assert "withheld" in shown
     assert '"Notification: 1 February 2027"' in shown
     assert "doubtful" in shown

@@ -9,6 +9,10 @@ from support.quill_site import BASE, MENU, committee, dates, front, save
 from ontoextract.services import pipeline
 
 
+def without_states(quads):
+    return {quad for quad in quads if not quad.endswith("/source-states> .")}
+
+
 def test_an_unchanged_page_is_not_read_and_changes_nothing(keeper, site, monkeypatch):
     before, pointer = keeper.quads(), (keeper.store / "current.json").read_text()
     save(site / "dates.html", dates(), day=9)
@@ -84,7 +88,7 @@ def test_a_page_under_maintenance_takes_nothing_away(keeper, site, text):
     assert "its earlier facts are kept" in keeper("ingest", site).stderr
     assert "3 unchanged" in keeper("ingest", site).stderr
     keeper("rebuild", "--all")
-    assert keeper.quads() == before
+    assert without_states(keeper.quads()) == before
     assert [remark["concern"] for remark in keeper.lines("review")] == ["stale", "stale"]
     save(site / "index.html", front(), day=10)
     keeper("ingest", site, save(site / "dates.html", dates("19 March"), day=10))
@@ -97,4 +101,4 @@ def test_a_page_that_fails_takes_nothing_away(keeper, site):
     keeper("ingest", site, status=1)
     shutil.rmtree(site)
     keeper("ingest", site / "index.html", status=2)
-    assert keeper.quads() == before
+    assert without_states(keeper.quads()) == before

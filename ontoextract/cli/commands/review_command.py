@@ -82,4 +82,4 @@ def review(
     if format_ is ListFormat.JSONL:
         print_review_lines(shown)
     else:
-        print_review_table(shown, len(entries) - len(shown), service.day_of(now))
+        print_review_table(shown, len(entries) - len(shown), now.date())

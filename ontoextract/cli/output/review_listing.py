@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import groupby
 from pathlib import Path
-from textwrap import shorten
 
+from rich.console import Group, RenderableType
+from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
@@ -24,7 +25,6 @@ _TITLES = {
     "on-request": "Past, minor or sure",
 }
 _MAX_RIVALS = 3
-_MAX_QUOTE_LENGTH = 110
 _MAX_RECORD_WIDTH = 24
 
 
@@ -38,8 +38,10 @@ def print_review_table(entries: Sequence[ReviewEntry], hidden: int, today: date)
         table = Table.grid(padding=(0, 2))
         table.add_column(overflow="fold", max_width=_MAX_RECORD_WIDTH)
         table.add_column(overflow="fold")
-        for entry in group:
-            table.add_row(_margin(entry, today), Text("\n").join(_lines(entry)))
+        for _, of_record in groupby(group, key=lambda entry: (entry.path, section == "due" and entry.due)):
+            first, *others = of_record
+            lines = [line for entry in (first, *others) for line in _lines(entry)]
+            table.add_row(_margin(first, today), Group(*lines))
             table.add_row()
         show(styled(_TITLES[section], "bold underline"), "", indented(table))
     more = f" --all lists {hidden}{' more' if entries else ''}: past, minor or sure." if hidden else ""
@@ -57,44 +59,45 @@ def _margin(entry: ReviewEntry, today: date) -> Text:
     if entry.section != "due" or not entry.due:
         return name
     days = (date.fromisoformat(entry.due) - today).days
-    return Text("\n").join([name, styled({0: "today", 1: "tomorrow"}.get(days, f"in {days} days"), "yellow")])
+    when = f"in {days} days" if days > 1 else "tomorrow" if days == 1 else "today"
+    return Text("\n").join([name, styled(when, "yellow")])
 
 
-def _lines(entry: ReviewEntry) -> Iterator[Text]:
+def _lines(entry: ReviewEntry) -> Iterator[RenderableType]:
+    """Yield a line that says what is the matter, and below it the message, the quote and the rivals."""
     is_about_confidence = entry.concern in ("conflict", "doubtful")
     verdict = entry.concern
     if is_about_confidence and entry.probability is not None:
         verdict += f", {entry.probability:.0%} sure"
-    heading = [styled(entry.field, "cyan")] if entry.field else []
-    if entry.value:
-        heading.append(styled(entry.value, "bold"))
-    yield Text("  ").join([*heading, styled(verdict, "yellow" if is_about_confidence else "red")])
-    if entry.message:
-        yield styled(entry.message)
-    if entry.quote or entry.source:
-        yield _evidence(entry, entry.source)
+    yield _spaced(
+        (entry.field, "cyan"),
+        (entry.value, "bold"),
+        (verdict, "yellow" if is_about_confidence else "red"),
+        (entry.source and _shortened(entry.source), "dim"),
+    )
+    details = [styled(text) for text in (entry.message, _quoted(entry.quote)) if text]
     rivals: dict[str | None, list[ConflictingValue]] = {}
     for rival in entry.rivals:
         rivals.setdefault(rival.value, []).append(rival)
     for value, (first, *others) in list(rivals.items())[:_MAX_RIVALS]:
-        source = None if first.source == entry.source else first.source
-        line = Text.assemble("or ", styled(value, "bold"), "  ", _evidence(first, source, entry.source))
-        yield line + styled(f" +{len(others)}" if others else "", "dim")
+        source = _shortened(first.source, entry.source) if first.source and first.source != entry.source else ""
+        where = f"{source} +{len(others)}".strip() if others else source
+        details.append(_spaced((f"or {value}", "bold"), (_quoted(first.quote), ""), (where, "dim")))
     if len(rivals) > _MAX_RIVALS:
-        yield styled(f"or {len(rivals) - _MAX_RIVALS} more", "dim")
+        details.append(styled(f"or {len(rivals) - _MAX_RIVALS} more", "dim"))
+    yield from (Padding(line, (0, 0, 0, 2), expand=False) for line in details)
 
 
-def _evidence(value: ReviewEntry | ConflictingValue, source: str | None, beside: str | None = None) -> Text:
-    parts = []
-    if value.quote:
-        quote = shorten(value.quote, _MAX_QUOTE_LENGTH, placeholder="…")
-        parts.append(styled(f'"{quote if quote != "…" else value.quote[:_MAX_QUOTE_LENGTH] + quote}"'))
-    if source:
-        parts.append(styled(_shortened(source, beside), "dim"))
-    return Text("  ").join(parts)
+def _spaced(*parts: tuple[str | None, str]) -> Text:
+    """Join the texts that are not empty, each in its style."""
+    return Text("  ").join(styled(text, style) for text, style in parts if text)
 
 
-def _shortened(source: str, beside: str | None) -> str:
+def _quoted(quote: str | None) -> str | None:
+    return f'"{" ".join(quote.split())}"' if quote else None
+
+
+def _shortened(source: str, beside: str | None = None) -> str:
     """Return a source without the folder of the one that is shown above it, or else without the working folder."""
     folder = (beside or "").rpartition("/")[0]
     if folder and source.startswith(f"{folder}/") and source != f"{folder}/":

@@ -7,6 +7,7 @@ from ontoextract.store.db import codecs
 from ontoextract.store.db.codecs import SummaryLine
 from ontoextract.store.db.connection import Table
 from ontoextract.store.db.entity_tables import WITH_ABSORBED
+from ontoextract.store.db.source_state_table import STATES_GRAPH
 
 
 class HistoryValues(NamedTuple):
@@ -173,7 +174,7 @@ class JournalTable(Table):
             yield JournalRow(graph, codecs.decompress_text(replaced) if replaced else None)
 
     def graphs(self, changed_after: int | None = None) -> Iterator[GraphRow]:
-        """Yield the named graphs of all readings, corrections and searches, or those changed after an entry."""
+        """Yield all the named graphs, or those that changed after an entry."""
         if changed_after is None:
             rows = self._db.execute("SELECT graph, claims FROM graphs")
         else:
@@ -181,6 +182,10 @@ class JournalTable(Table):
             rows = self._db.execute(query, changed_after)
         for graph, claims in rows:
             yield GraphRow(graph, codecs.decompress_text(claims))
+        query = """SELECT value FROM settings WHERE name = ?1
+                   AND (?2 IS NULL OR name IN (SELECT graph FROM journal WHERE entry > ?2))"""
+        if states := self._db.scalar(query, STATES_GRAPH, changed_after):
+            yield GraphRow(STATES_GRAPH, states)
 
     def add_graph(self, graph: str) -> None:
         """Note that a named graph was added, changed or removed."""

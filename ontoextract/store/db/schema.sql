@@ -277,7 +277,7 @@ CREATE TABLE journal (
 );
 CREATE INDEX journal_by_entity ON journal (entity) WHERE entity IS NOT NULL;
 
--- Every named graph.
+-- Every named graph, but for that of the sources' states, which is a setting.
 CREATE VIEW graphs AS
     SELECT graph, claims FROM readings
     UNION ALL SELECT 'correction/' || id, claims FROM corrections WHERE claims IS NOT NULL AND undone IS NULL

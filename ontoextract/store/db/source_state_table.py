@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 from ontoextract.store.db.connection import Table
 
+STATES_GRAPH = "source-states"
+"""The path of the graph of sources' states, and the name of the setting that holds its Turtle."""
+
 
 class FailedSource(NamedTuple):
     given: str
@@ -27,7 +30,14 @@ _CURRENT_MEMBERS = "members JOIN readings ON readings.id = reading AND retired I
 
 
 class SourceStateTable(Table):
-    """Reads the outcome of the last attempt on each source."""
+    """Reads the outcome of the last attempt on each source, and keeps the graph that publishes it."""
+
+    def published(self) -> str:
+        return str(self._db.scalar("SELECT value FROM settings WHERE name = ?", STATES_GRAPH) or "")
+
+    def publish(self, turtle: str) -> None:
+        self._db.upsert("settings", "name", name=STATES_GRAPH, value=turtle)
+        self._db.insert("journal", graph=STATES_GRAPH)
 
     def failed_without_record(self) -> list[FailedSource]:
         """Return the failed sources that describe no entity, and the failed addresses that a user gave to a crawl."""

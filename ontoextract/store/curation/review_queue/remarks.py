@@ -35,7 +35,7 @@ class SourcedValue:
     end: int | None = None
     graph: str | None = None
     """The path of the source's graph. The offsets point into the text that the ledger keeps for it."""
-    assignments: Mapping[str, str] = field(default_factory=dict)
+    assignments: Mapping[str, str] = field(default_factory=dict, hash=False)
     """The keys and values with which a correction would set it."""
 
 

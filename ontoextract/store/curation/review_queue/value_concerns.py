@@ -37,11 +37,16 @@ def withheld(record: ReviewedRecord) -> Iterator[ReviewRemark]:
     """Yield the values that SHACL kept out of the graph, unless a person has settled their property."""
     ledger, slots = record.ledger, record.merged.slots
     settled = {relative_term(slot.property) for slot in slots if not slot.key and record.is_settled(slot)}
+    seen: set[SourcedValue] = set()
     for row in ledger.withheld.of_entity(record.path):
         if row.property not in settled:
             source = source_name(ledger, row.source)
             statement = SourcedValue(None, row.quote, row.confidence, source, row.start, row.end, row.graph)
-            yield ReviewRemark("withheld", record.path, None, statement, message=row.message.removeprefix("withheld "))
+            message = row.message.removeprefix("withheld ")
+            # One bad quote may break several constraints, and one entry in the queue is enough for it.
+            is_repeated = bool(row.quote) and statement in seen
+            yield ReviewRemark("withheld", record.path, None, statement, message=message, is_minor=is_repeated)
+            seen.add(statement)
 
 
 def implausible(record: ReviewedRecord) -> Iterator[ReviewRemark]:
