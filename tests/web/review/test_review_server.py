@@ -63,7 +63,7 @@ def test_a_malformed_decision_gets_a_reason(client, body):
 
 
 def test_every_decision_on_offer_settles_its_card(client, keeper):
-    cards = [card for card in client.get("api/queue").json() if len(card["choices"]) > 1]
+    cards = [card for card in client.get("api/queue").json() if card["concern"] == "conflict"]
     assert {"submissionDeadline", "startDate", "location"} <= {card["field"] for card in cards}
     for card in cards:
         for decision in [*(choice["decision"] for choice in card["choices"]), card["remove"]]:
