@@ -113,8 +113,10 @@ class Store:
         pages: list[Ingestion] = []
         inputs = _source_list(sources, url, manifest, first_test, RenderingScope.of(render, _texts(render_sites)))
         execution = _execution(workers, page_timeout, scheduler)
-        ingest.ingest(self.folder, inputs, execution, domain=_text(domain), keep_empty=keep_empty, on_page=pages.append)
-        return pages
+        report = ingest.ingest(
+            self.folder, inputs, execution, domain=_text(domain), keep_empty=keep_empty, on_page=pages.append
+        )
+        return report.complete(pages)
 
     def rebuild(
         self,
@@ -310,7 +312,7 @@ class Store:
         )
 
     def settings(self, **values: str) -> dict[str, str]:
-        """Set `title`, `description`, `publisher` or `license`, if given, and return all the settings."""
+        """Set any of `title`, `description`, `publisher`, `license` and `unconfirmed`. Return all the settings."""
         return publish.settings(self.folder, values.items())
 
     def changes(
@@ -367,6 +369,12 @@ class Store:
         if not keys and remove is not True:
             raise UsageError("`remove` names no key: give True to remove the whole record")
         return correct.remove_values(self.folder, record, correct.parse_key_values(keys), note)
+
+    def add(
+        self, values: Mapping[str, object], *, note: str | None = None, domain: StrPath | None = None
+    ) -> CorrectionReport:
+        """Enter a whole record by hand, with the keys that `correct` takes."""
+        return correct.add_record(self.folder, _key_values(values), note, domain=_text(domain))
 
     def check(self, record: str, *keys: str, note: str | None = None) -> CorrectionReport:
         """Mark values as checked, each named by `KEY` or `KEY=VALUE`. A mark lapses when its value changes."""

@@ -80,7 +80,7 @@ def _calendar_entries(event: Event, versions: _Versions, base: str) -> Iterator[
     event_notes = list(_event_notes(event, base))
 
     def build_entry(
-        path: str, summary: str, period: _Period, notes: Sequence[str] = (), is_approximate: bool = False
+        path: str, summary: str, period: _Period, notes: Sequence[str] = (), is_tentative: bool = False
     ) -> icalendar.Event:
         entry = icalendar.Event()
         entry.add("uid", stable_uuid(path))
@@ -92,7 +92,7 @@ def _calendar_entries(event: Event, versions: _Versions, base: str) -> Iterator[
             entry.add("dtend", period.end)
         entry.add("description", "\n".join(printable(note) for note in (*notes, *event_notes) if note))
         entry.add("url", safe_link(base + event.path))
-        entry.add("status", _entry_status(event, is_approximate))
+        entry.add("status", _entry_status(event, is_tentative))
         entry.add("transp", "TRANSPARENT")
         return entry
 
@@ -101,7 +101,8 @@ def _calendar_entries(event: Event, versions: _Versions, base: str) -> Iterator[
         if deadline.is_approximate:
             summary += " (approximate date)"
         notes = list(_deadline_notes(deadline))
-        yield build_entry(deadline.path, summary, _deadline_period(deadline), notes, deadline.is_approximate)
+        is_tentative = deadline.is_approximate or not deadline.is_confirmed
+        yield build_entry(deadline.path, summary, _deadline_period(deadline), notes, is_tentative)
     if first_day := event.start or event.end:
         entry = build_entry(event.path, event.title, _whole_days(first_day, event.end or first_day))
         if place := ", ".join(filter(None, (event.venue, format_place(event)))):
@@ -109,10 +110,10 @@ def _calendar_entries(event: Event, versions: _Versions, base: str) -> Iterator[
         yield entry
 
 
-def _entry_status(event: Event, is_approximate: bool) -> str:
+def _entry_status(event: Event, is_tentative: bool) -> str:
     if event.status == "cancelled":
         return "CANCELLED"
-    return "TENTATIVE" if is_approximate or event.status == "postponed" else "CONFIRMED"
+    return "TENTATIVE" if is_tentative or event.status == "postponed" else "CONFIRMED"
 
 
 def _deadline_period(deadline: Deadline) -> _Period:
@@ -136,6 +137,8 @@ def _deadline_notes(deadline: Deadline) -> Iterator[str]:
     clock = deadline.time.isoformat().removesuffix(":00") if deadline.time else None
     when = " ".join(filter(None, (format_date_range(deadline.opens, deadline.date), clock, deadline.zone)))
     yield f"{deadline.label or deadline.title}: {when}"
+    if not deadline.is_confirmed:
+        yield "Unconfirmed: check this date against the call."
     if deadline.is_approximate:
         yield "The call names no exact day."
     elif not deadline.instant:

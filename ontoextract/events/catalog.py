@@ -1,15 +1,19 @@
 """Builds events from the JSON records of a snapshot. The keys are those of `shapes/science/views.ttl`."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date, datetime, time
 from typing import TypeVar
+
+from pyoxigraph import NamedNode
 
 from ontoextract.claims.record_views import Json
 from ontoextract.domain.domain import Domain
 from ontoextract.domain.folders import SHIPPED
 from ontoextract.domain.graph.views import Views
 from ontoextract.events.event import SCI, Deadline, Event
+from ontoextract.rdf.facts import SURE
 from ontoextract.rdf.turtle import Triples
+from ontoextract.store.format_1 import EvidenceFromClaims
 from ontoextract.store.record_scan import scan_records
 from ontoextract.store.snapshots.pointer import Snapshot
 
@@ -51,12 +55,29 @@ def read_events(snapshot: Snapshot, domain: Domain) -> list[Event]:
     # The shipped view is used even for a copy of the domain, whose own view may have other keys.
     views = Views(Triples([SHIPPED / "shapes" / "science" / "views.ttl"]), domain.ontology)
     records = scan_records(snapshot.graph, views, domain.ontology, SCI.ScientificEvent, _EVENT_KEYS)
-    events = (_build_event(record, snapshot.pointer.base) for record in records)
+    events = (
+        _build_event(record, snapshot.pointer.base, set(_confirmed_deadlines(snapshot, record))) for record in records
+    )
     return sorted(events, key=lambda event: event.path)
 
 
-def _build_event(record: Json, base: str) -> Event:
-    deadlines = (_build_deadline(deadline, base) for deadline in record.get("deadlines", ()))
+def _confirmed_deadlines(snapshot: Snapshot, record: Json) -> Iterator[str]:
+    """Yield the IRIs of an event's deadlines whose date is sure, or was checked or set by a person."""
+    if "deadlines" not in record:
+        return
+    event = NamedNode(record["id"])
+    facts = snapshot.evidence.cited_facts(event, only=SCI.date) if snapshot.evidence else None
+    if facts is None:
+        facts = EvidenceFromClaims(snapshot.graph).cited_facts(event)
+    for deadline, property_, _, evidence in facts:
+        if property_ == SCI.date and evidence and (evidence.checked or evidence.confidence >= SURE):
+            yield deadline.value
+
+
+def _build_event(record: Json, base: str, confirmed: set[str]) -> Event:
+    deadlines = (
+        _build_deadline(deadline, base, deadline["id"] in confirmed) for deadline in record.get("deadlines", ())
+    )
     return Event(
         path=record["id"].removeprefix(base),
         type=record["type"],
@@ -79,7 +100,7 @@ def _build_event(record: Json, base: str) -> Event:
     )
 
 
-def _build_deadline(record: Json, base: str) -> Deadline:
+def _build_deadline(record: Json, base: str, is_confirmed: bool) -> Deadline:
     return Deadline(
         path=record["id"].removeprefix(base),
         kind=record.get("kind", ""),
@@ -95,6 +116,7 @@ def _build_deadline(record: Json, base: str) -> Deadline:
         is_time_inferred=record.get("timeInferred", False),
         is_approximate=record.get("approximate", False),
         replaces=tuple(sorted(map(date.fromisoformat, record.get("replaces", ())))),
+        is_confirmed=is_confirmed,
     )
 
 

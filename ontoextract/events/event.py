@@ -1,6 +1,6 @@
 """An event and its deadlines, with the values that lists, calendars and trackers need."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time
 
 from ontoextract.common.days import end_of_day_everywhere
@@ -40,6 +40,8 @@ class Deadline:
     is_time_inferred: bool = False
     is_approximate: bool = False
     replaces: tuple[_Date, ...] = ()
+    is_confirmed: bool = True
+    """Whether its date is sure, or was checked or set by a person."""
 
     @property
     def title(self) -> str:
@@ -97,6 +99,8 @@ class Event:
     topics: list[str] = field(default_factory=list)
     deadlines: list[Deadline] = field(default_factory=list)
     """In the order in which they close."""
+    held_back: list[Deadline] = field(default_factory=list)
+    """The deadlines that must not be published. They are not among `deadlines`."""
 
     @property
     def title(self) -> str:
@@ -104,6 +108,18 @@ class Event:
         if self.acronym:
             return f"{self.acronym} {self.year or ''}".strip()
         return self.name or "Unnamed event"
+
+    def without_unconfirmed(self) -> "Event":
+        """Return the event with its unconfirmed deadlines held back."""
+        return replace(
+            self,
+            deadlines=[deadline for deadline in self.deadlines if deadline.is_confirmed],
+            held_back=[deadline for deadline in self.deadlines if not deadline.is_confirmed],
+        )
+
+    def withholds(self, path: str) -> bool:
+        """Return whether this is the path of a deadline that is held back."""
+        return any(deadline.path == path for deadline in self.held_back)
 
     def next_deadline(self, now: datetime) -> Deadline | None:
         """Return the next deadline for submitting work, or None if the call is closed or the event is cancelled."""

@@ -29,6 +29,7 @@ _ATOM = "http://www.w3.org/2005/Atom"
 _MAX_GAP_IN_BATCH = timedelta(seconds=2)
 _LIST_KEYS = ("committee", "topics")
 """Changes to these keys are counted, not listed one by one."""
+_UNCONFIRMED = "(unconfirmed)"
 _LEADING_DATE = re.compile(r"^\d{4}-\d\d-\d\d\b")
 
 
@@ -43,7 +44,13 @@ def write_feed(events: Sequence[Event], changes: Sequence[Change], base: str, ti
     `changes` is the store's history, oldest first. The same arguments always give the same bytes.
     """
     events_by_path = {event.path: event for event in events}
-    batches = _group_into_batches([change for change in changes if change.entity in events_by_path])
+    batches = _group_into_batches(
+        [
+            change
+            for change in changes
+            if change.entity in events_by_path and not events_by_path[change.entity].withholds(change.subject)
+        ]
+    )
     batches.sort(key=lambda batch: (batch[-1].time, batch[0].entity), reverse=True)
     feed = etree.Element(f"{{{_ATOM}}}feed", nsmap={None: _ATOM})  # type: ignore[dict-item]
     _add_element(feed, "id", base + FEED_PATH)
@@ -115,6 +122,7 @@ def _describe_deadline(deadline: Deadline) -> str:
         format_date_range(deadline.opens, deadline.date),
         f"{deadline.time:%H:%M}" if deadline.time else None,
         deadline.zone,
+        None if deadline.is_confirmed else _UNCONFIRMED,
     )
     return f"{deadline.title}: {' '.join(filter(None, parts))}"
 
@@ -145,6 +153,8 @@ def _describe_change(event: Event, change: Change) -> str:
     old, new = _format_value(change.field, change.old), _format_value(change.field, change.new)
     if deadline and deadline.is_approximate and str(deadline.date) == change.new:
         new = f"about {new}"
+    if deadline and not deadline.is_confirmed and (change.new or "").startswith(str(deadline.date)):
+        new = f"{new} {_UNCONFIRMED}"
     if not new:
         return f"{name} is no longer given (was {old})"
     if not old:

@@ -1,5 +1,6 @@
 """Turn a correction, given as values under the keys of the JSON record, into claims that outrank every page's."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -13,7 +14,8 @@ from ontoextract.domain.domain import Domain
 from ontoextract.errors import OntoextractError
 from ontoextract.identity.comparison import normalise
 from ontoextract.identity.merge import MergedEntity
-from ontoextract.identity.node_keys import node_key
+from ontoextract.identity.node_keys import declared_key, node_key
+from ontoextract.identity.zone_edits import zone_rules
 from ontoextract.rdf.facts import Evidence, Fact, Facts, Value
 from ontoextract.rdf.namespaces import RDF, REC, XSD, local_name
 
@@ -24,10 +26,20 @@ Assignment = tuple[str, str | None]
 
 _PropertyPath = tuple[NamedNode, ...]
 _SCRATCH_NODE = NamedNode("urn:part")
+_CLOCK = re.compile(r"(\d\d?):(\d\d)(?::(\d\d))?")
 
 
 class CorrectionError(OntoextractError):
     """A correction cannot be made as it was given."""
+
+    @classmethod
+    def from_violation(cls, message: str) -> "CorrectionError":
+        """Return the error for a correction because of which validation would withhold a value."""
+        return cls(
+            f"correction rejected, because the record would fail validation: "
+            f"{message.removeprefix('withheld ').rstrip('.')}. "
+            "Nothing is changed. Set values that depend on each other in one command"
+        )
 
 
 @dataclass(frozen=True)
@@ -63,20 +75,22 @@ class RecordEditor:
         self._merged = merged
         self._classes = merged.facts.classes(entity)
         self._record = self._to_tree(entity)
+        self._zone_rules = list(zone_rules(domain))
 
     def set_values(self, assignments: Sequence[Assignment]) -> RecordEdit:
         """Return the edit that sets these values. In a list it adds an item, or changes the one with the same key."""
         sets: NodeTree = defaultdict(list)
-        for target in self._targets(assignments, may_create=True):
+        for target in self._with_keyless_resolved(self._targets(assignments, may_create=True)):
             path, text = target.changes[0]
             if target.property == RDF.type:
                 sets[RDF.type] = [*self._parse_class(text or "")]
             elif not path:
                 sets[target.property].append(self._parse_value(self._classes, target.property, text or ""))
             else:
-                new_part = self._apply(self._new_part(self._classes, target.property), target.changes)
+                changes = [spread for change in target.changes for spread in self._spread(change)]
+                new_part = self._apply(self._new_part(self._classes, target.property), changes)
                 part = target.part or self._part_with_same_key(target.property, new_part) or new_part
-                sets[target.property].append(self._apply(part, target.changes))
+                sets[target.property].append(self._apply(part, changes))
         return RecordEdit(dict(sets), {})
 
     def remove_values(self, assignments: Sequence[Assignment]) -> RecordEdit:
@@ -131,6 +145,38 @@ class RecordEditor:
             target.changes.append(_Change(tuple(path), text))
         return list(targets.values())
 
+    def _with_keyless_resolved(self, targets: list[_Target]) -> list[_Target]:
+        """Give changes that do not say which part they mean to the parts that the other keys name, or the only one."""
+        resolved = []
+        for target in targets:
+            if not self._is_keyless(target):
+                resolved.append(target)
+            elif named := [other for other in targets if other.property == target.property and other.part]:
+                for other in named:
+                    other.changes += target.changes
+            else:
+                parts = self._parts(target.property)
+                resolved.append(_Target(target.property, parts[0] if len(parts) == 1 else None, target.changes))
+        return resolved
+
+    def _is_keyless(self, target: _Target) -> bool:
+        """Return whether the changes are to details of a part, and give neither its key nor its main value."""
+        if target.part or not target.changes[0].path:
+            return False
+        part = self._apply(self._new_part(self._classes, target.property), target.changes)
+        main_value = self._domain.identity.for_classes(_classes_of(part)).main_value
+        if not main_value or main_value in part:
+            return False
+        return not declared_key(_scratch_facts(part), _SCRATCH_NODE, self._domain)
+
+    def _spread(self, change: _Change) -> list[_Change]:
+        """Return a change for each of the day, the time and the zone that a text gives."""
+        *steps, property_ = change.path
+        for rule in self._zone_rules:
+            if change.text and (texts := rule.spread(property_, change.text)) != {property_: change.text}:
+                return [_Change((*steps, key), text) for key, text in texts.items()]
+        return [change]
+
     def _shortcut_part(self, key: str, property_: NamedNode, may_create: bool) -> tuple[NamedNode, NodeTree]:
         """Return the part from which a shortcut takes its value, or a new one, and the property that leads to it."""
         shortcut = self._domain.shortcuts[property_]
@@ -172,8 +218,17 @@ class RecordEditor:
             else:
                 texts = [change.text for change in nested if change.text is not None]
                 result[property_] = [self._parse_value(classes, property_, text) for text in texts]
-        changed = {property_ for property_ in properties if result[property_] != part.get(property_)}
-        self._update_dependents(result, changed, assigned=set(properties))
+        assigned = set(properties)
+        for rule in self._zone_rules:
+            try:
+                offset = rule.new_offset(part, result, assigned)
+            except ValueError as error:
+                raise CorrectionError(str(error)) from None
+            if offset:
+                result[rule.offset] = [self._parse_value(classes, rule.offset, offset)]
+                assigned |= {rule.offset, rule.zone}
+        changed = {property_ for property_ in assigned if result[property_] != part.get(property_)}
+        self._update_dependents(result, changed, assigned)
         return {property_: values for property_, values in result.items() if values}
 
     def _update_dependents(self, part: NodeTree, changed: set[NamedNode], assigned: set[NamedNode]) -> None:
@@ -223,8 +278,8 @@ class RecordEditor:
                 return mask_value(NamedNode(text))
             except ValueError:
                 raise CorrectionError(f"'{text}' is not a valid address: give it in full, with https://") from None
-        if expected.datatype == XSD.time and text.count(":") == 1:
-            text += ":00"
+        if expected.datatype == XSD.time and (clock := _CLOCK.fullmatch(text)):
+            text = f"{clock[1]:0>2}:{clock[2]}:{clock[3] or '00'}"
         return mask_value(Literal(text, datatype=expected.datatype))
 
     def _parse_class(self, name: str) -> list[NamedNode]:

@@ -1,16 +1,24 @@
 """`correct`, `link` and `forget`: edit a store by hand. Each call is applied completely or not at all."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
 from ontoextract.errors import SourceError, UsageError
+from ontoextract.identity.new_records import NewRecord
 from ontoextract.services.review import RecordChange, read_changes
 from ontoextract.sparql.replication.sent_log import PUBLISHED
 from ontoextract.store.curation.curator import Curator, open_curator
+from ontoextract.store.curation.outdated_corrections import OutdatedCorrection, outdated_corrections
+from ontoextract.store.db.curation_tables import PagesSaid
+from ontoextract.store.db.entity_tables import SHARED_SCOPE
+from ontoextract.store.db.ledger import Ledger
+from ontoextract.store.entities.iris import split_off_key
+from ontoextract.store.entities.members import open_members
 from ontoextract.store.lookup import find_domains
 from ontoextract.store.reader import open_ledger
+from ontoextract.store.store_domains import select_domains
 
 KeyValues = Sequence[tuple[str, str | None]]
 """Keys of the JSON record, each with a value as the user wrote it, or with None for any value."""
@@ -23,6 +31,8 @@ class CorrectionReport:
     number: int | None
     """The number with which the correction can be undone. None after an undo."""
     changes: list[RecordChange]
+    id: str | None = None
+    """The IRI of the record that was entered, or of the person or other shared node that was split off."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +47,10 @@ class StoredCorrection:
     """The values or sources that were given."""
     note: str | None
     undone: str | None
+    pages_said: PagesSaid = field(default_factory=dict)
+    """What the pages said in each corrected field when the correction was made."""
+    outdated: dict[str, str] = field(default_factory=dict)
+    """What they say now, in the fields in which they have overtaken it."""
 
 
 @dataclass(frozen=True)
@@ -72,17 +86,38 @@ def parse_key_values(texts: Sequence[str]) -> KeyValues:
     return pairs
 
 
-def set_values(store: Path, record: str, values: KeyValues, note: str | None = None) -> CorrectionReport:
-    """Set values of a record, or add items to its lists."""
-    for key, value in values:
-        if not value:
-            raise UsageError(f"{key} has no value: write {key}=VALUE, or use `correct remove` to remove it")
-    return _apply(store, lambda curator: curator.set(record, values, note))
+def add_record(
+    store: Path,
+    values: KeyValues,
+    note: str | None = None,
+    *,
+    domain: str | None = None,
+    pages_said: PagesSaid | None = None,
+) -> CorrectionReport:
+    """Enter a whole record. A missing store is created."""
+    if not values:
+        raise UsageError("nothing to enter: give the record's values")
+    _require_values(values)
+    first, *others = select_domains(store, domain)
+    if others:
+        raise UsageError(f"the store has {len(others) + 1} domains: name the record's with --domain")
+    NewRecord(values, first)  # Report a mistake before a store is made.
+    return _apply(store, lambda curator: curator.add(first, values, note, pages_said), create=True)
 
 
-def remove_values(store: Path, record: str, values: KeyValues, note: str | None = None) -> CorrectionReport:
+def set_values(
+    store: Path, record: str, values: KeyValues, note: str | None = None, *, pages_said: PagesSaid | None = None
+) -> CorrectionReport:
+    """Set values of a record, or add items to its lists. To make a `StoredCorrection` again, pass its `pages_said`."""
+    _require_values(values)
+    return _apply(store, lambda curator: curator.set(record, values, note, pages_said))
+
+
+def remove_values(
+    store: Path, record: str, values: KeyValues, note: str | None = None, *, pages_said: PagesSaid | None = None
+) -> CorrectionReport:
     """Remove values, or the matching items of lists. With no keys, remove the whole record."""
-    return _apply(store, lambda curator: curator.remove(record, values, note))
+    return _apply(store, lambda curator: curator.remove(record, values, note, pages_said))
 
 
 def merge_records(store: Path, record: str, other: str, note: str | None = None) -> CorrectionReport:
@@ -91,7 +126,7 @@ def merge_records(store: Path, record: str, other: str, note: str | None = None)
 
 
 def split_record(store: Path, record: str, sources: Sequence[str], note: str | None = None) -> CorrectionReport:
-    """Move sources out of a record and into a new one."""
+    """Move sources out of a record and into a new one; or split a shared node off in some records or sources."""
     return _apply(store, lambda curator: curator.split(record, sources, note))
 
 
@@ -103,10 +138,16 @@ def undo_correction(store: Path, number: int) -> CorrectionReport:
 def corrections(store: Path) -> list[StoredCorrection]:
     """Return all corrections, including those that were undone."""
     with open_ledger(store) as ledger:
-        return [
-            StoredCorrection(row.id, row.made, row.action, row.subject, row.said, row.note, row.undone)
-            for row in ledger.corrections.all()
-        ]
+        stored = {row.id: StoredCorrection(**asdict(row)) for row in ledger.corrections.all()}
+        for overtaken in find_outdated(ledger):
+            stored[overtaken.number].outdated[overtaken.field] = overtaken.now
+        return list(stored.values())
+
+
+def find_outdated(ledger: Ledger) -> list[OutdatedCorrection]:
+    """Return every field of the store in which the pages have overtaken a correction."""
+    domains = filter(ledger.corrections.edited_entities, ledger.domains.references())
+    return [outdated for domain in domains for outdated in outdated_corrections(open_members(ledger, domain))]
 
 
 def link(store: Path, file: Path, domain: str | None = None) -> LinkReport:
@@ -138,8 +179,23 @@ def forget(store: Path, targets: Sequence[str] = (), people: Sequence[str] = ())
     return ForgetReport(removed_sources, deleted_pages, has_copies=any((store / PUBLISHED).glob("*")))
 
 
-def _apply(store: Path, edit: Callable[[Curator], int | None]) -> CorrectionReport:
+def _require_values(values: KeyValues) -> None:
+    for key, value in values:
+        if not value:
+            raise UsageError(f"{key} has no value: write {key}=VALUE, or use `correct remove` to remove it")
+
+
+def _new_iri(ledger: Ledger, number: int) -> str | None:
+    """Return the IRI of the record that a correction entered, or of the shared node that it split off."""
+    row = ledger.corrections.get(number)
+    paths = ledger.iris.with_key(SHARED_SCOPE, split_off_key(number), ledger.corrections.domain(number) or "")
+    path = row.subject if row.action == "add" else next(iter(paths), None)
+    return ledger.base + ledger.iris.follow(path) if path else None
+
+
+def _apply(store: Path, edit: Callable[[Curator], int | None], create: bool = False) -> CorrectionReport:
     start = datetime.now(UTC)
-    with open_curator(store) as curator:
+    with open_curator(store, create) as curator:
         number = edit(curator)
-        return CorrectionReport(number, read_changes(curator.ledger, since=start))
+        new_iri = _new_iri(curator.ledger, number) if number else None
+        return CorrectionReport(number, read_changes(curator.ledger, since=start), new_iri)

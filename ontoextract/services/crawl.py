@@ -20,6 +20,7 @@ from ontoextract.services.options import Execution, Progress, ignore
 from ontoextract.services.pipeline import CrawlPipeline
 from ontoextract.services.review import RecordChange, read_changes
 from ontoextract.sources.rendering_scope import NO_RENDERING, RenderingScope
+from ontoextract.store.curation.outdated_corrections import OutdatedCorrection, newly_outdated
 from ontoextract.store.db.codecs import timestamp
 from ontoextract.store.db.ledger import require_store
 from ontoextract.store.reader import open_ledger, open_snapshot
@@ -66,6 +67,8 @@ class CrawlReport:
     interrupted: bool = False
     needs_javascript: list[str] = field(default_factory=list)
     """The URLs whose pages lack what comes by script. Each has a note."""
+    outdated_corrections: list[OutdatedCorrection] = field(default_factory=list)
+    """The corrections that the fetched pages have overtaken."""
 
 
 @dataclass(frozen=True)
@@ -151,7 +154,7 @@ def crawl(
         frontier.add_seeds(entries)
         frontier.add_revisits([entry for entry in entries if rendering.includes(entry.url)])
         frontier.add_revisits(entries_to_render(writer.ledger, agents, rendering))
-        _run(crawler, frontier, writer, monitor)
+        _run(crawler, frontier, writer, agents, monitor)
     return monitor.report
 
 
@@ -178,7 +181,7 @@ def refresh(
             due = [entry for agent in agents for entry in due_entries(writer.ledger, snapshot, agent, now, everything)]
             frontier.add_revisits([*entries_to_render(writer.ledger, agents, rendering), *due])
         crawler = Crawler(writer, CrawlPipeline(writer, executor), frontier, agents, limits, rendering, timestamp(now))
-        _run(crawler, frontier, writer, monitor)
+        _run(crawler, frontier, writer, agents, monitor)
         monitor.report.changes = read_changes(writer.ledger, since=now)
     return monitor.report
 
@@ -209,10 +212,11 @@ def _seed_entries(seeds: Seeds, agent: Domain, monitor: CrawlMonitor) -> list[Fr
     return entries
 
 
-def _run(crawler: Crawler, frontier: Frontier, writer: Writer, monitor: CrawlMonitor) -> None:
+def _run(crawler: Crawler, frontier: Frontier, writer: Writer, agents: Sequence[Domain], monitor: CrawlMonitor) -> None:
     """Run the crawler until it stops, write a snapshot, and complete the report."""
-    finished = crawler.run(lambda visit: monitor.add_visit(visit, frontier.count_waiting()))
-    writer.write_snapshot()
+    with newly_outdated(writer.ledger, agents, monitor.report.outdated_corrections):
+        finished = crawler.run(lambda visit: monitor.add_visit(visit, frontier.count_waiting()))
+        writer.write_snapshot()
     monitor.report.interrupted = not finished
     monitor.report.waiting = frontier.count_waiting()
     monitor.report.records = writer.count_records()

@@ -30,9 +30,18 @@ class EventExporter:
         self._snapshot = snapshot
         self._domain = domain
 
-    @cached_property
+    @property
     def events(self) -> dict[str, Event]:
-        """All events, by path."""
+        """The events as they are published, by path. The settings may change while a snapshot is being served."""
+        return self._events_without_unconfirmed if self._settings().holds_unconfirmed else self.whole_events
+
+    @cached_property
+    def _events_without_unconfirmed(self) -> dict[str, Event]:
+        return {path: event.without_unconfirmed() for path, event in self.whole_events.items()}
+
+    @cached_property
+    def whole_events(self) -> dict[str, Event]:
+        """The events with all their deadlines, by path."""
         if self._domain is None:
             return {}
         return {event.path: event for event in read_events(self._snapshot, self._domain)}

@@ -76,7 +76,8 @@ class _Export:
         all_records = _all_records(self.snapshot, self.domains)
         if self.request.filter == EventFilter():
             return all_records
-        selected = {self.snapshot.pointer.base + event.path for event in self.events("a filter")}
+        events = self.request.filter.select(self.event_exporter("a filter").whole_events.values(), datetime.now(UTC))
+        selected = {self.snapshot.pointer.base + event.path for event in events}
         return (record for record in all_records if record["id"] in selected)
 
     def events(self, needed_by: str) -> list[Event]:

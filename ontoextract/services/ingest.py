@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from ontoextract.errors import SourceError
 from ontoextract.services import pipeline
 from ontoextract.services.inputs import Input, SourceList, compile_domains, open_executor
 from ontoextract.services.options import Execution, Progress, ignore
+from ontoextract.store.curation.outdated_corrections import OutdatedCorrection, newly_outdated
 from ontoextract.store.db.ledger import require_store
 from ontoextract.store.ingest.source_state import Receipt
 from ontoextract.store.store_domains import select_domains, store_domains
@@ -31,6 +32,8 @@ class Ingestion:
     """Why the page failed, or what SHACL withheld."""
     needs_javascript: str | None = field(default=None, repr=False)
     """A message, if the page lacks what comes by script."""
+    outdated_corrections: tuple[OutdatedCorrection, ...] = field(default=(), repr=False)
+    """The corrections that the page has overtaken. They are known only at the end: see `IngestReport.complete`."""
 
 
 @dataclass
@@ -43,6 +46,17 @@ class IngestReport:
     records: int | None = None
     """How many records the store now holds. None if no store was created."""
     base: str | None = None
+    outdated_corrections: list[OutdatedCorrection] = field(default_factory=list)
+    """The corrections that these pages have overtaken."""
+
+    def complete(self, pages: list[Ingestion]) -> list[Ingestion]:
+        """Return the pages, each with the corrections that it overtook. The last has those of no page among them."""
+        pages, positions = list(pages), {page.source: position for position, page in enumerate(pages)}
+        for outdated in self.outdated_corrections:
+            position = positions.get(outdated.source or "", -1)
+            page = pages[position]
+            pages[position] = replace(page, outdated_corrections=(*page.outdated_corrections, outdated))
+        return pages
 
     @property
     def failed(self) -> int:
@@ -91,10 +105,12 @@ def ingest(
             started[first_domain.name] = chain(head, documents)
         with open_writer(store, base) as writer:
             # Look again: a ledger that was restored from a backup names its domains only once it is open.
-            for loaded in compile_domains(select_domains(store, domain)):
-                documents = started.get(loaded.name) or sources.read(loaded, execution)
-                recorder.record(pipeline.ingest(documents, loaded, writer, executor, keep_empty), len(sources))
-            recorder.report.records, recorder.report.base = writer.count_records(), writer.ledger.base
+            domains = compile_domains(select_domains(store, domain))
+            with newly_outdated(writer.ledger, domains, recorder.report.outdated_corrections):
+                for loaded in domains:
+                    documents = started.get(loaded.name) or sources.read(loaded, execution)
+                    recorder.record(pipeline.ingest(documents, loaded, writer, executor, keep_empty), len(sources))
+                recorder.report.records, recorder.report.base = writer.count_records(), writer.ledger.base
     return recorder.report
 
 

@@ -30,7 +30,7 @@ from ontoextract.sources.document import PAGE_TIMEOUT_SECONDS
 if TYPE_CHECKING:
     from ontoextract.services.correct import CorrectionReport
 
-_CORRECT_HELP = """Set, remove or check a value, or merge or split records.
+_CORRECT_HELP = """Set, remove or check a value, or add, merge or split records.
 
 A correction must pass SHACL, overrides every page, and holds until it is undone.
 
@@ -79,11 +79,29 @@ def set_(
     \b
     Example:
       ontoextract correct set quill-2027 startDate=2027-07-05 endDate=2027-07-08 --note "Mail from the chair"
+      ontoextract correct set quill-2027 submissionDeadline=2027-03-26 timeZone=AoE
       ontoextract correct set quill-2027 deadlines.kind=registration deadlines.date=2027-05-01
     """
     from ontoextract.services import correct as service
 
     _print_correction(service.set_values(store, record, service.parse_key_values(values), reason))
+
+
+def add(
+    values: Annotated[list[str], typer.Argument(metavar="KEY=VALUE...", help="Keys are those of the JSON record.")],
+    reason: NoteOption = None,
+    store: StoreOption = DEFAULT_STORE,
+    domain: StoreDomainOption = None,
+) -> None:
+    """Enter a whole record by hand. Pages about the same thing are merged with it, now or later.
+
+    \b
+    Example:
+      ontoextract correct add acronym=FERN startDate=2027-09-14 city=Tartu submissionDeadline=2027-04-09 timeZone=AoE
+    """
+    from ontoextract.services import correct as service
+
+    _print_correction(service.add_record(store, service.parse_key_values(values), reason, domain=domain))
 
 
 def remove(
@@ -144,15 +162,21 @@ def merge(
 
 def split(
     record: RecordArgument,
-    sources: Annotated[list[str], typer.Argument(metavar="SOURCE...", help="The pages that are about something else.")],
+    sources: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="SOURCE...", help="The pages that are about something else; for a person, also records."
+        ),
+    ],
     reason: NoteOption = None,
     store: StoreOption = DEFAULT_STORE,
 ) -> None:
-    """Move pages out of a record and into a new one.
+    """Move pages out of a record and into a new one, or split a person, an organisation or a series in two.
 
     \b
     Example:
       ontoextract correct split quill-2027 calls/other-quill.html
+      ontoextract correct split organization/ink-labs quill-2027
     """
     from ontoextract.services import correct as service
 
@@ -178,7 +202,7 @@ def undo(
 
 
 def list_(format_: ListFormatOption = ListFormat.TABLE, store: StoreOption = DEFAULT_STORE) -> None:
-    """List the corrections, including those that were undone.
+    """List the corrections, including those that were undone or that a site has overtaken.
 
     \b
     Example:
@@ -276,10 +300,13 @@ def rebuild(
 def _print_correction(report: "CorrectionReport") -> None:
     from ontoextract.cli.output.listings import print_changes
 
-    print_changes(report.changes, ListFormat.TABLE)
+    if report.changes or not report.id:
+        print_changes(report.changes, ListFormat.TABLE)
+    if report.id:
+        note(f"Its IRI is {report.id}")
     if report.number:
         note(f"Saved as correction {report.number}. To undo it, run `ontoextract correct undo {report.number}`.")
 
 
-_CORRECT = CommandGroup("correct", _CORRECT_HELP, (set_, remove, check, merge, split, undo, list_))
+_CORRECT = CommandGroup("correct", _CORRECT_HELP, (set_, remove, check, add, merge, split, undo, list_))
 COMMANDS = (changes, review, _CORRECT, link, forget, rebuild)

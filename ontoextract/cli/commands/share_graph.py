@@ -166,11 +166,17 @@ def publish(
 def settings(
     values: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[NAME=VALUE...]", help="NAME is title, description, publisher, or license (a URL)."),
+        typer.Argument(
+            metavar="[NAME=VALUE...]",
+            help="NAME is title, description, publisher, license (a URL), or unconfirmed (mark or hold).",
+        ),
     ] = None,
     store: StoreOption = DEFAULT_STORE,
 ) -> None:
     """Show or set how the dataset is described on its pages, in its calendar, and in VoID and DCAT.
+
+    With unconfirmed=hold, deadlines that are neither sure nor checked stay out of the calendar, the feed, the pages and
+    the trackers' formats.
 
     \b
     Example:

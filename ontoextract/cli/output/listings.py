@@ -29,7 +29,7 @@ def print_corrections(corrections: "Sequence[StoredCorrection]", format_: ListFo
     if format_ is ListFormat.JSONL:
         _print_filled_fields(map(asdict, corrections))
     else:
-        columns = ("number", "made", "action", "record", "what", "note", "undone")
+        columns = ("number", "made", "action", "record", "what", "note", "undone", "outdated")
         show(rows_table(columns, map(_correction_row, corrections)))
 
 
@@ -53,7 +53,14 @@ def _change_row(change: "RecordChange") -> list[str]:
 
 def _correction_row(correction: "StoredCorrection") -> list[str]:
     cells = (correction.action, correction.subject, correction.said, correction.note)
-    return [str(correction.id), _day(correction.made), *(cell or "" for cell in cells), _day(correction.undone)]
+    outdated = "; ".join(f"the site's {field} is now {value}" for field, value in correction.outdated.items())
+    return [
+        str(correction.id),
+        _day(correction.made),
+        *(cell or "" for cell in cells),
+        _day(correction.undone),
+        outdated,
+    ]
 
 
 def _day(timestamp: str | None) -> str:

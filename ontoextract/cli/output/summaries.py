@@ -40,6 +40,7 @@ def print_ingest_summary(report: "IngestReport", store: Path) -> None:
     """Print the totals of `ingest` or `rebuild`, unless no store was created."""
     if report.records is None:
         return
+    _print_outdated(report)
     if report.outcomes:
         # Among equal counts, failures come last.
         outcomes = Counter(dict(sorted(report.outcomes.items(), key=lambda item: item[0] == "failed")))
@@ -53,6 +54,7 @@ def print_crawl_summary(report: "CrawlReport", store: Path, message_if_idle: str
     """Print the totals of `crawl` or `refresh`, unless there was nowhere to start from."""
     if report.records is None:
         return
+    _print_outdated(report)
     if report.outcomes:
         note(f"{pluralize(report.outcomes.total(), 'page')}: {_format_counts(report.outcomes)}.")
     else:
@@ -106,6 +108,11 @@ def print_forget_summary(report: "ForgetReport") -> None:
     if report.has_copies:
         note("This store has been published: run `ontoextract publish` again for each copy, to remove it there too.")
     note("This command does not change backups or exports.")
+
+
+def _print_outdated(report: "IngestReport | CrawlReport") -> None:
+    for outdated in report.outdated_corrections:
+        note(f"{outdated.path}: {outdated.message}.")
 
 
 def _format_counts(counts: Counter[str]) -> str:

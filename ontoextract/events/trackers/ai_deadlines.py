@@ -17,7 +17,7 @@ from ontoextract.events.trackers.gap_filler import (
     words_agree,
 )
 from ontoextract.events.trackers.tracker_deadlines import REBUTTAL_START, main_deadlines, match_items, tracker_zone_name
-from ontoextract.events.trackers.yaml_file import YamlMap, is_list_of_maps, to_scalar
+from ontoextract.events.trackers.yaml_file import YamlMap, is_list_of_maps, new_map, to_scalar
 
 _TYPE_BY_KIND = {
     "abstract": "abstract",
@@ -91,7 +91,7 @@ def _merge_deadlines(edition: YamlMap, filler: GapFiller) -> list[str]:
             continue
         matches = match_items([deadline.date for deadline in ours], theirs, "date")
         for deadline, match in zip(ours, matches, strict=True):
-            item = match or {"type": type_, "label": to_scalar(deadline.title), "date": None}
+            item = match or new_map(type=type_, label=to_scalar(deadline.title), date=None)
             if is_blank(item.get("date")):
                 filler.fill(item, "timezone", tracker_zone_name(deadline), agree=None)
             zone = item.get("timezone") or edition.get("timezone")

@@ -14,7 +14,7 @@ from ontoextract.events.trackers.gap_filler import (
     words_agree,
 )
 from ontoextract.events.trackers.tracker_deadlines import main_deadlines, match_items, tracker_zone_name
-from ontoextract.events.trackers.yaml_file import YamlMap, is_list_of_maps, to_scalar
+from ontoextract.events.trackers.yaml_file import YamlMap, is_list_of_maps, new_map, to_scalar
 
 _KEY_BY_KIND = {"abstract": "abstract_deadline", "submission": "deadline"}
 
@@ -74,7 +74,7 @@ def _merge_timeline(edition: YamlMap, filler: GapFiller) -> None:
         filler.fill(edition, "timezone", next(filter(None, zones), None), agree=None)
     matches = match_items([deadlines[-1].date for deadlines in rounds], timeline, "deadline")
     for deadlines, match in zip(rounds, matches, strict=True):
-        item = {} if match is None else match
+        item = new_map() if match is None else match
         for deadline in deadlines:
             filler.fill_deadline(item, _KEY_BY_KIND[deadline.kind], deadline, edition.get("timezone"))
         item.setdefault("deadline", TBD)

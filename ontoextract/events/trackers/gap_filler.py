@@ -8,7 +8,7 @@ from ontoextract.common.urls import is_under, site_path
 from ontoextract.events.event import Deadline, Event
 from ontoextract.events.formatting import format_date
 from ontoextract.events.trackers.tracker_deadlines import is_same_deadline, local_time, parse_tracker_zone
-from ontoextract.events.trackers.yaml_file import YamlMap, to_scalar
+from ontoextract.events.trackers.yaml_file import YamlMap, add_comment, to_scalar
 
 TBD = "TBD"
 Agreement = Callable[[str, str], bool]
@@ -72,13 +72,18 @@ class GapFiller:
         """Set or compare a deadline, in the time zone that the tracker gives for this key."""
         zone, name = parse_tracker_zone(zone_name), deadline.title.lower()
         theirs, ours = entry.get(key), str(local_time(deadline, zone))
-        if deadline.is_approximate:
+        if self.event.withholds(deadline.path):
+            self.report(f"held back: {name}, because it is unconfirmed")
+        elif deadline.is_approximate:
             if is_blank(theirs):
                 self.report(f"to fill in: {name}, because the call only says about {format_date(deadline.date)}")
         elif deadline.instant and not zone and not is_blank(zone_name):
             self.report(f"to check: {name} is {ours} {deadline.zone}, and the timezone '{zone_name}' is unknown")
         elif is_blank(theirs):
             entry[key] = to_scalar(ours)
+            if not deadline.is_confirmed:
+                add_comment(entry, key, "unconfirmed")
+                self.report(f"to check: {name} is unconfirmed")
             if zone and not deadline.instant:
                 self.report(f"to check: {name} is written under the timezone {zone_name}, but the call states none")
         elif not is_same_deadline(theirs, deadline, zone):

@@ -19,11 +19,15 @@ _ZONE_ALIASES = {"AOE": "UTC-12", "PT": "America/Los_Angeles", "PST": "UTC-8", "
 
 
 def main_deadlines(event: Event) -> list[Deadline]:
-    """Return the deadlines of the main track, or all of them if only other tracks take papers."""
-    main = [deadline for deadline in event.deadlines if deadline.track_key == MAIN_TRACK]
+    """Return the deadlines of the main track, or all of them if only other tracks take papers.
+
+    Those that are held back are included, so that no other track or round takes their place.
+    """
+    deadlines = sorted([*event.deadlines, *event.held_back], key=lambda deadline: deadline.closes)
+    main = [deadline for deadline in deadlines if deadline.track_key == MAIN_TRACK]
     if any(deadline.kind in ("abstract", "submission") for deadline in main):
         return main
-    return list(event.deadlines)
+    return deadlines
 
 
 def tracker_zone_name(deadline: Deadline) -> str | None:

@@ -81,6 +81,20 @@ def is_list_of_maps(value: object) -> bool:
     return isinstance(value, list) and all(isinstance(item, dict) for item in value)
 
 
+def new_map(**values: object) -> YamlMap:
+    """Return a map that can hold comments."""
+    return CommentedMap(values)
+
+
+def add_comment(entry: YamlMap, key: str, text: str) -> None:
+    """Write a comment after a key's value, before any that is there. An inline map has no room for one."""
+    if isinstance(entry, CommentedMap) and _is_block(entry):
+        slots = entry.ca.items.setdefault(key, [None] * _COMMENT_SLOTS)
+        rest = slots[_SLOT_AFTER_MAP_VALUE].value if slots[_SLOT_AFTER_MAP_VALUE] else "\n"
+        gap = " " if rest.startswith("#") else ""
+        slots[_SLOT_AFTER_MAP_VALUE] = CommentToken(f"# {text}{gap}{rest}", CommentMark(0))
+
+
 def to_scalar(value: object) -> object:
     """Return a value ready for YAML. Text is quoted where YAML 1.1 would misread it: NO as false, 12:30 as a number."""
     if not isinstance(value, str):
@@ -138,7 +152,8 @@ def _keep_comment_at_end(end: _BlockEnd) -> None:
     if lines_below:
         comment.value = same_line + "\n"
         new_slots = container.ca.items.setdefault(key, [None] * _COMMENT_SLOTS)
-        new_slots[_comment_slot(container)] = CommentToken("\n" + lines_below, CommentMark(0))
+        own = new_slots[_comment_slot(container)]
+        new_slots[_comment_slot(container)] = CommentToken((own.value if own else "\n") + lines_below, CommentMark(0))
 
 
 def _find_last_value(block: Any) -> tuple[Any, Any]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from datetime import UTC, date, datetime, timezone, tzinfo
+from datetime import UTC, date, datetime, time, timezone, tzinfo
 from functools import cache
 
 from pyoxigraph import Literal
@@ -28,8 +28,8 @@ _CAPITALISED_AFTER = re.compile(r" [A-ZÀ-Þ][^\W\d_]+(?: [^\W\d_]+){0,2}")
 _NAME_GOES_ON = re.compile(r"(?: [A-Z][a-z]+){1,2} ")
 
 
-def parse_zone(written: str, day: date, lexicon: Lexicon | None = None) -> timezone:
-    """Return the offset that a zone has at the end of a day: "AoE", "UTC-5", "+02:00", "Europe/Lisbon", "Pacific Time".
+def parse_zone(written: str, day: date, lexicon: Lexicon | None = None, hour: time = END_OF_DAY) -> timezone:
+    """Return the offset of a zone at an hour of a day: "AoE", "UTC-5", "+02:00", "Europe/Lisbon", "Pacific Time".
 
     `lexicon` adds a domain's own names. Raise `ValueError` if the text is no zone, or could be several.
     """
@@ -42,10 +42,10 @@ def parse_zone(written: str, day: date, lexicon: Lexicon | None = None) -> timez
         if not found or WORD.search(text[: found[0][0].start] + text[found[-1][0].end :]):
             raise ValueError(f'"{text}" is no time zone. Write one such as AoE, UTC-5, CET or Europe/Lisbon')
         zones = [zone for _, zone in found]
-        if zones[0].is_guess or len({zone.offset_on(day) for zone in zones}) > 1:
+        if zones[0].is_guess or len({zone.offset_on(day, hour) for zone in zones}) > 1:
             raise ValueError(f'"{text}" can mean several time zones. Write an offset such as UTC+8, or a place\'s zone')
         rules = zones[0].rules
-    offset = rules.utcoffset(datetime.combine(day, END_OF_DAY))
+    offset = rules.utcoffset(datetime.combine(day, hour))
     return timezone(offset) if offset else UTC
 
 

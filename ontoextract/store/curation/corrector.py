@@ -8,10 +8,14 @@ from pyoxigraph import Literal
 from ontoextract.claims.masking import mask
 from ontoextract.claims.validation import Withheld
 from ontoextract.identity.merge import MergedEntity
+from ontoextract.identity.new_records import NewRecord
 from ontoextract.identity.record_edits import Assignment, CorrectionError, RecordEdit, RecordEditor
 from ontoextract.rdf.facts import Evidence, Fact, Facts, local, path_of
 from ontoextract.rdf.namespaces import PROV, RDF, WEB, XSD
+from ontoextract.store.curation.entered_records import delete_entry, save_entry
+from ontoextract.store.curation.outdated_corrections import what_pages_say
 from ontoextract.store.db.codecs import timestamp
+from ontoextract.store.db.curation_tables import PagesSaid
 from ontoextract.store.entities import identifier_links
 from ontoextract.store.entities.descriptions import EntityWriter
 from ontoextract.store.entities.grouping import Grouping
@@ -20,6 +24,8 @@ from ontoextract.store.entities.members import MemberRepository, correction_grap
 
 DEFAULT_QUOTE = "Corrected by hand."
 """The evidence for a corrected value, if the user gave no note."""
+DEFAULT_ENTRY_QUOTE = "Entered by hand."
+_MAX_NAMED = 5
 
 
 def format_assignments(given: Sequence[Assignment]) -> str:
@@ -28,12 +34,31 @@ def format_assignments(given: Sequence[Assignment]) -> str:
 
 
 class Corrector:
-    """Makes one correction, within the caller's transaction. Its methods return the correction's number."""
+    """Makes one correction, within the caller's transaction. Its methods return the correction's number.
 
-    def __init__(self, repository: MemberRepository, note: str | None = None) -> None:
+    `pages_said` is for a correction that was first made elsewhere: what the pages said then, in place of what they say.
+    """
+
+    def __init__(
+        self, repository: MemberRepository, note: str | None = None, pages_said: PagesSaid | None = None
+    ) -> None:
         self._repository = repository
         self._ledger = repository.ledger
         self._note = note
+        self._pages_said = pages_said or {}
+
+    def add(self, given: Sequence[Assignment]) -> int:
+        """Enter a whole record, by the keys of its JSON view. It joins the entity that it matches, if there is one."""
+        new = NewRecord(given, self._repository.domain)
+        correction = self._add("add", None, format_assignments(given))
+        entity, regrouped = save_entry(self._repository, correction, new, self._evidence(DEFAULT_ENTRY_QUOTE))
+        if not entity:
+            raise CorrectionError("the new record fits several records equally well: give more of its values")
+        self._ledger.corrections.set_subject(correction, entity)
+        merged = self._require_record(entity)
+        self._save_edit(correction, entity, merged, new.editor, new.edit, self._evidence(DEFAULT_ENTRY_QUOTE))
+        self._merge_again(correction, regrouped)
+        return correction
 
     def set(self, entity: str, given: Sequence[Assignment]) -> int:
         """Set values of a record, by the keys of its JSON view."""
@@ -55,7 +80,7 @@ class Corrector:
         """Merge two records, or two shared nodes, of the same class."""
         if entity == other:
             raise CorrectionError(f"both are {entity} already")
-        if self._class_of(entity) != self._class_of(other):
+        if self._class_of(entity, "merged") != self._class_of(other, "merged"):
             raise CorrectionError(f"{entity} and {other} cannot be merged: they are not of one class")
         correction = self._add("merge", entity, other)
         if self._is_record(entity):
@@ -93,20 +118,40 @@ class Corrector:
         self._pin(correction, [staying, leaving])
         return correction
 
+    def split_shared(self, path: str, entities: list[str], said: str) -> int:
+        """Give these entities a new node in place of one that they share with others. `said` is how they were named."""
+        self._class_of(path, "split")
+        mentioning = self._ledger.mentions.entities(path)
+        leaving = [entity for entity in mentioning if entity in entities]
+        if not leaving:
+            raise CorrectionError(f"{said} does not mention {path}: name one of {', '.join(mentioning[:_MAX_NAMED])}")
+        if leaving == mentioning:
+            raise CorrectionError(f"no other record mentions {path}, so there is nothing to split it from")
+        correction = self._add("split", path, said)
+        for entity in leaving:
+            self._ledger.splits.add(correction, entity, path)
+        self._merge_again(correction, leaving)
+        return correction
+
     def undo(self, correction: int) -> None:
         ledger = self._ledger
         row = ledger.corrections.get(correction)
         if row.undone:
             raise CorrectionError(f"correction {correction} is undone already")
         pinned = ledger.pins.members(correction)
+        affected = [*map(ledger.iris.follow, ledger.splits.entities(correction))]
         linked = identifier_links.linked_paths(ledger, ledger.links.paths_of_correction(correction))
         ledger.corrections.undo(correction)
         ledger.journal.add_graph(path_of(correction_graph(correction)))
         identifier_links.apply_links(self._repository, linked, Cause(correction=correction))
         corrected = [ledger.iris.follow(row.subject)] if row.subject and self._is_record(row.subject) else []
-        self._merge_again(correction, [*Grouping(self._repository).regroup(pinned), *corrected])
+        affected += delete_entry(self._repository, correction)
+        self._merge_again(correction, [*Grouping(self._repository).regroup(pinned), *corrected, *affected])
 
-    def _add(self, action: str, subject: str, said: str) -> int:
+    def _evidence(self, default_quote: str) -> Evidence:
+        return Evidence(mask(self._note or default_quote), 0, 0, WEB.byHand, 1.0)
+
+    def _add(self, action: str, subject: str | None, said: str) -> int:
         return self._ledger.corrections.add(action, self._repository.domain.name, subject, said, self._note)
 
     def _apply_edit(
@@ -118,13 +163,24 @@ class Corrector:
         editor: RecordEditor,
         edit: RecordEdit,
     ) -> int:
-        """Store an edit as claims and merge the entity again. Raise if that causes a new violation of the shapes."""
         correction = self._add(action, entity, format_assignments(given))
+        self._save_edit(correction, entity, before, editor, edit, self._evidence(DEFAULT_QUOTE))
+        return correction
+
+    def _save_edit(
+        self,
+        correction: int,
+        entity: str,
+        before: MergedEntity,
+        editor: RecordEditor,
+        edit: RecordEdit,
+        evidence: Evidence,
+    ) -> None:
+        """Store an edit as claims and merge the entity again. Raise if that causes a new violation of the shapes."""
         graph, record = correction_graph(correction), correction_record(correction)
         if edit.removes:
             self._ledger.corrections.set_removals(correction, graph, editor.to_facts(record, edit.removes, None))
         if edit.sets:
-            evidence = Evidence(mask(self._note or DEFAULT_QUOTE), 0, 0, WEB.byHand, 1.0)
             to_the_second = timestamp()[:19] + "+00:00"
             facts = [
                 Fact(graph, RDF.type, WEB.Correction),
@@ -137,12 +193,9 @@ class Corrector:
         old_violations = {withheld.key for withheld in before.withheld}
         for withheld in self._merge_again(correction, [entity]):
             if withheld.key not in old_violations:
-                raise CorrectionError(
-                    f"correction rejected, because the record would fail validation: "
-                    f"{withheld.message.removeprefix('withheld ').rstrip('.')}. "
-                    "Nothing is changed. Set values that depend on each other in one command"
-                )
-        return correction
+                raise CorrectionError.from_violation(withheld.message)
+        pages_said = what_pages_say(self._repository, entity, correction) | self._pages_said
+        self._ledger.corrections.set_pages_said(correction, pages_said)
 
     def _pin(self, correction: int, sides: list[list[int]]) -> None:
         """Keep the members of each side together and the sides apart, and regroup them."""
@@ -169,10 +222,10 @@ class Corrector:
         iri = self._ledger.iris.get(path)
         return iri is not None and iri.is_record
 
-    def _class_of(self, path: str) -> object:
+    def _class_of(self, path: str, purpose: str) -> object:
         facts = self._ledger.entities.facts(path)
         if not facts:
-            raise CorrectionError(f"{path} cannot be merged: it is a part of a record, or no longer in the graph")
+            raise CorrectionError(f"{path} cannot be {purpose}: it is a part of a record, or no longer in the graph")
         return self._repository.domain.identity.rule_for(facts, local(path)).class_
 
     def _members_of(self, sources: list[int], *, include_retired: bool) -> list[int]:

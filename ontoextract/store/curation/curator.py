@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from ontoextract.domain.domain import Domain
 from ontoextract.errors import NotFoundError, OntoextractError, SourceError
 from ontoextract.identity.record_edits import Assignment, CorrectionError
 from ontoextract.rdf.facts import local
@@ -11,13 +12,16 @@ from ontoextract.store.curation.corrector import Corrector, format_assignments
 from ontoextract.store.curation.erasure import Eraser
 from ontoextract.store.curation.link_import import Linker, read_link_file
 from ontoextract.store.curation.marks import add_mark, values_to_mark
+from ontoextract.store.curation.outdated_corrections import outdated_corrections
 from ontoextract.store.curation.saved_searches import remove_forgotten_passages
 from ontoextract.store.db.codecs import printable_path
+from ontoextract.store.db.curation_tables import PagesSaid
 from ontoextract.store.db.ledger import Ledger, require_store
 from ontoextract.store.entities.members import MemberRepository, open_members
 from ontoextract.store.forgotten import ForgottenList
 from ontoextract.store.lookup import find_entity, find_sources
 from ontoextract.store.reader import open_snapshot
+from ontoextract.store.store_domains import remember_domain
 from ontoextract.store.writer import open_writer
 
 
@@ -28,14 +32,27 @@ class Curator:
         self._folder = folder
         self.ledger = ledger
 
-    def set(self, record: str, given: Sequence[Assignment], note: str | None = None) -> int:
+    def add(
+        self, domain: Domain, given: Sequence[Assignment], note: str | None = None, pages_said: PagesSaid | None = None
+    ) -> int:
+        """Enter a whole record, unless the same command has entered it already."""
+        remember_domain(self.ledger, domain)
+        if earlier := self.ledger.corrections.entry_in_force(domain.name, format_assignments(given), note):
+            return earlier
+        return Corrector(MemberRepository(self.ledger, domain), note, pages_said).add(given)
+
+    def set(
+        self, record: str, given: Sequence[Assignment], note: str | None = None, pages_said: PagesSaid | None = None
+    ) -> int:
         """Set values of a record."""
-        entity, corrector = self._corrector(record, note)
+        entity, corrector = self._corrector(record, note, pages_said)
         return self._once("set", entity, format_assignments(given), note, lambda: corrector.set(entity, given))
 
-    def remove(self, record: str, given: Sequence[Assignment], note: str | None = None) -> int:
+    def remove(
+        self, record: str, given: Sequence[Assignment], note: str | None = None, pages_said: PagesSaid | None = None
+    ) -> int:
         """Remove values of a record; or the whole record, if no key is given."""
-        entity, corrector = self._corrector(record, note)
+        entity, corrector = self._corrector(record, note, pages_said)
         action = "remove" if given else "drop"
         return self._once(action, entity, format_assignments(given), note, lambda: corrector.remove(entity, given))
 
@@ -57,9 +74,13 @@ class Curator:
         return self._once("merge", entity, path, note, lambda: corrector.merge(entity, path))
 
     def split(self, record: str, sources: Sequence[str], note: str | None = None) -> int:
-        """Take the records of these sources out of an entity."""
+        """Take the records of these sources out of an entity; or split a shared node off in these records."""
         entity, corrector = self._corrector(record, note)
-        found, said = self._require_sources(sources), " ".join(sources)
+        iri, said = self.ledger.iris.get(entity), " ".join(sources)
+        if iri and not iri.is_record:
+            records = [path for given in sources for path in self._records_of(given, iri.domain)]
+            return self._once("split", entity, said, note, lambda: corrector.split_shared(entity, records, said))
+        found = self._require_sources(sources)
         return self._once("split", entity, said, note, lambda: corrector.split(entity, found, said))
 
     def undo(self, correction: int) -> None:
@@ -117,17 +138,30 @@ class Curator:
             return correct()
         if said not in (last.said, ledger.iris.follow(last.said)):  # A merge has redirected the path that it names.
             return correct()
-        before = ledger.history.last_id(), ledger.members.of_entity(entity)
+        before = self._state(entity)
         with suppress(CorrectionError), ledger.savepoint():
             number = correct()
-            if (ledger.history.last_id(), ledger.members.of_entity(entity)) == before:
+            if self._state(entity) == before:
                 raise CorrectionError("the correction changes nothing")
             return number
         return last.id
 
-    def _corrector(self, record: str, note: str | None) -> tuple[str, Corrector]:
+    def _state(self, entity: str) -> tuple[object, ...]:
+        """Return what a correction can change. Repeating an outdated one renews it."""
+        outdated = outdated_corrections(self._repository(entity), entity)
+        return self.ledger.history.last_id(), self.ledger.members.of_entity(entity), outdated
+
+    def _records_of(self, given: str, domain: str) -> list[str]:
+        """Return the entities that a source describes, or the one entity that is named."""
+        members, sources = self.ledger.members, find_sources(self.ledger, given)
+        if not sources:
+            return [find_entity(self.ledger, given)]
+        ids = (member for source in sources for member in members.of_source(source, domain, include_retired=False))
+        return list(filter(None, map(members.entity, ids)))
+
+    def _corrector(self, record: str, note: str | None, pages_said: PagesSaid | None = None) -> tuple[str, Corrector]:
         entity = find_entity(self.ledger, record)
-        return entity, Corrector(self._repository(entity), note)
+        return entity, Corrector(self._repository(entity), note, pages_said)
 
     def _repository(self, entity: str) -> MemberRepository:
         iri = self.ledger.iris.get(entity)
@@ -145,9 +179,10 @@ class Curator:
 
 
 @contextmanager
-def open_curator(folder: Path) -> Iterator[Curator]:
-    """Open an existing store for curation. The block is one transaction, and a snapshot is written after it."""
-    require_store(folder)
+def open_curator(folder: Path, create: bool = False) -> Iterator[Curator]:
+    """Open a store for curation. The block is one transaction, and a snapshot is written after it."""
+    if not create:
+        require_store(folder)
     with open_writer(folder) as writer, writer.ledger.transaction():
         try:
             yield Curator(folder, writer.ledger)

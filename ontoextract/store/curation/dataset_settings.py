@@ -1,4 +1,4 @@
-"""The settings by which a store describes its dataset to the public."""
+"""The settings by which a store presents its dataset to the public."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,7 @@ from ontoextract.claims.masking import public_address
 from ontoextract.errors import OntoextractError
 from ontoextract.store.db.ledger import Ledger
 
-_SETTING_NAMES = ("title", "description", "publisher", "license")
+_SETTING_NAMES = ("title", "description", "publisher", "license", "unconfirmed")
 
 
 @dataclass(frozen=True)
@@ -18,13 +18,16 @@ class DatasetSettings:
     publisher: str = ""
     license: str = ""
     """The URL of the licence under which the data is offered."""
+    unconfirmed: str = ""
+    """What becomes of values that are neither sure nor checked: `mark`, which is the default, or `hold`."""
+
+    @property
+    def holds_unconfirmed(self) -> bool:
+        return self.unconfirmed == "hold"
 
 
 def read_settings(ledger: Ledger) -> DatasetSettings:
-    get = ledger.settings.get
-    return DatasetSettings(
-        title=get("title"), description=get("description"), publisher=get("publisher"), license=get("license")
-    )
+    return DatasetSettings(**{name: ledger.settings.get(name) for name in _SETTING_NAMES})
 
 
 def change_setting(ledger: Ledger, name: str, value: str) -> None:
@@ -33,6 +36,8 @@ def change_setting(ledger: Ledger, name: str, value: str) -> None:
         name = "license"
     if name not in _SETTING_NAMES:
         raise OntoextractError(f"there is no setting '{name}': give {', '.join(_SETTING_NAMES)}")
+    if name == "unconfirmed" and value not in ("", "mark", "hold"):
+        raise OntoextractError(f"unconfirmed cannot be '{value}': give mark or hold")
     if name == "license" and value:
         address = public_address(value)
         if not address:

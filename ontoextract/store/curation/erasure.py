@@ -77,6 +77,7 @@ class Eraser:
         neighbours, entities = grouping.neighbours(leaving), repository.entities_of(leaving)
         for entity in entities:
             self._erase_old_values(repository, entity, source_of)
+            ledger.corrections.clear_pages_said(entity)
         for reading in source_of:
             ledger.journal.add_graph(ledger.readings.get(reading).graph)
             ledger.readings.delete(reading)
@@ -160,6 +161,8 @@ class Eraser:
         affected = []
         for row in corrections.all():
             corrections.set_texts(row.id, names.redact(row.said), row.note and names.redact(row.note))
+            said = {field: text and names.redact(text) for field, text in row.pages_said.items()}
+            corrections.set_pages_said(row.id, said)
             domain = corrections.domain(row.id)
             if not row.subject or not domain:
                 continue

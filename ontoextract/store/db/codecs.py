@@ -240,8 +240,8 @@ def encode_evidence(facts: Iterable[Fact]) -> bytes:
     return compress_text(f"[{','.join(sorted(rows))}]")
 
 
-def decode_evidence(data: bytes, base: str) -> list[Fact]:
-    """Decode facts with their evidence, and put the store's own IRIs under its base."""
+def decode_evidence(data: bytes, base: str, only: NamedNode | None = None) -> list[Fact]:
+    """Decode facts with their evidence, or `only` those of one property, with our own IRIs under the base."""
 
     def node(iri: str) -> NamedNode:
         return NamedNode(base + iri.removeprefix(LOCAL) if iri.startswith(LOCAL) else iri)
@@ -249,6 +249,8 @@ def decode_evidence(data: bytes, base: str) -> list[Fact]:
     facts = []
     for row in json.loads(decompress_text(data)):
         subject, property_, value, graph, quote, start, end, extractor, confidence, *day = row
+        if only and property_ != only.value:
+            continue
         checked = day[0] if day else None
         evidence = Evidence(quote, start, end, NamedNode(extractor), confidence, graph=node(graph), checked=checked)
         term = node(value) if isinstance(value, str) else _decode_literal(*value)

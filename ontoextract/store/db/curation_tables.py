@@ -1,7 +1,8 @@
-"""The tables of what users said: `corrections`, `pins`, `links`, `searches` and `forgotten`."""
+"""The tables of what users said: `corrections`, `pins`, `splits`, `links`, `searches` and `forgotten`."""
 
+import json
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from pyoxigraph import NamedNode
 
@@ -12,6 +13,8 @@ from ontoextract.store.db.connection import Table
 from ontoextract.store.db.entity_tables import WITH_ABSORBED
 
 ForgottenKind = Literal["source", "iri", "name", "request"]
+PagesSaid = dict[str, str | None]
+"""The value that the pages gave, as `changes` shows it, for each field. None where they gave none."""
 
 
 @dataclass(frozen=True)
@@ -21,12 +24,13 @@ class Correction:
     id: int
     made: str
     action: str
-    """`set`, `remove`, `drop`, `check`, `merge`, `split` or `link`."""
+    """`add`, `set`, `remove`, `drop`, `check`, `merge`, `split` or `link`."""
     subject: str | None
     said: str
     """The arguments, as the user gave them."""
     note: str | None
     undone: str | None
+    pages_said: PagesSaid
 
 
 class CorrectionFacts(NamedTuple):
@@ -55,23 +59,26 @@ class SearchRow(NamedTuple):
     passages: int
 
 
-_SELECT_CORRECTION = "SELECT id, made, action, subject, said, note, undone FROM corrections"
+_SELECT_CORRECTION = "SELECT id, made, action, subject, said, note, undone, pages_said FROM corrections"
+
+_WITH_ENTERED = """corrections CROSS JOIN readings ON graph = 'correction/' || corrections.id || '/record'
+                   JOIN members ON reading = readings.id"""
 
 
 class CorrectionTable(Table):
     """Every correction that was made, undone ones included."""
 
     def all(self) -> list[Correction]:
-        return [Correction(*row) for row in self._db.execute(f"{_SELECT_CORRECTION} ORDER BY id")]
+        return [_correction(row) for row in self._db.execute(f"{_SELECT_CORRECTION} ORDER BY id")]
 
     def get(self, correction: int) -> Correction:
-        return Correction(*self._db.execute(f"{_SELECT_CORRECTION} WHERE id = ?", correction).fetchone())
+        return _correction(self._db.execute(f"{_SELECT_CORRECTION} WHERE id = ?", correction).fetchone())
 
     def last_in_force(self, entity: str) -> Correction | None:
         """Return the newest correction that is not undone, of an entity or of one that was merged into it."""
         query = f"{WITH_ABSORBED} {_SELECT_CORRECTION} WHERE subject IN absorbed AND undone IS NULL ORDER BY id DESC"
         row = self._db.execute(f"{query} LIMIT 1", entity).fetchone()
-        return Correction(*row) if row else None
+        return _correction(row) if row else None
 
     def domain(self, correction: int) -> str | None:
         """Return the correction's domain, or None if there is no such correction."""
@@ -91,10 +98,37 @@ class CorrectionTable(Table):
         )
         return [_correction_facts(*row) for row in rows]
 
+    def entries_of(self, entity: str) -> list[CorrectionFacts]:
+        """Return the corrections by which one of the entity's records was entered."""
+        rows = self._db.execute(
+            f"SELECT corrections.id, action, corrections.claims, removes FROM {_WITH_ENTERED} WHERE entity = ?", entity
+        )
+        return [_correction_facts(*row) for row in rows]
+
+    def entry_in_force(self, domain: str, said: str, note: str | None) -> int | None:
+        """Return the correction that entered a record with exactly these arguments, unless it is undone."""
+        query = """SELECT id FROM corrections
+                   WHERE action = 'add' AND undone IS NULL AND domain = ? AND said = ? AND note IS ?"""
+        correction: int | None = self._db.scalar(query, domain, said, note)
+        return correction
+
+    def edited_entities(self, domain: str, only: str | None = None) -> list[str]:
+        """Return the entities with values that were entered, set or removed by hand; or `only` that one, if it has."""
+        return self._db.column(
+            f"""WITH RECURSIVE edited (path) AS (
+                    SELECT subject FROM corrections WHERE action IN ('set', 'remove') AND undone IS NULL
+                    UNION SELECT entity FROM {_WITH_ENTERED}
+                    UNION SELECT redirect FROM edited JOIN iris USING (path))
+                SELECT path FROM edited CROSS JOIN iris USING (path)
+                WHERE redirect IS NULL AND domain = ? AND path = coalesce(?, path) ORDER BY path""",
+            domain,
+            only,
+        )
+
     def marks_of(self, entity: str) -> list[Correction]:
         """Return the checked marks that are not undone, of an entity and those merged into it, oldest first."""
         query = f"{WITH_ABSORBED} {_SELECT_CORRECTION} WHERE subject IN absorbed AND undone IS NULL"
-        return [Correction(*row) for row in self._db.execute(f"{query} AND action = 'check' ORDER BY id", entity)]
+        return [_correction(row) for row in self._db.execute(f"{query} AND action = 'check' ORDER BY id", entity)]
 
     def subjects_with_set_values(self, domain: str) -> list[str]:
         """Return the subject of each `set` correction in force, oldest first."""
@@ -113,13 +147,24 @@ class CorrectionTable(Table):
     def set_removals(self, correction: int, graph: NamedNode, facts: Facts) -> None:
         self._db.update("corrections", correction, removes=codecs.encode_facts(graph, facts))
 
+    def set_subject(self, correction: int, subject: str) -> None:
+        self._db.update("corrections", correction, subject=subject)
+
+    def set_pages_said(self, correction: int, pages_said: PagesSaid) -> None:
+        self._db.update("corrections", correction, pages_said=json.dumps(pages_said))
+
+    def clear_pages_said(self, entity: str) -> None:
+        """Erase what the pages said when the entity, or one that was merged into it, was corrected."""
+        self._db.execute(f"{WITH_ABSORBED} UPDATE corrections SET pages_said = NULL WHERE subject IN absorbed", entity)
+
     def set_texts(self, correction: int, said: str, note: str | None) -> None:
         self._db.update("corrections", correction, said=said, note=note)
 
     def undo(self, correction: int) -> None:
-        """Mark a correction as undone, and delete its pins and links."""
+        """Mark a correction as undone, and delete its pins, splits and links."""
         self._db.update("corrections", correction, undone=codecs.timestamp())
         self._db.execute("DELETE FROM pins WHERE correction = ?", correction)
+        self._db.execute("DELETE FROM splits WHERE correction = ?", correction)
         self._db.execute("DELETE FROM links WHERE correction = ?", correction)
 
     def delete(self, correction: int) -> None:
@@ -137,6 +182,28 @@ class PinTable(Table):
 
     def add(self, correction: int, member: int, side: int) -> None:
         self._db.insert("pins", correction=correction, member=member, side=side)
+
+
+class SplitTable(Table):
+    """The entities in which a shared node's key stands for another node than it does elsewhere."""
+
+    def entities(self, correction: int) -> list[str]:
+        return self._db.column("SELECT DISTINCT entity FROM splits WHERE correction = ?", correction)
+
+    def of_entity(self, entity: str) -> list[tuple[str, int]]:
+        """Return the key and the correction of each split in an entity or in one merged into it, oldest first."""
+        query = f"{WITH_ABSORBED} SELECT key, correction FROM splits WHERE entity IN absorbed ORDER BY correction"
+        return list(self._db.execute(query, entity))
+
+    def add(self, correction: int, entity: str, shared: str) -> None:
+        """Split off a shared node in one entity, under every key by which that entity mentions it."""
+        self._db.execute(
+            """INSERT INTO splits (entity, key, correction)
+               SELECT DISTINCT entity, key, ? FROM mentions JOIN iris ON path = own WHERE entity = ? AND shared = ?""",
+            correction,
+            entity,
+            shared,
+        )
 
 
 class LinkTable(Table):
@@ -206,6 +273,11 @@ class ForgottenTable(Table):
 
     def add(self, digest: str, kind: ForgottenKind, word_count: int | None) -> None:
         self._db.upsert("forgotten", "digest", digest=digest, what=kind, words=word_count)
+
+
+def _correction(row: Any) -> Correction:
+    number, made, action, subject, said, note, undone, pages_said = row
+    return Correction(number, made, action, subject, said, note, undone, json.loads(pages_said or "{}"))
 
 
 def _correction_facts(correction: int, action: str, claims: bytes | None, removes: bytes | None) -> CorrectionFacts:

@@ -149,6 +149,10 @@ class MentionTable(Table):
     def descriptions(self, shared: str) -> list[str]:
         return self._db.column("SELECT description FROM mentions WHERE shared = ?", shared)
 
+    def entities(self, shared: str) -> list[str]:
+        """Return the entities that mention a shared node."""
+        return self._db.column("SELECT DISTINCT entity FROM mentions WHERE shared = ? ORDER BY entity", shared)
+
     def fullest_description(self, shared: str) -> str:
         """Return the description with the most triples, or "" if no entity mentions the node."""
         query = "SELECT description FROM mentions WHERE shared = ? ORDER BY size DESC, description DESC LIMIT 1"

@@ -70,10 +70,13 @@ class EvidenceFile:
     def close(self) -> None:
         self._connection.close()
 
-    def cited_facts(self, entity: NamedNode) -> list[Fact] | None:
-        """Return the facts about an entity and its parts that have evidence, or None if it has no entry."""
+    def cited_facts(self, entity: NamedNode, only: NamedNode | None = None) -> list[Fact] | None:
+        """Return the facts about an entity and its parts that have evidence, or None if it has no entry.
+
+        With `only`, return just those of that property.
+        """
         data = self._load(entity.value.removeprefix(self._base))
-        return decode_evidence(data, self._base) if data else None
+        return decode_evidence(data, self._base, only) if data else None
 
     def revisions(self) -> list[Revision]:
         rows = self._select("SELECT changed, subject, field, is_new FROM revisions")

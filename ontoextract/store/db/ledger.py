@@ -13,7 +13,14 @@ from ontoextract.store.db import migrations
 from ontoextract.store.db.codecs import timestamp
 from ontoextract.store.db.connection import Connection
 from ontoextract.store.db.crawl_tables import AddressTable, FrontierTable
-from ontoextract.store.db.curation_tables import CorrectionTable, ForgottenTable, LinkTable, PinTable, SearchTable
+from ontoextract.store.db.curation_tables import (
+    CorrectionTable,
+    ForgottenTable,
+    LinkTable,
+    PinTable,
+    SearchTable,
+    SplitTable,
+)
 from ontoextract.store.db.entity_tables import EntityTable, IriTable, MentionTable
 from ontoextract.store.db.history_tables import HistoryTable, JournalTable, RevisionTable
 from ontoextract.store.db.member_tables import BacklogTable, MemberTable
@@ -61,6 +68,7 @@ class Ledger:
         self.entities = EntityTable(connection)
         self.corrections = CorrectionTable(connection)
         self.pins = PinTable(connection)
+        self.splits = SplitTable(connection)
         self.links = LinkTable(connection)
         self.searches = SearchTable(connection)
         self.forgotten = ForgottenTable(connection)

@@ -64,10 +64,22 @@ def _add_sheets_and_rendering(connection: Connection) -> None:
     )
 
 
+def _add_splits_and_pages_said(connection: Connection) -> None:
+    connection.execute_script(
+        """ALTER TABLE corrections ADD COLUMN pages_said TEXT;
+           CREATE TABLE splits (
+               entity TEXT NOT NULL REFERENCES iris ON DELETE CASCADE, key TEXT NOT NULL,
+               correction INTEGER NOT NULL REFERENCES corrections ON DELETE CASCADE,
+               PRIMARY KEY (entity, key, correction)
+           ) WITHOUT ROWID;"""
+    )
+
+
 def _to_format_2(connection: Connection) -> None:
     _add_evidence_and_text(connection)
     _add_revisions(connection)
     _add_sheets_and_rendering(connection)
+    _add_splits_and_pages_said(connection)
 
 
 MIGRATIONS: list[Migration] = [Migration(_to_format_2, needs_remerge=True)]

@@ -117,10 +117,12 @@ class ReadingTable(Table):
     def outdated(self, domain: str, fingerprint: str, everything: bool) -> list[OutdatedReading]:
         """Return the domain's readings with another fingerprint, or all of them; then the pages it has not read.
 
-        A domain that is one of a crawl's agents keeps to the crawled pages that it was led to.
+        A domain that is one of a crawl's agents keeps to the crawled pages that it was led to. A record that was
+        entered by hand has no page to read.
         """
         rows = self._db.execute(
             """SELECT id, source, page FROM readings WHERE domain = ?1 AND (?2 OR knowledge != ?3)
+               AND graph NOT LIKE 'correction/%'
                UNION ALL SELECT NULL, id, page FROM sources
                WHERE page NOT NULL AND id NOT IN (SELECT source FROM readings WHERE domain = ?1)
                AND NOT (given IN (SELECT url FROM leads) AND ?1 IN (SELECT agent FROM leads))""",

@@ -47,7 +47,7 @@ CREATE TABLE sources (
 CREATE INDEX sources_by_page ON sources (page);
 CREATE INDEX sources_by_given ON sources (given);
 
--- One source as one domain read it. Each row is one named graph.
+-- One source as one domain read it, or one record that was entered by hand. Each row is one named graph.
 CREATE TABLE readings (
     id INTEGER PRIMARY KEY,
     graph TEXT NOT NULL UNIQUE,
@@ -190,16 +190,25 @@ CREATE TABLE entities (
 CREATE TABLE corrections (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     made TEXT NOT NULL,
-    action TEXT NOT NULL,  -- 'set', 'remove', 'drop', 'check', 'merge', 'split' or 'link'
+    action TEXT NOT NULL,  -- 'add', 'set', 'remove', 'drop', 'check', 'merge', 'split' or 'link'
     domain TEXT NOT NULL REFERENCES domains,
     subject TEXT REFERENCES iris,
     said TEXT NOT NULL,    -- as it was given
     note TEXT,
     claims BLOB,           -- the values that it sets, published as the graph correction/<id>: RDF, zlib
     removes BLOB,          -- those that it takes out: RDF, zlib
-    undone TEXT
+    undone TEXT,
+    pages_said TEXT        -- JSON: the value that the pages then gave for each field that it sets or removes
 );
 CREATE INDEX corrections_by_subject ON corrections (subject);
+
+-- The entities in which a shared node's key stands for another node, because of a split.
+CREATE TABLE splits (
+    entity TEXT NOT NULL REFERENCES iris ON DELETE CASCADE,
+    key TEXT NOT NULL,
+    correction INTEGER NOT NULL REFERENCES corrections ON DELETE CASCADE,
+    PRIMARY KEY (entity, key, correction)
+) WITHOUT ROWID;
 
 -- Must-link and cannot-link constraints: the members that a merge keeps together, or that a split keeps apart.
 CREATE TABLE pins (

@@ -203,6 +203,12 @@ class SourceTable(Table):
         self._upsert(source, page=page, state="read", cause=None, checked=checked, retrieved=retrieved)
         return int(self._db.scalar("SELECT id FROM sources WHERE origin = ?", source.origin))
 
+    def add_without_page(self, name: str) -> PageVersion:
+        """Add the source of a record that was entered by hand, and an empty page for its reading to refer to."""
+        self._db.insert("pages", digest=name, media_type=MediaType.TEXT.value)
+        source = self._db.insert("sources", origin=name, given=name, state="read", checked=timestamp())
+        return PageVersion(source, name)
+
     def mark_unchanged(self, origin: str, checked: str) -> None:
         self._db.execute(
             "UPDATE sources SET state = 'read', cause = NULL, checked = ? WHERE origin = ?", checked, origin

@@ -182,8 +182,11 @@ class Grouping:
 
         chosen_id = min(cluster, key=unfitness)
         chosen, blocking_keys = self._members.member(chosen_id), self._members.profile(chosen_id).blocking_keys
-        key = digest(chosen.source, blocking_keys[0] if blocking_keys else node_key(chosen.facts, chosen.node, domain))
-        unused = next(filter(is_free, self._minter.with_key(RECORD_SCOPE, key)), None)
+        record_key = blocking_keys[0] if blocking_keys else node_key(chosen.facts, chosen.node, domain)
+        key = digest(chosen.source, record_key)
+        # A record that was entered by hand has no source. Once it is undone, a page about the same thing takes its IRI.
+        earlier = (path for old in (key, digest(None, record_key)) for path in self._minter.with_key(RECORD_SCOPE, old))
+        unused = next(filter(is_free, earlier), None)
         entity = unused or self._minter.mint(RECORD_SCOPE, key, paths[chosen_id])
         self._minter.revive(entity)
         table.set_home(chosen_id, entity)

@@ -35,6 +35,11 @@ def is_variant(path: str, proposed: str) -> bool:
     return re.fullmatch(rf"{re.escape(proposed)}(-\d|-[0-9a-f]{{{2 * _OPAQUE_BYTES}}})?", path) is not None
 
 
+def split_off_key(correction: int) -> str:
+    """Return the key of the shared node that a correction has split off from another."""
+    return digest("split", correction)
+
+
 class IriMinter:
     """The registry of one domain's IRIs."""
 
@@ -126,6 +131,7 @@ class _PartIriAssigner:
         self._entity = entity
         self._facts = facts
         self._minter = IriMinter(ledger, domain.name)
+        self._splits = ledger.splits.of_entity(entity)
         self.iris: dict[Value, PartIri] = {}
 
     def assign(self, node: Value, holder: Value, slot: str = "") -> str:
@@ -142,8 +148,13 @@ class _PartIriAssigner:
             values = [self._key_values(comparator, node, holder) for comparator in rule.shared_by]
             if all(values):
                 scope, key = SHARED_SCOPE, digest(rule.class_, *values)
+        is_split = False
+        for split_key, correction in self._splits:
+            if (scope, key) == (SHARED_SCOPE, split_key):
+                key, is_split = split_off_key(correction), True
         # A part that only this entity mentions keeps its IRI when more is learnt about it and its key changes.
-        if rule.shared_by and (old_path := self._ledger.mentions.exclusive_path(self._entity, slot)):
+        old_path = self._ledger.mentions.exclusive_path(self._entity, slot) if rule.shared_by else None
+        if old_path and not (is_split and self._ledger.links.has_any(old_path)):  # A link would join them again.
             self._minter.change_key(old_path, scope, key)
 
         record_path = None if scope == SHARED_SCOPE else self._entity

@@ -27,6 +27,7 @@ PRIMARY_KINDS = (WEB.List, WEB.Content)
 # A page is indexed by where it is and by where it links to. These three values are part of the store format.
 _AT, _LINKS_TO = "at", "to"
 _LOCATION_KEY_LENGTH = 16
+_CORRECTION_FOLDER = "correction/"
 
 
 class MemberRepository:
@@ -80,7 +81,7 @@ class MemberRepository:
             is_listed=row.kind == WEB.List.value,
             ages={slot: ValueAge(*age) for slot, age in row.ages.items()},
             entities={local(node): local(entity) for node, entity in entity_paths.items()},
-            source=row.source,
+            source=None if row.node.startswith(_CORRECTION_FOLDER) else row.source,
         )
 
     def placed_member(self, member_id: int) -> Member:
@@ -95,13 +96,18 @@ class MemberRepository:
     def members(self, entity: str) -> list[Member]:
         """Return what an entity is merged from: the last version of each of its sources, then its corrections.
 
-        An entity has no members if no page describes it, or if a correction has removed it.
+        An entity has no members if nothing describes it, or if a correction has removed it. A record that was entered
+        by hand is a correction, and also stands in for the pages while there are none.
         """
         member_ids = self.ledger.members.latest_of_entity(entity)
         corrections = self.ledger.corrections.edits_of(entity)
         if not member_ids or any(correction.action == "drop" for correction in corrections):
             return []
-        return [*map(self.placed_member, member_ids), *map(self._correction_member, corrections)]
+        records = [self.placed_member(member_id) for member_id in member_ids]
+        pages = [record for record in records if record.source]
+        if len(pages) < len(records):
+            corrections = sorted([*corrections, *self.ledger.corrections.entries_of(entity)], key=lambda row: row.id)
+        return [*(pages or records), *map(self._correction_member, corrections)]
 
     def merged(self, entity: str) -> MergedEntity:
         """Merge an entity's members, without saving anything."""
@@ -226,12 +232,17 @@ def open_members(ledger: Ledger, domain_name: str) -> MemberRepository:
 
 def correction_graph(correction: int) -> NamedNode:
     """Return the name of the graph that holds a correction's claims."""
-    return local(f"correction/{correction}")
+    return local(f"{_CORRECTION_FOLDER}{correction}")
 
 
 def correction_record(correction: int) -> NamedNode:
     """Return the node about which a correction makes its claims."""
     return NamedNode(f"{correction_graph(correction).value}#r1")
+
+
+def entry_graph(correction: int) -> NamedNode:
+    """Return the name of the graph that holds a record that a correction entered, with what was inferred from it."""
+    return NamedNode(f"{correction_graph(correction).value}/record")
 
 
 def _index_keys(profile: MatchProfile) -> set[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, datetime
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from ontoextract.claims.record_views import RecordField, RecordValue
 from ontoextract.domain.domain import Domain
@@ -15,6 +15,7 @@ from ontoextract.events.event import DEFAULT_TITLE, Event
 from ontoextract.events.event_filter import FILTER_PARAMETERS, EventFilter, parse_filter
 from ontoextract.events.feed import FEED_PATH
 from ontoextract.services.event_exporter import EventExporter
+from ontoextract.store.entities.history import Change
 from ontoextract.web.event_pages.timeline import build_timeline
 from ontoextract.web.pages.rendering import PageRequest, PageResponse, TemplateContext
 from ontoextract.web.pages.site import Site, SiteOptions
@@ -82,6 +83,7 @@ class EventSite(Site):
         if not event:
             return super().record_page(request, path, fields, context)
         values = {field.key: field.values for field in fields}
+        changes = cast(list[Change], context["changes"])
         date_evidence = {
             self.data.path(deadline.node): _nested_values(deadline)["date"].evidence
             for deadline in values.get("deadlines", ())
@@ -90,15 +92,16 @@ class EventSite(Site):
         event_context = {
             "event": event,
             "values": values,
+            "changes": [change for change in changes if not event.withholds(change.subject)],
             "deadlines": [(deadline, date_evidence[deadline.path]) for deadline in event.deadlines],
             "committee": _group_by_role(values.get("committee", ())),
-            "editions": [edition for edition in self._editions.get(event.series, ()) if edition is not event],
+            "editions": [edition for edition in self._editions.get(event.series, ()) if edition.path != path],
             "markup": _schema_org_markup(event, self.data.base),
         }
         return self.render("event.html", request, context | event_context)
 
     def record_title(self, path: str) -> str:
-        event = self._exporter.events.get(path)
+        event = self._exporter.whole_events.get(path)
         return event.title if event else super().record_title(path)
 
     def filtered_entities(self, request: PageRequest) -> set[str] | None:
@@ -117,7 +120,7 @@ class EventSite(Site):
     def _editions(self) -> dict[str | None, list[Event]]:
         """The events of each series, by the series' path."""
         editions: dict[str | None, list[Event]] = {}
-        for event in self._exporter.events.values():
+        for event in self._exporter.whole_events.values():
             if event.series:
                 editions.setdefault(event.series, []).append(event)
         return editions
@@ -125,7 +128,7 @@ class EventSite(Site):
     @cached_property
     def _filter_choices(self) -> TemplateContext:
         """The values that the front page's form offers."""
-        events = self._exporter.events.values()
+        events = self._exporter.whole_events.values()
         topics = Counter(topic for event in events for topic in event.topics)
         return {
             "countries": sorted({event.country for event in events if event.country}, key=formatting.country_name),
