@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from ontoextract.services.review import ConflictingValue, RecordChange, ReviewEntry
     from ontoextract.services.search import FoundPassage, SavedSearch, SearchReport
     from ontoextract.services.validate import ValidationIssue, ValidationReport
+    from ontoextract.store.curation.outdated_corrections import OutdatedCorrection
     from ontoextract.store.curation.page_reasons import ExplainedPage, JoinReason
     from ontoextract.store.curation.value_reasons import LosingValue, WinningValue
 
@@ -45,6 +46,7 @@ __all__ = [
     "LosingValue",
     "NotFoundError",
     "OntoextractError",
+    "OutdatedCorrection",
     "PublishReport",
     "QueryError",
     "RecordChange",
@@ -70,6 +72,7 @@ _LAZY_MODULES = (
     "services.review",
     "services.search",
     "services.validate",
+    "store.curation.outdated_corrections",
     "store.curation.page_reasons",
     "store.curation.value_reasons",
 )

@@ -19,6 +19,7 @@ SLOW_PATHS = (
     "tests/cli/test_commands.py",
     "tests/compatibility/",
     "tests/events/test_calendar.py",
+    "tests/events/test_unconfirmed.py",
     "tests/events/test_feed.py",
     "tests/identity/test_site_grouping.py",
     "tests/science/test_competency.py",

@@ -13,7 +13,9 @@ def test_a_correction_outlasts_every_ingest_and_can_be_undone(keeper, site):
     event = keeper.event()
     assert (event["submissionDeadline"], event["submissionInstant"]) == ("2027-03-26", "2027-03-26T23:59:59-12:00")
     assert event["evidence"]["submissionDeadline"]["quote"] == "Ask [mail address]"
-    assert keeper.lines("review") == []
+    assert [entry["concern"] for entry in keeper.lines("review") if entry.get("field") == "submissionDeadline"] == [
+        "outdated"
+    ]
     keeper("correct", "undo", 1)
     assert keeper.event()["submissionDeadline"] == "2027-03-19"
     assert not any("correction" in quad for quad in keeper.quads())

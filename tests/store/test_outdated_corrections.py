@@ -54,12 +54,25 @@ def test_ingest_says_so_once_and_setting_the_value_again_keeps_it(keeper, site):
     ]
 
 
+def test_checking_the_corrected_value_keeps_it_until_that_is_undone(keeper):
+    publish(keeper, 1, "2027-04-09")
+    keeper("correct", "set", "quill-2027", "submissionDeadline=2027-04-16")
+    publish(keeper, 2, "2027-04-30")
+    keeper("correct", "check", "quill-2027", "acronym")
+    assert outdated(keeper)[0] == {"submissionDeadline": "2027-04-30"}
+    keeper("correct", "check", "quill-2027", "submissionDeadline")
+    assert outdated(keeper)[0] == {}
+    keeper("correct", "undo", 3)
+    assert outdated(keeper)[0] == {"submissionDeadline": "2027-04-30"}
+
+
 def test_a_removal_is_overtaken_too(keeper):
     publish(keeper, 1, "2027-04-09")
     keeper("correct", "remove", "quill-2027", "submissionDeadline")
     assert outdated(keeper) == [{}]
     publish(keeper, 2, "2027-04-30")
     assert outdated(keeper) == [{"submissionDeadline": "2027-04-30"}]
+    assert "correction 1 removes submissionDeadline" in keeper("review", "--all").stdout
 
 
 def test_a_correction_can_be_made_again_with_what_the_pages_said_at_first(keeper):

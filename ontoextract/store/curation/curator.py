@@ -12,7 +12,7 @@ from ontoextract.store.curation.corrector import Corrector, format_assignments
 from ontoextract.store.curation.erasure import Eraser
 from ontoextract.store.curation.link_import import Linker, read_link_file
 from ontoextract.store.curation.marks import add_mark, values_to_mark
-from ontoextract.store.curation.outdated_corrections import outdated_corrections
+from ontoextract.store.curation.outdated_corrections import keep_checked_corrections, outdated_corrections
 from ontoextract.store.curation.saved_searches import remove_forgotten_passages
 from ontoextract.store.db.codecs import printable_path
 from ontoextract.store.db.curation_tables import PagesSaid
@@ -61,9 +61,13 @@ class Curator:
         entity = find_entity(self.ledger, record)
         repository = self._repository(entity)
         marks = values_to_mark(repository, entity, given)
-        return self._once(
-            "check", entity, format_assignments(marks), note, lambda: add_mark(repository, entity, marks, note)
-        )
+
+        def mark() -> int:
+            number = add_mark(repository, entity, marks, note)
+            keep_checked_corrections(repository, entity, number, marks)
+            return number
+
+        return self._once("check", entity, format_assignments(marks), note, mark)
 
     def merge(self, record: str, other: str, note: str | None = None) -> int:
         """Merge another entity, or the records of a source, into an entity."""

@@ -11,9 +11,11 @@ from typing import NamedTuple
 from ontoextract.domain.domain import Domain
 from ontoextract.identity.candidate_values import CandidateValue, Member, Slot
 from ontoextract.identity.merge import MergedEntity, merge_members
+from ontoextract.identity.record_edits import Assignment
 from ontoextract.rdf.facts import local
 from ontoextract.store.db.curation_tables import PagesSaid
 from ontoextract.store.db.ledger import Ledger
+from ontoextract.store.entities.checked_values import KeyedRecord
 from ontoextract.store.entities.members import MemberRepository
 from ontoextract.store.lookup import source_name
 
@@ -38,10 +40,17 @@ class OutdatedCorrection:
     @property
     def message(self) -> str:
         action = f"sets {self.field} to {self.corrected}" if self.corrected else f"removes {self.field}"
-        advice = f"Run `ontoextract correct undo {self.number}` to follow the site"
+        advice = f"To follow the site, run `ontoextract correct undo {self.number}`"
         if self.corrected:
-            advice += ", or set the value again to keep it"
+            advice += ". To keep your value, set it again or mark it as checked"
         return f"correction {self.number} {action}, but the site now says {self.now}. {advice}"
+
+
+class OvertakenSlot(NamedTuple):
+    """An outdated correction, with the pages' value that it hides."""
+
+    correction: OutdatedCorrection
+    hidden: CandidateValue
 
 
 class _CorrectedSlot(NamedTuple):
@@ -53,8 +62,12 @@ class _CorrectedSlot(NamedTuple):
 
 def outdated_corrections(repository: MemberRepository, entity: str | None = None) -> list[OutdatedCorrection]:
     """Return where the pages have overtaken a correction: in one entity, or in all of the repository's domain."""
-    entities = repository.ledger.corrections.edited_entities(repository.domain.name, only=entity)
-    return [outdated for path in entities for outdated in _outdated_in(repository, path)]
+    entities = [entity] if entity else repository.ledger.corrections.edited_entities(repository.domain.name)
+    return [
+        overtaken.correction
+        for path in entities
+        for overtaken in overtaken_slots(repository, path, repository.members(path))
+    ]
 
 
 @contextmanager
@@ -81,10 +94,25 @@ def what_pages_say(repository: MemberRepository, entity: str, correction: int) -
     }
 
 
-def _outdated_in(repository: MemberRepository, entity: str) -> Iterator[OutdatedCorrection]:
-    ledger, domain, members = repository.ledger, repository.domain, repository.members(entity)
-    pages = _merge_pages(repository, entity, members)
+def keep_checked_corrections(
+    repository: MemberRepository, entity: str, mark: int, marked: Sequence[Assignment]
+) -> None:
+    """Save with a mark what the pages now say in the overtaken slots that it names, so that those are settled."""
+    members = repository.members(entity)
+    if overtaken := list(overtaken_slots(repository, entity, members)):
+        record = KeyedRecord(entity, repository.merged(entity), repository.domain)
+        slots = {values[0].slot for group in record.group(marked) for values in record.find(group)}
+        said: PagesSaid = {outdated.field: outdated.now for outdated, hidden in overtaken if hidden.slot in slots}
+        repository.ledger.corrections.set_pages_said(mark, said)
+
+
+def overtaken_slots(repository: MemberRepository, entity: str, members: list[Member]) -> Iterator[OvertakenSlot]:
+    """Yield the slots in which an entity's pages have overtaken the last correction, unless it was checked since."""
+    ledger, domain = repository.ledger, repository.domain
     by_number = {member.correction: member for member in members if member.correction}
+    if not by_number:
+        return
+    pages, marks = _merge_pages(repository, entity, members), ledger.corrections.marks_of(entity)
     in_force = {
         corrected.slot: (number, corrected)
         for number in sorted(by_number)
@@ -94,13 +122,15 @@ def _outdated_in(repository: MemberRepository, entity: str) -> Iterator[Outdated
         if slot not in pages.slots:
             continue
         theirs, row = pages.slots[slot][0], ledger.corrections.get(number)
+        row = next((mark for mark in reversed(marks) if mark.id > number and field in mark.pages_said), row)
         if field not in row.pages_said and theirs.age.since < row.made:
             continue  # Store format 1 did not keep what the pages said, but it kept since when they say it.
         before = row.pages_said.get(field)
         if _has_overtaken(theirs, before or "", ours, domain):
             corrected, source = ours.text(domain) if ours else None, source_name(ledger, theirs.member.source)
             now = theirs.text(domain)
-            yield OutdatedCorrection(number, entity, field, corrected, before, now, theirs.quote or None, source)
+            outdated = OutdatedCorrection(number, entity, field, corrected, before, now, theirs.quote or None, source)
+            yield OvertakenSlot(outdated, theirs)
 
 
 def _has_overtaken(theirs: CandidateValue, before: str, ours: CandidateValue | None, domain: Domain) -> bool:

@@ -112,17 +112,16 @@ class CorrectionTable(Table):
         correction: int | None = self._db.scalar(query, domain, said, note)
         return correction
 
-    def edited_entities(self, domain: str, only: str | None = None) -> list[str]:
-        """Return the entities with values that were entered, set or removed by hand; or `only` that one, if it has."""
+    def edited_entities(self, domain: str) -> list[str]:
+        """Return the entities with values that were entered, set or removed by hand."""
         return self._db.column(
             f"""WITH RECURSIVE edited (path) AS (
                     SELECT subject FROM corrections WHERE action IN ('set', 'remove') AND undone IS NULL
                     UNION SELECT entity FROM {_WITH_ENTERED}
                     UNION SELECT redirect FROM edited JOIN iris USING (path))
                 SELECT path FROM edited CROSS JOIN iris USING (path)
-                WHERE redirect IS NULL AND domain = ? AND path = coalesce(?, path) ORDER BY path""",
+                WHERE redirect IS NULL AND domain = ? ORDER BY path""",
             domain,
-            only,
         )
 
     def marks_of(self, entity: str) -> list[Correction]:

@@ -42,6 +42,7 @@ def record_remarks(record: ReviewedRecord, below: float) -> Iterator[ReviewRemar
         yield from value_concerns.conflict(record, slot, below)
         yield from value_concerns.doubtful(record, slot, below)
     yield from value_concerns.withheld(record)
+    yield from value_concerns.outdated(record)
     yield from source_concerns.stale(record.ledger, record.path)
     yield from value_concerns.implausible(record)
     yield from value_concerns.ambiguous(record)

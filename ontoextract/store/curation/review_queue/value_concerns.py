@@ -11,6 +11,7 @@ from ontoextract.domain.graph.review_rules import RecordCheck
 from ontoextract.extraction.page_extraction import AMBIGUITIES, Problem
 from ontoextract.identity.candidate_values import Member, Slot
 from ontoextract.rdf.facts import path_of
+from ontoextract.store.curation.outdated_corrections import overtaken_slots
 from ontoextract.store.curation.review_queue.remarks import ReviewRemark, SourcedValue
 from ontoextract.store.curation.review_queue.reviewed_record import ReviewedRecord
 from ontoextract.store.lookup import source_name
@@ -47,6 +48,16 @@ def withheld(record: ReviewedRecord) -> Iterator[ReviewRemark]:
             is_repeated = bool(row.quote) and statement in seen
             yield ReviewRemark("withheld", record.path, None, statement, message=message, is_minor=is_repeated)
             seen.add(statement)
+
+
+def outdated(record: ReviewedRecord) -> Iterator[ReviewRemark]:
+    """Yield the corrections that the pages have overtaken, each with the value that it hides as its rival."""
+    for correction, hidden in overtaken_slots(record.repository, record.path, record.members):
+        if hidden.slot in record.merged.slots:
+            remark = record.remark("outdated", hidden.slot)
+        else:
+            remark = ReviewRemark("outdated", record.path, correction.field, SourcedValue())
+        yield replace(remark, rivals=(record.statement(hidden),), message=correction.message, probability=None)
 
 
 def implausible(record: ReviewedRecord) -> Iterator[ReviewRemark]:
