@@ -2,9 +2,13 @@
 
 from functools import lru_cache
 
+from pyoxigraph import NamedNode
+
 from ontoextract.claims.masking import mask
+from ontoextract.domain.domain import Domain
 from ontoextract.errors import SourceError
 from ontoextract.extraction.page_extraction import PageExtraction
+from ontoextract.rdf.namespaces import RDF, RDFS, local_name
 from ontoextract.services.pipeline import process_document
 from ontoextract.store.curation.review_queue.remarks import SourcedValue
 from ontoextract.store.db.ledger import Ledger
@@ -41,18 +45,40 @@ class PageRivalFinder:
             and (not key or rival.evidence.extractor in extractors)
             and rival.evidence.confidence >= _MIN_CONFIDENCE
         ]
+        terms = self._terms(graph, property_)
         return [
-            SourcedValue(mask(value), mask(found.quote), found.confidence, None, found.start, found.end, graph)
+            SourcedValue(
+                terms.get(value) or mask(value),
+                mask(found.quote),
+                found.confidence,
+                None,
+                found.start,
+                found.end,
+                graph,
+            )
             for value, found in losers[:_MAX_RIVALS]
         ]
+
+    def _terms(self, graph: str, property_: str) -> dict[str, str]:
+        """Return how a record writes each term of the ontology that the property can have, by the term's IRI."""
+        ontology = self._domain(graph).ontology
+        if property_ == RDF.type.value:
+            classes = ontology.triples.subjects(RDFS.subClassOf)
+            return {class_.value: local_name(class_.value) for class_ in classes}
+        return {term.value: ontology.plain(term) for term in ontology.individuals(NamedNode(property_))}
+
+    def _domain(self, graph: str) -> Domain:
+        ledger = self._ledger
+        reading = ledger.members.reading_of_graph(graph)
+        assert reading
+        return load_remembered_domain(ledger.domains.references()[ledger.readings.get(reading).domain])
 
     def _extract(self, graph: str) -> PageExtraction | None:
         ledger = self._ledger
         reading, version = ledger.members.reading_of_graph(graph), ledger.readings.version_of_graph(graph)
         if not reading or not version or not (document := ledger.pages.document(version)):
             return None
-        domain = load_remembered_domain(ledger.domains.references()[ledger.readings.get(reading).domain])
         try:
-            return process_document(document, domain)[1]
+            return process_document(document, self._domain(graph))[1]
         except SourceError:
             return None  # The entry is still worth showing, and `rebuild` names a page that can no longer be read.
