@@ -14,7 +14,8 @@ def test_an_entered_event_is_published_survives_a_rebuild_and_can_be_undone(keep
     assert event["submissionInstant"] == "2027-03-12T23:59:59-12:00"
     assert "DTSTART:20270313T115959Z" in keeper("export", "--format", "ics").stdout
     assert "timezone: AoE" in keeper("export", "--format", "ccf-deadlines").stdout
-    assert "correction 1" in keeper("explain", "quill-2027").stdout
+    (year,) = (line for line in keeper("explain", "quill-2027").stdout.splitlines() if line.split()[:1] == ["year"])
+    assert "correction 1" in year
     before = keeper.quads()
     assert "not saved" not in keeper("rebuild", "--all").stderr
     assert keeper.quads() == before

@@ -16,7 +16,7 @@ from ontoextract.rdf.facts import local
 from ontoextract.store.db.curation_tables import PagesSaid
 from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.entities.checked_values import KeyedRecord
-from ontoextract.store.entities.members import MemberRepository
+from ontoextract.store.entities.members import MemberRepository, is_by_hand
 from ontoextract.store.lookup import source_name
 
 
@@ -150,7 +150,7 @@ def _words(text: str) -> set[str]:
 
 
 def _merge_pages(repository: MemberRepository, entity: str, members: list[Member]) -> MergedEntity:
-    return merge_members(local(entity), [member for member in members if member.source], repository.domain)
+    return merge_members(local(entity), [member for member in members if not is_by_hand(member)], repository.domain)
 
 
 def _corrected_slots(repository: MemberRepository, entity: str, correction: Member) -> Iterator[_CorrectedSlot]:

@@ -16,7 +16,7 @@ from ontoextract.identity.resolution import Resolution, resolve_entities
 from ontoextract.identity.site_layout import are_neighbours
 from ontoextract.store.db.entity_tables import RECORD_SCOPE
 from ontoextract.store.entities.iris import IriMinter, is_opaque, is_variant
-from ontoextract.store.entities.members import MemberRepository
+from ontoextract.store.entities.members import MemberRepository, is_by_hand
 
 _Cluster = list[int]
 """The ids of the members of one entity."""
@@ -183,8 +183,8 @@ class Grouping:
         chosen_id = min(cluster, key=unfitness)
         chosen, blocking_keys = self._members.member(chosen_id), self._members.profile(chosen_id).blocking_keys
         record_key = blocking_keys[0] if blocking_keys else node_key(chosen.facts, chosen.node, domain)
-        key = digest(chosen.source, record_key)
-        # A record that was entered by hand has no source. Once it is undone, a page about the same thing takes its IRI.
+        key = digest(None if is_by_hand(chosen) else chosen.source, record_key)
+        # Once a record that was entered by hand is undone, any source about the same thing takes its IRI.
         earlier = (path for old in (key, digest(None, record_key)) for path in self._minter.with_key(RECORD_SCOPE, old))
         unused = next(filter(is_free, earlier), None)
         entity = unused or self._minter.mint(RECORD_SCOPE, key, paths[chosen_id])

@@ -81,7 +81,7 @@ class MemberRepository:
             is_listed=row.kind == WEB.List.value,
             ages={slot: ValueAge(*age) for slot, age in row.ages.items()},
             entities={local(node): local(entity) for node, entity in entity_paths.items()},
-            source=None if row.node.startswith(_CORRECTION_FOLDER) else row.source,
+            source=row.source,
         )
 
     def placed_member(self, member_id: int) -> Member:
@@ -104,7 +104,7 @@ class MemberRepository:
         if not member_ids or any(correction.action == "drop" for correction in corrections):
             return []
         records = [self.placed_member(member_id) for member_id in member_ids]
-        pages = [record for record in records if record.source]
+        pages = [record for record in records if not is_by_hand(record)]
         if len(pages) < len(records):
             corrections = sorted([*corrections, *self.ledger.corrections.entries_of(entity)], key=lambda row: row.id)
         return [*(pages or records), *map(self._correction_member, corrections)]
@@ -238,6 +238,11 @@ def correction_graph(correction: int) -> NamedNode:
 def correction_record(correction: int) -> NamedNode:
     """Return the node about which a correction makes its claims."""
     return NamedNode(f"{correction_graph(correction).value}#r1")
+
+
+def is_by_hand(member: Member) -> bool:
+    """Return whether a member is a correction or a record that was entered, as opposed to a page's record."""
+    return path_of(member.node).startswith(_CORRECTION_FOLDER)
 
 
 def entry_graph(correction: int) -> NamedNode:
