@@ -102,7 +102,10 @@ def _calendar_entries(event: Event, versions: _Versions, base: str) -> Iterator[
             summary += " (approximate date)"
         notes = list(_deadline_notes(deadline))
         is_tentative = deadline.is_approximate or not deadline.is_confirmed
-        yield build_entry(deadline.path, summary, _deadline_period(deadline), notes, is_tentative)
+        entry = build_entry(deadline.path, summary, _deadline_period(deadline), notes, is_tentative)
+        if not deadline.is_confirmed:
+            entry.add("comment", "Unconfirmed: check this date against the call.")
+        yield entry
     if first_day := event.start or event.end:
         entry = build_entry(event.path, event.title, _whole_days(first_day, event.end or first_day))
         if place := ", ".join(filter(None, (event.venue, format_place(event)))):
@@ -137,8 +140,6 @@ def _deadline_notes(deadline: Deadline) -> Iterator[str]:
     clock = deadline.time.isoformat().removesuffix(":00") if deadline.time else None
     when = " ".join(filter(None, (format_date_range(deadline.opens, deadline.date), clock, deadline.zone)))
     yield f"{deadline.label or deadline.title}: {when}"
-    if not deadline.is_confirmed:
-        yield "Unconfirmed: check this date against the call."
     if deadline.is_approximate:
         yield "The call names no exact day."
     elif not deadline.instant:
