@@ -69,13 +69,9 @@ def _lines(entry: ReviewEntry) -> Iterator[RenderableType]:
     verdict = entry.concern
     if is_about_confidence and entry.probability is not None:
         verdict += f", {entry.probability:.0%} sure"
-    yield _spaced(
-        (entry.field, "cyan"),
-        (entry.value, "bold"),
-        (verdict, "yellow" if is_about_confidence else "red"),
-        (entry.source and _shortened(entry.source), "dim"),
-    )
-    details = [styled(text) for text in (entry.message, _quoted(entry.quote)) if text]
+    yield _spaced((entry.field, "cyan"), (entry.value, "bold"), (verdict, "yellow" if is_about_confidence else "red"))
+    evidence = _spaced((_quoted(entry.quote), ""), (entry.source and _shortened(entry.source), "dim"))
+    details = [line for line in (styled(entry.message or ""), evidence) if line]
     rivals: dict[str | None, list[ConflictingValue]] = {}
     for rival in entry.rivals:
         rivals.setdefault(rival.value, []).append(rival)
