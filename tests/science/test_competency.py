@@ -26,6 +26,7 @@ ANSWERS = [
     ("by-area", ["area=computação"], "acronym", [("KELP",), ("TIDE",), ("SBMaré",)]),
     ("by-area", ["area=Earth and environmental sciences"], "acronym topics", [("TIDE", OCEAN)]),
     ("by-area", ["area=humanities"], "acronym", []),
+    ("sources", [], "state cause", [("read", None)] * len(list((SHIPPED / "examples" / "pages").iterdir()))),
     ("by-host", ["host=tide"], "acronym due", [("KELP", "2027-06-04")]),
     (
         "by-person",
