@@ -61,6 +61,8 @@ def _evidence_node(node: NamedNode, fact: Fact) -> Iterator[Statement]:
     yield node, WEB.end, Literal(fact.evidence.end)
     yield node, WEB.extractor, fact.evidence.extractor
     yield node, WEB.confidence, Literal(f"{fact.evidence.confidence:.3f}", datatype=XSD.decimal)
+    if fact.evidence.uncalibrated is not None:
+        yield node, WEB.strength, Literal(f"{fact.evidence.uncalibrated:.2f}", datatype=XSD.decimal)
 
 
 def statements_of(quads: Iterable[Quad]) -> list[Statement]:
@@ -86,6 +88,7 @@ def claimed_facts(quads: Iterable[Quad]) -> Facts:
             end=int(node[WEB.end].value),
             extractor=node[WEB.extractor],
             confidence=float(node[WEB.confidence].value),
+            uncalibrated=float(node[WEB.strength].value) if WEB.strength in node else None,
             graph=NamedNode(name.value.partition("#")[0]),
         )
         for name, node in nodes.items()

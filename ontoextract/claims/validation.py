@@ -8,7 +8,7 @@ from pyoxigraph import NamedNode
 from ontoextract.claims.shacl import ShaclResult, check_facts
 from ontoextract.domain.domain import Domain
 from ontoextract.extraction.page_extraction import Problem
-from ontoextract.rdf.facts import Fact, Facts, Value, confidence
+from ontoextract.rdf.facts import Fact, Facts, Value, strength
 from ontoextract.rdf.namespaces import RDF, SH
 from ontoextract.rdf.turtle import Term
 
@@ -131,7 +131,7 @@ def _facts_named_by(result: ShaclResult, facts: Facts) -> list[Fact]:
         return []
     on_path = facts.get(result.focus, result.path)
     if result.max_count is not None:
-        return sorted(on_path, key=confidence, reverse=True)[result.max_count :]
+        return sorted(on_path, key=strength, reverse=True)[result.max_count :]
     # The report may give a value in its canonical form, and then it cannot be told from the property's other values.
     return [fact for fact in on_path if fact.value == result.value] or on_path
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pyoxigraph import NamedNode
 
+from ontoextract.domain.calibration import Calibrations, compile_calibrations
 from ontoextract.domain.crawl_rules import AgentRules, FirstTest, compile_agent, compile_first_tests
 from ontoextract.domain.extractors.extraction_rules import ExtractionRules, compile_extraction_rules
 from ontoextract.domain.extractors.signal_names import unknown_signals
@@ -73,7 +74,7 @@ class Domain:
         Call this before changing a store or forking workers: a mistake then stops the work before it starts,
         and the workers inherit the result.
         """
-        _ = self.extraction, self._data_model
+        _ = self.extraction, self._data_model, self.calibrations
         return self
 
     @cached_property
@@ -133,6 +134,11 @@ class Domain:
     def review(self) -> ReviewRules:
         """The rules by which `review` chooses and orders what it lists."""
         return ReviewRules(self.shapes.triples, self.ontology)
+
+    @cached_property
+    def calibrations(self) -> Calibrations:
+        """The models that give values their confidence."""
+        return compile_calibrations(self.triples)
 
     @cached_property
     def agent(self) -> "AgentRules":

@@ -1,13 +1,13 @@
 """The `Candidate`: a datum that is proposed as the value of a field."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from pyoxigraph import NamedNode
 
 from ontoextract.common.text import Span
-from ontoextract.rdf.facts import Reasons
+from ontoextract.domain.calibration import logistic
+from ontoextract.rdf.facts import Measures, Reasons
 from ontoextract.recognizers.scene import Datum
 
 
@@ -27,12 +27,16 @@ class Candidate:
     extractor: NamedNode | None = None
     """The information extractor or site wrapper that proposed it. Set when it is scored."""
     score: float = 0.0
-    """The log-odds that it is right. Only a candidate with a score above zero can win."""
+    """The sum of its signals' weights. Only a candidate with a score above zero can win."""
     reasons: Reasons = ()
+    measures: Measures = ()
+    """What is measured about it once it has won."""
+    probability: float | None = None
+    """The probability that it is right, if it has won and its field has a calibration."""
 
     @property
-    def confidence(self) -> float:
-        return round((1 + math.tanh(self.score / 2)) / 2, 2)
+    def strength(self) -> float:
+        return round(logistic(self.score), 2)
 
 
 def whole_page() -> Candidate:

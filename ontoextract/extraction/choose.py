@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import combinations, pairwise, product
+from typing import NamedTuple
 
 from pyoxigraph import NamedNode
 
@@ -29,6 +30,18 @@ _MAX_OPTIONS_PER_KEY = 3
 _Key = tuple[str, ...]
 
 
+class Contested(NamedTuple):
+    """What a winner had to beat."""
+
+    key: _Key
+    best: Candidate
+    """The winner, or the list of which it is an item."""
+    peers: Sequence[Candidate]
+    """All the candidates of its key."""
+    other_role: float | None
+    """The best score that its span had under another key."""
+
+
 @dataclass
 class FieldChoice:
     """The outcome for one field."""
@@ -36,12 +49,15 @@ class FieldChoice:
     winners: list[Candidate] = field(default_factory=list)
     losers: list[tuple[Candidate, str]] = field(default_factory=list)
     """Each with the reason why it lost."""
+    contests: dict[Candidate, Contested] = field(default_factory=dict)
+    """By winner."""
 
 
 def choose(field_: Field, workspace: Workspace, ranked: list[Candidate]) -> FieldChoice:
     """Choose one winner for each key of the field, among candidates that are sorted best first."""
     choice = FieldChoice()
     groups = _group_by_key(field_, _split_lists(field_, _one_role_each(ranked, choice)), workspace)
+    other_roles = {(loser.datum.start, loser.datum.end): loser for loser, _ in reversed(choice.losers)}
     chosen = {key: group[0] for key, group in groups.items() if group[0].score > 0}
     chosen |= _choose_in_order(field_, groups)
     for key, group in groups.items():
@@ -50,8 +66,11 @@ def choose(field_: Field, workspace: Workspace, ranked: list[Candidate]) -> Fiel
             if candidate is not winner:
                 choice.losers.append((candidate, "outscored" if candidate.score > 0 else "too little evidence"))
         if winner:
-            choice.winners += _items(winner)
-    choice.winners.sort(key=lambda candidate: candidate.datum.start)
+            other = other_roles.get((winner.datum.start, winner.datum.end))
+            is_other_key = other and _key_of(field_, other, workspace) != key
+            contest = Contested(key, winner, group, other.score if other and is_other_key else None)
+            choice.contests |= dict.fromkeys(_items(winner), contest)
+    choice.winners = sorted(choice.contests, key=lambda candidate: candidate.datum.start)
     return choice
 
 
@@ -150,9 +169,13 @@ def _items(candidate: Candidate) -> list[Candidate]:
 def _group_by_key(field_: Field, candidates: Iterable[Candidate], workspace: Workspace) -> dict[_Key, list[Candidate]]:
     groups: dict[_Key, list[Candidate]] = defaultdict(list)
     for candidate in candidates:
-        slots = (slot_values(slot, candidate, workspace)[0] for slot in field_.key)
-        groups[tuple(_normalize(values[0].value) if values else "" for values in slots)].append(candidate)
+        groups[_key_of(field_, candidate, workspace)].append(candidate)
     return groups
+
+
+def _key_of(field_: Field, candidate: Candidate, workspace: Workspace) -> _Key:
+    slots = (slot_values(slot, candidate, workspace)[0] for slot in field_.key)
+    return tuple(_normalize(values[0].value) if values else "" for values in slots)
 
 
 def _normalize(text: str) -> str:

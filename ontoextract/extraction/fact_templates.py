@@ -72,8 +72,16 @@ def build_evidence(candidate: Candidate, workspace: Workspace) -> Evidence:
         if end - start <= _MAX_QUOTE_LENGTH:
             quoted = Span(start, end)
             break
+    is_calibrated = candidate.probability is not None
     return Evidence(
-        workspace.page[quoted], quoted.start, quoted.end, candidate.extractor, candidate.confidence, candidate.reasons
+        quote=workspace.page[quoted],
+        start=quoted.start,
+        end=quoted.end,
+        extractor=candidate.extractor,
+        confidence=candidate.strength if candidate.probability is None else candidate.probability,
+        reasons=candidate.reasons,
+        uncalibrated=candidate.strength if is_calibrated else None,
+        measures=candidate.measures,
     )
 
 

@@ -8,6 +8,7 @@ from pyoxigraph import NamedNode
 from ontoextract.domain.domain import Domain
 from ontoextract.domain.extractors.declarations import Wrapper
 from ontoextract.extraction.classify import classify, promote_kinds, reclassify
+from ontoextract.extraction.confidence import calibrate
 from ontoextract.extraction.digests import bundled_texts
 from ontoextract.extraction.forwarding import day_written
 from ontoextract.extraction.page_extraction import PAGE_NODES, PageExtraction, Problem, Rival, Verdict
@@ -46,6 +47,7 @@ def extract_page(page: Page, domain: Domain) -> PageExtraction:
     rivals: list[Rival] = []
     for record in records:
         node = PAGE_NODES[f"r{len(nodes) + 1}"]
+        calibrate(record, verdicts)
         problems += record.problems()
         rivals += record.rivals()
         if record_facts := record.facts(node):

@@ -181,6 +181,10 @@ class CandidateValue:
         return self.evidence.confidence if self.evidence else 0.0
 
     @property
+    def strength(self) -> float:
+        return self.evidence.strength if self.evidence else 0.0
+
+    @property
     def quote(self) -> str:
         return self.evidence.quote if self.evidence else ""
 

@@ -15,6 +15,7 @@ from ontoextract.claims.validation import Validator, Withheld
 from ontoextract.domain.domain import Domain
 from ontoextract.identity.candidate_values import CandidateValue, Member, Slot
 from ontoextract.identity.merge_policy import ValueScore, best_evidence
+from ontoextract.identity.merged_confidence import Assessment, assess_slots
 from ontoextract.identity.value_contest import rank_values
 from ontoextract.rdf.facts import Fact, Facts, Value
 from ontoextract.rdf.namespaces import RDF, SH, local_name
@@ -33,13 +34,12 @@ class MergedEntity:
     withheld: tuple[Withheld, ...] = ()
     scores: Mapping[CandidateValue, ValueScore] = field(default_factory=dict)
     """The reasons for and against every candidate, those that were left out as implausible included."""
-    certainty: Mapping[Slot, float] = field(default_factory=dict)
-    """For each slot, the chance that its winner and not a rival is right. It scales the confidence that is shown."""
+    assessments: Mapping[Slot, Assessment] = field(default_factory=dict)
+    """How sure each winner is, if it has evidence."""
 
     def confidence(self, slot: Slot) -> float | None:
         """Return the probability that the slot's winner is right, or None if it has no evidence."""
-        winner = self.slots[slot][0]
-        return round(winner.confidence * self.certainty.get(slot, 1.0), 2) if winner.evidence else None
+        return self.assessments[slot].confidence if slot in self.assessments else None
 
     def cited_facts(self, entity: NamedNode, iris: Mapping[Value, NamedNode]) -> list[Fact]:
         """Return the evidence to show for the entity's values, as facts about the entity and its parts' `iris`.
@@ -49,18 +49,19 @@ class MergedEntity:
         """
         stated = {(fact.property, fact.value) for fact in self.facts.all_about(entity)}
         facts = []
-        part_certainty: dict[Value, float] = {}
+        of_parts: dict[Value, float | None] = {}
         for slot, candidates in self.slots.items():
-            winner, certainty = candidates[0], self.certainty.get(slot, 1.0)
-            part_certainty[winner.value] = certainty
+            winner, confidence = candidates[0], self.confidence(slot)
+            if winner.rule:
+                of_parts |= dict.fromkeys((fact.subject for fact in winner.facts), confidence)
             for candidate in [winner] if winner.rule else candidates:
                 for fact in candidate.record_facts:
                     value = candidate.member.entities.get(fact.value, fact.value)
                     if (fact.property, value) in stated:
-                        facts.append(_cite(fact, entity, iris.get(value, value), certainty))
+                        facts.append(_cite(fact, entity, iris.get(value, value), confidence))
         for part, iri in iris.items():
             for fact in self.facts.all_about(part):
-                facts.append(_cite(fact, iri, iris.get(fact.value, fact.value), part_certainty.get(part, 1.0)))
+                facts.append(_cite(fact, iri, iris.get(fact.value, fact.value), of_parts.get(part)))
         return best_evidence(facts)
 
     def field_name(self, candidate: CandidateValue, domain: Domain) -> str:
@@ -113,15 +114,15 @@ def merge_members(entity: NamedNode, members: Sequence[Member], domain: Domain) 
         slots = {winner.slot: slots[winner.slot] for winner in accepted if _is_stated(winner, entity, facts)}
     picks = pick_shortcut_parts(facts, domain)
     shortcut_parts = {shortcut: part for (record, shortcut), part in picks.items() if record == entity}
-    certainty = {slot: ranking.certainty(candidates) for slot, candidates in slots.items()}
+    assessments = assess_slots(slots, ranking, set(shortcut_parts.values()), domain)
     facts = derive_shortcuts(facts, domain, picks)
-    return MergedEntity(facts, slots, shortcut_parts, tuple(withheld), ranking.scores, certainty)
+    return MergedEntity(facts, slots, shortcut_parts, tuple(withheld), ranking.scores, assessments)
 
 
 def _report_order(winner: CandidateValue) -> tuple[bool, int, str, float, str]:
     """Return a sort key for the slots in `review` and `changes`, which does not move when weights do."""
     is_class = winner.slot.property == RDF.type
-    return is_class, winner.member.correction or 0, winner.age.since, winner.confidence, str(winner.slot)
+    return is_class, winner.member.correction or 0, winner.age.since, winner.strength, str(winner.slot)
 
 
 def _without_duplicate_parts(winners: list[CandidateValue]) -> list[CandidateValue]:
@@ -177,13 +178,13 @@ def _entity_facts(entity: NamedNode, winners: Iterable[CandidateValue]) -> Facts
     return Facts(facts)
 
 
-def _cite(claim: Fact, subject: NamedNode, value: Value, certainty: float) -> Fact:
+def _cite(claim: Fact, subject: NamedNode, value: Value, confidence: float | None) -> Fact:
     """Return a claim about the published nodes, with evidence that names the graph in which the claim is made."""
     evidence = claim.evidence
     if evidence and not evidence.graph:
         evidence = replace(evidence, graph=NamedNode(claim.subject.value.partition("#")[0]))
-    if evidence and certainty < 1:
-        evidence = replace(evidence, confidence=round(evidence.confidence * certainty, 2))
+    if evidence and confidence is not None:
+        evidence = replace(evidence, confidence=confidence, uncalibrated=evidence.strength)
     return Fact(subject, claim.property, value, evidence)
 
 

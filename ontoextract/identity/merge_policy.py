@@ -3,11 +3,11 @@
 The signals and their weights are the domain's. docs/merging.md describes them under "Which value wins".
 """
 
-import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ontoextract.claims.provenance import Statement
+from ontoextract.domain.calibration import logistic
 from ontoextract.domain.graph.merge_rules import Weighing
 from ontoextract.identity.candidate_values import CandidateValue, Slot
 from ontoextract.identity.value_traits import Contest
@@ -83,7 +83,7 @@ class Ranking:
                 self.scores[candidate].total,
                 contest.moment(candidate),
                 contest.support(candidate),
-                candidate.confidence,
+                candidate.strength,
                 candidate.member.node.value,
             )
 
@@ -112,7 +112,7 @@ class Ranking:
                 winner.member.correction or 0,
                 self._best_score(self.slots[winner.slot]),
                 winner.age.since,
-                winner.confidence,
+                winner.strength,
                 str(winner.slot),
             )
 
@@ -124,16 +124,16 @@ class Ranking:
         rivals = [self.scores[other].total for other in candidates[1:] if other.contradicts(winner)]
         if not rivals or winner.member.correction:
             return 1.0
-        return (1 + math.tanh((self._best_score(candidates) - max(rivals)) / 2)) / 2
+        return logistic(self._best_score(candidates) - max(rivals))
 
 
 def best_evidence(facts: Iterable[Fact]) -> list[Fact]:
-    """Return each statement that has evidence once, with the most confident evidence that is given for it."""
+    """Return each statement that has evidence once, with the strongest evidence that is given for it."""
     best: dict[Statement, tuple[tuple[float, str], Fact]] = {}
     for fact in facts:
         if fact.evidence:
             # Rounded as in a source's graph, so that claims give the same choice before and after they are saved.
-            merit = (round(fact.evidence.confidence, 3), fact.evidence.quote)
+            merit = (round(fact.evidence.strength, 3), fact.evidence.quote)
             if fact[:3] not in best or merit > best[fact[:3]][0]:
                 best[fact[:3]] = (merit, fact)
     return [fact for _, fact in best.values()]

@@ -229,7 +229,7 @@ _MEASURES: dict[ValueTrait, Callable[[Contest, CandidateValue], float]] = {
     ValueTrait.FRONT_PAGE: lambda _, candidate: candidate.member.is_front_page,
     ValueTrait.AUXILIARY: _is_auxiliary,
     ValueTrait.KEYED_PART: lambda _, candidate: bool(candidate.rule and candidate.slot.key),
-    ValueTrait.CONFIDENCE: lambda _, candidate: round(candidate.confidence, 3),
+    ValueTrait.CONFIDENCE: lambda _, candidate: round(candidate.strength, 3),
     ValueTrait.FRAME: Contest._is_frame,
     ValueTrait.CONTESTED: lambda contest, candidate: len(contest._tally(candidate.slot).pages) > 1,
     ValueTrait.AGREEMENT: Contest._agreement,

@@ -18,6 +18,8 @@ SURE = 0.95
 Value = NamedNode | Literal
 Reasons = tuple[tuple[str, float], ...]
 """The name of each signal that held, with what it added to the score."""
+Measures = tuple[tuple[str, float], ...]
+"""What a calibration reads about a value, by name."""
 
 
 def local(path: str) -> NamedNode:
@@ -46,6 +48,15 @@ class Evidence:
     """The source's graph, if the evidence was read back from one."""
     checked: str | None = None
     """The ISO day on which a person checked or set the value. Only a merged record's evidence has it."""
+    uncalibrated: float | None = None
+    """The logistic function of its score, if a calibration has given the confidence instead."""
+    measures: Measures = field(default=(), compare=False)
+    """What the calibration read. They are not stored."""
+
+    @property
+    def strength(self) -> float:
+        """How strongly its signals speak for it, from 0 to 1. Choices go by this, so that a calibration moves none."""
+        return self.confidence if self.uncalibrated is None else self.uncalibrated
 
 
 class Fact(NamedTuple):
@@ -57,9 +68,9 @@ class Fact(NamedTuple):
     evidence: Evidence | None = None
 
 
-def confidence(fact: Fact) -> float:
-    """Return the confidence of the fact's evidence, or 0 if it has none."""
-    return fact.evidence.confidence if fact.evidence else 0.0
+def strength(fact: Fact) -> float:
+    """Return the strength of the fact's evidence, or 0 if it has none."""
+    return fact.evidence.strength if fact.evidence else 0.0
 
 
 class Facts:

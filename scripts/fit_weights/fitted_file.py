@@ -37,10 +37,10 @@ def as_turtle(changes: Changes, hand_set: Domain) -> str:
     return "".join([_HEADING, "\n", *prefixes, *statements])
 
 
-def copy_with(folders: DomainFolders, fitted: str, scratch: Path) -> Domain:
-    """Return a copy of the domain, in a new folder under `scratch`, whose fitted weights are this Turtle."""
+def copy_with(folders: DomainFolders, fitted: str, scratch: Path, file: Path = FITTED_FILE) -> Domain:
+    """Return a copy of the domain, in a new folder under `scratch`, that has this Turtle in a generated file."""
     copy = Path(mkdtemp(dir=scratch))
     shutil.copytree(folders.ontologies, copy / "ontologies")
     shutil.copytree(folders.shapes, copy / "shapes")
-    (copy / "ontologies" / FITTED_FILE).write_text(fitted, encoding="utf-8")
+    (copy / "ontologies" / file).write_text(fitted, encoding="utf-8")
     return load_domain(copy)

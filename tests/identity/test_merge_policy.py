@@ -35,7 +35,7 @@ def test_winners_and_losers_keep_their_reasons():
     winner, loser = ranked(entity)
     assert winner.main_text == "2027-03-12"
     assert dict(entity.scores[winner].reasons).keys() - dict(entity.scores[loser].reasons).keys() == {"latest-day"}
-    assert 0.5 < entity.certainty[winner.slot] < 0.6
+    assert entity.confidence(winner.slot) < 0.6
 
 
 def test_a_domain_can_reweigh_a_signal(tmp_path):

@@ -83,7 +83,7 @@ class ValueExplainer:
             value=winner.text(self._domain),
             quote=winner.quote,
             sources=self._sources(agreeing),
-            confidence=round(winner.confidence * self._merged.certainty.get(winner.slot, 1), 2),
+            confidence=self._merged.confidence(winner.slot) or 0.0,
             steps=winner.move.reasons if winner.move else (),
             rivals=tuple(self._losing(group, winner if winner.member.correction else strongest) for group in rivals),
             is_list_item=bool(winner.slot.key) and not (winner.rule and winner.rule.main_value),

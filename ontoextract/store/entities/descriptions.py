@@ -18,6 +18,7 @@ from ontoextract.rdf.namespaces import OWL, PROV
 from ontoextract.store.db.entity_tables import CONCEPT_SCOPE, MentionRow
 from ontoextract.store.entities import history, joins
 from ontoextract.store.entities.checked_values import CheckedValues
+from ontoextract.store.entities.assessments import assessment_facts
 from ontoextract.store.entities.history import Cause
 from ontoextract.store.entities.iris import IriMinter, PartIri, assign_part_iris
 from ontoextract.store.entities.members import MemberRepository
@@ -67,6 +68,8 @@ class EntityWriter:
         for member in members:
             if member.facts.describes(member.node):  # A correction that only removes values claims nothing.
                 description.append(Fact(record, PROV.wasDerivedFrom, member.node))
+
+        description += assessment_facts(record, merged, iris)
 
         values = history.summarise(entity, merged, parts, domain)
         summary = {slot: value.line for slot, value in values.items()}
