@@ -38,7 +38,7 @@ def page_samples(reference: str, shared: Path, page: LabelledSource) -> list[Sam
     node, samples = claims.records[0], []
     record = record_json(claims.facts, node, domain)
     for field in record_fields(claims.facts, node, domain):
-        if field.key not in label or field.key == "deadlines":
+        if not isinstance(label.get(field.key), list) or field.key == "deadlines":
             continue
         if field.many:
             right = set(pair_items(list(map(_first, label[field.key])), list(map(_first, record[field.key]))).values())
