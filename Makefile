@@ -39,6 +39,7 @@ accuracy: $(VENV)/search.installed
 # One thread, so that sums are made in the same order on any machine.
 weights: $(VENV)/learn.installed
 	OMP_NUM_THREADS=1 $(BIN)/python scripts/fit_weights $(SHARED)
+	OMP_NUM_THREADS=1 $(BIN)/python scripts/fit_confidence $(SHARED)
 
 wheel-check:
 	scripts/check_wheel.sh $(PYTHON)

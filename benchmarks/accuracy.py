@@ -15,10 +15,16 @@ BOUNDS = Path(__file__).with_name("floors.toml")
 
 
 def figures(shared: Path, name: str, scorer: str, domain: str | None) -> dict[str, float]:
+    if scorer.endswith(".py"):
+        return _output_of([sys.executable, str(BOUNDS.parents[1] / scorer), str(shared)])
     product = shlex.join([sys.executable, "-m", "ontoextract"])
     command = [sys.executable, f"{shared}/tools/{scorer}.py", f"{shared}/corpus/{name}", "--command", product]
     command += [] if scorer == "score_passages" else ["--json"]
     command += ["--domain", domain] if domain else []
+    return _output_of(command)
+
+
+def _output_of(command: list[str]) -> dict[str, float]:
     return dict(json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout))
 
 

@@ -10,8 +10,8 @@ from ontoextract.domain.calibration import PageMeasure, logistic
 from ontoextract.domain.extractors.declarations import Field
 from ontoextract.extraction.candidate import Candidate
 from ontoextract.extraction.choose import FieldChoice
-from ontoextract.extraction.record_builder import RecordBuilder
 from ontoextract.extraction.page_extraction import Verdict
+from ontoextract.extraction.record_builder import RecordBuilder
 from ontoextract.extraction.workspace import Workspace
 
 _SCORE_OF_NO_RIVAL = -6.0

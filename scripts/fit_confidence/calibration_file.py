@@ -2,17 +2,22 @@
 
 import shutil
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from tempfile import mkdtemp
 
 from early_rules import cut_later_rules
 from pyoxigraph import NamedNode
-from regression import POOLED, Fit
 
+from ontoextract.domain.calibration import Calibration
 from ontoextract.domain.domain import Domain
 from ontoextract.domain.folders import locate
 from ontoextract.rdf.namespaces import local_name
+
+POOLED = ""
+"""The key of the calibration for the properties that have no labels."""
+Fit = Mapping[str, Calibration]
+"""By the IRI of the property."""
 
 SCIENCE = locate("science")
 CALIBRATION_FILE = Path("generated", "calibration.ttl")
@@ -47,12 +52,18 @@ def _statements(stage: str, fit: Fit, domain: Domain) -> Iterator[str]:
     for key, calibration in fit.items():
         name = "other" if key == POOLED else local_name(key)
         properties = ", ".join(unlabelled) if key == POOLED else short(NamedNode(key))
-        weights = (f'[~ex:measure~"{measure}"~;~ex:weight~{weight}~]' for measure, weight in calibration.weights.items() if weight)
+        weights = (
+            f'[~ex:measure~"{measure}"~;~ex:weight~{weight}~]'
+            for measure, weight in calibration.weights.items()
+            if weight
+        )
         lines = [
-            f"ex:calibrates {properties} ;",
+            f"ex:calibrates {properties}~;",
             f"ex:intercept {calibration.intercept} ;",
             f"ex:coefficient {', '.join(weights)}~.",
         ]
         yield f"\ncfp:{name}{stage}Calibration a ex:{stage}Calibration ; ex:forClass {short(wrappers[0].class_)} ;\n"
         for line in lines:
-            yield textwrap.fill(line, _WIDTH, initial_indent=" " * 4, subsequent_indent=" " * 8).replace("~", " ") + "\n"
+            yield (
+                textwrap.fill(line, _WIDTH, initial_indent=" " * 4, subsequent_indent=" " * 8).replace("~", " ") + "\n"
+            )

@@ -2,7 +2,7 @@
 
 The rules were written with those pages in view, so the domain itself is almost never wrong on them, and a calibration
 on its results would trust everything. Signals and terms are appended to their lists as pages call for them. With the
-end of each list cut off, the domain errs about as often on known pages as the whole of it does on new ones.
+end of each list cut off, the domain meets known pages more nearly as the whole of it meets new ones.
 """
 
 from collections import defaultdict
@@ -25,7 +25,9 @@ def cut_later_rules(ontologies: Path) -> None:
         terms, signals = set(_later(quads, EX.term)), {quad.object for quad in _later(quads, EX.weighs)}
         kept = [
             # A signal stays, with no weight, since other files refer to it by name.
-            Quad(quad.subject, EX.weight, Literal(0)) if quad.predicate == EX.weight and quad.subject in signals else quad
+            Quad(quad.subject, EX.weight, Literal(0))
+            if quad.predicate == EX.weight and quad.subject in signals
+            else quad
             for quad in quads
             if quad not in terms
         ]

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
+from calibration_file import POOLED, Fit
 from samples import Sample
 from scipy.optimize import minimize
 from scipy.special import expit
@@ -17,10 +18,6 @@ _INTERCEPT_PENALTY = 1.0
 _AGAINST = {"rival", "otherRole", "objections", "caveat", "siblings", "closeness", "dissent", "auxiliary", "moved"}
 _EITHER_WAY = {"plainText"}
 
-POOLED = ""
-"""The key of the calibration for the properties that have no labels."""
-Fit = dict[str, Calibration]
-
 
 def fit_calibrations(samples: Sequence[Sample]) -> Fit:
     names = [name for name, _ in samples[0].measures]
@@ -30,7 +27,9 @@ def fit_calibrations(samples: Sequence[Sample]) -> Fit:
         by_property[sample.property].append(sample)
     fits = {POOLED: pooled} | {key: _fit(own, names, pooled, _OWN_PENALTY) for key, own in sorted(by_property.items())}
     rounded = {key: [round(float(weight), 2) for weight in weights] for key, weights in fits.items()}
-    return {key: Calibration(weights[0], dict(zip(names, weights[1:], strict=True))) for key, weights in rounded.items()}
+    return {
+        key: Calibration(weights[0], dict(zip(names, weights[1:], strict=True))) for key, weights in rounded.items()
+    }
 
 
 def probability(fit: Fit, sample: Sample) -> float:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import astuple, dataclass, field
 from typing import Any
 
+from ontoextract.authoring.evaluation.coverage import Judged
 from ontoextract.authoring.evaluation.labelled_sets import PageLabel
 from ontoextract.authoring.evaluation.value_matching import pair_items, values_match
 from ontoextract.claims.record_views import Json
@@ -59,6 +60,8 @@ class EvaluationReport:
     kinds: Score = field(default_factory=Score)
     fields: dict[str, Score] = field(default_factory=lambda: defaultdict(Score))
     misses: list[Miss] = field(default_factory=list)
+    stated: dict[str, list[Judged]] = field(default_factory=lambda: defaultdict(list))
+    """The values that were found for each single-valued field."""
 
     @property
     def overall(self) -> Score:
@@ -71,15 +74,18 @@ class EvaluationReport:
                 self.misses.append(Miss(label.file, "kind", [kind], [label.kind]))
         for key, wanted in label.fields.items():
             if key not in self.list_keys:
-                self._add_value(label.file, key, wanted, record.get(key))
+                self._add_value(label.file, key, wanted, record)
             elif any(isinstance(item, dict) for item in wanted):
                 self._add_objects(label.file, key, wanted, record.get(key, []))
             else:
                 self._add_items(label.file, key, wanted, record.get(key, []))
 
-    def _add_value(self, file: str, key: str, accepted: list[Any], found: object) -> None:
+    def _add_value(self, file: str, key: str, accepted: list[Any], record: Json) -> None:
+        found = record.get(key)
         is_right = found is not None and any(values_match(value, found) for value in accepted)
         self.fields[key].count(is_right, found is not None, bool(accepted))
+        if evidence := record.get("evidence", {}).get(key):
+            self.stated[key].append(Judged(evidence["confidence"], is_right))
         if not is_right and (accepted or found is not None):
             self.misses.append(Miss(file, key, [] if found is None else [found], accepted))
 

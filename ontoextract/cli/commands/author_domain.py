@@ -120,6 +120,9 @@ def evaluate(
     misses: Annotated[bool, typer.Option(help="List each value that differs from its label.")] = True,
     domain: DomainOption = DEFAULT_DOMAIN,
     workers: WorkersOption = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draw precision against coverage, as SVG, in this file.")
+    ] = None,
 ) -> None:
     """Measure precision, recall and F1 for each field against labelled pages.
 
@@ -127,6 +130,7 @@ def evaluate(
     Example:
       ontoextract evaluate examples --no-misses
     """
+    from ontoextract.authoring.evaluation.coverage import coverage_svg
     from ontoextract.authoring.evaluation.evaluate import compare, new_report
     from ontoextract.authoring.evaluation.labelled_sets import read_labels
     from ontoextract.cli.output.score_tables import print_scores, print_scores_as_json
@@ -140,6 +144,8 @@ def evaluate(
     if tally.succeeded:
         print_report = print_scores_as_json if format_ is EvaluationFormat.JSON else print_scores
         print_report(report, misses)
+        if plot:
+            plot.write_text(coverage_svg(report.stated), encoding="utf-8")
     tally.finish()
 
 

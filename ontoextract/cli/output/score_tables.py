@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from rich.table import Column, Table
 
+from ontoextract.authoring.evaluation.coverage import LEVELS, CoveragePoint, coverage_at
 from ontoextract.authoring.evaluation.scores import EvaluationReport, Score
 from ontoextract.cli.output.terminal import note, pluralize, print_line, show, styled
 from ontoextract.common.safe_text import json_line, printable
@@ -26,6 +27,21 @@ def print_scores(report: EvaluationReport, with_misses: bool) -> None:
     show(table)
     if report.kinds.pages_wanted:
         print_line(f"The kind is right on {report.kinds.recall:.1f}% of {report.kinds.pages_wanted:.0f} pages.")
+    if report.stated:
+        print_line("")
+        print_line("Precision / coverage of the values with a confidence of at least:")
+        table = Table("field", *(Column(str(level), justify="right") for level in LEVELS), box=None)
+        for key, points in _coverage(report).items():
+            cells = (
+                "–" if point.precision is None else f"{point.precision:g} / {point.coverage:.0f}" for point in points
+            )
+            table.add_row(styled(key), *cells)
+        show(table)
+
+
+def _coverage(report: EvaluationReport) -> dict[str, list[CoveragePoint]]:
+    fields = {**report.stated, "all fields": [value for values in report.stated.values() for value in values]}
+    return {key: [coverage_at(level, values) for level in LEVELS] for key, values in fields.items() if values}
 
 
 def print_scores_as_json(report: EvaluationReport, with_misses: bool) -> None:
@@ -33,6 +49,7 @@ def print_scores_as_json(report: EvaluationReport, with_misses: bool) -> None:
         "fields": {key: _figures(score) for key, score in report.fields.items()},
         "overall": _figures(report.overall),
         "kindAccuracy": round(report.kinds.recall, 1) if report.kinds.pages_wanted else None,
+        "byConfidence": {key: [point._asdict() for point in points] for key, points in _coverage(report).items()},
     }
     if with_misses:
         result["misses"] = [asdict(miss) for miss in report.misses]

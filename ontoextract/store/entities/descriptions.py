@@ -17,8 +17,8 @@ from ontoextract.rdf.facts import Fact, Facts, Value, local
 from ontoextract.rdf.namespaces import OWL, PROV
 from ontoextract.store.db.entity_tables import CONCEPT_SCOPE, MentionRow
 from ontoextract.store.entities import history, joins
-from ontoextract.store.entities.checked_values import CheckedValues
 from ontoextract.store.entities.assessments import assessment_facts
+from ontoextract.store.entities.checked_values import CheckedValues
 from ontoextract.store.entities.history import Cause
 from ontoextract.store.entities.iris import IriMinter, PartIri, assign_part_iris
 from ontoextract.store.entities.members import MemberRepository
