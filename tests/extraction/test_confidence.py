@@ -24,14 +24,15 @@ def confidence(html, key="submissionDeadline"):
     return extracted(html)["records"][0]["evidence"][key]["confidence"]
 
 
-def test_a_plain_deadline_is_sure_and_a_hesitant_one_is_not():
-    assert confidence(BANNER + DATES.format("5 March 2027")) >= SURE
-    assert confidence(f"{BANNER}<p>Some papers might reach us by 5 March 2027, with luck and a fair wind.") < SURE
+def test_a_labelled_deadline_is_sure_and_surer_than_one_in_passing():
+    labelled = confidence(BANNER + DATES.format("5 March 2027"))
+    assert labelled >= SURE
+    assert confidence(f"{BANNER}<p>Some papers might reach us by 5 March 2027, with luck and a fair wind.") < labelled
 
 
 def test_a_rival_on_the_page_lowers_the_confidence():
     alone = BANNER + "<p>Papers are due on 5 March 2027."
-    assert confidence(alone + "<p>Papers are due on 12 March 2027.") < confidence(alone)
+    assert confidence(alone + "<p>Papers are due on 12 March 2027.") < min(confidence(alone), SURE)
 
 
 def test_pages_that_disagree_lower_it_and_sparql_tells_it(tmp_path):

@@ -12,7 +12,8 @@ _PANEL_WIDTH, _PANEL_HEIGHT = 210, 150
 _LEFT, _TOP, _PLOT_WIDTH, _PLOT_HEIGHT = 42, 26, 150, 92
 _LOWEST_PRECISIONS = (90, 80, 50, 0)
 _STYLE = """text { font: 11px sans-serif; fill: #444 } .name { font-weight: bold; fill: #111 }
-.frame { fill: none; stroke: #bbb } polyline { fill: none; stroke: #1f6f8b; stroke-width: 2 } circle { fill: #c2410c }"""
+.frame { fill: none; stroke: #bbb }
+polyline { fill: none; stroke: #1f6f8b; stroke-width: 2 } circle { fill: #c2410c }"""
 
 
 class Judged(NamedTuple):
