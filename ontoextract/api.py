@@ -316,10 +316,19 @@ class Store:
         return publish.settings(self.folder, values.items())
 
     def changes(
-        self, record: str | None = None, *, since: datetime | date | str | None = None, domain: StrPath | None = None
+        self,
+        record: str | None = None,
+        *,
+        since: datetime | date | str | None = None,
+        domain: StrPath | None = None,
+        records: Texts = (),
+        fields: Texts = (),
     ) -> list[RecordChange]:
-        """Return the changes to the graph, or to one record, oldest first."""
-        return review.changes(self.folder, record, since=None if since is None else str(since), domain=_text(domain))
+        """Return the changes to the graph, oldest first; or only those to some records, or to some of their keys."""
+        start = None if since is None else str(since)
+        return review.changes(
+            self.folder, record, since=start, domain=_text(domain), records=_texts(records), fields=_texts(fields)
+        )
 
     def review(
         self, record: str | None = None, *, below: float = REVIEW_BELOW, domain: StrPath | None = None

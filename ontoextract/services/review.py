@@ -11,6 +11,7 @@ from typing import Any
 from ontoextract.common.days import LAST_ZONE
 from ontoextract.errors import UsageError
 from ontoextract.rdf.facts import SURE
+from ontoextract.services.change_filters import find_records, history_fields, without_qualifier
 from ontoextract.services.options import REVIEW_BELOW
 from ontoextract.services.page_rivals import PageRivalFinder
 from ontoextract.store.curation.review_queue import all_concerns
@@ -21,6 +22,7 @@ from ontoextract.store.entities import history
 from ontoextract.store.lookup import find_domains, find_entity
 from ontoextract.store.reader import open_ledger
 from ontoextract.store.snapshots.pointer import Snapshot
+from ontoextract.store.store_domains import store_domains
 
 _TIME_UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 
@@ -160,13 +162,28 @@ def add_page_rivals(store: Path, entries: Sequence[ReviewEntry]) -> list[ReviewE
 
 
 def changes(
-    store: Path, record: str | None = None, *, since: str | None = None, domain: str | None = None
+    store: Path,
+    record: str | None = None,
+    *,
+    since: str | None = None,
+    domain: str | None = None,
+    records: Sequence[str] = (),
+    fields: Sequence[str] = (),
 ) -> list[RecordChange]:
-    """Return the changes to the graph or to one record, oldest first."""
+    """Return the changes to the graph, oldest first; or only those to some records, or to some keys of records."""
     start = None if since is None else _parse_time(since)
     with open_ledger(store) as ledger:
         domains = find_domains(ledger, domain)
-        return read_changes(ledger, start, find_entity(ledger, record) if record else None, domains)
+        paths = [path for name in filter(None, (record, *records)) for path in find_records(ledger, name, domains)]
+        if len(paths) > 1:
+            entities = {absorbed for path in paths for absorbed in ledger.iris.absorbed(path)}
+            found = [change for change in read_changes(ledger, start, None, domains) if change.path in entities]
+        else:
+            found = read_changes(ledger, start, next(iter(paths), None), domains)
+    if not fields:
+        return found
+    names = history_fields(fields, store_domains(store, domain))
+    return [change for change in found if change.field and {change.field, without_qualifier(change.field)} & names]
 
 
 def read_changes(

@@ -52,6 +52,14 @@ def changes(
         str | None,
         typer.Option(metavar="WHEN", help="A time (2027-03-01, 2027-03-01T09:00Z) or an age (12h, 7d, 2w)."),
     ] = None,
+    fields: Annotated[
+        list[str] | None,
+        typer.Option("--field", metavar="KEY", help="Only this key of the JSON record. May be repeated."),
+    ] = None,
+    records: Annotated[
+        list[str] | None,
+        typer.Option("--record", metavar="RECORD", help="Only this record; * matches anything. May be repeated."),
+    ] = None,
     format_: ListFormatOption = ListFormat.TABLE,
     store: StoreOption = DEFAULT_STORE,
     domain: StoreDomainOption = None,
@@ -61,11 +69,13 @@ def changes(
     \b
     Example:
       ontoextract changes --since 7d
+      ontoextract changes --field submissionDeadline --record 'quill-*'
     """
     from ontoextract.cli.output.listings import print_changes
     from ontoextract.services import review as service
 
-    print_changes(service.changes(store, record, since=since, domain=domain), format_)
+    found = service.changes(store, record, since=since, domain=domain, records=records or (), fields=fields or ())
+    print_changes(found, format_)
 
 
 def set_(

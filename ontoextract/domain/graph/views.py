@@ -38,6 +38,10 @@ class Views:
         """Return the keys whose values are lists."""
         return frozenset(field.key for fields in self._fields.values() for field in fields if field.many)
 
+    def all_fields(self) -> list[ViewField]:
+        """Return the fields of all classes."""
+        return list(dict.fromkeys(field for fields in self._fields.values() for field in fields))
+
     def fields(self, classes: list[Value]) -> tuple[ViewField, ...]:
         """Return the fields for a node of these classes, the most general class's first. A subclass overrides a key."""
         ordered = sorted(classes, key=lambda class_: len(self._ontology.superclasses(class_)))
