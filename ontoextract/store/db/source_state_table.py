@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ontoextract.rdf.namespaces import WEB
 from ontoextract.store.db.connection import Table
 
 STATES_GRAPH = "source-states"
@@ -58,6 +59,18 @@ class SourceStateTable(Table):
             given,
         )
         return entity
+
+    def last_read(self, entity: str) -> str | None:
+        """Return when one of the entity's own web pages was last read, or was found to be unchanged."""
+        time: str | None = self._db.scalar(
+            """SELECT max(CASE WHEN retired NOT NULL THEN readings.read
+                               WHEN state = 'read' AND path IS NULL THEN checked ELSE retrieved END)
+               FROM members JOIN readings ON readings.id = reading JOIN sources ON sources.id = source
+               WHERE entity = ? AND url NOT NULL AND kind != ?""",
+            entity,
+            WEB.List.value,
+        )
+        return time
 
     def troubled(self) -> list[TroubledSource]:
         rows = self._db.execute(

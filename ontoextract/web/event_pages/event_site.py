@@ -96,6 +96,7 @@ class EventSite(Site):
             "deadlines": [(deadline, date_evidence[deadline.path]) for deadline in event.deadlines],
             "committee": _group_by_role(values.get("committee", ())),
             "editions": [edition for edition in self._editions.get(event.series, ()) if edition.path != path],
+            "last_read": self.data.last_read(path),
             "markup": _schema_org_markup(event, self.data.base),
         }
         return self.render("event.html", request, context | event_context)

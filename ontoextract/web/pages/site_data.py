@@ -4,6 +4,7 @@ import threading
 import weakref
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
+from datetime import datetime
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TypeVar
@@ -91,6 +92,11 @@ class SiteData:
     def changes(self, entity: str) -> list[Change]:
         """Return the history of an entity, as far as the snapshot reaches."""
         return _read_ledger(self.store, lambda ledger: snapshot_changes(ledger, self.snapshot, entity)) or []
+
+    def last_read(self, entity: str) -> datetime | None:
+        """Return when an entity's site was last read. Only the ledger knows: a quiet refresh writes no snapshot."""
+        time = _read_ledger(self.store, lambda ledger: ledger.source_states.last_read(entity))
+        return datetime.fromisoformat(time) if time else None
 
     def redirect_target(self, path: str) -> str | None:
         """Return where a path that has no statements leads, or None if it was never minted.
