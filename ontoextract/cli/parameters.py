@@ -20,6 +20,14 @@ class ListFormat(StrEnum):
     JSONL = "jsonl"
 
 
+class AlertFormat(StrEnum):
+    """The output formats of `watch`."""
+
+    TABLE = "table"
+    MARKDOWN = "markdown"
+    JSONL = "jsonl"
+
+
 ListFormatOption = Annotated[ListFormat, typer.Option("--format", help="jsonl prints one JSON object per line.")]
 StoreOption = Annotated[
     Path, typer.Option("--store", metavar="DIR", envvar="ONTOEXTRACT_STORE", help="The store's folder.")

@@ -204,6 +204,10 @@ class EntityTable(Table):
     def facts(self, path: str) -> Facts:
         return codecs.decode_facts(self._db.scalar("SELECT description FROM entities WHERE path = ?", path))
 
+    def summary(self, path: str) -> dict[str, SummaryLine]:
+        """Return a record's values as the history shows them, by the digests of their slots."""
+        return codecs.decode_summary(self._db.scalar("SELECT summary FROM entities WHERE path = ?", path))
+
     def count_records(self) -> int:
         return int(self._db.scalar("SELECT count(*) FROM entities WHERE summary NOT NULL"))
 

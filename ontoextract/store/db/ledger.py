@@ -28,6 +28,7 @@ from ontoextract.store.db.reading_tables import ReadingTable, WithheldTable
 from ontoextract.store.db.setting_tables import DomainTable, SettingTable
 from ontoextract.store.db.source_state_table import SourceStateTable
 from ontoextract.store.db.source_tables import PageTable, SourceTable
+from ontoextract.store.db.told_table import ToldTable
 from ontoextract.store.store_files import LEDGER_FILE, has_graph, is_writable
 
 _APPLICATION_ID = int.from_bytes(b"OntX")
@@ -74,6 +75,7 @@ class Ledger:
         self.forgotten = ForgottenTable(connection)
         self.history = HistoryTable(connection)
         self.revisions = RevisionTable(connection)
+        self.told = ToldTable(connection)
         self.journal = JournalTable(connection)
 
     @property

@@ -75,9 +75,19 @@ def _add_splits_and_pages_said(connection: Connection) -> None:
     )
 
 
+def _add_told(connection: Connection) -> None:
+    connection.execute(
+        """CREATE TABLE told (
+               topic TEXT NOT NULL, name TEXT NOT NULL, subject TEXT REFERENCES iris ON DELETE CASCADE,
+               state TEXT NOT NULL
+           )"""
+    )
+
+
 def _to_format_2(connection: Connection) -> None:
     _add_evidence_and_text(connection)
     _add_revisions(connection)
+    _add_told(connection)
     _add_sheets_and_rendering(connection)
     _add_splits_and_pages_said(connection)
 

@@ -276,6 +276,14 @@ CREATE TABLE revisions (
 );
 CREATE INDEX revisions_by_entity ON revisions (entity, entry);
 
+-- What alerts have said. A row is written once its alert has been printed, and deleted when its condition ends.
+CREATE TABLE told (
+    topic TEXT NOT NULL,  -- the entry of the watch list
+    name TEXT NOT NULL,
+    subject TEXT REFERENCES iris ON DELETE CASCADE,
+    state TEXT NOT NULL   -- the value that was last seen, as JSON; empty for a condition
+);
+
 -- An outbox of the changes that no snapshot includes yet. Entries are deleted once one does.
 CREATE TABLE journal (
     entry INTEGER PRIMARY KEY AUTOINCREMENT,

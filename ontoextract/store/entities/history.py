@@ -3,7 +3,7 @@
 A value that comes and goes between two snapshots was never visible, and leaves no history.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from pyoxigraph import Literal
 
 from ontoextract.claims.provenance import parse_relative
 from ontoextract.domain.domain import Domain
+from ontoextract.identity.candidate_values import Slot
 from ontoextract.identity.merge import MergedEntity
 from ontoextract.identity.node_keys import digest
 from ontoextract.rdf.facts import LOCAL, Value
@@ -77,12 +78,22 @@ def summarise(
     for slot, (winner, *_) in merged.slots.items():
         part = parts.get(winner.value)
         subject = part.path if part and not part.is_shared else entity
-        values[digest(*slot)[:_SLOT_DIGEST_LENGTH]] = WinningValue(
+        values[_slot_digest(slot)] = WinningValue(
             line=SummaryLine(subject, merged.field_name(winner, domain), winner.text(domain)),
             quote=winner.evidence.quote if winner.evidence else None,
             cause=Cause(winner.member.source, winner.member.correction),
         )
     return values
+
+
+def part_paths(ledger: Ledger, entity: str, slots: Iterable[Slot]) -> dict[Slot, str]:
+    """Return the path of the part that each slot has in the graph. For a plain value, that is the entity's own."""
+    summary = ledger.entities.summary(entity)
+    return {slot: line.subject for slot in slots if (line := summary.get(_slot_digest(slot)))}
+
+
+def _slot_digest(slot: Slot) -> str:
+    return digest(*slot)[:_SLOT_DIGEST_LENGTH]
 
 
 def record_changes(
