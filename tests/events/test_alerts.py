@@ -186,7 +186,7 @@ def test_when_an_event_is_over(fields, expected):
 def test_text_from_pages_stays_text_in_markdown(text):
     alert = Alert("new", text, text, quote=text, source=f"{URL}a>`b", details=(Citation(text, text, "javascript:x"),))
     tokens = MarkdownIt().enable(["strikethrough", "table"]).parse(write_markdown([alert]))
-    assert [token.tag for token in tokens if token.nesting == 1] == "h3 ul li p ul li p li p".split()
+    assert " ".join(token.tag for token in tokens if token.nesting == 1) == "h3 ul li p ul li p li p"
     lines = [token.children for token in tokens if token.type == "inline"]
     inline = [child for line in lines for child in line]
     assert [child.tag for child in inline if child.type not in ("text", "code_inline")] == ["strong"] * 2 + ["a"] * 2

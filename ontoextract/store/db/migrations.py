@@ -75,20 +75,22 @@ def _add_splits_and_pages_said(connection: Connection) -> None:
     )
 
 
-def _add_told(connection: Connection) -> None:
-    connection.execute(
-        """CREATE TABLE told (
+def _add_told_and_reached(connection: Connection) -> None:
+    connection.execute_script(
+        """ALTER TABLE sources ADD COLUMN reached TEXT;
+           UPDATE sources SET reached = iif(state = 'read', checked, retrieved);
+           CREATE TABLE told (
                topic TEXT NOT NULL, name TEXT NOT NULL, subject TEXT REFERENCES iris ON DELETE CASCADE,
                state TEXT NOT NULL
-           )"""
+           );"""
     )
 
 
 def _to_format_2(connection: Connection) -> None:
     _add_evidence_and_text(connection)
     _add_revisions(connection)
-    _add_told(connection)
     _add_sheets_and_rendering(connection)
+    _add_told_and_reached(connection)
     _add_splits_and_pages_said(connection)
 
 

@@ -42,7 +42,8 @@ CREATE TABLE sources (
     state TEXT NOT NULL,          -- 'read' or 'failed'
     cause TEXT,                   -- of the failure; or 'truncated', if only the start of a capture was read
     checked TEXT NOT NULL,        -- the last attempt
-    script_need TEXT              -- 'page', 'dates' or 'menu', if its last bytes lack what comes by JavaScript
+    script_need TEXT,             -- 'page', 'dates' or 'menu', if its last bytes lack what comes by JavaScript
+    reached TEXT                  -- the last attempt that succeeded
 );
 CREATE INDEX sources_by_page ON sources (page);
 CREATE INDEX sources_by_given ON sources (given);

@@ -63,8 +63,7 @@ class SourceStateTable(Table):
     def last_read(self, entity: str) -> str | None:
         """Return when one of the entity's own web pages was last read, or was found to be unchanged."""
         time: str | None = self._db.scalar(
-            """SELECT max(CASE WHEN retired NOT NULL THEN readings.read
-                               WHEN state = 'read' AND path IS NULL THEN checked ELSE retrieved END)
+            """SELECT max(iif(retired NOT NULL, readings.read, iif(path IS NULL, reached, retrieved)))
                FROM members JOIN readings ON readings.id = reading JOIN sources ON sources.id = source
                WHERE entity = ? AND url NOT NULL AND kind != ?""",
             entity,

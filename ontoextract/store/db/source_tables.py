@@ -200,7 +200,7 @@ class SourceTable(Table):
 
     def save(self, source: SourceRow, page: str, retrieved: str, checked: str) -> int:
         """Record that a source was read, and return its id."""
-        self._upsert(source, page=page, state="read", cause=None, checked=checked, retrieved=retrieved)
+        self._upsert(source, page=page, state="read", cause=None, checked=checked, reached=checked, retrieved=retrieved)
         return int(self._db.scalar("SELECT id FROM sources WHERE origin = ?", source.origin))
 
     def add_without_page(self, name: str) -> PageVersion:
@@ -211,7 +211,9 @@ class SourceTable(Table):
 
     def mark_unchanged(self, origin: str, checked: str) -> None:
         self._db.execute(
-            "UPDATE sources SET state = 'read', cause = NULL, checked = ? WHERE origin = ?", checked, origin
+            "UPDATE sources SET state = 'read', cause = NULL, checked = ?1, reached = ?1 WHERE origin = ?2",
+            checked,
+            origin,
         )
 
     def mark_truncated(self, origin: str) -> None:
