@@ -57,7 +57,8 @@ def _site_files(site: Site) -> Iterator[tuple[str, PageResponse]]:
         yield path, site.respond(PageRequest(path))
 
     nodes = {quad.subject for quad in data.snapshot.default_graph()} | set(data.graph.named_graphs())
-    node_paths = (data.path(node) for node in nodes if isinstance(node, NamedNode))
+    # An IRI with a fragment, such as that of a value's confidence, has no file of its own.
+    node_paths = (data.path(node) for node in nodes if isinstance(node, NamedNode) and "#" not in node.value)
     paths = [*sorted(filter(None, node_paths)), *data.ontologies]
     for path in ("", "about", *paths):
         yield f"{path}/index.html".lstrip("/"), site.respond(PageRequest(path, accept=HTML))
