@@ -49,16 +49,16 @@ class MergedEntity:
         """
         stated = {(fact.property, fact.value) for fact in self.facts.all_about(entity)}
         facts = []
-        of_parts: dict[Value, float | None] = {}
+        of_parts: dict[Value, Assessment | None] = {}
         for slot, candidates in self.slots.items():
-            winner, confidence = candidates[0], self.confidence(slot)
+            winner, assessment = candidates[0], self.assessments.get(slot)
             if winner.rule:
-                of_parts |= dict.fromkeys((fact.subject for fact in winner.facts), confidence)
+                of_parts |= dict.fromkeys((fact.subject for fact in winner.facts), assessment)
             for candidate in [winner] if winner.rule else candidates:
                 for fact in candidate.record_facts:
                     value = candidate.member.entities.get(fact.value, fact.value)
                     if (fact.property, value) in stated:
-                        facts.append(_cite(fact, entity, iris.get(value, value), confidence))
+                        facts.append(_cite(fact, entity, iris.get(value, value), assessment))
         for part, iri in iris.items():
             for fact in self.facts.all_about(part):
                 facts.append(_cite(fact, iri, iris.get(fact.value, fact.value), of_parts.get(part)))
@@ -178,13 +178,13 @@ def _entity_facts(entity: NamedNode, winners: Iterable[CandidateValue]) -> Facts
     return Facts(facts)
 
 
-def _cite(claim: Fact, subject: NamedNode, value: Value, confidence: float | None) -> Fact:
+def _cite(claim: Fact, subject: NamedNode, value: Value, assessment: Assessment | None) -> Fact:
     """Return a claim about the published nodes, with evidence that names the graph in which the claim is made."""
     evidence = claim.evidence
     if evidence and not evidence.graph:
         evidence = replace(evidence, graph=NamedNode(claim.subject.value.partition("#")[0]))
-    if evidence and confidence is not None:
-        evidence = replace(evidence, confidence=confidence, uncalibrated=evidence.strength)
+    if evidence and assessment:
+        evidence = replace(evidence, confidence=assessment.confidence_of(evidence), uncalibrated=evidence.strength)
     return Fact(subject, claim.property, value, evidence)
 
 

@@ -8,13 +8,21 @@ from ontoextract.domain.calibration import MAX_CONFIDENCE, MergeMeasure
 from ontoextract.domain.domain import Domain
 from ontoextract.identity.candidate_values import CandidateValue, Slot
 from ontoextract.identity.merge_policy import Ranking
-from ontoextract.rdf.facts import Measures, Value
+from ontoextract.rdf.facts import Evidence, Measures, Value
 
 
 class Assessment(NamedTuple):
     confidence: float
     measures: Measures = ()
     """Empty where the value is a correction's, or its entity has one page."""
+    scale: float | None = 1.0
+    """What the pages' own confidences are multiplied by, unless a calibration has replaced them."""
+
+    def confidence_of(self, evidence: Evidence) -> float:
+        """Return the confidence of one of the value's facts, which may each have their own evidence."""
+        if self.scale is None:
+            return self.confidence
+        return evidence.confidence if self.scale == 1 else round(evidence.confidence * self.scale, 2)
 
 
 def assess_slots(
@@ -35,10 +43,13 @@ def assess_slots(
         certainty = ranking.certainty(candidates)
         measures = tuple((_measure(candidates, certainty) | {MergeMeasure.SIBLINGS: math.log1p(siblings)}).items())
         keys = ((class_, slot.property) for class_ in winner.member.facts.classes(winner.member.node))
-        if calibration := next(filter(None, map(domain.calibrations.merges.get, keys)), None):
-            assessments[slot] = Assessment(calibration.probability(measures), measures)
+        calibration = next(filter(None, map(domain.calibrations.merges.get, keys)), None)
+        # The model expects its pages' confidences to be calibrated, which those of an older release are not.
+        if calibration and winner.evidence.uncalibrated is not None:
+            assessments[slot] = Assessment(calibration.probability(measures), measures, scale=None)
         else:
-            assessments[slot] = Assessment(round(_best_confidence(candidates) * certainty, 2), measures)
+            cited = winner.confidence if winner.rule else _best_confidence(candidates)
+            assessments[slot] = Assessment(round(cited * certainty, 2), measures, certainty)
     return assessments
 
 

@@ -32,6 +32,11 @@ def holds(found, expected):
     return found == expected
 
 
+def without_assessments(statements):
+    """Leave out how sure each value is, which the release did not state."""
+    return {statement for statement in statements if "#confidence-" not in statement.split()[0]}
+
+
 def unfolded_lines(text):
     """Versions of icalendar fold a long line at different places."""
     return set(text.replace("\r\n", "\n").replace("\n ", "").splitlines())
@@ -73,7 +78,7 @@ def test_every_route_answers_as_it_did(keeper, released):
 
 def test_iris_corrections_and_links_outlast_a_rebuild(keeper):
     def iris():
-        return {triple.split()[0] for triple in keeper.triples()}
+        return {triple.split()[0] for triple in without_assessments(keeper.triples())}
 
     before = iris()
     keeper("rebuild", "--all")
@@ -165,8 +170,9 @@ def test_it_gives_the_same_records_and_quotes_before_and_after_the_upgrade(keepe
     assert any(not quote.startswith("<mark>") for quote in quotes), "some quotes have context"
 
     assert "upgrading the store" in keeper("export").stderr
-    assert keeper.lines("export") == expected
-    assert (keeper.quads(), keeper.lines("changes"), quotes_on_the_pages(keeper)) == (quads, history, quotes)
+    assert holds(keeper.lines("export"), expected)
+    assert without_assessments(keeper.quads()) == set(quads)
+    assert (keeper.lines("changes"), quotes_on_the_pages(keeper)) == (history, quotes)
 
 
 def test_the_upgrade_stores_all_evidence_and_the_text_of_every_saved_page(keeper):

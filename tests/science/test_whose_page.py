@@ -48,6 +48,7 @@ ACRONYMS = """
         => Workshop on Ink and Artificial Intelligence; Ink.AI;
     INK_NIB 2027 ¦ Workshop on Ink in Nibs (INK_NIB 2027) => Workshop on Ink in Nibs; INK_NIB;
     Ink4All ¦ Ink4All ¦ The Second Workshop on Ink for Everyone => Workshop on Ink for Everyone; Ink4All;
+    Home ¦ Workshop on Fluid Flow (INK 2027) => Workshop on Fluid Flow; INK;
     inkml ¦ Workshop on Ink and Machine Learning (inkML) => Workshop on Ink and Machine Learning; inkML;
     Quiver ¦ Quiver: Workshop on Quill Verification ¦ Quiver is a forum for those who verify quills.
         => Workshop on Quill Verification; Quiver;

@@ -15,8 +15,8 @@ def assessment_facts(record: NamedNode, merged: MergedEntity, iris: Mapping[Valu
     The items of lists are left out: they are most of a record's values, and few would ask.
     """
     of_parts: dict[Value, float] = {}
-    for slot, (confidence, _) in merged.assessments.items():
-        winner = merged.slots[slot][0]
+    for slot, assessment in merged.assessments.items():
+        winner, confidence = merged.slots[slot][0], assessment.confidence
         if not slot.key:
             yield from _assessment(record, slot.property, confidence)
         if winner.rule and winner.rule.main_value and not winner.rule.shared and winner.value in iris:
