@@ -15,6 +15,7 @@ from ontoextract.errors import (
 
 if TYPE_CHECKING:
     from ontoextract.api import Store, extract, extract_all, open_store
+    from ontoextract.events.watch_list import WatchedSeries
     from ontoextract.services.correct import CorrectionReport, ForgetReport, LinkReport, StoredCorrection
     from ontoextract.services.crawl import CrawledAddress, CrawlReport
     from ontoextract.services.explain_record import RecordExplanation
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
     from ontoextract.services.review import ConflictingValue, RecordChange, ReviewEntry
     from ontoextract.services.search import FoundPassage, SavedSearch, SearchReport
     from ontoextract.services.validate import ValidationIssue, ValidationReport
+    from ontoextract.services.watch import WatchReport
+    from ontoextract.services.watch_crawl import SeriesStatus
     from ontoextract.store.curation.outdated_corrections import OutdatedCorrection
     from ontoextract.store.curation.page_reasons import ExplainedPage, JoinReason
     from ontoextract.store.curation.value_reasons import LosingValue, WinningValue
@@ -54,6 +57,7 @@ __all__ = [
     "ReviewEntry",
     "SavedSearch",
     "SearchReport",
+    "SeriesStatus",
     "SourceError",
     "Store",
     "StoreError",
@@ -61,6 +65,8 @@ __all__ = [
     "UsageError",
     "ValidationIssue",
     "ValidationReport",
+    "WatchReport",
+    "WatchedSeries",
     "WinningValue",
     "extract",
     "extract_all",
@@ -72,6 +78,7 @@ _LAZY_MODULES = (
     "services.review",
     "services.search",
     "services.validate",
+    "services.watch",
     "store.curation.outdated_corrections",
     "store.curation.page_reasons",
     "store.curation.value_reasons",

@@ -11,7 +11,7 @@ from ontoextract.domain.folders import DEFAULT_DOMAIN
 from ontoextract.errors import SourceError, UsageError
 from ontoextract.events.event_filter import EventFilter
 from ontoextract.rdf.facts import SURE
-from ontoextract.services import correct, crawl, export, ingest, publish, review, search, validate
+from ontoextract.services import correct, crawl, export, ingest, publish, review, search, validate, watch
 from ontoextract.services import extract as extract_service
 from ontoextract.services import query as query_service
 from ontoextract.services.check import check_values
@@ -36,6 +36,7 @@ from ontoextract.services.publish import PublishReport
 from ontoextract.services.review import RecordChange, ReviewEntry
 from ontoextract.services.search import SavedSearch, SearchReport
 from ontoextract.services.validate import ValidationReport
+from ontoextract.services.watch import WatchReport
 from ontoextract.sources.document import PAGE_TIMEOUT_SECONDS
 from ontoextract.sources.rendering_scope import RenderingScope
 
@@ -191,6 +192,23 @@ class Store:
             self.folder, limits, execution, monitor, domain=_text(domain), everything=all, rendering=rendering
         )
         return _raise_if_interrupted(report)
+
+    def watch(
+        self,
+        file: StrPath = "watch.yml",
+        *,
+        now: datetime | None = None,
+        max_minutes: float = CrawlLimits.max_minutes,
+        delay: float = CrawlLimits.delay_seconds,
+        timeout: float = CrawlLimits.timeout_seconds,
+        page_timeout: float | None = PAGE_TIMEOUT_SECONDS,
+        domain: StrPath | None = None,
+    ) -> WatchReport:
+        """Bring the store in line with a watch list. `now` decides which pages are due, and which editions are over."""
+        limits = CrawlLimits(max_minutes=max_minutes, delay_seconds=delay, timeout_seconds=timeout)
+        report = watch.watch(self.folder, Path(file), now, limits, _execution(0, page_timeout), domain=_text(domain))
+        _raise_if_interrupted(report.crawl)
+        return report
 
     def addresses(self) -> list[CrawledAddress]:
         """Return every address that the crawler has seen."""

@@ -61,6 +61,9 @@ PageTimeoutOption = Annotated[
         help="The time limit for reading one page.",
     ),
 ]
+MaxMinutesOption = Annotated[float, typer.Option(min=0, metavar="MINUTES", help="Stop after this time.")]
+DelayOption = Annotated[float, typer.Option(min=0, metavar="SECONDS", help="The pause between requests to one host.")]
+TimeoutOption = Annotated[float, typer.Option(min=0.01, metavar="SECONDS", help="The time limit for one download.")]
 RenderOption = Annotated[
     bool, typer.Option("--render", help="Read URLs through a browser, so that their scripts run. Needs Chromium.")
 ]

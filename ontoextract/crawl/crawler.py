@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import aclosing, contextmanager, suppress
 
 from ontoextract.common.urls import host_of
-from ontoextract.crawl.frontier import Frontier
+from ontoextract.crawl.frontier import BaseFrontier
 from ontoextract.crawl.page_loader import PageLoader
 from ontoextract.crawl.politeness import PoliteFetcher
 from ontoextract.crawl.scope import CrawlLimits
 from ontoextract.crawl.url_lists import MAX_SITEMAP_BYTES
-from ontoextract.crawl.visitor import PagePipeline, Visitor, VisitResult
+from ontoextract.crawl.visitor import Visitor, VisitResult
 from ontoextract.domain.domain import Domain
 from ontoextract.errors import UsageError
 from ontoextract.sources.fetcher import Fetcher
@@ -23,17 +23,16 @@ MAX_CONCURRENT_HOSTS = 8
 
 
 class Crawler:
-    """One run over the frontier. A refresh passes its start as `fresh_since`, so that known URLs are fetched again."""
+    """One run over the frontier."""
 
     def __init__(
         self,
         writer: Writer,
-        pipeline: PagePipeline,
-        frontier: Frontier,
+        visitor: Visitor,
+        frontier: BaseFrontier,
         agents: Sequence[Domain],
         limits: CrawlLimits,
         rendering: RenderingScope = NO_RENDERING,
-        fresh_since: str = "",
     ) -> None:
         for agent in agents:
             _ = agent.compile().agent  # A mistake should stop the crawl before it starts.
@@ -43,26 +42,29 @@ class Crawler:
         self._limits = limits
         self._rendering = rendering
         self._agent_names = [agent.name for agent in agents]
-        self._visitor = Visitor(writer, pipeline, frontier, agents, limits.max_search_pages, fresh_since)
+        self._visitor = visitor
         self._running: dict[asyncio.Task[VisitResult], str] = {}
         """The visits in progress, each with its host."""
 
-    def run(self, report: Callable[[VisitResult], None]) -> bool:
-        """Crawl, and call `report` after each visit. Return False if a signal stopped the crawl."""
+    def run(self, report: Callable[[VisitResult], None], refill: Callable[[], None] = lambda: None) -> bool:
+        """Crawl, and call `report` after each visit. Return False if a signal stopped the crawl.
+
+        `refill` is called whenever there is nothing to visit, and may add entries to the frontier.
+        """
         if _has_running_loop():
             raise UsageError("cannot crawl inside a running event loop: use `await asyncio.to_thread(store.crawl, …)`")
         try:
-            asyncio.run(self._run(report))
+            asyncio.run(self._run(report, refill))
         except asyncio.CancelledError:
             return False
         return True
 
-    async def _run(self, report: Callable[[VisitResult], None]) -> None:
+    async def _run(self, report: Callable[[VisitResult], None], refill: Callable[[], None]) -> None:
         fetcher = Fetcher(self._frontier.given_hosts(), self._limits.timeout_seconds, MAX_SITEMAP_BYTES)
         polite = PoliteFetcher(fetcher, self._limits.delay_seconds)
         loader = PageLoader(polite, self._ledger, self._rendering, self._limits.timeout_seconds)
         async with aclosing(fetcher), aclosing(loader):
-            visits = self._visit_all(loader, report)
+            visits = self._visit_all(loader, report, refill)
             try:
                 with _cancel_on_signal(), suppress(TimeoutError):
                     await asyncio.wait_for(visits, self._limits.max_minutes * 60)
@@ -71,14 +73,20 @@ class Crawler:
                     task.cancel()
                 await asyncio.gather(*self._running, return_exceptions=True)
 
-    async def _visit_all(self, loader: PageLoader, report: Callable[[VisitResult], None]) -> None:
-        await self._start_visits(loader)
-        while self._running:
+    async def _visit_all(
+        self, loader: PageLoader, report: Callable[[VisitResult], None], refill: Callable[[], None]
+    ) -> None:
+        while True:
+            await self._start_visits(loader)
+            if not self._running:
+                refill()
+                await self._start_visits(loader)
+            if not self._running:
+                return
             done, _ = await asyncio.wait(self._running, return_when=asyncio.FIRST_COMPLETED)
             for task in done:
                 del self._running[task]
                 report(task.result())
-            await self._start_visits(loader)
 
     async def _start_visits(self, loader: PageLoader) -> None:
         """Start a visit to the best entry of each idle host, as far as the limits allow."""

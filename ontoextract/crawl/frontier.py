@@ -3,6 +3,7 @@
 Both are kept in the ledger, so that a crawl can resume. The values of the enums here are part of the store's format.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Collection
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
@@ -52,13 +53,49 @@ class FrontierEntry:
     depth: int = 0
     hints: tuple[tuple[str, str], ...] = ()
     role: EntryRole = EntryRole.PAGE
+    site: str = ""
+    """The key of the watched site for which it is visited, if any."""
 
     @property
     def is_seed(self) -> bool:
         return self.depth == 0
 
 
-class Frontier:
+class BaseFrontier(ABC):
+    """What the crawler asks of any frontier: the next entry, and how each URL last responded."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._forgotten = ForgottenList(ledger)
+        self._forgotten_names = self._forgotten.names()
+
+    @abstractmethod
+    def given_hosts(self) -> set[str]:
+        """Return the hosts that the user named. Only they may have private addresses."""
+
+    @abstractmethod
+    def next_entry(self, agents: Collection[str], busy_hosts: Collection[str]) -> FrontierEntry | None:
+        """Return the next entry for one of these agents whose host is not busy."""
+
+    @abstractmethod
+    def count_waiting(self) -> int: ...
+
+    def is_forgotten(self, url: str) -> bool:
+        """Return whether the user had this source forgotten, or a person whose name is in the URL."""
+        return self._forgotten.has("source", url) or self._forgotten_names.occur_in(url)
+
+    def last_response(self, url: str, since: str = "") -> AddressRow | None:
+        """Return how the URL last responded, unless that was before the timestamp `since`."""
+        return self._ledger.addresses.get(url, since)
+
+    def record_response(
+        self, url: str, state: str, detail: str | None = None, etag: str | None = None, modified: str | None = None
+    ) -> None:
+        """Record how the URL responded just now. `detail` is a redirect's target, or the cause of a failure."""
+        self._ledger.addresses.save(url, AddressRow(state, detail, etag, modified))
+
+
+class Frontier(BaseFrontier):
     """A persistent priority queue of entries. It never takes in a URL or a name that the user had forgotten."""
 
     def __init__(self, ledger: Ledger, filters: UrlFilters | None, max_depth: int) -> None:
@@ -66,10 +103,8 @@ class Frontier:
 
         Without filters it is for a refresh: the last crawl's filters apply, and what that crawl left stays held.
         """
-        self._ledger = ledger
+        super().__init__(ledger)
         self._max_depth = max_depth
-        self._forgotten = ForgottenList(ledger)
-        self._forgotten_names = self._forgotten.names()
         last = ledger.settings.crawl_filters()
         self.filters = filters or UrlFilters(last.hosts, last.skipped_hosts, last.paths, last.skipped_paths)
         ledger.frontier.hold_waiting()
@@ -135,20 +170,6 @@ class Frontier:
 
     def count_waiting(self) -> int:
         return self._ledger.frontier.count("waiting")
-
-    def is_forgotten(self, url: str) -> bool:
-        """Return whether the user had this source forgotten, or a person whose name is in the URL."""
-        return self._forgotten.has("source", url) or self._forgotten_names.occur_in(url)
-
-    def last_response(self, url: str, since: str = "") -> AddressRow | None:
-        """Return how the URL last responded, unless that was before the timestamp `since`."""
-        return self._ledger.addresses.get(url, since)
-
-    def record_response(
-        self, url: str, state: str, detail: str | None = None, etag: str | None = None, modified: str | None = None
-    ) -> None:
-        """Record how the URL responded just now. `detail` is a redirect's target, or the cause of a failure."""
-        self._ledger.addresses.save(url, AddressRow(state, detail, etag, modified))
 
 
 def list_addresses(ledger: Ledger) -> list[dict[str, Any]]:

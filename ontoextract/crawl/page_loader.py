@@ -32,6 +32,11 @@ class PageLoader:
     def renders(self, url: str) -> bool:
         return self._rendering.includes(url) or site_of(url) in self._rendered_sites
 
+    def render_also(self, url: str) -> None:
+        """Add a URL, and all below it, to what is rendered."""
+        if not self._rendering.includes(url):
+            self._rendering = replace(self._rendering, sites=(*self._rendering.sites, url))
+
     def awaits_rendering(self, saved: Document) -> bool:
         """Return whether a saved page lacks the rendering that this run was asked for."""
         return (

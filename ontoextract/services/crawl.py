@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
+from ontoextract.crawl.agent_visitor import AgentVisitor
 from ontoextract.crawl.crawler import Crawler
 from ontoextract.crawl.frontier import EntryRole, Frontier, FrontierEntry, list_addresses
 from ontoextract.crawl.refresh_schedule import due_entries, entries_to_render
@@ -135,7 +136,7 @@ def crawl(
 
     The agent of `domain` gets the seeds, and may pass addresses on to the agents of `other_domains`.
     """
-    _check_limits(limits)
+    check_limits(limits)
     require_browser(rendering)
     if not seeds.urls and not seeds.searxng:
         raise UsageError("nowhere to start from: give a URL, or --searxng")
@@ -150,7 +151,8 @@ def crawl(
         return monitor.report
     with open_local_executor(execution, expected_pages=1) as executor, open_writer(store, base) as writer:
         frontier = Frontier(writer.ledger, filters, limits.max_depth)
-        crawler = Crawler(writer, CrawlPipeline(writer, executor), frontier, agents, limits, rendering)
+        visitor = AgentVisitor(writer, CrawlPipeline(writer, executor), frontier, agents, limits.max_search_pages)
+        crawler = Crawler(writer, visitor, frontier, agents, limits, rendering)
         frontier.add_seeds(entries)
         frontier.add_revisits([entry for entry in entries if rendering.includes(entry.url)])
         frontier.add_revisits(entries_to_render(writer.ledger, agents, rendering))
@@ -169,7 +171,7 @@ def refresh(
     rendering: RenderingScope = NO_RENDERING,
 ) -> CrawlReport:
     """Fetch again the pages that are due, or all of them, and look for the next edition of each series."""
-    _check_limits(limits)
+    check_limits(limits)
     require_browser(rendering)
     require_store(store)
     now = datetime.now(UTC)
@@ -180,7 +182,9 @@ def refresh(
         with open_snapshot(store) as snapshot:
             due = [entry for agent in agents for entry in due_entries(writer.ledger, snapshot, agent, now, everything)]
             frontier.add_revisits([*entries_to_render(writer.ledger, agents, rendering), *due])
-        crawler = Crawler(writer, CrawlPipeline(writer, executor), frontier, agents, limits, rendering, timestamp(now))
+        pipeline = CrawlPipeline(writer, executor)
+        visitor = AgentVisitor(writer, pipeline, frontier, agents, limits.max_search_pages, timestamp(now))
+        crawler = Crawler(writer, visitor, frontier, agents, limits, rendering)
         _run(crawler, frontier, writer, agents, monitor)
         monitor.report.changes = read_changes(writer.ledger, since=now)
     return monitor.report
@@ -192,7 +196,8 @@ def addresses(store: Path) -> list[CrawledAddress]:
         return [CrawledAddress(**row) for row in list_addresses(ledger)]
 
 
-def _check_limits(limits: CrawlLimits) -> None:
+def check_limits(limits: CrawlLimits) -> None:
+    """Raise UsageError for a limit that is out of range."""
     for name, value in asdict(limits).items():
         if name in _MAY_BE_ZERO and not value >= 0:
             raise UsageError(f"{name.removesuffix('_seconds')} cannot be {value}: give 0 or more")

@@ -4,17 +4,21 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from ontoextract.cli.commands.watch_command import watch
 from ontoextract.cli.output.summaries import print_crawl_summary
 from ontoextract.cli.output.terminal import INTERRUPTED, finish, note, print_error, progress_bar
 from ontoextract.cli.parameters import (
     DEFAULT_STORE,
     BaseOption,
+    DelayOption,
     ListFormat,
     ListFormatOption,
+    MaxMinutesOption,
     PageTimeoutOption,
     RenderSiteOption,
     StoreDomainOption,
     StoreOption,
+    TimeoutOption,
 )
 from ontoextract.crawl.scope import CrawlLimits, UrlFilters
 from ontoextract.services.options import Execution
@@ -28,9 +32,6 @@ MaxPagesOption = Annotated[int, typer.Option(min=1, metavar="N", help="Stop afte
 MaxDepthOption = Annotated[
     int, typer.Option(min=0, metavar="N", help="Go at most this many links from a starting point.")
 ]
-MaxMinutesOption = Annotated[float, typer.Option(min=0, metavar="MINUTES", help="Stop after this time.")]
-DelayOption = Annotated[float, typer.Option(min=0, metavar="SECONDS", help="The pause between requests to one host.")]
-TimeoutOption = Annotated[float, typer.Option(min=0.01, metavar="SECONDS", help="The time limit for one download.")]
 CrawlRenderOption = Annotated[
     bool | None,
     typer.Option(
@@ -171,4 +172,4 @@ def _finish_crawl(report: "CrawlReport") -> None:
         finish(report.succeeded, len(report.failures))
 
 
-COMMANDS = (crawl, refresh, addresses)
+COMMANDS = (crawl, refresh, watch, addresses)

@@ -194,8 +194,11 @@ class AddressTable(Table):
         return entities
 
     def texts(self) -> list[AddressText]:
-        """Return the texts of this table and of the frontier."""
-        rows = self._db.execute("SELECT url, hints FROM leads UNION SELECT url, coalesce(detail, '') FROM addresses")
+        """Return the texts of this table, of the frontier and of the watched pages."""
+        rows = self._db.execute(
+            """SELECT url, hints FROM leads UNION SELECT url, coalesce(detail, '') FROM addresses
+               UNION SELECT url, coalesce(target, '') FROM watched_pages"""
+        )
         return [AddressText(*row) for row in rows]
 
     def save(self, url: str, address: AddressRow) -> None:
@@ -216,6 +219,7 @@ class AddressTable(Table):
         return bool(self._db.execute(statement, url).rowcount)
 
     def erase(self, url: str) -> None:
-        """Delete a URL from this table and from the frontier, along with the redirects to it."""
+        """Delete a URL from this table, the frontier and the watched pages, along with the redirects to it."""
         self._db.execute("DELETE FROM leads WHERE url = ?", url)
+        self._db.execute("DELETE FROM watched_pages WHERE ? IN (url, root, target)", url)
         self._db.execute("DELETE FROM addresses WHERE ? IN (url, detail)", url)

@@ -29,6 +29,7 @@ from ontoextract.store.db.setting_tables import DomainTable, SettingTable
 from ontoextract.store.db.source_state_table import SourceStateTable
 from ontoextract.store.db.source_tables import PageTable, SourceTable
 from ontoextract.store.db.told_table import ToldTable
+from ontoextract.store.db.watch_tables import WatchedPageTable
 from ontoextract.store.store_files import LEDGER_FILE, has_graph, is_writable
 
 _APPLICATION_ID = int.from_bytes(b"OntX")
@@ -61,6 +62,7 @@ class Ledger:
         self.readings = ReadingTable(connection)
         self.withheld = WithheldTable(connection)
         self.addresses = AddressTable(connection)
+        self.watched_pages = WatchedPageTable(connection)
         self.frontier = FrontierTable(connection)
         self.members = MemberTable(connection)
         self.backlog = BacklogTable(connection)

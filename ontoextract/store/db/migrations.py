@@ -86,12 +86,22 @@ def _add_told_and_reached(connection: Connection) -> None:
     )
 
 
+def _add_watched_pages(connection: Connection) -> None:
+    connection.execute(
+        """CREATE TABLE watched_pages (
+               site TEXT NOT NULL, url TEXT NOT NULL, role TEXT NOT NULL, root TEXT NOT NULL, depth INTEGER NOT NULL,
+               score REAL NOT NULL, target TEXT, followed TEXT, tried TEXT, read TEXT, PRIMARY KEY (site, url)
+           ) WITHOUT ROWID"""
+    )
+
+
 def _to_format_2(connection: Connection) -> None:
     _add_evidence_and_text(connection)
     _add_revisions(connection)
     _add_sheets_and_rendering(connection)
     _add_told_and_reached(connection)
     _add_splits_and_pages_said(connection)
+    _add_watched_pages(connection)
 
 
 MIGRATIONS: list[Migration] = [Migration(_to_format_2, needs_remerge=True)]

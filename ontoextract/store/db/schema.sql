@@ -120,6 +120,21 @@ CREATE TABLE leads (
 );
 CREATE INDEX leads_by_priority ON leads (state, tier, score DESC, depth);
 
+-- The pages of the sites on a watch list.
+CREATE TABLE watched_pages (
+    site TEXT NOT NULL,      -- the key of its entry on the list
+    url TEXT NOT NULL,
+    role TEXT NOT NULL,      -- 'home', 'listed', 'candidate', 'edition' or 'linked'
+    root TEXT NOT NULL,      -- the URL from which a linked page was reached; for any other, its own
+    depth INTEGER NOT NULL,
+    score REAL NOT NULL,     -- of the best link to it; for a candidate, the year that is expected there
+    target TEXT,             -- where its redirects ended when it was last read
+    followed TEXT,           -- the digest of the version that was read then
+    tried TEXT,              -- the last visit
+    read TEXT,               -- the last visit that did not fail
+    PRIMARY KEY (site, url)
+) WITHOUT ROWID;
+
 -- Entities ----------------------------------------------------------------------------------------------------------
 
 -- Every IRI ever minted, but for those that are forgotten. None is used twice.

@@ -1,0 +1,80 @@
+"""`watch`: bring the store in line with a watch list."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+
+from ontoextract.crawl.scope import CrawlLimits
+from ontoextract.crawl.seeds import seed_domain
+from ontoextract.domain.domain import Domain, load_domain
+from ontoextract.domain.folders import DEFAULT_DOMAIN
+from ontoextract.errors import UsageError
+from ontoextract.events.catalog import find_events_domain
+from ontoextract.events.watch_list import WatchedSeries, read_watch_list
+from ontoextract.services.crawl import CrawlReport, check_limits
+from ontoextract.services.inputs import open_local_executor, require_browser
+from ontoextract.services.options import Execution, Progress, ignore
+from ontoextract.services.pipeline import CrawlPipeline
+from ontoextract.services.watch_crawl import SeriesStatus, WatchCrawl
+from ontoextract.sources.rendering_scope import RenderingScope
+from ontoextract.store.curation.outdated_corrections import newly_outdated
+from ontoextract.store.writer import open_writer
+
+_DEFAULT_LIMITS = CrawlLimits()
+_DEFAULT_EXECUTION = Execution(0)
+
+
+@dataclass
+class WatchReport:
+    """The result of one `watch`."""
+
+    series: list[SeriesStatus] = field(default_factory=list)
+    """In the order of the list."""
+    crawl: CrawlReport = field(default_factory=CrawlReport)
+    """What was fetched and read, over all the sites."""
+
+
+def watch(
+    store: Path,
+    watch_list: Path,
+    now: datetime | None = None,
+    limits: CrawlLimits = _DEFAULT_LIMITS,
+    execution: Execution = _DEFAULT_EXECUTION,
+    *,
+    domain: str | None = None,
+    base: str | None = None,
+    progress: Progress = ignore,
+) -> WatchReport:
+    """Crawl the list's new series, refresh the known ones, and look for their next editions.
+
+    `now` decides which pages are due and which editions are over. `limits.max_pages` does not apply, since the list
+    sets the size of the run. A mistake in the list raises UsageError before the store is opened.
+    """
+    now = now or datetime.now(UTC)
+    check_limits(limits)
+    listed = read_watch_list(watch_list)
+    require_browser(_rendering(listed))
+    agent = _events_domain(store, domain)
+    report = WatchReport()
+    with open_local_executor(execution, expected_pages=1) as executor, open_writer(store, base) as writer:
+        crawl = WatchCrawl(writer, agent, listed, now, report.crawl, progress)
+        with newly_outdated(writer.ledger, [agent], report.crawl.outdated_corrections):
+            crawl.run(CrawlPipeline(writer, executor), limits)
+            writer.write_snapshot()
+        report.series = crawl.statuses()
+        report.crawl.records = writer.count_records()
+    return report
+
+
+def _rendering(listed: Sequence[WatchedSeries]) -> RenderingScope:
+    return RenderingScope(sites=tuple(series.url for series in listed if series.render))
+
+
+def _events_domain(store: Path, given: str | None) -> Domain:
+    """Return the domain that reads the pages, compiled, so that a mistake in it is found before a store is made."""
+    domain = load_domain(seed_domain(store, given) or DEFAULT_DOMAIN)
+    if not find_events_domain([domain]):
+        raise UsageError(f"the domain {domain.name} has no scientific events to watch: give --domain {DEFAULT_DOMAIN}")
+    _ = domain.compile().agent
+    return domain
