@@ -15,6 +15,7 @@ from ontoextract.errors import (
 
 if TYPE_CHECKING:
     from ontoextract.api import Store, extract, extract_all, open_store
+    from ontoextract.events.alerts.alert import Alert
     from ontoextract.events.watch_list import WatchedSeries
     from ontoextract.services.correct import CorrectionReport, ForgetReport, LinkReport, StoredCorrection
     from ontoextract.services.crawl import CrawledAddress, CrawlReport
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from ontoextract.store.curation.value_reasons import LosingValue, WinningValue
 
 __all__ = [
+    "Alert",
     "ConflictingValue",
     "CorrectionReport",
     "CrawlReport",

@@ -30,6 +30,7 @@ from ontoextract.services.options import (
     Execution,
     ExportFormat,
     PrefilterScope,
+    ignore,
     parse_choice,
 )
 from ontoextract.services.publish import PublishReport
@@ -37,6 +38,7 @@ from ontoextract.services.review import RecordChange, ReviewEntry
 from ontoextract.services.search import SavedSearch, SearchReport
 from ontoextract.services.validate import ValidationReport
 from ontoextract.services.watch import WatchReport
+from ontoextract.services.watch_alerts import Delivery
 from ontoextract.sources.document import PAGE_TIMEOUT_SECONDS
 from ontoextract.sources.rendering_scope import RenderingScope
 
@@ -203,10 +205,16 @@ class Store:
         timeout: float = CrawlLimits.timeout_seconds,
         page_timeout: float | None = PAGE_TIMEOUT_SECONDS,
         domain: StrPath | None = None,
+        on_alerts: Delivery = ignore,
     ) -> WatchReport:
-        """Bring the store in line with a watch list. `now` decides which pages are due, and which editions are over."""
+        """Bring the store in line with a watch list. `now` decides which pages are due, and which editions are over.
+
+        The alerts count as told once `on_alerts` has taken them. If it raises, the next call gives them again.
+        """
         limits = CrawlLimits(max_minutes=max_minutes, delay_seconds=delay, timeout_seconds=timeout)
-        report = watch.watch(self.folder, Path(file), now, limits, _execution(0, page_timeout), domain=_text(domain))
+        report = watch.watch(
+            self.folder, Path(file), now, limits, _execution(0, page_timeout), domain=_text(domain), deliver=on_alerts
+        )
         _raise_if_interrupted(report.crawl)
         return report
 

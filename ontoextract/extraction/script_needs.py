@@ -22,12 +22,19 @@ class ScriptNeed(StrEnum):
     DATES = auto()
     MENU = auto()
 
-    def message(self, is_rendered: bool) -> str:
+    def lack(self, is_rendered: bool) -> str:
+        """Return what is the matter with the page, in words."""
+        if self is ScriptNeed.PAGE:
+            return f"the page is empty {'even with' if is_rendered else 'without'} JavaScript"
         if is_rendered:
-            lack = "the page is empty" if self is ScriptNeed.PAGE else f"the page's {self} did not appear"
-            return f"{lack} even with JavaScript: it may need a click, or a request that was blocked"
-        lack = "the page is empty" if self is ScriptNeed.PAGE else f"the page lacks its {self}"
-        return f"{lack} without JavaScript: read its URL with --render, or save it from a browser"
+            return f"the page's {self} did not appear even with JavaScript"
+        return f"the page lacks its {self} without JavaScript"
+
+    def message(self, is_rendered: bool) -> str:
+        """Return what is the matter with the page, and what may help."""
+        if is_rendered:
+            return f"{self.lack(is_rendered)}: it may need a click, or a request that was blocked"
+        return f"{self.lack(is_rendered)}: read its URL with --render, or save it from a browser"
 
 
 def script_need(workspace: Workspace) -> ScriptNeed | None:

@@ -10,15 +10,18 @@ from ontoextract.crawl.seeds import seed_domain
 from ontoextract.domain.domain import Domain, load_domain
 from ontoextract.domain.folders import DEFAULT_DOMAIN
 from ontoextract.errors import UsageError
-from ontoextract.events.catalog import find_events_domain
+from ontoextract.events.alerts.alert import Alert
+from ontoextract.events.catalog import find_events_domain, read_events
 from ontoextract.events.watch_list import WatchedSeries, read_watch_list
 from ontoextract.services.crawl import CrawlReport, check_limits
 from ontoextract.services.inputs import open_local_executor, require_browser
 from ontoextract.services.options import Execution, Progress, ignore
 from ontoextract.services.pipeline import CrawlPipeline
+from ontoextract.services.watch_alerts import AlertTeller, Delivery
 from ontoextract.services.watch_crawl import SeriesStatus, WatchCrawl
 from ontoextract.sources.rendering_scope import RenderingScope
 from ontoextract.store.curation.outdated_corrections import newly_outdated
+from ontoextract.store.reader import open_snapshot
 from ontoextract.store.writer import open_writer
 
 _DEFAULT_LIMITS = CrawlLimits()
@@ -33,6 +36,8 @@ class WatchReport:
     """In the order of the list."""
     crawl: CrawlReport = field(default_factory=CrawlReport)
     """What was fetched and read, over all the sites."""
+    alerts: list[Alert] = field(default_factory=list)
+    """What has begun since the last run."""
 
 
 def watch(
@@ -45,11 +50,13 @@ def watch(
     domain: str | None = None,
     base: str | None = None,
     progress: Progress = ignore,
+    deliver: Delivery = ignore,
 ) -> WatchReport:
     """Crawl the list's new series, refresh the known ones, and look for their next editions.
 
     `now` decides which pages are due and which editions are over. `limits.max_pages` does not apply, since the list
     sets the size of the run. A mistake in the list raises UsageError before the store is opened.
+    The alerts are passed to `deliver`, and count as told once it has returned.
     """
     now = now or datetime.now(UTC)
     check_limits(limits)
@@ -64,6 +71,10 @@ def watch(
             writer.write_snapshot()
         report.series = crawl.statuses()
         report.crawl.records = writer.count_records()
+        if not report.crawl.interrupted:
+            with open_snapshot(store, verify=False) as snapshot:
+                teller = AlertTeller(writer.ledger, agent, read_events(snapshot, agent), now)
+            report.alerts = teller.tell(report.series, deliver, is_complete=not report.crawl.waiting)
     return report
 
 

@@ -66,7 +66,7 @@ STORIES = {
     "an hour that is no longer stated": ([site(at(12)), site(APRIL)], ["new", ""]),
     "vanished and back": ([site(APRIL), site(), site(APRIL), site()], ["new", "vanished", "new", "vanished"]),
     "cancelled": ([site(APRIL), site(APRIL, event=replace(FERN, status="cancelled"))], ["new", "vanished"]),
-    "over": ([site(APRIL), site(editions=[], past_events=[FERN.path])], ["new", ""]),
+    "over": ([site(APRIL), site(editions=[], has_past_editions=True, published=[FERN.path])], ["new", ""]),
     "only a new path": (
         [site(APRIL, support=UNSURE), site(due(4, 9, "submission-1", round="1"), support=UNSURE)],
         ["new unsure", ""],
@@ -101,6 +101,10 @@ STORIES = {
             site(APRIL, failure="refused"),
         ],
         ["unreachable new", "", "", "unreachable"],
+    ),
+    "not tried": (
+        [site(PASSED, failure="HTTP 503"), site(PASSED, is_complete=False), site(PASSED, failure="HTTP 503")],
+        ["unreachable", "", ""],
     ),
     "a dead page": (
         [site(APRIL), site(APRIL, support=DEAD_PAGE), site(APRIL, support=DEAD_PAGE, failure="HTTP 503")],

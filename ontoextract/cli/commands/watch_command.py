@@ -1,14 +1,16 @@
 """The command `watch`."""
 
-from enum import StrEnum
+from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ontoextract.cli.output.terminal import INTERRUPTED, note, progress_bar
 from ontoextract.cli.parameters import (
     DEFAULT_STORE,
+    AlertFormat,
     BaseOption,
     DelayOption,
     MaxMinutesOption,
@@ -21,15 +23,10 @@ from ontoextract.crawl.scope import CrawlLimits
 from ontoextract.services.options import Execution
 from ontoextract.sources.document import PAGE_TIMEOUT_SECONDS
 
+if TYPE_CHECKING:
+    from ontoextract.events.alerts.alert import Alert
+
 DEFAULT_WATCH_LIST = Path("watch.yml")
-
-
-class AlertFormat(StrEnum):
-    """The output formats of `watch`."""
-
-    TABLE = "table"
-    MARKDOWN = "markdown"
-    JSONL = "jsonl"
 
 
 def watch(
@@ -55,12 +52,27 @@ def watch(
       ontoextract watch
       ontoextract watch lab/watch.yml --format markdown > alerts.md
     """
+    from ontoextract.cli.output.alert_listing import print_alerts
     from ontoextract.services import watch as service
 
     limits = CrawlLimits(max_minutes=max_minutes, delay_seconds=delay, timeout_seconds=timeout)
-    with progress_bar("Watching") as progress:
+    with ExitStack() as bar:
+        progress = bar.enter_context(progress_bar("Watching"))
+
+        def deliver(alerts: "Sequence[Alert]") -> None:
+            bar.close()
+            print_alerts(alerts, format_)
+
         report = service.watch(
-            store, file, None, limits, Execution(1, page_timeout), domain=domain, base=base, progress=progress
+            store,
+            file,
+            None,
+            limits,
+            Execution(1, page_timeout),
+            domain=domain,
+            base=base,
+            progress=progress,
+            deliver=deliver,
         )
     for message in report.crawl.notes:
         note(message)

@@ -38,8 +38,8 @@ def find_alerts(series: SeriesState, told: Told, now: datetime) -> tuple[list[Al
     alerts = _with_side_tracks_together([*deadline_news(series, told, now), *begun])
     remembered = dict.fromkeys(conditions, "") | deadlines_to_remember(series, told, now)
     if series.failure or not series.is_complete:
-        # A night on which the site was not read shows no end to what it lacks.
-        remembered |= {key: "" for key in told if key.name in ("vanished", "no-deadline")}
+        # A night on which the site was not read shows no end to its troubles.
+        remembered |= {key: "" for key in told if key.name in ("vanished", "no-deadline", "unreachable")}
     return sorted(alerts, key=lambda alert: get_args(AlertKind).index(alert.alert)), remembered
 
 
@@ -59,7 +59,7 @@ def _site_conditions(series: SeriesState, now: datetime) -> Iterator[_Condition]
         if not deadline.has_passed(now)
         for page in edition.support_of(deadline).failed_pages
     ]
-    has_events = bool(series.editions or series.past_events)
+    has_events = bool(series.editions) or series.has_past_editions
     if series.failure:
         kept = ". What it said before stands" if has_events else ""
         yield condition("unreachable", f"the site cannot be read: {series.failure}{kept}")
@@ -67,7 +67,8 @@ def _site_conditions(series: SeriesState, now: datetime) -> Iterator[_Condition]
         message = "the page of a coming deadline cannot be read. What it said before stands"
         yield condition("unreachable", message, failed_pages)
     if series.scripted_pages:
-        yield condition("needs-javascript", "the site needs JavaScript", series.scripted_pages)
+        advice = "Enter its deadlines as corrections" if series.is_rendered else "Set render to true in its entry"
+        yield condition("needs-javascript", f"the site needs JavaScript. {advice}", series.scripted_pages)
     if not has_events and not series.removed_by_hand and _is_fully_read(series):
         yield condition("no-deadline", "no call was found on the site. Check its url, or list its pages")
 

@@ -104,8 +104,10 @@ def deadline_news(series: SeriesState, told: Told, now: datetime) -> Iterator[Fi
                 yield from _moved(series, edition, deadline, old, now)
             elif not deadline.has_passed(now):
                 yield deadline_finding("new", series, edition, deadline, f"is due on {format_deadline(deadline)}")
+    current = {edition.event.path for edition in series.editions}
     for path, old in known.items():
-        is_excused = old.event in series.past_events or not series.removed_by_hand.isdisjoint((path, old.event))
+        is_no_longer_watched = old.event in series.published and old.event not in current
+        is_excused = is_no_longer_watched or not series.removed_by_hand.isdisjoint((path, old.event))
         is_told = ToldKey("vanished", path) in told
         if path not in present and old.closing_time >= now and not is_excused and not is_told:
             yield _vanished(series, path, old)

@@ -1,6 +1,6 @@
 """All that the alerts need to know about a watched series on one night."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 
@@ -62,12 +62,15 @@ class SeriesState:
     base: str
     """That of the store's IRIs."""
     editions: Sequence[EditionState] = ()
-    past_events: Sequence[str] = ()
-    """The paths of the editions that are over."""
+    has_past_editions: bool = False
+    published: Collection[str] = ()
+    """The paths of all the store's events."""
     failure: str | None = None
     """Why the site is unreachable."""
     scripted_pages: Sequence[Citation] = ()
-    """The pages that lack their text or their dates without JavaScript, each with a message."""
+    """The pages on which JavaScript may hide a deadline, each with what it lacks."""
+    is_rendered: bool = False
+    """Whether the list has the site read through a browser."""
     removed_by_hand: frozenset[str] = frozenset()
     """The paths of the events and deadlines that a correction has removed."""
     is_complete: bool = True
