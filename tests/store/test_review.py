@@ -104,6 +104,17 @@ def test_last_years_dates_are_listed_until_they_are_checked(keeper, tmp_path):
     assert [entry.field for entry in queue(keeper)] == ["notificationDate"]
 
 
+def test_a_hosted_event_of_many_days_is_asked_about(keeper, tmp_path):
+    def kinds(days):
+        page = f"""<h1>Workshop on Ink Flow (WIF 2027)</h1><p>Co-located with QUILL 2027
+            <p>{days} June 2027, Porto, Portugal<h2>Call for papers</h2><p>Paper submission deadline: 5 March 2027"""
+        ingest_page(keeper, tmp_path, page)
+        return {entry.field for entry in queue(keeper) if entry.kind == "days-of-host"}
+
+    assert kinds("14-18") == {"startDate", "endDate"}
+    assert kinds("14-16") == set()
+
+
 def test_a_call_with_no_deadline_is_listed_until_it_has_one_or_is_over(keeper, tmp_path):
     ingest_page(keeper, tmp_path, front())
     (entry,) = keeper.lines("review", "--queue", "--below", 0, "--today", "2027-06-17")
