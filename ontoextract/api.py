@@ -299,10 +299,13 @@ class Store:
         from_: date | None = None,
         until: date | None = None,
         open: bool = False,
+        rank: str = "",
+        tag: str = "",
+        dblp: str = "",
         domain: StrPath | None = None,
     ) -> ExportReport:
         """Return the graph in this format, or write it `to` a file, or write a static `site` to a folder."""
-        filter_ = EventFilter(search, topic, country, type, from_, until, open)
+        filter_ = EventFilter(search, topic, country, type, from_, until, open, rank, tag, dblp)
         format_ = parse_choice(ExportFormat, format, "format")
         request = export.ExportRequest(format_, filter_, Path(merge) if merge else None, _text(domain))
         if site is None:

@@ -95,6 +95,9 @@ def _build_event(record: Json, base: str, confirmed: set[str]) -> Event:
         home_page=record.get("homePage"),
         submission_link=record.get("submissionLink"),
         series=record["series"]["id"].removeprefix(base) if "series" in record else None,
+        dblp=record.get("series", {}).get("dblp"),
+        ranks=tuple(sorted(record.get("series", {}).get("ranks", ()))),
+        tags=tuple(sorted(record.get("series", {}).get("tags", ()))),
         topics=sorted(record.get("topics", ()), key=str.casefold),
         deadlines=sorted(deadlines, key=lambda deadline: (deadline.closes, deadline.path)),
     )

@@ -96,6 +96,10 @@ class Event:
     submission_link: str | None = None
     series: str | None = None
     """The path of its series."""
+    dblp: str | None = None
+    """Its series' key at dblp. This, the ranks and the tags come from the watch list."""
+    ranks: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
     topics: list[str] = field(default_factory=list)
     deadlines: list[Deadline] = field(default_factory=list)
     """In the order in which they close."""

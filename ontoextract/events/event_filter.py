@@ -9,7 +9,7 @@ from ontoextract.errors import QueryError
 from ontoextract.events.event import Event
 from ontoextract.events.formatting import country_name, format_place
 
-FILTER_PARAMETERS = ("q", "topic", "country", "type", "from", "until", "open")
+FILTER_PARAMETERS = ("q", "topic", "country", "type", "from", "until", "open", "rank", "tag", "dblp")
 """The names of the filter's conditions in a URL."""
 
 
@@ -28,6 +28,10 @@ class EventFilter:
     last_day: date | None = None
     is_open: bool = False
     """Whether the event must still take submissions."""
+    rank: str = ""
+    """Such as `CORE A*`, or `A*` in any ranking. Here and in the next two, commas separate alternatives."""
+    tag: str = ""
+    dblp: str = ""
 
     def select(self, events: Iterable[Event], now: datetime) -> list[Event]:
         """Return the events that meet every condition, in the order given."""
@@ -39,6 +43,12 @@ class EventFilter:
         if self.type and "".join(words(self.type)) != event.type.casefold():
             return False
         if self.topic and not any(_has_word_prefixes(topic, self.topic) for topic in event.topics):
+            return False
+        grades = [rank.rpartition(" ")[2] for rank in event.ranks]
+        dblp_keys = [event.dblp, event.dblp.rpartition("/")[2]] if event.dblp else []
+        if not (_has_any([*event.ranks, *grades], self.rank) and _has_any(event.tags, self.tag)):
+            return False
+        if not _has_any(dblp_keys, self.dblp):
             return False
         if self.is_open and not event.next_deadline(now):
             return False
@@ -75,7 +85,16 @@ def parse_filter(parameters: Mapping[str, str]) -> EventFilter:
         first_day=day("from"),
         last_day=day("until"),
         is_open=text("open") not in ("", "0", "false", "no"),
+        rank=text("rank"),
+        tag=text("tag"),
+        dblp=text("dblp"),
     )
+
+
+def _has_any(values: Iterable[str], alternatives: str) -> bool:
+    """Return whether one of the values is among the comma-separated alternatives, or there are none."""
+    wanted = {" ".join(text.casefold().split()) for text in (alternatives, *alternatives.split(","))} - {""}
+    return not wanted or not wanted.isdisjoint(value.casefold() for value in values)
 
 
 def _is_in_country(event: Event, code_or_name: str) -> bool:

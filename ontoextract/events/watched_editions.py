@@ -125,8 +125,11 @@ def _read_event(repository: MemberRepository, entity: str, pages: list[WatchedPa
         counts = Counter(fact.value.value for member in members for fact in member.facts.follow(member.node, path))
         return tuple(value for value, _ in counts.most_common())
 
-    days, states_year = _days(facts, node), bool(stated(SCI.year))
+    # The pages' year counts before a corrected one, since the IRI is made of it.
+    days, years = _days(facts, node), stated(SCI.year)
     year = _stated_year(facts, node)
+    if years and str(year) not in years:
+        year = int(years[0])
     if not year and days:  # The year in an address is believed if a date bears it out.
         last = max(days).year
         year = next((found for page in pages if (found := year_in_url(page.address)) in (last, last + 1)), last)
@@ -138,7 +141,7 @@ def _read_event(repository: MemberRepository, entity: str, pages: list[WatchedPa
         acronyms=stated(SCI.acronym),
         names=stated(_SCHEMA.name),
         series_name=next(iter(stated(SCI.inSeries, _SCHEMA.name)), None),
-        states_year=states_year,
+        states_year=bool(years),
         is_listed=all(member.is_listed for member in members),
     )
 

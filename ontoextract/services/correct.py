@@ -11,7 +11,7 @@ from ontoextract.services.review import RecordChange, read_changes
 from ontoextract.sparql.replication.sent_log import PUBLISHED
 from ontoextract.store.curation.curator import Curator, open_curator
 from ontoextract.store.curation.outdated_corrections import OutdatedCorrection, outdated_corrections
-from ontoextract.store.db.curation_tables import PagesSaid
+from ontoextract.store.db.curation_tables import LIST_ACTION, PagesSaid
 from ontoextract.store.db.entity_tables import SHARED_SCOPE
 from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.entities.iris import split_off_key
@@ -138,7 +138,9 @@ def undo_correction(store: Path, number: int) -> CorrectionReport:
 def corrections(store: Path) -> list[StoredCorrection]:
     """Return all corrections, including those that were undone."""
     with open_ledger(store) as ledger:
-        stored = {row.id: StoredCorrection(**asdict(row)) for row in ledger.corrections.all()}
+        stored = {
+            row.id: StoredCorrection(**asdict(row)) for row in ledger.corrections.all() if row.action != LIST_ACTION
+        }
         for overtaken in find_outdated(ledger):
             stored[overtaken.number].outdated[overtaken.field] = overtaken.now
         return list(stored.values())

@@ -13,6 +13,7 @@ from ontoextract.crawl.site_frontier import PageRole, SiteFrontier, WatchedSite
 from ontoextract.crawl.site_visitor import SiteVisitor
 from ontoextract.crawl.visitor import PagePipeline, VisitResult
 from ontoextract.domain.domain import Domain
+from ontoextract.events.listed_editions import apply_watch_list
 from ontoextract.events.watch_list import WatchedSeries
 from ontoextract.events.watch_schedule import SeriesSchedule
 from ontoextract.events.watched_editions import SeriesEvents, find_series_events
@@ -75,6 +76,7 @@ class WatchCrawl:
         self._visited: set[tuple[str, str]] = set()
 
     def run(self, pipeline: PagePipeline, limits: CrawlLimits) -> None:
+        """Fetch what is due, and then give the editions their IRIs and what the list says of them."""
         writer, domain = self._writer, self._domain
         sites = [
             WatchedSite(key, each.acronym, each.url, each.pages, each.render) for key, each in self._series.items()
@@ -86,6 +88,9 @@ class WatchCrawl:
         finished = crawler.run(lambda visit: self._add_visit(visit, frontier), lambda: self._queue_due(frontier))
         self._report.interrupted = not finished
         self._report.waiting = frontier.count_waiting()
+        self._found.clear()  # One series' pages may have changed another's events.
+        watched = [self._events_of(key) for key in self._series]
+        self._report.notes += apply_watch_list(writer.ledger, domain, watched)
 
     def statuses(self) -> list[SeriesStatus]:
         self._found.clear()

@@ -41,6 +41,9 @@ def export(
     first: Annotated[datetime | None, _day_option("--from", "Only events on or after this day: 2027-03-19.")] = None,
     last: Annotated[datetime | None, _day_option("--until", "Only events on or before this day.")] = None,
     is_open: Annotated[bool, typer.Option("--open", help="Only events that still accept submissions.")] = False,
+    rank: Annotated[str, typer.Option(metavar="RANKS", help="Only series with one of these ranks: 'CCF A,A*'.")] = "",
+    tag: Annotated[str, typer.Option(metavar="TAGS", help="Only series with one of these tags: ml,vision.")] = "",
+    dblp: Annotated[str, typer.Option(metavar="KEYS", help="Only series with one of these dblp keys.")] = "",
     store: StoreOption = DEFAULT_STORE,
     domain: StoreDomainOption = None,
 ) -> None:
@@ -59,7 +62,7 @@ def export(
     from ontoextract.services import export as service
 
     first_day, last_day = (time.date() if time else None for time in (first, last))
-    filter_ = EventFilter(search, topic, country, type_, first_day, last_day, is_open)
+    filter_ = EventFilter(search, topic, country, type_, first_day, last_day, is_open, rank, tag, dblp)
     request = service.ExportRequest(format_, filter_, merge, domain)
     if site:
         from ontoextract.web.static_site import export_site

@@ -13,7 +13,7 @@ from ontoextract.identity.candidate_values import CandidateValue, Member, Slot
 from ontoextract.identity.merge import MergedEntity, merge_members
 from ontoextract.identity.record_edits import Assignment
 from ontoextract.rdf.facts import local
-from ontoextract.store.db.curation_tables import PagesSaid
+from ontoextract.store.db.curation_tables import LIST_ACTION, PagesSaid
 from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.entities.checked_values import KeyedRecord
 from ontoextract.store.entities.members import MemberRepository, is_by_hand
@@ -110,6 +110,9 @@ def overtaken_slots(repository: MemberRepository, entity: str, members: list[Mem
     """Yield the slots in which an entity's pages have overtaken the last correction, unless it was checked since."""
     ledger, domain = repository.ledger, repository.domain
     by_number = {member.correction: member for member in members if member.correction}
+    by_number = {
+        number: member for number, member in by_number.items() if ledger.corrections.get(number).action != LIST_ACTION
+    }
     if not by_number:
         return
     pages, marks = _merge_pages(repository, entity, members), ledger.corrections.marks_of(entity)

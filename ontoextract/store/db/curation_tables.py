@@ -12,6 +12,9 @@ from ontoextract.store.db.codecs import SearchParameters
 from ontoextract.store.db.connection import Table
 from ontoextract.store.db.entity_tables import WITH_ABSORBED
 
+LIST_ACTION = "list"
+"""The action of what a watch list says. It is kept as a correction, but is not shown as one."""
+
 ForgottenKind = Literal["source", "iri", "name", "request"]
 PagesSaid = dict[str, str | None]
 """The value that the pages gave, as `changes` shows it, for each field. None where they gave none."""
@@ -76,8 +79,10 @@ class CorrectionTable(Table):
 
     def last_in_force(self, entity: str) -> Correction | None:
         """Return the newest correction that is not undone, of an entity or of one that was merged into it."""
-        query = f"{WITH_ABSORBED} {_SELECT_CORRECTION} WHERE subject IN absorbed AND undone IS NULL ORDER BY id DESC"
-        row = self._db.execute(f"{query} LIMIT 1", entity).fetchone()
+        query = (
+            f"{WITH_ABSORBED} {_SELECT_CORRECTION} WHERE subject IN absorbed AND undone IS NULL AND action != 'list'"
+        )
+        row = self._db.execute(f"{query} ORDER BY id DESC LIMIT 1", entity).fetchone()
         return _correction(row) if row else None
 
     def domain(self, correction: int) -> str | None:
@@ -90,13 +95,23 @@ class CorrectionTable(Table):
         return _correction_facts(*rows.fetchone())
 
     def edits_of(self, entity: str) -> list[CorrectionFacts]:
-        """Return the sets, removals and drops in force for an entity and those merged into it, oldest first."""
+        """Return the sets, removals, drops and listed values of an entity and those merged into it, oldest first."""
         rows = self._db.execute(
             f"""{WITH_ABSORBED} SELECT id, action, claims, removes FROM corrections
-                WHERE subject IN absorbed AND undone IS NULL AND action IN ('set', 'remove', 'drop') ORDER BY id""",
+                WHERE subject IN absorbed AND undone IS NULL AND action IN ('set', 'remove', 'drop', 'list')
+                ORDER BY id""",
             entity,
         )
         return [_correction_facts(*row) for row in rows]
+
+    def is_listed(self, entity: str) -> bool:
+        """Return whether a watch list has given the entity its IRI."""
+        query = "SELECT 1 FROM corrections WHERE subject = ? AND action = 'list' AND undone IS NULL"
+        return bool(self._db.scalar(query, entity))
+
+    def listed_subjects(self, domain: str) -> list[str]:
+        query = "SELECT subject FROM corrections WHERE action = 'list' AND undone IS NULL AND domain = ? ORDER BY id"
+        return self._db.column(query, domain)
 
     def entries_of(self, entity: str) -> list[CorrectionFacts]:
         """Return the corrections by which one of the entity's records was entered."""

@@ -66,6 +66,10 @@ class IriTable(Table):
         """Return when the IRI was minted, or "" if never."""
         return self._db.scalar("SELECT minted FROM iris WHERE path = ?", path) or ""
 
+    def key(self, path: str) -> str:
+        """Return the key by which the IRI is found again, or "" if it has none."""
+        return self._db.scalar("SELECT key FROM iris WHERE path = ?", path) or ""
+
     def follow(self, path: str) -> str:
         """Return the path at the end of the chain of redirects."""
         while target := self._db.scalar("SELECT redirect FROM iris WHERE path = ?", path):

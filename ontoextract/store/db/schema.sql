@@ -206,7 +206,7 @@ CREATE TABLE entities (
 CREATE TABLE corrections (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     made TEXT NOT NULL,
-    action TEXT NOT NULL,  -- 'add', 'set', 'remove', 'drop', 'check', 'merge', 'split' or 'link'
+    action TEXT NOT NULL,  -- 'add', 'set', 'remove', 'drop', 'check', 'merge', 'split', 'link' or 'list'
     domain TEXT NOT NULL REFERENCES domains,
     subject TEXT REFERENCES iris,
     said TEXT NOT NULL,    -- as it was given

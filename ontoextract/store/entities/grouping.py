@@ -134,9 +134,13 @@ class Grouping:
         for entity, counts in votes.items():
             position, _ = counts.most_common(1)[0]
             inherited[position].append(entity)
-        inherited = [sorted(iris, key=self._ledger.iris.minted) for iris in inherited]
+        inherited = [sorted(iris, key=self._precedence) for iris in inherited]
         self._give_to_front_pages(clusters, inherited)
         return inherited
+
+    def _precedence(self, entity: str) -> tuple[bool, str]:
+        """Return a sort key: an IRI that a watch list gave comes first, and then the oldest."""
+        return not self._ledger.corrections.is_listed(entity), self._ledger.iris.minted(entity)
 
     def _give_to_front_pages(self, clusters: list[_Cluster], inherited: list[list[str]]) -> None:
         """Move each unpublished IRI to the cluster whose front page would ask for it, and put it first there.
@@ -211,7 +215,7 @@ class Grouping:
 
     def _is_unpublished(self, entity: str) -> bool:
         baseline = self._ledger.journal.baseline(entity)
-        return bool(baseline and baseline.is_new)
+        return bool(baseline and baseline.is_new) and not self._ledger.corrections.is_listed(entity)
 
     def _paths_of_front_pages(self, cluster: _Cluster) -> set[str]:
         paths = (self._proposed_path(member_id) for member_id in cluster if member_id in self._front_pages)

@@ -8,6 +8,7 @@ import re
 import secrets
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from ontoextract.domain.domain import Domain
 from ontoextract.domain.graph.comparators import Comparator
@@ -66,6 +67,21 @@ class IriMinter:
         path = next(unused)
         self._table.add(path, self._domain_name, scope, key)
         return path
+
+    def claim(self, scope: str, key: str, proposed: str) -> str:
+        """Give a key the proposed path, whatever path it had before, unless another key of the scope has that one."""
+        held, owner = self.with_key(scope, key), self._table.get(proposed)
+        if not owner:
+            proposed = self.mint(scope, key, proposed)
+        elif proposed not in held and owner.scope == scope and self._table.key(proposed):
+            variants = [path for path in held if is_variant(path, proposed)]
+            proposed = variants[0] if variants else self.mint(scope, key, proposed)
+        if held != [proposed] or self._table.follow(proposed) != proposed:
+            self._table.set_key(proposed, scope, key)
+            self._table.set_redirect(proposed, None)
+            for path in set(held) - {proposed}:
+                self._table.redirect_permanently(path, proposed)
+        return proposed
 
     def change_key(self, path: str, scope: str, key: str) -> None:
         """Give a node a new key. It keeps its IRI, or redirects to the node that has that key already."""
@@ -132,6 +148,7 @@ class _PartIriAssigner:
         self._facts = facts
         self._minter = IriMinter(ledger, domain.name)
         self._splits = ledger.splits.of_entity(entity)
+        self._is_listed = ledger.corrections.is_listed(entity)
         self.iris: dict[Value, PartIri] = {}
 
     def assign(self, node: Value, holder: Value, slot: str = "") -> str:
@@ -158,7 +175,12 @@ class _PartIriAssigner:
             self._minter.change_key(old_path, scope, key)
 
         record_path = None if scope == SHARED_SCOPE else self._entity
-        minted_path = self._minter.get_or_mint(scope, key, lambda: propose_path(facts, node, domain, record_path))
+        propose = partial(propose_path, facts, node, domain, record_path)
+        if self._is_listed and record_path and OPAQUE not in (proposed := propose()):
+            # The parts of a listed entity are named after it alone, whichever records were merged into it.
+            minted_path = self._minter.claim(scope, key, proposed)
+        else:
+            minted_path = self._minter.get_or_mint(scope, key, propose)
         is_shared = scope == SHARED_SCOPE or bool(rule.shared_by)
         self.iris[node] = PartIri(self._ledger.iris.follow(minted_path), minted_path, slot, is_shared)
         for fact in facts.all_about(node):

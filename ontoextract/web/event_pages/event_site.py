@@ -133,6 +133,8 @@ class EventSite(Site):
         topics = Counter(topic for event in events for topic in event.topics)
         return {
             "countries": sorted({event.country for event in events if event.country}, key=formatting.country_name),
+            "ranks": sorted({rank for event in events for rank in event.ranks}),
+            "tags": sorted({tag for event in events for tag in event.tags}, key=str.casefold),
             "types": sorted({event.type for event in events}),
             "topics": sorted(topic for topic, _ in topics.most_common(_MAX_SUGGESTED_TOPICS)),
         }
