@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from pyoxigraph import Literal
+from pyoxigraph import Literal, NamedNode
 
 from ontoextract.domain.domain import Domain
 from ontoextract.events.event import SCI
@@ -58,7 +58,7 @@ def _listed_facts(found: SeriesEvents, event: SiteEvent, year: int) -> Iterator[
     yield Fact(LISTED_RECORD, SCI.inSeries, _SERIES)
     yield Fact(_SERIES, RDF.type, SCI.EventSeries)
     names = (series.name, *(edition.series_name for edition in found.editions.values()))
-    texts = {
+    texts: dict[NamedNode, Sequence[str | None]] = {
         SCI.acronym: [series.acronym],
         _NAME: [next(filter(None, names), None)],
         SCI.dblpKey: [series.dblp],
