@@ -292,6 +292,8 @@ class Store:
         to: StrPath | None = None,
         site: StrPath | None = None,
         merge: StrPath | None = None,
+        new_series: bool = True,
+        update: StrPath | None = None,
         search: str = "",
         topic: str = "",
         country: str = "",
@@ -307,7 +309,8 @@ class Store:
         """Return the graph in this format, or write it `to` a file, or write a static `site` to a folder."""
         filter_ = EventFilter(search, topic, country, type, from_, until, open, rank, tag, dblp)
         format_ = parse_choice(ExportFormat, format, "format")
-        request = export.ExportRequest(format_, filter_, Path(merge) if merge else None, _text(domain))
+        merged, updated = (Path(path) if path else None for path in (merge, update))
+        request = export.ExportRequest(format_, filter_, merged, _text(domain), updated, new_series)
         if site is None:
             return (
                 export.export_file(self.folder, request, Path(to)) if to else export.export_text(self.folder, request)

@@ -18,7 +18,9 @@ from ontoextract.errors import OntoextractError, UsageError
 from ontoextract.events.catalog import find_events_domain
 from ontoextract.events.event import Event
 from ontoextract.events.event_filter import EventFilter
+from ontoextract.events.trackers.citations import read_citations
 from ontoextract.events.trackers.tracker_export import export_tracker
+from ontoextract.events.trackers.tracker_update import update_tracker
 from ontoextract.rdf.serialization import write_rdf
 from ontoextract.services.event_exporter import EventExporter
 from ontoextract.services.options import ExportFormat
@@ -41,11 +43,25 @@ class ExportRequest:
     merge: Path | None = None
     """A tracker's existing file. The export is then that file with its gaps filled."""
     domain: str | None = None
+    update: Path | None = None
+    """A tracker's file or checkout, to change in place. The export is then a summary of the changes."""
+    new_series: bool = True
+    """Whether a merge adds series that the file does not have."""
 
     def check_for_site(self) -> None:
         """Raise a UsageError if anything is asked for that a static site cannot honour."""
         if self != ExportRequest(domain=self.domain):
             raise UsageError("--site writes the whole graph in every format: give no --format, --merge or filter")
+
+    def check(self) -> None:
+        """Raise a UsageError if the options contradict each other."""
+        for option, path in (("--merge", self.merge), ("--update", self.update)):
+            if path and self.format not in _TRACKER_FORMATS:
+                raise UsageError(f"{option} needs --format {' or '.join(_TRACKER_FORMATS)}")
+        if self.merge and self.update:
+            raise UsageError("give either --merge or --update")
+        if not self.new_series and not self.merge and not self.update:
+            raise UsageError("--no-new-series needs --merge")
 
 
 @dataclass(frozen=True)
@@ -98,15 +114,17 @@ class _Export:
 
 def export(store: Path, request: ExportRequest, output: IO[bytes]) -> list[str]:
     """Write the export to `output`, in UTF-8. Return notes on what a tracker's maintainer should check."""
-    if request.merge and request.format not in _TRACKER_FORMATS:
-        raise UsageError(f"--merge needs --format {' or '.join(_TRACKER_FORMATS)}")
+    request.check()
     if request.filter != EventFilter() and request.format not in _FILTERABLE_FORMATS:
         raise UsageError(
             f"--format {request.format} always holds the whole graph: filters are for {', '.join(_FILTERABLE_FORMATS)}"
         )
     with open_snapshot(store) as snapshot:
         job = _Export(request, store, snapshot, store_domains(store, request.domain), output)
-        _WRITERS[request.format](job)
+        if request.update:
+            _update_tracker(job, request.update)
+        else:
+            _WRITERS[request.format](job)
     return job.notes
 
 
@@ -166,9 +184,21 @@ def _write_calendar(job: _Export) -> None:
 
 def _write_tracker(job: _Export) -> None:
     events = job.events(f"--format {job.request.format}")
-    text, notes = export_tracker(job.request.format, events, job.request.merge)
+    text, notes = export_tracker(job.request.format, events, job.request.merge, new_series=job.request.new_series)
     job.write(text)
     job.notes.extend(notes)
+
+
+def _update_tracker(job: _Export, path: Path) -> None:
+    exporter = job.event_exporter("--update")
+    events = job.request.filter.select(exporter.whole_events.values(), datetime.now(UTC))
+    domain = find_events_domain(job.domains)
+    merged = MergedRecords(job.snapshot, domain) if domain else None
+    update = update_tracker(
+        job.request.format, path, events, lambda event: read_citations(job.snapshot, merged, event) if merged else {}
+    )
+    job.write(update.summary)
+    job.notes.extend(update.notes)
 
 
 _WRITERS: dict[ExportFormat, Callable[[_Export], None]] = {

@@ -83,7 +83,7 @@ def test_a_missing_file_is_named(tmp_path):
 
 @pytest.mark.parametrize("saved", [KEPT, "\ufeff" + KEPT.replace("\n", "\r\n")])
 def test_a_file_that_agrees_comes_back_as_it_was(merged, saved):
-    assert merged(CCF, saved, quill()) == (KEPT, [])
+    assert merged(CCF, saved, quill()) == (saved, [])
 
 
 def test_a_disagreement_is_reported_and_the_tracker_s_value_kept(merged):

@@ -31,6 +31,13 @@ def export(
     merge: Annotated[
         Path | None, typer.Option(metavar="EXISTING.yml", help="Print this tracker file with its gaps filled.")
     ] = None,
+    no_new_series: Annotated[
+        bool, typer.Option("--no-new-series", help="With --merge, leave out the series that the file does not have.")
+    ] = False,
+    update: Annotated[
+        Path | None,
+        typer.Option(metavar="PATH", help="Apply sure extensions and new editions to this tracker file or checkout."),
+    ] = None,
     site: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write a static site there: pages, RDF, dumps and calendar.")
     ] = None,
@@ -55,7 +62,8 @@ def export(
     Example:
       ontoextract export --format turtle > events.ttl
       ontoextract export --format ics --open --topic "machine learning" > deadlines.ics
-      ontoextract export --format ccf-deadlines --search quill --merge quill.yml > merged.yml
+      ontoextract export --format ccf-deadlines --merge quill.yml --no-new-series > merged.yml
+      ontoextract export --format ccf-deadlines --update ccf-deadlines/ > pull-request.md
       ontoextract export --site public/
     """
     from ontoextract.events.event_filter import EventFilter
@@ -63,7 +71,7 @@ def export(
 
     first_day, last_day = (time.date() if time else None for time in (first, last))
     filter_ = EventFilter(search, topic, country, type_, first_day, last_day, is_open, rank, tag, dblp)
-    request = service.ExportRequest(format_, filter_, merge, domain)
+    request = service.ExportRequest(format_, filter_, merge, domain, update, not no_new_series)
     if site:
         from ontoextract.web.static_site import export_site
 

@@ -23,12 +23,12 @@ def write_markdown(alerts: Sequence[Alert]) -> str:
     sections = []
     for series, of_series in groupby(alerts, key=lambda alert: alert.series):
         lines = [line for alert in of_series for line in _alert_lines(alert)]
-        sections.append("\n".join((f"### {_text(series)}", "", *lines, "")))
+        sections.append("\n".join((f"### {markdown_text(series)}", "", *lines, "")))
     return "\n".join(sections)
 
 
 def _alert_lines(alert: Alert) -> Iterator[str]:
-    yield f"- **{alert.alert}** {_text(alert.message)}"
+    yield f"- **{alert.alert}** {markdown_text(alert.message)}"
     if evidence := _evidence(Citation(quote=alert.quote, source=alert.source)):
         yield f"  - {evidence}"
     yield from (f"  - {_evidence(detail)}" for detail in alert.details)
@@ -36,19 +36,19 @@ def _alert_lines(alert: Alert) -> Iterator[str]:
 
 def _evidence(citation: Citation) -> str:
     link, quote = safe_link(citation.source), printable(citation.quote or "")
-    parts = (_text(citation.text or ""), quote and _code_span(quote), link and f"<{link}>")
+    parts = (markdown_text(citation.text or ""), quote and code_span(quote), link and f"<{link}>")
     return " · ".join(filter(None, parts))
 
 
-def _text(text: str) -> str:
+def markdown_text(text: str) -> str:
     """Return the text on one line, with each word that could be markup in a code span."""
     return " ".join(
-        _code_span(word) if _ACTIVE.search(word) or (index == 0 and _BLOCK_MARKER.fullmatch(word)) else word
+        code_span(word) if _ACTIVE.search(word) or (index == 0 and _BLOCK_MARKER.fullmatch(word)) else word
         for index, word in enumerate(printable(text).split())
     )
 
 
-def _code_span(text: str) -> str:
+def code_span(text: str) -> str:
     """Return a code span whose fence is longer than any run of backticks in the text (CommonMark §6.1)."""
     longest = max(map(len, re.findall("`+", text)), default=0)
     fence, padding = "`" * (longest + 1), " " if longest else ""

@@ -55,13 +55,26 @@ class GapFiller:
     def report(self, message: str) -> None:
         self._report_lines.append(f"{self.event.title}: {message}")
 
+    def begin_edition(self, previous: YamlMap | None) -> None:
+        """Note that the event is new to the tracker. `previous` is the latest edition that it has."""
+
+    def inherit(self, edition: YamlMap, *keys: str) -> None:
+        """Copy these keys from the previous edition to a new one. A merge writes only what the store says."""
+
+    def require(self, edition: YamlMap, key: str, *, inherited: bool = False) -> None:
+        """Give a new edition a key that the tracker's validation requires. A merge leaves that to a person."""
+
+    def may_add(self, deadlines: Sequence[Deadline], unmatched: Sequence[YamlMap]) -> bool:
+        """Return whether to add an item with these deadlines, beside the edition's items that match none of ours."""
+        return True
+
     def report_missing(self, keys: Sequence[str]) -> None:
         if keys:
             self.report(f"to fill in: {', '.join(dict.fromkeys(keys))}")
 
     def fill(self, entry: YamlMap, key: str, value: object, agree: Agreement | None = words_agree) -> None:
         """Set a key that is blank, or else report if its value disagrees. With `agree=None`, any value is accepted."""
-        if value is None or value == "":
+        if value in (None, "", []):
             return
         if is_blank(entry.get(key)):
             entry[key] = to_scalar(value)
@@ -108,6 +121,17 @@ def entries_with_acronym(entries: Iterable[YamlMap], event: Event, name_key: str
     acronym, name_words = _compact(event.acronym or ""), set(words(event.name or ""))
     matching = (entry for entry in entries if _compact(str(entry["title"])) == acronym)
     return sorted(matching, key=lambda entry: -len(name_words.intersection(words(str(entry.get(name_key))))))
+
+
+def ranks_by_ranking(event: Event) -> dict[str, str]:
+    """Return the ranks of the event's series, such as `{"core": "A*"}` for `CORE A*`."""
+    parts = (rank.rpartition(" ") for rank in event.ranks)
+    return {ranking.lower(): rank for ranking, _, rank in parts if ranking}
+
+
+def latest_edition(editions: Iterable[YamlMap]) -> YamlMap | None:
+    dated = (edition for edition in editions if str(edition.get("year")).isdecimal())
+    return max(dated, key=lambda edition: int(edition["year"]), default=None)
 
 
 def format_tracker_dates(event: Event) -> str | None:

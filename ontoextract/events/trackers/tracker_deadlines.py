@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -12,7 +13,7 @@ REBUTTAL_START = "rebuttal start"
 """A kind of deadline that only the trackers have. Our records hold a rebuttal as one period."""
 _END_OF_DAY = time(23, 59, 59)
 _MAX_OFFSET_HOURS = 12
-_MAX_EXTENSION_DAYS = 45
+MAX_EXTENSION_DAYS = 45
 """Two dates that are farther apart are taken for two rounds, not for one deadline that moved."""
 _UTC_OFFSET = re.compile(r"(?:UTC|GMT)(?:(?P<sign>[+-])(?P<hours>\d\d?)(?::?(?P<minutes>\d\d))?)?")
 _ZONE_ALIASES = {"AOE": "UTC-12", "PT": "America/Los_Angeles", "PST": "UTC-8", "PDT": "UTC-7"}
@@ -23,11 +24,38 @@ def main_deadlines(event: Event) -> list[Deadline]:
 
     Those that are held back are included, so that no other track or round takes their place.
     """
-    deadlines = sorted([*event.deadlines, *event.held_back], key=lambda deadline: deadline.closes)
+    deadlines = sorted(_without_repeats([*event.deadlines, *event.held_back]), key=lambda deadline: deadline.closes)
     main = [deadline for deadline in deadlines if deadline.track_key == MAIN_TRACK]
     if any(deadline.kind in ("abstract", "submission") for deadline in main):
         return main
     return deadlines
+
+
+def _without_repeats(deadlines: list[Deadline]) -> list[Deadline]:
+    """Drop what one page gives without a round and another as a round's deadline. The later or the surer one stays."""
+    kept = [deadline for deadline in deadlines if deadline.round]
+    for deadline in deadlines:
+        if deadline.round:
+            continue
+        twin = next((other for other in kept if other.round and _is_restated(deadline, other)), None)
+        if twin is None:
+            kept.append(deadline)
+        elif twin.date in deadline.replaces or (twin.date == deadline.date and not twin.is_confirmed):
+            kept[kept.index(twin)] = replace(deadline, round=twin.round)
+        elif twin.date == deadline.date:
+            kept[kept.index(twin)] = replace(twin, replaces=tuple(sorted({*twin.replaces, *deadline.replaces})))
+    return kept
+
+
+def _is_restated(first: Deadline, second: Deadline) -> bool:
+    if (first.kind, first.track_key) != (second.kind, second.track_key):
+        return False
+    return first.date in (second.date, *second.replaces) or second.date in first.replaces
+
+
+def replaces_day(deadline: Deadline, day: date) -> bool:
+    """Return whether the deadline was moved from this day. A tracker's zone may put that on the day before or after."""
+    return any(abs((day - earlier).days) <= 1 for earlier in deadline.replaces)
 
 
 def tracker_zone_name(deadline: Deadline) -> str | None:
@@ -68,7 +96,7 @@ def local_time(deadline: Deadline, zone: tzinfo | None) -> datetime:
 
 def is_same_deadline(tracker_value: object, deadline: Deadline, zone: tzinfo | None) -> bool:
     """Return whether both agree to the minute. If the call states no time, the same day is enough."""
-    theirs, ours = _parse_time(tracker_value), local_time(deadline, zone)
+    theirs, ours = parse_time(tracker_value), local_time(deadline, zone)
     if not theirs:
         return False
     if abs(theirs - ours) <= timedelta(minutes=1):
@@ -76,30 +104,35 @@ def is_same_deadline(tracker_value: object, deadline: Deadline, zone: tzinfo | N
     return not deadline.time and theirs.date() == ours.date()
 
 
-def match_items(days: Sequence[date], items: Sequence[YamlMap], date_key: str) -> list[YamlMap | None]:
-    """Return, for each of our dates, the tracker's item for the same deadline, or None if it has none.
+def match_items(deadlines: Sequence[Deadline], items: Sequence[YamlMap], date_key: str) -> list[YamlMap | None]:
+    """Return, for each of our deadlines, the tracker's item for the same deadline, or None if it has none.
 
-    The closest pairs are matched first. A date that is left over takes an item that has no date yet.
+    An item on a day that the deadline replaces is matched first, and then the closest pairs. A deadline that is left
+    over takes an item that has no date yet.
     """
-    if len(days) == len(items) == 1:
+    if len(deadlines) == len(items) == 1:
         return [items[0]]
-    item_days = {
-        index: parsed.date() for index, item in enumerate(items) if (parsed := _parse_time(item.get(date_key)))
-    }
+    item_days = {index: parsed.date() for index, item in enumerate(items) if (parsed := parse_time(item.get(date_key)))}
     pairs = sorted(
-        (abs((day - item_day).days), day_index, item_index)
-        for day_index, day in enumerate(days)
+        (1 if replaces_day(deadline, item_day) else abs((deadline.date - item_day).days), day_index, item_index)
+        for day_index, deadline in enumerate(deadlines)
         for item_index, item_day in item_days.items()
     )
     matches: dict[int, int] = {}
     for distance, day_index, item_index in pairs:
-        if distance <= _MAX_EXTENSION_DAYS and day_index not in matches and item_index not in matches.values():
+        if distance <= MAX_EXTENSION_DAYS and day_index not in matches and item_index not in matches.values():
             matches[day_index] = item_index
     undated = (item for index, item in enumerate(items) if index not in item_days)
-    return [items[matches[index]] if index in matches else next(undated, None) for index in range(len(days))]
+    return [items[matches[index]] if index in matches else next(undated, None) for index in range(len(deadlines))]
 
 
-def _parse_time(value: object) -> datetime | None:
+def unmatched_items(items: Sequence[YamlMap], matches: Sequence[YamlMap | None]) -> list[YamlMap]:
+    """Return the tracker's items that are none of our deadlines."""
+    return [item for item in items if not any(item is match for match in matches)]
+
+
+def parse_time(value: object) -> datetime | None:
+    """Return a tracker's date and time, or None for a placeholder or anything else."""
     try:
         return datetime.fromisoformat(" ".join(str(value).split())).replace(tzinfo=None)
     except ValueError:
