@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import date, datetime, time
 from typing import TypeVar
 
-from pyoxigraph import NamedNode
+from pyoxigraph import DefaultGraph, NamedNode
 
 from ontoextract.claims.record_views import Json
 from ontoextract.domain.domain import Domain
@@ -12,12 +12,14 @@ from ontoextract.domain.folders import SHIPPED
 from ontoextract.domain.graph.views import Views
 from ontoextract.events.event import SCI, Deadline, Event
 from ontoextract.rdf.facts import SURE
+from ontoextract.rdf.namespaces import OWL
 from ontoextract.rdf.turtle import Triples
 from ontoextract.store.format_1 import EvidenceFromClaims
 from ontoextract.store.record_scan import scan_records
 from ontoextract.store.snapshots.pointer import Snapshot
 
 Parsed = TypeVar("Parsed")
+_DBLP_STREAMS = "https://dblp.org/streams/"
 
 # Only these keys are read. The committee, above all, is most of a graph and no list of events needs it.
 _EVENT_KEYS = frozenset(
@@ -55,10 +57,23 @@ def read_events(snapshot: Snapshot, domain: Domain) -> list[Event]:
     # The shipped view is used even for a copy of the domain, whose own view may have other keys.
     views = Views(Triples([SHIPPED / "shapes" / "science" / "views.ttl"]), domain.ontology)
     records = scan_records(snapshot.graph, views, domain.ontology, SCI.ScientificEvent, _EVENT_KEYS)
+    base = snapshot.pointer.base
     events = (
-        _build_event(record, snapshot.pointer.base, set(_confirmed_deadlines(snapshot, record))) for record in records
+        _build_event(record, base, set(_confirmed_deadlines(snapshot, record)), _dblp_key(snapshot, record))
+        for record in records
     )
     return sorted(events, key=lambda event: event.path)
+
+
+def _dblp_key(snapshot: Snapshot, record: Json) -> str | None:
+    """Return the dblp key of an event's series: that of the watch list, or else the one that `link` attached."""
+    if "series" not in record:
+        return None
+    if listed := record["series"].get("dblp"):
+        return str(listed)
+    links = snapshot.graph.quads_for_pattern(NamedNode(record["series"]["id"]), OWL.sameAs, None, DefaultGraph())
+    iris = (quad.object.value for quad in links if isinstance(quad.object, NamedNode))
+    return min((iri.removeprefix(_DBLP_STREAMS) for iri in iris if iri.startswith(_DBLP_STREAMS)), default=None)
 
 
 def _confirmed_deadlines(snapshot: Snapshot, record: Json) -> Iterator[str]:
@@ -74,7 +89,7 @@ def _confirmed_deadlines(snapshot: Snapshot, record: Json) -> Iterator[str]:
             yield deadline.value
 
 
-def _build_event(record: Json, base: str, confirmed: set[str]) -> Event:
+def _build_event(record: Json, base: str, confirmed: set[str], dblp: str | None) -> Event:
     deadlines = (
         _build_deadline(deadline, base, deadline["id"] in confirmed) for deadline in record.get("deadlines", ())
     )
@@ -95,7 +110,7 @@ def _build_event(record: Json, base: str, confirmed: set[str]) -> Event:
         home_page=record.get("homePage"),
         submission_link=record.get("submissionLink"),
         series=record["series"]["id"].removeprefix(base) if "series" in record else None,
-        dblp=record.get("series", {}).get("dblp"),
+        dblp=dblp,
         ranks=tuple(sorted(record.get("series", {}).get("ranks", ()))),
         tags=tuple(sorted(record.get("series", {}).get("tags", ()))),
         topics=sorted(record.get("topics", ()), key=str.casefold),

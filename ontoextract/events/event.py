@@ -97,7 +97,7 @@ class Event:
     series: str | None = None
     """The path of its series."""
     dblp: str | None = None
-    """Its series' key at dblp. This, the ranks and the tags come from the watch list."""
+    """Its series' key at dblp, from the watch list or from `link`. The ranks and the tags come from the watch list."""
     ranks: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
     topics: list[str] = field(default_factory=list)

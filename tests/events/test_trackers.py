@@ -1,15 +1,12 @@
-from dataclasses import replace
-from datetime import date, datetime, time
+from datetime import date, time
 
 import pytest
-from ruamel.yaml import YAML
 from support.quill_site import Keeper, save_site
+from support.trackers import AI, CCF, SAVED_AS, added_lines, broken_rules, due, load, quill
 
 from ontoextract.errors import OntoextractError
-from ontoextract.events.event import Deadline, Event
 from ontoextract.events.trackers.tracker_export import export_tracker
 
-CCF, AI = "ccf-deadlines", "ai-deadlines"
 KEPT = """\
 # Kept by hand
 - title: Quill
@@ -34,21 +31,6 @@ KEPT = """\
 - title: NIB
   confs: []
 """
-
-
-def due(instant="2027-03-05T23:59:59-12:00", kind="submission", **more):
-    moment = datetime.fromisoformat(instant)
-    return Deadline(kind, kind, moment.date(), instant=moment if moment.tzinfo else None, **more)
-
-
-def quill(*deadlines, **more):
-    days = (date(2027, 6, 14), date(2027, 6, 17))
-    event = Event("event/q", "Conference", "Conference on Quill Systems", "QUILL", 2027, *days, "Porto", "PT")
-    return replace(event, deadlines=list(deadlines or [due()]), **more)
-
-
-def load(text):
-    return YAML(typ="safe", pure=True).load("%YAML 1.1\n---\n" + text)
 
 
 @pytest.fixture
@@ -170,3 +152,77 @@ def test_a_broken_or_foreign_file_is_refused_in_a_line(merged, name, text, cause
     with pytest.raises(OntoextractError, match=cause) as caught:
         merged(name, text, quill())
     assert "\n" not in str(caught.value)
+
+
+ODD_LAYOUT = """\
+---
+-   title: NIB   # spaces kept
+    year: 2026
+    id: "nib26"
+    deadlines:
+      - { type: paper, label: Papers, date: '2026-01-09 23:59:59' }
+    tags:
+    - ink
+    start: 2026-06-08
+    venue: null
+    note: A note that is folded
+      over two lines.
+
+
+# The end
+"""
+
+
+@pytest.mark.parametrize("saved_as", SAVED_AS)
+def test_a_merge_of_nothing_changes_nothing(merged, saved_as):
+    assert merged(AI, saved_as(ODD_LAYOUT)) == (saved_as(ODD_LAYOUT), [])
+
+
+@pytest.mark.parametrize("saved_as", SAVED_AS)
+@pytest.mark.parametrize(("name", "kept"), [(CCF, KEPT), (AI, ODD_LAYOUT)], ids=[CCF, AI])
+def test_a_merge_only_adds_lines_and_keeps_their_ends(merged, name, kept, saved_as):
+    text, _ = merged(name, kept, quill(year=2028))
+    assert "id: quill28" in added_lines(kept, text)
+    assert merged(name, saved_as(kept), quill(year=2028))[0] == saved_as(text)
+
+
+def test_other_series_can_be_left_out(tmp_path):
+    keeper = Keeper(tmp_path / "store")
+    keeper("ingest", save_site(tmp_path / "site"))
+    (file := tmp_path / "nib.yml").write_text(ODD_LAYOUT)
+    assert "QUILL" in keeper("export", "--format", AI, "--merge", file).stdout
+    assert keeper("export", "--format", AI, "--merge", file, "--no-new-series").stdout == ODD_LAYOUT
+
+
+@pytest.mark.parametrize("second_round", ["2027-04-09", "2027-03-30"])
+def test_a_deadline_given_with_and_without_its_round_is_one_round(second_round):
+    rounds = [due("2026-11-20T23:59:59-12:00", round="1"), due(f"{second_round}T23:59:59-12:00", round="2")]
+    banner = due("2027-04-09T23:59:59-12:00", replaces=(date(2027, 3, 30),))
+    text, _ = export_tracker(CCF, [quill(*rounds, banner)])
+    assert load(text)[0]["confs"][0]["timeline"] == [
+        {"deadline": "2026-11-20 23:59:59", "comment": "round 1"},
+        {"deadline": "2027-04-09 23:59:59", "comment": "round 2"},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("label", "types"), [("Workshop Proposal Submission", ["submission", "paper"]), ("Papers", ["submission"])]
+)
+def test_the_label_tells_workshop_proposals_from_papers(merged, label, types):
+    item = f"{{type: submission, label: {label}, date: '2027-03-05 23:59:59', timezone: AoE}}"
+    text, _ = merged(AI, f"- title: QUILL\n  year: 2027\n  deadlines:\n  - {item}\n", quill())
+    assert [item["type"] for item in load(text)[0]["deadlines"]] == types
+
+
+def test_an_edition_without_dates_passes_the_rules_of_ai_deadlines():
+    text, report = export_tracker(AI, [quill(start=None, end=None)])
+    assert broken_rules(AI, text) == []
+    assert "date" in report[-1]
+
+
+def test_what_the_watch_list_says_completes_an_entry_of_ccf_deadlines():
+    assert broken_rules(CCF, export_tracker(CCF, [quill()])[0]) == ["sub", "rank", "dblp", "link"]
+    listed = quill(home_page="https://quill.example/", dblp="conf/quill", ranks=("CCF B", "CORE C+"), tags=("db",))
+    text, report = export_tracker(CCF, [listed])
+    assert (broken_rules(CCF, text), report) == ([], [])
+    assert [load(text)[0][key] for key in ("sub", "rank", "dblp")] == ["DB", {"ccf": "B"}, "quill"]

@@ -48,6 +48,8 @@ _COPY_KEY_BY_KIND = {
 }
 """Some entries repeat an item of `deadlines` under these keys."""
 _OTHER_CALL = re.compile(r"workshop|tutorial|proposal|special session|competition|challenge|panel|doctoral")
+_OTHER_STEP = re.compile(r"video|paper registration")
+"""Steps that have the type of another, as the registration of a paper has that of the attendees'."""
 _OTHER_TRACK = re.compile(r"demo|poster|industr|short|late.breaking|journal|student|artifact|supplement|commit")
 _MAIN_TRACK = re.compile(r"\b(?:main|full|long|regular)\b")
 _COUNTRY_ABBREVIATIONS = {"US": "USA", "GB": "UK", "AE": "UAE"}
@@ -83,8 +85,8 @@ def merge_event(entries: list[YamlMap], filler: GapFiller, owners: dict[int, str
         entries.append(edition)
     owners[id(edition)] = event.path
     filler.fill_id(edition, entries)
-    filler.fill(edition, "full_name", event.name)
     filler.inherit(edition, "full_name")
+    filler.fill(edition, "full_name", event.name)
     filler.fill(edition, "link", safe_link(event.home_page), links_agree)
     missing = _merge_deadlines(edition, filler)
     filler.fill(edition, "date", format_tracker_dates(event), dates_agree)
@@ -99,8 +101,8 @@ def merge_event(entries: list[YamlMap], filler: GapFiller, owners: dict[int, str
     filler.inherit(edition, "tags")
     filler.fill(edition, "tags", list(event.tags), agree=None)
     rankings = ", ".join(f"{ranking.upper()}: {rank}" for ranking, rank in ranks_by_ranking(event).items())
-    filler.fill(edition, "rankings", rankings, agree=None)
     filler.inherit(edition, "rankings", "era_rating")
+    filler.fill(edition, "rankings", rankings)
     filler.report_missing(blank_keys(edition, "full_name", "link", "date", "city", "country", "tags") + missing)
 
 
@@ -146,7 +148,7 @@ def _merge_deadlines(edition: YamlMap, filler: GapFiller) -> list[str]:
 def _is_ours(item: YamlMap, event: Event) -> bool:
     """Return whether an item is about the call that we write. Only its label tells workshop proposals from papers."""
     label = str(item.get("label") or "").lower()
-    others = _OTHER_CALL.findall(label)
+    others = _OTHER_CALL.findall(label) + _OTHER_STEP.findall(label)
     if not _MAIN_TRACK.search(label):
         others += _OTHER_TRACK.findall(label)
     ours = " ".join([event.type, *(deadline.qualifier for deadline in main_deadlines(event))]).lower()

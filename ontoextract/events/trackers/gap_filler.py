@@ -7,7 +7,7 @@ from ontoextract.common.text import words
 from ontoextract.common.urls import is_under, site_path
 from ontoextract.events.event import Deadline, Event
 from ontoextract.events.formatting import format_date
-from ontoextract.events.trackers.tracker_deadlines import is_same_deadline, local_time, parse_tracker_zone
+from ontoextract.events.trackers.tracker_deadlines import UNKNOWN_ZONE, is_same_deadline, local_time, parse_tracker_zone
 from ontoextract.events.trackers.yaml_file import YamlMap, add_comment, to_scalar
 
 TBD = "TBD"
@@ -84,13 +84,13 @@ class GapFiller:
     def fill_deadline(self, entry: YamlMap, key: str, deadline: Deadline, zone_name: object) -> None:
         """Set or compare a deadline, in the time zone that the tracker gives for this key."""
         zone, name = parse_tracker_zone(zone_name), deadline.title.lower()
-        theirs, ours = entry.get(key), str(local_time(deadline, zone))
+        theirs, ours = entry.get(key), str(deadline.date if zone_name == UNKNOWN_ZONE else local_time(deadline, zone))
         if self.event.withholds(deadline.path):
             self.report(f"held back: {name}, because it is unconfirmed")
         elif deadline.is_approximate:
             if is_blank(theirs):
                 self.report(f"to fill in: {name}, because the call only says about {format_date(deadline.date)}")
-        elif deadline.instant and not zone and not is_blank(zone_name):
+        elif deadline.instant and not zone and not is_blank(zone_name) and zone_name != UNKNOWN_ZONE:
             self.report(f"to check: {name} is {ours} {deadline.zone}, and the timezone '{zone_name}' is unknown")
         elif is_blank(theirs):
             entry[key] = to_scalar(ours)

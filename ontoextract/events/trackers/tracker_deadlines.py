@@ -11,6 +11,8 @@ from ontoextract.events.trackers.yaml_file import YamlMap
 
 REBUTTAL_START = "rebuttal start"
 """A kind of deadline that only the trackers have. Our records hold a rebuttal as one period."""
+UNKNOWN_ZONE = "Unknown"
+"""A `timezone` under which ccf-deadlines allows only days, without a time."""
 _END_OF_DAY = time(23, 59, 59)
 _MAX_OFFSET_HOURS = 12
 MAX_EXTENSION_DAYS = 45
@@ -95,13 +97,18 @@ def local_time(deadline: Deadline, zone: tzinfo | None) -> datetime:
 
 
 def is_same_deadline(tracker_value: object, deadline: Deadline, zone: tzinfo | None) -> bool:
-    """Return whether both agree to the minute. If the call states no time, the same day is enough."""
+    """Return whether both agree to the minute. If either states no time, the same day is enough."""
     theirs, ours = parse_time(tracker_value), local_time(deadline, zone)
     if not theirs:
         return False
     if abs(theirs - ours) <= timedelta(minutes=1):
         return True
-    return not deadline.time and theirs.date() == ours.date()
+    return (not deadline.time or is_day(tracker_value)) and theirs.date() == ours.date()
+
+
+def is_day(tracker_value: object) -> bool:
+    """Return whether a tracker's value is a day without a time."""
+    return bool(re.fullmatch(r"\d{4}-\d\d-\d\d", str(tracker_value)))
 
 
 def match_items(deadlines: Sequence[Deadline], items: Sequence[YamlMap], date_key: str) -> list[YamlMap | None]:

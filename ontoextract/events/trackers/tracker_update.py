@@ -16,7 +16,7 @@ from ontoextract.events.trackers.gap_filler import entries_with_acronym
 from ontoextract.events.trackers.tracker_deadlines import main_deadlines
 from ontoextract.events.trackers.tracker_formats import FORMATS, TrackerFormat, read_tracker_files
 from ontoextract.events.trackers.updater import TrackerChange, Updater
-from ontoextract.events.trackers.yaml_file import TrackerFile, YamlMap, replace_file
+from ontoextract.events.trackers.yaml_file import TrackerFile, YamlMap
 
 _COMMON_WORDS = frozenset(
     words("acm ieee annual international european conference symposium workshop meeting the on of and in for")
@@ -58,11 +58,17 @@ def update_tracker(
         if updater.changes and file.path:
             name = file.path.relative_to(path) if path.is_dir() else Path(path.name)
             sections.setdefault(file, []).append(_section(event, name, updater.changes))
-    # Every text is made before any is written, so that a file which cannot be edited leaves the checkout as it was.
-    texts = {file.path: _utf8_text(file) for file in sections if file.path}
-    for file_path, text in texts.items():
-        replace_file(file_path, text)
-    return TrackerUpdate("\n".join(section for own in sections.values() for section in own), notes)
+    summary = []
+    for file, own_sections in sections.items():
+        try:
+            file.save()
+        except OntoextractError as error:
+            if not path.is_dir():
+                raise
+            notes.append(f"left out: {error}")
+        else:
+            summary += own_sections
+    return TrackerUpdate("\n".join(summary), notes)
 
 
 def _find_file(
@@ -122,12 +128,6 @@ def _is_wanted(updater: Updater, editions: Iterable[YamlMap]) -> bool:
     if is_new and not has_sure_deadline:
         updater.report("held back: the new edition, because it has no sure or checked deadline")
     return has_sure_deadline or not is_new
-
-
-def _utf8_text(file: TrackerFile) -> str:
-    if not file.is_utf8:
-        raise OntoextractError(f"{file.path}: cannot be edited: it is not in UTF-8, which the tracker needs")
-    return file.dump()
 
 
 def _section(event: Event, file_name: Path, changes: list[TrackerChange]) -> str:

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import datetime, timedelta, tzinfo
+from datetime import date, datetime, timedelta, tzinfo
 from typing import NamedTuple
 
-from ontoextract.events.event import SUBMISSION_KINDS, Deadline, Event
+from ontoextract.common.text import words
+from ontoextract.events.event import MAIN_TRACK, SUBMISSION_KINDS, Deadline, Event
 from ontoextract.events.trackers.citations import CitedValue
 from ontoextract.events.trackers.gap_filler import TBD, Agreement, GapFiller, is_blank, words_agree
 from ontoextract.events.trackers.tracker_deadlines import (
     MAX_EXTENSION_DAYS,
+    UNKNOWN_ZONE,
+    is_day,
     is_same_deadline,
     local_time,
     parse_time,
@@ -73,6 +76,9 @@ class Updater(GapFiller):
         if not any(other.is_confirmed and not other.is_approximate for other in deadlines):
             self.report(f"held back: {name}, because it is unconfirmed or vague")
             return False
+        if not self._is_new and deadline.track_key != MAIN_TRACK:
+            self._report_other_track(deadline)
+            return False
         if unmatched:
             self.report(f"to check: {name} is on {deadline.date}, which is far from the dates in the file")
             return False
@@ -100,7 +106,11 @@ class Updater(GapFiller):
     def fill_deadline(self, entry: YamlMap, key: str, deadline: Deadline, zone_name: object) -> None:
         before = entry.get(key)
         zone = parse_tracker_zone(zone_name)
-        is_comparable = zone or not deadline.instant
+        if not self._is_new and not _is_of_track(entry, before, deadline):
+            if not is_same_deadline(before, deadline, zone):
+                self._report_other_track(deadline)
+            return
+        is_comparable = zone or not deadline.instant or zone_name == UNKNOWN_ZONE
         is_sure = not self.event.withholds(deadline.path) and not deadline.is_approximate
         if is_sure and is_comparable and (extended := _extended_time(before, deadline, zone)):
             entry[key] = str(extended)
@@ -110,8 +120,13 @@ class Updater(GapFiller):
             super().fill_deadline(entry, key, deadline, zone_name)
         if entry.get(key) != before:
             verb = "is" if is_blank(before) else f"extended from {_to_the_minute(before)} to"
-            text = f"{deadline.title.lower()} {verb} {_to_the_minute(entry[key])} {zone_name or ''}".strip()
+            text = f"{deadline.title.lower()} {verb} {_to_the_minute(entry[key])}"
+            if zone:
+                text += f" {zone_name}" if deadline.instant else f" {zone_name} (the call states no time zone)"
             self.changes.append(TrackerChange(text, self._citations.get(deadline.path)))
+
+    def _report_other_track(self, deadline: Deadline) -> None:
+        self.report(f"to check: {deadline.title.lower()} is on {deadline.date}, and may not be the file's track")
 
     def fill_id(self, edition: YamlMap, all_editions: Iterable[YamlMap]) -> None:
         """Give a new edition the id of the one before it with the new year, so that `fern2027` follows `fern2026`."""
@@ -126,19 +141,31 @@ class Updater(GapFiller):
         self._taken_ids.add(edition["id"])
 
 
+def _is_of_track(item: YamlMap, tracker_value: object, deadline: Deadline) -> bool:
+    """Return whether a tracker's item may be this deadline. It is the main track's unless something shows otherwise."""
+    if deadline.track_key == MAIN_TRACK:
+        return True
+    theirs = parse_time(tracker_value)
+    label = words(str(item.get("comment") or item.get("label") or ""))
+    is_named = set(words(deadline.track or deadline.track_key)) <= set(label)
+    return is_named or bool(theirs and replaces_day(deadline, theirs.date()))
+
+
 def _to_the_minute(tracker_value: object) -> str:
-    return f"{parse_time(tracker_value):%Y-%m-%d %H:%M}"
+    return str(tracker_value) if is_day(tracker_value) else f"{parse_time(tracker_value):%Y-%m-%d %H:%M}"
 
 
-def _extended_time(tracker_value: object, deadline: Deadline, zone: tzinfo | None) -> datetime | None:
-    """Return the time to write if the deadline is an extension of the tracker's, and otherwise None."""
+def _extended_time(tracker_value: object, deadline: Deadline, zone: tzinfo | None) -> date | None:
+    """Return the day or time to write if the deadline is an extension of the tracker's, and otherwise None."""
     theirs, ours = parse_time(tracker_value), local_time(deadline, zone)
     if not theirs:
         return None
-    if not deadline.instant and not deadline.time:
-        ours = datetime.combine(deadline.date, theirs.time())
+    if is_day(tracker_value) or (not deadline.instant and not deadline.time):
+        ours = datetime.combine(ours.date(), theirs.time())
     is_later = ours - theirs >= _LEAST_EXTENSION or (
         ours - theirs > timedelta(minutes=1) and theirs.date() < deadline.date
     )
     is_same_round = (ours - theirs).days <= MAX_EXTENSION_DAYS or replaces_day(deadline, theirs.date())
-    return ours if is_later and is_same_round else None
+    if not is_later or not is_same_round:
+        return None
+    return ours.date() if is_day(tracker_value) else ours

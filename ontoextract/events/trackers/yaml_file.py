@@ -20,7 +20,7 @@ YamlMap = dict[str, Any]
 
 
 class TrackerFile:
-    """The entries of a tracker's file. Change `entries` in place, then call `dump`."""
+    """The entries of a tracker's file. Change `entries` in place, then call `dump` or `save`."""
 
     def __init__(
         self, path: Path | None, format_name: str, list_indent: int, find_problem: Callable[[YamlMap], str | None]
@@ -34,7 +34,7 @@ class TrackerFile:
             raise OntoextractError(f"{path}: {error.strerror}") from None
         self._mark = "\N{BYTE ORDER MARK}" if content.startswith(codecs.BOM_UTF8) else ""
         self._text = decode(content)
-        self.is_utf8 = (self._mark + self._text).encode() == content
+        self._is_utf8 = (self._mark + self._text).encode() == content
         self.entries: list[YamlMap] = self._parse(self._text)
         if not is_list_of_maps(self.entries):
             raise OntoextractError(f"{path}: not in the {format_name} format, which is a list of entries")
@@ -43,13 +43,9 @@ class TrackerFile:
                 raise OntoextractError(f"{path}: not in the {format_name} format: entry {number} {problem}")
         self._original: list[YamlMap] = copy.deepcopy(self.entries)
 
-    @property
-    def is_changed(self) -> bool:
-        return self.entries != self._original
-
     def dump(self) -> str:
         """Return the file's text, with the changes that were made to `entries`. Other lines stay as they are."""
-        if self._text and not self.is_changed:
+        if self._text and self.entries == self._original:
             return self._mark + self._text
         try:
             text = edit_yaml(self._text, self._original, self.entries, self._list_indent)
@@ -58,6 +54,21 @@ class TrackerFile:
         except (ValueError, YAMLError) as error:
             raise OntoextractError(f"{self.path}: cannot be edited: {printable(str(error))}") from None
         return self._mark + text
+
+    def save(self) -> None:
+        """Replace the file that was read with `dump()`, in one step, and keep its permissions."""
+        assert self.path
+        if not self._is_utf8:
+            raise OntoextractError(f"{self.path}: cannot be edited: it is not in UTF-8, which the tracker needs")
+        content, path = self.dump().encode(), self.path.resolve()
+        pending = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+        try:
+            pending.write_bytes(content)
+            shutil.copymode(path, pending)
+            pending.replace(path)
+        except OSError as error:
+            pending.unlink(missing_ok=True)
+            raise OntoextractError(f"{self.path}: cannot be written: {error.strerror}") from None
 
     def _parse(self, text: str) -> Any:
         try:
@@ -68,18 +79,6 @@ class TrackerFile:
             where = f", line {mark.line + 1}" if mark else ""
             raise OntoextractError(f"{self.path}{where}: not valid YAML: {printable(str(problem))}") from None
         return [] if parsed is None else parsed
-
-
-def replace_file(path: Path, text: str) -> None:
-    """Replace a file's content in one step, and keep its permissions."""
-    path = path.resolve()
-    pending = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    try:
-        pending.write_bytes(text.encode())
-        shutil.copymode(path, pending)
-        pending.replace(path)
-    finally:
-        pending.unlink(missing_ok=True)
 
 
 def is_list_of_maps(value: object) -> bool:
