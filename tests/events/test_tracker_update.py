@@ -107,12 +107,12 @@ def test_a_new_edition_only_adds_lines_and_passes_the_tracker_s_rules(updated, n
         (quill(due("2027-02-19T23:59:59-12:00")), "disagreement"),
         (quill(due("2027-06-01T23:59:59-12:00")), "disagreement"),
         (quill(due(track_key="demo", track="Demos")), "may not be the file's track"),
+        (quill(due("2027-02-26"), due("2027-04-30", round="2")), "may not be the file's track"),
         (quill(status="cancelled"), "it is cancelled"),
         (quill(name="Quality in Llamas"), "left out"),
         (next_edition(due("2028-03-03T23:59:59-12:00", is_confirmed=False)), "held back"),
         (next_edition(due("2028-03-15", is_approximate=True)), "held back"),
     ],
-    ids=["unsure", "earlier", "far", "other track", "cancelled", "namesake", "unsure edition", "vague edition"],
 )
 def test_what_is_in_doubt_is_only_reported(updated, name, kept, event, note):
     text, summary, (line,) = updated(name, kept, event)

@@ -15,6 +15,7 @@ from ontoextract.events.trackers.tracker_deadlines import (
     is_day,
     is_same_deadline,
     local_time,
+    main_deadlines,
     parse_time,
     parse_tracker_zone,
     replaces_day,
@@ -76,7 +77,7 @@ class Updater(GapFiller):
         if not any(other.is_confirmed and not other.is_approximate for other in deadlines):
             self.report(f"held back: {name}, because it is unconfirmed or vague")
             return False
-        if not self._is_new and deadline.track_key != MAIN_TRACK:
+        if not self._is_new and (deadline.track_key != MAIN_TRACK or self._is_stray_round(deadline)):
             self._report_other_track(deadline)
             return False
         if unmatched:
@@ -124,6 +125,11 @@ class Updater(GapFiller):
             if zone:
                 text += f" {zone_name}" if deadline.instant else f" {zone_name} (the call states no time zone)"
             self.changes.append(TrackerChange(text, self._citations.get(deadline.path)))
+
+    def _is_stray_round(self, deadline: Deadline) -> bool:
+        """Return whether only some deadlines of this kind have a round. They are then likely those of two calls."""
+        rounds = [other.round for other in main_deadlines(self.event) if other.kind == deadline.kind]
+        return len(rounds) > 1 and not all(rounds)
 
     def _report_other_track(self, deadline: Deadline) -> None:
         self.report(f"to check: {deadline.title.lower()} is on {deadline.date}, and may not be the file's track")
