@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from pyoxigraph import NamedNode
 
+from ontoextract.claims.shacl import check_facts
 from ontoextract.claims.validation import Validator
 from ontoextract.domain.domain import Domain
 from ontoextract.domain.extractors.declarations import Wrapper
@@ -11,9 +12,9 @@ from ontoextract.extraction.fact_templates import NodeNames
 from ontoextract.extraction.infer import infer
 from ontoextract.extraction.page_extraction import PAGE_NODES
 from ontoextract.identity.merge import MergedEntity
-from ontoextract.identity.record_edits import Assignment, CorrectionError, RecordEditor
+from ontoextract.identity.record_edits import Assignment, CorrectionError, NodeTree, RecordEditor
 from ontoextract.rdf.facts import Evidence, Fact, Facts, Value
-from ontoextract.rdf.namespaces import RDF, local_name
+from ontoextract.rdf.namespaces import RDF, SH, local_name
 
 _BLANK_RECORD = NamedNode("urn:record")
 
@@ -24,9 +25,7 @@ class NewRecord:
     def __init__(self, given: Sequence[Assignment], domain: Domain) -> None:
         self._domain = domain
         self._wrapper = _wrapper_for(dict(given).get("type"), domain)
-        classes = (self._wrapper.class_, *domain.ontology.superclasses(self._wrapper.class_))
-        blank = MergedEntity(Facts(Fact(_BLANK_RECORD, RDF.type, class_) for class_ in classes), {}, {})
-        self.editor = RecordEditor(_BLANK_RECORD, blank, domain)
+        self.editor = _blank_editor(self._wrapper, domain)
         self.edit = self.editor.set_values(given)
         facts = self.editor.to_facts(_BLANK_RECORD, self.edit.sets, None)
         if withheld := Validator(domain).validate(facts, [_BLANK_RECORD]).withheld:
@@ -53,6 +52,29 @@ class NewRecord:
         ]
         typed = Facts(self._domain.ontology.with_superclasses([*given, *additions])).reached_from([record])
         return Validator(self._domain).validate(typed, [record]).facts
+
+
+def check_partial_record(groups: Sequence[Sequence[Assignment]], other_keys: Sequence[str], domain: Domain) -> None:
+    """Raise CorrectionError for an unknown key, or for values that no record could have. Others may be missing."""
+    editor = _blank_editor(_wrapper_for(dict(groups[0]).get("type"), domain), domain)
+    for key in other_keys:
+        editor.require_key(key)
+    sets: NodeTree = {}
+    for group in groups:
+        for property_, values in editor.set_values(group).sets.items():
+            sets.setdefault(property_, []).extend(values)
+    facts = editor.to_facts(_BLANK_RECORD, sets, None)
+    for result in check_facts(facts, domain):
+        if result.severity == "violation" and result.path and result.constraint != SH.MinCountConstraintComponent:
+            blamed = [fact for fact in facts if (fact.subject, fact.property) == (result.focus, result.path)]
+            if blamed:
+                raise CorrectionError.from_violation(Validator(domain).withhold(result, blamed, facts).message)
+
+
+def _blank_editor(wrapper: Wrapper, domain: Domain) -> RecordEditor:
+    classes = (wrapper.class_, *domain.ontology.superclasses(wrapper.class_))
+    blank = MergedEntity(Facts(Fact(_BLANK_RECORD, RDF.type, class_) for class_ in classes), {}, {})
+    return RecordEditor(_BLANK_RECORD, blank, domain)
 
 
 def _wrapper_for(type_name: str | None, domain: Domain) -> Wrapper:

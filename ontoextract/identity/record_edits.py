@@ -32,14 +32,23 @@ _CLOCK = re.compile(r"(\d\d?):(\d\d)(?::(\d\d))?")
 class CorrectionError(OntoextractError):
     """A correction cannot be made as it was given."""
 
+    violation: str | None = None
+    """What validation objects to, if that is the cause."""
+
     @classmethod
     def from_violation(cls, message: str) -> "CorrectionError":
         """Return the error for a correction because of which validation would withhold a value."""
-        return cls(
-            f"correction rejected, because the record would fail validation: "
-            f"{message.removeprefix('withheld ').rstrip('.')}. "
+        violation = message.removeprefix("withheld ").rstrip(".")
+        error = cls(
+            f"correction rejected, because the record would fail validation: {violation}. "
             "Nothing is changed. Set values that depend on each other in one command"
         )
+        error.violation = violation
+        return error
+
+
+class NothingToRemoveError(CorrectionError):
+    """The record does not have the value that is to be removed."""
 
 
 @dataclass(frozen=True)
@@ -101,7 +110,7 @@ class RecordEditor:
             existing = [target.part] if target.part else self._record.get(target.property, [])
             matching = [value for value in existing if self._has_values(value, target.changes)]
             if target.property == RDF.type or not matching:
-                raise CorrectionError(
+                raise NothingToRemoveError(
                     "there is no such value to remove: see the record's values with `ontoextract export --format jsonl`"
                 )
             remainder: NodeTree = {}
@@ -113,6 +122,10 @@ class RecordEditor:
             else:
                 removes[target.property] += matching
         return RecordEdit(dict(sets), dict(removes))
+
+    def require_key(self, key: str) -> None:
+        """Raise CorrectionError unless such a record can have this key."""
+        self._resolve_key(key)
 
     def to_facts(self, record: NamedNode, tree: NodeTree, evidence: Evidence | None) -> Facts:
         """Return one side of an edit as facts about the correction's record.
@@ -185,7 +198,7 @@ class RecordEditor:
         if picked := self._merged.shortcut_parts.get(property_):
             return shortcut.among, self._to_tree(picked)
         if not may_create:
-            raise CorrectionError(f"there is no '{key}' to remove")
+            raise NothingToRemoveError(f"there is no '{key}' to remove")
         part = self._new_part(self._classes, shortcut.among)
         part[shortcut.case_is] = [shortcut.case]
         return shortcut.among, part

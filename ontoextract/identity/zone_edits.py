@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, time
 
@@ -41,6 +42,14 @@ class ZoneRule:
         if not is_understood:
             return {property_: text}
         return {key: value for key, value in found.items() if value}
+
+    def gather(self, part: _Part) -> str:
+        """Return the part's moment as one text that `spread` takes. A zone's name is used if it gives the offset."""
+        zone = _text(part, self.offset)
+        with suppress(ValueError):
+            if self._offset_in(part) == zone:
+                zone = _text(part, self.zone)
+        return " ".join(filter(None, (_text(part, self.day), _text(part, self.time), zone)))
 
     def new_offset(self, before: _Part, after: _Part, assigned: set[NamedNode]) -> str | None:
         """Return the offset that the edited part's zone has, or None if the offset is to stay as it is.
@@ -82,6 +91,12 @@ def zone_rules(domain: Domain) -> Iterator[ZoneRule]:
                 yield ZoneRule(named, zone, day, hour, domain)
             case _:
                 raise declarations.mistake(offset, "rec:offsetOf takes a list of three properties: zone, day and time")
+
+
+def is_compound(text: str) -> bool:
+    """Return whether a text gives more than one of a day, a time and a zone."""
+    match = _DAY_TIME_ZONE.fullmatch(text)
+    return bool(match and sum(map(bool, match.groups())) > 1)
 
 
 def _text(part: _Part, property_: NamedNode) -> str:

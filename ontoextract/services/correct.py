@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ontoextract.errors import SourceError, UsageError
 from ontoextract.identity.new_records import NewRecord
+from ontoextract.services.corrections_filing import correct_and_file
 from ontoextract.services.review import RecordChange, read_changes
 from ontoextract.sparql.replication.sent_log import PUBLISHED
 from ontoextract.store.curation.curator import Curator, open_curator
@@ -33,6 +34,8 @@ class CorrectionReport:
     changes: list[RecordChange]
     id: str | None = None
     """The IRI of the record that was entered, or of the person or other shared node that was split off."""
+    notes: list[str] = field(default_factory=list)
+    """In a watched store: whether the correction was written to `corrections.yml`, and what was applied from there."""
 
 
 @dataclass(frozen=True)
@@ -102,7 +105,7 @@ def add_record(
     if others:
         raise UsageError(f"the store has {len(others) + 1} domains: name the record's with --domain")
     NewRecord(values, first)  # Report a mistake before a store is made.
-    return _apply(store, lambda curator: curator.add(first, values, note, pages_said), create=True)
+    return apply_correction(store, lambda curator: curator.add(first, values, note, pages_said), create=True)
 
 
 def set_values(
@@ -110,29 +113,29 @@ def set_values(
 ) -> CorrectionReport:
     """Set values of a record, or add items to its lists. To make a `StoredCorrection` again, pass its `pages_said`."""
     _require_values(values)
-    return _apply(store, lambda curator: curator.set(record, values, note, pages_said))
+    return apply_correction(store, lambda curator: curator.set(record, values, note, pages_said))
 
 
 def remove_values(
     store: Path, record: str, values: KeyValues, note: str | None = None, *, pages_said: PagesSaid | None = None
 ) -> CorrectionReport:
     """Remove values, or the matching items of lists. With no keys, remove the whole record."""
-    return _apply(store, lambda curator: curator.remove(record, values, note, pages_said))
+    return apply_correction(store, lambda curator: curator.remove(record, values, note, pages_said))
 
 
 def merge_records(store: Path, record: str, other: str, note: str | None = None) -> CorrectionReport:
     """Merge a record with another record or with a source."""
-    return _apply(store, lambda curator: curator.merge(record, other, note))
+    return apply_correction(store, lambda curator: curator.merge(record, other, note))
 
 
 def split_record(store: Path, record: str, sources: Sequence[str], note: str | None = None) -> CorrectionReport:
     """Move sources out of a record and into a new one; or split a shared node off in some records or sources."""
-    return _apply(store, lambda curator: curator.split(record, sources, note))
+    return apply_correction(store, lambda curator: curator.split(record, sources, note))
 
 
 def undo_correction(store: Path, number: int) -> CorrectionReport:
     """Undo a correction, or a file of links."""
-    return _apply(store, lambda curator: curator.undo(number))
+    return apply_correction(store, lambda curator: curator.undo(number), undoes=number)
 
 
 def corrections(store: Path) -> list[StoredCorrection]:
@@ -195,9 +198,10 @@ def _new_iri(ledger: Ledger, number: int) -> str | None:
     return ledger.base + ledger.iris.follow(path) if path else None
 
 
-def _apply(store: Path, edit: Callable[[Curator], int | None], create: bool = False) -> CorrectionReport:
+def apply_correction(store: Path, edit: Callable[[Curator], int | None], create: bool = False, undoes: int | None = None) -> CorrectionReport:
+    """Run an edit in one transaction, and write it to the store's corrections file if one is in use."""
     start = datetime.now(UTC)
     with open_curator(store, create) as curator:
-        number = edit(curator)
+        number, notes = correct_and_file(store, curator.ledger, lambda: edit(curator), undoes)
         new_iri = _new_iri(curator.ledger, number) if number else None
-        return CorrectionReport(number, read_changes(curator.ledger, since=start), new_iri)
+        return CorrectionReport(number, read_changes(curator.ledger, since=start), new_iri, notes)

@@ -149,8 +149,10 @@ def check(
     from ontoextract.services.check import check_values
     from ontoextract.services.correct import parse_key_values
 
-    number = check_values(store, record, parse_key_values(values), reason).number
-    note(f"Marked as checked. To undo that, run `ontoextract correct undo {number}`.")
+    report = check_values(store, record, parse_key_values(values), reason)
+    note(f"Marked as checked. To undo that, run `ontoextract correct undo {report.number}`.")
+    for message in report.notes:
+        note(message)
 
 
 def merge(
@@ -222,6 +224,26 @@ def list_(format_: ListFormatOption = ListFormat.TABLE, store: StoreOption = DEF
     from ontoextract.services import correct as service
 
     print_corrections(service.corrections(store), format_)
+
+
+def export(
+    file: Annotated[
+        Path | None, typer.Argument(metavar="[FILE]", help="By default corrections.yml, beside the watch list.")
+    ] = None,
+    store: StoreOption = DEFAULT_STORE,
+) -> None:
+    """Write the store's corrections to corrections.yml. From then on, `correct` keeps that file up to date.
+
+    \b
+    Example:
+      ontoextract correct export
+    """
+    from ontoextract.services.corrections_filing import export_corrections
+
+    report = export_corrections(store, file)
+    note(f"Corrections added to {report.file}: {report.exported}.")
+    for message in report.left_out:
+        note(message)
 
 
 def link(
@@ -316,7 +338,9 @@ def _print_correction(report: "CorrectionReport") -> None:
         note(f"Its IRI is {report.id}")
     if report.number:
         note(f"Saved as correction {report.number}. To undo it, run `ontoextract correct undo {report.number}`.")
+    for message in report.notes:
+        note(message)
 
 
-_CORRECT = CommandGroup("correct", _CORRECT_HELP, (set_, remove, check, add, merge, split, undo, list_))
+_CORRECT = CommandGroup("correct", _CORRECT_HELP, (set_, remove, check, add, merge, split, undo, list_, export))
 COMMANDS = (changes, review, _CORRECT, link, forget, rebuild)

@@ -7,6 +7,7 @@ from pyoxigraph import Literal
 
 from ontoextract.claims.masking import mask
 from ontoextract.claims.validation import Withheld
+from ontoextract.identity.candidate_values import Member, Slot, candidate_values
 from ontoextract.identity.merge import MergedEntity
 from ontoextract.identity.new_records import NewRecord
 from ontoextract.identity.record_edits import Assignment, CorrectionError, RecordEdit, RecordEditor
@@ -37,34 +38,62 @@ class Corrector:
     """Makes one correction, within the caller's transaction. Its methods return the correction's number.
 
     `pages_said` is for a correction that was first made elsewhere: what the pages said then, in place of what they say.
+    With `may_be_overtaken`, such a correction is accepted although it conflicts with what they have come to say since.
     """
 
     def __init__(
-        self, repository: MemberRepository, note: str | None = None, pages_said: PagesSaid | None = None
+        self,
+        repository: MemberRepository,
+        note: str | None = None,
+        pages_said: PagesSaid | None = None,
+        *,
+        may_be_overtaken: bool = False,
     ) -> None:
         self._repository = repository
         self._ledger = repository.ledger
         self._note = note
         self._pages_said = pages_said or {}
+        self._may_be_overtaken = may_be_overtaken
 
-    def add(self, given: Sequence[Assignment]) -> int:
-        """Enter a whole record, by the keys of its JSON view. It joins the entity that it matches, if there is one."""
+    def add(self, given: Sequence[Assignment], iri: str | None = None) -> int:
+        """Enter a whole record, by the keys of its JSON view. It joins the entity that it matches, if there is one.
+
+        `iri` is the path that the record had when it was entered before.
+        """
         new = NewRecord(given, self._repository.domain)
         correction = self._add("add", None, format_assignments(given))
-        entity, regrouped = save_entry(self._repository, correction, new, self._evidence(DEFAULT_ENTRY_QUOTE))
+        entity, regrouped = save_entry(self._repository, correction, new, self._evidence(DEFAULT_ENTRY_QUOTE), iri)
         if not entity:
             raise CorrectionError("the new record fits several records equally well: give more of its values")
         self._ledger.corrections.set_subject(correction, entity)
         merged = self._require_record(entity)
-        self._save_edit(correction, entity, merged, new.editor, new.edit, self._evidence(DEFAULT_ENTRY_QUOTE))
+        self._save_edit(correction, new.editor, new.edit, self._evidence(DEFAULT_ENTRY_QUOTE))
+        self._merge_and_validate([correction], entity, merged)
         self._merge_again(correction, regrouped)
         return correction
 
     def set(self, entity: str, given: Sequence[Assignment]) -> int:
         """Set values of a record, by the keys of its JSON view."""
-        merged = self._require_record(entity)
-        editor = RecordEditor(local(entity), merged, self._repository.domain)
-        return self._apply_edit("set", entity, given, merged, editor, editor.set_values(given))
+        return self.set_together(entity, [given])[0]
+
+    def set_together(self, entity: str, groups: Sequence[Sequence[Assignment]]) -> list[int]:
+        """Make a correction for each group of values, and validate only the record that they give together."""
+        if not groups:
+            return []
+        merged, domain = self._require_record(entity), self._repository.domain
+        editor = RecordEditor(local(entity), merged, domain)
+        corrections, slots = [], list[Slot]()
+        for given in groups:
+            edit = editor.set_values(given)
+            alone = Member(local(entity), editor.to_facts(local(entity), edit.sets, None))
+            parts = [candidate.slot for candidate in candidate_values(alone, domain) if candidate.rule]
+            if any(slot in slots for slot in parts):
+                raise CorrectionError("this value is corrected twice: give all its fields in one place")
+            slots += parts
+            corrections.append(self._add("set", entity, format_assignments(given)))
+            self._save_edit(corrections[-1], editor, edit, self._evidence(DEFAULT_QUOTE))
+        self._merge_and_validate(corrections, entity, merged)
+        return corrections
 
     def remove(self, entity: str, given: Sequence[Assignment]) -> int:
         """Remove values of a record; or the whole record, if no key is given."""
@@ -74,7 +103,11 @@ class Corrector:
             self._merge_again(correction, [entity])
             return correction
         editor = RecordEditor(local(entity), merged, self._repository.domain)
-        return self._apply_edit("remove", entity, given, merged, editor, editor.remove_values(given))
+        edit = editor.remove_values(given)
+        correction = self._add("remove", entity, format_assignments(given))
+        self._save_edit(correction, editor, edit, self._evidence(DEFAULT_QUOTE))
+        self._merge_and_validate([correction], entity, merged)
+        return correction
 
     def merge(self, entity: str, other: str) -> int:
         """Merge two records, or two shared nodes, of the same class."""
@@ -154,29 +187,8 @@ class Corrector:
     def _add(self, action: str, subject: str | None, said: str) -> int:
         return self._ledger.corrections.add(action, self._repository.domain.name, subject, said, self._note)
 
-    def _apply_edit(
-        self,
-        action: str,
-        entity: str,
-        given: Sequence[Assignment],
-        before: MergedEntity,
-        editor: RecordEditor,
-        edit: RecordEdit,
-    ) -> int:
-        correction = self._add(action, entity, format_assignments(given))
-        self._save_edit(correction, entity, before, editor, edit, self._evidence(DEFAULT_QUOTE))
-        return correction
-
-    def _save_edit(
-        self,
-        correction: int,
-        entity: str,
-        before: MergedEntity,
-        editor: RecordEditor,
-        edit: RecordEdit,
-        evidence: Evidence,
-    ) -> None:
-        """Store an edit as claims and merge the entity again. Raise if that causes a new violation of the shapes."""
+    def _save_edit(self, correction: int, editor: RecordEditor, edit: RecordEdit, evidence: Evidence) -> None:
+        """Store an edit as the correction's claims."""
         graph, record = correction_graph(correction), correction_record(correction)
         if edit.removes:
             self._ledger.corrections.set_removals(correction, graph, editor.to_facts(record, edit.removes, None))
@@ -190,12 +202,19 @@ class Corrector:
             ]
             self._ledger.corrections.set_claims(correction, graph, Facts(facts))
             self._ledger.journal.add_graph(path_of(graph))
+
+    def _merge_and_validate(self, corrections: list[int], entity: str, before: MergedEntity) -> None:
+        """Merge the entity with new corrections. Raise if they cause a new violation of the shapes."""
+        all_withheld, is_overtaken = self._merge_again(corrections[-1], [entity]), False
+        for correction in corrections:
+            now = what_pages_say(self._repository, entity, correction)
+            then = {field: self._pages_said.get(field, text) for field, text in now.items()}
+            self._ledger.corrections.set_pages_said(correction, then)
+            is_overtaken |= then != now
         old_violations = {withheld.key for withheld in before.withheld}
-        for withheld in self._merge_again(correction, [entity]):
-            if withheld.key not in old_violations:
+        for withheld in all_withheld:
+            if withheld.key not in old_violations and not (is_overtaken and self._may_be_overtaken):
                 raise CorrectionError.from_violation(withheld.message)
-        pages_said = what_pages_say(self._repository, entity, correction) | self._pages_said
-        self._ledger.corrections.set_pages_said(correction, pages_said)
 
     def _pin(self, correction: int, sides: list[list[int]]) -> None:
         """Keep the members of each side together and the sides apart, and regroup them."""

@@ -21,9 +21,12 @@ _UNDETERMINED_LANGUAGE = "und"
 
 
 def save_entry(
-    repository: MemberRepository, correction: int, new: NewRecord, evidence: Evidence
+    repository: MemberRepository, correction: int, new: NewRecord, evidence: Evidence, iri: str | None = None
 ) -> tuple[str, list[str]]:
-    """Save a record and match it. Return its entity, and all the entities that must be merged again."""
+    """Save a record and match it. Return its entity, and all the entities that must be merged again.
+
+    If it matches no entity, it takes `iri`, provided that no other record has that.
+    """
     ledger, domain, graph = repository.ledger, repository.domain.name, entry_graph(correction)
     record, now = NamedNode(f"{graph.value}#r1"), datetime.now(UTC)
     claims = Claims(
@@ -51,6 +54,8 @@ def save_entry(
     ]
     ledger.readings.set_facts(reading, Facts([*about_graph, *claims.facts]))
     members = repository.save_records(reading, claims, {}, is_new_text=True)
+    if iri:
+        ledger.members.set_home(members[0], iri)
     regrouped = Grouping(repository).regroup(members)
     entities = repository.entities_of(members)
     return (entities[0] if entities else ""), regrouped

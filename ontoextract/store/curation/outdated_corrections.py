@@ -12,11 +12,11 @@ from ontoextract.domain.domain import Domain
 from ontoextract.identity.candidate_values import CandidateValue, Member, Slot
 from ontoextract.identity.merge import MergedEntity, merge_members
 from ontoextract.identity.record_edits import Assignment
-from ontoextract.rdf.facts import local
+from ontoextract.rdf.facts import Facts, local
 from ontoextract.store.db.curation_tables import LIST_ACTION, PagesSaid
 from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.entities.checked_values import KeyedRecord
-from ontoextract.store.entities.members import MemberRepository, is_by_hand
+from ontoextract.store.entities.members import MemberRepository, correction_record, is_by_hand
 from ontoextract.store.lookup import source_name
 
 
@@ -85,13 +85,19 @@ def newly_outdated(ledger: Ledger, domains: Sequence[Domain], found: list[Outdat
 def what_pages_say(repository: MemberRepository, entity: str, correction: int) -> PagesSaid:
     """Return what the entity's pages now say in each field that a correction sets or removes."""
     members = repository.members(entity)
-    pages = _merge_pages(repository, entity, members)
+    pages = merge_pages(repository, entity, members)
     return {
         field: pages.slots[slot][0].text(repository.domain) if slot in pages.slots else None
         for member in members
         if member.correction == correction
         for slot, field, _ in _corrected_slots(repository, entity, member)
     }
+
+
+def corrected_fields(repository: MemberRepository, entity: str, correction: int) -> dict[str, str | None]:
+    """Return the value that a correction gives each field in which a page could overtake it. None is a removal."""
+    slots = _corrected_slots(repository, entity, Member(correction_record(correction), Facts(), correction=correction))
+    return {field: value.text(repository.domain) if value else None for _, field, value in slots}
 
 
 def keep_checked_corrections(
@@ -115,7 +121,7 @@ def overtaken_slots(repository: MemberRepository, entity: str, members: list[Mem
     }
     if not by_number:
         return
-    pages, marks = _merge_pages(repository, entity, members), ledger.corrections.marks_of(entity)
+    pages, marks = merge_pages(repository, entity, members), ledger.corrections.marks_of(entity)
     in_force = {
         corrected.slot: (number, corrected)
         for number in sorted(by_number)
@@ -152,7 +158,8 @@ def _words(text: str) -> set[str]:
     return set(text.casefold().replace(",", " ").split())
 
 
-def _merge_pages(repository: MemberRepository, entity: str, members: list[Member]) -> MergedEntity:
+def merge_pages(repository: MemberRepository, entity: str, members: list[Member]) -> MergedEntity:
+    """Return the entity as its pages alone describe it."""
     return merge_members(local(entity), [member for member in members if not is_by_hand(member)], repository.domain)
 
 
@@ -163,7 +170,7 @@ def _corrected_slots(repository: MemberRepository, entity: str, correction: Memb
     """
     assert correction.correction
     domain, stored = repository.domain, repository.ledger.corrections.facts(correction.correction)
-    for facts in (stored.removes, stored.sets):
+    for facts in filter(None, (stored.removes, stored.sets)):
         alone = merge_members(local(entity), [Member(correction.node, facts, correction=stored.id)], domain)
         for slot, (value, *_) in alone.slots.items():
             if not slot.key or (value.rule and value.rule.main_value):

@@ -38,6 +38,7 @@ class Connection:
             yield
         except OntoextractError:
             self.execute("ROLLBACK TO attempt")
+            self.execute("RELEASE attempt")
             raise
         self.execute("RELEASE attempt")
 

@@ -1,6 +1,7 @@
-"""The tables of what users said: `corrections`, `pins`, `splits`, `links`, `searches` and `forgotten`."""
+"""The tables of what users said: `corrections`, `filed_corrections`, `pins`, `splits`, `links`, `searches` and `forgotten`."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -183,6 +184,40 @@ class CorrectionTable(Table):
 
     def delete(self, correction: int) -> None:
         self._db.execute("DELETE FROM corrections WHERE id = ?", correction)
+
+
+class FiledCorrectionTable(Table):
+    """The corrections that stand for the entries of a corrections file."""
+
+    def entries(self) -> dict[str, str]:
+        """Return the digest of each entry that has a correction in force, by the entry's key."""
+        query = "SELECT entry, digest FROM filed_corrections JOIN corrections ON id = correction WHERE undone IS NULL"
+        return dict(self._db.execute(query))
+
+    def corrections(self, entry: str) -> list[Correction]:
+        """Return an entry's corrections that are in force, oldest first."""
+        query = f"{_SELECT_CORRECTION} JOIN filed_corrections ON id = correction WHERE entry = ? AND undone IS NULL"
+        return [_correction(row) for row in self._db.execute(f"{query} ORDER BY id", entry)]
+
+    def entry_of(self, correction: int) -> str | None:
+        entry: str | None = self._db.scalar("SELECT entry FROM filed_corrections WHERE correction = ?", correction)
+        return entry
+
+    def last_subject(self, entry: str) -> str | None:
+        """Return the record that the entry was last about, even if its corrections are undone."""
+        query = "SELECT subject FROM corrections JOIN filed_corrections ON id = correction WHERE entry = ?"
+        subject: str | None = self._db.scalar(f"{query} ORDER BY id DESC", entry)
+        return subject
+
+    def save(self, entry: str, digest: str, new_corrections: Iterable[int] = ()) -> None:
+        """Note what an entry says, and add corrections to it."""
+        for correction in new_corrections:
+            self._db.upsert("filed_corrections", "correction", correction=correction, entry=entry, digest=digest)
+        self._db.execute("UPDATE filed_corrections SET digest = ? WHERE entry = ?", digest, entry)
+
+    def clear(self) -> None:
+        """Make all corrections the store's own."""
+        self._db.execute("DELETE FROM filed_corrections")
 
 
 class PinTable(Table):

@@ -15,6 +15,7 @@ from ontoextract.store.db.connection import Connection
 from ontoextract.store.db.crawl_tables import AddressTable, FrontierTable
 from ontoextract.store.db.curation_tables import (
     CorrectionTable,
+    FiledCorrectionTable,
     ForgottenTable,
     LinkTable,
     PinTable,
@@ -70,6 +71,7 @@ class Ledger:
         self.mentions = MentionTable(connection)
         self.entities = EntityTable(connection)
         self.corrections = CorrectionTable(connection)
+        self.filed = FiledCorrectionTable(connection)
         self.pins = PinTable(connection)
         self.splits = SplitTable(connection)
         self.links = LinkTable(connection)

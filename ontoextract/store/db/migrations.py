@@ -92,6 +92,12 @@ def _add_watched_pages(connection: Connection) -> None:
                site TEXT NOT NULL, url TEXT NOT NULL, role TEXT NOT NULL, root TEXT NOT NULL, depth INTEGER NOT NULL,
                score REAL NOT NULL, target TEXT, followed TEXT, tried TEXT, read TEXT, PRIMARY KEY (site, url)
            ) WITHOUT ROWID"""
+def _add_filed_corrections(connection: Connection) -> None:
+    connection.execute(
+        """CREATE TABLE filed_corrections (
+               correction INTEGER PRIMARY KEY REFERENCES corrections ON DELETE CASCADE,
+               entry TEXT NOT NULL, digest TEXT NOT NULL
+           )"""
     )
 
 
@@ -99,6 +105,7 @@ def _to_format_2(connection: Connection) -> None:
     _add_evidence_and_text(connection)
     _add_revisions(connection)
     _add_sheets_and_rendering(connection)
+    _add_filed_corrections(connection)
     _add_told_and_reached(connection)
     _add_splits_and_pages_said(connection)
     _add_watched_pages(connection)

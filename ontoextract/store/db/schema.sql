@@ -218,6 +218,13 @@ CREATE TABLE corrections (
 );
 CREATE INDEX corrections_by_subject ON corrections (subject);
 
+-- The corrections that stand for an entry of a corrections file, and go when it does.
+CREATE TABLE filed_corrections (
+    correction INTEGER PRIMARY KEY REFERENCES corrections ON DELETE CASCADE,
+    entry TEXT NOT NULL,  -- the entry's heading, normalised
+    digest TEXT NOT NULL  -- of what the entry said when the store was last in line with it
+);
+
 -- The entities in which a shared node's key stands for another node, because of a split.
 CREATE TABLE splits (
     entity TEXT NOT NULL REFERENCES iris ON DELETE CASCADE,

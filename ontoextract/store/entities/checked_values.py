@@ -129,7 +129,7 @@ class CheckedValues:
         self._statements: dict[Statement, str] = {}
         record = KeyedRecord(entity, merged, domain)
         for mark in ledger.corrections.marks_of(entity):
-            for group in record.group(_parse_assignments(mark.said)):
+            for group in record.group(parse_assignments(mark.said)):
                 for values in record.find(group):
                     for value, (_, text) in zip(values, group, strict=True):
                         self._add_mark(value, text, mark.made[:10])
@@ -168,7 +168,8 @@ def _are_alike(text: str, other: str) -> bool:
     return text == other or normalise(Literal(text)) == normalise(Literal(other))
 
 
-def _parse_assignments(said: str) -> list[Assignment]:
+def parse_assignments(said: str) -> list[Assignment]:
+    """Return the keys and values with which a correction was made."""
     with suppress(ValueError):  # Redacting a forgotten name may have left a quotation mark unpaired.
-        return [(key, text) for key, _, text in (word.partition("=") for word in shlex.split(said))]
+        return [(key, text if equals else None) for key, equals, text in (word.partition("=") for word in shlex.split(said))]
     return []

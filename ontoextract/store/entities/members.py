@@ -107,7 +107,7 @@ class MemberRepository:
         pages = [record for record in records if not is_by_hand(record)]
         if len(pages) < len(records):
             corrections = sorted([*corrections, *self.ledger.corrections.entries_of(entity)], key=lambda row: row.id)
-        return [*(pages or records), *map(self._correction_member, corrections)]
+        return [*(pages or records), *map(self.correction_member, corrections)]
 
     def merged(self, entity: str) -> MergedEntity:
         """Merge an entity's members, without saving anything."""
@@ -218,7 +218,8 @@ class MemberRepository:
                 return member_id
         return None
 
-    def _correction_member(self, correction: CorrectionFacts) -> Member:
+    def correction_member(self, correction: CorrectionFacts) -> Member:
+        """Return a correction as it is merged."""
         record = correction_record(correction.id)
         removed = candidate_values(Member(record, correction.removes), self.domain)
         slots = frozenset(candidate.slot for candidate in removed if candidate.slot.property != RDF.type)

@@ -54,7 +54,8 @@ def create_review_app(store: Path, read_queue: ReadQueue, token: str) -> Starlet
     def write(decision: Decision) -> Response:
         with one_writer:
             report = apply_decision(store, decision)
-        return JSONResponse({"number": report.number, "changes": [change.as_json() for change in report.changes]})
+        changes = [change.as_json() for change in report.changes]
+        return JSONResponse({"number": report.number, "changes": changes, "notes": report.notes})
 
     async def decide(request: Request) -> Response:
         try:
