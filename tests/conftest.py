@@ -7,7 +7,7 @@ from hypothesis import is_hypothesis_test
 
 SLOW_NAMES = {
     *("ontoextract", "follow", "subprocess"),
-    *("serving", "hosting", "web", "client", "endpoint", "server", "oxigraph", "virtuoso"),
+    *("serving", "hosting", "web", "client", "endpoint", "server", "oxigraph", "virtuoso", "lab"),
     *("browser", "cluster", "models"),
 }
 """The helpers and fixtures that start a process, a server, a browser or a cluster, or that load a spaCy model."""

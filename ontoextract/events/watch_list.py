@@ -6,22 +6,19 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import NoReturn
 
-from ruamel.yaml import YAML
-from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from ontoextract.common.decoding import decode
 from ontoextract.common.safe_text import printable
 from ontoextract.common.urls import normalize_url
 from ontoextract.errors import UsageError
+from ontoextract.events.yaml_nodes import boolean_of, compose_yaml, is_null, items_of, line_of, mistake_at
 from ontoextract.identity.node_keys import slug
 
 _SERIES_KEYS = ("acronym", "url", "name", "pages", "dblp", "rank", "tags", "render")
 _DBLP_KEY = re.compile(
     r"(?:https?://dblp[\w.-]+/)?(?:db/|streams/)?(?:(conf|journals)/)?([\w-]+)(?:/index)?(?:\.html|/)?", re.ASCII
 )
-_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-_NULL_TAG = "tag:yaml.org,2002:null"
 
 
 @dataclass(frozen=True)
@@ -58,14 +55,7 @@ def read_watch_list(path: Path) -> list[WatchedSeries]:
         text = decode(path.read_bytes())
     except OSError as error:
         raise UsageError(f"{path}: {error.strerror}") from None
-    try:
-        # Nodes have their lines, and their text as it was written: the acronym NO is no boolean.
-        root = YAML(typ="safe", pure=True).compose(text)
-    except (YAMLError, RecursionError) as error:
-        mark = getattr(error, "problem_mark", None)
-        line = mark.line if mark else text.count("\n", 0, getattr(error, "position", 0))
-        problem = getattr(error, "problem", None) or getattr(error, "reason", None) or "it is nested too deeply"
-        raise UsageError(f"{path}, line {line + 1}: not valid YAML: {printable(problem)}") from None
+    root = compose_yaml(path, text)
     if root is None:
         raise UsageError(f"{path}, line 1: the file is empty: write `series: []` to watch nothing")
     return _ListReader(path).read(root)
@@ -96,7 +86,7 @@ class _ListReader:
             if key not in values:
                 self._fail(entry, f"the series has no '{key}'")
         url = self._url(values["url"], "url")
-        pages = (self._url(node, "pages") for node in _items(values.get("pages")))
+        pages = (self._url(node, "pages") for node in items_of(values.get("pages")))
         return WatchedSeries(
             acronym=self._acronym(values["acronym"]),
             url=url,
@@ -104,9 +94,9 @@ class _ListReader:
             pages=tuple(page for page in dict.fromkeys(pages) if page != url),
             dblp=self._dblp(values["dblp"]) if "dblp" in values else None,
             ranks=self._ranks(values.get("rank")),
-            tags=tuple(dict.fromkeys(self._text(node, "tags") for node in _items(values.get("tags")))),
+            tags=tuple(dict.fromkeys(self._text(node, "tags") for node in items_of(values.get("tags")))),
             render="render" in values and self._boolean(values["render"], "render"),
-            line=entry.start_mark.line + 1,
+            line=line_of(entry),
         )
 
     def _mapping(self, node: Node, what: str, allowed: tuple[str, ...] = ()) -> dict[str, Node]:
@@ -123,7 +113,7 @@ class _ListReader:
             if key in values:
                 self._fail(key_node, f"'{key}' is given twice")
             values[key] = value
-        return {key: value for key, value in values.items() if value.tag != _NULL_TAG}
+        return {key: value for key, value in values.items() if not is_null(value)}
 
     def _text(self, node: Node, key: str) -> str:
         if not isinstance(node, ScalarNode) or not node.value.strip():
@@ -155,20 +145,13 @@ class _ListReader:
         if isinstance(node, MappingNode):
             grades = self._mapping(node, "rank")
             return tuple(f"{ranking.upper()} {self._text(grade, 'rank')}" for ranking, grade in grades.items())
-        return tuple(dict.fromkeys(self._text(item, "rank") for item in _items(node)))
+        return tuple(dict.fromkeys(self._text(item, "rank") for item in items_of(node)))
 
     def _boolean(self, node: Node, key: str) -> bool:
         text = self._text(node, key)
-        if text.lower() not in _BOOLEANS:
+        if (value := boolean_of(text)) is None:
             self._fail(node, f"'{key}' must be true or false, not '{text}'")
-        return _BOOLEANS[text.lower()]
+        return value
 
     def _fail(self, node: Node, problem: str) -> NoReturn:
-        raise UsageError(f"{self._path}, line {node.start_mark.line + 1}: {problem}")
-
-
-def _items(node: Node | None) -> list[Node]:
-    """Return the items of a list. A single value stands for a list of one."""
-    if isinstance(node, SequenceNode):
-        return list(node.value)
-    return [node] if node else []
+        raise mistake_at(self._path, line_of(node), problem)

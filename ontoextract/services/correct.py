@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ontoextract.errors import SourceError, UsageError
 from ontoextract.identity.new_records import NewRecord
-from ontoextract.services.corrections_filing import correct_and_file
+from ontoextract.services.corrections_filing import ONLY_IN_STORE, correct_and_file
 from ontoextract.services.review import RecordChange, read_changes
 from ontoextract.sparql.replication.sent_log import PUBLISHED
 from ontoextract.store.curation.curator import Curator, open_curator
@@ -36,6 +36,11 @@ class CorrectionReport:
     """The IRI of the record that was entered, or of the person or other shared node that was split off."""
     notes: list[str] = field(default_factory=list)
     """In a watched store: whether the correction was written to `corrections.yml`, and what was applied from there."""
+
+    @property
+    def warnings(self) -> list[str]:
+        """The notes that say that the correction is not in `corrections.yml`."""
+        return [note for note in self.notes if ONLY_IN_STORE in note]
 
 
 @dataclass(frozen=True)
@@ -198,7 +203,9 @@ def _new_iri(ledger: Ledger, number: int) -> str | None:
     return ledger.base + ledger.iris.follow(path) if path else None
 
 
-def apply_correction(store: Path, edit: Callable[[Curator], int | None], create: bool = False, undoes: int | None = None) -> CorrectionReport:
+def apply_correction(
+    store: Path, edit: Callable[[Curator], int | None], create: bool = False, undoes: int | None = None
+) -> CorrectionReport:
     """Run an edit in one transaction, and write it to the store's corrections file if one is in use."""
     start = datetime.now(UTC)
     with open_curator(store, create) as curator:

@@ -29,6 +29,7 @@ from ontoextract.store.entities.checked_values import KeyedRecord
 from ontoextract.store.entities.members import MemberRepository
 from ontoextract.store.store_domains import load_remembered_domain
 
+ONLY_IN_STORE = "is only in the store"
 _EDITION_PATH = re.compile(r"event/(.+)-([12]\d{3})")
 
 
@@ -79,7 +80,7 @@ def correct_and_file(
     if not path or not domain:
         return edit(), []
     if not path.exists():
-        advice = f"This is only in the store. To keep all corrections in {path}, run `ontoextract correct export`."
+        advice = f"This {ONLY_IN_STORE}. To keep all corrections in {path}, run `ontoextract correct export`."
         return edit(), [] if undoes else [advice]
 
     filing = _Filing(ledger, path, domain)
@@ -126,8 +127,10 @@ class _Filing:
             if key:
                 entities[key] = self._entity(row)
             else:
-                what = "events with no acronym and year of their own" if row.action in ENTRY_ACTIONS else f"a {row.action}"
-                left_out.append(f"Correction {row.id} is only in the store: {path.name} cannot hold {what}.")
+                what = (
+                    "events with no acronym and year of their own" if row.action in ENTRY_ACTIONS else f"a {row.action}"
+                )
+                left_out.append(f"Correction {row.id} {ONLY_IN_STORE}: {path.name} cannot hold {what}.")
         changes = []
         for key, entity in entities.items():
             ledger.filed.save(key, "", unfiled[entity])

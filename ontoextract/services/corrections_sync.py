@@ -15,11 +15,11 @@ from ontoextract.events.yaml_nodes import mistake_at
 from ontoextract.identity.node_keys import digest, slug
 from ontoextract.identity.record_edits import Assignment, CorrectionError
 from ontoextract.store.curation.correction_entries import CorrectionEntry
-from ontoextract.store.curation.corrector import Corrector
 from ontoextract.store.curation.entry_replay import (
     FormerEntry,
     apply_entry,
     check_entry,
+    join_entered,
     line_at_fault,
     pages_give,
     undo_entry,
@@ -48,7 +48,7 @@ class _Rehearsed(OntoextractError):
 
 
 class CorrectionsSync:
-    """The entries of a corrections file, as they are when this is created. A mistake raises UsageError with its line."""
+    """The entries of a corrections file, read when this is created. A mistake raises UsageError with its line."""
 
     def __init__(self, path: Path, domain: Domain) -> None:
         self.path = path
@@ -107,7 +107,7 @@ class CorrectionsSync:
             if not members:
                 return True
             if all(map(is_by_hand, members)):
-                ledger.filed.save(entry.key, entry.corrections.digest, [Corrector(repository).merge(entity, on_site)])
+                ledger.filed.save(entry.key, entry.corrections.digest, [join_entered(repository, entity, on_site)])
         removals = unmade_removals(entry.corrections, rows)
         return any(pages_give(repository, ledger.iris.follow(entity), removal) for removal in removals)
 
@@ -117,7 +117,9 @@ class CorrectionsSync:
         for key in ledger.filed.entries():
             if entity == ledger.iris.follow(ledger.filed.last_subject(key) or ""):
                 other = self.entries[key]
-                problem = f"{entry.heading} is the same event as {other.heading}, on line {other.line}: join the entries"
+                problem = (
+                    f"{entry.heading} is the same event as {other.heading}, on line {other.line}: join the entries"
+                )
                 raise mistake_at(self.path, entry.line, problem)
         return entity
 

@@ -12,7 +12,9 @@ from ontoextract.domain.folders import DEFAULT_DOMAIN
 from ontoextract.errors import UsageError
 from ontoextract.events.alerts.alert import Alert
 from ontoextract.events.catalog import find_events_domain, read_events
+from ontoextract.events.corrections.corrections_reader import CORRECTIONS_FILE
 from ontoextract.events.watch_list import WatchedSeries, read_watch_list
+from ontoextract.services.corrections_sync import CorrectionsSync, WatchedEditions, remember_corrections_file
 from ontoextract.services.crawl import CrawlReport, check_limits
 from ontoextract.services.inputs import open_local_executor, require_browser
 from ontoextract.services.options import Execution, Progress, ignore
@@ -38,6 +40,8 @@ class WatchReport:
     """What was fetched and read, over all the sites."""
     alerts: list[Alert] = field(default_factory=list)
     """What has begun since the last run."""
+    corrections: list[str] = field(default_factory=list)
+    """A sentence for each entry of `corrections.yml` that was applied or undone, or has begun to wait for its event."""
 
 
 def watch(
@@ -52,7 +56,7 @@ def watch(
     progress: Progress = ignore,
     deliver: Delivery = ignore,
 ) -> WatchReport:
-    """Crawl the list's new series, refresh the known ones, and look for their next editions.
+    """Crawl the list's new series, refresh the known ones, look for their next editions, and apply corrections.
 
     `now` decides which pages are due and which editions are over. `limits.max_pages` does not apply, since the list
     sets the size of the run. A mistake in the list raises UsageError before the store is opened.
@@ -63,11 +67,20 @@ def watch(
     listed = read_watch_list(watch_list)
     require_browser(_rendering(listed))
     agent = _events_domain(store, domain)
+    corrections = CorrectionsSync(watch_list.with_name(CORRECTIONS_FILE), agent)
+    corrections.check()
     report = WatchReport()
     with open_local_executor(execution, expected_pages=1) as executor, open_writer(store, base) as writer:
+        corrections.rehearse(writer.ledger, WatchedEditions([series.key for series in listed]))
         crawl = WatchCrawl(writer, agent, listed, now, report.crawl, progress)
         with newly_outdated(writer.ledger, [agent], report.crawl.outdated_corrections):
             crawl.run(CrawlPipeline(writer, executor), limits)
+            with writer.ledger.transaction():
+                writer.remember_domain(agent)
+                remember_corrections_file(writer.ledger, store, corrections.path)
+            watched = _editions(crawl.statuses(), report.crawl)
+            with writer.ledger.transaction():
+                report.corrections = corrections.apply(writer.ledger, watched)
             writer.write_snapshot()
         report.series = crawl.statuses()
         report.crawl.records = writer.count_records()
@@ -76,6 +89,12 @@ def watch(
                 teller = AlertTeller(writer.ledger, agent, read_events(snapshot, agent), now)
             report.alerts = teller.tell(report.series, deliver, is_complete=not report.crawl.waiting)
     return report
+
+
+def _editions(statuses: Sequence[SeriesStatus], crawl: CrawlReport) -> WatchedEditions:
+    paths = {status.series.key: status.editions for status in statuses}
+    has_unread_site = any(status.unreachable and not status.editions for status in statuses)
+    return WatchedEditions(list(paths), paths, not (has_unread_site or crawl.waiting or crawl.interrupted))
 
 
 def _rendering(listed: Sequence[WatchedSeries]) -> RenderingScope:

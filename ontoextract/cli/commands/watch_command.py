@@ -74,7 +74,7 @@ def watch(
             progress=progress,
             deliver=deliver,
         )
-    for message in report.crawl.notes:
+    for message in (*report.crawl.notes, *report.corrections):
         note(message)
     if report.crawl.waiting:
         note(f"Stopped with {report.crawl.waiting} still to fetch. The next run starts with those sites.")

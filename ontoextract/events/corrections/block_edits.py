@@ -30,7 +30,7 @@ def plain_data(node: Node) -> Any:
 
 
 def with_entry(text: str, root: Node | None, heading: str, data: dict[str, Any] | None) -> str:
-    """Return the text with this data under a top-level key, or without the key if there is none. `root` is the text's."""
+    """Return the text, whose node is `root`, with the data under a top-level key. With no data, delete the key."""
     editor = _BlockEditor(text)
     editor.set_entry(root, heading, data)
     return editor.result()

@@ -68,7 +68,9 @@ class _EntryReader:
         for heading, node, body in self._pairs(root, "the file must have a heading for each event: `FERN 2027:`"):
             match = _HEADING.fullmatch(heading)
             if not match or not slug(match[1]):
-                self._fail(node, f"'{heading}' is not a series and a year, such as `FERN 2027:`. Indent an event's keys")
+                self._fail(
+                    node, f"'{heading}' is not a series and a year, such as `FERN 2027:`. Indent an event's keys"
+                )
             entry = EventEntry(match[1], int(match[2]), self._entry(body), line_of(node))
             if (first := entries.setdefault(entry.key, entry)) is not entry:
                 self._fail(node, f"'{heading}' is already on line {first.line}: make one entry of the two")

@@ -50,7 +50,7 @@ def _with_change(path: Path, text: str, old: CorrectionEntry, new: EventEntry, l
     if (present.corrections if present else _NO_CORRECTIONS).digest != old.digest:
         raise OntoextractError(f"{path}: {new.heading} was edited just now. Nothing is changed: run the command again")
     root = compose_yaml(path, text)
-    heading, written = new.heading, {}
+    heading, written = new.heading, dict[str, Any]()
     if present and isinstance(root, MappingNode):
         nodes = [pair for pair in root.value if line_of(pair[0]) == present.line]
         key, body = next((pair for pair in nodes if pair[0].value == present.heading), nodes[0])
@@ -71,7 +71,7 @@ def _with_change(path: Path, text: str, old: CorrectionEntry, new: EventEntry, l
         is_right = False
     if not is_right:
         raise OntoextractError(
-            f"{path}: this correction cannot be written into the entry {new.heading}, as when that uses YAML's anchors. "
+            f"{path}: this correction cannot be written into {new.heading}, as when the entry uses YAML's anchors. "
             "Nothing is changed: edit the entry by hand"
         )
     return edited

@@ -82,7 +82,9 @@ def split_items(assignments: Iterable[Assignment], *, repeat_starts_item: bool =
 def list_keys(domain: Domain) -> frozenset[str]:
     """Return the keys under which the domain's records have lists."""
     families = (domain.ontology.family(wrapper.class_) for wrapper in domain.extraction.wrappers)
-    views = (domain.views.fields((class_, *domain.ontology.superclasses(class_))) for family in families for class_ in family)
+    views = (
+        domain.views.fields([class_, *domain.ontology.superclasses(class_)]) for family in families for class_ in family
+    )
     return frozenset(shown.key for view in views for shown in view if shown.many)
 
 

@@ -13,8 +13,10 @@ from ontoextract.store.curation.corrector import Corrector
 from ontoextract.store.curation.marks import add_mark
 from ontoextract.store.curation.outdated_corrections import corrected_fields, merge_pages
 from ontoextract.store.db.curation_tables import Correction
+from ontoextract.store.db.entity_tables import part_scope
 from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.entities.checked_values import parse_assignments
+from ontoextract.store.entities.iris import IriMinter
 from ontoextract.store.entities.members import MemberRepository
 
 
@@ -83,6 +85,19 @@ def apply_entry(
     return numbers
 
 
+def join_entered(repository: MemberRepository, entered: str, described: str) -> int:
+    """Merge a record that was entered by hand with the one that pages describe, and return the correction.
+
+    The parts get IRIs below the entered record's, as they would have if the pages had been read first.
+    """
+    ledger = repository.ledger
+    minter = IriMinter(ledger, repository.domain.name)
+    for part in ledger.iris.unredirected_parts(described):
+        if part.path.startswith(f"{described}/") and not minter.with_key(part_scope(entered), part.key):
+            minter.mint(part_scope(entered), part.key, entered + part.path.removeprefix(described))
+    return Corrector(repository).merge(entered, described)
+
+
 def unmade_removals(entry: CorrectionEntry, rows: Sequence[Correction]) -> list[EntryItem]:
     """Return the removals for which there was nothing to remove when the entry's corrections were made."""
     made = [item for row in rows if row.action == "remove" for item in split_items(parse_assignments(row.said))]
@@ -102,7 +117,9 @@ def pages_give(repository: MemberRepository, entity: str, removal: EntryItem) ->
     return True
 
 
-def line_at_fault(entry: CorrectionEntry, error: CorrectionError, attempt: Callable[[CorrectionEntry], None]) -> int | None:
+def line_at_fault(
+    entry: CorrectionEntry, error: CorrectionError, attempt: Callable[[CorrectionEntry], None]
+) -> int | None:
     """Return the first line with which an entry gives this error. `attempt` must change nothing."""
     for line, beginning in entry.beginnings():
         try:
@@ -114,7 +131,7 @@ def line_at_fault(entry: CorrectionEntry, error: CorrectionError, attempt: Calla
 
 
 def _groups(entry: CorrectionEntry, domain: Domain, identity: Sequence[Assignment] = ()) -> list[list[Assignment]]:
-    """Return the arguments of each correction that sets values: one for each object in a list, after one for the rest."""
+    """Return the arguments of the corrections that set values: the plain values, then each object in a list."""
     lists = list_keys(domain)
     objects = [item for item in entry.sets if item.fields and item.key in lists]
     plain = [assignment for item in entry.sets if item not in objects for assignment in item.assignments]

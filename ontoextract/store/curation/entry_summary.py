@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ontoextract.identity.candidate_values import Slot
 from ontoextract.identity.merge import merge_members
 from ontoextract.identity.zone_edits import is_compound, zone_rules
-from ontoextract.rdf.facts import local
+from ontoextract.rdf.facts import Fact, Facts, local
+from ontoextract.rdf.namespaces import RDF
 from ontoextract.store.curation.correction_entries import CorrectionEntry, EntryItem, list_keys, split_items
 from ontoextract.store.db.curation_tables import Correction, PagesSaid
 from ontoextract.store.entities.checked_values import KeyedRecord, parse_assignments
@@ -62,7 +63,9 @@ class _EntrySummary:
         elif row.action in ("add", "set", "remove"):
             member = self._repository.correction_member(self._repository.ledger.corrections.facts(row.id))
             alone = merge_members(local(self._entity), [member], self._domain)
-            record = KeyedRecord(self._entity, alone, self._domain)
+            # The merge drops classes that the correction merely repeats, but they decide the record's keys.
+            classes = (Fact(local(self._entity), RDF.type, class_) for class_ in member.facts.classes(member.node))
+            record = KeyedRecord(self._entity, replace(alone, facts=Facts([*alone.facts, *classes])), self._domain)
             for slot in alone.slots:
                 self._values[slot].records.append(record)
             for slot in member.removals:
@@ -75,7 +78,9 @@ class _EntrySummary:
     def entry(self, rows: Sequence[Correction]) -> CorrectionEntry:
         in_force = {said.correction for value in self._values.values() for said in value.items.values()}
         # The note of a mark is private, and that of an entry is published.
-        notes = [row.note.strip() for row in rows if row.note and (row.id in in_force or row.action in ("remove", "drop"))]
+        notes = [
+            row.note.strip() for row in rows if row.note and (row.id in in_force or row.action in ("remove", "drop"))
+        ]
         sets = [item for slot, value in self._values.items() if value.items for item in self._items(slot, value)]
         # Keys keep the order in which they were first given.
         keys = [key.partition(".")[0] for row in rows for key, _ in parse_assignments(row.said)]

@@ -1,4 +1,4 @@
-"""The tables of what users said: `corrections`, `filed_corrections`, `pins`, `splits`, `links`, `searches` and `forgotten`."""
+"""The tables of what users said: corrections, pins, splits, links, saved searches, and what is forgotten."""
 
 import json
 from collections.abc import Iterable

@@ -92,6 +92,9 @@ def _add_watched_pages(connection: Connection) -> None:
                site TEXT NOT NULL, url TEXT NOT NULL, role TEXT NOT NULL, root TEXT NOT NULL, depth INTEGER NOT NULL,
                score REAL NOT NULL, target TEXT, followed TEXT, tried TEXT, read TEXT, PRIMARY KEY (site, url)
            ) WITHOUT ROWID"""
+    )
+
+
 def _add_filed_corrections(connection: Connection) -> None:
     connection.execute(
         """CREATE TABLE filed_corrections (

@@ -171,5 +171,7 @@ def _are_alike(text: str, other: str) -> bool:
 def parse_assignments(said: str) -> list[Assignment]:
     """Return the keys and values with which a correction was made."""
     with suppress(ValueError):  # Redacting a forgotten name may have left a quotation mark unpaired.
-        return [(key, text if equals else None) for key, equals, text in (word.partition("=") for word in shlex.split(said))]
+        return [
+            (key, text if equals else None) for key, equals, text in (word.partition("=") for word in shlex.split(said))
+        ]
     return []

@@ -55,7 +55,7 @@ def create_review_app(store: Path, read_queue: ReadQueue, token: str) -> Starlet
         with one_writer:
             report = apply_decision(store, decision)
         changes = [change.as_json() for change in report.changes]
-        return JSONResponse({"number": report.number, "changes": changes, "notes": report.notes})
+        return JSONResponse({"number": report.number, "changes": changes, "warnings": report.warnings})
 
     async def decide(request: Request) -> Response:
         try:

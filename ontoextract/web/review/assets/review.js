@@ -31,12 +31,13 @@ function decide(card, decision, text) {
   const settled = cards.filter((other) => !other.outcome && other.record === card.record && keys.includes(other.field));
   for (const other of [card, ...settled]) Object.assign(other, { outcome, error: null, isTyping: false });
   decided.push(card);
-  outbox.send(() => decision, ({ number, changes, error }) => {
+  outbox.send(() => decision, ({ number, changes, warnings, error }) => {
     outcome.number = number;
     if (error && card.outcome === outcome) return reject(card, error);
     // The store may hold more than was given, such as the zone that a day had before.
     const change = changes?.find(({ field }) => field === card.field);
     if (change?.new) outcome.text = `Set to ${readable(change.new)}`;
+    if (warnings?.length) outcome.text += `. ${warnings.join(" ")}`;
   });
   const later = cards.slice(cards.indexOf(card) + 1);
   show(cards.find((other) => other.error && !other.outcome) ?? later.find((other) => !other.outcome));
