@@ -23,7 +23,7 @@ from ontoextract.store.curation.correction_entries import CorrectionEntry, Entry
 from ontoextract.store.curation.curator import open_curator
 from ontoextract.store.curation.entry_replay import unmade_removals
 from ontoextract.store.curation.entry_summary import ENTRY_ACTIONS, summarise_corrections
-from ontoextract.store.db.curation_tables import Correction
+from ontoextract.store.db.curation_tables import LIST_ACTION, Correction
 from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.entities.checked_values import KeyedRecord
 from ontoextract.store.entities.members import MemberRepository
@@ -64,7 +64,8 @@ def export_corrections(store: Path, file: Path | None = None) -> CorrectionsExpo
 
 def unfiled_corrections(ledger: Ledger) -> list[Correction]:
     """Return the corrections in force that stand for no entry of the corrections file."""
-    return [row for row in ledger.corrections.all() if not row.undone and not ledger.filed.entry_of(row.id)]
+    in_force = (row for row in ledger.corrections.all() if not row.undone and row.action != LIST_ACTION)
+    return [row for row in in_force if not ledger.filed.entry_of(row.id)]
 
 
 def correct_and_file(

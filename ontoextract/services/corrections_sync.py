@@ -92,28 +92,31 @@ class CorrectionsSync:
                 waiting.append(entry)
         return told + self._tell_once(ledger, waiting)
 
-    def _is_due_again(self, ledger: Ledger, entry: EventEntry, watched: WatchedEditions) -> bool:
-        """Return whether the pages have changed so that an entry must be made again.
+    def join_entered_events(self, ledger: Ledger, watched: WatchedEditions) -> None:
+        """Join each event that the file has entered with the one that its series' site has come to describe."""
+        repository = MemberRepository(ledger, self.domain)
+        for key, known in ledger.filed.entries().items():
+            entry = self.entries.get(key)
+            if not entry or not (on_site := _on_site(ledger, entry, watched)):
+                continue
+            entity = ledger.iris.follow(ledger.filed.last_subject(key) or "")
+            members = repository.members(entity)
+            if members and all(map(is_by_hand, members)):
+                ledger.filed.save(key, known, [join_entered(repository, entity, on_site)])
 
-        An event that was entered by hand is first joined with the one that its series' site has come to describe.
-        """
+    def _is_due_again(self, ledger: Ledger, entry: EventEntry, watched: WatchedEditions) -> bool:
+        """Return whether the pages have changed so that an entry must be made again."""
         rows, repository = ledger.filed.corrections(entry.key), MemberRepository(ledger, self.domain)
         entity = ledger.iris.follow(rows[0].subject or "")
+        if _on_site(ledger, entry, watched) not in (None, entity):
+            return True
         if entry.corrections.is_dropped:
             return False
-        on_site = watched.paths.get(slug(entry.series), {}).get(entry.year)
-        if on_site and (on_site := ledger.iris.follow(on_site)) != entity:
-            members = repository.members(entity)
-            if not members:
-                return True
-            if all(map(is_by_hand, members)):
-                ledger.filed.save(entry.key, entry.corrections.digest, [join_entered(repository, entity, on_site)])
         removals = unmade_removals(entry.corrections, rows)
-        return any(pages_give(repository, ledger.iris.follow(entity), removal) for removal in removals)
+        return any(pages_give(repository, entity, removal) for removal in removals)
 
     def _find(self, ledger: Ledger, entry: EventEntry, watched: WatchedEditions) -> str | None:
-        on_site = watched.paths.get(slug(entry.series), {}).get(entry.year)
-        entity = ledger.iris.follow(on_site) if on_site else find_edition(ledger, entry.series, entry.year)
+        entity = _on_site(ledger, entry, watched) or find_edition(ledger, entry.series, entry.year)
         for key in ledger.filed.entries():
             if entity == ledger.iris.follow(ledger.filed.last_subject(key) or ""):
                 other = self.entries[key]
@@ -198,6 +201,12 @@ def remembered_corrections_file(ledger: Ledger, store: Path) -> Path | None:
         return None
     path, here = Path(os.path.normpath(store.resolve() / relative)), Path.cwd()
     return path.relative_to(here) if path.is_relative_to(here) else path
+
+
+def _on_site(ledger: Ledger, entry: EventEntry, watched: WatchedEditions) -> str | None:
+    """Return the event that the series' site describes for an entry's year, if there is one."""
+    path = watched.paths.get(slug(entry.series), {}).get(entry.year)
+    return ledger.iris.follow(path) if path else None
 
 
 def _identity(entry: EventEntry) -> list[Assignment]:

@@ -75,9 +75,12 @@ def watch(
         crawl = WatchCrawl(writer, agent, listed, now, report.crawl, progress)
         with newly_outdated(writer.ledger, [agent], report.crawl.outdated_corrections):
             crawl.run(CrawlPipeline(writer, executor), limits)
+            watched = _editions(crawl.statuses(), report.crawl)
             with writer.ledger.transaction():
                 writer.remember_domain(agent)
                 remember_corrections_file(writer.ledger, store, corrections.path)
+                corrections.join_entered_events(writer.ledger, watched)
+            crawl.name_editions()
             watched = _editions(crawl.statuses(), report.crawl)
             with writer.ledger.transaction():
                 report.corrections = corrections.apply(writer.ledger, watched)

@@ -76,7 +76,7 @@ class WatchCrawl:
         self._visited: set[tuple[str, str]] = set()
 
     def run(self, pipeline: PagePipeline, limits: CrawlLimits) -> None:
-        """Fetch what is due, and then give the editions their IRIs and what the list says of them."""
+        """Fetch what is due."""
         writer, domain = self._writer, self._domain
         sites = [
             WatchedSite(key, each.acronym, each.url, each.pages, each.render) for key, each in self._series.items()
@@ -88,9 +88,12 @@ class WatchCrawl:
         finished = crawler.run(lambda visit: self._add_visit(visit, frontier), lambda: self._queue_due(frontier))
         self._report.interrupted = not finished
         self._report.waiting = frontier.count_waiting()
+
+    def name_editions(self) -> None:
+        """Give the editions their IRIs, and what the list says of them."""
         self._found.clear()  # One series' pages may have changed another's events.
         watched = [self._events_of(key) for key in self._series]
-        self._report.notes += apply_watch_list(writer.ledger, domain, watched)
+        self._report.notes += apply_watch_list(self._writer.ledger, self._domain, watched)
 
     def statuses(self) -> list[SeriesStatus]:
         self._found.clear()

@@ -164,7 +164,9 @@ def test_exported_and_later_corrections_make_a_lost_store_again(lab):
     lab.correct("set", "quill-2027", "submissionDeadline=2027-04-01", "--note", "Mail: extended")
     lab.watch("QUILL 2027:\n  venue: Ink Hall\n")
     assert lab.keeper.event()["submissionDeadline"] == "2027-04-01"
-    assert "corrections.yml: 2." in lab.correct("export")
+    said = lab.correct("export")
+    assert "corrections.yml: 2." in said
+    assert "only in the store" not in said
     for command in [
         "set quill-2027 deadlines.kind=submission deadlines.trackKey=demos deadlines.date=2027-04-02",
         "set quill-2027 deadlines.kind=submission deadlines.trackKey=demos deadlines.zone=CET",
@@ -221,7 +223,7 @@ def test_an_entered_event_keeps_its_iri_when_its_site_appears(lab):
     lab.watch(entry)
     uids = lab.uids()
     lab.publish()
-    lab.watch()
+    assert "another event's" not in lab.watch().output
     assert list(lab.values()) == ["quill-2027"]
     assert set(uids) < set(lab.uids())
     lab.watch(entry.replace("Tartu", "Faro"))
