@@ -100,32 +100,33 @@ def test_a_year(lab, capfd):
     # It is extended on the day after it has passed.
     alert = night("2027-03-07", edition(2027, "19 March"), ["moved"], entries_of(2027, "03-19"))
     assert (alert.old, alert.new, alert.earlier) == ("5 Mar 2027 AoE", "19 Mar 2027 AoE", False)
+    night("2027-03-08", None, [], entries_of(2027, "03-19"))
 
-    # It is corrected, and the site overtakes the correction.
-    lab.keeper("correct", "set", "quill-2027", "submissionDeadline=2027-03-26")
+    # It is corrected.
+    lab.corrections.write_text("QUILL 2027:\n  submissionDeadline: 2027-03-26\n  note: Mail from the chair\n")
     night("2027-03-10", None, [], entries_of(2027, "03-26"))
+    night("2027-03-11", None, [], entries_of(2027, "03-26"))
+
+    # The site overtakes the correction, which holds until it is deleted.
     alert = night("2027-03-15", edition(2027, "9 April"), ["correction-outdated"], entries_of(2027, "03-26"))
     assert (alert.old, alert.new) == ("2027-03-26 AoE", "2027-04-09 AoE")
     assert alert.quote == "Paper submission: 9 April 2027 (AoE)"
     night("2027-03-16", None, [], entries_of(2027, "03-26"))
-    lab.keeper("correct", "undo", 1)
+    lab.corrections.write_text("")
     night("2027-03-17", None, ["moved"], entries_of(2027, "04-09"))
 
-    # It goes down, comes back, goes down anew, and comes back with an earlier date.
+    # It goes down, and comes back.
     night("2027-03-20", down(edition(2027)), ["unreachable"], entries_of(2027, "04-09"))
-    night("2027-03-21", {}, [], entries_of(2027, "04-09"))
+    night("2027-03-21", None, [], entries_of(2027, "04-09"))
     night("2027-03-22", edition(2027, "9 April"), [], entries_of(2027, "04-09"))
-    night("2027-03-23", {}, ["unreachable"], entries_of(2027, "04-09"))
-    alert = night("2027-03-24", edition(2027, "2 April"), ["moved"], entries_of(2027, "04-02"))
-    assert alert.message == "QUILL 2027: Submission has moved earlier, from 9 Apr 2027 AoE to 2 Apr 2027 AoE"
     last = lab.entries()["QUILL 2027: Submission"]
-    assert (last["uid"], last["sequence"] - first["sequence"]) == (first["uid"], 4)
+    assert (last["uid"], last["sequence"] - first["sequence"]) == (first["uid"], 3)
 
     # The call closes, the event is held, and the next edition follows. Then the old site is taken down.
-    night("2027-04-10", None, [], entries_of(2027, "04-02"))
-    night("2027-07-01", None, [], entries_of(2027, "04-02"))
-    both = entries_of(2027, "04-02") | entries_of(2028, "03-03")
-    alert = night("2027-10-01", edition(2027, "2 April") | edition(2028, "3 March"), ["new"], both)
+    night("2027-04-10", None, [], entries_of(2027, "04-09"))
+    night("2027-07-01", None, [], entries_of(2027, "04-09"))
+    both = entries_of(2027, "04-09") | entries_of(2028, "03-03")
+    alert = night("2027-10-01", edition(2027, "9 April") | edition(2028, "3 March"), ["new"], both)
     assert alert.message == "QUILL 2028: Submission is due on 3 Mar 2028 AoE"
     night("2027-10-02", None, [], both)
     night("2027-11-15", edition(2028, "3 March"), [], both)
@@ -135,6 +136,17 @@ def test_a_year(lab, capfd):
     night("2027-12-01", edition(2028, "17 March"), [], both)
     assert lab.web.requests == []
     assert capfd.readouterr() == ("", "")
+
+
+def test_each_outage_is_told_once_and_an_earlier_date_is_called_so(lab):
+    assert lab.night("2027-03-19", edition(2027, "9 April")) == ["new"]
+    assert lab.night("2027-03-20", down(edition(2027))) == ["unreachable"]
+    assert lab.night("2027-03-21", {}) == []
+    assert lab.night("2027-03-22", edition(2027, "9 April")) == []
+    assert lab.night("2027-03-23", {}) == ["unreachable"]
+    assert lab.night("2027-03-24", edition(2027, "2 April")) == ["moved"]
+    assert lab.alerts[0].message == "QUILL 2027: Submission has moved earlier, from 9 Apr 2027 AoE to 2 Apr 2027 AoE"
+    assert lab.calendar() == entries_of(2027, "04-02")
 
 
 def test_the_first_night_tells_only_what_is_coming(lab):
