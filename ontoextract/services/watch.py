@@ -84,6 +84,8 @@ def watch(
             watched = _editions(crawl.statuses(), report.crawl)
             with writer.ledger.transaction():
                 report.corrections = corrections.apply(writer.ledger, watched)
+            if report.corrections:  # An event may be back, or a value be left to the list again.
+                crawl.name_editions()
             writer.write_snapshot()
         report.series = crawl.statuses()
         report.crawl.records = writer.count_records()

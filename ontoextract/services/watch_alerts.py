@@ -90,6 +90,9 @@ class AlertTeller:
     def _removed_by_hand(self, entities: Iterable[str]) -> Iterator[str]:
         """Yield the paths of the entities and parts whose last change was their removal by a correction."""
         for entity in entities:
+            # An event that was hidden in the run that first read it has no history.
+            if any(edit.action == "drop" for edit in self._ledger.corrections.edits_of(entity)):
+                yield entity
             changes = (row.values for row in self._ledger.history.select(entity=entity))
             last = {change.subject: change for change in changes if change.subject != entity or not change.field}
             yield from (path for path, change in last.items() if change.correction and change.old and not change.new)

@@ -1,9 +1,12 @@
 import re
 import shutil
+import subprocess
 
+import httpx
 import pytest
 from support.little_web import hosting
 from support.quill_site import Keeper, dates, front
+from support.running import COMMAND
 
 from ontoextract.services.review_decisions import Decision, apply_decision
 
@@ -158,6 +161,24 @@ def test_correct_writes_to_the_file_and_undo_takes_that_back(lab):
     assert lab.state() == state
 
 
+def test_a_decision_in_the_browser_is_written_to_the_file(lab):
+    original = "# Ours.\nQUILL 2027:\n  venue: Ink Hall  # by mail\n"
+    lab.watch(original)
+    decision = {"action": "check", "record": "quill-2027", "values": [["submissionDeadline", "2027-03-05"]]}
+    command = [*COMMAND, "review", "--serve", "--port", "0", "--store", str(lab.keeper.store)]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            origin, token = next(
+                filter(None, (re.search(r"(http://\S+)/#(\S+)", line) for line in server.stderr))
+            ).groups()
+            headers = {"Authorization": f"Bearer {token}", "Origin": origin}
+            answer = httpx.post(f"{origin}/api/decisions", json=decision, headers=headers, timeout=60)
+        finally:
+            server.terminate()
+    assert answer.json()["warnings"] == []
+    assert lab.file.read_text().startswith(f"{original}  checked:\n    submissionDeadline: 2027-03-05 AoE\n")
+
+
 def test_exported_and_later_corrections_make_a_lost_store_again(lab):
     lab.watch()
     assert "correct export" in lab.correct("set", "quill-2027", "submissionDeadline=2027-03-09 17:00 Europe/Lisbon")
@@ -204,6 +225,21 @@ def test_an_outdated_correction_stays_so_when_its_entry_is_edited_or_the_store_i
     lab.lose_store()
     lab.watch()
     assert outdated() == []
+
+
+def test_a_hidden_event_is_no_missing_call_and_comes_back_with_its_rank(lab):
+    lab.list.write_text(lab.list.read_text() + "    rank: A\n")
+    assert (lab.watch("QUILL 2027:\n  hidden: true\n").stdout, lab.values()) == ("", {})
+    assert lab.watch().output == ""
+    lab.watch("")
+    assert lab.keeper.event()["series"]["ranks"] == ["A"]
+
+
+def test_a_day_and_a_zone_replace_those_of_the_site(lab):
+    lab.watch("QUILL 2027:\n  submissionDeadline: 2027-04-16\n  timeZone: UTC\n  note: Mail from the chair\n")
+    event = lab.keeper.event()
+    assert event["submissionInstant"] == "2027-04-16T23:59:59Z"
+    assert event["evidence"]["submissionDeadline"]["quote"] == "Mail from the chair"
 
 
 def test_an_entry_waits_while_its_site_is_down(lab):
