@@ -14,7 +14,7 @@ from ontoextract.errors import (
 )
 
 if TYPE_CHECKING:
-    from ontoextract.api import Store, extract, extract_all, open_store
+    from ontoextract.api import Store, extract, extract_all, init, open_store
     from ontoextract.events.alerts.alert import Alert
     from ontoextract.events.watch_list import WatchedSeries
     from ontoextract.services.correct import CorrectionReport, ForgetReport, LinkReport, StoredCorrection
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from ontoextract.services.export import ExportReport
     from ontoextract.services.extract import Extraction
     from ontoextract.services.ingest import Ingestion
+    from ontoextract.services.new_project import ProjectReport
     from ontoextract.services.publish import PublishReport
     from ontoextract.services.review import ConflictingValue, RecordChange, ReviewEntry
     from ontoextract.services.search import FoundPassage, SavedSearch, SearchReport
@@ -52,6 +53,7 @@ __all__ = [
     "NotFoundError",
     "OntoextractError",
     "OutdatedCorrection",
+    "ProjectReport",
     "PublishReport",
     "QueryError",
     "RecordChange",
@@ -72,6 +74,7 @@ __all__ = [
     "WinningValue",
     "extract",
     "extract_all",
+    "init",
     "open_store",
 ]
 

@@ -22,6 +22,7 @@ from ontoextract.services.export import ExportReport
 from ontoextract.services.extract import Extraction
 from ontoextract.services.ingest import Ingestion
 from ontoextract.services.inputs import NamedSource, SourceList, document_from_bytes
+from ontoextract.services.new_project import ProjectReport, create_project
 from ontoextract.services.options import (
     PUBLISH_BATCH_SIZE,
     PUBLISH_TIMEOUT_SECONDS,
@@ -80,6 +81,13 @@ def extract_all(
     pages = _source_list(sources, None, manifest, first_test, RenderingScope.of(render, _texts(render_sites)))
     execution = _execution(workers, page_timeout, scheduler)
     return extract_service.extract(pages, os.fspath(domain), extract_service.as_extraction, execution)
+
+
+def init(
+    folder: StrPath, *series: StrPath, install_from: str, only: Texts = (), title: str | None = None
+) -> ProjectReport:
+    """Write a watch list and a nightly workflow, from addresses, files of them, or trackers' checkouts."""
+    return create_project(Path(folder), _texts(series), install_from, title=title, only=_texts(only))
 
 
 def open_store(folder: StrPath, *, create: bool = False, base: str | None = None) -> "Store":

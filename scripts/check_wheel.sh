@@ -27,6 +27,8 @@ prints "conforms: 0 violations" validate
 prints summer-school.md search "field work"
 ontoextract export --site public
 test -s public/assets/style.css
+ontoextract init lab TIDE=https://tide2027.example/ --install-from git+https://git.example/ontoextract
+test -s lab/.github/workflows/watch.yml
 ontoextract domain new mine --extend science >/dev/null
 prints "0 mistakes" domain check mine
 python -c 'from importlib.resources import files; assert (files("ontoextract") / "py.typed").is_file()'

@@ -2,15 +2,34 @@ import re
 import shutil
 
 import pytest
+from support.little_web import hosting
 from support.manual import ROOT, follow
 
 PAGES = sorted(str(path.relative_to(ROOT)) for path in (ROOT / "docs").rglob("*.md"))
+CALENDAR = "docs/guides/calendar.md"
+GUIDES = [page for page in PAGES if page.startswith("docs/guides/") and page != CALENDAR]
 
 
-@pytest.mark.parametrize("page", ["README.md", *(page for page in PAGES if page.startswith("docs/guides/"))])
+@pytest.mark.parametrize("page", ["README.md", *GUIDES])
 def test_a_page_prints_what_it_says(page, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     follow(page, tmp_path)
+
+
+def test_the_calendar_guide_prints_what_it_says(tmp_path):
+    with hosting() as web:
+
+        def on_loopback(text):
+            return re.sub(r"https://(\w+)\.example/", rf"{web.address}/\1/", text)
+
+        for site, name in {"tide": "tide-2027.html", "kelp": "kelp-workshop.html"}.items():
+            page = (ROOT / "examples/pages" / name).read_text(encoding="utf-8")
+            web.pages[f"/{site}/"] = on_loopback(page.replace("tide2027.example", "tide.example"))
+        follow(CALENDAR, tmp_path, on_loopback)
+
+
+def test_the_readme_leads_to_the_calendar_guide_before_its_first_command():
+    assert f"({CALENDAR})" in (ROOT / "README.md").read_text(encoding="utf-8").partition("```")[0]
 
 
 def test_the_readme_leads_to_every_page():

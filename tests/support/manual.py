@@ -12,10 +12,13 @@ _BLOCK = re.compile(r"(?:Save as `(?P<file>\S+)`:\n\n)?```\w+\n(?P<text>.*?)```"
 _ALIAS = f'ontoextract() {{ {shlex.join(COMMAND)} "$@"; }}'
 
 
-def follow(page, folder):
-    """Save its files, and run each `$ command`. One that prints nothing must succeed; `…` stands for the rest."""
+def follow(page, folder, rewrite=str):
+    """Save its files, and run each `$ command`. One that prints nothing must succeed; `…` stands for the rest.
+
+    `rewrite` changes the page's text first, such as to put a test's server in the place of an invented site.
+    """
     steps = 0
-    for block in _BLOCK.finditer((ROOT / page).read_text(encoding="utf-8")):
+    for block in _BLOCK.finditer(rewrite((ROOT / page).read_text(encoding="utf-8"))):
         if block["file"]:
             (folder / block["file"]).write_text(block["text"], encoding="utf-8")
             continue

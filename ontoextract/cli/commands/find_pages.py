@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from ontoextract.cli.commands.init_command import init
 from ontoextract.cli.commands.watch_command import watch
 from ontoextract.cli.output.summaries import print_crawl_summary
 from ontoextract.cli.output.terminal import INTERRUPTED, finish, note, print_error, progress_bar
@@ -172,4 +173,4 @@ def _finish_crawl(report: "CrawlReport") -> None:
         finish(report.succeeded, len(report.failures))
 
 
-COMMANDS = (crawl, refresh, watch, addresses)
+COMMANDS = (crawl, refresh, init, watch, addresses)
