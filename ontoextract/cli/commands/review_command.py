@@ -43,7 +43,7 @@ def review(
         bool, typer.Option("--serve", help="Work through the queue in a browser, on this machine only.")
     ] = False,
     port: Annotated[
-        int, typer.Option(min=0, max=65535, metavar="NUMBER", help="The port for --serve. 0 takes any free one.")
+        int, typer.Option(min=0, max=65535, metavar="N", help="The port for --serve. 0 takes any free one.")
     ] = 8001,
     format_: ListFormatOption = ListFormat.TABLE,
     store: StoreOption = DEFAULT_STORE,
