@@ -162,6 +162,15 @@ def test_rounds(body, first, second):
     }
 
 
+@pytest.mark.parametrize(
+    ("heading", "round_"),
+    [("Call for Early Submissions", "early"), ("Call for Round 2 Papers", "2"), ("Call for Submissions", None)],
+)
+def test_a_round_with_a_call_of_its_own(heading, round_):
+    page = f"<title>QUILL 2027</title><h1>{heading}</h1>{NOTE}<h2>Important dates</h2><ul>{MAIN}</ul>"
+    assert steps(page, "round") == {("submission", round_, "02-12"), ("notification", round_, "04-09")}
+
+
 def test_rounds_within_a_track_whose_headings_are_only_bold():
     body = (
         f"<p><b>Research track</b><ul>{MAIN}</ul><p><b>Industry track</b>"
