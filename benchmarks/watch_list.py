@@ -147,7 +147,8 @@ def main(shared: Path, only: list[str]) -> int:
         print(f"second run: {time.perf_counter() - start:.0f} s, {len(statuses)} requests, ", end="")
         print(f"{statuses.count(200)} downloads, status {second.exit_code}, output {second.output!r}")
     is_quiet = not (second.output or second.exit_code or 200 in statuses)
-    return 0 if is_quiet and all(figures[name] >= floor for name, floor in FLOORS.items()) else 1
+    is_right = not figures["ghosts"] and all(figures[name] >= floor for name, floor in FLOORS.items())
+    return 0 if is_quiet and is_right else 1
 
 
 if __name__ == "__main__":
