@@ -107,7 +107,7 @@ def test_a_correction_that_cannot_be_made_changes_nothing(keeper, site, argument
 
 
 def test_a_merge_holds_keeps_both_iris_and_can_be_undone(keeper, site, tmp_path):
-    other = save(tmp_path / "other.eml", mail(2, "1 March", "QS", "Pens"))
+    other = save(tmp_path / "other.eml", mail(2, "1 March", "QS", "Pens", "\nSee you soon."))
     keeper("ingest", other)
     keeper("correct", "set", "qs-2027", "venue=Old Library")
     before = keeper.events()
