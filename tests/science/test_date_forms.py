@@ -38,6 +38,8 @@ def in_language(language, body):
         "12[1] February 2027",
         "12 <s>January</s> February 2027",
         "<del>March</del> February 12, 2027",
+        "12 <s>January 2027</s> February 2027",
+        "February <s>5, 2027</s> 12, 2027",
         "12 February <s>March</s> 2027",
         "<s>29</s> 12 <s>January</s> February 2027",
         "<s>30 January</s> February 12, 2027",
@@ -225,6 +227,18 @@ def test_a_moved_deadline_is_reported_and_replaces_the_written_one():
     assert warnings(body) == ['"2 February 2027" is moved by the notice "extended by ten days": 2027-02-12']
     submission = next(entry for entry in record(call(body))["deadlines"] if entry["kind"] == "submission")
     assert submission["replaces"] == ["2027-02-02"]
+
+
+def test_a_month_that_is_replaced_across_new_year_was_in_the_year_before():
+    deadlines = record(call(LIST.format("12 <s>December 2026</s> February 2027")))["deadlines"]
+    assert [entry["replaces"] for entry in deadlines if entry["date"] == DUE] == [["2026-12-12"]]
+
+
+@pytest.mark.parametrize("stamp", ["1 February 2027:", "[2027-02-01]", "Feb 1, 2027 –"])
+def test_a_dated_news_item_about_an_extension_leaves_the_date_and_is_reported(stamp):
+    body = LIST.format("12 February 2027") + f"<h2>News</h2><p>{stamp} The paper deadline is extended by one week."
+    assert due(body) == DUE
+    assert "may or may not include" in warnings(body)[0]
 
 
 def test_a_headline_about_an_extension_leaves_the_date_and_is_reported():

@@ -19,6 +19,7 @@ _DIGITS_BEFORE = re.compile(r"(?<![\w.,/–-])(\d{1,3})\)?[ -]?\Z")
 _ENDS_REFERENCE = re.compile(r"[,;:)\t–]| - ")
 _CLAUSE = re.compile(r"[\w ]{1,40},([\w ]{1,30})")
 _OPENS_VALUE = re.compile(r"(?:[:\t–]| -) ?\Z")
+_AFTER_STAMP = re.compile(r"[)\]]?(?::|\t| [-–—|] )|[)\]] ")
 _REMARK_MARK = re.compile(r"[(\[:\t–!*]| - ")
 
 
@@ -138,7 +139,14 @@ def _apply_notice(labels: DateLabels, dates: list[DateExpression], span: Span, d
     verb = verbs[0]
     notice = " ".join(page.text[min(verb.start, span.start) : max(verb.end, span.end)].split())
     line = page.block_at(span.start)
-    if in_line := [date for date in dates if line.start <= date.start < line.end]:
+    in_line = [date for date in dates if line.start <= date.start < line.end]
+    if len(in_line) == 1 and _is_stamp(page.text, in_line[0], span):
+        # The dates may have been edited on the day of the news, or never.
+        targets, is_old = (
+            _dates_labelled(labels, [date for date in dates if date not in in_line], labels.subject(sentence)),
+            False,
+        )
+    elif in_line:
         moved = in_line[0]
         if len(in_line) > 1 or not _is_said_to_move(labels, moved, verb, span):
             return
@@ -158,6 +166,11 @@ def _apply_notice(labels: DateLabels, dates: list[DateExpression], span: Span, d
             date.shift = Shift(duration.times(int(verb.text)), f'is moved by the notice "{notice}"', is_revision=True)
         else:
             date.remark = f'may or may not include the change in the notice "{notice}"'
+
+
+def _is_stamp(text: str, date: DateExpression, notice: Span) -> bool:
+    """Return whether the date is that of a news item which holds the notice."""
+    return date.opens_line and bool(_AFTER_STAMP.match(text, date.end, notice.start))
 
 
 def _is_said_to_move(labels: DateLabels, date: DateExpression, verb: Span, duration: Span) -> bool:

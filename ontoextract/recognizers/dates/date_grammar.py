@@ -18,7 +18,7 @@ from ontoextract.recognizers.dates.date_tokens import (
     DateTokens,
     full_year,
 )
-from ontoextract.recognizers.dates.date_values import END_OF_MONTH, DateExpression, WrittenDay
+from ontoextract.recognizers.dates.date_values import END_OF_MONTH, DateExpression, WrittenDay, nearest_year
 from ontoextract.recognizers.span_tools import include_closing_bracket
 
 DAY_FIRST, MONTH_FIRST, YEAR_FIRST = "dmy", "mdy", "ymd"
@@ -279,7 +279,8 @@ def _day_versions(
         return [expression(live[0][0], live[1][-1])]  # Only the range's last day is struck out and replaced.
     versions = [expression(group[0], group[-1]) for group in groups]
     if len(groups) == 1 and month.former and not versions[0].is_struck:
-        versions[0].replaces = (versions[0].last._replace(month=month.former),)
+        former = versions[0].last._replace(month=month.former)
+        versions[0].replaces = (former.in_year(nearest_year(former, versions[0].last)) if year else former,)
     elif len(groups) == 1 and links and all(link in (AND, SLASH, COMMA) for link in links):
         versions[0].listed = tuple(expression(day, day) for day in days)
     return versions

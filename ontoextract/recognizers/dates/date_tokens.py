@@ -58,6 +58,8 @@ _WORD_AHEAD = re.compile(r" [^\W\d]")
 _NOTE = re.compile(r"(?<=[\w.])(?:[⁰¹²³⁴-⁹ᵃᵇᶜᵈ˒*†‡]+|\[\d\d?\]| ?\([\u4e00-\ud7a3]\))")
 _ROMAN_MONTHS = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii"]
 _MAX_GAP_TO_NEW_PART = len(" -> ")
+_STRUCK_WITH_YEAR = ((DAY, MONTH, YEAR, MONTH), (MONTH, STRUCK_DAY, YEAR, DAY))
+_INNER_TWO = [False, True, True, False]
 # In "2, 9 and 16 May" the comma lists days too.
 _LISTING_COMMA = re.compile(r"D,(?=(?:D,){0,6}D&D)")
 
@@ -88,7 +90,8 @@ class DateTokens:
         self._changes = [mention.end for mention in scene.find(WORDS.changedFrom)]
         tokens = [*self._concept_tokens(), *self._pattern_tokens()]
         tokens += map(_figures_token, with_part_replaced(self._folded, self._struck))
-        self.items = self._merge_revised_parts(self._with_worded_days(self._without_overlaps(tokens)))
+        tokens = self._with_worded_days(self._without_overlaps(tokens))
+        self.items = self._merge_revised_parts(self._absorb_struck_years(tokens))
         self.symbols = self._build_symbols()
         self.years = {token.value for token in self.items if token.kind == YEAR}
 
@@ -114,6 +117,23 @@ class DateTokens:
         line = self.page.block_at(offset)
         return bool(self.scene.within(concept, Span(max(offset - reach, line.start), offset)))
 
+    def _absorb_struck_years(self, tokens: list[DateToken]) -> list[DateToken]:
+        """Merge a year into the day or month with which it is struck out, where the rest of that date stands.
+
+        In "5 <s>May 2027</s> June 2027" only the month is replaced.
+        """
+        if not self._struck:
+            return tokens
+        kept = list(tokens)
+        for index in range(len(tokens) - 4, -1, -1):
+            rest, old, year, new = tokens[index : index + 4]
+            kinds = rest.kind, old.kind, year.kind, new.kind
+            if kinds in _STRUCK_WITH_YEAR and [*map(self.is_struck, (rest, old, year, new))] == _INNER_TWO:
+                gaps = old.start - rest.end, new.start - year.end
+                if max(gaps) <= _MAX_GAP_TO_NEW_PART and "\n" not in self.page.text[rest.end : new.start]:
+                    kept[index + 1 : index + 3] = [old._replace(end=year.end)]
+        return kept
+
     def _merge_revised_parts(self, tokens: list[DateToken]) -> list[DateToken]:
         """Merge each month, year or weekday that is struck out alone into the one beside it, which replaces it."""
         kept: list[DateToken] = []
@@ -131,7 +151,9 @@ class DateTokens:
         if not self.is_struck(token):
             return False
         struck = self._struck[bisect_right(self._struck_starts, token.start) - 1]
-        return len(WORD.findall(self.page[struck])) == 1
+        return not any(
+            WORD.search(self.page.text, *side) for side in ((struck.start, token.start), (token.end, struck.end))
+        )
 
     def _with_worded_days(self, tokens: list[DateToken]) -> list[DateToken]:
         """Add the days that are written in words. Such a word counts only beside a month that has no other day."""
