@@ -1,11 +1,13 @@
 """Facts that are derived from validated ones: shortcuts, and links to the concepts of SKOS schemes."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from pyoxigraph import NamedNode, QuerySolutions
 
 from ontoextract.domain.domain import Domain
+from ontoextract.domain.graph.schemes import SchemeLink
 from ontoextract.rdf.facts import Fact, Facts, Value
 from ontoextract.rdf.turtle import Term
 
@@ -50,17 +52,29 @@ def derive_shortcuts(facts: Facts, domain: Domain, parts: ShortcutParts | None =
 
 def link_concepts(facts: Facts, domain: Domain) -> Facts:
     """Return the facts with concept links for each node that has none yet. A link quotes the text that it matched."""
-    added = []
+    added: list[Fact] = []
     for link in domain.schemes.links:
-        for node, property_, text, evidence in facts:
-            if property_ != link.text_property or link.class_ not in facts.classes(node):
-                continue
-            if facts.get(node, link.property):
-                continue
-            for concept in link.scheme.match(text.value):
-                link_evidence = replace(evidence, extractor=link.scheme.iri, reasons=()) if evidence else None
-                added.append(Fact(node, link.property, concept, link_evidence))
+        texts: dict[NamedNode, list[Fact]] = defaultdict(list)
+        for fact in facts:
+            if fact.property in link.text_properties and link.class_ in facts.classes(fact.subject):
+                texts[fact.subject].append(fact)
+        for node, own_texts in texts.items():
+            if not facts.get(node, link.property):
+                added += _concept_links(link, own_texts)
     return Facts([*facts, *added]) if added else facts
+
+
+def _concept_links(link: SchemeLink, texts: list[Fact]) -> Iterator[Fact]:
+    """Yield one node's links to the concepts that its texts name, or else to the default."""
+    sources: dict[NamedNode, Fact] = {}
+    for text in texts:
+        for concept in link.match(text.value.value):
+            sources.setdefault(concept, text)
+    if link.default and not sources:
+        sources[link.default] = texts[0]
+    for concept, (node, _, _, evidence) in sources.items():
+        link_evidence = replace(evidence, extractor=link.scheme.iri, reasons=()) if evidence else None
+        yield Fact(node, link.property, concept, link_evidence)
 
 
 def describe_concepts(values: Iterable[Value], domain: Domain) -> dict[NamedNode, list[Fact]]:

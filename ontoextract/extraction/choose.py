@@ -52,6 +52,11 @@ class FieldChoice:
     contests: dict[Candidate, Contested] = field(default_factory=dict)
     """By winner."""
 
+    def allies(self, winner: Candidate) -> list[Candidate]:
+        """Return the other plausible candidates of the winner's key."""
+        contest = self.contests[winner]
+        return [peer for peer in contest.peers if peer is not contest.best and peer.score > 0]
+
 
 def choose(field_: Field, workspace: Workspace, ranked: list[Candidate]) -> FieldChoice:
     """Choose one winner for each key of the field, among candidates that are sorted best first."""

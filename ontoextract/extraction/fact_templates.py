@@ -1,6 +1,7 @@
 """Fill a field's template from a candidate, which gives facts with their evidence."""
 
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from pyoxigraph import Literal, NamedNode
@@ -35,16 +36,24 @@ class NodeNames:
 
 
 def build_facts(
-    template: Template, node: NamedNode, candidate: Candidate, workspace: Workspace, names: NodeNames
+    template: Template,
+    node: NamedNode,
+    candidate: Candidate,
+    workspace: Workspace,
+    names: NodeNames,
+    gathered: Mapping[NamedNode, Sequence[Candidate]],
 ) -> list[Fact]:
-    """Return the template's facts about the node; none if no slot has a value, so that no part is only constants."""
+    """Return the template's facts about the node; none if no slot has a value, so that no part is only constants.
+
+    `gathered` has, for some properties, further candidates whose values are stated too.
+    """
     evidence = build_evidence(candidate, workspace)
     facts: list[Fact] = []
     has_value = False
     for property_, value in template.statements:
         if isinstance(value, Template):
             part = names.part_of(node, property_)
-            if part_facts := build_facts(value, part, candidate, workspace, names):
+            if part_facts := build_facts(value, part, candidate, workspace, names, gathered):
                 facts += [Fact(node, property_, part, None), *part_facts]
                 has_value = True
         elif isinstance(value, Facet | Detail):
@@ -54,6 +63,10 @@ def build_facts(
                 own_evidence = replace(evidence, quote=workspace.page[span], start=span.start, end=span.end)
             facts += (Fact(node, property_, term, own_evidence) for term in values)
             has_value |= bool(values)
+            for peer in gathered.get(property_, ()):
+                further = tuple(term for term in slot_values(value, peer, workspace)[0] if term not in values)
+                facts += (Fact(node, property_, term, build_evidence(peer, workspace)) for term in further)
+                values += further
         else:
             facts.append(Fact(node, property_, value, None if property_ == RDF.type else evidence))
     return facts if has_value else []

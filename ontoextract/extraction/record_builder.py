@@ -68,7 +68,9 @@ class RecordBuilder:
             for field, choice in self.choices.items()
             for winner in choice.winners
             if not winner.datum.doubt
-            for fact in build_facts(field.template, node, winner, self.workspace, names)
+            for fact in build_facts(
+                field.template, node, winner, self.workspace, names, dict.fromkeys(field.gathers, choice.allies(winner))
+            )
         ]
         hints = self.workspace.domain.ontology.hints
         if all(fact.property in hints for fact in facts if fact.subject == node):

@@ -114,10 +114,10 @@ class CandidateValue:
 
     @cached_property
     def content(self) -> frozenset[tuple[str, str]]:
-        """The normalised values with their property paths, without the properties that are only `rec:wording`."""
+        """The normalised values with their property paths, without those of `rec:wording` and `rec:gathers`."""
         if not self.rule:
             return frozenset(("", normalise(fact.value)) for fact in self.record_facts)
-        wording = {property_.value for property_ in self.rule.wording}
+        wording = {property_.value for property_ in (*self.rule.wording, *self.rule.gathers)}
         leaves = leaf_values(Facts(self.facts), self.value)
         return frozenset((path, value) for path, value in leaves if path not in wording)
 

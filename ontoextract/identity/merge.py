@@ -6,10 +6,12 @@ it never mixes what two pages said.
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import product
 
 from pyoxigraph import NamedNode
 
 from ontoextract.claims.derived_facts import derive_shortcuts, pick_shortcut_parts
+from ontoextract.claims.provenance import Statement
 from ontoextract.claims.shacl import check_facts
 from ontoextract.claims.validation import Validator, Withheld
 from ontoextract.domain.domain import Domain
@@ -112,11 +114,27 @@ def merge_members(entity: NamedNode, members: Sequence[Member], domain: Domain) 
         withheld += validated.withheld
         accepted.sort(key=_report_order, reverse=True)
         slots = {winner.slot: slots[winner.slot] for winner in accepted if _is_stated(winner, entity, facts)}
+        facts = _with_gathered(facts, slots.values())
     picks = pick_shortcut_parts(facts, domain)
     shortcut_parts = {shortcut: part for (record, shortcut), part in picks.items() if record == entity}
     assessments = assess_slots(slots, ranking, set(shortcut_parts.values()), domain)
     facts = derive_shortcuts(facts, domain, picks)
     return MergedEntity(facts, slots, shortcut_parts, tuple(withheld), ranking.scores, assessments)
+
+
+def _with_gathered(facts: Facts, contests: Iterable[list[CandidateValue]]) -> Facts:
+    """Add to each winning part what the other pages give for the properties that it `rec:gathers`."""
+    gathered: dict[Statement, Fact] = {}
+    for winner, *others in contests:
+        if not winner.rule or winner.member.correction or not isinstance(winner.value, NamedNode):
+            continue
+        for property_, other in product(winner.rule.gathers, others):
+            stated = {fact.value for fact in facts.get(winner.value, property_)}
+            for claim in other.claims.get(other.value, property_):
+                if claim.value not in stated:
+                    fact = _cite(claim, winner.value, claim.value, None)
+                    gathered.setdefault(fact[:3], fact)
+    return Facts([*facts, *gathered.values()]) if gathered else facts
 
 
 def _report_order(winner: CandidateValue) -> tuple[bool, int, str, float, str]:

@@ -34,7 +34,9 @@ def test_a_record_has_the_documented_shape():
             {"kind": "notification", "trackKey": "main", "date": "2027-04-20"},
         ],
         "topics": ["Nib design", "Ink flow"],
-        "committee": [{"name": "Ada Reed", "affiliation": "University of Vellum", "role": "Chair"}],
+        "committee": [
+            {"name": "Ada Reed", "affiliation": "University of Vellum", "role": "Chair", "roleKinds": ["chair"]}
+        ],
     }
     assert evidence.keys() == found.keys()
     assert all({"quote", "rule", "confidence"} <= entry.keys() for entry in evidence.values())

@@ -108,6 +108,7 @@ def _field(resource: Resource) -> Field:
         scatter_weight=resource.number(iri, EX.scatterWeight, 0),
         revises_when=resource.conditions(EX.revisesWhen),
         corrects_when=resource.conditions(EX.correctsWhen),
+        gathers=frozenset(term for term in resource.values(EX.gathers) if isinstance(term, NamedNode)),
     )
 
 

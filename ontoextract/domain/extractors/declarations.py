@@ -171,6 +171,8 @@ class Field:
     scatter_weight: float
     revises_when: tuple[Condition, ...]
     corrects_when: tuple[Condition, ...] = ()
+    gathers: frozenset[NamedNode] = frozenset()
+    """The properties of the template that take the values of all plausible candidates of a key."""
 
 
 @dataclass(frozen=True)

@@ -79,6 +79,7 @@ class IdentityRule:
     main_value: NamedNode | None = None
     former_value: NamedNode | None = None
     wording: tuple[NamedNode, ...] = ()
+    gathers: tuple[NamedNode, ...] = ()
     makeshifts: tuple[NamedNode, ...] = ()
     summary: Comparators = ()
     personal_name: NamedNode | None = None
@@ -152,6 +153,7 @@ class _RuleCompiler:
             main_value=triples.named(class_, REC.mainValue),
             former_value=triples.named(class_, REC.formerValue),
             wording=self._iris(REC.wording),
+            gathers=self._iris(REC.gathers),
             makeshifts=self._iris(REC.makeshift),
             summary=self._comparators(self._list(REC.summary)),
             references=tuple(map(self._reference, triples.objects(class_, REC.refers))),

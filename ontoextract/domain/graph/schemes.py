@@ -1,7 +1,7 @@
 """SKOS concept schemes, indexed by their labels. `claims/derived_facts.py` links nodes to their concepts."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from pyoxigraph import Literal, NamedNode
@@ -131,12 +131,20 @@ def _singular(word: str) -> str:
 
 @dataclass(frozen=True)
 class SchemeLink:
-    """Links each node of `class_`, by `property`, to the concepts that its value of `text_property` names."""
+    """Links each node of `class_`, by `property`, to the concepts that its values of `text_properties` name."""
 
     property: NamedNode
     class_: NamedNode
-    text_property: NamedNode
+    text_properties: frozenset[Term]
     scheme: Scheme
+    default: NamedNode | None
+    """The concept of a node whose texts name none."""
+    yields_to: Mapping[NamedNode, frozenset[Term]]
+
+    def match(self, text: str) -> list[NamedNode]:
+        """Return the concepts that the text names, except those that yield to another of them."""
+        named = self.scheme.match(text)
+        return [concept for concept in named if self.yields_to[concept].isdisjoint(named)]
 
 
 class Schemes:
@@ -152,12 +160,15 @@ class Schemes:
 def _compile_link(term: Term, declarations: Triples, ontology: Triples) -> SchemeLink:
     iri = declarations.named(term, REC.scheme)
     class_ = declarations.named(term, REC.classifies)
-    text_property = declarations.named(term, REC.byText)
-    if not (isinstance(term, NamedNode) and iri and class_ and text_property):
+    text_properties = frozenset(declarations.objects(term, REC.byText))
+    if not (isinstance(term, NamedNode) and iri and class_ and text_properties):
         raise declarations.mistake(term, "must be a property, with a rec:scheme, rec:classifies and rec:byText")
     scheme = Scheme(iri, ontology)
     if not scheme.broader:
         raise declarations.mistake(
             term, f"has the scheme {declarations.short(iri)}, but no concept in the ontologies is skos:inScheme of it"
         )
-    return SchemeLink(term, class_, text_property, scheme)
+    # A domain that swaps the scheme for its own does not keep the default of the first.
+    default = declarations.named(term, REC.otherwise)
+    yields_to = {concept: frozenset(declarations.objects(concept, REC.yieldsTo)) for concept in scheme.broader}
+    return SchemeLink(term, class_, text_properties, scheme, default if default in scheme.broader else None, yields_to)

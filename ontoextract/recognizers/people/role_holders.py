@@ -197,6 +197,8 @@ def _cells(pieces: list[LinePiece]) -> list[list[LinePiece]]:
 def find_people(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
     """Yield each person who has a `role`, with the facets `value`, `role` and `affiliation`.
 
+    The facet `roles` has the role, followed by the captions of the committees in which it is held.
+
     One trait says how the role is given: `captioned` above the names, `labelled` before them, `signed` after a name,
     `inSentence`, `introduced` by a sentence, or by an earlier caption with another caption `nested` in it or
     `following` it. The other traits are `affiliated`, `atBody`, `titled` and `inCompany`.
@@ -212,9 +214,11 @@ def find_people(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
 
 def _holder_datum(finders: Finders, holder: _Holder, roster: RoleRoster, company: float) -> Datum:
     page, name, affiliation = finders.page, holder.name, holder.affiliation
-    facets: dict[str, Value] = {"value": page[name]}
-    if (role := holder.role or roster.role) and (text := _role_name(finders, role)):
-        facets["role"] = text
+    facets: dict[str, Value | tuple[Value, ...]] = {"value": page[name]}
+    spans = (holder.role, roster.role, roster.parent and roster.parent.role)
+    roles = tuple(dict.fromkeys(text for span in spans if span and (text := _role_name(finders, span))))
+    if roles:
+        facets["role"], facets["roles"] = roles[0], roles
     if affiliation and length(affiliation) > 0:
         facets["affiliation"] = page[affiliation]
     traits = {

@@ -38,6 +38,10 @@ class RoleRoster:
     """The name of the trait that says how it is introduced."""
     rank: int
     """The level of the highest heading among its own and those of the rosters directly before it."""
+    parent: "RoleRoster | None" = None
+    """The committee within which the role is held, if the role's own name does not say."""
+    enclosing: "RoleRoster | None" = None
+    """For a label, the caption that it stands directly under, perhaps with other labels."""
     lines: list[PersonLine] = field(default_factory=list)
     last_person: PersonLine | None = None
     idle_lines: int = 0
@@ -99,7 +103,13 @@ class RosterFinder:
     def _read_line(self, index: int, line: PersonLine) -> None:
         first = line.entries[0] if line.entries else None
         if first and first.is_labelled:
-            self._start(first.role, line.block, "captioned" if self._has_caption() else "labelled").add(line)
+            above = self._open
+            roster = self._start(first.role, line.block, "captioned" if self._has_caption() else "labelled")
+            roster.enclosing = above.enclosing if above and above.last_person else above
+            roster.add(line)
+        elif first and self._open and self._is_past_label(self._open, line):
+            committee = self._open.parent or self._open.enclosing
+            self._start(committee.role if committee else None, line.block, self._open.opening).add(line)
         elif first and self._open and self._continues(self._open, line):
             self._open.add(line)
         elif first and first.role:
@@ -111,11 +121,35 @@ class RosterFinder:
             self._read_other(self._open, line)
 
     def _start(self, role: Span | None, block: Block, opening: str) -> RoleRoster:
-        self._open = RoleRoster(
-            role, opening, min(_rank(block), self._open.rank if self._open else IMPLICIT_HEADING_LEVEL)
-        )
+        rank = min(_rank(block), self._open.rank if self._open else IMPLICIT_HEADING_LEVEL)
+        self._open = RoleRoster(role, opening, rank, self._committee_of(role) if role else None)
         self._found.append(self._open)
         return self._open
+
+    def _committee_of(self, role: Span) -> RoleRoster | None:
+        """Return the roster above a caption or label that means little alone, such as "Chair" or "Members"."""
+        finders, above = self._finders, self._open
+        if above is None:
+            return None
+        if finders.covers("bareRole", role):
+            return above.parent or (None if above.last_person and not self._is_label(role) else above)
+        is_subgroup = finders.within("subgroup", role) and not self._roles(role)
+        return (above.parent or above) if is_subgroup else None
+
+    def _is_label(self, role: Span) -> bool:
+        """Return whether names follow the role on its line."""
+        return self._page.blocks[self._page.index_at(role.start)].end > role.end + 1
+
+    def _is_past_label(self, roster: RoleRoster, line: PersonLine) -> bool:
+        """Return whether the line is no longer under the label of the line above, as a list after "Chair: X"."""
+        above, role = roster.last_person, roster.role
+        if not above or not role or not above.entries[0].is_labelled:
+            return False
+        is_sole = any(word.end == role.end for word in self._finders.within("soleHolder", role))
+        is_new_list = line.block.role == Role.ITEM and above.block.role != Role.ITEM
+        if is_sole and (roster.parent or roster.enclosing):
+            return bool(line.entries[0].details) or not above.entries[-1].details or not line.block.continues
+        return is_new_list and is_sole
 
     def _has_caption(self) -> bool:
         return self._open is not None and self._open.opening == "captioned"
