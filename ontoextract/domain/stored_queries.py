@@ -9,6 +9,8 @@ the user's raw text, so a value cannot inject SPARQL.
 
 A day cannot tell what is still to come at this hour. So while a date parameter is `today`, `VALUES ?fromNow { UNDEF }`
 (its name and `Now`) gets the present moment. For any other day it stays unbound.
+
+A parameter of type `town` gets the town's GeoNames IRI, and `?townLatitude` and `?townLongitude` get its coordinates.
 """
 
 import re
@@ -17,6 +19,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
 from pathlib import Path
+from typing import NamedTuple
 
 from pyoxigraph import Literal, NamedNode
 
@@ -43,7 +46,14 @@ _CONVERTERS: dict[str, Callable[[str], Literal | NamedNode]] = {
     "decimal": _decimal,
     "date": lambda text: Literal(date.fromisoformat(text).isoformat(), datatype=XSD.date),
     "iri": NamedNode,
+    "town": Literal,
 }
+
+
+class TownTerms(NamedTuple):
+    iri: NamedNode
+    latitude: Literal
+    longitude: Literal
 
 
 @dataclass(frozen=True)
@@ -79,10 +89,17 @@ class StoredQuery:
     """Its first comment."""
     parameters: dict[str, Parameter]
 
-    def bind(self, values: Mapping[str, str], now: datetime, written_as: str = "--param ") -> str:
+    def bind(
+        self,
+        values: Mapping[str, str],
+        now: datetime,
+        written_as: str = "--param ",
+        find_town: Callable[[str], TownTerms] | None = None,
+    ) -> str:
         """Return the SPARQL with these values for its parameters, or raise `QueryError`.
 
         `written_as` is what the user types before a parameter's name. The message for a missing one shows it.
+        Without `find_town`, a town is bound as its name.
         """
         for name in values:
             if name not in self.parameters:
@@ -91,6 +108,8 @@ class StoredQuery:
         terms = {}
         for name, parameter in self.parameters.items():
             terms[name] = parameter.term(values.get(name), now.astimezone().date(), written_as)
+            if parameter.type == "town" and find_town:
+                terms[name], terms[f"{name}Latitude"], terms[f"{name}Longitude"] = find_town(terms[name].value)
             if parameter.is_today(values.get(name)):
                 terms.setdefault(f"{name}Now", Literal(now.isoformat(timespec="seconds"), datatype=XSD.dateTime))
 

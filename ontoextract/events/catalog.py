@@ -10,7 +10,7 @@ from ontoextract.claims.record_views import Json
 from ontoextract.domain.domain import Domain
 from ontoextract.domain.folders import SHIPPED
 from ontoextract.domain.graph.views import Views
-from ontoextract.events.event import SCI, Deadline, Event
+from ontoextract.events.event import DBLP_STREAMS, SCI, Deadline, Event
 from ontoextract.rdf.facts import SURE
 from ontoextract.rdf.namespaces import OWL
 from ontoextract.rdf.turtle import Triples
@@ -19,7 +19,6 @@ from ontoextract.store.record_scan import scan_records
 from ontoextract.store.snapshots.pointer import Snapshot
 
 Parsed = TypeVar("Parsed")
-_DBLP_STREAMS = "https://dblp.org/streams/"
 
 # Only these keys are read. The committee, above all, is most of a graph and no list of events needs it.
 _EVENT_KEYS = frozenset(
@@ -73,7 +72,7 @@ def _dblp_key(snapshot: Snapshot, record: Json) -> str | None:
         return str(listed)
     links = snapshot.graph.quads_for_pattern(NamedNode(record["series"]["id"]), OWL.sameAs, None, DefaultGraph())
     iris = (quad.object.value for quad in links if isinstance(quad.object, NamedNode))
-    return min((iri.removeprefix(_DBLP_STREAMS) for iri in iris if iri.startswith(_DBLP_STREAMS)), default=None)
+    return min((iri.removeprefix(DBLP_STREAMS) for iri in iris if iri.startswith(DBLP_STREAMS)), default=None)
 
 
 def _confirmed_deadlines(snapshot: Snapshot, record: Json) -> Iterator[str]:

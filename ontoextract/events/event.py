@@ -6,6 +6,7 @@ from datetime import date, datetime, time
 from ontoextract.common.days import end_of_day_everywhere
 from ontoextract.rdf.namespaces import Namespace
 
+DBLP_STREAMS = "https://dblp.org/streams/"
 SCI = Namespace("https://w3id.org/ontoextract/science#")
 DEFAULT_TITLE = "Calls for papers"
 """The title of the site, the calendar and the feed when the store's settings give none."""
@@ -97,7 +98,7 @@ class Event:
     series: str | None = None
     """The path of its series."""
     dblp: str | None = None
-    """Its series' key at dblp, from the watch list or from `link`. The ranks and the tags come from the watch list."""
+    """Its series' key at dblp, from the watch list or from `link`, as the ranks are. The tags are the list's."""
     ranks: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
     topics: list[str] = field(default_factory=list)

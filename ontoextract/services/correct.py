@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from ontoextract.errors import SourceError, UsageError
+from ontoextract.events.trackers.tracker_catalog import read_tracker_catalog
 from ontoextract.identity.new_records import NewRecord
 from ontoextract.services.corrections_filing import ONLY_IN_STORE, correct_and_file
 from ontoextract.services.review import RecordChange, read_changes
@@ -70,8 +71,11 @@ class LinkReport:
     matched: int
     """How many of the file's entries were found in the store."""
     added: int
-    """How many identifiers were new."""
+    """How many identifiers were new. For a tracker's checkout, how many series have changed."""
     failures: list[SourceError]
+    notes: list[str] = field(default_factory=list)
+    """What was left out of a tracker's checkout."""
+    is_checkout: bool = False
 
 
 @dataclass(frozen=True)
@@ -161,15 +165,23 @@ def find_outdated(ledger: Ledger) -> list[OutdatedCorrection]:
 
 
 def link(store: Path, file: Path, domain: str | None = None) -> LinkReport:
-    """Attach the external identifiers in a CSV or Turtle file to the store's entities."""
+    """Attach the external identifiers in a CSV or Turtle file, or the dblp keys and ranks in a tracker's checkout."""
     with open_curator(store) as curator:
         domains = find_domains(curator.ledger, domain)
         if len(domains) != 1:
             raise UsageError(f"the store has {len(domains)} domains: name the one that the links are for with --domain")
+        if file.is_dir():
+            return _link_checkout(curator, file, domains[0])
         number, outcomes = curator.link(file, domains[0])
     failures = [outcome for outcome in outcomes if isinstance(outcome, SourceError)]
     added = [outcome[1] for outcome in outcomes if not isinstance(outcome, SourceError)]
     return LinkReport(number, len(added), sum(added), failures)
+
+
+def _link_checkout(curator: Curator, checkout: Path, domain: str) -> LinkReport:
+    notes: list[str] = []
+    number, matched, changed = curator.link_catalog(str(checkout), read_tracker_catalog(checkout, notes), domain)
+    return LinkReport(number, matched, changed, [], notes=notes, is_checkout=True)
 
 
 def forget(store: Path, targets: Sequence[str] = (), people: Sequence[str] = ()) -> ForgetReport:

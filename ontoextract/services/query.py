@@ -15,6 +15,7 @@ from ontoextract.sparql.query_engine import evaluate
 from ontoextract.sparql.query_pool import run_query
 from ontoextract.sparql.query_results import flat_rows, parse_table, parse_triples
 from ontoextract.sparql.query_types import N_TRIPLES, RESULTS_JSON, TURTLE, QueryRequest, QueryResponse
+from ontoextract.sparql.town_parameter import find_town
 from ontoextract.store.reader import open_snapshot
 from ontoextract.store.store_domains import select_domains
 
@@ -61,7 +62,9 @@ def query(
         template = parse_query(decode(text))
     else:
         template = query_lookup.find_query(text, query_lookup.stored_queries(domains))
-    request = QueryRequest(template.bind(parameters, datetime.now(UTC), parameter_hint), accept, prefixes_of(domains))
+    request = QueryRequest(
+        template.bind(parameters, datetime.now(UTC), parameter_hint, find_town=find_town), accept, prefixes_of(domains)
+    )
     if endpoint:
         from ontoextract.sparql.remote_endpoint import ask_endpoint  # SPARQLWrapper is slow to import.
 

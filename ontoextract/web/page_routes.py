@@ -13,6 +13,7 @@ from starlette.routing import Route
 
 from ontoextract.errors import OntoextractError, QueryError, StoreError
 from ontoextract.sparql.query_types import RESULTS_JSON, TURTLE, QueryRequest, QueryResponse
+from ontoextract.sparql.town_parameter import find_town
 from ontoextract.web.endpoint.query_route import accept_header
 from ontoextract.web.endpoint.sparql_endpoint import STORE_UNAVAILABLE, SparqlEndpoint
 from ontoextract.web.event_pages.event_site import create_site
@@ -102,7 +103,7 @@ class PageRoutes:
         context |= {"text": query.text, "example_parameters": arguments}
         if any(parameter.default is None and key not in arguments for key, parameter in query.parameters.items()):
             return None
-        text = context["text"] = query.bind(arguments, request.now, written_as="")
+        text = context["text"] = query.bind(arguments, request.now, written_as="", find_town=find_town)
         return text
 
 

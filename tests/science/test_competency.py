@@ -27,6 +27,7 @@ ANSWERS = [
     ("by-area", ["area=Earth and environmental sciences"], "acronym topics", [("TIDE", OCEAN)]),
     ("by-area", ["area=humanities"], "acronym", []),
     ("sources", [], "state cause", [("read", None)] * len(list((SHIPPED / "examples" / "pages").iterdir()))),
+    ("near", ["town=Stavanger", "km=200"], "acronym city", [("KELP", "Bergen"), ("TIDE", "Bergen")]),
     ("by-host", ["host=tide"], "acronym due", [("KELP", "2027-06-04")]),
     (
         "by-person",

@@ -53,9 +53,14 @@ def test_any_key_of_the_record_can_be_set(keeper, site, values, key, expected):
     assert keeper.triples() == before
 
 
-def test_a_corrected_city_loses_the_old_ones_geonames_entry(keeper, site):
-    assert any("sws.geonames.org" in triple for triple in keeper.triples())
+def test_a_corrected_city_is_looked_up_again(keeper, site):
+    def entries():
+        return {triple.split()[2] for triple in keeper.triples() if "sws.geonames.org" in triple}
+
+    assert entries() == {"<https://sws.geonames.org/2735943/>"}
     correct(keeper, "set", "city=Braga")
+    assert entries() == {"<https://sws.geonames.org/2742032/>"}
+    correct(keeper, "set", "city=Quillville")
     assert not any("sws.geonames.org" in triple for triple in keeper.triples())
 
 

@@ -6,6 +6,7 @@ ORCID = "0000-0002-1825-0097"
 
 def same_as(keeper):
     triples = (triple.replace(BASE, "").split() for triple in keeper.triples() if "#sameAs>" in triple)
+    triples = (triple for triple in triples if not triple[0].startswith("<place/"))
     return {(subject.strip("<>"), value.strip("<>")) for subject, _, value, _ in triples}
 
 

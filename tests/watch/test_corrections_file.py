@@ -235,6 +235,20 @@ def test_a_hidden_event_is_no_missing_call_and_comes_back_with_its_rank(lab):
     assert lab.keeper.event()["series"]["ranks"] == ["A"]
 
 
+def test_a_corrected_series_still_follows_the_ranks_of_the_list(lab):
+    listed = lab.list.read_text()
+    lab.list.write_text(listed + "    rank: A\n")
+    lab.watch("QUILL 2027:\n  series.name: Feather Days\n")
+    lab.list.write_text(listed + "    rank: B\n")
+    lab.watch()
+    series = lab.keeper.event()["series"]
+    assert (series["name"], series["ranks"]) == ("Feather Days", ["B"])
+    assert lab.watch().output == ""
+    lab.watch("")
+    series = lab.keeper.event()["series"]
+    assert (series["name"] == "Feather Days", series["ranks"]) == (False, ["B"])
+
+
 def test_a_day_and_a_zone_replace_those_of_the_site(lab):
     lab.watch("QUILL 2027:\n  submissionDeadline: 2027-04-16\n  timeZone: UTC\n  note: Mail from the chair\n")
     event = lab.keeper.event()

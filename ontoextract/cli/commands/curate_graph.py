@@ -247,14 +247,17 @@ def export(
 
 
 def link(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="CSV, or Turtle with owl:sameAs.")],
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="CSV, Turtle with owl:sameAs, or a checkout of ccf-deadlines.")
+    ],
     store: StoreOption = DEFAULT_STORE,
     domain: StoreDomainOption = None,
 ) -> None:
     """Attach Wikidata, dblp, ROR and ORCID identifiers to series, organisations and people.
 
     They appear in the graph as owl:sameAs, and entities that share an identifier are merged. A row of the CSV file
-    names its entity by id, or by name, acronym and affiliation.
+    names its entity by id, or by name, acronym and affiliation. A checkout gives dblp keys and ranks to series, later
+    ones included.
 
     \b
     Example:
@@ -265,7 +268,8 @@ def link(
 
     report = service.link(store, file, domain)
     print_link_summary(report)
-    finish(report.matched, len(report.failures))
+    if not report.is_checkout:  # One that lists none of the series so far is still kept for later ingests.
+        finish(report.matched, len(report.failures))
 
 
 def forget(

@@ -90,6 +90,10 @@ def print_link_summary(report: "LinkReport") -> None:
     for failure in report.failures:
         print_error(failure)
     summary = f"{pluralize(report.matched, 'thing')} found, and {pluralize(report.added, 'new identifier')} attached."
+    if report.is_checkout:
+        summary = f"{report.matched} of the store's series found in the checkout, and {report.added} updated."
+    for message in report.notes:
+        note(message)
     if report.number:
         summary += f" To undo this, run `ontoextract correct undo {report.number}`."
     note(summary)

@@ -53,11 +53,13 @@ def compile_comparator(triples: Triples, term: Term, owner: Term) -> Comparator:
     method = triples.one(term, REC.comparedBy)
     if len(path) != len(steps) or method not in _METHODS:
         raise triples.mistake(owner, f"has an aspect that cannot be used: {triples.short(term)}")
+    lenders = (term, *triples.objects(term, REC.ignoresAs))
+    ignored = [text.value for aspect in lenders for text in triples.objects(aspect, REC.ignores)]
     return Comparator(
         name=triples.short(term) if isinstance(term, NamedNode) else "/".join(map(triples.short, path)),
         path=path,
         method=method if isinstance(method, NamedNode) else None,
-        ignored=frozenset(word for text in triples.objects(term, REC.ignores) for word in words(text.value)),
+        ignored=frozenset(word for text in ignored for word in words(text)),
         of_holder=triples.is_true(term, REC.ofHolder),
         agrees_from=read_number(triples, term, REC.agreesFrom, _default_threshold(REC.agreesFrom)),
         differs_below=read_number(triples, term, REC.differsBelow, _default_threshold(REC.differsBelow)),

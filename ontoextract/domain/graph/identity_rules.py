@@ -6,7 +6,7 @@ from functools import cache, cached_property
 
 from pyoxigraph import BlankNode, NamedNode
 
-from ontoextract.domain.graph.comparators import Comparator, Comparators, compile_comparator
+from ontoextract.domain.graph.comparators import Comparator, Comparators, compile_comparator, read_number
 from ontoextract.domain.graph.ontology import Ontology
 from ontoextract.domain.graph.shapes import Shapes
 from ontoextract.domain.graph.site_rules import SiteRule, compile_site_rule
@@ -53,6 +53,17 @@ class ReferenceRule:
 
 
 @dataclass(frozen=True)
+class LocationRule:
+    """The properties by which a place is looked up in the gazetteer, and when its name is beyond doubt."""
+
+    town: NamedNode
+    country: NamedNode
+    entry: NamedNode
+    larger_by: float
+    min_population: float
+
+
+@dataclass(frozen=True)
 class Authority:
     """An external registry of identifiers."""
 
@@ -90,6 +101,8 @@ class IdentityRule:
     paths: tuple[PathTemplate, ...] = ()
     left_out_of_path: frozenset[str] = frozenset()
     site: SiteRule | None = None
+    variants: tuple[MatchRule, ...] = ()
+    location: LocationRule | None = None
 
     @cached_property
     def comparators(self) -> set[Comparator]:
@@ -146,6 +159,8 @@ class _RuleCompiler:
             class_=class_,
             site=compile_site_rule(triples, site) if site else None,
             matches=tuple(matches),
+            variants=tuple(self._match(node, ()) for node in self._list(REC.variants)),
+            location=next(map(self._location, triples.objects(class_, REC.located)), None),
             vetoes=vetoes,
             keys=keys,
             shared=triples.is_true(class_, REC.shared),
@@ -187,6 +202,14 @@ class _RuleCompiler:
         if bool(match.equal) == match.same_site:
             raise triples.mistake(self._class, "needs either rec:equal or rec:sameSite in each match")
         return match
+
+    def _location(self, node: Term) -> LocationRule:
+        triples = self._triples
+        town, country, entry = (triples.named(node, term) for term in (REC.town, REC.country, REC.gazetteerEntry))
+        if not (town and country and entry):
+            raise triples.mistake(self._class, "needs rec:town, rec:country and rec:gazetteerEntry in rec:located")
+        larger_by, min_population = (read_number(triples, node, term) for term in (REC.largerBy, REC.minPopulation))
+        return LocationRule(town, country, entry, larger_by, min_population)
 
     def _reference(self, node: Term) -> ReferenceRule:
         # A missing side is replaced by the node itself, which is no list and so is reported.

@@ -14,6 +14,7 @@ from ontoextract.domain.extractors.concepts import LINGUA_FRANCA
 from ontoextract.rdf.namespaces import WORDS
 from ontoextract.recognizers.places.gazetteer import NameKind, Town, gazetteer, has_official_language, place_key
 from ontoextract.recognizers.places.landmark_towns import join_landmarks
+from ontoextract.recognizers.places.place_details import geonames_iri
 from ontoextract.recognizers.places.place_expressions import PlaceExpression, PlaceParser
 from ontoextract.recognizers.places.place_names import NameContext
 from ontoextract.recognizers.scene import Arguments, Datum, Scene, Value
@@ -231,7 +232,7 @@ class _PlaceResolver:
             traits["unlisted"] = 1.0
         else:
             facets["country"] = town.country
-            facets["geonames"] = NamedNode(f"https://sws.geonames.org/{town.geonames_id}/")
+            facets["geonames"] = NamedNode(geonames_iri(town.geonames_id))
             small, large = log10(self._settings.small_population), log10(self._settings.large_population)
             size = (log10(town.population + 1) - small) / (large - small)
             traits["large"] = round(min(max(size, 0.0), 1.0), 2)

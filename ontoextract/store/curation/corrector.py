@@ -22,6 +22,7 @@ from ontoextract.store.entities.descriptions import EntityWriter
 from ontoextract.store.entities.grouping import Grouping
 from ontoextract.store.entities.history import Cause
 from ontoextract.store.entities.members import MemberRepository, correction_graph, correction_record
+from ontoextract.store.entities.redirects import linked_paths
 
 DEFAULT_QUOTE = "Corrected by hand."
 """The evidence for a corrected value, if the user gave no note."""
@@ -173,7 +174,8 @@ class Corrector:
             raise CorrectionError(f"correction {correction} is undone already")
         pinned = ledger.pins.members(correction)
         affected = [*map(ledger.iris.follow, ledger.splits.entities(correction))]
-        linked = identifier_links.linked_paths(ledger, ledger.links.paths_of_correction(correction))
+        linked = linked_paths(ledger, ledger.links.paths_of_correction(correction))
+        linked += ledger.catalog.nodes_in_blocks(correction)
         ledger.corrections.undo(correction)
         ledger.journal.add_graph(path_of(correction_graph(correction)))
         identifier_links.apply_links(self._repository, linked, Cause(correction=correction))

@@ -7,7 +7,8 @@ from pathlib import Path
 from ontoextract.domain.domain import Domain
 from ontoextract.errors import NotFoundError, OntoextractError, SourceError
 from ontoextract.identity.record_edits import Assignment, CorrectionError
-from ontoextract.rdf.facts import local
+from ontoextract.rdf.facts import Facts, local
+from ontoextract.store.curation.catalog_import import link_catalog
 from ontoextract.store.curation.corrector import Corrector, format_assignments
 from ontoextract.store.curation.erasure import Eraser
 from ontoextract.store.curation.link_import import Linker, read_link_file
@@ -98,6 +99,10 @@ class Curator:
         with open_snapshot(self._folder) as snapshot:
             linker = Linker(open_members(self.ledger, domain), snapshot.graph)
             return linker.link(str(file), read_link_file(file))
+
+    def link_catalog(self, name: str, entries: Sequence[Facts], domain: str) -> tuple[int | None, int, int]:
+        """Link a catalogue. Return the correction, if it is new, and how many nodes it lists and has changed."""
+        return link_catalog(open_members(self.ledger, domain), name, entries)
 
     def forget_sources(self, sources: Sequence[str]) -> int:
         """Forget these sources and their copies, and return how many were removed. Some may be forgotten already."""

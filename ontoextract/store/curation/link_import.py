@@ -17,6 +17,7 @@ from ontoextract.sources.csv_table import read_table
 from ontoextract.store.entities import identifier_links
 from ontoextract.store.entities.history import Cause
 from ontoextract.store.entities.members import MemberRepository
+from ontoextract.store.entities.redirects import linked_paths
 from ontoextract.store.lookup import find_entity
 
 _SAME_AS_PROPERTIES = (OWL.sameAs, SCHEMA.sameAs, SKOS.exactMatch)
@@ -115,7 +116,7 @@ class Linker:
                 added += 1
         if contradiction := identifier_links.find_contradiction(self._ledger, path):
             raise LinkError(contradiction)
-        for other in identifier_links.linked_paths(self._ledger, [path]):
+        for other in linked_paths(self._ledger, [path]):
             if self._is_in_graph(other) and other not in self._index(rule).paths:
                 raise LinkError(f"{path} would be merged with {other}, which is of another class: check the identifier")
         return path, added

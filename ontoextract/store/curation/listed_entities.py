@@ -14,6 +14,7 @@ from ontoextract.rdf.namespaces import PROV, RDF, WEB, XSD, Namespace
 from ontoextract.store.db.codecs import timestamp
 from ontoextract.store.db.curation_tables import LIST_ACTION
 from ontoextract.store.db.entity_tables import RECORD_SCOPE, SHARED_SCOPE, part_scope
+from ontoextract.store.entities.checked_values import parse_assignments
 from ontoextract.store.entities.descriptions import EntityWriter
 from ontoextract.store.entities.history import Cause
 from ontoextract.store.entities.iris import IriMinter
@@ -62,8 +63,12 @@ class ListedEntities:
             for stated in (row.sets, row.removes)
             for property_ in stated.about(correction_record(row.id))
         }
-        kept = (fact for fact in facts if fact.subject != LISTED_RECORD or fact.property not in corrected)
-        wanted = Facts(domain.ontology.with_superclasses(list(kept))).reached_from([LISTED_RECORD])
+        stated = Facts(facts)
+        kept = [fact for fact in stated if fact.subject != LISTED_RECORD or fact.property not in corrected]
+        for link in stated.all_about(LISTED_RECORD):
+            if link.property in corrected and (part := self._corrected_part(entity, link, stated)):
+                kept = [link, *part, *(fact for fact in kept if fact.subject != link.value)]
+        wanted = Facts(domain.ontology.with_superclasses(kept)).reached_from([LISTED_RECORD])
         if {fact[:3] for fact in wanted} == {fact[:3] for fact in self.values(entity)}:
             return
         for row in edits:
@@ -85,6 +90,33 @@ class ListedEntities:
         ledger.corrections.set_claims(number, graph, Facts(claims))
         ledger.journal.add_graph(path_of(graph))
         self._merge_again([entity], Cause(correction=number))
+
+    def _corrected_part(self, entity: str, link: Fact, listed: Facts) -> list[Fact]:
+        """Return the list's part with the fields that users have corrected, or nothing if their copy is up to date.
+
+        A correction copies the whole part, and would otherwise hold back the fields that it does not name.
+        """
+        edits = [row for row in self._ledger.corrections.edits_of(entity) if row.action != LIST_ACTION]
+        latest = max(
+            (
+                row
+                for row in edits
+                if any(facts.get(correction_record(row.id), link.property) for facts in (row.sets, row.removes))
+            ),
+            key=lambda row: row.id,
+        )
+        copied = list(latest.sets.follow(correction_record(latest.id), (link.property,)))
+        if not copied or not isinstance(link.value, NamedNode) or not listed.describes(link.value):
+            return []
+        said = (self._ledger.corrections.get(row.id).said for row in edits)
+        keys = {key for text in said for key, _ in parse_assignments(text)}
+        view = self._repository.domain.views.fields(self._ledger.entities.facts(entity).classes(local(entity)))
+        fields = [(outer.key, inner) for outer in view if outer.path == (link.property,) for inner in outer.fields]
+        named = {RDF.type, *(inner.path[0] for key, inner in fields if f"{key}.{inner.key}" in keys)}
+        copy = [Fact(link.value, fact.property, fact.value) for fact in latest.sets.all_about(copied[0].value)]
+        part = [fact for fact in copy if fact.property in named]
+        part += [fact for fact in listed.all_about(link.value) if fact.property not in named]
+        return [] if set(part) == set(copy) else part
 
     def move(self, entity: str, path: str, displaceable: Collection[str]) -> bool:
         """Give an entity this path, to which its present one then redirects. Return False if the path is not free.

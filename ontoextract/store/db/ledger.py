@@ -30,6 +30,7 @@ from ontoextract.store.db.setting_tables import DomainTable, SettingTable
 from ontoextract.store.db.source_state_table import SourceStateTable
 from ontoextract.store.db.source_tables import PageTable, SourceTable
 from ontoextract.store.db.told_table import ToldTable
+from ontoextract.store.db.variant_tables import CatalogTable, VariantTable
 from ontoextract.store.db.watch_tables import WatchedPageTable
 from ontoextract.store.store_files import LEDGER_FILE, has_graph, is_writable
 
@@ -69,6 +70,8 @@ class Ledger:
         self.backlog = BacklogTable(connection)
         self.iris = IriTable(connection)
         self.mentions = MentionTable(connection)
+        self.variants = VariantTable(connection)
+        self.catalog = CatalogTable(connection)
         self.entities = EntityTable(connection)
         self.corrections = CorrectionTable(connection)
         self.filed = FiledCorrectionTable(connection)

@@ -75,6 +75,23 @@ def _add_splits_and_pages_said(connection: Connection) -> None:
     )
 
 
+def _add_variants_and_catalogs(connection: Connection) -> None:
+    connection.execute_script(
+        """CREATE TABLE variants (
+               path TEXT NOT NULL REFERENCES iris ON DELETE CASCADE, block TEXT NOT NULL, names TEXT NOT NULL,
+               cluster TEXT NOT NULL, PRIMARY KEY (path, block)
+           ) WITHOUT ROWID;
+           CREATE INDEX variants_by_block ON variants (block);
+           CREATE INDEX variants_by_cluster ON variants (cluster);
+           CREATE TABLE catalog_entries (
+               correction INTEGER NOT NULL REFERENCES corrections ON DELETE CASCADE, block TEXT NOT NULL,
+               names TEXT NOT NULL, description TEXT NOT NULL
+           );
+           CREATE INDEX catalog_entries_by_block ON catalog_entries (block);
+           CREATE INDEX catalog_entries_by_correction ON catalog_entries (correction);"""
+    )
+
+
 def _add_told_and_reached(connection: Connection) -> None:
     connection.execute_script(
         """ALTER TABLE sources ADD COLUMN reached TEXT;
@@ -109,6 +126,7 @@ def _to_format_2(connection: Connection) -> None:
     _add_revisions(connection)
     _add_sheets_and_rendering(connection)
     _add_filed_corrections(connection)
+    _add_variants_and_catalogs(connection)
     _add_told_and_reached(connection)
     _add_splits_and_pages_said(connection)
     _add_watched_pages(connection)

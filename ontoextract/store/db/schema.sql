@@ -193,6 +193,27 @@ CREATE TABLE mentions (
 CREATE INDEX mentions_by_rank ON mentions (shared, size, description);
 CREATE INDEX mentions_by_own ON mentions (own);
 
+-- The names of shared nodes that may be variants of each other.
+CREATE TABLE variants (
+    path TEXT NOT NULL REFERENCES iris ON DELETE CASCADE,
+    block TEXT NOT NULL,    -- a blocking key
+    names TEXT NOT NULL,    -- JSON: the values that are compared
+    cluster TEXT NOT NULL,  -- the oldest variant of the same thing
+    PRIMARY KEY (path, block)
+) WITHOUT ROWID;
+CREATE INDEX variants_by_block ON variants (block);
+CREATE INDEX variants_by_cluster ON variants (cluster);
+
+-- The entries of linked catalogues, under each of their blocking keys.
+CREATE TABLE catalog_entries (
+    correction INTEGER NOT NULL REFERENCES corrections ON DELETE CASCADE,
+    block TEXT NOT NULL,
+    names TEXT NOT NULL,       -- JSON
+    description TEXT NOT NULL  -- RDF
+);
+CREATE INDEX catalog_entries_by_block ON catalog_entries (block);
+CREATE INDEX catalog_entries_by_correction ON catalog_entries (correction);
+
 -- The default graph: each record with its parts, and each shared node.
 CREATE TABLE entities (
     path TEXT PRIMARY KEY REFERENCES iris,

@@ -5,6 +5,7 @@ own: each entity stores a mention of how it would describe the node, and the ful
 """
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from pyoxigraph import NamedNode
 
@@ -13,15 +14,20 @@ from ontoextract.claims.provenance import relative_turtle
 from ontoextract.claims.validation import Withheld
 from ontoextract.domain.graph.identity_rules import OPAQUE
 from ontoextract.identity.merge import merge_members
+from ontoextract.identity.name_variants import blocking_keys, names_of
 from ontoextract.rdf.facts import Fact, Facts, Value, local
 from ontoextract.rdf.namespaces import OWL, PROV
 from ontoextract.store.db.entity_tables import CONCEPT_SCOPE, MentionRow
 from ontoextract.store.entities import history, joins
 from ontoextract.store.entities.assessments import assessment_facts
+from ontoextract.store.entities.catalog import catalog_facts, read_description
 from ontoextract.store.entities.checked_values import CheckedValues
 from ontoextract.store.entities.history import Cause
 from ontoextract.store.entities.iris import IriMinter, PartIri, assign_part_iris
 from ontoextract.store.entities.members import MemberRepository
+from ontoextract.store.entities.places import describe_place, locate_places
+from ontoextract.store.entities.redirects import redirect_to_oldest
+from ontoextract.store.entities.variants import regroup_variants
 
 
 class EntityWriter:
@@ -32,10 +38,26 @@ class EntityWriter:
         self._ledger = members.ledger
         self._domain = members.domain
         self._cause = cause
+        self._unsettled: set[str] = set()
+        """The shared nodes whose variants must be grouped again."""
 
     def update_entities(self, entities: Iterable[str]) -> list[Withheld]:
         """Merge and save each entity, and return what validation withheld from them."""
-        return [withheld for entity in dict.fromkeys(entities) for withheld in self._update_entity(entity)]
+        withheld = [violation for entity in dict.fromkeys(entities) for violation in self._update_entity(entity)]
+        while self._unsettled:
+            if regrouped := regroup_variants(
+                self._ledger, self._unsettled.pop(), self._domain.identity.by_class.values()
+            ):
+                self.update_redirects(regrouped)
+        return withheld
+
+    def update_redirects(self, paths: Iterable[str]) -> None:
+        """Update redirects and descriptions after these shared nodes were joined to others, or parted from them."""
+        affected = redirect_to_oldest(self._ledger, paths)
+        mentions = self._ledger.mentions
+        self.update_entities([entity for path in affected for entity in mentions.entities_with_stale_redirect(path)])
+        for path in affected:
+            self.update_shared_node(path)
 
     def update_shared_node(self, path: str) -> None:
         """Save the description of a shared node, or the links under a join key, from the present mentions."""
@@ -45,14 +67,26 @@ class EntityWriter:
         elif description := ledger.mentions.fullest_description(path):
             identifiers = map(NamedNode, ledger.links.public_identifiers(path))
             description += _sorted_turtle(Fact(local(path), OWL.sameAs, identifier) for identifier in identifiers)
+            description += _sorted_turtle(self._looked_up(path, description))
         ledger.entities.save(path, description)
+
+    def _looked_up(self, path: str, description: str) -> Iterator[Fact]:
+        """Yield what the gazetteer and a linked catalogue add to a shared node's description."""
+        # Most shared nodes are of other classes, and are not worth parsing.
+        for rule in self._domain.identity.by_class.values():
+            if rule.location and str(rule.class_) in description:
+                yield from describe_place(read_description(description), local(path), rule.location)
+            if rule.variants and str(rule.class_) in description:
+                yield from catalog_facts(self._ledger, self._domain, local(path), read_description(description))
 
     def _update_entity(self, entity: str) -> tuple[Withheld, ...]:
         """Merge the entity's members again. If it has none, it is removed from the graph."""
         ledger, domain, record = self._ledger, self._domain, local(entity)
         members = self._members.members(entity)
-        merged = merge_members(record, members, domain)
-        parts = assign_part_iris(ledger, domain, entity, merged)
+        stated = merge_members(record, members, domain)
+        merged = replace(stated, facts=locate_places(stated.facts, domain))
+        parts = assign_part_iris(ledger, domain, entity, merged, stated.facts)
+        self._register_variants(merged.facts, parts)
         iris = {node: local(part.path) for node, part in parts.items()}
         facts = link_concepts(merged.facts, domain)  # The values that corrections gave are not linked yet.
 
@@ -85,6 +119,16 @@ class EntityWriter:
         ledger.withheld.replace_for_entity(entity, merged.withheld)
         return merged.withheld
 
+    def _register_variants(self, facts: Facts, parts: dict[Value, PartIri]) -> None:
+        """Store the names of the parts that may have variants. One that a user has split off stays apart."""
+        for node, part in parts.items():
+            rule = self._domain.identity.rule_for(facts, node)
+            if rule.variants and part.is_shared:
+                names = names_of(facts, node, rule)
+                blocks = [part.minted_path] if part.is_split else blocking_keys(names, rule)
+                self._ledger.variants.add(part.minted_path, blocks, names)
+                self._unsettled.add(part.minted_path)
+
     def _concept_mentions(self, facts: Facts) -> Iterator[MentionRow]:
         """Yield a mention of each concept that the facts use, so that it is published while some entity uses it.
 
@@ -102,6 +146,7 @@ class EntityWriter:
         after = set({mention.slot: mention for mention in mentions}.values())
         for mention in before - after:
             table.delete(entity, mention.slot)
+            self._unsettled.add(mention.own)
         for mention in after - before:
             table.add(entity, mention)
         for path in sorted({mention.shared for mention in before ^ after}):

@@ -129,15 +129,36 @@ class PartIri:
     """The part's key within the entity."""
     is_shared: bool
     """Whether other entities may describe it too."""
+    is_split: bool
+    """Whether a correction has split it off from the node that its key stands for."""
 
 
-def assign_part_iris(ledger: Ledger, domain: Domain, entity: str, merged: MergedEntity) -> dict[Value, PartIri]:
-    """Find or mint an IRI for each part of a merged entity, and return them by the parts' nodes in the claims."""
+def assign_part_iris(
+    ledger: Ledger, domain: Domain, entity: str, merged: MergedEntity, stated: Facts | None = None
+) -> dict[Value, PartIri]:
+    """Find or mint an IRI for each part of a merged entity, and return them by the parts' nodes in the claims.
+
+    `stated` are the entity's facts before its places were looked up.
+    """
     assigner = _PartIriAssigner(ledger, domain, entity, merged.facts)
     for slot, (winner, *_) in merged.slots.items():
         if winner.rule:
+            if stated and winner.rule.location:
+                _move_located(ledger, domain, winner.value, stated, merged.facts)
             assigner.assign(winner.value, holder=winner.member.node, slot=slot.key)
     return assigner.iris
+
+
+def _move_located(ledger: Ledger, domain: Domain, place: Value, stated: Facts, located: Facts) -> None:
+    """Let the IRI that a place had before it could be looked up lead to the place that the gazetteer knows."""
+    old_key, key = declared_key(stated, place, domain), declared_key(located, place, domain)
+    if not old_key or not key or old_key == key:
+        return
+    minter, proposed = IriMinter(ledger, domain.name), propose_path(located, place, domain)
+    for path in minter.with_key(SHARED_SCOPE, old_key):
+        if path != proposed and not minter.with_key(SHARED_SCOPE, key):
+            minter.mint(SHARED_SCOPE, key, proposed)
+        minter.change_key(path, SHARED_SCOPE, key)
 
 
 class _PartIriAssigner:
@@ -182,7 +203,7 @@ class _PartIriAssigner:
         else:
             minted_path = self._minter.get_or_mint(scope, key, propose)
         is_shared = scope == SHARED_SCOPE or bool(rule.shared_by)
-        self.iris[node] = PartIri(self._ledger.iris.follow(minted_path), minted_path, slot, is_shared)
+        self.iris[node] = PartIri(self._ledger.iris.follow(minted_path), minted_path, slot, is_shared, is_split)
         for fact in facts.all_about(node):
             if facts.describes(fact.value) and fact.value != local(self._entity):
                 self.assign(fact.value, holder=node)

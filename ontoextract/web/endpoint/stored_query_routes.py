@@ -13,6 +13,7 @@ from starlette.routing import Route
 from ontoextract.domain.stored_queries import StoredQuery
 from ontoextract.errors import QueryError
 from ontoextract.sparql.query_types import CSV, FLAT, JSON, JSON_LINES, QueryLimits, QueryRequest, QueryResponse
+from ontoextract.sparql.town_parameter import find_town
 from ontoextract.web.endpoint.query_route import ReadOnlyRoute, accept_header
 from ontoextract.web.endpoint.sparql_protocol import url_parameters
 from ontoextract.web.negotiation import VARY_ACCEPT, negotiate
@@ -48,7 +49,7 @@ class StoredQueryRoutes:
         else:
             names, extensions = ", ".join(self.queries) or "none", ", .".join(_ROW_TYPE_BY_EXTENSION)
             raise QueryError(f"no such stored query: there are {names}, each as .{extensions}", HTTPStatus.NOT_FOUND)
-        text = query.bind(self._arguments(request), datetime.now(UTC), written_as="?")
+        text = query.bind(self._arguments(request), datetime.now(UTC), written_as="?", find_town=find_town)
         result = await self.run_query(QueryRequest(text, (media_type,), self.prefixes, flat=True), request)
         return Response(result.content, media_type=result.media_type, headers=headers)
 

@@ -66,7 +66,7 @@ class ResourceDescriber:
             return []
         statements = list(own)
         for _, _, value in own:
-            if isinstance(value, NamedNode) and value.value.startswith(f"{node.value}/"):
+            if isinstance(value, NamedNode) and value.value.startswith((f"{node.value}/", f"{node.value}#")):
                 statements += data.statements_about(value)
         return statements + data.statements_pointing_to(node)
 
