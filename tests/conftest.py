@@ -16,6 +16,7 @@ SLOW_PATHS = (
     "tests/api/test_store_methods.py",
     "tests/authoring/learning/test_learn.py",
     "tests/authoring/test_check.py",
+    "tests/claims/test_owl_dl.py",
     "tests/cli/test_commands.py",
     "tests/compatibility/",
     "tests/events/test_calendar.py",

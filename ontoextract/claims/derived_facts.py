@@ -1,10 +1,10 @@
-"""Facts that are derived from validated ones: shortcuts, and links to the concepts of SKOS schemes."""
+"""Facts that are derived from validated ones: shortcuts, links to SKOS concepts, and what derivations construct."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from pyoxigraph import NamedNode, QuerySolutions
+from pyoxigraph import Literal, NamedNode, QuerySolutions, QueryTriples
 
 from ontoextract.domain.domain import Domain
 from ontoextract.domain.graph.schemes import SchemeLink
@@ -48,6 +48,19 @@ def derive_shortcuts(facts: Facts, domain: Domain, parts: ShortcutParts | None =
         if originals := facts.get(part, shortcuts[property_].copies):
             result.append(Fact(record, property_, originals[0].value, originals[0].evidence))
     return Facts(result)
+
+
+def constructed_facts(facts: Facts, domain: Domain) -> list[Fact]:
+    """Return the new facts that the domain's derivations construct, sorted. Any with a blank node is left out."""
+    constructed = set()
+    for query in domain.derivations:
+        triples = facts.store.query(query, prefixes=domain.shapes.triples.prefixes)
+        assert isinstance(triples, QueryTriples)
+        for subject, property_, value in triples:
+            is_named = isinstance(subject, NamedNode) and isinstance(value, NamedNode | Literal)
+            if is_named and all(fact.value != value for fact in facts.get(subject, property_)):
+                constructed.add(Fact(subject, property_, value))
+    return sorted(constructed, key=str)
 
 
 def link_concepts(facts: Facts, domain: Domain) -> Facts:

@@ -20,7 +20,7 @@ _Check = Callable[[Value, Facts], bool]
 TARGETS = (SH.targetClass, SH.targetSubjectsOf)
 """The kinds of target that the fast path supports."""
 _UNSUPPORTED_TARGETS = (SH.targetNode, SH.targetObjectsOf)
-_PATH_AND_COUNTS = (SH.path, SH.minCount, SH.maxCount)
+_PATH_AND_COUNTS = (SH.path, SH.minCount, SH.maxCount, SH.qualifiedValueShape, SH.qualifiedMaxCount)
 _NOT_CONSTRAINTS = {*TARGETS, SH.message, SH.severity, SH.name, SH.description, SH.order, SH.group, SH.flags}
 _VALUE_CONSTRAINTS = {
     SH[name]
@@ -109,17 +109,22 @@ class FastPath:
             return lambda node, facts: all(check(node, facts) for check in checks)
         min_count = self._shapes.text(shape, SH.minCount, "0")
         max_count = self._shapes.text(shape, SH.maxCount, _NO_MAX_COUNT)
+        # No more values can be of the qualified shape than there are values.
+        max_qualified = self._shapes.text(shape, SH.qualifiedMaxCount, _NO_MAX_COUNT)
         if not isinstance(path, NamedNode) or not constraints.keys() <= _VALUE_CONSTRAINTS:
             return _unsupported
-        if not (min_count.isdecimal() and max_count.isdecimal()):
+        if not (min_count.isdecimal() and max_count.isdecimal() and max_qualified.isdecimal()):
             return _unsupported
-        return _property_check(path, int(min_count), int(max_count), checks)
+        return _property_check(path, int(min_count), min(int(max_count), int(max_qualified)), checks)
 
     def _compile_constraint(
         self, shape: Term, parameter: NamedNode, argument: Term, enclosing: tuple[Term, ...]
     ) -> _Check:
         if parameter in (SH.property, SH.node):
             return self._compile_shape(argument, enclosing)
+        if parameter == SH["or"]:
+            alternatives = [self._compile_shape(member, enclosing) for member in self._shapes.items(argument)]
+            return lambda node, facts: any(check(node, facts) for check in alternatives)
         if parameter == SH.sparql:
             return self._compile_sparql(argument)
         if parameter == SH["class"]:

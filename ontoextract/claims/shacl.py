@@ -21,6 +21,10 @@ from ontoextract.rdf.turtle import Term, Triples
 if TYPE_CHECKING:
     from rdflib import Graph
 
+_MAX_COUNTS = {
+    SH.MaxCountConstraintComponent: SH.maxCount,
+    SH.QualifiedMaxCountConstraintComponent: SH.qualifiedMaxCount,
+}
 _SEVERITIES: dict[Term | None, Severity] = {SH.Info: "info", SH.Warning: "warning"}
 
 
@@ -135,7 +139,7 @@ class ShaclRunner:
         focus, path, constraint = term(SH.focusNode), term(SH.resultPath), term(SH.sourceConstraintComponent)
         shape, message = term(SH.sourceShape), term(SH.resultMessage)
         assert focus is not None and shape is not None and isinstance(constraint, NamedNode)
-        max_count = self._shapes.text(shape, SH.maxCount) if constraint == SH.MaxCountConstraintComponent else ""
+        max_count = self._shapes.text(shape, _MAX_COUNTS[constraint]) if constraint in _MAX_COUNTS else ""
         return ShaclResult(
             severity=_SEVERITIES.get(term(SH.resultSeverity), "violation"),
             focus=focus,

@@ -15,6 +15,7 @@ from ontoextract.domain.crawl_rules import AgentRules, FirstTest, compile_agent,
 from ontoextract.domain.extractors.extraction_rules import ExtractionRules, compile_extraction_rules
 from ontoextract.domain.extractors.signal_names import unknown_signals
 from ontoextract.domain.folders import DEFAULT_DOMAIN, DomainFolders, locate
+from ontoextract.domain.graph.derivations import compile_derivations
 from ontoextract.domain.graph.identity_rules import IdentityRules
 from ontoextract.domain.graph.merge_rules import MergeRules
 from ontoextract.domain.graph.ontology import Ontology
@@ -44,6 +45,7 @@ class _DataModel(NamedTuple):
     shapes: Shapes
     prefixes: dict[str, str]
     shortcuts: Mapping[NamedNode, Shortcut]
+    derivations: tuple[str, ...]
     schemes: Schemes
     views: Views
     fingerprint: str
@@ -108,6 +110,11 @@ class Domain:
         return self._data_model.shortcuts
 
     @property
+    def derivations(self) -> tuple[str, ...]:
+        """The CONSTRUCT queries that add to a record's RDF."""
+        return self._data_model.derivations
+
+    @property
     def schemes(self) -> Schemes:
         return self._data_model.schemes
 
@@ -161,13 +168,14 @@ class Domain:
     def _data_model(self) -> _DataModel:
         shape_files = self.folders.shape_files()
         declarations = Triples(shape_files)
-        ontology = Ontology(self.triples)
+        ontology = Ontology(self.triples, declarations)
         contents = (path.read_bytes() for path in (*self.folders.ontology_files(), *shape_files))
         return _DataModel(
             ontology=ontology,
             shapes=Shapes(declarations),
             prefixes=COMMON_PREFIXES | declarations.prefixes | self.triples.prefixes,
             shortcuts=compile_shortcuts(declarations),
+            derivations=compile_derivations(declarations),
             schemes=Schemes(declarations, self.triples),
             views=Views(declarations, ontology),
             fingerprint=sha256(b"\0".join(contents)).hexdigest(),

@@ -121,7 +121,8 @@ def is_at_hand(ontology: NamedNode, domain: DomainFolders) -> bool:
     """Return whether the core or the domain's own files hold this ontology."""
     paths = [*_files([CORE, domain.ontologies]), RECORD_TERMS]
     headers = Triples(path for path in paths if may_mention(path, "Ontology"))
-    return ontology in headers.instances(OWL.Ontology) or bool(headers.subjects(OWL.versionIRI, ontology))
+    is_version = any(headers.subjects(link, ontology) for link in (OWL.versionIRI, OWL.priorVersion))
+    return is_version or ontology in headers.instances(OWL.Ontology)
 
 
 def _files(folders: Iterable[Path], pattern: str = "*.ttl") -> list[Path]:

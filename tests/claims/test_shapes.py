@@ -131,6 +131,7 @@ def test_a_literal_in_place_of_a_class_is_a_violation_and_no_crash():
         [
             Fact(NODE, RDF.type, SCI.ScientificEvent),
             Fact(NODE, SCHEMA.location, place),
+            Fact(NODE, SCI.inSeries, place),
             Fact(place, RDF.type, Literal("Place")),
         ]
     )

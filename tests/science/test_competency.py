@@ -1,14 +1,10 @@
-"""The ontology's competency questions, asked of examples/, and a reasoner's verdict on the same data."""
+"""The ontology's competency questions, asked of examples/."""
 
-import owlrl
 import pytest
-import rdflib
 from support.quill_site import Keeper
 from support.readings import science
 
 from ontoextract.domain.folders import SHIPPED
-
-pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:rdflib")
 
 OCEAN = "Knowledge graphs of coastal observations"
 ANSWERS = [
@@ -80,27 +76,3 @@ def test_long_answers(examples, name, parameters, columns, expected):
 
 def test_every_stored_query_is_asked():
     assert {path.stem for path in science().folders.query_files()} == {case[0] for case in ANSWERS + AMONG_THE_ANSWERS}
-
-
-def reasoned(examples, planted=""):
-    """The closure of the ontology and the data, and the contradictions in it."""
-    graph = rdflib.Graph().parse(science().folders.ontologies / "science.ttl")
-    graph.parse(data=examples("export", "--format", "turtle").stdout + planted, publicID="http://localhost:8000/")
-    owlrl.DeductiveClosure(owlrl.OWLRL_Semantics).expand(graph)
-    return graph, [str(error) for error in graph.objects(None, owlrl.Namespaces.ERRNS.error)]
-
-
-def test_a_reasoner_finds_the_ontology_and_the_data_consistent(examples):
-    graph, contradictions = reasoned(examples)
-    assert contradictions == []
-    assert graph.query("ASK { <event/tide-2027> schema:superEvent <series/tide> }", base="http://localhost:8000/")
-
-
-def test_a_reasoner_finds_planted_contradictions(examples):
-    planted = """<event/kelp-2027> a sci:SpecialIssue .
-        <event/tide-2027/abstract> sci:kind sci:Rebuttal .
-        <event/ssci-2027> sci:partOf <event/ssci-2027> .
-        <place/split-hr> sci:roleName "Chair" ."""
-    _, contradictions = reasoned(examples, planted)
-    for culprit in ("kelp-2027", "Rebuttal", "ssci-2027", "split-hr"):
-        assert any(culprit in message for message in contradictions), contradictions

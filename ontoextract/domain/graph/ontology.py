@@ -7,7 +7,7 @@ from functools import cache
 from pyoxigraph import Literal, NamedNode
 
 from ontoextract.rdf.facts import Fact, Value
-from ontoextract.rdf.namespaces import EX, RDF, RDFS, local_name
+from ontoextract.rdf.namespaces import EX, RDF, RDFS, SH, local_name
 from ontoextract.rdf.turtle import Term, Triples
 
 _CAMEL_CASE_BOUNDARY = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
@@ -16,8 +16,11 @@ _CAMEL_CASE_BOUNDARY = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
 class Ontology:
     """Look-ups in the statements of a domain's `ontologies/`."""
 
-    def __init__(self, triples: Triples) -> None:
+    def __init__(self, triples: Triples, shapes: Triples) -> None:
         self.triples = triples
+        self._shape_names = {
+            shapes.one(shape, SH.path): shapes.objects(shape, SH.name) for shape in shapes.subjects(SH.name)
+        }
         self.short = cache(triples.short)
         self.hints = frozenset(triples.instances(EX.Hint))
         """The properties that only inform the merge."""
@@ -58,10 +61,15 @@ class Ontology:
         class_ = self.range(property_)
         return self.triples.instances(class_) if class_ else []
 
+    def labels(self, term: NamedNode) -> list[Literal]:
+        """Return the term's labels. A property without any, as another vocabulary's is, takes `sh:name`."""
+        labels = self.triples.objects(term, RDFS.label) or self._shape_names.get(term, [])
+        return [label for label in labels if isinstance(label, Literal)]
+
     def label(self, term: NamedNode) -> str:
         """Return the term's English label, or else its local name."""
-        for label in self.triples.objects(term, RDFS.label):
-            if isinstance(label, Literal) and label.language in (None, "en"):
+        for label in self.labels(term):
+            if label.language in (None, "en"):
                 return label.value
         return local_name(term)
 

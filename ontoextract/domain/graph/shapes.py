@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pyoxigraph import NamedNode
 
 from ontoextract.rdf.facts import Value
-from ontoextract.rdf.namespaces import SH
+from ontoextract.rdf.namespaces import REC, SH
 from ontoextract.rdf.turtle import Term, Triples
 
 
@@ -30,14 +30,16 @@ class Shapes:
         return {
             self.triples.one(shape, SH.path)
             for shape in self._property_shapes([class_])
-            if self.triples.text(shape, SH.maxCount) == "1"
+            if self.triples.text(self.triples.one(shape, REC.stated) or shape, SH.maxCount) == "1"
         }
 
     def expected(self, classes: Iterable[Value], property_: NamedNode) -> ExpectedValue:
         """Return what the shapes for these classes require of the property's values."""
         triples = self.triples
         shapes = [shape for shape in self._property_shapes(classes) if triples.one(shape, SH.path) == property_]
-        shapes += [nested for shape in shapes for nested in triples.objects(shape, SH.node)]
+        shapes += [
+            nested for shape in shapes for link in (SH.node, REC.stated) for nested in triples.objects(shape, link)
+        ]
 
         def first_iri(parameter: NamedNode) -> NamedNode | None:
             return next(filter(None, (triples.named(shape, parameter) for shape in shapes)), None)

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from pyoxigraph import NamedNode
 
-from ontoextract.claims.derived_facts import describe_concepts, link_concepts
+from ontoextract.claims.derived_facts import constructed_facts, describe_concepts, link_concepts
 from ontoextract.claims.provenance import relative_turtle
 from ontoextract.claims.validation import Withheld
 from ontoextract.domain.graph.identity_rules import OPAQUE
@@ -103,6 +103,7 @@ class EntityWriter:
             if member.facts.describes(member.node):  # A correction that only removes values claims nothing.
                 description.append(Fact(record, PROV.wasDerivedFrom, member.node))
 
+        description += _with_iris(constructed_facts(facts, domain), iris)
         description += assessment_facts(record, merged, iris)
 
         values = history.summarise(entity, merged, parts, domain)

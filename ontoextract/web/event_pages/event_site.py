@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, datetime
 from functools import cached_property
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple, cast
 
 from ontoextract.claims.record_views import RecordField, RecordValue
 from ontoextract.domain.domain import Domain
@@ -17,13 +17,13 @@ from ontoextract.events.feed import FEED_PATH
 from ontoextract.services.event_exporter import EventExporter
 from ontoextract.store.entities.history import Change
 from ontoextract.web.event_pages.timeline import build_timeline
+from ontoextract.web.pages.page_markup import schema_org_markup
 from ontoextract.web.pages.rendering import PageRequest, PageResponse, TemplateContext
 from ontoextract.web.pages.site import Site, SiteOptions
 from ontoextract.web.pages.site_data import SiteData
 
 CALENDAR_PATH = "deadlines.ics"
 _MAX_SUGGESTED_TOPICS = 100
-_SCHEMA_ORG_ATTENDANCE_MODES = {"in-person": "Offline", "online": "Online", "hybrid": "Mixed"}
 
 
 class _CommitteeMember(NamedTuple):
@@ -97,7 +97,7 @@ class EventSite(Site):
             "committee": _group_by_role(values.get("committee", ())),
             "editions": [edition for edition in self._editions.get(event.series, ()) if edition.path != path],
             "last_read": self.data.last_read(path),
-            "markup": _schema_org_markup(event, self.data.base),
+            "markup": schema_org_markup(self.data, self.data.node(path)),
         }
         return self.render("event.html", request, context | event_context)
 
@@ -163,29 +163,3 @@ def _group_by_role(committee: Sequence[RecordValue]) -> dict[object, list[_Commi
         affiliation = member["affiliation"].value if "affiliation" in member else ""
         members_by_role.setdefault(role, []).append(_CommitteeMember(member["name"], affiliation))
     return members_by_role
-
-
-def _schema_org_markup(event: Event, base: str) -> dict[str, Any]:
-    """Return an event as JSON-LD in the terms of schema.org, which search engines read."""
-    address = {"@type": "PostalAddress", "addressLocality": event.city, "addressCountry": event.country}
-    place = {"@type": "Place", "name": event.venue or formatting.format_place(event), "address": _drop_empty(address)}
-    mode = _SCHEMA_ORG_ATTENDANCE_MODES.get(event.attendance_mode or "")
-    markup = {
-        "@context": "https://schema.org",
-        "@type": "Event",
-        "@id": base + event.path,
-        "name": event.name or event.title,
-        "alternateName": event.title if event.acronym else None,
-        "startDate": event.start.isoformat() if event.start else None,
-        "endDate": event.end.isoformat() if event.end else None,
-        "location": place if event.city or event.country else None,
-        "eventAttendanceMode": f"https://schema.org/{mode}EventAttendanceMode" if mode else None,
-        "eventStatus": f"https://schema.org/Event{event.status.capitalize()}" if event.status else None,
-        "url": event.home_page,
-        "keywords": event.topics,
-    }
-    return _drop_empty(markup)
-
-
-def _drop_empty(values: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in values.items() if value}

@@ -10,7 +10,7 @@ from pyoxigraph import Literal, NamedNode
 
 from ontoextract.common.decoding import decode
 from ontoextract.domain.domain import Domain
-from ontoextract.rdf.namespaces import OWL, RDF, RDFS, SH, SKOS, Namespace, local_name
+from ontoextract.rdf.namespaces import EX, OWL, RDF, RDFS, SH, SKOS, Namespace, local_name
 from ontoextract.rdf.turtle import Term, Triples
 
 DCTERMS = Namespace("http://purl.org/dc/terms/")
@@ -109,7 +109,7 @@ class OntologyReference:
         return anchors
 
     def _is_documented(self, term: Term) -> bool:
-        """Leave out extractors, SKOS concepts, and terms of other vocabularies that are merely declared."""
+        """Leave out extractors, SKOS concepts, and terms of other vocabularies that are declared but not named."""
         statements = self._declarations.about(term)
         types = statements[RDF.type]
         if not isinstance(term, NamedNode) or SKOS.Concept in types:
@@ -117,21 +117,23 @@ class OntologyReference:
         is_term = self._has_type(term, (*_CLASS_TYPES, *_PROPERTY_TYPES, OWL.NamedIndividual))
         is_instance = any(self._has_type(type_, (OWL.Class,)) for type_ in types)
         is_own = self.iri is not None and term.value.startswith(self.iri.value)
-        return (is_term or is_instance) and (is_own or len(statements) > 1)
+        is_named_by_shape = not self._ontology.objects(term, RDFS.label) and bool(self.domain.ontology.labels(term))
+        return (is_term or is_instance) and (is_own or len(statements) > 1 or is_named_by_shape)
 
     def _has_type(self, term: Term, types: tuple[NamedNode, ...]) -> bool:
         return any(type_ in types for type_ in self._declarations.objects(term, RDF.type))
 
     def _describe(self, term: Term) -> TermDescription:
         assert isinstance(term, NamedNode)
-        labels = [label for label in self._ontology.objects(term, RDFS.label) if isinstance(label, Literal)]
+        labels = self.domain.ontology.labels(term)
         classes = [class_ for class_ in self._iris(term, RDF.type) if class_ in self._terms]
         property_shapes = self._shapes.subjects(SH.path, term)
+        descriptions = (text for shape in property_shapes for text in self._shapes.objects(shape, SH.description))
         return TermDescription(
             iri=term,
             label=in_english(labels) or local_name(term),
             translations=[label for label in labels if not _is_english(label)],
-            definition=definition_of(self._ontology, term),
+            definition=definition_of(self._ontology, term) or in_english(descriptions),
             parents=[*self._iris(term, RDFS.subClassOf), *self._iris(term, RDFS.subPropertyOf), *classes],
             domain=self._iris(term, RDFS.domain) or self._domain_from_shapes(property_shapes),
             range=self._iris(term, RDFS.range) or self._range_from_shapes(property_shapes),
@@ -162,10 +164,11 @@ class OntologyReference:
         return [target for target in _unique_iris(targets) if set(targets).isdisjoint(superclasses(target))]
 
     def _range_from_shapes(self, property_shapes: list[Term]) -> list[NamedNode]:
-        """Return the classes and datatypes that these property shapes require, directly or through `sh:node`."""
+        """Return the classes and datatypes that these property shapes require, also through `sh:node` or `sh:or`."""
         required: list[Term | None] = []
         for property_shape in property_shapes:
-            for shape in (property_shape, *self._shapes.objects(property_shape, SH.node)):
+            alternatives = self._shapes.items(self._shapes.one(property_shape, SH["or"]))
+            for shape in (property_shape, *self._shapes.objects(property_shape, SH.node), *alternatives):
                 required += [self._shapes.named(shape, SH["class"]), self._shapes.named(shape, SH.datatype)]
         return _unique_iris(required)
 
@@ -200,4 +203,5 @@ def _declares_terms(path: Path) -> bool:
     if "Class" not in text and "Property" not in text:  # Most files hold only extractors, and need no parsing here.
         return False
     triples = Triples([path])
-    return any(triples.instances(type_) for type_ in (*_CLASS_TYPES, *_PROPERTY_TYPES))
+    terms = {term for type_ in (*_CLASS_TYPES, *_PROPERTY_TYPES) for term in triples.instances(type_)}
+    return not terms.issubset(triples.instances(EX.Hint))
