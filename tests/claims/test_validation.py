@@ -48,7 +48,7 @@ def test_a_part_goes_with_the_value_that_it_needs():
 
 def test_a_role_goes_with_its_nameless_person_and_takes_its_affiliation():
     found = claims(quill(committeeRole=[member(" ", "Lost Institute"), member("Ada Reed")]))
-    assert record(found)["committee"] == [{"name": "Ada Reed", "role": "Chair"}]
+    assert record(found)["committee"] == [{"name": "Ada Reed", "role": "Chair", "roleKinds": ["chair"]}]
     assert "Lost Institute" not in relative_turtle(source_graph(found))
 
 

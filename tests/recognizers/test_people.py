@@ -42,7 +42,7 @@ def names(content):
 
 def test_facets_and_traits():
     (person,) = people("<h2>1. Crew:</h2><p>Sir Piet van Dam, Dutch Navy, Netherlands</p>")
-    assert person.facets == {"value": "Piet van Dam", "role": "Crew", "affiliation": "Dutch Navy"}
+    assert person.facets == {"value": "Piet van Dam", "role": "Crew", "roles": ("Crew",), "affiliation": "Dutch Navy"}
     assert {name for name, value in person.traits.items() if value} == {"captioned", "affiliated", "atBody", "titled"}
 
 
@@ -106,4 +106,6 @@ def test_facets_are_as_written(scraps, media_type):
     scene, arguments = scene_with("Crew:\n" + " ".join(scraps), WORDS, media_type)
     for person in find_people(scene, arguments):
         assert scene.page[person].startswith(person.text)
-        assert all(value.strip() and value in scene.page.text for value in person.facets.values())
+        facets = dict(person.facets)
+        values = [*facets.pop("roles", ()), *facets.values()]
+        assert all(value.strip() and value in scene.page.text for value in values)

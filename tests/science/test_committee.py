@@ -69,6 +69,10 @@ LAYOUTS = {
     "cards in items": "<ul>" + each("<li><h4>{}</h4><p>{}</p></li>") + "</ul>",
     "plain cards": each("<div><div>{}</div><div>{}</div></div>"),
     "paragraphs": each("<p><b>{}</b><br>{}<br>Email: pen@quill.example</p>"),
+    "links after names": each("<p>{} <a href=x>Homepage</a><br>{}</p>"),
+    "labelled lines": each("<p>Name: {}<br>Email: pen@quill.example<br>Affiliation: {}</p>"),
+    "full-width brackets": each("<li>{}（{}）"),
+    "short titles": each("<p>A/Prof. {}, {}</p>"),
     "bold names": each("<p><b>{}</b> {}</p>"),
     "definitions": "<dl>" + each("<dt>{}<dd>{}") + "</dl>",
     "one line": "<p>{} ({}), {} ({}) and {} ({}).</p>".format(*sum(PEOPLE, ())),
@@ -96,6 +100,7 @@ def test_layouts(html):
         "Okafor, T.",
         "Łukasz Żak",
         "Will Page",
+        "Dean Head",
         "Li He",
     ],
 )
@@ -113,6 +118,33 @@ def test_names(name):
         ("Google Inc. &lt;ana at quill dot example&gt;", "Google Inc."),
         ("Professor at the University of Porto", "University of Porto"),
         ("Brazil", None),
+        ("DE", None),
+        ("BT, UK", "BT"),
+        ("Aachen, DE", None),
+        ("Hamburg, D", None),
+        ("Stanford, USA", "Stanford"),
+        ("ana.reis.at.quill.example", None),
+        ("Independent", None),
+        ("UC Irvine, USA", "UC Irvine"),
+        ("Distinguished University Professor, University of Porto", "University of Porto"),
+        ("Indiana University - Purdue University", "Indiana University - Purdue University"),
+        ("MIT, PhD Student", "MIT"),
+        ("Intel (Registration)", "Intel"),
+        ("University of Porto, UK (to be completed)", "University of Porto"),
+        ("Imperial College, UK, and University of Brasilia", "Imperial College"),
+        ("University of Tokyo, Japan and University of Leeds", "University of Tokyo"),
+        ("University of Porto / Kyoto University", "University of Porto"),
+        ("University of Porto, Kyoto University", "University of Porto"),
+        ("Ink Laboratory (IL), Kyoto University", "Ink Laboratory (IL), Kyoto University"),
+        ("Institute of Pens and Inks, Kyoto University", "Institute of Pens and Inks, Kyoto University"),
+        ("Virginia Polytechnic Institute and State University", "Virginia Polytechnic Institute and State University"),
+        ("Associate Dean for Research, University of Porto", "University of Porto"),
+        ("Московский государственный университет, Russia", "Московский государственный университет"),
+        ("Εθνικό Μετσόβιο Πολυτεχνείο, Greece", "Εθνικό Μετσόβιο Πολυτεχνείο"),
+        ("清华大学，China", "清华大学"),
+        ("서울대학교", "서울대학교"),
+        ("جامعة القاهرة, Egypt", "جامعة القاهرة"),
+        ("Łukasiewicz, Poland", "Łukasiewicz"),
     ],
 )
 def test_affiliations(written, affiliation):
@@ -159,6 +191,9 @@ def test_roles_are_as_written_and_each_person_is_stated_once():
         HEADING + "<p>Ana Reis<br>Tom Okafor<br>Mei Tanaka</p>",
         HEADING + "<table><tr><td>Ana Reis<td>Tom Okafor<tr><td>Mei Tanaka<td></table>",
         HEADING + each("<h4>{}</h4>"),
+        "<p>Program Chairs: Ana Reis, Tom Okafor</p><p>Web Chair: Mei Tanaka</p>",
+        HEADING + "<p>Ana Reis | Tom Okafor | Mei Tanaka</p>",
+        HEADING + "<p>To UNSUBSCRIBE:</p>".join([each("<p>{}</p>"), "<p>http://quill.example/leave</p>"]),
         HEADING + "<p>Ana Reis<sup>1</sup> • Tom Okafor<sup>2</sup> • Mei Tanaka<sup>1</sup></p>",
         HEADING + "<p>Ana Reis (chair), Tom Okafor and Mei Tanaka</p>",
         "<p>For questions, contact the program chairs Ana Reis, Tom Okafor and Mei Tanaka at pen@quill.example.</p>",
@@ -170,6 +205,17 @@ def test_roles_are_as_written_and_each_person_is_stated_once():
 )
 def test_names_alone(html):
     assert committee(html) == [(name, None) for name, _ in PEOPLE]
+
+
+def test_cards_of_any_heading_level_under_a_caption_that_starts_like_a_name():
+    html = (
+        "<h2>QUILL Young Scientist Committee</h2><h5>Ana Reis</h5><p>INRIA</p><h2>Eva Lund</h2><p>Lund University</p>"
+    )
+    assert committee(html) == [("Ana Reis", "INRIA"), ("Eva Lund", "Lund University")]
+
+
+def test_a_country_code_after_the_name_is_no_employer():
+    assert committee(f"{HEADING}<p>Ana Reis (PT), University of Porto</p>") == PEOPLE[:1]
 
 
 def test_a_card_gives_the_university_before_the_department():

@@ -19,12 +19,19 @@ _MAX_AFFILIATION_CHARACTERS = 170
 _MAX_LOWER_CASE_WORDS = 1
 _BIOGRAPHY_OPENING_CHARACTERS = 200
 _BREAKS = frozenset("\t;|:" + CONTACT)
-_HOUSE_NUMBER = re.compile(r"\d+\s")
+_CODE_LETTERS = 2
+_HOUSE_NUMBER = re.compile(r"\d+\.?\s")
 _POSTCODE = re.compile(r"\d{3}|\s\d+[a-z]$|\b[A-Z]\d[A-Z] \d")
 _PROPER_NAME = re.compile(r" ([A-ZÀ-Þ][\w'’&-]*(?: (?:(?:[a-z]{2}|&) )?[A-ZÀ-Þ][\w'’&-]*)*)")
-_CAPITAL = re.compile(r"[A-ZÀ-Þ]")
+_JOINER = re.compile(r" ?[/&]+ ")
+_SPELT_ADDRESS = re.compile(r"[a-z\d_-]+(?:\.[a-z\d_-]+){2,}")
 _LOWER_CASE_WORD = re.compile(r"(?<!\S)[a-z]\w{3,}")
 _ABBREVIATION = re.compile(r"(?:\.\w+|\b(?:[A-Z][a-z]{0,3}|inc))\.$")
+
+
+def _may_be_proper_name(text: str) -> bool:
+    """Return whether the text has a capital, or a letter of a script that has none."""
+    return any(character.isalpha() and not character.islower() for character in text)
 
 
 class AffiliationFinder:
@@ -39,12 +46,14 @@ class AffiliationFinder:
         """Return the affiliation as written, without a job title before it or an address after it."""
         kept: list[LinePiece] = []
         for piece in dropwhile(self._is_not_organisation, pieces):
-            if kept and self._ends_before(piece, kept[0]):
+            if kept and (self._ends_before(piece, kept[0]) or self._starts_second_body(piece, kept)):
                 break
             kept.append(piece)
         while len(kept) > 1 and self._is_address(kept[-1], kept[-2]):
             kept.pop()
-        return self._tidy(Span(self._after_post(kept[0]), kept[-1].end)) if kept else None
+        if not kept or (len(kept) == 1 and self._is_only_place(kept[0], pieces)):
+            return None
+        return self._tidy(self._first_body(Span(self._after_post(kept[0]), kept[-1].end)))
 
     def best_of(self, found: Iterable[Span]) -> Span | None:
         """Choose among the lines of a card: a whole organisation, or else a unit of one, or else the first."""
@@ -81,15 +90,60 @@ class AffiliationFinder:
     def _is_not_organisation(self, piece: LinePiece) -> bool:
         if piece.kind in (PieceKind.ROLE, PieceKind.ASIDE) or self._is_postal(piece):
             return True
+        ends_with_post = any(post.end == piece.end for post in self._finders.within("post", piece))
+        if piece.is_bracketed and len(self._page[piece]) == _CODE_LETTERS and is_country(self._page[piece]):
+            return True
+        if _SPELT_ADDRESS.fullmatch(self._page[piece]) or (ends_with_post and self._after_post(piece) == piece.start):
+            return True
         if self._finders.within("body", piece):
             return False
         is_only_post = self._finders.within("post", piece) and self._after_post(piece) == piece.start
-        is_remark = is_only_post or self._finders.within("note", piece)
-        return bool(is_remark) or not _CAPITAL.search(self._page[piece]) or self._names.is_country(piece)
+        is_remark = is_only_post or self._finders.within("note", piece) or self._finders.covers("noEmployer", piece)
+        return bool(is_remark) or not _may_be_proper_name(self._page[piece]) or self._names.is_country(piece)
+
+    def _is_only_place(self, piece: LinePiece, pieces: Sequence[LinePiece]) -> bool:
+        """Return whether the piece is a town, or a country's code with no country after it as in "BT, UK"."""
+        text = self._page[piece]
+        if text.isupper():
+            has_country = any(self._names.is_country(other) for other in pieces if other is not piece)
+            return len(text) == 1 or (len(text) == _CODE_LETTERS and is_country(text) and not has_country)
+        is_body = self.has_organisation_word(piece) or self._finders.covers("namedAsTown", piece)
+        if is_body or self._names.has_acronym(piece):
+            return False
+        return bool(self._names.place(piece).towns)
+
+    def _starts_second_body(self, piece: LinePiece, kept: list[LinePiece]) -> bool:
+        """Return whether the piece is another affiliation: it follows a country, or is a second university."""
+        finders, before = self._finders, Span(kept[0].start, kept[-1].end)
+        if any(self._names.is_country(self._up_to(piece, joiner)) for joiner in self._joiners(piece)):
+            return True
+        if self._names.is_country(kept[-1]) and kept[-1].is_bracketed == kept[0].is_bracketed:
+            return True
+        are_universities = finders.within("university", before) and finders.within("university", piece)
+        return (bool(are_universities) and piece.before in (",", "/")) or self._page[piece] == self._page[before]
+
+    def _first_body(self, span: Span) -> Span:
+        """Return the first of two universities that a conjunction or a slash joins, or else the whole span."""
+        universities = self._finders.within("university", span)
+        if len(universities) > 1:
+            joiners = self._joiners(Span(universities[0].end, universities[1].start))
+            return self._up_to(span, max(joiners, default=span.end))
+        return span
+
+    def _joiners(self, span: Span) -> list[int]:
+        """Return the offsets of the conjunctions, slashes and ampersands in the span."""
+        words = [word.start for word in self._finders.within("conjunction", span)]
+        return words + [mark.start() for mark in _JOINER.finditer(self._page.text, span.start, span.end)]
+
+    def _up_to(self, span: Span, end: int) -> Span:
+        return trim_span(self._page.text, Span(span.start, end), "", " ,\n")
 
     def _ends_before(self, piece: LinePiece, first: LinePiece) -> bool:
         is_apart = not _BREAKS.isdisjoint(piece.before) or (first.is_bracketed and not piece.is_bracketed)
-        return is_apart or piece.kind in (PieceKind.ROLE, PieceKind.ASIDE) or self._is_postal(piece)
+        if is_apart or piece.kind in (PieceKind.ROLE, PieceKind.ASIDE) or self._is_postal(piece):
+            return True
+        is_job = self._finders.within("post", piece) or (piece.is_bracketed and self._finders.covers("duty", piece))
+        return bool(is_job) and not self.has_organisation_word(piece)
 
     def _after_post(self, piece: LinePiece) -> int:
         """Return the offset after any leading job title, as in "Professor at the University of X"."""
@@ -107,9 +161,10 @@ class AffiliationFinder:
 
     def _is_address(self, piece: LinePiece, previous: LinePiece) -> bool:
         names, text = self._names, self._page[piece]
-        if names.is_country(piece) or not _CAPITAL.search(text) or self._finders.within("note", piece):
+        if names.is_country(piece) or not _may_be_proper_name(text) or self._finders.within("note", piece):
             return True
-        if len(text) == 2 and text.isupper() and (is_country(text) or names.is_region_code(piece)):
+        is_code = len(text) == _CODE_LETTERS and (is_country(text) or names.is_region_code(piece))
+        if text.isupper() and (is_code or len(text) == 1):
             return True
         if piece.before != "," or self.has_organisation_word(piece):
             return False

@@ -32,12 +32,13 @@ _SEPARATOR = re.compile(
 )
 # A nickname, or an optional ending as in "Dr(a)."
 _INSIDE_NAME = re.compile(r"(?<=\w )\([A-Z][A-Za-z]+\)(?= [A-Z][a-z]+(?:$|[,\t]| [(–-]))|(?<=\w)\([a-z]{1,2}\)")
+_OTHER_SCRIPTS_PUNCTUATION = str.maketrans("\uff0c\u3001\u060c\uff1b\uff1a\uff08\uff09", ",,,;:()")
 _STRAY_BULLET = re.compile(r"[^\w\s(\[<\"“©]+\s")
 _AROUND_PIECE = " \n*†?-–—"
 _OPENING, _CLOSING = ("(", "[", "<"), (")", "]", ">")
 
 _AFTER_LABEL = ("\t", "-", "–", "—", "|")
-_IN_SERIES = (",", "•", "·", CONJUNCTION, "," + CONJUNCTION)
+_IN_SERIES = (",", "|", "•", "·", CONJUNCTION, "," + CONJUNCTION)
 
 _MAX_LINE_CHARACTERS = 6000
 _MAX_FIRST_PIECE_CHARACTERS = 130
@@ -84,7 +85,7 @@ class _LineSplitter:
         self._text = finders.page.text
 
     def split_line(self, line: Span) -> list[LinePiece]:
-        text = self._text[line.start : line.end]
+        text = self._text[line.start : line.end].translate(_OTHER_SCRIPTS_PUNCTUATION)
         if "(" in text:
             text = _INSIDE_NAME.sub(lambda aside: "_" * len(aside[0]), text)
         pieces: list[LinePiece] = []
@@ -113,6 +114,10 @@ class _LineSplitter:
         links = self._finders.within("employerLink", span)
         if links and span.start < links[-1].start and links[-1].end == span.end:  # it leads to an address
             span = trim_span(self._text, Span(span.start, links[-1].start), "", " ")
+        contacts = self._finders.within("contact", span)
+        if contacts and span.start < contacts[-1].start and contacts[-1].end == span.end:  # a link after a name
+            name = trim_span(self._text, Span(span.start, contacts[-1].start), "", " ")
+            span = name if self._names.name_in(name) else span
         if names := self._joined_names(span, before):
             return names
         if may_be_name_start:
@@ -131,11 +136,16 @@ class _LineSplitter:
 
     def _other_piece(self, span: Span, before: str, is_bracketed: bool = False) -> LinePiece:
         finders, kind = self._finders, PieceKind.OTHER
-        if self._names.is_title(span) or finders.covers("contact", span) or finders.page[span].rstrip(".").isdigit():
+        is_label = finders.covers("contact", span) or finders.covers("entryLabel", span)
+        if self._names.is_title(span) or is_label or finders.page[span].rstrip(".").isdigit():
             kind = PieceKind.ASIDE
-        elif length(span) <= MAX_ROLE_CHARACTERS and finders.within("role", span) and not finders.within("body", span):
+        elif (is_bracketed and finders.covers("mark", span)) or self._names_role(span):
             kind = PieceKind.ROLE
         return LinePiece(span.start, span.end, kind, before, is_bracketed)
+
+    def _names_role(self, span: Span) -> bool:
+        is_role = length(span) <= MAX_ROLE_CHARACTERS and self._finders.within("role", span)
+        return bool(is_role) and not self._finders.within("body", span)
 
     def _joined_names(self, span: Span, before: str) -> list[LinePiece]:
         """Return the names on both sides of a conjunction, or an empty list if they are not names."""
@@ -208,13 +218,15 @@ class PersonEntry:
     """One person on a line, with what the line says about them."""
 
     name: LinePiece
-    role: Span | None = None
+    label: Span | None = None
+    """The role that stands before the name."""
+    mark: Span | None = None
+    """The role that stands after the name."""
     details: list[LinePiece] = field(default_factory=list)
 
     @property
-    def is_labelled(self) -> bool:
-        """Whether the role stands before the name."""
-        return self.role is not None and self.role.start < self.name.start
+    def role(self) -> Span | None:
+        return self.mark or self.label
 
     @property
     def is_guessed(self) -> bool:
@@ -249,7 +261,7 @@ class _EntryParser:
             elif entries:
                 entries[-1].details.append(piece)
                 if piece.kind is PieceKind.ROLE:
-                    entries[-1].role = piece
+                    entries[-1].mark = piece
             elif piece.kind is not PieceKind.ASIDE:
                 break
         _share_details(entries)
@@ -257,8 +269,10 @@ class _EntryParser:
 
     def _is_label(self, piece: LinePiece, after: LinePiece, is_first: bool) -> bool:
         """Return whether the piece states the role of the name after it."""
-        if after.kind is not PieceKind.NAME or piece.is_bracketed:
+        if after.kind is not PieceKind.NAME:
             return False
+        if piece.is_bracketed:
+            return is_first and piece.kind is PieceKind.ROLE
         if piece.kind is PieceKind.ROLE:
             return ":" in after.before or (is_first and after.before in _AFTER_LABEL)
         is_duty = length(piece) <= MAX_ROLE_CHARACTERS and self._finders.within("duty", piece)
@@ -309,7 +323,7 @@ def _share_details(entries: list[PersonEntry]) -> None:
         details = entries[-1].details
         role = next((piece for piece in details if piece.kind is PieceKind.ROLE and not piece.is_bracketed), None)
         for entry in entries[:-1]:
-            entry.details, entry.role = details, entry.role or role
+            entry.details, entry.mark = details, None if entry.label else role
 
 
 @dataclass(unsafe_hash=True, slots=True)

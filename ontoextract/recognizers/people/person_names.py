@@ -25,7 +25,7 @@ _SENTENCE_END = sentence_end(".", abbreviations=Abbreviations.UNPRONOUNCEABLE, a
 _ACRONYM = re.compile(r"\b[A-ZÀ-Þ]{2,}\b")
 _FOOTNOTE = re.compile(r"[a-zà-ÿ]{2}\d$")
 _AFTER_NAME = ("body", "post", "role", "employerLink")
-_TITLE_MARKS = re.compile(r"\(\w{1,2}\)|[.ªº-]")
+_TITLE_MARKS = re.compile(r"\(\w{1,2}\)|^\w/|[.ªº-]")
 _QUOTES = '"“‘'
 _AROUND_WORD = '-"“”‘’().'
 
@@ -88,11 +88,11 @@ class NameMatcher:
         """Return the name without its titles, if the span has nothing else but perhaps a footnote's number."""
         if _FOOTNOTE.search(self._page[span]):
             span = trim_span(self._page.text, span, "", digits)
-        if length(span) > 2 * _MAX_NAME_CHARACTERS or not _WORDS_OF_NAME.fullmatch(
-            self._page.text, span.start, span.end
-        ):
+        if length(span) > 2 * _MAX_NAME_CHARACTERS:
             return None
         name = self.without_titles(span)
+        if not _WORDS_OF_NAME.fullmatch(self._page.text, name.start, name.end):
+            return None
         if length(name) > _MAX_NAME_CHARACTERS or self.is_title(span) or self._finders.within("notName", name):
             return None
         tokens = _TOKEN.findall(self._page[name])

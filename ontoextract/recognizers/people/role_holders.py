@@ -13,7 +13,7 @@ from ontoextract.recognizers.finders import Finders
 from ontoextract.recognizers.people.affiliations import AffiliationFinder
 from ontoextract.recognizers.people.person_lines import LinePiece, PersonEntry, PersonLine, PersonLines, PieceKind
 from ontoextract.recognizers.people.person_names import NameMatcher
-from ontoextract.recognizers.people.rosters import RoleRoster, RosterFinder
+from ontoextract.recognizers.people.rosters import RoleRoster, RosterFinder, names_one_holder
 from ontoextract.recognizers.scene import Arguments, Datum, Scene, Value
 from ontoextract.recognizers.span_tools import length, trim_span
 
@@ -35,6 +35,7 @@ class _Holder:
 
     name: LinePiece
     role: Span | None
+    label: Span | None
     affiliation: Span | None
 
 
@@ -60,7 +61,8 @@ class _CardReader:
         are_described = len(cards) > 1 and 2 * sum(bool(card.below) for card in cards[:-1]) >= len(cards) - 1
         holders: list[_Holder] = []
         for card in cards:
-            entries = [PersonEntry(piece) for piece in card.head.pieces] if are_all_names else card.head.entries
+            label, names = self._label_and_rest(card)
+            entries = [PersonEntry(piece, label) for piece in names] if are_all_names else card.head.entries
             for entry, lines_below in zip(entries, self._columns(card, len(entries)), strict=True):
                 holder = self._read_holder(entry, lines_below, are_described or self._is_one_paragraph(card))
                 if not holder.affiliation and len(entries) == 1:
@@ -100,6 +102,8 @@ class _CardReader:
         position.
         """
         card, head, block = cards[-1], cards[-1].head.block, line.block
+        if block.role == head.role == Role.HEADING and block.level < head.level:
+            return False
         if (head.emphasised or head.role == Role.HEADING) and line.style[:-1] != card.head.style[:-1]:
             return True
         earlier = cards[-_CARDS_FOR_PATTERN - 1 : -1]
@@ -125,11 +129,17 @@ class _CardReader:
 
         If that holds for a whole roster, the second name on a line is a person too, and not an affiliation.
         """
-        pieces = card.head.pieces
+        _, pieces = self._label_and_rest(card)
         is_plain = all(piece.kind is PieceKind.NAME for piece in pieces)
         return is_plain and all(
-            piece.before in (",", "\t") and not self._names.has_acronym(piece) for piece in pieces[1:]
+            piece.before in (",", "\t", "|") and not self._names.has_acronym(piece) for piece in pieces[1:]
         )
+
+    def _label_and_rest(self, card: _Card) -> tuple[LinePiece | None, list[LinePiece]]:
+        """Split off a label for several people, such as "Chairs:", from the pieces of the card's first line."""
+        first, *rest = card.head.pieces
+        is_for_several = first.kind is PieceKind.ROLE and not names_one_holder(self._finders, first)
+        return (first, rest) if is_for_several else (None, card.head.pieces)
 
     def _is_acronym(self, span: Span) -> bool:
         return self._names.has_acronym(span) and len(self._finders.page[span].split()) <= _MAX_WORDS_WITH_ACRONYM
@@ -169,7 +179,9 @@ class _CardReader:
             for span in found
             if is_sure_below or affiliations.has_organisation_word(span) or self._is_acronym(span)
         )
-        return _Holder(entry.name, role, affiliations.among(entry.details) or affiliations.best_of(plausible))
+        return _Holder(
+            entry.name, role, entry.label, affiliations.among(entry.details) or affiliations.best_of(plausible)
+        )
 
     def _with_biography(self, holder: _Holder, card: _Card) -> _Holder:
         found = (self._affiliations.in_biography(line) for line in (card.head, *card.below[:_MAX_LINES_TO_BIOGRAPHY]))
@@ -215,7 +227,7 @@ def find_people(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
 def _holder_datum(finders: Finders, holder: _Holder, roster: RoleRoster, company: float) -> Datum:
     page, name, affiliation = finders.page, holder.name, holder.affiliation
     facets: dict[str, Value | tuple[Value, ...]] = {"value": page[name]}
-    spans = (holder.role, roster.role, roster.parent and roster.parent.role)
+    spans = (holder.role, holder.label or roster.role, roster.parent.role if roster.parent else None)
     roles = tuple(dict.fromkeys(text for span in spans if span and (text := _role_name(finders, span))))
     if roles:
         facets["role"], facets["roles"] = roles[0], roles

@@ -41,7 +41,7 @@ class RoleRoster:
     parent: "RoleRoster | None" = None
     """The committee within which the role is held, if the role's own name does not say."""
     enclosing: "RoleRoster | None" = None
-    """For a label, the caption that it stands directly under, perhaps with other labels."""
+    """The nearest caption above that has no people of its own."""
     lines: list[PersonLine] = field(default_factory=list)
     last_person: PersonLine | None = None
     idle_lines: int = 0
@@ -102,17 +102,15 @@ class RosterFinder:
 
     def _read_line(self, index: int, line: PersonLine) -> None:
         first = line.entries[0] if line.entries else None
-        if first and first.is_labelled:
-            above = self._open
-            roster = self._start(first.role, line.block, "captioned" if self._has_caption() else "labelled")
-            roster.enclosing = above.enclosing if above and above.last_person else above
-            roster.add(line)
+        if first and first.label:
+            self._start(first.label, line.block, "captioned" if self._has_caption() else "labelled").add(line)
         elif first and self._open and self._is_past_label(self._open, line):
             committee = self._open.parent or self._open.enclosing
-            self._start(committee.role if committee else None, line.block, self._open.opening).add(line)
+            opening = committee.opening if committee else self._open.opening
+            self._start(committee.role if committee else None, line.block, opening).add(line)
         elif first and self._open and self._continues(self._open, line):
             self._open.add(line)
-        elif first and first.role:
+        elif first and first.role and not (first.is_guessed and line.block.role == Role.HEADING):
             self._start(None, line.block, "signed").add(line)
             self._open = None
         elif self._roles(line) and self._read_role(index, line):
@@ -121,8 +119,10 @@ class RosterFinder:
             self._read_other(self._open, line)
 
     def _start(self, role: Span | None, block: Block, opening: str) -> RoleRoster:
-        rank = min(_rank(block), self._open.rank if self._open else IMPLICIT_HEADING_LEVEL)
-        self._open = RoleRoster(role, opening, rank, self._committee_of(role) if role else None)
+        above = self._open
+        rank = min(_rank(block), above.rank if above else IMPLICIT_HEADING_LEVEL)
+        enclosing = above.enclosing if above and above.last_person else above
+        self._open = RoleRoster(role, opening, rank, self._committee_of(role) if role else None, enclosing)
         self._found.append(self._open)
         return self._open
 
@@ -132,9 +132,12 @@ class RosterFinder:
         if above is None:
             return None
         if finders.covers("bareRole", role):
-            return above.parent or (None if above.last_person and not self._is_label(role) else above)
-        is_subgroup = finders.within("subgroup", role) and not self._roles(role)
-        return (above.parent or above) if is_subgroup else None
+            is_within = self._is_label(role) or (not above.last_person and names_one_holder(finders, role))
+            return above.parent or (above if is_within else None)
+        if not finders.within("subgroup", role) or self._roles(role):
+            return None
+        follows_chairs = above.role and finders.covers("bareRole", above.role) and finders.covers("subgroup", role)
+        return above.parent or (above.enclosing if follows_chairs else None) or above
 
     def _is_label(self, role: Span) -> bool:
         """Return whether names follow the role on its line."""
@@ -143,13 +146,13 @@ class RosterFinder:
     def _is_past_label(self, roster: RoleRoster, line: PersonLine) -> bool:
         """Return whether the line is no longer under the label of the line above, as a list after "Chair: X"."""
         above, role = roster.last_person, roster.role
-        if not above or not role or not above.entries[0].is_labelled:
+        if not above or not role or not above.entries[0].label:
             return False
-        is_sole = any(word.end == role.end for word in self._finders.within("soleHolder", role))
+        is_sole = names_one_holder(self._finders, role)
         is_new_list = line.block.role == Role.ITEM and above.block.role != Role.ITEM
         if is_sole and (roster.parent or roster.enclosing):
             return bool(line.entries[0].details) or not above.entries[-1].details or not line.block.continues
-        return is_new_list and is_sole
+        return is_new_list and (is_sole or roster.parent is not None)
 
     def _has_caption(self) -> bool:
         return self._open is not None and self._open.opening == "captioned"
@@ -180,9 +183,17 @@ class RosterFinder:
         first, block, above = line.entries[0], line.block, roster.last_person
         if first.details or first.name.is_titled or not above:
             return True
+        if block.role == Role.HEADING and self._is_above_organisation(line):
+            return True
         if roster.opening == "labelled":
             return block.group == above.block.group and not roster.idle_lines
         return _rank(block) > roster.rank or _rank(block) == _rank(above.block) or roster.rank == IMPLICIT_HEADING_LEVEL
+
+    def _is_above_organisation(self, line: PersonLine) -> bool:
+        below = self._page.blocks[line.after : line.after + 1]
+        return any(
+            length(block) <= MAX_CAPTION_CHARACTERS and self._finders.within("university", block) for block in below
+        )
 
     # Lines that name a role
 
@@ -344,6 +355,11 @@ class RosterFinder:
             self._start(block if is_duty else roster.role, block, "introduced" if is_duty else "following")
         else:
             self._open = None
+
+
+def names_one_holder(finders: Finders, role: Span) -> bool:
+    """Return whether the role's name is in the singular."""
+    return any(word.end == role.end for word in finders.within("soleHolder", role))
 
 
 def _rank(block: Block) -> int:
