@@ -31,7 +31,8 @@ def events(store):
 
 def subjects(store):
     with open_snapshot(store) as snapshot:
-        return {quad.subject.value.removeprefix(BASE) for quad in snapshot.default_graph()}
+        iris = {quad.subject.value for quad in snapshot.default_graph()}
+    return {iri.removeprefix(BASE).partition("#")[0] for iri in iris if iri.startswith(BASE)}
 
 
 def ledger(store, sql):

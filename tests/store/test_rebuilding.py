@@ -49,8 +49,9 @@ def test_a_store_of_format_1_opens_whole_and_goes_on(keeper, tmp_path):
     keeper.store.mkdir()
     with closing(sqlite3.connect(keeper.store / "ledger.sqlite")) as ledger:
         ledger.executescript((FORMAT_1 / "ledger.sql").read_text(encoding="utf-8"))
-    assert keeper.quads() == set((FORMAT_1 / "graph.nq").read_text(encoding="utf-8").splitlines())
+    assert keeper.quads() >= set((FORMAT_1 / "graph.nq").read_text(encoding="utf-8").splitlines())
     assert keeper.lines("changes") == json.loads((FORMAT_1 / "changes.json").read_text(encoding="utf-8"))
+    assert any('place/porto-pt> <https://schema.org/latitude> "41.15"' in quad for quad in keeper.quads())
     iris = list(keeper.events())
     keeper("rebuild", "--all")
     assert list(keeper.events()) == iris

@@ -131,6 +131,8 @@ def test_a_series_with_another_dblp_key_gets_nothing_from_a_checkout(keeper, tmp
         ({"acronym": "QS", "name": "Quill Society 9: Nibs of the North"}, {"QS", "Quill Society"}),
         ({"acronym": "QS", "name": "13-th Conference on Quills"}, {"QS", "Conference on Quills"}),
         ({"acronym": "NIB", "name": TOOLS, "hostAcronym": "QUILL/NIB"}, set()),
+        ({"acronym": "QUILL", "name": "Special Track on Nibs"}, set()),
+        ({"acronym": "NIB", "name": "Special Track on Nibs", "hostAcronym": "QUILL"}, {"NIB", "Special Track on Nibs"}),
         ({"acronym": "NIB", "hostAcronym": "NIBS"}, {"NIB"}),
     ],
 )

@@ -117,6 +117,9 @@ class EntityWriter:
         mentions += self._concept_mentions(facts)
         mentions += joins.join_mentions(ledger, domain, entity, merged.facts, parts, members)
         self._replace_mentions(entity, mentions)
+        for node, part in parts.items():
+            if part.is_shared and domain.identity.rule_for(facts, node).location:
+                self.update_shared_node(part.path)  # The gazetteer may know more, though the mention is the same.
         ledger.withheld.replace_for_entity(entity, merged.withheld)
         return merged.withheld
 
