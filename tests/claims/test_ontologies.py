@@ -1,6 +1,6 @@
 import pytest
 from pyoxigraph import NamedNode
-from support.ontologies import FILES, KINDS, is_term_of
+from support.ontologies import FILES, KINDS, SCHEMES, is_term_of
 from support.readings import SCI, science
 
 from ontoextract.authoring.scaffold import write_domain
@@ -41,13 +41,13 @@ def test_an_ontology_describes_itself(name):
 
 @pytest.mark.parametrize("name", FILES)
 def test_every_term_is_documented_and_names_its_ontology(name):
-    triples = Triples(FILES[name])
+    triples = Triples([*FILES[name], *SCHEMES.get(name, ())])
     terms = [term for term in triples.subjects(RDF.type) if is_term_of(name, term)]
     assert terms
     assert [term for term in terms if triples.text(term, RDFS.isDefinedBy) != OUR_ADDRESS + name] == []
-    assert [
-        term for term in terms if not (triples.text(term, RDFS.label) and triples.text(term, SKOS.definition))
-    ] == []
+    for term in terms:
+        assert any(triples.text(term, label) for label in (RDFS.label, SKOS.prefLabel, DCTERMS["title"])), term
+        assert any(triples.text(term, meaning) for meaning in (SKOS.definition, DCTERMS.description)), term
 
 
 def claims_about_others(triples):
@@ -100,7 +100,8 @@ def test_no_axiom_uses_a_datatype_outside_owl_2():
 
 
 @pytest.mark.parametrize(
-    ("namespace", "definitions"), [(SCI, SCIENCE), (REC, Triples([SHIPPED / "shapes/record.ttl"]))]
+    ("namespace", "definitions"),
+    [(SCI, Triples(FILES["science"] + SCHEMES["science"])), (REC, Triples([SHIPPED / "shapes/record.ttl"]))],
 )
 def test_the_shapes_use_only_defined_terms(namespace, definitions):
     used = {term for triple in science().shapes.triples for term in triple if term in namespace}

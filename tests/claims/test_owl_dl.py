@@ -6,7 +6,7 @@ import shutil
 import owlready2
 import pytest
 from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, parse, serialize
-from support.ontologies import FILES, KINDS, is_built_in
+from support.ontologies import FILES, KINDS, SCHEMES, is_built_in
 from support.quill_site import Keeper, front, save
 from support.readings import science
 
@@ -152,8 +152,8 @@ def test_an_ontology_declares_what_its_data_uses(ontologies, exports, name):
 
 
 def test_no_two_ontologies_give_a_term_different_kinds(ontologies):
-    areas = read([SHIPPED / "ontologies/science/areas.ttl"])
-    assert misdeclared([triple for triples in (*ontologies.values(), areas) for triple in triples]) == []
+    schemes = read(SCHEMES["science"])
+    assert misdeclared([triple for triples in (*ontologies.values(), schemes) for triple in triples]) == []
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ FILES = {name: [SHIPPED / "ontologies" / name / f"{name}.ttl"] for name in shipp
     "extraction": [path for path in sorted(CORE.glob("*.ttl")) if path.stem != "web"],
     "record": [SHIPPED / "shapes" / "record.ttl"],
 }
+SCHEMES = {"science": [SHIPPED / "ontologies" / "science" / name for name in ("areas.ttl", "roles.ttl")]}
 KINDS = (OWL.Class, OWL.ObjectProperty, OWL.DatatypeProperty, OWL.AnnotationProperty)
 
 
