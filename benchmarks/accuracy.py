@@ -19,7 +19,8 @@ def figures(shared: Path, name: str, scorer: str, domain: str | None) -> dict[st
         return _output_of([sys.executable, str(BOUNDS.parents[1] / scorer), str(shared)])
     product = shlex.join([sys.executable, "-m", "ontoextract"])
     command = [sys.executable, f"{shared}/tools/{scorer}.py", f"{shared}/corpus/{name}", "--command", product]
-    command += [] if scorer == "score_passages" else ["--json"]
+    command += [] if scorer in ("score_passages", "score_people") else ["--json"]
+    command += ["--ror", f"{shared}/corpus/{name}/ror-part.zip"] if scorer == "score_people" else []
     command += ["--domain", domain] if domain else []
     return _output_of(command)
 

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from ontoextract.services.export import ExportReport
     from ontoextract.services.extract import Extraction
     from ontoextract.services.ingest import Ingestion
+    from ontoextract.services.link_register import RorReport
     from ontoextract.services.new_project import ProjectReport
     from ontoextract.services.publish import PublishReport
     from ontoextract.services.review import ConflictingValue, RecordChange, ReviewEntry
@@ -59,6 +60,7 @@ __all__ = [
     "RecordChange",
     "RecordExplanation",
     "ReviewEntry",
+    "RorReport",
     "SavedSearch",
     "SearchReport",
     "SeriesStatus",

@@ -22,6 +22,7 @@ from ontoextract.services.export import ExportReport
 from ontoextract.services.extract import Extraction
 from ontoextract.services.ingest import Ingestion
 from ontoextract.services.inputs import NamedSource, SourceList, document_from_bytes
+from ontoextract.services.link_register import RorReport, link_ror
 from ontoextract.services.new_project import ProjectReport, create_project
 from ontoextract.services.options import (
     PUBLISH_BATCH_SIZE,
@@ -440,6 +441,10 @@ class Store:
     def link(self, file: StrPath, *, domain: StrPath | None = None) -> LinkReport:
         """Attach the Wikidata, dblp, ROR and ORCID identifiers in a CSV or Turtle file."""
         return correct.link(self.folder, Path(file), _text(domain))
+
+    def link_ror(self, file: StrPath, *, domain: StrPath | None = None) -> RorReport:
+        """Identify organisations, later ones included, in ROR's data dump: its zip, or the JSON file in it."""
+        return link_ror(self.folder, Path(file), _text(domain))
 
     def forget(self, *targets: StrPath, person: Texts = ()) -> ForgetReport:
         """Remove sources, or people by IRI or full name, from all of the store's files. This cannot be undone."""

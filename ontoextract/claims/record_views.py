@@ -56,7 +56,7 @@ def record_json(facts: Facts, node: NamedNode, domain: Domain) -> Json:
 def _fill_fields(facts: Facts, node: Value, view: tuple[ViewField, ...], ontology: Ontology) -> tuple[RecordField, ...]:
     fields = []
     for field in view:
-        found = facts.follow(node, field.path)
+        found = (field.written_as and facts.get(node, field.written_as)) or facts.follow(node, field.path)
         values = [value for fact in found if (value := _record_value(facts, fact, field, ontology))]
         if values:
             fields.append(RecordField(field.key, field.many, tuple(values if field.many else values[:1])))

@@ -120,7 +120,7 @@ DECLARED_OUTPUTS = {
     "names": _outputs(traits=f"{_NAME_TRAITS} fromLineAbove cutBefore aroundAcronym"),
     "ordinals": _outputs(traits="dotted roman"),
     "people": _outputs(
-        "role affiliation",
+        "role roles affiliation country",
         "affiliated atBody titled inCompany captioned labelled nested following introduced inSentence signed",
     ),
     "personNames": _outputs(

@@ -79,7 +79,7 @@ def review_cards(store: Path, entries: Sequence[ReviewEntry]) -> list[ReviewCard
     with open_ledger(store) as ledger:
         cards = [_plain_card(ledger, entry) for entry in entries]
         for path, positions in positions_by_record.items():
-            if path and (iri := ledger.iris.get(path)):
+            if path and (iri := ledger.iris.get(path)) and iri.is_record:
                 record = ReviewedRecord(open_members(ledger, iri.domain), path)
                 for position in positions:
                     cards[position] = _record_card(record, entries[position], cards[position])

@@ -16,6 +16,7 @@ from ontoextract.store.db.codecs import timestamp
 from ontoextract.store.db.ledger import Ledger, connect_for_writing, peek_format, refuse_lost_ledger
 from ontoextract.store.entities import backlog
 from ontoextract.store.entities.members import MemberRepository
+from ontoextract.store.entities.spellings import join_spellings_if_due
 from ontoextract.store.forgotten import ForgottenList, redact_claims
 from ontoextract.store.ingest.page_intake import PageIntake
 from ontoextract.store.ingest.source_state import Receipt, check_source, save_failure
@@ -98,6 +99,7 @@ class Writer:
         """Finish any merging that is pending, and let readers see all that has been stored."""
         backlog.merge_backlog(self.ledger)
         backlog.remerge_after_migration(self.ledger)
+        join_spellings_if_due(self.ledger)
         update_source_states(self.ledger)
         self._snapshots.write_snapshot()
         self._pages_since_snapshot = 0

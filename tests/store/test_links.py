@@ -16,7 +16,7 @@ def count(keeper, class_):
 
 @pytest.fixture
 def two_events(keeper, site, tmp_path):
-    people = "<h2>Program Committee</h2><ul><li>Ada Reed, Vellum University<li>B. Wren, Parchment Institute</ul>"
+    people = "<h2>Program Committee</h2><ul><li>Ada Reed, Vellum Academy<li>B. Wren, Parchment Institute</ul>"
     keeper("ingest", save(tmp_path / "next.html", front(2028, "QS", "Quills and Pens", people, menu="")))
 
 
@@ -46,7 +46,7 @@ def test_things_with_one_identifier_are_one_until_that_is_undone(keeper, tmp_pat
         <{BASE}series/quill> owl:sameAs <https://www.wikidata.org/wiki/Q42> .
         <{BASE}series/qs> schema:sameAs <http://www.wikidata.org/entity/Q42> .
         [] schema:name "University of Vellum" ; owl:sameAs <https://ror.org/0abcdef12> .
-        [] schema:name "Vellum University" ; owl:sameAs <https://ror.org/0abcdef12> .
+        [] schema:name "Vellum Academy" ; owl:sameAs <https://ror.org/0abcdef12> .
         [] schema:name "Bo Wren" ; owl:sameAs <https://orcid.org/{ORCID}> .
         [] schema:name "B. Wren" ; owl:sameAs <https://orcid.org/{ORCID}> ."""
     assert counts() == [2, 4, 5]
@@ -67,8 +67,8 @@ def test_series_can_be_merged_without_an_identifier(keeper):
 def test_each_bad_row_is_named_and_the_rest_are_done(keeper, tmp_path):
     rows = f"""name,affiliation,orcid,ror,wikidata
         Ada Reed,,{ORCID}
-        Ada Reed,Vellum University,{ORCID}
-        Ada Reed,Vellum University,0000-0001-5109-3700
+        Ada Reed,Vellum Academy,{ORCID}
+        Ada Reed,Vellum Academy,0000-0001-5109-3700
         Nobody,,{ORCID}
         Cy Lark,,12345
         Cy Lark,,,,Q7

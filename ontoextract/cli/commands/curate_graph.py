@@ -12,6 +12,7 @@ from ontoextract.cli.output.summaries import (
     print_ingest_summary,
     print_ingestion,
     print_link_summary,
+    print_ror_summary,
 )
 from ontoextract.cli.output.terminal import finish, note, progress_bar
 from ontoextract.cli.parameters import (
@@ -24,6 +25,7 @@ from ontoextract.cli.parameters import (
     StoreOption,
     WorkersOption,
 )
+from ontoextract.errors import UsageError
 from ontoextract.services.options import Execution
 from ontoextract.sources.document import PAGE_TIMEOUT_SECONDS
 
@@ -248,8 +250,13 @@ def export(
 
 def link(
     file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="CSV, Turtle with owl:sameAs, or a checkout of ccf-deadlines.")
-    ],
+        Path | None,
+        typer.Argument(metavar="[FILE]", help="CSV, Turtle with owl:sameAs, or a checkout of ccf-deadlines."),
+    ] = None,
+    ror: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="ROR's data dump, as zip or JSON. It also serves later ingests."),
+    ] = None,
     store: StoreOption = DEFAULT_STORE,
     domain: StoreDomainOption = None,
 ) -> None:
@@ -265,7 +272,14 @@ def link(
       ontoextract link links.csv
     """
     from ontoextract.services import correct as service
+    from ontoextract.services.link_register import link_ror
 
+    if ror:
+        print_ror_summary(link_ror(store, ror, domain))
+    if not file:
+        if ror:
+            return
+        raise UsageError("nothing to link: give a FILE, or --ror")
     report = service.link(store, file, domain)
     print_link_summary(report)
     if not report.is_checkout:  # One that lists none of the series so far is still kept for later ingests.

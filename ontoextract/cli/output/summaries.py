@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from ontoextract.services.correct import ForgetReport, LinkReport
     from ontoextract.services.crawl import CrawlReport
     from ontoextract.services.ingest import Ingestion, IngestReport
+    from ontoextract.services.link_register import RorReport
     from ontoextract.services.publish import PublishReport
     from ontoextract.services.validate import ValidationReport
 
@@ -94,6 +95,15 @@ def print_link_summary(report: "LinkReport") -> None:
         summary = f"{report.matched} of the store's series found in the checkout, and {report.added} updated."
     for message in report.notes:
         note(message)
+    if report.number:
+        summary += f" To undo this, run `ontoextract correct undo {report.number}`."
+    note(summary)
+
+
+def print_ror_summary(report: "RorReport") -> None:
+    summary = f"{pluralize(report.matched, 'organisation')} found in ROR."
+    if report.doubtful:
+        summary += f" `ontoextract review` lists {report.doubtful} more that may be in it."
     if report.number:
         summary += f" To undo this, run `ontoextract correct undo {report.number}`."
     note(summary)

@@ -7,6 +7,7 @@ from functools import cache, cached_property
 from pyoxigraph import BlankNode, NamedNode
 
 from ontoextract.domain.graph.comparators import Comparator, Comparators, compile_comparator, read_number
+from ontoextract.domain.graph.naming_rules import NamingRule, compile_naming_rule
 from ontoextract.domain.graph.ontology import Ontology
 from ontoextract.domain.graph.shapes import Shapes
 from ontoextract.domain.graph.site_rules import SiteRule, compile_site_rule
@@ -103,6 +104,7 @@ class IdentityRule:
     site: SiteRule | None = None
     variants: tuple[MatchRule, ...] = ()
     location: LocationRule | None = None
+    naming: NamingRule | None = None
 
     @cached_property
     def comparators(self) -> set[Comparator]:
@@ -122,7 +124,7 @@ class IdentityRules:
         classes = (
             class_ for term in (REC["keys"], REC.matches, REC.paths, REC.site) for class_ in triples.subjects(term)
         )
-        self.by_class = {class_: _RuleCompiler(class_, triples).rule() for class_ in classes}
+        self.by_class = {class_: _RuleCompiler(class_, triples).rule(ontology) for class_ in classes}
         self.for_classes = cache(self._for_classes)
         self._single_valued = cache(shapes.single_valued)
         self._functional = set(ontology.triples.subjects(RDF.type, OWL.FunctionalProperty))
@@ -148,16 +150,17 @@ class _RuleCompiler:
         self._class = class_
         self._triples = triples
 
-    def rule(self) -> IdentityRule:
+    def rule(self, ontology: Ontology) -> IdentityRule:
         class_, triples = self._class, self._triples
         keys = self._comparator_lists(self._list(REC["keys"]), "keys")
         vetoes = self._comparator_lists(triples.objects(class_, REC.veto), "vetoes")
         matches = [self._match(node, vetoes) for node in self._list(REC.matches)]
         matches += (MatchRule(equal=key, vetoes=vetoes) for key in keys)
-        site = triples.named(class_, REC.site)
+        site, naming = triples.named(class_, REC.site), triples.one(class_, REC.namedBy)
         return IdentityRule(
             class_=class_,
             site=compile_site_rule(triples, site) if site else None,
+            naming=compile_naming_rule(triples, naming, ontology.triples) if naming else None,
             matches=tuple(matches),
             variants=tuple(self._match(node, ()) for node in self._list(REC.variants)),
             location=next(map(self._location, triples.objects(class_, REC.located)), None),

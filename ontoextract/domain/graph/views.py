@@ -22,6 +22,8 @@ class ViewField:
     """Whether the value is a list."""
     fields: "tuple[ViewField, ...]"
     """The fields of the nested view, if the values are objects."""
+    written_as: NamedNode | None = None
+    """A property of the node that is shown in place of the path's value, where the node has it."""
 
 
 class Views:
@@ -63,7 +65,8 @@ def _compile_view(view: Term, declarations: Triples, enclosing: tuple[Term, ...]
             raise declarations.mistake(view, f"cannot use the key '{key}', which every record has")
         nested_view = declarations.one(field, REC.view)
         nested_fields = _compile_view(nested_view, declarations, (*enclosing, view)) if nested_view else ()
-        fields.append(ViewField(key, path, declarations.is_true(field, REC.many), nested_fields))
+        is_many, written_as = declarations.is_true(field, REC.many), declarations.named(field, REC.writtenAs)
+        fields.append(ViewField(key, path, is_many, nested_fields, written_as))
     if not fields:
         raise declarations.mistake(view, "is used as a view, but has no rec:field")
     return tuple(fields)

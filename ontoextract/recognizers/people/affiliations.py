@@ -8,6 +8,8 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import dropwhile
 
+from pyoxigraph import Literal
+
 from ontoextract.common.text import Span
 from ontoextract.recognizers.finders import Finders
 from ontoextract.recognizers.people.person_lines import CONTACT, LinePiece, PieceKind
@@ -63,6 +65,24 @@ class AffiliationFinder:
             return not self._finders.within("body", span), not self.has_organisation_word(span), is_unit
 
         return min(found, key=rank, default=None)
+
+    def country_after(self, affiliation: Span, pieces: Iterable[LinePiece]) -> str | None:
+        """Return the code of the country that follows an affiliation, unless another organisation comes first."""
+        for piece in pieces:
+            if piece.end <= affiliation.end:
+                continue
+            if piece.start >= affiliation.end and self._finders.within("body", piece):
+                break
+            rest = trim_span(self._page.text, Span(max(piece.start, affiliation.end), piece.end), " /.", "")
+            text, place = self._page[rest], self._names.place(rest)
+            mention = self._finders.at_start("country", rest) if self._finders.covers("country", rest) else None
+            if mention and isinstance(code := mention.facets.get("value"), Literal):
+                return code.value
+            if place.country and not any(region.country != place.country for region in place.regions):
+                return place.country
+            if is_country(text) and not self._names.is_region_code(rest):
+                return text
+        return None
 
     def in_biography(self, span: Span) -> Span | None:
         """Return the organisation at which the start of a biography says that the person has a job."""

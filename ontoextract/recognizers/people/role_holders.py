@@ -6,6 +6,7 @@ A roster's lines are grouped into cards: a line with names, and the lines below 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
 from ontoextract.common.text import Span
 from ontoextract.page.model import Block, Role
@@ -37,6 +38,7 @@ class _Holder:
     role: Span | None
     label: Span | None
     affiliation: Span | None
+    country: str | None = None
 
 
 @dataclass
@@ -179,9 +181,9 @@ class _CardReader:
             for span in found
             if is_sure_below or affiliations.has_organisation_word(span) or self._is_acronym(span)
         )
-        return _Holder(
-            entry.name, role, entry.label, affiliations.among(entry.details) or affiliations.best_of(plausible)
-        )
+        affiliation = affiliations.among(entry.details) or affiliations.best_of(plausible)
+        country = affiliations.country_after(affiliation, chain(entry.details, *below)) if affiliation else None
+        return _Holder(entry.name, role, entry.label, affiliation, country)
 
     def _with_biography(self, holder: _Holder, card: _Card) -> _Holder:
         found = (self._affiliations.in_biography(line) for line in (card.head, *card.below[:_MAX_LINES_TO_BIOGRAPHY]))
@@ -207,7 +209,7 @@ def _cells(pieces: list[LinePiece]) -> list[list[LinePiece]]:
 
 
 def find_people(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
-    """Yield each person who has a `role`, with the facets `value`, `role` and `affiliation`.
+    """Yield each person who has a `role`, with the facets `value`, `role`, `affiliation` and its `country`.
 
     The facet `roles` has the role, followed by the captions of the committees in which it is held.
 
@@ -233,6 +235,8 @@ def _holder_datum(finders: Finders, holder: _Holder, roster: RoleRoster, company
         facets["role"], facets["roles"] = roles[0], roles
     if affiliation and length(affiliation) > 0:
         facets["affiliation"] = page[affiliation]
+        if holder.country:
+            facets["country"] = holder.country
     traits = {
         roster.opening: 1,
         "affiliated": "affiliation" in facets,

@@ -177,6 +177,8 @@ class Corrector:
         linked = linked_paths(ledger, ledger.links.paths_of_correction(correction))
         linked += ledger.catalog.nodes_in_blocks(correction)
         ledger.corrections.undo(correction)
+        if ledger.registers.delete(correction):
+            ledger.spellings.clear_matches()
         ledger.journal.add_graph(path_of(correction_graph(correction)))
         identifier_links.apply_links(self._repository, linked, Cause(correction=correction))
         corrected = [ledger.iris.follow(row.subject)] if row.subject and self._is_record(row.subject) else []

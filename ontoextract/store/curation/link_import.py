@@ -77,6 +77,8 @@ class Linker:
         self._graph = graph
         self._base = repository.ledger.base
         self._rules = [rule for rule in repository.domain.identity.by_class.values() if rule.authorities]
+        namings = (rule.naming for rule in repository.domain.identity.by_class.values() if rule.naming)
+        self._written_as = [naming.written_as for naming in namings if naming.written_as]
         self._authorities = {authority.name for rule in self._rules for authority in rule.authorities}
         self._identifier_columns = self._authorities | {_ANY_AUTHORITY}
         self._index = cache(self._build_index)
@@ -172,10 +174,15 @@ class Linker:
     def _identifying_values(self, rule: IdentityRule, node: NamedNode) -> list[tuple[NamedNode, object]]:
         """Return a node's own values, and those by which the rule identifies it through the parts that refer to it."""
         values: list[tuple[NamedNode, object]] = [(quad.predicate, quad.object) for quad in self._quads(node)]
+        if (naming := rule.naming) and naming.written_as:
+            for reference in self._quads(None, None, node):
+                values += [(naming.name, quad.object) for quad in self._quads(reference.subject, naming.written_as)]
         for property_ in (comparator.path[0] for comparator in rule.shared_by if comparator.of_holder):
             for reference in self._quads(None, None, node):
                 for sibling in self._quads(reference.subject, property_):
                     values += [(property_, quad.object) for quad in self._quads(sibling.object)]
+                for written_as in self._written_as:
+                    values += [(property_, quad.object) for quad in self._quads(reference.subject, written_as)]
         return values
 
     def _is_in_graph(self, path: str) -> bool:

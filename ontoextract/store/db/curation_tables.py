@@ -278,6 +278,9 @@ class LinkTable(Table):
         query = f"{WITH_ABSORBED} SELECT DISTINCT identifier FROM links WHERE path IN absorbed AND authority NOT NULL"
         return self._db.column(query, path)
 
+    def move(self, path: str, target: str) -> None:
+        self._db.execute("UPDATE links SET path = ? WHERE path = ?", target, path)
+
     def add(self, path: str, identifier: str, authority: str | None, correction: int) -> bool:
         """Give a node an identifier, and return whether that is new."""
         statement = "INSERT OR IGNORE INTO links (path, identifier, authority, correction) VALUES (?, ?, ?, ?)"

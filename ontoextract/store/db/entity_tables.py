@@ -172,6 +172,14 @@ class MentionTable(Table):
         )
         return path
 
+    def has_other_than_spellings(self, shared: str) -> bool:
+        query = "SELECT 1 FROM mentions WHERE shared = ? AND own NOT IN (SELECT path FROM spellings)"
+        return bool(self._db.scalar(query, shared))
+
+    def published_path(self, entity: str, slot: str) -> str:
+        """Return the path under which the entity last mentioned the node in this slot, or ""."""
+        return self._db.scalar("SELECT shared FROM mentions WHERE entity = ? AND slot = ?", entity, slot) or ""
+
     def entities_with_stale_redirect(self, own: str) -> list[str]:
         """Return the entities whose mention of this path does not follow its present redirect."""
         return self._db.column(

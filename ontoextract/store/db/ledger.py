@@ -25,6 +25,7 @@ from ontoextract.store.db.curation_tables import (
 from ontoextract.store.db.entity_tables import EntityTable, IriTable, MentionTable
 from ontoextract.store.db.history_tables import HistoryTable, JournalTable, RevisionTable
 from ontoextract.store.db.member_tables import BacklogTable, MemberTable
+from ontoextract.store.db.name_tables import RegisterTable, SpellingTable
 from ontoextract.store.db.reading_tables import ReadingTable, WithheldTable
 from ontoextract.store.db.setting_tables import DomainTable, SettingTable
 from ontoextract.store.db.source_state_table import SourceStateTable
@@ -78,6 +79,8 @@ class Ledger:
         self.pins = PinTable(connection)
         self.splits = SplitTable(connection)
         self.links = LinkTable(connection)
+        self.spellings = SpellingTable(connection)
+        self.registers = RegisterTable(connection)
         self.searches = SearchTable(connection)
         self.forgotten = ForgottenTable(connection)
         self.history = HistoryTable(connection)

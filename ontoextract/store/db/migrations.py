@@ -121,6 +121,29 @@ def _add_filed_corrections(connection: Connection) -> None:
     )
 
 
+def _add_spellings_and_registers(connection: Connection) -> None:
+    connection.execute_script(
+        """CREATE TABLE spellings (
+               path TEXT PRIMARY KEY REFERENCES iris ON DELETE CASCADE, class TEXT NOT NULL, text TEXT NOT NULL,
+               given_country TEXT NOT NULL, match TEXT, cluster TEXT NOT NULL DEFAULT '', name TEXT NOT NULL,
+               country TEXT NOT NULL, identifier TEXT NOT NULL DEFAULT ''
+           ) WITHOUT ROWID;
+           CREATE INDEX spellings_by_cluster ON spellings (cluster);
+           CREATE TABLE registers (
+               authority TEXT PRIMARY KEY, correction INTEGER NOT NULL REFERENCES corrections ON DELETE CASCADE,
+               digest TEXT NOT NULL, fingerprint TEXT NOT NULL
+           ) WITHOUT ROWID;
+           CREATE TABLE register_records (
+               id INTEGER PRIMARY KEY, authority TEXT NOT NULL REFERENCES registers ON DELETE CASCADE,
+               record TEXT NOT NULL
+           );
+           CREATE TABLE register_keys (
+               authority TEXT NOT NULL REFERENCES registers ON DELETE CASCADE, key TEXT NOT NULL,
+               number INTEGER NOT NULL, PRIMARY KEY (authority, key, number)
+           ) WITHOUT ROWID;"""
+    )
+
+
 def _to_format_2(connection: Connection) -> None:
     _add_evidence_and_text(connection)
     _add_revisions(connection)
@@ -130,6 +153,7 @@ def _to_format_2(connection: Connection) -> None:
     _add_told_and_reached(connection)
     _add_splits_and_pages_said(connection)
     _add_watched_pages(connection)
+    _add_spellings_and_registers(connection)
 
 
 MIGRATIONS: list[Migration] = [Migration(_to_format_2, needs_remerge=True)]

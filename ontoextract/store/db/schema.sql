@@ -273,6 +273,41 @@ CREATE TABLE links (
 ) WITHOUT ROWID;
 CREATE INDEX links_by_identifier ON links (identifier);
 
+-- Each spelling of a node that has a rec:namedBy. The last four columns are derived from all spellings together.
+CREATE TABLE spellings (
+    path TEXT PRIMARY KEY REFERENCES iris ON DELETE CASCADE,
+    class TEXT NOT NULL,
+    text TEXT NOT NULL,  -- as written; empty once no entity mentions it
+    given_country TEXT NOT NULL,
+    match TEXT,          -- JSON: what the register says; NULL until it is asked
+    cluster TEXT NOT NULL DEFAULT '',  -- equal for the spellings of one thing; empty where there is no other
+    name TEXT NOT NULL,
+    country TEXT NOT NULL,
+    identifier TEXT NOT NULL DEFAULT ''
+) WITHOUT ROWID;
+CREATE INDEX spellings_by_cluster ON spellings (cluster);
+
+-- The registers that `link` was given, such as ROR's dump.
+CREATE TABLE registers (
+    authority TEXT PRIMARY KEY,
+    correction INTEGER NOT NULL REFERENCES corrections ON DELETE CASCADE,
+    digest TEXT NOT NULL,      -- of its records
+    fingerprint TEXT NOT NULL  -- of the words with which its keys were made
+) WITHOUT ROWID;
+
+CREATE TABLE register_records (
+    id INTEGER PRIMARY KEY,
+    authority TEXT NOT NULL REFERENCES registers ON DELETE CASCADE,
+    record TEXT NOT NULL  -- JSON
+);
+
+CREATE TABLE register_keys (
+    authority TEXT NOT NULL REFERENCES registers ON DELETE CASCADE,
+    key TEXT NOT NULL,
+    number INTEGER NOT NULL,  -- the record's id
+    PRIMARY KEY (authority, key, number)
+) WITHOUT ROWID;
+
 -- Saved searches, each published as the graph search/<id>.
 CREATE TABLE searches (
     id INTEGER PRIMARY KEY AUTOINCREMENT,

@@ -8,5 +8,6 @@ ledger, and saves what they decide. When a page is ingested:
 3. `descriptions` merges each affected entity and saves it with its evidence, its `history` and its `joins`.
 
 `backlog` postpones steps 2 and 3 for large entities, and `identifier_links` merges nodes that share an identifier.
+`spellings` merges those that are spellings of one organisation, and `named_nodes` gives that its name.
 `merged_records` reads the result from a snapshot.
 """

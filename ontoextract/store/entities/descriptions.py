@@ -18,7 +18,7 @@ from ontoextract.identity.name_variants import blocking_keys, names_of
 from ontoextract.rdf.facts import Fact, Facts, Value, local
 from ontoextract.rdf.namespaces import OWL, PROV
 from ontoextract.store.db.entity_tables import CONCEPT_SCOPE, MentionRow
-from ontoextract.store.entities import history, joins
+from ontoextract.store.entities import history, joins, named_nodes
 from ontoextract.store.entities.assessments import assessment_facts
 from ontoextract.store.entities.catalog import catalog_facts, read_description
 from ontoextract.store.entities.checked_values import CheckedValues
@@ -55,7 +55,9 @@ class EntityWriter:
         """Update redirects and descriptions after these shared nodes were joined to others, or parted from them."""
         affected = redirect_to_oldest(self._ledger, paths)
         mentions = self._ledger.mentions
-        self.update_entities([entity for path in affected for entity in mentions.entities_with_stale_redirect(path)])
+        for entity in dict.fromkeys(one for path in affected for one in mentions.entities_with_stale_redirect(path)):
+            self._members.clear_cache()  # A register may join the organisations of most entities.
+            self.update_entities([entity])
         for path in affected:
             self.update_shared_node(path)
 
@@ -65,8 +67,9 @@ class EntityWriter:
         if joins.is_join_path(path):
             description = _sorted_turtle(joins.joined_facts(ledger, path))
         elif description := ledger.mentions.fullest_description(path):
-            identifiers = map(NamedNode, ledger.links.public_identifiers(path))
-            description += _sorted_turtle(Fact(local(path), OWL.sameAs, identifier) for identifier in identifiers)
+            identifiers = ledger.links.public_identifiers(path)
+            description += _sorted_turtle(Fact(local(path), OWL.sameAs, NamedNode(iri)) for iri in identifiers)
+            description += _sorted_turtle(named_nodes.name_facts(ledger, self._domain, path, identifiers))
             description += _sorted_turtle(self._looked_up(path, description))
         ledger.entities.save(path, description)
 
@@ -83,7 +86,7 @@ class EntityWriter:
         """Merge the entity's members again. If it has none, it is removed from the graph."""
         ledger, domain, record = self._ledger, self._domain, local(entity)
         members = self._members.members(entity)
-        stated = merge_members(record, members, domain)
+        stated = named_nodes.with_written_names(merge_members(record, members, domain), domain)
         merged = replace(stated, facts=locate_places(stated.facts, domain))
         parts = assign_part_iris(ledger, domain, entity, merged, stated.facts)
         self._register_variants(merged.facts, parts)
@@ -113,7 +116,9 @@ class EntityWriter:
         if ledger.entities.save(entity, turtle, summary, cited_facts):
             history.record_changes(ledger, entity, turtle, values, self._cause)
 
-        mentions = [_mention(part, part_facts[part.path]) for part in parts.values() if part.is_shared]
+        mentions = [
+            self._mention(part, node, facts, part_facts[part.path]) for node, part in parts.items() if part.is_shared
+        ]
         mentions += self._concept_mentions(facts)
         mentions += joins.join_mentions(ledger, domain, entity, merged.facts, parts, members)
         self._replace_mentions(entity, mentions)
@@ -133,6 +138,15 @@ class EntityWriter:
                 self._ledger.variants.add(part.minted_path, blocks, names)
                 self._unsettled.add(part.minted_path)
 
+    def _mention(self, part: PartIri, node: Value, facts: Facts, description: list[Fact]) -> MentionRow:
+        """Return the mention of a shared part. A spelling is saved apart, since all of them together name the node."""
+        rule = self._domain.identity.rule_for(facts, node)
+        if rule.naming and rule.class_ and not part.is_split:
+            spelling = named_nodes.read_spelling(rule.naming, facts, node)
+            self._ledger.spellings.add(part.minted_path, rule.class_.value, *spelling)
+            description = [fact for fact in description if fact.property not in (rule.naming.name, rule.naming.country)]
+        return MentionRow(part.slot, part.minted_path, part.path, _sorted_turtle(description))
+
     def _concept_mentions(self, facts: Facts) -> Iterator[MentionRow]:
         """Yield a mention of each concept that the facts use, so that it is published while some entity uses it.
 
@@ -151,14 +165,12 @@ class EntityWriter:
         for mention in before - after:
             table.delete(entity, mention.slot)
             self._unsettled.add(mention.own)
+            if self._ledger.spellings.has(mention.own):
+                self._ledger.spellings.set_due(True)
         for mention in after - before:
             table.add(entity, mention)
         for path in sorted({mention.shared for mention in before ^ after}):
             self.update_shared_node(path)
-
-
-def _mention(part: PartIri, facts: list[Fact]) -> MentionRow:
-    return MentionRow(part.slot, part.minted_path, part.path, _sorted_turtle(facts))
 
 
 def _with_iris(facts: Iterable[Fact], iris: dict[Value, NamedNode]) -> list[Fact]:

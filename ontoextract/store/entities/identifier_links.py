@@ -21,4 +21,7 @@ def find_contradiction(ledger: Ledger, path: str) -> str | None:
 
 def apply_links(members: MemberRepository, paths: Iterable[str], cause: Cause) -> None:
     """Update redirects and descriptions after the identifiers of these nodes have changed."""
+    paths = list(paths)
+    if any(map(members.ledger.spellings.has, paths)):  # An identifier bears on which spellings are one.
+        members.ledger.spellings.set_due(True)
     EntityWriter(members, cause).update_redirects(paths)

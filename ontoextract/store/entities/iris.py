@@ -10,15 +10,18 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
+from pyoxigraph import Literal
+
 from ontoextract.domain.domain import Domain
 from ontoextract.domain.graph.comparators import Comparator
-from ontoextract.domain.graph.identity_rules import OPAQUE
+from ontoextract.domain.graph.identity_rules import OPAQUE, IdentityRule
 from ontoextract.identity.comparison import comparable_values
 from ontoextract.identity.merge import MergedEntity
 from ontoextract.identity.node_keys import declared_key, digest, node_key, propose_path
 from ontoextract.rdf.facts import Facts, Value, local
 from ontoextract.store.db.entity_tables import SHARED_SCOPE, part_scope
 from ontoextract.store.db.ledger import Ledger
+from ontoextract.store.entities.named_nodes import read_spelling
 from ontoextract.store.forgotten import ForgottenList
 
 _MAX_NAMESAKE_NUMBER = 9
@@ -90,6 +93,13 @@ class IriMinter:
             self._table.set_key(path, scope, key)
         elif path not in holders and not self._ledger.links.has_any(path):
             self._table.redirect_permanently(path, holders[0])
+
+    def follow_merge(self, path: str, key: str) -> None:
+        """Give a shared node the key that it has since a part of its key was merged. Its identifiers go with it."""
+        holders, links = self.with_key(SHARED_SCOPE, key), self._ledger.links
+        if holders and path not in holders and not links.has_any(holders[0]):
+            links.move(path, holders[0])
+        self.change_key(path, SHARED_SCOPE, key)
 
     def absorb(self, record: str, into: str) -> None:
         """Redirect a record to another. Each of its parts redirects to its counterpart, or moves and keeps its IRI."""
@@ -194,9 +204,11 @@ class _PartIriAssigner:
         old_path = self._ledger.mentions.exclusive_path(self._entity, slot) if rule.shared_by else None
         if old_path and not (is_split and self._ledger.links.has_any(old_path)):  # A link would join them again.
             self._minter.change_key(old_path, scope, key)
+        if rule.shared_by and scope == SHARED_SCOPE and not is_split:
+            self._follow_merged_parts(rule, node, holder, key)
 
         record_path = None if scope == SHARED_SCOPE else self._entity
-        propose = partial(propose_path, facts, node, domain, record_path)
+        propose = partial(self._propose, rule, node, record_path)
         if self._is_listed and record_path and OPAQUE not in (proposed := propose()):
             # The parts of a listed entity are named after it alone, whichever records were merged into it.
             minted_path = self._minter.claim(scope, key, proposed)
@@ -208,6 +220,30 @@ class _PartIriAssigner:
             if facts.describes(fact.value) and fact.value != local(self._entity):
                 self.assign(fact.value, holder=node)
         return self.iris[node].path
+
+    def _propose(self, rule: IdentityRule, node: Value, record_path: str | None) -> str:
+        """Return a path for a part. That of a named node leaves out departments and addresses."""
+        facts = self._facts
+        if naming := rule.naming:
+            *_, name = read_spelling(naming, facts, node)
+            own = facts.all_about(node)
+            facts = Facts(fact._replace(value=Literal(name)) if fact.property == naming.name else fact for fact in own)
+        return propose_path(facts, node, self._domain, record_path)
+
+    def _follow_merged_parts(self, rule: IdentityRule, node: Value, holder: Value, key: str) -> None:
+        """Let a node keep its IRI, in all entities, when a part in its key has just been merged into another."""
+        renamed = {}
+        for comparator in rule.shared_by:
+            for fact in self._facts.follow(holder if comparator.of_holder else node, comparator.path):
+                part = self.iris.get(fact.value)
+                before = self._ledger.mentions.published_path(self._entity, part.slot) if part else ""
+                if part and before != part.path == self._ledger.iris.follow(before):
+                    renamed[part.path] = before
+        if renamed:
+            values = (self._key_values(comparator, node, holder) for comparator in rule.shared_by)
+            former_key = digest(rule.class_, *(sorted(renamed.get(one, one) for one in found) for found in values))
+            for path in self._minter.with_key(SHARED_SCOPE, former_key):
+                self._minter.follow_merge(path, key)
 
     def _key_values(self, comparator: Comparator, node: Value, holder: Value) -> list[str]:
         """Return the values for a key. A part counts by its IRI, so that parts that a link has merged are equal."""

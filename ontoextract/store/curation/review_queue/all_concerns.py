@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from datetime import date
 
-from ontoextract.store.curation.review_queue import source_concerns, value_concerns
+from ontoextract.store.curation.review_queue import register_concerns, source_concerns, value_concerns
 from ontoextract.store.curation.review_queue.remarks import ReviewRemark
 from ontoextract.store.curation.review_queue.reviewed_record import ReviewedRecord
-from ontoextract.store.curation.review_queue.stakes import RecordTimes, Stake, record_times, stake_of
+from ontoextract.store.curation.review_queue.stakes import RecordTimes, Section, Stake, record_times, stake_of
 from ontoextract.store.curation.review_queue.twins import twins
 from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.entities.members import open_members
@@ -26,6 +26,9 @@ def review(
             times[path] = record_times(record, today)
             for remark in record_remarks(record, below):
                 yield remark, stake_of(remark, times[path], today, record)
+        for remark in register_concerns.unlinked(repository):
+            if entity in (None, remark.entity):
+                yield remark, Stake(Section.VALUES)
         others += (*twins(repository), *source_concerns.unattached(ledger, domain))
     others += (*source_concerns.needs_javascript(ledger), *source_concerns.failed(ledger))
     for remark in others:

@@ -19,6 +19,7 @@ Concern = Literal[
     "failed",
     "needs-javascript",
     "unattached",
+    "unlinked",
 ]
 
 

@@ -1,0 +1,199 @@
+"""Group spellings into organisations, by union-find. The result depends on the set of spellings, not on their order.
+
+The surest joins come first. None is made between two countries or two records of a register, and a spelling that fits
+several organisations joins none of them.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ontoextract.common.text import letters
+from ontoextract.identity.names.affiliation import Rank, initials_of, parse_affiliation, without_last_place
+from ontoextract.identity.names.register_matching import Candidate, Match, is_same_country
+from ontoextract.identity.names.vocabulary import Vocabulary, deletions
+
+_MIN_INITIALS = 3
+_MIN_MISSPELT_LENGTH = 7
+"""Of a name's only distinctive word. Beside another such word, one letter less will do."""
+
+
+class Spelling(NamedTuple):
+    """A name as it was written, with the country that was given for it and what a register says about it."""
+
+    text: str
+    country: str = ""
+    match: Match = Match()
+
+
+@dataclass(eq=False)
+class NameCluster:
+    """The spellings of one organisation."""
+
+    spellings: list[Spelling]
+    country: str
+    record: Candidate | None
+    name: str = ""
+
+    def fits(self, other: "NameCluster") -> bool:
+        if self.record and other.record:
+            return self.record.identifier == other.record.identifier
+        return not self.country or not other.country or is_same_country(self.country, other.country)
+
+
+def cluster_spellings(vocabulary: Vocabulary, spellings: Iterable[Spelling]) -> list[NameCluster]:
+    """Return the organisations that the spellings name."""
+    return _Clustering(vocabulary, sorted(set(spellings))).clusters()
+
+
+_Keys = Callable[[Spelling], Iterable[str]]
+
+
+class _Clustering:
+    def __init__(self, vocabulary: Vocabulary, spellings: list[Spelling]) -> None:
+        self._vocabulary = vocabulary
+        self._parsed = {one: parse_affiliation(vocabulary, one.text, one.country) for one in spellings}
+        self._cluster = {}
+        for spelling, parsed in self._parsed.items():
+            record = spelling.match.candidates[0] if spelling.match.is_sure else None
+            country = "" if parsed.is_worldwide else parsed.country or (record.country if record else "")
+            self._cluster[spelling] = NameCluster([spelling], country, record)
+
+    def clusters(self) -> list[NameCluster]:
+        self._join(self._identifier, self._identifier)
+        self._join(self._name_in_country, self._name_in_country)
+        self._join(self._name, self._name)
+        self._join(self._name_without_town, self._name)
+        self._join(self._slips, self._whole_words)
+        self._join(self._bare_initials, self._stated_initials)
+        self._join(self._possible_identifiers, self._identifier)
+        self._join(self._bare_initials, self._computed_initials)
+        self._join(self._completions, self._name)
+        clusters = list(dict.fromkeys(self._cluster.values()))
+        for cluster in clusters:
+            cluster.name = cluster.record.name if cluster.record and cluster.record.name else self._best_name(cluster)
+        return clusters
+
+    def _join(self, asks: _Keys, offers: _Keys) -> None:
+        """Join each cluster to those that offer a key that it asks for, unless those cannot all be one."""
+        offered: dict[str, dict[NameCluster, None]] = defaultdict(dict)
+        for spelling, cluster in self._cluster.items():
+            for key in offers(spelling):
+                offered[key][cluster] = None
+        pairs = []
+        for cluster in dict.fromkeys(self._cluster.values()):
+            found = (other for one in cluster.spellings for key in asks(one) for other in offered.get(key, ()))
+            others = [other for other in dict.fromkeys(found) if other is not cluster and cluster.fits(other)]
+            if asks == offers:
+                others = [other for other in others if self._may_join(cluster, other, offered, asks)]
+            elif len(others) > 1:
+                continue
+            pairs += [(cluster.spellings[0], other.spellings[0]) for other in others]
+        for one, other in pairs:
+            self._union(self._cluster[one], self._cluster[other])
+
+    def _may_join(
+        self, one: NameCluster, other: NameCluster, offered: dict[str, dict[NameCluster, None]], keys: _Keys
+    ) -> bool:
+        """Return whether two clusters of one name have no namesake that only one of them could be."""
+        if (one.country, one.record) == (other.country, other.record):
+            return True
+        for vague, precise in ((one, other), (other, one)):
+            if precise.record and not vague.record and self._is_ambiguous(vague):
+                return False
+        namesakes = (third for spelling in one.spellings for key in keys(spelling) for third in offered[key])
+        return all(one.fits(third) == other.fits(third) for third in namesakes)
+
+    def _is_ambiguous(self, cluster: NameCluster) -> bool:
+        """Return whether the register has several organisations with the cluster's full name."""
+        parsed = ((spelling.match, self._parsed[spelling]) for spelling in cluster.spellings)
+        return all(len(match.candidates) > 1 and one.body.rank > Rank.PLAIN for match, one in parsed)
+
+    def _union(self, one: NameCluster, other: NameCluster) -> None:
+        if one is not other and one.fits(other):
+            one.spellings += other.spellings
+            one.country = max(one.country, other.country)
+            one.record = max(filter(None, (one.record, other.record)), default=None)
+            self._cluster.update(dict.fromkeys(other.spellings, one))
+
+    def _identifier(self, spelling: Spelling) -> list[str]:
+        return [spelling.match.candidates[0].identifier] if spelling.match.is_sure else []
+
+    def _name(self, spelling: Spelling) -> Iterable[str]:
+        parsed = self._parsed[spelling]
+        if self._vocabulary.is_common(parsed.body.terms):  # "Department of Physics" is a name only with all the rest.
+            return [letters(spelling.text) or spelling.text]
+        return *self._vocabulary.keys(parsed.body.terms), letters(parsed.body.text) or spelling.text
+
+    def _name_in_country(self, spelling: Spelling) -> list[str]:
+        return [f"{key}/{self._cluster[spelling].country}" for key in self._name(spelling)]
+
+    def _name_without_town(self, spelling: Spelling) -> Iterator[str]:
+        """Yield the key of "Radboud University" for "Radboud University Nijmegen"."""
+        vocabulary = self._vocabulary
+        for name, _ in without_last_place(vocabulary, self._parsed[spelling].body.text):
+            terms = vocabulary.terms(name)
+            distinctive = " ".join(term for term in terms if term not in vocabulary.common)
+            key = vocabulary.key(terms)
+            if distinctive and not self._is_large_place(distinctive) and key not in vocabulary.systems:
+                yield key
+
+    def _completions(self, spelling: Spelling) -> list[str]:
+        """Return the keys of "Stanford University" and the like for "Stanford". A large city means no university."""
+        vocabulary, body = self._vocabulary, self._parsed[spelling].body
+        is_bare = body.rank in (Rank.PLAIN, Rank.ADDRESS) and not self._cluster[spelling].record
+        if not is_bare or self._is_large_place(body.text):
+            return []
+        return [vocabulary.key((*body.terms, word)) for word in sorted(vocabulary.top | vocabulary.bodies)]
+
+    def _is_large_place(self, text: str) -> bool:
+        place = self._vocabulary.place(text)
+        return bool(place.country or place.regions or any(town.zone for town in place.towns))
+
+    def _whole_words(self, spelling: Spelling) -> Iterator[str]:
+        yield " ".join(sorted(self._parsed[spelling].body.terms))
+
+    def _slips(self, spelling: Spelling) -> Iterator[str]:
+        """Yield the name with a letter of a long word left out, or two exchanged. Two places are never one word."""
+        terms, is_place = self._parsed[spelling].body.terms, self._vocabulary.is_place
+        min_length = _MIN_MISSPELT_LENGTH - (len(set(terms) - self._vocabulary.common) > 1)
+        for position, term in enumerate(terms if len(terms) > 1 else ()):
+            if len(term) >= min_length and term not in self._vocabulary.common:
+                exchanged = (term[:at] + term[at + 1] + term[at] + term[at + 2 :] for at in range(1, len(term) - 1))
+                is_known = is_place(term)
+                for slip in (*deletions(term)[1:], *exchanged):
+                    if len(slip) >= min_length and not (is_known and is_place(slip)):
+                        yield " ".join(sorted((*terms[:position], slip, *terms[position + 1 :])))
+
+    def _is_only_initials(self, spelling: Spelling) -> bool:
+        """Return whether its cluster has only short forms, and no register knows it."""
+        cluster = self._cluster[spelling]
+        return not cluster.record and all(self._parsed[one].body.is_short_form for one in cluster.spellings)
+
+    def _bare_initials(self, spelling: Spelling) -> list[str]:
+        parsed = self._parsed[spelling]
+        is_long_enough = len(letters(parsed.body.text)) >= _MIN_INITIALS or parsed.country
+        return [letters(parsed.body.text)] if is_long_enough and self._is_only_initials(spelling) else []
+
+    def _stated_initials(self, spelling: Spelling) -> Iterable[str]:
+        return self._parsed[spelling].initials
+
+    def _possible_identifiers(self, spelling: Spelling) -> list[str]:
+        """Return the records that bare initials may mean. Another page may have named one of them in full."""
+        return [one.identifier for one in spelling.match.candidates] if self._is_only_initials(spelling) else []
+
+    def _computed_initials(self, spelling: Spelling) -> list[str]:
+        body = self._parsed[spelling].body
+        initials = initials_of(self._vocabulary, body.text)
+        return [initials] if body.rank != Rank.ADDRESS and len(initials) >= _MIN_INITIALS else []
+
+    def _best_name(self, cluster: NameCluster) -> str:
+        """Return the name that is written out in full, and most often."""
+        counts = Counter(self._parsed[spelling].body.text for spelling in cluster.spellings)
+
+        def merit(name: str) -> tuple[object, ...]:
+            is_clean = "." not in name and not name.isupper() and not self._vocabulary.is_misspelt(name)
+            return " " in name, is_clean, counts[name], len(name), name
+
+        return max(counts, key=merit)
