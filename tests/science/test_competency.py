@@ -33,6 +33,9 @@ ANSWERS = [
     ),
     ("by-person", ["name=Haddadi"], "event role", [("Special Issue on Provenance in Ocean Science", "Guest editors")]),
     ("committee", ["acronym=tide"], "name", [("Ingrid Solvang",), ("Kwame Adjetey",)]),
+    ("top-chairs", [], "name events chaired", [("Ingrid Solvang", 1, "TIDE 2027"), ("Kwame Adjetey", 1, "TIDE 2027")]),
+    ("by-country-and-year", [], "country year events", [("BR", 2027, 1), ("HR", 2027, 1), ("NO", 2027, 2)]),
+    ("series-history", ["acronym=tide"], "year edition city committee", [(2027, 12, "Bergen", 2)]),
     ("editions", ["acronym=tide"], "year edition city", [(2027, 12, "Bergen")]),
     (
         "extended-deadlines",
@@ -48,6 +51,8 @@ ANSWERS = [
 AMONG_THE_ANSWERS = [
     ("areas", [], "area events", [("Computing", 3), ("Data management", 2), ("Ocean science", 1)]),
     ("areas", ["lang=pt"], "area events", [("Computação", 3), ("Oceanografia", 1)]),
+    ("institutions", [], "name events people chairs", [("Fjord Institute of Technology", 1, 1, 1)]),
+    ("review-time", [], "acronym days", [("TIDE", 49)]),
     ("evidence", ["acronym=tide"], "property value", [("startDate", "2027-09-06"), ("venue", "University of Bergen")]),
 ]
 
