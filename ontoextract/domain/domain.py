@@ -1,7 +1,7 @@
 """`Domain`, the one object that holds all that a domain's files declare, and `load_domain`, which returns it."""
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from hashlib import sha256
@@ -23,6 +23,7 @@ from ontoextract.domain.graph.review_rules import ReviewRules
 from ontoextract.domain.graph.schemes import Schemes
 from ontoextract.domain.graph.shapes import Shapes
 from ontoextract.domain.graph.shortcuts import Shortcut, compile_shortcuts
+from ontoextract.domain.graph.superproperties import Superproperties, implied_superproperties
 from ontoextract.domain.graph.views import Views
 from ontoextract.domain.stored_queries import StoredQuery, read_stored_query
 from ontoextract.errors import KnowledgeWarning
@@ -128,6 +129,11 @@ class Domain:
         return self._data_model.fingerprint
 
     @cached_property
+    def implied_properties(self) -> frozenset[NamedNode]:
+        """The super-properties that only repeat other statements of the graph. No record shows them."""
+        return frozenset(parent for parents in superproperties_of([self]).values() for parent in parents)
+
+    @cached_property
     def identity(self) -> IdentityRules:
         """The rules by which records are matched, merged and named."""
         return IdentityRules(self.shapes, self.ontology)
@@ -190,6 +196,12 @@ def load_domain(domain: str | Path = DEFAULT_DOMAIN) -> Domain:
 @cache
 def _domain_in(folders: DomainFolders) -> Domain:
     return Domain(folders)
+
+
+def superproperties_of(domains: Sequence[Domain]) -> Superproperties:
+    """Return the super-properties that a graph of these domains states along with each property."""
+    shapes = [domain.shapes.triples for domain in domains]
+    return implied_superproperties([domain.triples for domain in domains], shapes)
 
 
 def prefixes_of(domains: Iterable[Domain]) -> dict[str, str]:

@@ -54,25 +54,25 @@ class DomainFolders:
 
     def read_ontologies(self) -> Triples:
         """Return the statements of the core and the lineage, and the definitions that they take from reused domains."""
-        own = Triples(_files([CORE, *(domain.ontologies for domain in self.lineage)]))
+        own = Triples(find_files([CORE, *(domain.ontologies for domain in self.lineage)]))
         if not self.reused:
             return own
-        return _add_reused(own, Triples(_files(domain.ontologies for domain in self.reused)))
+        return _add_reused(own, Triples(find_files(domain.ontologies for domain in self.reused)))
 
     def ontology_files(self) -> list[Path]:
         """Return the core's Turtle files, then those of the domains that this one builds on, then its own."""
-        return _files([CORE, *(domain.ontologies for domain in (*self.reused, *self.lineage))])
+        return find_files([CORE, *(domain.ontologies for domain in (*self.reused, *self.lineage))])
 
     def own_files(self) -> list[Path]:
         """Return the Turtle files of this domain alone."""
-        return _files([self.ontologies, self.shapes])
+        return find_files([self.ontologies, self.shapes])
 
     def shape_files(self) -> list[Path]:
-        return _files(domain.shapes for domain in self.lineage)
+        return find_files(domain.shapes for domain in self.lineage)
 
     def query_files(self) -> list[Path]:
         """Return the lineage's query files. An extension's query replaces an imported one of the same name."""
-        paths = _files((domain.queries for domain in self.lineage), "*.rq")
+        paths = find_files((domain.queries for domain in self.lineage), "*.rq")
         return list({path.stem: path for path in paths}.values())
 
 
@@ -119,13 +119,13 @@ def resolve_import(domain: DomainFolders, target: Term, link: NamedNode) -> Doma
 
 def is_at_hand(ontology: NamedNode, domain: DomainFolders) -> bool:
     """Return whether the core or the domain's own files hold this ontology."""
-    paths = [*_files([CORE, domain.ontologies]), RECORD_TERMS]
+    paths = [*find_files([CORE, domain.ontologies]), RECORD_TERMS]
     headers = Triples(path for path in paths if may_mention(path, "Ontology"))
     is_version = any(headers.subjects(link, ontology) for link in (OWL.versionIRI, OWL.priorVersion))
     return is_version or ontology in headers.instances(OWL.Ontology)
 
 
-def _files(folders: Iterable[Path], pattern: str = "*.ttl") -> list[Path]:
+def find_files(folders: Iterable[Path], pattern: str = "*.ttl") -> list[Path]:
     """Return the matching files at any depth, except hidden ones such as an editor's locks and macOS's ._ files."""
     return [path for folder in folders for path in sorted(folder.rglob(pattern)) if not path.name.startswith(".")]
 
@@ -135,7 +135,7 @@ def _linked_domains(
 ) -> Iterator[DomainFolders]:
     """Yield the domains that are reached through these properties, depth first, and then `domain` itself."""
     seen.add(domain)
-    headers = Triples(path for path in _files([domain.ontologies]) if may_mention(path, "imports", "reuses"))
+    headers = Triples(path for path in find_files([domain.ontologies]) if may_mention(path, "imports", "reuses"))
     for link in links:
         for subject in headers.subjects(link):
             for target in headers.objects(subject, link):

@@ -9,11 +9,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from io import BytesIO
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
+from pyoxigraph import Quad
+
 from ontoextract.common.safe_text import json_line, without_controls
-from ontoextract.domain.domain import Domain, prefixes_of
+from ontoextract.domain.domain import Domain, prefixes_of, superproperties_of
 from ontoextract.errors import OntoextractError, UsageError
 from ontoextract.events.catalog import find_events_domain
 from ontoextract.events.event import Event
@@ -26,6 +29,7 @@ from ontoextract.services.event_exporter import EventExporter
 from ontoextract.services.options import ExportFormat
 from ontoextract.services.record_csv import csv_lines
 from ontoextract.store.entities.merged_records import MergedRecords
+from ontoextract.store.format_1 import implied_quads
 from ontoextract.store.reader import open_snapshot
 from ontoextract.store.snapshots.pointer import Snapshot
 from ontoextract.store.store_domains import store_domains
@@ -108,6 +112,11 @@ class _Export:
             raise OntoextractError(f"{needed_by} needs scientific events, and there are none in the domain {names}")
         return EventExporter(self.store, self.snapshot, domain)
 
+    def merged_graph(self) -> Iterator[Quad]:
+        yield from self.snapshot.default_graph()
+        if self.snapshot.pointer.format == 1:
+            yield from implied_quads(self.snapshot.graph, superproperties_of(self.domains))
+
     def write(self, text: str) -> None:
         self.output.write(text.encode(errors="backslashreplace"))
 
@@ -170,11 +179,12 @@ def _write_csv(job: _Export) -> None:
 
 
 def _write_merged_graph(job: _Export) -> None:
-    write_rdf(job.snapshot.default_graph(), job.request.format, prefixes_of(job.domains), job.output)
+    write_rdf(job.merged_graph(), job.request.format, prefixes_of(job.domains), job.output)
 
 
 def _write_all_graphs(job: _Export) -> None:
-    write_rdf(job.snapshot.graph, job.request.format, prefixes_of(job.domains), job.output)
+    quads = chain(job.merged_graph(), job.snapshot.source_quads())
+    write_rdf(quads, job.request.format, prefixes_of(job.domains), job.output)
 
 
 def _write_calendar(job: _Export) -> None:

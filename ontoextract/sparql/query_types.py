@@ -10,12 +10,14 @@ CSV = "text/csv"
 TSV = "text/tab-separated-values"
 TURTLE = "text/turtle"
 N_TRIPLES = "application/n-triples"
+N_QUADS = "application/n-quads"
+TRIG = "application/trig"
 JSON_LD = "application/ld+json"
 RDF_XML = "application/rdf+xml"
 
 FOR_ROWS = (RESULTS_JSON, RESULTS_XML, CSV, TSV)
 """The media types for SELECT and ASK."""
-FOR_GRAPHS = (TURTLE, N_TRIPLES, JSON_LD, RDF_XML)
+FOR_GRAPHS = (TURTLE, N_TRIPLES, JSON_LD, RDF_XML, N_QUADS, TRIG)
 """The media types for CONSTRUCT and DESCRIBE."""
 FLAT = (JSON, JSON_LINES, CSV)
 """The media types for flat rows."""

@@ -1,16 +1,16 @@
-"""Stand-ins for what store format 1 did not keep: the evidence that the merge chose, and the text of pages.
+"""Stand-ins for what store format 1 did not keep: the evidence that the merge chose, super-properties, pages' text.
 
-The upgrade to format 2 stores both. These serve until it has run, which is for ever if the store is read-only, and
-they give the results that release 0.1 gave.
+The upgrade to format 2 stores them. These serve until it has run, which is for ever if the store is read-only.
 """
 
 from collections.abc import Iterator
 from functools import lru_cache
 
-from pyoxigraph import DefaultGraph, NamedNode, Store
+from pyoxigraph import DefaultGraph, NamedNode, Quad, Store
 
 from ontoextract.claims.masked_text import MaskedText
 from ontoextract.claims.provenance import claimed_facts, statements_of
+from ontoextract.domain.graph.superproperties import Superproperties
 from ontoextract.errors import SourceError
 from ontoextract.identity.merge_policy import best_evidence
 from ontoextract.page.page_reader import read_page
@@ -47,6 +47,17 @@ class EvidenceFromClaims:
     def _derived_from(self, claim: NamedNode) -> Iterator[NamedNode]:
         links = statements_of(self._graph.quads_for_pattern(None, PROV.wasDerivedFrom, claim, DefaultGraph()))
         return (node for node, _, _ in links)
+
+
+def implied_quads(graph: Store, superproperties: Superproperties) -> set[Quad]:
+    """Return the statements with super-properties that the upgrade would add to the default graph."""
+    implied = {
+        Quad(quad.subject, parent, quad.object)
+        for property_, parents in superproperties.items()
+        for quad in graph.quads_for_pattern(None, property_, None, DefaultGraph())
+        for parent in parents
+    }
+    return {quad for quad in implied if quad not in graph}
 
 
 def text_from_saved_page(ledger: Ledger, graph: str) -> MaskedText | None:

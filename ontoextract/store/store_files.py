@@ -35,6 +35,8 @@ class Pointer:
     """The version of Oxigraph that wrote the snapshot."""
     format: int
     """The store format that the ledger had then."""
+    vocabulary: str = ""
+    """The digest of what the snapshot takes from the domains' Turtle."""
 
     def path(self, folder: Path) -> Path:
         """Return the snapshot's folder within the store's."""

@@ -159,6 +159,7 @@ def _file_response(file: UnnamedFile, media_type: str, headers: dict[str, str], 
 
 
 def _etag(page: PageResponse, site: Site) -> str:
-    # A file may be large, and depends only on the snapshot, so the snapshot's name is hashed in its place.
-    content = page.content if isinstance(page.content, bytes) else site.data.snapshot.pointer.snapshot.encode()
+    content = page.content
+    if isinstance(content, UnnamedFile):  # It may be large, so what it depends on is hashed in its place.
+        content = repr((site.data.snapshot.pointer.snapshot, site.settings())).encode()
     return f'"{sha256(page.media_type.encode() + content).hexdigest()[:_ETAG_LENGTH]}"'

@@ -12,14 +12,14 @@ from ontoextract.errors import OntoextractError, QueryError
 from ontoextract.web.event_pages.event_site import create_site
 from ontoextract.web.negotiation import HTML
 from ontoextract.web.pages.dataset_description import VOID_PATH
-from ontoextract.web.pages.rendering import MEDIA_TYPE_BY_EXTENSION, PageRequest, PageResponse
+from ontoextract.web.pages.rendering import PageRequest, PageResponse
 from ontoextract.web.pages.site import Site, SiteOptions
 from ontoextract.web.pages.site_data import open_site_data
 from ontoextract.web.pages.unnamed_file import UnnamedFile
 
 FILE_LIST = ".ontoextract-files"
 """Lists the files that the last export wrote, so that the next one removes no others."""
-_RDF_EXTENSIONS = [extension for extension, media_type in MEDIA_TYPE_BY_EXTENSION.items() if media_type != HTML]
+_RDF_EXTENSIONS = ("ttl", "jsonld", "nt", "rdf")
 
 
 class SiteExport(NamedTuple):
@@ -56,17 +56,18 @@ def _site_files(site: Site) -> Iterator[tuple[str, PageResponse]]:
     for path in (*site.file_paths(), VOID_PATH, "about.ttl"):
         yield path, site.respond(PageRequest(path))
 
-    nodes = {quad.subject for quad in data.snapshot.default_graph()} | set(data.graph.named_graphs())
+    nodes = {quad.subject for quad in data.snapshot.default_graph()} | set(data.snapshot.source_graphs())
     # An IRI with a fragment, such as that of a value's confidence, has no file of its own.
     node_paths = (data.path(node) for node in nodes if isinstance(node, NamedNode) and "#" not in node.value)
-    paths = [*sorted(filter(None, node_paths)), *data.ontologies]
+    vocabularies = dict.fromkeys((*data.ontologies, *data.vocabularies))
+    paths = [*sorted(filter(None, node_paths)), *vocabularies]
     for path in ("", "about", *paths):
         yield f"{path}/index.html".lstrip("/"), site.respond(PageRequest(path, accept=HTML))
 
-    # Records and ontologies are written in every RDF format. The far more numerous other resources only get Turtle.
+    # Records and vocabularies are written in four RDF formats. The far more numerous other resources only get Turtle.
     record_paths = {data.path(node) for records in data.records.values() for node in records.entities}
     for path in paths:
-        extensions = _RDF_EXTENSIONS if path in record_paths or path in data.ontologies else ["ttl"]
+        extensions = _RDF_EXTENSIONS if path in record_paths or path in vocabularies else ("ttl",)
         for extension in extensions:
             yield f"{path}.{extension}", site.respond(PageRequest(f"{path}.{extension}"))
 

@@ -105,7 +105,7 @@ def test_evidence_names_its_source_under_the_stores_base(keeper, tmp_path):
         merged = MergedRecords(snapshot, science())
         (entity,) = merged.entities
         graphs = {fact.evidence.graph for fact in merged.facts(entity) if fact.evidence}
-        assert graphs == set(snapshot.graph.named_graphs())
+        assert graphs == set(snapshot.source_graphs())
 
 
 def test_the_stored_text_is_masked_and_gives_a_quote_its_context(keeper, tmp_path):
@@ -127,7 +127,7 @@ def test_the_stored_text_is_masked_and_gives_a_quote_its_context(keeper, tmp_pat
 def test_a_page_that_changed_gives_no_context_to_an_older_snapshot(keeper, tmp_path):
     keeper("ingest", save(tmp_path / "call.eml", mail(1, "5 March")))
     old = open_site_data(keeper.store, None)
-    (graph,) = old.graph.named_graphs()
+    (graph,) = old.snapshot.source_graphs()
     keeper("ingest", save(tmp_path / "call.eml", mail(1, "19 March")))
     assert old.saved_text(graph) is None
     assert "19 March" in old.latest().saved_text(graph).text

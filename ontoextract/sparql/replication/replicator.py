@@ -83,10 +83,8 @@ class Replicator:
 
     def _quads(self, part: _Part) -> Iterator[Quad]:
         """Yield the snapshot's quads for a part, with the graph names that they have in the target."""
-        store = self._snapshot.graph
         if part.graph is None:
-            for name in store.named_graphs():
-                yield from store.quads_for_pattern(None, None, None, name)
+            yield from self._snapshot.source_quads()
         else:
             for quad in self._snapshot.default_graph():
                 yield Quad(quad.subject, quad.predicate, quad.object, part.graph)

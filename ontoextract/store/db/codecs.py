@@ -360,6 +360,7 @@ def encode_pointer(pointer: Pointer) -> str:
         "domains": pointer.domains,
         "engine": pointer.engine,
         "format": pointer.format,
+        "vocabulary": pointer.vocabulary,
     }
     return json.dumps(stored, indent=2)
 
@@ -379,4 +380,5 @@ def decode_pointer(data: bytes) -> Pointer:
         domains=stored["domains"],
         engine=stored["engine"],
         format=stored["format"],
+        vocabulary=stored.get("vocabulary", ""),
     )

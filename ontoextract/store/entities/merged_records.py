@@ -31,6 +31,7 @@ class MergedRecords:
     def __init__(self, snapshot: Snapshot, domain: Domain) -> None:
         self._graph = snapshot.graph
         self._domain = domain
+        self._unshown = {PROV.wasDerivedFrom, *domain.implied_properties}
         self._evidence_file = snapshot.evidence
         self._format_1_evidence = EvidenceFromClaims(snapshot.graph)
         # A shared node has a link to each of its many claims, so reading it for every record would be quadratic.
@@ -67,7 +68,7 @@ class MergedRecords:
 
     def _read_statements(self, node: NamedNode) -> list[Statement]:
         quads = self._graph.quads_for_pattern(node, None, None, DefaultGraph())
-        return statements_of(quad for quad in quads if quad.predicate != PROV.wasDerivedFrom)
+        return statements_of(quad for quad in quads if quad.predicate not in self._unshown)
 
 
 class _EvidenceIndex:

@@ -11,8 +11,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pyoxigraph
-from pyoxigraph import DefaultGraph, Quad, Store
+from pyoxigraph import DefaultGraph, NamedNode, Quad, Store
 
+from ontoextract.domain.vocabularies import VOCABULARY_PREFIX
 from ontoextract.store.db.codecs import decode_pointer, decode_pointer_format, encode_pointer
 from ontoextract.store.db.evidence_file import EvidenceFile
 from ontoextract.store.db.migrations import refuse_newer_format
@@ -34,6 +35,17 @@ class Snapshot:
 
     def default_graph(self) -> Iterator[Quad]:
         return self.graph.quads_for_pattern(None, None, None, DefaultGraph())
+
+    def source_graphs(self) -> Iterator[NamedNode]:
+        """Yield the names of the graphs that hold data: all but those of the vocabularies."""
+        vocabularies = self.pointer.base + VOCABULARY_PREFIX
+        for name in self.graph.named_graphs():
+            if isinstance(name, NamedNode) and not name.value.startswith(vocabularies):
+                yield name
+
+    def source_quads(self) -> Iterator[Quad]:
+        for name in self.source_graphs():
+            yield from self.graph.quads_for_pattern(None, None, None, name)
 
 
 def read_pointer(folder: Path) -> Pointer | None:

@@ -18,6 +18,7 @@ from ontoextract.store.db.evidence_file import write_evidence_file
 from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.db.migrations import current_format
 from ontoextract.store.snapshots.checksums import write_checksums
+from ontoextract.store.snapshots.domain_statements import DomainStatements
 from ontoextract.store.snapshots.pointer import ENGINE, open_at, read_pointer, remove_old_snapshots, write_pointer
 from ontoextract.store.store_files import DRAFT_FOLDER, POINTER_FILE, SNAPSHOTS_FOLDER, Pointer, drop_index
 
@@ -45,14 +46,18 @@ class SnapshotBuilder:
         last_entry, domains = ledger.journal.last_entry(), ledger.domains.references()
         # Oxigraph keeps deleted text in its files, so after something is forgotten the graph is built from scratch.
         is_purge_due = ledger.settings.is_purge_due()
-        if ledger.base != self._base or is_purge_due:
+        statements = DomainStatements(domains.values())
+        has_other_vocabulary = self._current is not None and self._current.vocabulary != statements.digest
+        if ledger.base != self._base or is_purge_due or has_other_vocabulary:
             self._base, self._current = ledger.base, None
             self.close()
         if not self._current or self._current.entry != last_entry or self._current.domains != domains:
             ledger.sync()  # Readers must never see what a power cut could still take from the ledger.
             name = f"{last_entry}-{secrets.token_hex(4)}"
-            pointer = Pointer(name, ledger.store_id, last_entry, self._base, domains, ENGINE, current_format())
-            self._build(pointer)
+            pointer = Pointer(
+                name, ledger.store_id, last_entry, self._base, domains, ENGINE, current_format(), statements.digest
+            )
+            self._build(pointer, statements)
             write_pointer(self._folder, pointer)
             self._current = pointer
         ledger.journal.delete_up_to(last_entry)
@@ -75,7 +80,7 @@ class SnapshotBuilder:
         first_kept = self._ledger.journal.first_entry() or last_entry + 1
         return first_kept - 1 <= pointer.entry <= last_entry
 
-    def _build(self, pointer: Pointer) -> None:
+    def _build(self, pointer: Pointer, statements: DomainStatements) -> None:
         """Bring the draft up to date, copy it to the pointer's folder, and add the evidence and the checksums."""
         if self._draft is None:
             self.close()  # A crash may have left a draft behind.
@@ -84,8 +89,8 @@ class SnapshotBuilder:
             self._draft = Store(self._folder / DRAFT_FOLDER)
         reached = self._current.entry if self._current else None
         if reached is not None:
-            self._remove_replaced(self._draft, reached)
-        for batch in _batches(self._additions(reached)):
+            self._remove_replaced(self._draft, reached, statements)
+        for batch in _batches(self._additions(reached, statements)):
             self._draft.bulk_load(batch, RdfFormat.TRIG, base_iri=self._base)
         self._draft.flush()
         (self._folder / SNAPSHOTS_FOLDER).mkdir(exist_ok=True)
@@ -95,20 +100,22 @@ class SnapshotBuilder:
         write_evidence_file(pointer.path(self._folder), previous, evidence, self._ledger.revisions.up_to(pointer.entry))
         write_checksums(pointer.path(self._folder), previous)
 
-    def _remove_replaced(self, draft: Store, reached: int) -> None:
+    def _remove_replaced(self, draft: Store, reached: int, statements: DomainStatements) -> None:
         """Remove from the draft the graphs and descriptions that changed after this entry of the journal."""
         for change in self._ledger.journal.after(reached):
             if change.graph and draft.contains_named_graph(graph := NamedNode(self._base + change.graph)):
                 draft.remove_graph(graph)
             if change.replaced:
                 for quad in parse_relative(change.replaced, self._base):
-                    draft.remove(quad)
+                    statements.remove(draft, quad)
 
-    def _additions(self, reached: int | None) -> Iterator[str]:
+    def _additions(self, reached: int | None, statements: DomainStatements) -> Iterator[str]:
         """Yield, as TriG, what changed after this entry of the journal; or everything, if there is none."""
+        if reached is None:
+            yield from statements.vocabulary_graphs(self._base)
         for graph in self._ledger.journal.graphs(reached):
             yield wrap_in_graph(local(graph.path), graph.turtle)
-        yield from self._ledger.entities.descriptions(reached)
+        yield from map(statements.with_implied, self._ledger.entities.descriptions(reached))
 
 
 def _is_readable(folder: Path, pointer: Pointer) -> bool:

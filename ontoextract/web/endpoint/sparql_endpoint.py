@@ -33,6 +33,8 @@ _RESULT_FORMATS = (
     "N-Triples",
     "JSON-LD",
     "RDF_XML",
+    "N-Quads",
+    "TriG",
 )
 
 

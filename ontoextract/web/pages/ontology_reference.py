@@ -4,18 +4,15 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 from pyoxigraph import Literal, NamedNode
 
-from ontoextract.common.decoding import decode
 from ontoextract.domain.domain import Domain
-from ontoextract.rdf.namespaces import EX, OWL, RDF, RDFS, SH, SKOS, Namespace, local_name
+from ontoextract.domain.vocabularies import CLASS_TYPES, PROPERTY_TYPES, ontology_files, term_files
+from ontoextract.rdf.namespaces import OWL, RDF, RDFS, SH, SKOS, Namespace, local_name
 from ontoextract.rdf.turtle import Term, Triples
 
 DCTERMS = Namespace("http://purl.org/dc/terms/")
-_CLASS_TYPES = (OWL.Class, RDFS.Class)
-_PROPERTY_TYPES = (OWL.ObjectProperty, OWL.DatatypeProperty, OWL.AnnotationProperty, RDF.Property)
 _ALIGNMENT_LABELS = {
     OWL.equivalentClass: "equivalent",
     OWL.equivalentProperty: "equivalent",
@@ -66,9 +63,9 @@ class OntologyReference:
         self.domain = domain
         self._ontology = domain.triples
         self._shapes = domain.shapes.triples
-        files_by_domain = [_term_files(domain, folders.ontologies) for folders in domain.folders.lineage]
-        self._declarations = Triples(path for files in files_by_domain for path in files)
-        self.published = Triples(next(filter(None, reversed(files_by_domain)), []))
+        lineage = domain.folders.lineage
+        self._declarations = Triples(path for folders in lineage for path in term_files(folders.ontologies))
+        self.published = Triples(ontology_files(domain.folders))
         """The RDF that is served: the domain's own files that declare terms, or else those of the one it extends."""
         self.iri = next(iter(self.published.instances(OWL.Ontology)), None)
         self.title = self.header(DCTERMS.title) or self.header(RDFS.label) or domain.name
@@ -82,15 +79,15 @@ class OntologyReference:
 
     @cached_property
     def classes(self) -> list[TermDescription]:
-        return [self._describe(term) for term in self._terms if self._has_type(term, _CLASS_TYPES)]
+        return [self._describe(term) for term in self._terms if self._has_type(term, CLASS_TYPES)]
 
     @cached_property
     def properties(self) -> list[TermDescription]:
-        return [self._describe(term) for term in self._terms if self._has_type(term, _PROPERTY_TYPES)]
+        return [self._describe(term) for term in self._terms if self._has_type(term, PROPERTY_TYPES)]
 
     @cached_property
     def individuals(self) -> list[TermDescription]:
-        other_types = (*_CLASS_TYPES, *_PROPERTY_TYPES)
+        other_types = (*CLASS_TYPES, *PROPERTY_TYPES)
         return [self._describe(term) for term in self._terms if not self._has_type(term, other_types)]
 
     @cached_property
@@ -114,7 +111,7 @@ class OntologyReference:
         types = statements[RDF.type]
         if not isinstance(term, NamedNode) or SKOS.Concept in types:
             return False
-        is_term = self._has_type(term, (*_CLASS_TYPES, *_PROPERTY_TYPES, OWL.NamedIndividual))
+        is_term = self._has_type(term, (*CLASS_TYPES, *PROPERTY_TYPES, OWL.NamedIndividual))
         is_instance = any(self._has_type(type_, (OWL.Class,)) for type_ in types)
         is_own = self.iri is not None and term.value.startswith(self.iri.value)
         is_named_by_shape = not self._ontology.objects(term, RDFS.label) and bool(self.domain.ontology.labels(term))
@@ -191,17 +188,3 @@ def _is_english(literal: Literal) -> bool:
 
 def _unique_iris(terms: Iterable[Term | None]) -> list[NamedNode]:
     return [term for term in dict.fromkeys(terms) if isinstance(term, NamedNode)]
-
-
-def _term_files(domain: Domain, folder: Path) -> list[Path]:
-    """Return those of the domain's ontology files in this folder that declare a class or a property."""
-    return [path for path in domain.folders.ontology_files() if path.is_relative_to(folder) and _declares_terms(path)]
-
-
-def _declares_terms(path: Path) -> bool:
-    text = decode(path.read_bytes())
-    if "Class" not in text and "Property" not in text:  # Most files hold only extractors, and need no parsing here.
-        return False
-    triples = Triples([path])
-    terms = {term for type_ in (*_CLASS_TYPES, *_PROPERTY_TYPES) for term in triples.instances(type_)}
-    return not terms.issubset(triples.instances(EX.Hint))

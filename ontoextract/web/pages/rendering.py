@@ -11,19 +11,34 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
-from pyoxigraph import Quad, Triple
+from pyoxigraph import DefaultGraph, NamedNode, Quad, Triple
 
 from ontoextract.claims.provenance import Statement
 from ontoextract.common.safe_text import has_web_scheme
 from ontoextract.rdf.serialization import write_rdf
-from ontoextract.sparql.query_types import JSON_LD, N_TRIPLES, RDF_XML, TURTLE
+from ontoextract.sparql.query_types import JSON_LD, N_QUADS, N_TRIPLES, RDF_XML, TRIG, TURTLE
 from ontoextract.web.negotiation import HTML
 from ontoextract.web.pages.unnamed_file import UnnamedFile
 
-MEDIA_TYPE_BY_EXTENSION = {"html": HTML, "ttl": TURTLE, "jsonld": JSON_LD, "nt": N_TRIPLES, "rdf": RDF_XML}
+MEDIA_TYPE_BY_EXTENSION = {
+    "html": HTML,
+    "ttl": TURTLE,
+    "jsonld": JSON_LD,
+    "nt": N_TRIPLES,
+    "rdf": RDF_XML,
+    "nq": N_QUADS,
+    "trig": TRIG,
+}
 """The formats of a resource, in order of preference."""
 ASSETS_FOLDER = Path(__file__).with_name("assets")
-_RDF_FORMAT_BY_MEDIA_TYPE = {TURTLE: "turtle", JSON_LD: "jsonld", N_TRIPLES: "ntriples", RDF_XML: "rdfxml"}
+_RDF_FORMAT_BY_MEDIA_TYPE = {
+    TURTLE: "turtle",
+    JSON_LD: "jsonld",
+    N_TRIPLES: "ntriples",
+    RDF_XML: "rdfxml",
+    N_QUADS: "nquads",
+    TRIG: "trig",
+}
 
 TemplateContext = dict[str, object]
 """The variables of a template."""
@@ -95,9 +110,17 @@ def template_environment(*packages: str) -> Environment:
     return Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
 
 
-def render_rdf(statements: Iterable[Statement | Triple], media_type: str, prefixes: Mapping[str, str]) -> PageResponse:
-    """Serialise statements, sorted and without duplicates."""
+def render_rdf(
+    statements: Iterable[Statement | Triple],
+    media_type: str,
+    prefixes: Mapping[str, str],
+    graph: NamedNode | None = None,
+) -> PageResponse:
+    """Serialise statements, sorted and without duplicates. N-Quads and TriG name their `graph`, if there is one."""
     output = io.BytesIO()
-    quads = [Quad(*statement) for statement in sorted(set(statements), key=str)]
+    quads = [
+        Quad(subject, property_, value, graph or DefaultGraph())
+        for subject, property_, value in sorted(set(statements), key=str)
+    ]
     write_rdf(quads, _RDF_FORMAT_BY_MEDIA_TYPE[media_type], prefixes, output)
     return PageResponse(media_type, output.getvalue())

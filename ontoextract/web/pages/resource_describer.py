@@ -4,12 +4,15 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from pyoxigraph import Literal, NamedNode
 
 from ontoextract.claims.provenance import Statement, claimed_facts, statements_of
 from ontoextract.claims.record_views import RecordField, record_fields
+from ontoextract.domain.domain import superproperties_of
+from ontoextract.domain.graph.superproperties import Superproperties
+from ontoextract.domain.vocabularies import VOCABULARY_PREFIX
 from ontoextract.rdf.facts import Fact, Facts, Value
 from ontoextract.rdf.namespaces import PROV, RDF, RDFS, SCHEMA, SKOS, WEB, local_name
 from ontoextract.web.pages.ontology_reference import in_english
@@ -18,6 +21,7 @@ from ontoextract.web.pages.site_data import SiteData
 
 MAX_VALUES_PER_ROW = 200
 _VALUES_IN_RECORD_LINK = 5
+_MAX_CACHED_NAMES = 10_000
 _RESOURCE_PATH = re.compile(r"[\w-]+(?:/[\w-]+)*", re.ASCII)
 _NAME_PROPERTIES = (SCHEMA.name, SKOS.prefLabel, RDFS.label)
 
@@ -45,10 +49,13 @@ class ResourceDescriber:
 
     def __init__(self, data: SiteData) -> None:
         self._data = data
+        self._names = lru_cache(_MAX_CACHED_NAMES)(self._read_names)
 
     def is_source(self, path: str) -> bool:
-        """Return whether the path is that of a named graph."""
-        return bool(_RESOURCE_PATH.fullmatch(path)) and self._data.graph.contains_named_graph(self._data.node(path))
+        """Return whether the path is that of a named graph, other than a vocabulary's."""
+        if path.startswith(VOCABULARY_PREFIX) or not _RESOURCE_PATH.fullmatch(path):
+            return False
+        return self._data.graph.contains_named_graph(self._data.node(path))
 
     def statements(self, path: str) -> list[Statement]:
         """Return the description of a resource, which is empty if there is no such resource.
@@ -69,6 +76,34 @@ class ResourceDescriber:
             if isinstance(value, NamedNode) and value.value.startswith((f"{node.value}/", f"{node.value}#")):
                 statements += data.statements_about(value)
         return statements + data.statements_pointing_to(node)
+
+    def with_names(self, statements: list[Statement]) -> list[Statement]:
+        """Return the statements, and the names of the resources that they link. Classes and claims are left unnamed."""
+        links = (statement for statement in statements if statement[1] not in (RDF.type, PROV.wasDerivedFrom))
+        nodes = {node for subject, _, value in links for node in (subject, value) if isinstance(node, NamedNode)}
+        return statements + [name for node in nodes for name in self._names(node)]
+
+    def _read_names(self, node: NamedNode) -> list[Statement]:
+        """Return a node's names in the default graph or, for a term such as a kind of deadline, in its ontology."""
+        names: list[Statement] = []
+        for property_ in _NAME_PROPERTIES:
+            declared = (name for domain in self._data.domains for name in domain.triples.objects(node, property_))
+            values = (*self._data.values(node, property_), *declared)
+            names += ((node, property_, name) for name in values if isinstance(name, Literal))
+        return names
+
+    def without_implied(self, statements: list[Statement]) -> list[Statement]:
+        """Leave out the super-properties of links that a page shows anyway."""
+        implied = {
+            (subject, parent, value)
+            for subject, property_, value in statements
+            for parent in self._superproperties.get(property_, ())
+        }
+        return [statement for statement in statements if statement not in implied]
+
+    @cached_property
+    def _superproperties(self) -> Superproperties:
+        return superproperties_of(self._data.domains)
 
     def title(self, node: NamedNode) -> str:
         """Return a node's name, or else the values that its class declares as its summary."""

@@ -10,14 +10,14 @@ from http import HTTPStatus
 from ontoextract.claims.provenance import Statement
 from ontoextract.claims.record_views import RecordField
 from ontoextract.common.text import Span
+from ontoextract.domain.vocabularies import Vocabulary, graph_name
 from ontoextract.errors import QueryError
 from ontoextract.search.search_types import SearchRequest, SearchResponse
 from ontoextract.sparql.query_types import TURTLE
 from ontoextract.store.curation.dataset_settings import DatasetSettings
 from ontoextract.web.negotiation import HTML, negotiate
-from ontoextract.web.pages.dataset_description import DUMPS, VOID_PATH, VOID_PREFIXES, describe_dataset, dump_file
+from ontoextract.web.pages.dataset_description import DUMPS, VOID_PATH, VOID_PREFIXES, DatasetDescription
 from ontoextract.web.pages.ontology_page import ontology_context
-from ontoextract.web.pages.ontology_reference import OntologyReference
 from ontoextract.web.pages.passage_search import DEFAULT_PASSAGES, PASSAGES_PATH, PassageSearch, parse_search_request
 from ontoextract.web.pages.quotes import find_quote
 from ontoextract.web.pages.rendering import (
@@ -65,6 +65,7 @@ class Site:
         self.data = data
         self.options = options
         self._resources = ResourceDescriber(data)
+        self._dataset_description = DatasetDescription(data, has_endpoint=not options.is_static)
 
     def respond(self, request: PageRequest) -> PageResponse:
         """Return the response to a request. A browser gets an error as a page; for other clients it is raised."""
@@ -85,7 +86,7 @@ class Site:
         if asset := _ASSETS.get(request.path):
             return PageResponse(_ASSET_MEDIA_TYPES[asset.suffix], asset.read_bytes())
         if rdf_format := DUMPS.get(request.path):
-            return PageResponse(rdf_format.media_type, dump_file(self.data, request.path))
+            return PageResponse(rdf_format.media_type, self._dataset_description.dump(request.path, self.settings()))
         if request.path == PASSAGES_PATH and not self.options.is_static:
             search = parse_search_request(request.parameters)
             result = self._passage_search.search(search, self.filtered_entities(request))
@@ -157,10 +158,6 @@ class Site:
     def _passage_search(self) -> PassageSearch:
         return PassageSearch(self.data, self.options.shows_saved_pages)
 
-    @cached_property
-    def _triple_count(self) -> int:
-        return sum(1 for _ in self.data.snapshot.default_graph())
-
     def _links(self, request: PageRequest) -> RelativeLinks:
         return RelativeLinks(request.path, self.data.base, self.options.is_static)
 
@@ -174,33 +171,44 @@ class Site:
             return self._saved_page(request, parent)
         if path in _DATASET_PATHS:
             return self._dataset(request, path, _choose_media_type(request, path, extension))
-        if reference := self.data.ontologies.get(path):
-            return self._ontology(request, path, reference, _choose_media_type(request, path, extension))
+        if path in self.data.ontologies or path in self.data.vocabularies:
+            return self._vocabulary(request, path, _choose_media_type(request, path, extension))
         if statements := self._resources.statements(path):
             return self._resource(request, path, statements, _choose_media_type(request, path, extension))
         return self._redirect(request, path, extension)
 
     def _dataset(self, request: PageRequest, path: str, media_type: str) -> PageResponse:
         if media_type != HTML:
-            has_endpoint = not self.options.is_static
-            statements = describe_dataset(self.data, self.settings(), self._triple_count, has_endpoint)
+            statements = self._dataset_description.statements(self.settings())
             return render_rdf(statements, media_type, self.data.prefixes | VOID_PREFIXES)
         if path in _FRONT_PAGE_PATHS:
             return self.front_page(request)
-        return self.render(self.about_template, request, {"base": self.data.base, "ontologies": self.data.ontologies})
+        data = self.data
+        context: TemplateContext = {"base": data.base, "ontologies": data.ontologies, "vocabularies": data.vocabularies}
+        return self.render(self.about_template, request, context)
 
-    def _ontology(self, request: PageRequest, path: str, reference: OntologyReference, media_type: str) -> PageResponse:
+    def _vocabulary(self, request: PageRequest, path: str, media_type: str) -> PageResponse:
+        """Respond with a vocabulary. As a page, a domain's ontology has its reference, and any other its Turtle."""
+        if media_type == HTML and (reference := self.data.ontologies.get(path)):
+            context = {"layout": "base.html", "path": path, **ontology_context(reference)}
+            return self.render("ontology.html", request, context)
+        vocabulary = self.data.vocabularies.get(path, Vocabulary([]))
+        triples, prefixes = vocabulary.public_triples(), vocabulary.read().prefixes
         if media_type != HTML:
-            return render_rdf(reference.published, media_type, reference.published.prefixes)
-        context = {"layout": "base.html", "path": path, **ontology_context(reference)}
-        return self.render("ontology.html", request, context)
+            return render_rdf(triples, media_type, prefixes, graph_name(self.data.base, path))
+        turtle = render_rdf(triples, TURTLE, prefixes).content
+        assert isinstance(turtle, bytes)
+        return self.render("vocabulary.html", request, {"path": path, "turtle": turtle.decode()})
 
     def _resource(self, request: PageRequest, path: str, statements: list[Statement], media_type: str) -> PageResponse:
-        if media_type != HTML:
-            return render_rdf(statements, media_type, self.data.prefixes | VOID_PREFIXES)
-        resources = self._resources
+        resources, prefixes = self._resources, self.data.prefixes | VOID_PREFIXES
         if resources.is_source(path):
+            if media_type != HTML:
+                return render_rdf(statements, media_type, prefixes, self.data.node(path))
             return self.render("source.html", request, resources.source_context(path))
+        if media_type != HTML:
+            return render_rdf(resources.with_names(statements), media_type, prefixes)
+        statements = resources.without_implied(statements)
         if (fields := resources.fields_of_record(path)) is not None:
             return self.record_page(request, path, fields, resources.record_context(path, statements, fields))
         return self.render("resource.html", request, resources.resource_context(path, statements))
@@ -232,7 +240,7 @@ class Site:
         return replace(self.render("moved.html", request, {"location": location}, status), location=location)
 
     def _exists(self, path: str) -> bool:
-        return path in self.data.ontologies or bool(self._resources.statements(path))
+        return path in self.data.ontologies or path in self.data.vocabularies or bool(self._resources.statements(path))
 
 
 def _choose_media_type(request: PageRequest, path: str, extension: str) -> str:

@@ -14,6 +14,7 @@ from pyoxigraph import DefaultGraph, NamedNode
 from ontoextract.claims.masked_text import MaskedText
 from ontoextract.claims.provenance import Statement, statements_of
 from ontoextract.domain.domain import Domain, prefixes_of
+from ontoextract.domain.vocabularies import Vocabulary, find_vocabularies
 from ontoextract.errors import StoreError
 from ontoextract.rdf.facts import Value
 from ontoextract.rdf.namespaces import WEB
@@ -47,8 +48,8 @@ class SiteData:
         self.prefixes = prefixes_of(domains)
         self.lock = threading.Lock()
         """Guards what must be created only once, however many requests arrive together."""
-        self.dumps: dict[str, UnnamedFile] = {}
-        """The dumps that have been written so far, by path."""
+        self.dumps: dict[str, tuple[DatasetSettings, UnnamedFile]] = {}
+        """The dumps that have been written so far, by path, each with the settings that it states."""
         self._load_text = lru_cache(_MAX_CACHED_PAGES)(_load_text)
 
     @cached_property
@@ -59,6 +60,11 @@ class SiteData:
     def ontologies(self) -> dict[str, OntologyReference]:
         """Each domain's ontology, by the path of its page."""
         return {f"ontology/{domain.name}": OntologyReference(domain) for domain in self.domains}
+
+    @cached_property
+    def vocabularies(self) -> dict[str, Vocabulary]:
+        """The ontologies, SKOS schemes and shapes, by path."""
+        return find_vocabularies(domain.folders for domain in self.domains)
 
     def latest(self) -> "SiteData":
         """Return the data of the store's newest snapshot: this object, unless a newer one has been written."""

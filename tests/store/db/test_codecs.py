@@ -43,9 +43,10 @@ FORMS = [
     ),
     (
         "pointer",
-        Pointer("7-ab", "cd", 7, "https://b.example/", {"mine": "/mine"}, "oxigraph 0.5", 1),
+        Pointer("7-ab", "cd", 7, "https://b.example/", {"mine": "/mine"}, "oxigraph 0.5", 1, "ef"),
         '{\n  "snapshot": "7-ab",\n  "store": "cd",\n  "entry": 7,\n  "base": "https://b.example/",\n'
-        '  "domains": {\n    "mine": "/mine"\n  },\n  "engine": "oxigraph 0.5",\n  "format": 1\n}',
+        '  "domains": {\n    "mine": "/mine"\n  },\n  "engine": "oxigraph 0.5",\n  "format": 1,\n'
+        '  "vocabulary": "ef"\n}',
     ),
 ]
 

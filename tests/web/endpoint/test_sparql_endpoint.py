@@ -15,6 +15,7 @@ EVENTS = """PREFIX sci: <https://w3id.org/ontoextract/science#> PREFIX schema: <
     SELECT ?name ?start ?due WHERE {
       ?event a sci:ScientificEvent ; schema:name ?name ; schema:startDate ?start ; sci:submissionDeadline ?due .
     }"""
+SOURCES = "SELECT ?g { GRAPH ?g { ?g a <https://w3id.org/ontoextract/web#Page> } }"
 GRAPH = "CONSTRUCT WHERE { ?event sci:acronym ?acronym }"
 SD = rdflib.Namespace("http://www.w3.org/ns/sparql-service-description#")
 BASE = "https://events.example/cfp/"
@@ -45,7 +46,7 @@ def client():
 
 @pytest.fixture(scope="module")
 def graphs(endpoint, client):
-    return sorted(row["g"] for row in rows(client.get(endpoint, params={"query": "SELECT ?g { GRAPH ?g {} }"})))
+    return sorted(row["g"] for row in rows(client.get(endpoint, params={"query": SOURCES})))
 
 
 def rows(response):
@@ -113,7 +114,7 @@ def test_rdflib_uses_the_endpoint_as_a_graph(endpoint, graphs, method, format_):
     )
     dataset = rdflib.Dataset(remote)
     assert len(dataset.query(EVENTS)) == 1
-    assert sorted(str(row.g) for row in dataset.query("SELECT ?g { GRAPH ?g {} }")) == graphs
+    assert sorted(str(row.g) for row in dataset.query(SOURCES)) == graphs
     if format_ == "xml":
         assert list(merged.query(GRAPH).graph.objects()) == [rdflib.Literal("QUILL")]
 
@@ -129,7 +130,7 @@ def test_a_bare_get_describes_the_service_at_the_stores_base(endpoint, client, a
     service = description.value(None, SD.endpoint, rdflib.URIRef(f"{BASE}sparql"))
     assert (service, rdflib.RDF.type, SD.Service) in description
     assert list(description.objects(service, SD.supportedLanguage)) == [SD.SPARQL11Query]
-    assert len(list(description.objects(service, SD.resultFormat))) == 8
+    assert len(list(description.objects(service, SD.resultFormat))) == 10
 
 
 def test_a_browser_is_sent_to_the_query_page(endpoint, client):

@@ -103,12 +103,13 @@ def test_the_dataset_is_described_and_its_dumps_are_whole(client, published):
     assert set(described.objects(dataset, rdflib.VOID.dataDump)) == set(
         described.objects(None, rdflib.DCAT.downloadURL)
     )
-    assert (
-        described.value(dataset, rdflib.VOID.triples).toPython()
-        == len(graph(client.get("dump.ttl")))
-        == len(published.triples())
+    assert described.value(dataset, rdflib.VOID.triples).toPython() == len(published.triples())
+    assert set(client.get("dump.nt").text.splitlines()) == published.triples() | set(
+        client.get("about.nt").text.splitlines()
     )
-    assert set(client.get("dump.nq").text.splitlines()) == published.quads()
+    assert len(graph(client.get("dump.ttl"))) == len(published.triples()) + len(described)
+    quads = client.get("dump.nq").text.splitlines()
+    assert {quad for quad in quads if not quad.endswith(f"<{BASE}.well-known/void> .")} == published.quads()
 
 
 @pytest.mark.parametrize("setting", ["colour=red", "license=MIT", "title"])

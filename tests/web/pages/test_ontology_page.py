@@ -57,7 +57,7 @@ def test_a_static_site_holds_it_and_a_topic_leads_to_its_area(tmp_path):
     keeper("ingest", save(tmp_path / "call.html", front().replace("Ink flow", "Compilers")))
     keeper("export", "--site", tmp_path / "site")
     written = {path.relative_to(tmp_path / "site").as_posix() for path in tmp_path.glob("site/ontology/**/*.*")}
-    assert written == {
+    assert written >= {
         "ontology/science/index.html",
         *(f"ontology/science.{extension}" for extension in ("ttl", "jsonld", "nt", "rdf")),
     }

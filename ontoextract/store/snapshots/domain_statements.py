@@ -1,0 +1,63 @@
+"""What a snapshot takes from the store's domains: the vocabularies' graphs, and the implied super-properties.
+
+Neither is in the ledger. They are added as the graph is built, so they cost a page no time in its transaction.
+"""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from hashlib import sha256
+
+from pyoxigraph import NamedNode, Quad, Store
+
+from ontoextract.domain.domain import load_domain, superproperties_of
+from ontoextract.domain.vocabularies import find_vocabularies, graph_name
+from ontoextract.errors import KnowledgeError
+
+
+class DomainStatements:
+    """The statements that some domains add to a store's graph."""
+
+    def __init__(self, references: Iterable[str]) -> None:
+        domains = []
+        for reference in references:
+            # A store must stay writable when its domain has moved or is broken: `rebuild` is what mends that.
+            with suppress(KnowledgeError):
+                domain = load_domain(reference)
+                _ = domain.shapes, find_vocabularies([domain.folders])
+                domains.append(domain)
+        self._vocabularies = find_vocabularies(domain.folders for domain in domains)
+        self._implied = superproperties_of(domains)
+        self._implied_as_text = {str(property_): parents for property_, parents in self._implied.items()}
+        self._implying: dict[NamedNode, list[NamedNode]] = {}
+        for property_, parents in self._implied.items():
+            for parent in parents:
+                self._implying.setdefault(parent, []).append(property_)
+        digest = sha256(repr((self._implied, list(self._vocabularies))).encode())
+        for vocabulary in self._vocabularies.values():
+            digest.update(b"".join(path.read_bytes() for path in vocabulary.files))
+        self.digest = digest.hexdigest()
+        """Changes whenever the statements do."""
+
+    def vocabulary_graphs(self, base: str) -> Iterator[str]:
+        """Yield each vocabulary's graph, as TriG."""
+        for path, vocabulary in self._vocabularies.items():
+            statements = "".join(f"{triple} .\n" for triple in vocabulary.public_triples())
+            yield f"{graph_name(base, path)} {{\n{statements}}}\n"
+
+    def with_implied(self, description: str) -> str:
+        """Return a description, which is Turtle with one statement a line, and the statements that it implies."""
+        if not any(property_ in description for property_ in self._implied_as_text):
+            return description
+        lines = [description]
+        for line in filter(None, description.split("\n")):
+            subject, property_, rest = line.split(" ", 2)
+            lines += (f"{subject} {parent} {rest}\n" for parent in self._implied_as_text.get(property_, ()))
+        return "".join(lines)
+
+    def remove(self, graph: Store, quad: Quad) -> None:
+        """Remove a statement, and those that only it implies."""
+        graph.remove(quad)
+        for parent in self._implied.get(quad.predicate, ()):
+            stated = (child for child in self._implying[parent] if child not in self._implying)
+            if not any(Quad(quad.subject, child, quad.object) in graph for child in stated):
+                graph.remove(Quad(quad.subject, parent, quad.object))
