@@ -57,6 +57,37 @@ def test_a_shortcut_is_the_main_tracks_last_exact_date_and_its_zone_is_that_dead
     assert not {"timeZone", "submissionInstant", "notificationDate"} & found.keys()
 
 
+@pytest.mark.parametrize(
+    ("deadlines", "expected"),
+    [
+        # The last round has announced only its submission.
+        ("Abstract 01-03 1, Submission 01-10 1, Notification 02-01 1, CameraReady 04-01 1, Submission 03-10 2",
+         "- 03-10 - -"),
+        ("Submission 01-10 1, Notification 03-20 1-final, Submission 03-10 2", "- 03-10 - -"),
+        ("Submission 01-10 1, Notification 05-01 1, Submission 03-10 2, Notification 04-10 2", "- 03-10 04-10 -"),
+        # A date with no round serves them all.
+        ("Abstract 01-03, Submission 01-10 1, Submission 03-10 2, Notification 04-10 2, CameraReady 05-01",
+         "01-03 03-10 04-10 05-01"),
+        ("Submission 01-10, Notification 02-01 1, Notification 03-01 2", "- 01-10 03-01 -"),
+        # Abstracts are judged, and the full papers follow.
+        ("Abstract 01-03, Notification 02-01, Submission 03-10", "01-03 03-10 - -"),
+        ("Submission 01-10, Abstract 01-20, CameraReady 02-01, Notification 03-01", "- 01-10 03-01 -"),
+        ("Submission 01-10, Notification 02-01, CameraReady 03-01, Notification 04-01 final", "- 01-10 02-01 03-01"),
+        ("Abstract 01-10, Submission 01-10, Notification 01-10, CameraReady 01-10", "01-10 01-10 01-10 01-10"),
+        ("Notification 02-01, CameraReady 03-01", "- - 02-01 03-01"),
+    ],
+)  # fmt: skip
+def test_the_shortcuts_are_of_one_round_and_in_order(deadlines, expected):
+    parts = [
+        deadline(kind, f"2027-{day}", round=next(iter(rounds), None))
+        for kind, day, *rounds in map(str.split, deadlines.split(", "))
+    ]
+    found = record(claims(quill(deadline=parts)))
+    keys = ("abstractDeadline", "submissionDeadline", "notificationDate", "cameraReadyDate")
+    assert " ".join(found.get(key, "-").removeprefix("2027-") for key in keys) == expected
+    assert len(found["deadlines"]) == len(parts)
+
+
 def test_a_shortcut_cannot_be_extracted():
     found = claims(quill(submissionDeadline="tomorrow"))
     assert record(found)["submissionDeadline"] == "2027-03-19"
