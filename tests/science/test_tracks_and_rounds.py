@@ -227,3 +227,15 @@ def test_a_workshops_proposal_and_its_papers_have_a_notification_each():
         <li>Workshop papers due: 7 May 2027<li>Notification: 4 Jun 2027</ul>"""
     decisions = {(track, day) for kind, track, day in steps(call(body), "track") if kind == "notification"}
     assert decisions == {("Workshop", "01-29"), ("Workshop papers", "06-04")}
+
+
+def test_a_bold_line_within_an_item_heads_the_dates_below_it():
+    body = """<ul><li><b>Full papers</b><br>Submission: 12 Feb 2027<br>Notification: 9 Apr 2027<br><br>
+        <b>Posters</b><br>Submission: 23 Apr 2027<br>Notification: 21 May 2027</ul>"""
+    assert steps(call(body)) == MAIN_STEPS | {("submission", "posters", "04-23"), ("notification", "posters", "05-21")}
+
+
+def test_neither_a_later_volume_nor_a_fee_is_the_main_submission():
+    body = """<ul><li>Abstract submission: 12 Feb 2027<li>Notification: 9 Apr 2027
+        <li>Deadline regular fees: 3 May 2027<li>Full paper submission (special volume of Nibs): 1 Jun 2027</ul>"""
+    assert steps(call(body)) == MAIN_STEPS | {("registration", "main", "05-03"), ("submission", "journal", "06-01")}

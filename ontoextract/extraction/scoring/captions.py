@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import takewhile
 
 from ontoextract.common.text import Span
@@ -84,7 +85,11 @@ def _parent_items(page: Page, index: int) -> Iterator[Span]:
         if not level or item.role != Role.ITEM or item.group != own.group:
             return
         is_own_first_line = own.continues and item.level == own.level
-        if not item.continues and (item.level < level or is_own_first_line):
+        if item.continues and is_own_first_line and item.emphasised and not own.emphasised:
+            if _is_caption(page, item) and not _LABEL_AND_VALUE.search(page[item]):
+                yield item  # An emphasised line starts a new part of a long item, which the earlier parts do not head.
+                own = replace(item, continues=False)
+        elif not item.continues and (item.level < level or is_own_first_line):
             level, own = item.level, item
             if _is_caption(page, item) and not _LABEL_AND_VALUE.search(page[item]):
                 yield item
