@@ -7,7 +7,7 @@ from ontoextract.domain.domain import load_domain
 from ontoextract.errors import KnowledgeError
 from ontoextract.rdf.namespaces import SKOS, local_name
 
-[AREAS] = science().schemes
+[AREAS] = (link.scheme for link in science().schemes.links if link.property.value.endswith("#area"))
 PREFIXES = """@prefix my: <https://ink.example/areas#> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
     @prefix rec: <https://w3id.org/ontoextract/record#> . @prefix sci: <https://w3id.org/ontoextract/science#> .
     @prefix skos: <http://www.w3.org/2004/02/skos/core#> ."""

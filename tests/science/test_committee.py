@@ -218,6 +218,19 @@ def test_a_country_code_after_the_name_is_no_employer():
     assert committee(f"{HEADING}<p>Ana Reis (PT), University of Porto</p>") == PEOPLE[:1]
 
 
+@pytest.mark.parametrize(
+    ("caption", "affiliation"),
+    [
+        ("Local Organizers from the University of Porto", "University of Porto"),
+        ("Organizers: staff and students, all at Kyoto University", "Kyoto University"),
+        ("Chairs of the International Workshop", None),
+    ],
+)
+def test_a_caption_may_give_the_affiliation_of_all(caption, affiliation):
+    found = committee(f"<h2>{caption}</h2>" + each("<p>{}</p>"))
+    assert found == [(name, affiliation) for name, _ in PEOPLE]
+
+
 def test_a_card_gives_the_university_before_the_department():
     html = "<h2>Guest Editor</h2><p>Ana Reis<br>Department of Pens<br>University of Porto<br>4200 Porto, Portugal</p>"
     assert committee(html) == PEOPLE[:1]

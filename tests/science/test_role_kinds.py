@@ -107,6 +107,12 @@ FORMS = {
         "chair",
         "organiser",
     ),
+    "names larger than captions": (
+        "<p><b>General Chairs</b></p><h3>Ana Reis</h3><p>MIT</p>"
+        "<p><b>Program Committee</b></p><h3>Tom Okafor</h3><p>KTH</p><h3>Mei Tanaka</h3><p>NII</p>",
+        "chair",
+        "programme",
+    ),
     "tracks": (f"{PC}<h3>Ink Track</h3><p>{ANA}</p><h3>Nib Track</h3>{REST}", "programme", "programme"),
     "chairs within tracks": (f"{PC}<h3>Inks</h3><p>Track chair: {ANA}</p>{REST}", "chair", "programme"),
     "two lists": (f"<h2>Organizers</h2><p>{ANA}</p>{PC}<p>{ANA}</p>{REST}", "organiser programme", "programme"),

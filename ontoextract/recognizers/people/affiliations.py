@@ -95,6 +95,24 @@ class AffiliationFinder:
             return None
         return self._proper_name(Span(links[0].end, min(span.end, links[0].end + _MAX_AFFILIATION_CHARACTERS)))
 
+    def in_caption(self, caption: Span) -> Span | None:
+        """Return the organisation that a caption gives for all below it, as in "Chairs from the University of X"."""
+        roles = self._finders.within("role", caption)
+        if not roles:
+            return None
+        rest = Span(roles[-1].end, caption.end)
+        posts = self._finders.within("post", rest)
+        links = self._finders.within("postLink", Span(posts[-1].end, rest.end) if posts else rest)
+        bracket = self._page.text.find("(", rest.start, rest.end)
+        start = bracket + 1 if bracket >= 0 else None
+        if links and not self._finders.within("organisation", Span(rest.start, links[0].start)):
+            start = links[0].end
+        if start is None or start >= rest.end:
+            return None
+        name = trim_span(self._page.text, Span(start, rest.end), " ", " :)")
+        is_body = self._finders.within("body", name) or (posts and self.has_organisation_word(name))
+        return self._tidy(name) if is_body else None
+
     def _proper_name(self, span: Span) -> Span | None:
         """Return the capitalised words at the start of the span, with short words between them."""
         match = _PROPER_NAME.match(self._page.text, span.start, span.end)

@@ -57,8 +57,8 @@ class _CardReader:
         self._names = names
         self._affiliations = AffiliationFinder(finders, names)
 
-    def holders(self, lines: list[PersonLine]) -> list[_Holder]:
-        cards = self._group_into_cards(lines)
+    def holders(self, roster: RoleRoster) -> list[_Holder]:
+        cards = self._group_into_cards(roster.lines)
         are_all_names = all(self._has_only_names(card) for card in cards)
         are_described = len(cards) > 1 and 2 * sum(bool(card.below) for card in cards[:-1]) >= len(cards) - 1
         holders: list[_Holder] = []
@@ -70,6 +70,9 @@ class _CardReader:
                 if not holder.affiliation and len(entries) == 1:
                     holder = self._with_biography(holder, card)
                 holders.append(holder)
+        if roster.role and not any(holder.affiliation for holder in holders):
+            shared = self._affiliations.in_caption(roster.role)
+            return [replace(holder, affiliation=shared) for holder in holders]
         return holders
 
     def _group_into_cards(self, lines: list[PersonLine]) -> list[_Card]:
@@ -221,7 +224,7 @@ def find_people(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
     names = NameMatcher(finders)
     cards = _CardReader(finders, names)
     for roster in RosterFinder(finders, PersonLines(finders, names)).find():
-        holders = cards.holders(roster.lines)
+        holders = cards.holders(roster)
         company = min(len(holders) - 1, _FULL_COMPANY) / _FULL_COMPANY
         yield from (_holder_datum(finders, holder, roster, company) for holder in holders)
 

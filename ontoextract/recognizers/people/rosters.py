@@ -222,6 +222,10 @@ class RosterFinder:
         above, block = roster.last_person, line.block
         if not above or roster.idle_lines >= _MAX_LINES_ON_CARD or self._page[line].endswith(":"):
             return False
+        caption = self._page.blocks[self._page.index_at(roster.role.start)] if roster.role else None
+        is_like_caption = caption and block.role == Role.HEADING and _prominence(caption) == _prominence(block)
+        if is_like_caption and self._is_person(line.after) and not names_one_holder(self._finders, line):
+            return False
         if _prominence(above.block) != _prominence(block):
             return _prominence(above.block) > _prominence(block) and above.block.role != Role.ITEM
         has_such_cards = any(
