@@ -38,7 +38,8 @@ def test_matching(text, areas):
 
 def test_each_area_is_named_in_both_languages_and_found_by_each_of_its_labels():
     triples = science().ontology.triples
-    assert set(AREAS.broader) == set(triples.instances(SKOS.Concept))
+    in_schemes = {concept for scheme in science().schemes for concept in scheme.broader}
+    assert in_schemes == set(triples.instances(SKOS.Concept))
     for concept, parents in AREAS.broader.items():
         assert parents == triples.objects(concept, SKOS.broader)
         assert triples.one(AREAS.lineage(concept)[-1], SKOS.topConceptOf)
