@@ -9,6 +9,9 @@ from ontoextract.sources.ror_dump import RegisterRecord
 
 ORGANISATIONS = [
     ["Universidade de São Paulo", "University of Sao Paulo", "ICMC-USP", "Univ. de São Paulo (USP), Brazil"],
+    ["Unicamp", "IC/Unicamp", "Instituto de Computação - UNICAMP", "Faculdade de Tecnologia da UNICAMP"],
+    ["UFBA", "Federal University of Bahia"],
+    ["National University of Singapore", "School of Computing, NUS", "NUS Singapore"],
     ["Universidade Federal de São Paulo", "Federal University of São Paulo"],
     ["Universidade Federal de Pernambuco - UFPE", "CIn/UFPE", "Centro de Informática, UFPE"],
     ["Instituto Federal do Ceará", "Instituto Federal de Educação, Ciência e Tecnologia do Ceará"],

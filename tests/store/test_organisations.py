@@ -1,5 +1,7 @@
 import json
+import tarfile
 import zipfile
+from pathlib import Path
 
 import pytest
 from support.quill_site import BASE, Keeper, front, save
@@ -136,3 +138,22 @@ def test_a_dump_that_cannot_be_used_is_named(keeper, site, tmp_path, content, ca
     said = keeper("link", "--ror", file, status=2).stderr
     assert "ror.json" in said
     assert cause in said
+
+
+def test_the_iris_that_the_release_minted_keep_resolving(tmp_path):
+    with tarfile.open(Path(__file__).parents[1] / "compatibility/0.1/store.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    keeper = Keeper(tmp_path / "ontoextract-store")
+    with open_ledger(keeper.store) as ledger:
+        base = ledger.base
+        minted = [path for path in ledger.mentions.used_paths() if path.startswith(("organization/", "person/"))]
+    assert "organization/university-of-vellum" in minted
+
+    keeper("ingest", call(tmp_path, "OAK", "Ada Reed, Dept. of Ink, Vellum Univ., Portugal"))
+    keeper("rebuild", "--all")
+    subjects = {triple.split()[0] for triple in keeper.triples()}
+    with open_ledger(keeper.store) as ledger:
+        assert {f"<{base}{ledger.iris.follow(path)}>" for path in minted} <= subjects
+    assert {row["body"] for row in roles(keeper) if "Vellum" in row["name"]} == {
+        f"{base}organization/university-of-vellum"
+    }

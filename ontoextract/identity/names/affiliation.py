@@ -14,6 +14,8 @@ _DASH_AT_INITIALS = re.compile(r"(?<=[A-Z]{2})[-–](?=[A-Z]{3})|(?<=[a-z])[-–
 _INITIALS = re.compile(r"(?=(?:.*[A-Z]){2})[^\W_][\w.&]{1,11}")
 _SHORT_FORM = re.compile(r"[A-Z]{2,6}\W{1,2}\w{2,5}")
 _MAX_PLACE_WORDS = 4
+_MAX_TOWN_LIKE_INITIALS = 4
+"""Capitals of this length are initials, even if some village has that name."""
 _MAX_CACHED_TEXTS = 100_000
 
 
@@ -119,6 +121,9 @@ def _split(vocabulary: Vocabulary, text: str) -> list[str]:
         is_followed_by_name = top + 2 < len(tokens) and not terms[top + 1]
         if top > 1 and is_followed_by_name and _starts_unit(vocabulary, vocabulary.terms(text)):
             return [" ".join(tokens[:top]), *_split(vocabulary, " ".join(tokens[top:]))]
+    ends_in_parent = len(tokens) > 2 and not terms[-2] and _INITIALS.fullmatch(tokens[-1]) and len(tokens[-1]) > 2
+    if ends_in_parent and _starts_unit(vocabulary, vocabulary.terms(text)):  # "Escola Politécnica da USP"
+        return [" ".join(tokens[:-2]), tokens[-1]]
     for name, place in without_last_place(vocabulary, text.strip()):
         is_complete = not vocabulary.is_common(vocabulary.terms(name)) and vocabulary.terms(name.split()[-1])
         if vocabulary.is_plain_country(place) and is_complete and not vocabulary.is_place(text):
@@ -147,7 +152,7 @@ def _piece(vocabulary: Vocabulary, text: str) -> Piece:
     terms = vocabulary.terms(text)
     if vocabulary.top.intersection(terms):
         rank = Rank.TOP
-    elif vocabulary.is_place(text) or len(text) == 1 or any(term.isdigit() and len(term) > 2 for term in terms):
+    elif _is_address(vocabulary, text, terms):
         rank = Rank.ADDRESS
     elif vocabulary.bodies.intersection(terms):
         rank = Rank.UNIT if vocabulary.is_common(terms) else Rank.BODY
@@ -158,6 +163,15 @@ def _piece(vocabulary: Vocabulary, text: str) -> Piece:
     return Piece(text, terms, rank)
 
 
+def _is_address(vocabulary: Vocabulary, text: str, terms: Terms) -> bool:
+    if len(text) == 1 or any(term.isdigit() and len(term) > 2 for term in terms):
+        return True
+    place = vocabulary.place(text)
+    if text.isupper() and len(text) <= _MAX_TOWN_LIKE_INITIALS:
+        return bool(place.country or place.regions)
+    return vocabulary.is_place(text)
+
+
 def _fitness(vocabulary: Vocabulary, pieces: tuple[Piece, ...], position: int) -> tuple[float, int]:
     """Return a sort key for the piece that names the organisation."""
     piece = pieces[position]
@@ -166,9 +180,10 @@ def _fitness(vocabulary: Vocabulary, pieces: tuple[Piece, ...], position: int) -
         return Rank.ADDRESS, -position
     if piece.rank == Rank.ADDRESS and position == 0:  # "Stanford, PhD student"
         return Rank.UNIT, 0
-    # Of "NCE/UFRJ", the university is the one whose initials start as that word does.
-    if piece.is_initials and piece.rank == Rank.PLAIN and piece.terms[0][0] == vocabulary.top_initial:
-        return Rank.BODY - 0.5, -position
+    # Of "NCE/UFRJ" and of "IC/Unicamp", the university is the one that starts as that word does.
+    start = vocabulary.top_word[: 1 if piece.is_initials else 3]
+    if piece.rank == Rank.PLAIN and len(piece.terms) == 1 and piece.terms[0].startswith(start):
+        return Rank.BODY + 0.5, -position
     return piece.rank, -position
 
 

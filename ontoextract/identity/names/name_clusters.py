@@ -64,11 +64,11 @@ class _Clustering:
         self._join(self._identifier, self._identifier)
         self._join(self._name_in_country, self._name_in_country)
         self._join(self._name, self._name)
-        self._join(self._name_without_town, self._name)
         self._join(self._slips, self._whole_words)
         self._join(self._bare_initials, self._stated_initials)
         self._join(self._possible_identifiers, self._identifier)
         self._join(self._bare_initials, self._computed_initials)
+        self._join(self._name_without_town, self._name)
         self._join(self._completions, self._name)
         clusters = list(dict.fromkeys(self._cluster.values()))
         for cluster in clusters:

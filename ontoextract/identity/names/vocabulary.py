@@ -49,7 +49,7 @@ class Vocabulary:
         self._terms_of_word = lru_cache(_MAX_CACHED_WORDS)(self._read_word)
         self._towns: dict[str, str] = {}
         self.top = self._set(rule.top_words)
-        self.top_initial = letters("".join(rule.top_words))[:1]
+        self.top_word = letters("".join(rule.top_words[:1]))
         self.bodies = self._set(rule.body_words)
         self.units = frozenset(map(self.terms, rule.unit_words))
         self.common = self._set((*rule.common_words, *rule.unit_words)) | self.top | self.bodies
