@@ -141,6 +141,13 @@ def test_link(store, tmp_path):
     assert "https://ror.org/0abcdef12" not in store.export().text
 
 
+def test_link_ror(store, tmp_path):
+    record = '[{"id": "https://ror.org/0abcdef12", "names": [{"value": "Ink Laboratories", "types": ["label"]}]}]'
+    report = store.link_ror(save(tmp_path / "ror.json", record))
+    assert (report.matched, report.doubtful) == (1, 0)
+    assert "https://ror.org/0abcdef12" in store.export().text
+
+
 def test_forget(store, tmp_path):
     report = store.forget(tmp_path / "site" / "dates.html", person="Ada Reed")
     assert (report.sources, report.people, report.has_copies) == (1, {"Ada Reed": 1}, False)

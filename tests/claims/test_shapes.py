@@ -60,6 +60,7 @@ def test_each_property_shape_can_fail(shape, constraint):
             Literal("2027-03-19T23:59:59", datatype=XSD.dateTime),
         ),
         (SCI.Place, SCI.countryCode, Literal("PT"), Literal("Portugal")),
+        (SCI.Organization, SCI.basedIn, Literal("PT"), Literal("Portugal")),
     ],
 )
 def test_values_on_each_side_of_the_line(class_, path, good, bad):

@@ -10,6 +10,7 @@ from ontoextract.sources.ror_dump import RegisterRecord
 ORGANISATIONS = [
     ["Universidade de São Paulo", "University of Sao Paulo", "ICMC-USP", "Univ. de São Paulo (USP), Brazil"],
     ["Unicamp", "IC/Unicamp", "Instituto de Computação - UNICAMP", "Faculdade de Tecnologia da UNICAMP"],
+    ["Carnegie Mellon University", "CSD, CMU"],
     ["UFBA", "Federal University of Bahia"],
     ["National University of Singapore", "School of Computing, NUS", "NUS Singapore"],
     ["Universidade Federal de São Paulo", "Federal University of São Paulo"],

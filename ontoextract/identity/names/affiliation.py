@@ -182,8 +182,11 @@ def _fitness(vocabulary: Vocabulary, pieces: tuple[Piece, ...], position: int) -
         return Rank.UNIT, 0
     # Of "NCE/UFRJ" and of "IC/Unicamp", the university is the one that starts as that word does.
     start = vocabulary.top_word[: 1 if piece.is_initials else 3]
-    if piece.rank == Rank.PLAIN and len(piece.terms) == 1 and piece.terms[0].startswith(start):
-        return Rank.BODY + 0.5, -position
+    if piece.rank == Rank.PLAIN and len(piece.terms) == 1:
+        if piece.terms[0].startswith(start):
+            return Rank.BODY + 0.5, -position
+        if piece.is_initials and piece.terms[0].endswith(start):  # "CSD, CMU"
+            return Rank.PLAIN + 0.5, -position
     return piece.rank, -position
 
 
