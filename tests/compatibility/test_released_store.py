@@ -37,6 +37,13 @@ def without_assessments(statements):
     return {statement for statement in statements if "#confidence-" not in statement.split()[0]}
 
 
+def in_released_terms(statements, released):
+    """Leave out what an upgrade may add: properties that a subject did not have, and virtual locations."""
+    stated = {tuple(statement.split()[:2]) for statement in released}
+    kept = (statement for statement in statements if tuple(statement.split()[:2]) in stated)
+    return {statement for statement in kept if "/virtual-location>" not in statement}
+
+
 def unfolded_lines(text):
     """Versions of icalendar fold a long line at different places."""
     return set(text.replace("\r\n", "\n").replace("\n ", "").splitlines())
@@ -171,7 +178,7 @@ def test_it_gives_the_same_records_and_quotes_before_and_after_the_upgrade(keepe
 
     assert "upgrading the store" in keeper("export").stderr
     assert holds(keeper.lines("export"), expected)
-    assert without_assessments(keeper.quads()) == set(quads)
+    assert in_released_terms(keeper.quads(), quads) == set(quads)
     assert (keeper.lines("changes"), quotes_on_the_pages(keeper)) == (history, quotes)
 
 
