@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ontoextract.common.text import letters
-from ontoextract.identity.names.affiliation import Rank, initials_of, parse_affiliation, without_last_place
+from ontoextract.identity.names.affiliation import Affiliation, Rank, initials_of, parse_affiliation, without_last_place
 from ontoextract.identity.names.register_matching import Candidate, Match, is_same_country
 from ontoextract.identity.names.vocabulary import Vocabulary, deletions
 
@@ -57,18 +57,20 @@ class _Clustering:
         self._cluster = {}
         for spelling, parsed in self._parsed.items():
             record = spelling.match.candidates[0] if spelling.match.is_sure else None
-            country = "" if parsed.is_worldwide else parsed.country or (record.country if record else "")
+            stated = "" if self._is_elsewhere(parsed) else parsed.country
+            country = "" if parsed.is_worldwide else stated or (record.country if record else "")
             self._cluster[spelling] = NameCluster([spelling], country, record)
 
     def clusters(self) -> list[NameCluster]:
         self._join(self._identifier, self._identifier)
         self._join(self._name_in_country, self._name_in_country)
         self._join(self._name, self._name)
+        self._join(self._anagrams, self._anagrams)
         self._join(self._slips, self._whole_words)
         self._join(self._bare_initials, self._stated_initials)
         self._join(self._possible_identifiers, self._identifier)
         self._join(self._bare_initials, self._computed_initials)
-        self._join(self._name_without_town, self._name)
+        self._join_town_names()
         self._join(self._completions, self._name)
         clusters = list(dict.fromkeys(self._cluster.values()))
         for cluster in clusters:
@@ -92,6 +94,15 @@ class _Clustering:
             pairs += [(cluster.spellings[0], other.spellings[0]) for other in others]
         for one, other in pairs:
             self._union(self._cluster[one], self._cluster[other])
+
+    def _join_town_names(self) -> None:
+        """Join a name to the same name with a town, unless it stands before several towns. Initials have campuses."""
+        longer: dict[str, set[NameCluster]] = defaultdict(set)
+        for spelling, cluster in self._cluster.items():
+            if self._parsed[spelling].body.rank >= Rank.BODY:
+                for key in self._name_without_town(spelling):
+                    longer[key].add(cluster)
+        self._join(lambda one: [key for key in self._name_without_town(one) if len(longer[key]) <= 1], self._name)
 
     def _may_join(
         self, one: NameCluster, other: NameCluster, offered: dict[str, dict[NameCluster, None]], keys: _Keys
@@ -117,12 +128,21 @@ class _Clustering:
             one.record = max(filter(None, (one.record, other.record)), default=None)
             self._cluster.update(dict.fromkeys(other.spellings, one))
 
+    def _is_elsewhere(self, parsed: Affiliation) -> bool:
+        """Return whether a university is named after a large city, and its stated country has no such town."""
+        name = " ".join(term for term in parsed.body.terms if term not in self._vocabulary.top)
+        place = self._vocabulary.place(name)
+        if parsed.body.rank < Rank.TOP or place.country or place.regions or not any(town.zone for town in place.towns):
+            return False
+        return not any(is_same_country(parsed.country, town.country) for town in place.towns)
+
     def _identifier(self, spelling: Spelling) -> list[str]:
         return [spelling.match.candidates[0].identifier] if spelling.match.is_sure else []
 
     def _name(self, spelling: Spelling) -> Iterable[str]:
         parsed = self._parsed[spelling]
-        if self._vocabulary.is_common(parsed.body.terms):  # "Department of Physics" is a name only with all the rest.
+        # "Department of Physics" is a name only with all the rest.
+        if parsed.body.rank < Rank.TOP and self._vocabulary.is_common(parsed.body.terms):
             return [letters(spelling.text) or spelling.text]
         return *self._vocabulary.keys(parsed.body.terms), letters(parsed.body.text) or spelling.text
 
@@ -153,6 +173,15 @@ class _Clustering:
 
     def _whole_words(self, spelling: Spelling) -> Iterator[str]:
         yield " ".join(sorted(self._parsed[spelling].body.terms))
+
+    def _anagrams(self, spelling: Spelling) -> Iterator[str]:
+        """Yield the name with the inner letters of a long word sorted, unless that word is a known place."""
+        vocabulary, terms = self._vocabulary, self._parsed[spelling].body.terms
+        min_length = _MIN_MISSPELT_LENGTH + (len(set(terms) - vocabulary.common) == 1)
+        for position, term in enumerate(terms if len(terms) > 1 else ()):
+            if len(term) >= min_length and term not in vocabulary.common and not vocabulary.is_place(term):
+                anagram = term[0] + "".join(sorted(term[1:-1])) + term[-1]
+                yield " ".join(sorted((*terms[:position], anagram, *terms[position + 1 :])))
 
     def _slips(self, spelling: Spelling) -> Iterator[str]:
         """Yield the name with a letter of a long word left out, or two exchanged. Two places are never one word."""
