@@ -9,6 +9,7 @@ from string import digits
 
 from ontoextract.common.text import fold, letters
 from ontoextract.recognizers.scene import Arguments, Datum, Scene, Value
+from ontoextract.recognizers.signatures import Signature
 
 _TOKEN = re.compile(r"(?<![\w.])(?:[A-Z]@(?=[A-Z]\b))?[^\W_]+(?:[-+&][^\W_]+)*\+{0,2}(?!\w|@\w+\.|\.[a-z])")
 _TOKEN_WITH_MARKS = re.compile(
@@ -37,13 +38,32 @@ _MAX_PART_CHARACTERS = 5
 _LAST_YEAR_OF_THIS_CENTURY = 69
 
 
+@Signature(
+    "Short names, also with marks (`C++`, `*NIB`, `re:ink`). The value is the name without its year.",
+    required={
+        "except": "What is never an acronym.",
+        "prefix": "What may stand before one, such as a society's name. It is in the span, and not in the value.",
+    },
+    facets={"year": "The year that is attached to it or follows it."},
+    traits={
+        "withYear": "It has a year.",
+        "withNumber": "A number is attached to it or follows it.",
+        "afterNumber": "A number of two digits comes before it.",
+        "plainWord": "It is written like any capitalised word.",
+        "ordinaryWord": "The page also has it as a word in lower case.",
+        "mixedCase": "It is neither all capitals nor a capitalised word.",
+        "hyphenated": "It has a hyphen.",
+        "twoLetters": "It has only two characters.",
+        "longWord": "It is a word of more than eight letters.",
+        "twoWords": "It is a dated acronym with the word before it. The shorter form is offered too.",
+        "joint": "It is a dated acronym with another before it, joined by a slash.",
+        "usualForm": "It has two words, and the page keeps to that form.",
+        "fragment": "It is the second word of such a usual form.",
+        "namesPage": "It is the last part of the page's address.",
+        "namesSite": "It is within an earlier part of the page's address.",
+    },
+)
 def find_acronyms(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
-    """Yield each possible acronym, with the facet `year` if it has one.
-
-    What `except` finds is never an acronym. A `prefix`, such as a society's name, is included in the span but not in
-    the value. The traits `namesPage` and `namesSite` say whether it is the last part of the page's address, or is
-    within an earlier part.
-    """
     text = scene.page.text
     excepted = {
         offset: datum.end for datum in scene.find(arguments["except"]) for offset in range(datum.start, datum.end)

@@ -9,6 +9,7 @@ from urllib.parse import unquote, urlsplit
 from ontoextract.common.text import Span, fold, letters, words
 from ontoextract.page.model import Block, Page, Region, Role
 from ontoextract.recognizers.scene import Arguments, Datum, Scene
+from ontoextract.recognizers.signatures import Signature
 
 _MAX_HEADINGS = 8
 _MAX_CAPTION_LENGTH = 90
@@ -20,15 +21,21 @@ _TOKEN = re.compile(r"\w[\w'’&+-]*")
 _INDEX_OR_SUFFIX = re.compile(r"(?:/(?:index|default))?\.\w{2,5}$")
 
 
+@Signature(
+    "Each part of the page's title and first headings, and the text of each link to the page itself.",
+    optional={
+        "padding": "Words that are trimmed off a caption to give its value.",
+        "generic": "Words that name nothing in particular.",
+        "conjunction": "What stands between the items of a caption.",
+    },
+    traits={
+        "generic": "It has an item with only `generic` words, or nothing but those and padding.",
+        "inAddress": "The share of its words that the page's address repeats.",
+        "selfLink": "It is the text of a link to the page itself.",
+        "leading": "For a heading: 1 with no text before it, and 0 after 400 characters.",
+    },
+)
 def find_captions(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
-    """Yield each part of the page's title and of its first headings, and the text of each link to the page itself.
-
-    The arguments are `padding`, the words that are trimmed off a caption to give its value; `generic`, the words
-    that name nothing in particular; and `conjunction`, which stands between the items of a caption.
-
-    The trait `generic` marks a caption with an item that has only such words, `inAddress` tells how much of it the
-    page's address repeats, and `leading` how little text comes before a heading.
-    """
     page = scene.page
     address = _last_segment(page.url or "")
     for line, traits in _lines(page):

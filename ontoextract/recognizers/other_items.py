@@ -9,6 +9,7 @@ from ontoextract.common.text import WORD, Span, fold, words
 from ontoextract.page.model import Block, Page, Region, Role
 from ontoextract.recognizers.finders import Finders
 from ontoextract.recognizers.scene import Arguments, Datum, Scene
+from ontoextract.recognizers.signatures import Signature
 
 _OWN_NAME = re.compile(r"\w+\.name")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
@@ -16,12 +17,17 @@ _MIN_LETTERS = 3
 _MIN_SHARED = 0.5
 
 
+@Signature(
+    "The markup values of items whose name does not fit the page's title and main headings.",
+    optional={
+        "generic": "Words that do not count when names are compared.",
+        "part": "Words for a part of something. A name does not fit if it has one that the headings lack.",
+    },
+)
 def find_other_items(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
-    """Yield each markup value of an item whose name does not fit the page's title and main headings.
+    """A name fits if it has their acronym or half of its words from them, and no other year.
 
-    A name fits if it has their acronym or half of its words from them, apart from the `generic` words. It does not if
-    it has another year, or a `part` word that they lack. An item without a name fits, and so does any on a page
-    without a telling headline.
+    An item without a name fits, and so does any on a page without a telling headline.
     """
     page, finders = scene.page, Finders(scene, arguments)
     markup = sorted((block for block in page.blocks if block.role == Role.MARKUP), key=attrgetter("group"))

@@ -12,6 +12,7 @@ from ontoextract.common.text import Span, words
 from ontoextract.page.model import Page, Region, Role
 from ontoextract.rdf.namespaces import XSD
 from ontoextract.recognizers.scene import Arguments, Datum, Scene, Value
+from ontoextract.recognizers.signatures import Signature
 
 _SAFE_IN_IRI = "/:?#@!$&'()*+,;=%~"
 _ANCHOR = re.compile(r"#(?![/!]).*")
@@ -22,11 +23,15 @@ _HEADING_TAIL = re.compile(r"(?: ?\([^()]*\))? ?:?\Z")
 _EARLY_HEADINGS = 4
 
 
+@Signature(
+    "Links to the web, and addresses in embedded markup. The value is the address, an IRI.",
+    facets={
+        "text": "What the link shows.",
+        "page": "The address without the part that points into the page.",
+    },
+    traits={"spelledOut": "Its text is its address."},
+)
 def find_links(scene: Scene, _: Arguments) -> Iterator[Datum]:
-    """Yield each `http(s)` link, with the trait `spelledOut` if its text is the URL.
-
-    The facet `text` is what the link shows, and `page` its address without the part that points into the page.
-    """
     page = scene.page
     targets: list[tuple[Span, str]] = [(link, link.target) for link in page.links]
     targets += [(block, page[block]) for block in page.blocks if block.role == Role.MARKUP and " " not in page[block]]
@@ -42,8 +47,8 @@ def find_links(scene: Scene, _: Arguments) -> Iterator[Datum]:
         yield Datum(span.start, span.end, facets, {"spelledOut": is_spelled_out})
 
 
+@Signature("The headings of the body, without a closing colon or a closing remark in brackets.")
 def find_headings(scene: Scene, _: Arguments) -> Iterator[Datum]:
-    """Yield each heading of the body, without a closing colon or a closing remark in brackets."""
     page = scene.page
     for block in page.blocks:
         is_heading = block.role == Role.HEADING and block.region == Region.MAIN
@@ -51,11 +56,14 @@ def find_headings(scene: Scene, _: Arguments) -> Iterator[Datum]:
             yield Datum(block.start, block.start + len(text), {"value": text})
 
 
+@Signature(
+    "The links in the site's menu. The value is the link's text.",
+    traits={
+        "withinPage": "It leads to a part of this page.",
+        "namesPage": "Its text is this page's name.",
+    },
+)
 def find_menu_entries(scene: Scene, _: Arguments) -> Iterator[Datum]:
-    """Yield each link in a menu.
-
-    The trait `withinPage` marks a link to a part of this page, and `namesPage` one whose text is this page's name.
-    """
     page = scene.page
     entries = [link for link in page.links if page.block_at(link.start).region == Region.NAVIGATION]
     names = _page_names(page, {tuple(words(page[entry])) for entry in entries})
@@ -98,8 +106,11 @@ def find_selected(page: Page, css: str | None, xpath: str | None) -> Iterator[Da
             yield Datum(match.start(), match.end(), {"value": match[0]})
 
 
+@Signature(
+    "Each mention of the name that a crawl agent passed on as a hint. The other hints are its facets.",
+    has_open_facets=True,
+)
 def find_hinted_name(scene: Scene, _: Arguments) -> Iterator[Datum]:
-    """Yield each occurrence of the name that a crawl agent passed on as a hint. The other hints are facets."""
     page = scene.page
     hints = dict(page.hints)
     if name := words(hints.get("name", "")):
@@ -107,7 +118,7 @@ def find_hinted_name(scene: Scene, _: Arguments) -> Iterator[Datum]:
             yield Datum(match.start(), match.end(), {**hints, "value": page.text[match.start() : match.end()]})
 
 
+@Signature("The day on which a mail was sent, or the one that it forwards. It anchors dates without a year.")
 def find_day_sent(scene: Scene, _: Arguments) -> Iterator[Datum]:
-    """Yield the day on which a mail was sent, which anchors the dates in it that have no year."""
     if scene.page.written:
         yield Datum(0, 0, {"value": Literal(scene.page.written.isoformat(), datatype=XSD.date)})

@@ -9,6 +9,7 @@ from ontoextract.page.text.plain_text import LABELLED_LINE, starts_in_lower_case
 from ontoextract.rdf.namespaces import WORDS
 from ontoextract.recognizers.finders import Finders
 from ontoextract.recognizers.scene import Arguments, Datum, Scene
+from ontoextract.recognizers.signatures import Signature
 from ontoextract.recognizers.span_tools import drop_overlapping, include_closing_bracket, trim_span
 
 _MAX_WRAPPED_LINES = 4
@@ -22,11 +23,13 @@ _ROMAN = re.compile(r"\b(?=[IVXL])(?:XL|L?X{0,3})(?:IX|IV|V?I{0,3})\b(?![-/'’]
 _NUMERALS = {"I": 1, "V": 5, "X": 10, "L": 50}
 
 
+@Signature(
+    "The text after a label that opens a line or cell: `Label: text`, the next cell, or the line below.",
+    required={"label": "The labels."},
+    optional={"stop": "What ends the text before its line or cell does."},
+    traits={"below": "It is on the line below its label."},
+)
 def find_labelled_text(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
-    """Yield the text after each `label` that opens a line or cell, up to its end or the first `stop`.
-
-    This reads forms: "Label: text", two cells of a row, or a term and its definition.
-    """
     page, finders = scene.page, Finders(scene, arguments)
     for label in scene.find(arguments["label"]):
         gap = _AFTER_LABEL.match(page.text, label.end)
@@ -67,11 +70,15 @@ def _end_of_value(page: Page, start: int) -> int:
     return end
 
 
+@Signature(
+    "Neighbouring data joined into one, such as the words of a room's name.",
+    required={"part": "The data to join, where only a space is between them."},
+    optional={
+        "link": "What else may stand between two parts.",
+        "stop": "What is never in a run. A part that overlaps it is left out.",
+    },
+)
 def find_runs(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
-    """Yield each longest run of `part` data that are joined by a space or a `link`.
-
-    Turtle uses this to build a phrase from its words. A part that overlaps a `stop` is left out.
-    """
     text, finders = scene.page.text, Finders(scene, arguments)
     stops = scene.find(arguments["stop"]) if "stop" in arguments else ()
     runs: list[Span] = []
@@ -97,11 +104,15 @@ def _is_joining_gap(finders: Finders, gap: Span) -> bool:
     return not text[gap.start : links[0].start].strip(" ") and not text[links[0].end : gap.end].strip(" ")
 
 
+@Signature(
+    "Ordinal numbers such as 12th, XII or twelfth. The value is an integer.",
+    required={"words": 'A concept whose members mean numbers. Two in a row add up, as in "twenty-first".'},
+    traits={
+        "dotted": "It is a number with only a full stop after it.",
+        "roman": "It is a Roman numeral.",
+    },
+)
 def find_ordinals(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
-    """Yield each ordinal number in digits, Roman numerals or words.
-
-    `words` is a concept whose members mean numbers. Two in a row add up, as in "twenty-first".
-    """
     endings = "|".join(map(re.escape, sorted(scene.index.terms(WORDS.ordinalEnding), key=len, reverse=True)))
     in_digits = re.compile(
         rf"(?<![\w.,:/-])([1-9]\d?|1\d\d)(?:\.? ?(?:{endings})|[ao]|\.(?= ))(?:(?<=°)|(?!\w))", re.IGNORECASE

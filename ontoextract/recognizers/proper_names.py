@@ -11,6 +11,7 @@ from ontoextract.common.sentences import Abbreviations, sentence_end
 from ontoextract.common.text import Span
 from ontoextract.page.model import Block, Region, Role
 from ontoextract.recognizers.scene import Arguments, Datum, Scene
+from ontoextract.recognizers.signatures import Signature
 
 _WORD = re.compile(r"[^\W_]+(?:[-'’/+.][^\W_]+)*\+*|&")
 # These are searched in the gap between two words, where neither word can be seen.
@@ -31,6 +32,36 @@ _MAX_GAP_CHARACTERS = 100
 _MAX_BANNER_CHARACTERS = 150
 _OPENING_LINES = 14
 
+_NAME_ARGUMENTS = {
+    "stop": "What is never part of a name.",
+    "joiner": 'Words that occur only inside a name, such as "of".',
+    "lead": 'What is dropped from a name\'s start, such as "the" or "5th".',
+}
+_BREAKS = {
+    "Colon": "a colon, dash, question mark or quotation mark",
+    "Comma": "a comma",
+    "Mark": "an at sign or an exclamation mark",
+    "LowerCase": "a word in lower case",
+    "Line": "a line break that is none of the next three",
+    "LineAlike": "a line break between words in the same case",
+    "LineApart": "a line break between two paragraphs",
+    "LineAndJoiner": "a line break before a `joiner`",
+}
+_NAME_TRAITS = {
+    "numbered": 'A `lead` other than "the" was dropped from its start.',
+    "wordsBeforeHead": "How many words come before its head: 1 at three.",
+    "oneWord": "It has one word.",
+    "twoWords": "It has two words.",
+    "manyWords": "0 up to ten words, and 1 from eighteen.",
+    "lowerCaseStart": "It starts in lower case.",
+    "titled": "A colon or a line break follows its head, as before a subtitle.",
+    "joined": "A `joiner` follows its head closely.",
+    "severalLines": "It has a line break.",
+    "pastSecondLine": "It has two line breaks after its head.",
+    **{f"stopsAt{name}": f"It ends at {what}." for name, what in _BREAKS.items()},
+    **{f"past{name}": f"It runs on past {what}." for name, what in _BREAKS.items()},
+}
+
 
 @dataclass(unsafe_hash=True, slots=True)
 class _Word(Span):
@@ -39,11 +70,20 @@ class _Word(Span):
     is_capitalised: bool
 
 
+@Signature(
+    "Proper names around a head word. Each possible start and end gives a datum.",
+    required={
+        "head": 'The words around which names are built, such as "Institute".',
+        **_NAME_ARGUMENTS,
+    },
+    traits={
+        **_NAME_TRAITS,
+        "fromLineAbove": "It starts on the line above its head.",
+        "cutBefore": "It could start earlier, before a `joiner` or a line break.",
+        "aroundAcronym": "An acronym in brackets stands before its head, and is left out of the value.",
+    },
+)
 def find_names(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
-    """Yield the possible names around each `head` word, such as "Institute".
-
-    A `stop` is never part of a name, a `joiner` only occurs inside one, and a `lead` is dropped from its start.
-    """
     expander = _NameExpander(scene, arguments)
     for head in scene.find(arguments["head"]):
         if not expander.is_stop(head):
@@ -52,8 +92,15 @@ def find_names(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
             yield from expander.names_around_acronym(head)
 
 
+@Signature(
+    "Proper names in the title and on the first lines. The first word serves as the head.",
+    required=_NAME_ARGUMENTS,
+    traits={
+        **_NAME_TRAITS,
+        "startsLine": "It starts its line.",
+    },
+)
 def find_headlines(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
-    """Yield the possible names in the title and on the first lines, where they need no head word."""
     expander = _NameExpander(scene, arguments)
     lines = [block for block in scene.page.blocks if block.region == Region.MAIN and block.role != Role.HEADER]
     for block in lines[:_OPENING_LINES]:

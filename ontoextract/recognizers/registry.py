@@ -1,4 +1,7 @@
-"""The functions that Turtle can call with `ex:function`, built in or from plugins, and what each one outputs."""
+"""The functions that Turtle can call with `ex:function`, built in or from plugins.
+
+To add one, put a `Signature` above it and list it here.
+"""
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
@@ -26,6 +29,7 @@ from ontoextract.recognizers.phrases import find_labelled_text, find_ordinals, f
 from ontoextract.recognizers.places import find_places
 from ontoextract.recognizers.proper_names import find_headlines, find_names
 from ontoextract.recognizers.scene import Completer, Recognizer
+from ontoextract.recognizers.signatures import signature_of
 
 Function = TypeVar("Function")
 
@@ -72,69 +76,6 @@ class FunctionRegistry(Mapping[str, Function]):
             raise KnowledgeError(f"the function '{name}' cannot be loaded from {entry.value}: {error!r}") from error
 
 
-class Outputs(NamedTuple):
-    """The facets and traits that a function can output. `domain check` uses them to detect misspellings."""
-
-    facets: frozenset[str]
-    """Apart from `value`, which every function outputs."""
-    traits: frozenset[str]
-
-
-def _outputs(facets: str = "", traits: str = "") -> Outputs:
-    return Outputs(frozenset(facets.split()), frozenset(traits.split()))
-
-
-_NAME_TRAITS = """numbered wordsBeforeHead severalLines oneWord twoWords manyWords lowerCaseStart titled joined
-    pastSecondLine """ + " ".join(
-    f"stopsAt{cut} past{cut}"
-    for cut in ("Colon", "Comma", "Mark", "LowerCase", "Line", "LineAlike", "LineApart", "LineAndJoiner")
-)
-_LIST_TRAITS = "single few many long numbers foreign links strongSeparator wordy colon"
-
-# `hintedName` is left out, because the domain chooses its facets.
-DECLARED_OUTPUTS = {
-    "acronyms": _outputs(
-        "year",
-        """withYear withNumber afterNumber plainWord ordinaryWord mixedCase hyphenated twoLetters longWord joint
-        twoWords usualForm fragment namesPage namesSite""",
-    ),
-    "captions": _outputs(traits="generic inAddress selfLink leading"),
-    "dates": _outputs(
-        "firstDay lastDay year opens approximate replaces offset instant timeInferred time zone",
-        """range long yearless numeric vague monthOnly struck revised advanced withdrawn counted timed weekday
-        opensLine newestFirst""",
-    ),
-    "dayRuns": _outputs(traits="opensRun closesRun"),
-    "daySent": _outputs(),
-    "daytimes": _outputs("end zone", "range bare vague"),
-    "entries": _outputs(traits="below"),
-    "enumeration": _outputs(traits=f"{_LIST_TRAITS} direct"),
-    "headings": _outputs(),
-    "headlines": _outputs(traits=f"{_NAME_TRAITS} startsLine"),
-    "links": _outputs("page", "spelledOut"),
-    "lists": _outputs(
-        traits=f"""{_LIST_TRAITS} cued cuedEarlier hinted invited foreignLeadIn underCue caption dangling distant
-        grouped runningText bullets cells bareLines cards"""
-    ),
-    "menuEntries": _outputs(traits="withinPage namesPage"),
-    "names": _outputs(traits=f"{_NAME_TRAITS} fromLineAbove cutBefore aroundAcronym"),
-    "ordinals": _outputs(traits="dotted roman"),
-    "people": _outputs(
-        "role roles affiliation country",
-        "affiliated atBody titled inCompany captioned labelled nested following introduced inSentence signed",
-    ),
-    "personNames": _outputs(
-        traits="titled givenName initial surnameOnly long ordinaryWords surnameAgain cutBefore cutAfter"
-    ),
-    "otherItems": _outputs(),
-    "places": _outputs(
-        "city country geonames", "city unlisted large countryStated regionStated inOrganisation commonWord landmark"
-    ),
-    "runs": _outputs(),
-    "times": _outputs("end zone"),
-}
-
-
 _BUILT_IN: dict[str, Recognizer] = {
     "acronyms": find_acronyms,
     "captions": find_captions,
@@ -158,6 +99,28 @@ _BUILT_IN: dict[str, Recognizer] = {
     "runs": find_runs,
     "times": find_times,
 }
+_BUILT_IN_COMPLETERS: dict[str, Completer] = {"enumeration": complete_enumeration}
 
 RECOGNIZERS = FunctionRegistry("ontoextract.recognizers", _BUILT_IN)
-COMPLETERS = FunctionRegistry[Completer]("ontoextract.completers", {"enumeration": complete_enumeration})
+COMPLETERS = FunctionRegistry("ontoextract.completers", _BUILT_IN_COMPLETERS)
+
+SIGNATURES = {
+    name: signature
+    for name, function in (_BUILT_IN | _BUILT_IN_COMPLETERS).items()
+    if (signature := signature_of(function))
+}
+"""What the built-in functions declare."""
+
+
+class Outputs(NamedTuple):
+    """The names of the facets and traits that some data can have."""
+
+    facets: frozenset[str]
+    traits: frozenset[str]
+
+
+DECLARED_OUTPUTS = {
+    name: Outputs(frozenset(signature.facets), frozenset(signature.traits))
+    for name, signature in SIGNATURES.items()
+    if not signature.has_open_facets
+}

@@ -21,6 +21,7 @@ from ontoextract.recognizers.dates.distant_times import apply_distant_times
 from ontoextract.recognizers.dates.times_of_day import attach_adjacent_times, read_times
 from ontoextract.recognizers.dates.zone_caveats import zone_caveats
 from ontoextract.recognizers.scene import Arguments, Datum, Scene, Side, Value
+from ontoextract.recognizers.signatures import Signature
 from ontoextract.recognizers.span_tools import drop_overlapping
 
 _FIRST_MORNING_HOUR = 8
@@ -32,17 +33,55 @@ _LONG_RANGE_DAYS = 14
 _MAX_WEEKDAY_DISTANCE_DAYS = 400
 _MIN_YEAR = 1000
 
+_TIME_FACETS = {"end": "The end of a range such as `3-5pm`, as `HH:MM`.", "zone": "The time zone, as written."}
+
 _Facets = dict[str, Value | tuple[Value, ...]]
 
 
+@Signature(
+    "Dates, ranges of days, and chains of revised dates. The value is the last day, an `xsd:date`.",
+    optional={
+        "general": 'Words that announce a time or zone for many dates, such as "all dates are".',
+        "heading": "Words of a line whose time or zone holds for the dates below it.",
+        "label": "Words that say what a date is for.",
+        "subject": "Those words of a label that tell it from other labels.",
+        "due": "Those that say that something is due.",
+        "singleDay": "Those that name what else cannot last for days.",
+        "unrelated": 'Words that show a sentence\'s time to be for something else, such as "sessions start".',
+        "related": "Words that overrule `unrelated` in their sentence.",
+    },
+    facets={
+        "firstDay": "The first day, an `xsd:date`.",
+        "lastDay": "The last day, an `xsd:date`.",
+        "opens": "The first day, of a range only.",
+        "year": "The year of the first day.",
+        "approximate": "True for a vague date.",
+        "replaces": "The last day of each date that this one revises.",
+        "time": "The time of day, an `xsd:time`.",
+        "zone": "The time zone, as written.",
+        "offset": "The zone's offset on the last day, where a zone is stated.",
+        "instant": "The last day with its time and offset, an `xsd:dateTime`, where a zone is stated.",
+        "timeInferred": "True where a zone has no hour. The instant is then at 23:59:59.",
+    },
+    traits={
+        "range": "It is a range of days.",
+        "long": "It is a range of over 14 days.",
+        "yearless": "The page leaves out its year.",
+        "numeric": "It is written in figures alone.",
+        "vague": 'It names no exact day, as "early May" does.',
+        "monthOnly": "It is a whole month.",
+        "struck": "The date in force is struck out.",
+        "revised": "It replaces another date.",
+        "advanced": "It replaces a later date.",
+        "withdrawn": 'It is struck out, and replaced by a placeholder such as "TBA".',
+        "counted": 'It is counted from another date, as "two weeks later" is.',
+        "timed": "It has a time or a zone.",
+        "weekday": "Its weekday is written.",
+        "opensLine": "It opens its line.",
+        "newestFirst": "It opens one of several lines that go back in time, as news does.",
+    },
+)
 def find_dates(scene: Scene, arguments: Arguments) -> list[Datum]:
-    """Return each date, range or chain of revised dates.
-
-    The arguments `general` and `heading` find the words that announce a default time or zone for many dates,
-    and `label` those that say what a date is for. Of these, `subject` tell one label from another, `due` say that
-    something is due, and `singleDay` name what else cannot last for days.
-    `unrelated` finds the words that show a time to be for something else, unless `related` finds any beside them.
-    """
     tokens = DateTokens(scene)
     dates = read_dates(tokens)
     unattached = attach_adjacent_times(tokens, dates, read_times(tokens, dates))
@@ -54,8 +93,11 @@ def find_dates(scene: Scene, arguments: Arguments) -> list[Datum]:
     return [_date_datum(expression) for expression in apply_durations(labels, dates)]
 
 
+@Signature(
+    "Times of day, and ranges of them. The value is the start, as `HH:MM`.",
+    facets=_TIME_FACETS,
+)
 def find_times(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
-    """Yield each time of day or range of times."""
     tokens = DateTokens(scene)
     for clock in read_times(tokens, read_dates(tokens)):
         if clock.time is not None:
@@ -67,11 +109,17 @@ def find_times(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
             yield Datum(clock.start, clock.end, facets)
 
 
+@Signature(
+    "Times of things that happen by day, as `HH:MM`: a bare `3:30` is 15:30, and `noon to 1` ends at 13:00.",
+    facets=_TIME_FACETS,
+    traits={
+        "range": "It has an end.",
+        "bare": 'It has no leading zero, and no mark such as "p.m.".',
+        "vague": "It could be a plain number.",
+    },
+)
 def find_daytimes(scene: Scene, _: Arguments) -> Iterator[Datum]:
-    """Yield each time or range of times of something that happens by day.
-
-    An hour before eight, with neither "a.m." nor a leading zero, is taken to be in the afternoon.
-    """
+    """An hour before eight, with neither "a.m." nor a leading zero, is taken to be in the afternoon."""
     tokens = DateTokens(scene)
     marked = {token.end for token in tokens.items if token.is_marked}
     for begins, clock in _time_ranges(tokens):

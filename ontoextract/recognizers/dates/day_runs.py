@@ -5,16 +5,22 @@ from dataclasses import replace
 from datetime import date
 
 from ontoextract.recognizers.scene import Arguments, Datum, Scene
+from ontoextract.recognizers.signatures import Signature
 
 _ANY_MIDYEAR = date(2002, 7, 1)
 
 
+@Signature(
+    "The dates whose day before or day after the page names too.",
+    required={"days": "The dates to look among."},
+    traits={
+        "opensRun": "It is the first day of a run.",
+        "closesRun": "It is the last day of a run.",
+    },
+    passes_on="days",
+)
 def find_day_runs(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
-    """Yield each date of the argument `days` whose day before or day after is among them too.
-
-    The traits `opensRun` and `closesRun` mark the first and the last day of a run. Years are ignored, since a page
-    often gives them for only some of its days.
-    """
+    """Years are ignored, since a page often gives them for only some of its days."""
     numbered = [(datum, number) for datum in scene.find(arguments["days"]) if (number := _day_of_year(datum))]
     numbers = {number for _, number in numbered}
     for datum, number in numbered:

@@ -7,9 +7,10 @@ from ontoextract.common.sentences import sentence_end
 from ontoextract.common.text import Span
 from ontoextract.page.model import Block, Region, Role
 from ontoextract.recognizers.finders import Finders
-from ontoextract.recognizers.lists.list_items import list_datum
+from ontoextract.recognizers.lists.list_items import ITEM_ARGUMENTS, ITEM_TRAITS, list_datum
 from ontoextract.recognizers.lists.list_layouts import MAX_CAPTION_CHARACTERS, ListReader
 from ontoextract.recognizers.scene import Arguments, Datum, Scene
+from ontoextract.recognizers.signatures import Signature
 from ontoextract.recognizers.span_tools import length, split_outside_brackets
 
 _MAX_LEAD_IN_CHARACTERS = 320
@@ -34,15 +35,46 @@ _STRONG_SEPARATORS = (
     re.compile(";"),
     re.compile(r"\s[-–]\s"),
 )
+_SERIES_TRAITS = {
+    "strongSeparator": "It is running text, split at semicolons, bullets, dashes or numbers.",
+    "wordy": "In running text that is split at commas, the share of items with over nine words.",
+}
 
 
+@Signature(
+    "The list below a lead-in that mentions `cue`, `hint` or `invitation`. Each item is a value.",
+    optional={
+        "cue": "Words that name what is listed.",
+        "hint": "Words that introduce such a list, but other lists too.",
+        "invitation": "Words that ask for what follows.",
+        "foreignLeadIn": "Words that introduce a list of something else.",
+        "preposition": "Words that end a lead-in whose sentence the items complete.",
+        "clause": "Words that show a line to be a sentence, and no item or caption.",
+        "section": "Words that head a section of their own, at which a list ends.",
+        **ITEM_ARGUMENTS,
+    },
+    traits={
+        **ITEM_TRAITS,
+        **_SERIES_TRAITS,
+        "cued": "The lead-in's last sentence has a `cue`.",
+        "cuedEarlier": "The sentence before that has a `cue`.",
+        "hinted": "The lead-in's last sentence has a `hint`.",
+        "invited": "The lead-in has an `invitation`.",
+        "foreignLeadIn": "The lead-in's last sentence has a `foreignLeadIn`.",
+        "underCue": "The heading above has a `cue`.",
+        "caption": "The lead-in is short, and has no full stop at its end.",
+        "colon": "The lead-in ends with a colon.",
+        "dangling": "The lead-in ends with a `preposition`.",
+        "distant": "Other lines stand between the lead-in and the list.",
+        "grouped": "It is made of several lists, each under its own caption.",
+        "bullets": "Its items are bulleted or numbered.",
+        "cells": "Its items are the cells of a table.",
+        "bareLines": "Its items are lines without bullets.",
+        "cards": "Its items are captions, such as headings with a text below each.",
+        "runningText": "Its items are a series on one line.",
+    },
+)
 def find_lists(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
-    """Yield each list whose lead-in mentions the `cue`, or the weaker `hint` or `invitation`.
-
-    The traits describe its layout, its items and its lead-in. `cued`, `hinted`, `invited` and `foreignLeadIn` mark the
-    concepts in the lead-in's last sentence, `cuedEarlier` a cue in the sentence before, and `underCue` a cue in the
-    heading.
-    """
     finders = Finders(scene, arguments)
     page, reader = scene.page, ListReader(finders)
     whole = Span(0, len(page.text))
@@ -134,11 +166,21 @@ def _distant_list_traits(finders: Finders, block: Block) -> dict[str, float]:
     return {"distant": 1, "foreignLeadIn": traits["foreignLeadIn"] and not traits["cued"]}
 
 
+@Signature(
+    "The series that follows the context in its sentence, after a colon or an `opener`. Each item is a value.",
+    optional={
+        "opener": 'Words that lead from the context to the first item, such as "include".',
+        "cue": "Words that name what is listed. A sentence with more than five is skipped.",
+        **ITEM_ARGUMENTS,
+    },
+    traits={
+        **ITEM_TRAITS,
+        **_SERIES_TRAITS,
+        "colon": "It follows a colon.",
+        "direct": "An `opener` follows the context closely.",
+    },
+)
 def complete_enumeration(scene: Scene, arguments: Arguments, cue: Span) -> Iterator[Datum]:
-    """Yield the enumeration that follows the colon, or else the `opener`, after the cue.
-
-    Besides the traits of any list, it has `colon`, `direct` (the opener is near), `strongSeparator` and `wordy`.
-    """
     finders, text = Finders(scene, arguments), scene.page.text
     end = min(scene.page.block_at(cue.start).end, cue.end + _MAX_ENUMERATION_CHARACTERS)
     stop = _ENUMERATION_END.search(text, cue.end, end)

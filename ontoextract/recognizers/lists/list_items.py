@@ -29,6 +29,22 @@ _NUMERAL = re.compile(r"(?:[ivx]{1,4}|[IVX]{1,4}|[^\W\d]+ (?:0\d|[1-9]|[IVX]{1,4
 _NUMBER = re.compile(r"(?<![\w.-])\d+(?![\w.-]{0,3}[^\W\d]|\.\d)")
 _DESCRIPTION = re.compile(r" [A-ZÀ-Þ]")
 
+ITEM_ARGUMENTS = {
+    "conjunction": "What joins the last two of a series.",
+    "filler": "A whole item that only says that there is more. It is left out.",
+    "openEnd": "What starts such an item.",
+    "foreign": "Words that are frequent in other lists, and rare in the items that are wanted.",
+}
+ITEM_TRAITS = {
+    "single": "It has one item.",
+    "few": "It has at most three items.",
+    "many": "How many items it has: 1 at eight.",
+    "long": "The share of its items that have over 220 characters.",
+    "numbers": "The share of its items that have a number.",
+    "foreign": "The share of its items that have a `foreign` word.",
+    "links": "The share of its text that is linked.",
+}
+
 
 def has_words(text: str) -> bool:
     """Return whether the text has real words, unlike an icon, a number or a label such as "Part 2"."""

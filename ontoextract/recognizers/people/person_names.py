@@ -12,6 +12,7 @@ from ontoextract.common.text import Span, fold
 from ontoextract.recognizers.finders import Finders
 from ontoextract.recognizers.places.gazetteer import GazetteerEntry, gazetteer, place_key
 from ontoextract.recognizers.scene import Arguments, Datum, Scene
+from ontoextract.recognizers.signatures import Signature
 from ontoextract.recognizers.span_tools import drop_overlapping, length, starting_in, trim_span
 
 _MAX_NAME_CHARACTERS = 60
@@ -36,6 +37,14 @@ _WORD = re.compile(
 )
 _AFTER_SHORT_FORM = re.compile(r"\. ?")
 _BETWEEN_WORDS = re.compile(r' ["“]?|["”] ')
+
+NAME_ARGUMENTS = {
+    "title": 'A concept of single words that stand beside a name and are no part of it, such as "Dr".',
+    "particle": 'A concept of single words in lower case inside a name, such as "van".',
+    "notName": "What shows that capitalised words are no person's name.",
+    "wordEnding": "A concept whose terms are endings of ordinary words, which names lack.",
+    "country": "Names of countries, besides the gazetteer's.",
+}
 
 
 class NameMatcher:
@@ -162,12 +171,26 @@ class NameMatcher:
         return None
 
 
+@Signature(
+    "People's names anywhere, in prose too. A title is in the span, and not in the value.",
+    optional={
+        **NAME_ARGUMENTS,
+        "givenName": "A concept whose terms are given names.",
+    },
+    traits={
+        "titled": "A `title` comes before it.",
+        "givenName": "It starts with a `givenName`.",
+        "initial": "It has an initial.",
+        "surnameOnly": "It is one word, after a title.",
+        "long": "It has more than two full words.",
+        "ordinaryWords": "The share of its words that the page also has in lower case.",
+        "surnameAgain": "Its last word occurs again on the page.",
+        "cutBefore": "Other capitalised words come right before it.",
+        "cutAfter": "Other capitalised words come right after it.",
+    },
+)
 def find_person_names(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
-    """Yield each possible name in the page, in prose too, with traits for how likely it is one.
-
-    Names are runs of capitalised words, split at each `title` and `notName`. A title is in the datum's span, but not
-    in its value.
-    """
+    """Names are runs of capitalised words, split at each `title` and `notName`."""
     return _NameFinder(scene, arguments).find()
 
 

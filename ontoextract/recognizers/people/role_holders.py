@@ -12,6 +12,7 @@ from ontoextract.common.text import Span
 from ontoextract.page.model import Block, Role
 from ontoextract.recognizers.finders import Finders
 from ontoextract.recognizers.people.affiliations import AffiliationFinder
+from ontoextract.recognizers.people.people_signature import PEOPLE
 from ontoextract.recognizers.people.person_lines import LinePiece, PersonEntry, PersonLine, PersonLines, PieceKind
 from ontoextract.recognizers.people.person_names import NameMatcher
 from ontoextract.recognizers.people.rosters import RoleRoster, RosterFinder, names_one_holder
@@ -211,15 +212,9 @@ def _cells(pieces: list[LinePiece]) -> list[list[LinePiece]]:
     return cells
 
 
+@PEOPLE
 def find_people(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
-    """Yield each person who has a `role`, with the facets `value`, `role`, `affiliation` and its `country`.
-
-    The facet `roles` has the role, followed by the captions of the committees in which it is held.
-
-    One trait says how the role is given: `captioned` above the names, `labelled` before them, `signed` after a name,
-    `inSentence`, `introduced` by a sentence, or by an earlier caption with another caption `nested` in it or
-    `following` it. The other traits are `affiliated`, `atBody`, `titled` and `inCompany`.
-    """
+    """Yield each person of each roster."""
     finders = Finders(scene, arguments)
     names = NameMatcher(finders)
     cards = _CardReader(finders, names)

@@ -18,6 +18,7 @@ from ontoextract.recognizers.places.place_details import geonames_iri
 from ontoextract.recognizers.places.place_expressions import PlaceExpression, PlaceParser
 from ontoextract.recognizers.places.place_names import NameContext
 from ontoextract.recognizers.scene import Arguments, Datum, Scene, Value
+from ontoextract.recognizers.signatures import Signature
 
 _WORD_AND_COMMA = re.compile(r" \w+, ")
 _ENDS_IN_INITIAL = re.compile(r"\.[A-Z]\Z")
@@ -27,8 +28,25 @@ _MAX_ACRONYM_LETTERS = 4
 _AMBIGUOUS = "ambiguous-place"
 
 
+@Signature(
+    "Towns, regions and countries. The value is the town, or else the country's code.",
+    facets={
+        "city": "The town as the page spells it, but not in all capitals. A well-known island counts as a town.",
+        "country": "The ISO 3166-1 alpha-2 code, also from a town or region alone.",
+        "geonames": "The town's IRI, where it is listed.",
+    },
+    traits={
+        "city": "A town is written.",
+        "regionStated": "A region is written.",
+        "countryStated": "A country is written.",
+        "large": "0 at a thousand inhabitants and 1 at ten million, on a logarithmic scale.",
+        "unlisted": "It is an unknown name before a region or country, which may be a person's or a firm's.",
+        "inOrganisation": "It is part of an organisation's name: `University of Glasgow`.",
+        "commonWord": "It is also an ordinary word, or part of a longer name.",
+        "landmark": "It only says where another place lies: `Frascati, Italy (near Rome)`.",
+    },
+)
 def find_places(scene: Scene, arguments: Arguments) -> list[Datum]:
-    """Return one datum for each expression that names a place."""
     context = NameContext(scene)
     expressions = join_landmarks(scene, context, list(PlaceParser(scene, gazetteer(scene.languages), context)))
     resolver = _PlaceResolver(scene, context, expressions)
