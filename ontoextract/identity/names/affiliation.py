@@ -217,7 +217,8 @@ def _completed(vocabulary: Vocabulary, pieces: tuple[Piece, ...], position: int)
     is_system = vocabulary.key(body.terms) in vocabulary.systems
     if not is_system and not vocabulary.is_common(body.terms):
         return body
-    for following in pieces[position + 1 : position + 2]:
+    own_initials = initials_of(vocabulary, body.text)
+    for following in [piece for piece in pieces[position + 1 :] if letters(piece.text) != own_initials][:1]:
         is_place = following.rank == Rank.ADDRESS and not (is_system and vocabulary.place(following.text).country)
         if is_place or (following.rank == Rank.PLAIN and (body.is_initials or not following.is_initials)):
             return joined(vocabulary, body, following)

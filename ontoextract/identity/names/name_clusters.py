@@ -7,16 +7,23 @@ several organisations joins none of them.
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 from ontoextract.common.text import letters
-from ontoextract.identity.names.affiliation import Affiliation, Rank, initials_of, parse_affiliation, without_last_place
+from ontoextract.identity.names import loose_keys
+from ontoextract.identity.names.affiliation import (
+    Affiliation,
+    Piece,
+    Rank,
+    initials_of,
+    parse_affiliation,
+    without_last_place,
+)
 from ontoextract.identity.names.register_matching import Candidate, Match, is_same_country
-from ontoextract.identity.names.vocabulary import Vocabulary, deletions
+from ontoextract.identity.names.vocabulary import Vocabulary
 
 _MIN_INITIALS = 3
-_MIN_MISSPELT_LENGTH = 7
-"""Of a name's only distinctive word. Beside another such word, one letter less will do."""
 
 
 class Spelling(NamedTuple):
@@ -48,6 +55,7 @@ def cluster_spellings(vocabulary: Vocabulary, spellings: Iterable[Spelling]) -> 
 
 
 _Keys = Callable[[Spelling], Iterable[str]]
+_NameKeys = Callable[[Vocabulary, Piece], Iterable[str]]
 
 
 class _Clustering:
@@ -62,20 +70,39 @@ class _Clustering:
             self._cluster[spelling] = NameCluster([spelling], country, record)
 
     def clusters(self) -> list[NameCluster]:
+        self._clear_countries_of_branches()
         self._join(self._identifier, self._identifier)
         self._join(self._name_in_country, self._name_in_country)
         self._join(self._name, self._name)
-        self._join(self._anagrams, self._anagrams)
-        self._join(self._slips, self._whole_words)
+        self._join_loosely(loose_keys.anagrams)
+        self._join_loosely(loose_keys.slips, loose_keys.whole_words)
+        self._join_loosely(loose_keys.blanked_letters)
+        self._join_loosely(loose_keys.with_written_initials, loose_keys.partly_abbreviated)
         self._join(self._bare_initials, self._stated_initials)
         self._join(self._possible_identifiers, self._identifier)
         self._join(self._bare_initials, self._computed_initials)
         self._join_town_names()
         self._join(self._completions, self._name)
+        self._join_loosely(loose_keys.brand)
+        self._join_loosely(loose_keys.words_in_order, loose_keys.without_common_ending)
+        self._join(self._inner_names, self._name)
         clusters = list(dict.fromkeys(self._cluster.values()))
         for cluster in clusters:
             cluster.name = cluster.record.name if cluster.record and cluster.record.name else self._best_name(cluster)
         return clusters
+
+    def _clear_countries_of_branches(self) -> None:
+        """Take the country from a company that is given in several. Only initials are often namesakes."""
+        branches: dict[str, list[NameCluster]] = defaultdict(list)
+        for spelling, cluster in self._cluster.items():
+            body = self._parsed[spelling].body
+            if not cluster.record and not body.text.split(" ")[0].isupper():
+                for key in loose_keys.brand(self._vocabulary, body):
+                    branches[key].append(cluster)
+        for clusters in branches.values():
+            if len({cluster.country for cluster in clusters} - {""}) > 1:
+                for cluster in clusters:
+                    cluster.country = ""
 
     def _join(self, asks: _Keys, offers: _Keys) -> None:
         """Join each cluster to those that offer a key that it asks for, unless those cannot all be one."""
@@ -94,6 +121,15 @@ class _Clustering:
             pairs += [(cluster.spellings[0], other.spellings[0]) for other in others]
         for one, other in pairs:
             self._union(self._cluster[one], self._cluster[other])
+
+    def _join_loosely(self, asks: _NameKeys, offers: _NameKeys | None = None) -> None:
+        asking = self._of_spelling(asks)
+        self._join(asking, self._of_spelling(offers) if offers else asking)
+
+    def _of_spelling(self, keys: _NameKeys) -> _Keys:
+        """Return the keys as a function of a spelling. Many spellings have one name, so each is computed once."""
+        of_name = cache(lambda name: list(keys(self._vocabulary, name)))
+        return lambda spelling: of_name(self._parsed[spelling].body)
 
     def _join_town_names(self) -> None:
         """Join a name to the same name with a town, unless it stands before several towns. Initials have campuses."""
@@ -167,33 +203,12 @@ class _Clustering:
             return []
         return [vocabulary.key((*body.terms, word)) for word in sorted(vocabulary.top | vocabulary.bodies)]
 
+    def _inner_names(self, spelling: Spelling) -> Iterable[str]:
+        return loose_keys.inner_names(self._vocabulary, self._parsed[spelling].body)
+
     def _is_large_place(self, text: str) -> bool:
         place = self._vocabulary.place(text)
         return bool(place.country or place.regions or any(town.zone for town in place.towns))
-
-    def _whole_words(self, spelling: Spelling) -> Iterator[str]:
-        yield " ".join(sorted(self._parsed[spelling].body.terms))
-
-    def _anagrams(self, spelling: Spelling) -> Iterator[str]:
-        """Yield the name with the inner letters of a long word sorted, unless that word is a known place."""
-        vocabulary, terms = self._vocabulary, self._parsed[spelling].body.terms
-        min_length = _MIN_MISSPELT_LENGTH + (len(set(terms) - vocabulary.common) == 1)
-        for position, term in enumerate(terms if len(terms) > 1 else ()):
-            if len(term) >= min_length and term not in vocabulary.common and not vocabulary.is_place(term):
-                anagram = term[0] + "".join(sorted(term[1:-1])) + term[-1]
-                yield " ".join(sorted((*terms[:position], anagram, *terms[position + 1 :])))
-
-    def _slips(self, spelling: Spelling) -> Iterator[str]:
-        """Yield the name with a letter of a long word left out, or two exchanged. Two places are never one word."""
-        terms, is_place = self._parsed[spelling].body.terms, self._vocabulary.is_place
-        min_length = _MIN_MISSPELT_LENGTH - (len(set(terms) - self._vocabulary.common) > 1)
-        for position, term in enumerate(terms if len(terms) > 1 else ()):
-            if len(term) >= min_length and term not in self._vocabulary.common:
-                exchanged = (term[:at] + term[at + 1] + term[at] + term[at + 2 :] for at in range(1, len(term) - 1))
-                is_known = is_place(term)
-                for slip in (*deletions(term)[1:], *exchanged):
-                    if len(slip) >= min_length and not (is_known and is_place(slip)):
-                        yield " ".join(sorted((*terms[:position], slip, *terms[position + 1 :])))
 
     def _is_only_initials(self, spelling: Spelling) -> bool:
         """Return whether its cluster has only short forms, and no register knows it."""
@@ -214,15 +229,31 @@ class _Clustering:
 
     def _computed_initials(self, spelling: Spelling) -> list[str]:
         body = self._parsed[spelling].body
-        initials = initials_of(self._vocabulary, body.text)
-        return [initials] if body.rank != Rank.ADDRESS and len(initials) >= _MIN_INITIALS else []
+        capitals = letters("".join(word[0] for word in body.text.split() if word[0].isupper()))  # "Los" is an article.
+        forms = dict.fromkeys((initials_of(self._vocabulary, body.text), capitals))
+        return [initials for initials in forms if body.rank != Rank.ADDRESS and len(initials) >= _MIN_INITIALS]
 
     def _best_name(self, cluster: NameCluster) -> str:
         """Return the name that is written out in full, and most often."""
         counts = Counter(self._parsed[spelling].body.text for spelling in cluster.spellings)
 
+        names = {key for spelling in cluster.spellings for key in self._name(spelling)}
+        padded = {self._parsed[one].body.text for one in cluster.spellings if names & set(self._inner_names(one))}
+        branches = {
+            body.text
+            for body in (self._parsed[spelling].body for spelling in cluster.spellings)
+            if body.terms[-1] in self._vocabulary.common and names & set(loose_keys.brand(self._vocabulary, body))
+        }
+
         def merit(name: str) -> tuple[object, ...]:
             is_clean = "." not in name and not name.isupper() and not self._vocabulary.is_misspelt(name)
-            return " " in name, is_clean, counts[name], len(name), name
+            return (
+                " " in name and name not in branches,
+                name not in padded or counts[name] > 1,
+                is_clean,
+                counts[name],
+                len(name),
+                name,
+            )
 
         return max(counts, key=merit)
