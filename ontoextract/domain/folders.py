@@ -9,13 +9,15 @@ from urllib.parse import unquote, urlsplit
 from pyoxigraph import NamedNode
 
 from ontoextract.errors import KnowledgeError
-from ontoextract.rdf.namespaces import EX, OWL, RDF
+from ontoextract.rdf.namespaces import DATA, EX, OWL, RDF
 from ontoextract.rdf.turtle import Term, Triples, may_mention
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries the shipped domains inside the package; a checkout keeps them beside it.
 SHIPPED = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parent
 CORE = SHIPPED / "ontologies" / "core"
+LIBRARY = CORE / "data.ttl"
+"""The ready-made data extractors. Their words are in the folder of the same name."""
 RECORD_TERMS = SHIPPED / "shapes" / "record.ttl"
 DEFAULT_DOMAIN = "science"
 OUR_ADDRESS = "https://w3id.org/ontoextract/"
@@ -53,11 +55,14 @@ class DomainFolders:
         return OUR_ADDRESS + self.name if self.reference == self.name else Path(self.reference).as_uri()
 
     def read_ontologies(self) -> Triples:
-        """Return the statements of the core and the lineage, and the definitions that they take from reused domains."""
-        own = Triples(find_files([CORE, *(domain.ontologies for domain in self.lineage)]))
-        if not self.reused:
-            return own
-        return _add_reused(own, Triples(find_files(domain.ontologies for domain in self.reused)))
+        """Return the statements of the core and the lineage, and what they name in the library or reused domains."""
+        library = [LIBRARY, *find_files([LIBRARY.with_suffix("")])]
+        lineage = find_files(domain.ontologies for domain in self.lineage)
+        reusable = find_files(domain.ontologies for domain in self.reused)
+        if any(may_mention(path, str(DATA)) for path in (*lineage, *reusable)):
+            reusable = library + reusable
+        own = Triples([*(path for path in find_files([CORE]) if path not in library), *lineage])
+        return _add_reused(own, Triples(reusable)) if reusable else own
 
     def ontology_files(self) -> list[Path]:
         """Return the core's Turtle files, then those of the domains that this one builds on, then its own."""

@@ -81,4 +81,4 @@ def _find_pattern(pattern: re.Pattern[str], text: str) -> Iterator[Datum]:
 
 
 def _with_datatype(datum: Datum, datatype: NamedNode) -> Datum:
-    return replace(datum, facets={**datum.facets, "value": Literal(str(datum.facets["value"]), datatype=datatype)})
+    return replace(datum, facets={**datum.facets, "value": Literal(datum.text, datatype=datatype)})

@@ -14,7 +14,9 @@ from ontoextract.recognizers.captions import find_captions
 from ontoextract.recognizers.dates import find_dates, find_times
 from ontoextract.recognizers.dates.date_finder import find_daytimes
 from ontoextract.recognizers.dates.day_runs import find_day_runs
+from ontoextract.recognizers.dates.typed_times import find_date_times, find_typed_times
 from ontoextract.recognizers.lists import complete_enumeration, find_lists
+from ontoextract.recognizers.organisations.organisation_finder import find_organisations, find_proper_names
 from ontoextract.recognizers.other_items import find_other_items
 from ontoextract.recognizers.page_features import (
     find_day_sent,
@@ -27,7 +29,11 @@ from ontoextract.recognizers.people import find_people
 from ontoextract.recognizers.people.person_names import find_person_names
 from ontoextract.recognizers.phrases import find_labelled_text, find_ordinals, find_runs
 from ontoextract.recognizers.places import find_places
+from ontoextract.recognizers.places.countries import find_countries
 from ontoextract.recognizers.proper_names import find_headlines, find_names
+from ontoextract.recognizers.quantities.money import find_money
+from ontoextract.recognizers.quantities.numerals import find_numerals
+from ontoextract.recognizers.quantities.units import find_durations, find_quantities
 from ontoextract.recognizers.scene import Completer, Recognizer
 from ontoextract.recognizers.signatures import signature_of
 
@@ -79,10 +85,13 @@ class FunctionRegistry(Mapping[str, Function]):
 _BUILT_IN: dict[str, Recognizer] = {
     "acronyms": find_acronyms,
     "captions": find_captions,
+    "countries": find_countries,
     "dates": find_dates,
+    "dateTimes": find_date_times,
     "dayRuns": find_day_runs,
     "daySent": find_day_sent,
     "daytimes": find_daytimes,
+    "durations": find_durations,
     "entries": find_labelled_text,
     "headings": find_headings,
     "headlines": find_headlines,
@@ -90,14 +99,20 @@ _BUILT_IN: dict[str, Recognizer] = {
     "links": find_links,
     "lists": find_lists,
     "menuEntries": find_menu_entries,
+    "money": find_money,
     "names": find_names,
+    "numerals": find_numerals,
     "ordinals": find_ordinals,
+    "organisations": find_organisations,
     "people": find_people,
     "personNames": find_person_names,
     "otherItems": find_other_items,
     "places": find_places,
+    "properNames": find_proper_names,
+    "quantities": find_quantities,
     "runs": find_runs,
     "times": find_times,
+    "typedTimes": find_typed_times,
 }
 _BUILT_IN_COMPLETERS: dict[str, Completer] = {"enumeration": complete_enumeration}
 

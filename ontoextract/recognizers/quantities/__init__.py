@@ -1,0 +1,1 @@
+"""Numbers, and the quantities that are built on them: money, percentages and durations. Start at `numerals`."""
