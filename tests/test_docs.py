@@ -42,3 +42,14 @@ def test_links_lead_to_files(page):
     prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", (ROOT / page).read_text(encoding="utf-8"))
     targets = re.findall(r"\]\((?!\w+:)([^)#]+)", prose)
     assert [target for target in targets if not ((ROOT / page).parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("page", ["README.md", *PAGES])
+def test_links_lead_to_headings(page):
+    def anchors(path):
+        headings = re.findall(r"(?m)^#+ (.+)", path.read_text(encoding="utf-8"))
+        return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+    path = ROOT / page
+    links = re.findall(r"\]\(([\w./-]+\.md)?#([^)]+)\)", path.read_text(encoding="utf-8"))
+    assert [(file, name) for file, name in links if name not in anchors(path.parent / (file or path.name))] == []

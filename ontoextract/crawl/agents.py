@@ -22,6 +22,8 @@ from ontoextract.page.model import Link, Page, Region
 from ontoextract.recognizers.scene import Datum
 from ontoextract.sources.format_detection import is_asset
 
+LINK_TRAITS = {"withinSite": "The link stays on the page's site, in or under the page's folder."}
+
 MAX_SCORED_LINKS = 5000
 
 

@@ -21,7 +21,15 @@ from ontoextract.extraction.sequences import link_sequences
 from ontoextract.extraction.workspace import Workspace
 from ontoextract.rdf.ordering import SortKey, sort_key
 
-PEER_TRAITS = {"repeated", "commonest", "repeatedInTitle", "first", "greatest", "superseded"}
+PEER_MEANINGS = {
+    "first": "It is the first on the page of those that score above 0 without these traits.",
+    "greatest": "It has the greatest value among those.",
+    "repeated": "How often its value occurs: 0 for once and 1 for eight times, on a logarithmic scale.",
+    "commonest": "How often its value occurs, as a share of how often the commonest does.",
+    "repeatedInTitle": "A candidate in the page's title has its value.",
+    "superseded": "A reply quotes its value, and gives another.",
+}
+PEER_TRAITS = set(PEER_MEANINGS)
 """The traits that a candidate has only in comparison with the others of its key."""
 _MAX_COUNTED_REPEATS = 8
 _MAX_COUNTED_DISTANCE = 300

@@ -16,6 +16,13 @@ from ontoextract.rdf.facts import Evidence, Fact
 from ontoextract.rdf.namespaces import RDF, XSD, local_name
 from ontoextract.recognizers.scene import Datum, Value
 
+COMMON_FACETS = {
+    "value": "The datum's value. For a concept, that is its `ex:means`, or else its text.",
+    "text": "Its text, as written.",
+    "slug": "Its value in lower case, with hyphens.",
+    "label": "Its label, if that has at most 120 characters.",
+}
+"""The facets that a template or key may ask of any datum."""
 _MAX_QUOTE_LENGTH = 240
 _MAX_LABEL_LENGTH = 120
 

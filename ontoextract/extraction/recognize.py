@@ -30,7 +30,7 @@ class PageWorkspace(Workspace):
             return super()._recognize(finder)
         if (extractor := rules.data_extractors.get(finder)) is None:
             return []  # The finder is a field that is not filled yet.
-        data = list(islice(self._run(extractor), MAX_CANDIDATES + 1))
+        data = list(islice(self.run(extractor), MAX_CANDIDATES + 1))
         check_limit(len(data), MAX_CANDIDATES, f"candidates of {local_name(finder)}")
         if extractor.requirements:
             candidates = satisfying(extractor.requirements, list(map(Candidate, data)), self)
@@ -39,7 +39,8 @@ class PageWorkspace(Workspace):
             data = [_with_datatype(datum, extractor.datatype) for datum in data]
         return sorted(data, key=attrgetter("start"))
 
-    def _run(self, extractor: DataExtractor) -> Iterable[Datum]:
+    def run(self, extractor: DataExtractor) -> Iterable[Datum]:
+        """Return what the extractor finds, before its requirements are tested."""
         match extractor.means:
             case Call(function, arguments):
                 if function not in RECOGNIZERS:

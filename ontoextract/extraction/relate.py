@@ -27,6 +27,7 @@ from ontoextract.extraction.workspace import Workspace
 from ontoextract.recognizers.registry import COMPLETERS
 from ontoextract.recognizers.scene import Datum, Side
 
+CONTEXT_TRAITS = {"farFromCue": "How far its context is from it, as a share of the extractor's `ex:distance`."}
 _REGION_PADDING = " \t\n:;,.|-–—()[]\"'“”"
 _MAX_ANCHOR_DISTANCE = 600
 
@@ -34,8 +35,8 @@ _MAX_ANCHOR_DISTANCE = 600
 def propose_candidates(field: Field, extractor: InformationExtractor, workspace: Workspace) -> list[Candidate]:
     """Return the extractor's candidates for the field that meet its requirements."""
     candidates = []
-    for candidate in _relate(extractor, workspace):
-        if not _may_read(candidate.datum, extractor, workspace):
+    for candidate in relate(extractor, workspace):
+        if not may_read(candidate.datum, extractor, workspace):
             continue
         datum = complete_year(candidate.datum, field.anchors, workspace)
         if extractor.facet in datum.facets or datum.parts or datum.doubt:
@@ -69,7 +70,7 @@ def complete_year(datum: Datum, anchors: Sequence[Anchor], workspace: Workspace)
     return replace(datum, doubt=doubt, warning_kind="missing-year")
 
 
-def _may_read(datum: Datum, extractor: InformationExtractor, workspace: Workspace) -> bool:
+def may_read(datum: Datum, extractor: InformationExtractor, workspace: Workspace) -> bool:
     """Return whether the extractor may use the datum's block.
 
     Mail headers and embedded markup are read only by extractors that name them, or through a field.
@@ -82,7 +83,8 @@ def _may_read(datum: Datum, extractor: InformationExtractor, workspace: Workspac
     return block.role not in INVISIBLE_ROLES or reads_field
 
 
-def _relate(extractor: InformationExtractor, workspace: Workspace) -> Iterator[Candidate]:
+def relate(extractor: InformationExtractor, workspace: Workspace) -> Iterator[Candidate]:
+    """Yield the data that stand in the extractor's relation, before any test."""
     match extractor.relation:
         case Alone(finder):
             yield from (Candidate(datum, finder) for datum in workspace.find(finder))

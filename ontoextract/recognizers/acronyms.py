@@ -41,7 +41,7 @@ _LAST_YEAR_OF_THIS_CENTURY = 69
 @Signature(
     "Short names, also with marks (`C++`, `*NIB`, `re:ink`). The value is the name without its year.",
     required={
-        "except": "What is never an acronym.",
+        "stop": "What is never an acronym.",
         "prefix": "What may stand before one, such as a society's name. It is in the span, and not in the value.",
     },
     facets={"year": "The year that is attached to it or follows it."},
@@ -62,11 +62,12 @@ _LAST_YEAR_OF_THIS_CENTURY = 69
         "namesPage": "It is the last part of the page's address.",
         "namesSite": "It is within an earlier part of the page's address.",
     },
+    argument_aliases={"except": "stop"},
 )
 def find_acronyms(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
     text = scene.page.text
     excepted = {
-        offset: datum.end for datum in scene.find(arguments["except"]) for offset in range(datum.start, datum.end)
+        offset: datum.end for datum in scene.find(arguments["stop"]) for offset in range(datum.start, datum.end)
     }
     prefixes = {datum.end + 1: datum.start for datum in scene.find(arguments["prefix"])}
     marked = list(_names_with_marks(text, excepted))

@@ -74,9 +74,10 @@ def _end_of_value(page: Page, start: int) -> int:
     "Neighbouring data joined into one, such as the words of a room's name.",
     required={"part": "The data to join, where only a space is between them."},
     optional={
-        "link": "What else may stand between two parts.",
+        "joiner": "What else may stand between two parts.",
         "stop": "What is never in a run. A part that overlaps it is left out.",
     },
+    argument_aliases={"link": "joiner"},
 )
 def find_runs(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
     text, finders = scene.page.text, Finders(scene, arguments)
@@ -94,14 +95,14 @@ def find_runs(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
 
 
 def _is_joining_gap(finders: Finders, gap: Span) -> bool:
-    """Return whether the gap is empty, a space, or a `link` with nothing but spaces around it."""
+    """Return whether the gap is empty, a space, or a `joiner` with nothing but spaces around it."""
     text = finders.page.text
     if gap.end - gap.start <= 1 and text[gap.start : gap.end] in ("", " "):
         return True
-    links = finders.within("link", gap)
-    if not links:
+    joiners = finders.within("joiner", gap)
+    if not joiners:
         return False
-    return not text[gap.start : links[0].start].strip(" ") and not text[links[0].end : gap.end].strip(" ")
+    return not text[gap.start : joiners[0].start].strip(" ") and not text[joiners[0].end : gap.end].strip(" ")
 
 
 @Signature(

@@ -97,8 +97,9 @@ def find_names(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
     required=_NAME_ARGUMENTS,
     traits={
         **_NAME_TRAITS,
-        "startsLine": "It starts its line.",
+        "opensLine": "It opens its line.",
     },
+    trait_aliases={"startsLine": "opensLine"},
 )
 def find_headlines(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
     expander = _NameExpander(scene, arguments)
@@ -111,7 +112,9 @@ def find_headlines(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
             is_apart = previous is None or expander.is_stop(previous) or _NAME_TERMINATOR.search(word.gap)
             follows_break = is_apart or _PUNCTUATION_BREAKS["Colon"].search(word.gap)
             if follows_break and word.is_capitalised and not expander.is_stop(word):
-                yield from expander.names(word.start, word, {"startsLine": previous is None})
+                yield from expander.names(
+                    word.start, word, dict.fromkeys(("opensLine", "startsLine"), previous is None)
+                )
             previous = word
 
 

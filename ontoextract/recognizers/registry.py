@@ -135,7 +135,7 @@ class Outputs(NamedTuple):
 
 
 DECLARED_OUTPUTS = {
-    name: Outputs(frozenset(signature.facets), frozenset(signature.traits))
+    name: Outputs(frozenset(signature.facets), frozenset({*signature.traits, *signature.trait_aliases}))
     for name, signature in SIGNATURES.items()
     if not signature.has_open_facets
 }

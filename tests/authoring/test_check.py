@@ -87,7 +87,8 @@ my:baseCue ex:example [ ex:text "Our location" ; ex:gives "location" ], [ ex:tex
     assert first.startswith("z.ttl:2: my:labelledClosing should take '2027-05-04' from an example, but takes ")
     assert others == [
         "z.ttl:3: my:labelledClosing takes '2027-05-09' from a counter-example",
-        "z.ttl:4: my:baseCue should take 'Here' from an example, but takes nothing",
+        "z.ttl:4: my:baseCue should take 'Here' from an example, but takes nothing: "
+        "no term of my:baseCue is in the text, which is read in en",
     ]
 
 

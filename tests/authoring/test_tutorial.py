@@ -1,9 +1,12 @@
+import shutil
+
 import httpx
-from support.manual import follow
+from support.manual import ROOT, follow
 from support.running import ontoextract, serving
 
 
 def test_the_tutorial_prints_what_it_says_and_ends_with_a_site(tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
     follow("docs/tutorial.md", tmp_path)
 
     assert "Archivist,2027-05-03,Porto,31000" in ontoextract("export", "--format", "csv", cwd=tmp_path).stdout

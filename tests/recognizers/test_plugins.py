@@ -45,6 +45,17 @@ def test_a_package_adds_a_function(install, tmp_path):
     assert ontoextract("domain", "check", tmp_path).returncode == 0
 
 
+@pytest.mark.parametrize("declares", [True, False])
+def test_a_function_is_checked_only_against_what_it_declares(install, tmp_path, declares):
+    install("bookish", **OFFERED)
+    if not declares:
+        (tmp_path / "bookish.py").write_text(re.sub(r"(?m)^@Signature.*\n", "", CODE))
+    (tmp_path / "ontologies/books.ttl").write_text(FRAME + USE + ':checked ex:unless [ ex:trait "cheked" ] .')
+    assert json.loads(extract(tmp_path).stdout)["records"][0]["isbn"] == "9780000000002"
+    done = ontoextract("domain", "check", tmp_path)
+    assert ("did you mean 'checked'?" in done.stdout, done.returncode) == (declares, int(declares))
+
+
 def test_a_function_that_cannot_be_loaded_or_told_from_another_is_named(install, tmp_path):
     install("broken", isbns="missing:find")
     assert "'isbns' cannot be loaded from missing:find" in extract(tmp_path).stderr

@@ -1,41 +1,150 @@
-"""`DECLARED_OUTPUTS`, against which `domain check` checks traits and facets, lists all that the functions give."""
+"""Each built-in function reads only the arguments, and gives only the facets and traits, that it declares."""
 
+import ast
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
 from support.extracting import document
 
+from ontoextract import recognizers
+from ontoextract.authoring.checks.outputs import COMMON_TRAITS
 from ontoextract.domain.domain import load_domain
-from ontoextract.domain.extractors.declarations import Call
+from ontoextract.domain.extractors.declarations import Call, CallArguments, Completed
 from ontoextract.domain.folders import shipped_domains
+from ontoextract.errors import KnowledgeError
 from ontoextract.extraction.recognize import PageWorkspace
 from ontoextract.page.page_reader import read_page
-from ontoextract.recognizers.registry import COMPLETERS, DECLARED_OUTPUTS, RECOGNIZERS
+from ontoextract.rdf.namespaces import EX
+from ontoextract.recognizers.registry import COMPLETERS, RECOGNIZERS, SIGNATURES
 
-EXAMPLES = sorted((Path(__file__).parents[2] / "examples/pages").glob("*.html"))
+ROOT = Path(__file__).parents[2]
 NESTED_CAPTION = "<h2>Program Committee</h2><h3>Europe</h3><ul><li>Ada Reed, University of Vellum<li>Bo Wren</ul>"
-PAGES = [*(path.read_text() for path in EXAMPLES), NESTED_CAPTION]
+PAGES = [*(path.read_text() for path in sorted(ROOT.glob("examples/pages/*.html"))), NESTED_CAPTION]
+EXAMPLES_PER_PAGE = 20
 
 
-def test_every_function_is_listed():
-    assert {*DECLARED_OUTPUTS, "hintedName"} == {*RECOGNIZERS, *COMPLETERS}
+class Watched(dict):
+    """Arguments that note each name that is asked for, whether it is given or not."""
+
+    def __init__(self, arguments):
+        super().__init__(arguments)
+        self.asked = set()
+
+    def __contains__(self, name):
+        self.asked.add(name)
+        return super().__contains__(name)
+
+    def __getitem__(self, name):
+        self.asked.add(name)
+        return super().__getitem__(name)
+
+    def get(self, name, default=None):
+        self.asked.add(name)
+        return super().get(name, default)
+
+
+def calls_of(domain):
+    """Return each call with the context that it completes, or None."""
+    rules = domain.extraction
+    relations = [one.relation for wrapper in rules.wrappers for field in wrapper.fields for one in field.extractors]
+    return [
+        *((one.means, None) for one in rules.data_extractors.values() if isinstance(one.means, Call)),
+        *((relation.call, relation.context) for relation in relations if isinstance(relation, Completed)),
+    ]
+
+
+def run(function, arguments, context, workspace):
+    if context is None:
+        return list(RECOGNIZERS[function](workspace, arguments))
+    return [datum for cue in workspace.find(context) for datum in COMPLETERS[function](workspace, arguments, cue)]
+
+
+def workspaces(domain):
+    """Yield the sample pages, and then pages made of the domain's examples, which have the rarer cases."""
+    texts = [domain.triples.text(node, EX.text) for node in domain.triples.subjects(EX.text)]
+    texts = [text if text.startswith("<") else f"<pre>{text}</pre>" for text in texts]
+    joined = ["".join(texts[at : at + EXAMPLES_PER_PAGE]) for at in range(0, len(texts), EXAMPLES_PER_PAGE)]
+    return (PageWorkspace(read_page(document(html)), domain) for html in (*PAGES, *joined))
+
+
+def test_every_function_has_a_signature_with_a_line_for_each_name():
+    assert set(SIGNATURES) == {*RECOGNIZERS, *COMPLETERS}
+    tables = [*COMMON_TRAITS.values()]
+    for name, signature in SIGNATURES.items():
+        tables += [{name: signature.summary}, signature.arguments, signature.facets, signature.traits]
+        assert set(signature.argument_aliases.values()) <= set(signature.arguments)
+        assert set(signature.trait_aliases.values()) <= set(signature.traits)
+    assert [name for table in tables for name, line in table.items() if not line.endswith(".") or "\n" in line] == []
 
 
 @pytest.mark.parametrize("name", shipped_domains())
-def test_functions_give_only_what_is_listed(name):
-    domain, given = load_domain(name), set()
-    calls = [
-        extractor.means for extractor in domain.extraction.data_extractors.values() if isinstance(extractor.means, Call)
-    ]
-    for html in PAGES:
-        workspace = PageWorkspace(read_page(document(html)), domain)
-        for call in calls:
-            for datum in RECOGNIZERS[call.function](workspace, call.arguments):
-                given |= {(call.function, key) for key in (*datum.facets, *datum.traits)}
-    listed = {
-        (function, key)
-        for function, outputs in DECLARED_OUTPUTS.items()
-        for key in ("value", "text", *outputs.facets, *outputs.traits)
-    }
-    assert given or not calls
-    assert given - listed == set()
+def test_functions_read_and_give_only_what_they_declare(name):
+    domain, undeclared, count = load_domain(name), defaultdict(set), 0
+    for workspace in workspaces(domain):
+        for call, context in calls_of(domain):
+            signature, arguments = SIGNATURES[call.function], Watched(call.arguments)
+            facets, traits = {"value", *signature.facets}, {*signature.traits, *signature.trait_aliases}
+            for datum in workspace.find(call.arguments[signature.passes_on]) if signature.passes_on else ():
+                facets.update(datum.facets)
+                traits.update(datum.traits)
+            for datum in run(call.function, arguments, context, workspace):
+                count += 1
+                for one in (datum, *datum.parts):
+                    undeclared[call.function, "facet"] |= set() if signature.has_open_facets else {*one.facets} - facets
+                    undeclared[call.function, "trait"] |= {*one.traits} - traits
+            undeclared[call.function, "argument"] |= arguments.asked - {
+                *signature.arguments,
+                *signature.argument_aliases,
+            }
+    assert count or not calls_of(domain)
+    assert {key: names for key, names in undeclared.items() if names} == {}
+
+
+@pytest.mark.parametrize("name", shipped_domains())
+def test_a_function_needs_its_required_arguments_and_no_others(name):
+    domain = load_domain(name)
+    workspace = next(workspaces(domain))
+
+    def only(call, names):
+        arguments = CallArguments(KnowledgeError)
+        arguments.update({name: call.arguments[name] for name in names})
+        return arguments
+
+    for call, context in calls_of(domain):
+        required = set(SIGNATURES[call.function].required)
+        run(call.function, only(call, required), context, workspace)
+        for missing in required:
+            with pytest.raises(KnowledgeError, match=f"needs an argument named '{missing}'"):
+                run(call.function, only(call, required - {missing}), context, workspace)
+
+
+def test_no_branch_reads_an_argument_that_is_declared_nowhere():
+    """This reads the source, for the branches that no sample page takes."""
+    read = set()
+    for path in Path(recognizers.__file__).parent.rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            match node:
+                case ast.Call(
+                    ast.Attribute(attr="within" | "at_start" | "covers" | "terms" | "mentions"), [first, *_]
+                ) | ast.Subscript(ast.Name("arguments"), first) if isinstance(first, ast.Constant):
+                    read.add(first.value)
+    assert {"head", "employerLink"} <= read
+    assert read - {name for signature in SIGNATURES.values() for name in signature.arguments} == set()
+
+
+def test_an_alias_gives_what_the_declared_name_gives():
+    compared = set()
+    for domain in map(load_domain, ("science", "seminars")):
+        workspace = next(workspaces(domain))
+        for call, context in calls_of(domain):
+            signature = SIGNATURES[call.function]
+            data = run(call.function, call.arguments, context, workspace)
+            for alias, name in signature.argument_aliases.items():
+                renamed = {alias if key == name else key: finder for key, finder in call.arguments.items()}
+                assert run(call.function, renamed, context, workspace) == data
+                compared |= {alias} if data and alias in renamed else set()
+            for alias, name in signature.trait_aliases.items():
+                assert [datum.traits.get(alias) for datum in data] == [datum.traits.get(name) for datum in data]
+                compared |= {alias} if any(datum.traits.get(alias) for datum in data) else set()
+    assert compared >= {"except", "link", "startsLine"}

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pyoxigraph import NamedNode
 
 from ontoextract.authoring.checks import structure_checks, term_checks
+from ontoextract.authoring.checks.argument_checks import check_arguments
 from ontoextract.authoring.checks.example_checks import check_example, examples_of
 from ontoextract.authoring.checks.mistakes import Mistake, SourceLocator, line_of
 from ontoextract.authoring.checks.pattern_checks import check_patterns
@@ -51,6 +52,7 @@ def check(domain: Domain) -> CheckReport:
         patterns,
         term_checks.check_terms(locator, known_terms),
         term_checks.check_functions(locator),
+        check_arguments(locator),
         term_checks.check_traits_and_facets(locator),
         structure_checks.check_meta_shapes(locator, known_terms),
         structure_checks.check_roles(locator),

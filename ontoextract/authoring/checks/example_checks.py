@@ -1,12 +1,15 @@
 """Run the examples and counter-examples that a domain gives for its extractors."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 
 from pyoxigraph import NamedNode
 
+from ontoextract.authoring.checks.example_diagnosis import Diagnosis, plain_value
 from ontoextract.authoring.checks.mistakes import Mistake, SourceLocator
 from ontoextract.domain.domain import Domain
+from ontoextract.domain.extractors.declarations import Field
+from ontoextract.extraction.choose import FieldChoice
 from ontoextract.extraction.recognize import PageWorkspace
 from ontoextract.extraction.record_builder import fill_fields
 from ontoextract.page.page_reader import read_page
@@ -34,43 +37,44 @@ def check_example(
 ) -> Iterator[Mistake]:
     """Run one example, and yield its failures. The locator must be one for `domain.triples`."""
     triples = domain.triples
-    found = _values(domain, finder, triples.text(example, EX.text))
-    wanted = [value.value for value in triples.objects(example, EX.gives)]
-    shown = ", ".join(f"'{value}'" for value in found) or "nothing"
+    wanted = None if kind == EX.counterExample else [value.value for value in triples.objects(example, EX.gives)]
     # An extension may change what it imports on purpose.
     is_imported = not locator.file(example).is_relative_to(domain.folders.ontologies)
-    if kind == EX.counterExample:
-        messages = [f"takes {shown} from a counter-example"] if found else []
-    else:
-        messages = [
-            f"should take '{value}' from an example, but takes {shown}"
-            for value in wanted
-            if _plain(value) not in found
-        ]
-    for message in messages:
+    for message in _failures(domain, finder, triples.text(example, EX.text), wanted):
         yield locator.mistake(example, EX.text, triples.one(example, EX.text), message, is_warning=is_imported)
 
 
-def _values(domain: Domain, finder: Term, text: str) -> list[str]:
-    """Return the values with which an information extractor wins its field, or those that another finder finds."""
+def _failures(domain: Domain, finder: Term, text: str, wanted: list[str] | None) -> Iterator[str]:
+    """Yield a message for each wanted value that is not taken. A counter-example, which wants None, must give none."""
     media_type = MediaType.HTML if text.lstrip().startswith("<") else MediaType.TEXT
     workspace = PageWorkspace(read_page(Document("example", text.encode(), media_type, _FETCHED)), domain)
     if not workspace.page.blocks or not isinstance(finder, NamedNode):
-        return []
-    owners = [
-        wrapper
-        for wrapper in domain.extraction.wrappers
-        if domain.triples.one(finder, EX.fills) in {own.iri for own in wrapper.fields}
-    ]
-    choices = [
-        choice
-        for wrapper in owners or domain.extraction.wrappers
-        for choice in fill_fields(wrapper, workspace).values()
-    ]
-    won = [winner.datum for choice in choices for winner in choice.winners if winner.extractor == finder]
-    return [_plain(datum.text) for datum in won or workspace.find(finder)]
+        why = "the example shows no text" if isinstance(finder, NamedNode) else "it has no IRI"
+        yield from (f"should take '{value}' from an example, but takes nothing: {why}" for value in wanted or ())
+        return
+    choices = _fill_fields(workspace, finder)
+    found = _values(workspace, choices, finder)
+    if wanted is None and found:
+        yield f"takes {_listed(found)} from a counter-example"
+    for value in wanted or ():
+        if plain_value(value) not in found:
+            message = f"should take '{value}' from an example, but takes {_listed(filter(None, found))}"
+            why = Diagnosis(workspace, choices, value).why_not(finder)
+            yield f"{message}: {why}" if why else message
 
 
-def _plain(value: str) -> str:
-    """Shorten an IRI to its local name, since an example may give a term either way."""
-    return value.rpartition("#")[2] if "://" in value else value
+def _listed(values: Iterable[str]) -> str:
+    return ", ".join(f"'{value}'" for value in values) or "nothing"
+
+
+def _fill_fields(workspace: PageWorkspace, finder: Term) -> dict[Field, FieldChoice]:
+    """Fill the fields of the wrapper to which an information extractor belongs, or for another finder all fields."""
+    wrappers, field = workspace.domain.extraction.wrappers, workspace.domain.triples.one(finder, EX.fills)
+    owners = [wrapper for wrapper in wrappers if field in {own.iri for own in wrapper.fields}]
+    return {own: choice for wrapper in owners or wrappers for own, choice in fill_fields(wrapper, workspace).items()}
+
+
+def _values(workspace: PageWorkspace, choices: dict[Field, FieldChoice], finder: NamedNode) -> list[str]:
+    """Return the values with which an information extractor wins its field, or those that another finder finds."""
+    won = [winner.datum for choice in choices.values() for winner in choice.winners if winner.extractor == finder]
+    return [plain_value(datum.text) for datum in won or workspace.find(finder)]

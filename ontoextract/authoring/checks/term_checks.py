@@ -1,6 +1,5 @@
 """Find terms that no ontology defines, and functions, traits and facets that do not exist."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -8,21 +7,16 @@ from pyoxigraph import Literal, NamedNode
 from rdflib import namespace as standards
 
 from ontoextract.authoring.checks.mistakes import Mistake, SourceLocator, did_you_mean, nearest
+from ontoextract.authoring.checks.outputs import COMMON_OUTPUTS, possible_outputs
 from ontoextract.domain.folders import CORE, OUR_ADDRESS, SHIPPED
 from ontoextract.errors import KnowledgeError
-from ontoextract.extraction.choose import PEER_TRAITS
-from ontoextract.extraction.scoring.traits import LABEL_TRAITS, LAYOUT_TRAITS
 from ontoextract.rdf.namespaces import EX, FACET, RDF, local_name
-from ontoextract.rdf.turtle import Term, Triples
-from ontoextract.recognizers.registry import COMPLETERS, DECLARED_OUTPUTS, RECOGNIZERS, Outputs
+from ontoextract.rdf.turtle import Triples
+from ontoextract.recognizers.registry import COMPLETERS, RECOGNIZERS
 
 _STANDARDS = (standards.OWL, standards.RDFS, standards.SH, standards.SKOS, standards.XSD)
 _SHACL_KEYWORDS = {"and", "class", "in", "not", "or"}
 """These are Python keywords, so rdflib does not list them."""
-_COMMON_OUTPUTS = Outputs(
-    frozenset({"value", "text", "slug", "label"}),
-    frozenset({*LAYOUT_TRAITS, *LABEL_TRAITS, *PEER_TRAITS, "inDoubt", "farFromCue"}),
-)
 _SHIPPED_FOLDERS = (CORE.parent, SHIPPED / "shapes")
 
 
@@ -95,12 +89,12 @@ def check_traits_and_facets(locator: SourceLocator) -> Iterator[Mistake]:
         is_trait = predicate == EX.trait and isinstance(value, Literal)
         if (
             not (is_trait or value in FACET)
-            or (given := _possible_outputs(triples, locator.owner(subject), set())) is None
+            or (given := possible_outputs(triples, locator.owner(subject), set())) is None
         ):
             continue
-        if is_trait and value.value not in (traits := given.traits | _COMMON_OUTPUTS.traits):
+        if is_trait and value.value not in (traits := given.traits | COMMON_OUTPUTS.traits):
             what, meant = f"the trait '{value.value}'", _quoted(nearest(value.value, traits))
-        elif not is_trait and local_name(value.value) not in (facets := given.facets | _COMMON_OUTPUTS.facets):
+        elif not is_trait and local_name(value.value) not in (facets := given.facets | COMMON_OUTPUTS.facets):
             name = nearest(local_name(value.value), facets)
             what, meant = triples.short(value), name and triples.short(FACET[name])
         else:
@@ -108,32 +102,6 @@ def check_traits_and_facets(locator: SourceLocator) -> Iterator[Mistake]:
         yield locator.mistake(
             subject, predicate, value, f"asks for {what}, which its data never have{did_you_mean(meant)}"
         )
-
-
-def _possible_outputs(triples: Triples, finder: Term, seen: set[Term]) -> Outputs | None:
-    """Return the facets and traits that a finder's data can have; None if unknown, as for a plugin's function."""
-    seen.add(finder)
-    if EX.SiteWrapper in (classes := triples.objects(finder, RDF.type)) or EX.Selection in classes:
-        return None
-    facets = {local_name(facet) for node in triples.objects(finder, EX.sets) for facet in triples.about(node)}
-    traits = {"withinSite"} if EX.Interest in classes else set()
-    if function := triples.text(finder, EX.function):
-        if function not in DECLARED_OUTPUTS:
-            return None
-        facets |= DECLARED_OUTPUTS[function].facets
-        traits |= DECLARED_OUTPUTS[function].traits
-    groups = re.findall(r"\(\?P<(\w+)>", triples.text(finder, EX.pattern))
-    named = [*triples.objects(finder, EX.datum), *triples.objects(finder, EX.anyOf)]
-    for source in [
-        *triples.subjects(EX.fills, finder),
-        *(member for head in named for member in triples.items(head) or [head]),
-    ]:
-        if source not in seen:
-            if not triples.about(source) or (inner := _possible_outputs(triples, source, seen)) is None:
-                return None
-            facets |= inner.facets
-            traits |= inner.traits
-    return Outputs(frozenset({*facets, *groups}), frozenset({*traits, *groups}))
 
 
 def _quoted(name: str | None) -> str | None:

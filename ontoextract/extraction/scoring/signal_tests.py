@@ -12,7 +12,7 @@ from ontoextract.domain.extractors.signals import Comparison, Condition, InScope
 from ontoextract.extraction.candidate import Candidate
 from ontoextract.extraction.scoring.comparisons import COMPARISONS
 from ontoextract.extraction.scoring.scopes import PAGE_SCOPES, spans_of
-from ontoextract.extraction.scoring.traits import LABEL_TRAITS, LAYOUT_TRAITS
+from ontoextract.extraction.scoring.traits import DATUM_TRAITS, LABEL_TRAITS, LAYOUT_TRAITS
 from ontoextract.extraction.workspace import Workspace
 from ontoextract.rdf.facts import Reasons
 from ontoextract.recognizers.scene import Datum
@@ -132,8 +132,8 @@ def _trait(test: Trait, candidates: Candidates, workspace: Workspace) -> list[fl
     name = test.name
     if measure := LAYOUT_TRAITS.get(name):
         return [measure(candidate.datum, workspace) for candidate in candidates]
-    if name == "inDoubt":
-        return [candidate.datum.doubt is not None for candidate in candidates]
+    if of_datum := DATUM_TRAITS.get(name):
+        return [of_datum(candidate.datum) for candidate in candidates]
     if of_label := LABEL_TRAITS.get(name):
         return [of_label(label) if label else 0 for label in map(workspace.label_of, candidates)]
     return [candidate.traits.get(name) or candidate.datum.traits.get(name, 0) for candidate in candidates]

@@ -1,14 +1,15 @@
-"""The traits that a candidate or the whole page has by its layout, each from 0 to 1."""
+"""The traits that any candidate or the whole page may have, each with its meaning and a measure from 0 to 1."""
 
 import math
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from operator import attrgetter
 
 from ontoextract.common.text import Span, letters
 from ontoextract.extraction.label_layout import Label
 from ontoextract.extraction.workspace import Workspace
 from ontoextract.page.model import Region, Role
+from ontoextract.recognizers.scene import Datum
 
 _MIN_PROSE_LENGTH = 140
 _SHORT_PAGE_LENGTH = 600
@@ -78,33 +79,59 @@ def _outside_post(span: Span, workspace: Workspace) -> float:
     return block.region != Region.MAIN
 
 
-LAYOUT_TRAITS: dict[str, Measure] = {
-    "title": _role(Role.TITLE),
-    "heading": _role(Role.HEADING),
-    "item": _role(Role.ITEM),
-    "row": _role(Role.ROW),
-    "navigation": _region(Region.NAVIGATION),
-    "footer": _region(Region.FOOTER),
-    "topHeading": _top_heading,
-    "dominant": lambda span, workspace: workspace.page.block_at(span.start) in workspace.landmarks.dominant_headings,
-    "emphasised": lambda span, workspace: workspace.page.block_at(span.start).emphasised,
-    "capitalsLine": _capitals,
-    "prose": _prose,
-    "fillsLine": _fills_line,
-    "bracketed": _bracketed,
-    "bold": lambda span, workspace: _is_covered(span, workspace.page.bold),
-    "struckOut": lambda span, workspace: _is_covered(span, workspace.page.struck),
-    "linked": lambda span, workspace: _is_covered(span, workspace.page.links),
-    "reply": lambda span, workspace: workspace.is_in_reply(span.start),
-    "postHeading": lambda span, workspace: workspace.page.block_at(span.start).heads_post,
-    "outsidePost": _outside_post,
-    "top": _decay(400),
-    "early": _decay(2500),
-    "mail": lambda _, workspace: workspace.page.is_mail,
-    "blogPost": lambda _, workspace: workspace.page.post_heading is not None,
-    "plainText": lambda _, workspace: not workspace.page.html,
-    "needsScript": lambda _, workspace: workspace.page.needs_script,
-    "shortPage": lambda _, workspace: math.exp(-workspace.landmarks.body_before[-1] / _SHORT_PAGE_LENGTH),
+OF_LAYOUT: dict[str, tuple[str, Measure]] = {
+    "title": ("It is in the page's title, or a mail's subject.", _role(Role.TITLE)),
+    "heading": ("It is in a heading.", _role(Role.HEADING)),
+    "item": ("It is in an item of a list.", _role(Role.ITEM)),
+    "row": ("It is in a row of a table.", _role(Role.ROW)),
+    "navigation": ("It is in the site's menu.", _region(Region.NAVIGATION)),
+    "footer": ("It is in the footer.", _region(Region.FOOTER)),
+    "topHeading": ("It is in a heading of the first level.", _top_heading),
+    "dominant": (
+        "It is in a heading whose section holds more than half of the body.",
+        lambda span, workspace: workspace.page.block_at(span.start) in workspace.landmarks.dominant_headings,
+    ),
+    "emphasised": (
+        "Its whole line is bold, large or centred.",
+        lambda span, workspace: workspace.page.block_at(span.start).emphasised,
+    ),
+    "capitalsLine": ("Its line is all in capitals.", _capitals),
+    "prose": ("It is in a paragraph or item of 140 characters or more.", _prose),
+    "fillsLine": ("The share of its line that it fills.", _fills_line),
+    "bracketed": ("It stands alone in round brackets.", _bracketed),
+    "bold": ("Its middle is in bold type.", lambda span, workspace: _is_covered(span, workspace.page.bold)),
+    "struckOut": (
+        "Its middle is struck out. For a date, which may span an old day and a new one, use `struck`.",
+        lambda span, workspace: _is_covered(span, workspace.page.struck),
+    ),
+    "linked": ("Its middle is the text of a link.", lambda span, workspace: _is_covered(span, workspace.page.links)),
+    "reply": (
+        "It is in what a mail adds to one that it quotes.",
+        lambda span, workspace: workspace.is_in_reply(span.start),
+    ),
+    "postHeading": (
+        "It is in the heading of a post on a blog.",
+        lambda span, workspace: workspace.page.block_at(span.start).heads_post,
+    ),
+    "outsidePost": ("It belongs to the site around a post: to its frame, or to its part of the title.", _outside_post),
+    "top": ("1 at the start of the body, and about a third after 400 characters.", _decay(400)),
+    "early": ("1 at the start of the body, and about a third after 2,500 characters.", _decay(2500)),
+}
+OF_PAGE: dict[str, tuple[str, Measure]] = {
+    "mail": ("The page is a mail.", lambda _, workspace: workspace.page.is_mail),
+    "blogPost": (
+        "The page's markup says that it is a post.",
+        lambda _, workspace: workspace.page.post_heading is not None,
+    ),
+    "plainText": ("The page has no HTML.", lambda _, workspace: not workspace.page.html),
+    "needsScript": (
+        "The page shows its content only with JavaScript.",
+        lambda _, workspace: workspace.page.needs_script,
+    ),
+    "shortPage": (
+        "1 for an empty body, and about a third for one of 600 characters.",
+        lambda _, workspace: math.exp(-workspace.landmarks.body_before[-1] / _SHORT_PAGE_LENGTH),
+    ),
 }
 
 
@@ -112,10 +139,27 @@ def _label_side(side: str) -> Callable[[Label], float]:
     return lambda label: label.side == side
 
 
-LABEL_TRAITS: dict[str, Callable[[Label], float]] = {
-    "labelBefore": _label_side("before"),
-    "labelAfter": _label_side("after"),
-    "labelAbove": _label_side("above"),
-    "labelBelow": _label_side("below"),
-    "longLabel": lambda label: min(sum(span.end - span.start for span in label.spans) / _LONG_LABEL_LENGTH, 1),
+OF_LABEL: dict[str, tuple[str, Callable[[Label], float]]] = {
+    "labelBefore": ("Its label is before it.", _label_side("before")),
+    "labelAfter": ("Its label is after it.", _label_side("after")),
+    "labelAbove": ("Its label is above it.", _label_side("above")),
+    "labelBelow": ("Its label is below it.", _label_side("below")),
+    "longLabel": (
+        "How long its label is: 1 at 120 characters.",
+        lambda label: min(sum(span.end - span.start for span in label.spans) / _LONG_LABEL_LENGTH, 1),
+    ),
 }
+OF_DATUM: dict[str, tuple[str, Callable[[Datum], float]]] = {
+    "inDoubt": (
+        "It is ambiguous. If it wins, that is reported and no value is stated.",
+        lambda datum: datum.doubt is not None,
+    ),
+}
+
+LAYOUT_TRAITS = {name: measure for name, (_, measure) in (OF_LAYOUT | OF_PAGE).items()}
+LABEL_TRAITS = {name: measure for name, (_, measure) in OF_LABEL.items()}
+DATUM_TRAITS = {name: measure for name, (_, measure) in OF_DATUM.items()}
+
+
+def meanings(traits: Mapping[str, tuple[str, object]]) -> dict[str, str]:
+    return {name: meaning for name, (meaning, _) in traits.items()}
