@@ -14,7 +14,7 @@ from pyoxigraph import NamedNode
 from ontoextract.authoring.checks.outputs import COMMON_TRAITS
 from ontoextract.crawl.agents import LINK_TRAITS
 from ontoextract.extraction.fact_templates import COMMON_FACETS
-from ontoextract.rdf.namespaces import FACET, OWL, RDF, RDFS, local_name
+from ontoextract.rdf.namespaces import EX, FACET, OWL, RDF, RDFS, local_name
 from ontoextract.rdf.turtle import Triples
 from ontoextract.recognizers.registry import COMPLETERS, SIGNATURES
 from ontoextract.recognizers.signatures import Signature
@@ -132,6 +132,10 @@ def _sections(path: Path) -> dict[str, list[NamedNode]]:
 
 
 def _kind(term: NamedNode, triples: Triples) -> str:
+    if function := triples.text(term, EX.function):
+        return f"call of [`{function}`](#{function.lower()})"
+    if sources := triples.objects(term, EX.anyOf):
+        return "choice from " + ", ".join(f"`{triples.short(source)}`" for source in sources)
     if parent := triples.named(term, RDFS.subClassOf):
         return f"kind of `{triples.short(parent)}`"
     types = [type_ for type_ in triples.objects(term, RDF.type) if isinstance(type_, NamedNode)]

@@ -22,7 +22,7 @@ class Signature:
     summary: str
     """What the function finds, and what the value is."""
     required: Meanings = field(default_factory=dict)
-    """The arguments without which it cannot run."""
+    """The arguments without which it cannot run, or finds nothing."""
     optional: Meanings = field(default_factory=dict)
     facets: Meanings = field(default_factory=dict)
     """Apart from `value`, which every function gives."""

@@ -2,26 +2,31 @@
 
 import ast
 from collections import defaultdict
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 from support.extracting import document
+from support.toy_domain import toy
 
 from ontoextract import recognizers
 from ontoextract.authoring.checks.outputs import COMMON_TRAITS
 from ontoextract.domain.domain import load_domain
 from ontoextract.domain.extractors.declarations import Call, CallArguments, Completed
-from ontoextract.domain.folders import shipped_domains
+from ontoextract.domain.folders import LIBRARY, shipped_domains
 from ontoextract.errors import KnowledgeError
 from ontoextract.extraction.recognize import PageWorkspace
 from ontoextract.page.page_reader import read_page
 from ontoextract.rdf.namespaces import EX
+from ontoextract.rdf.turtle import Triples
 from ontoextract.recognizers.registry import COMPLETERS, RECOGNIZERS, SIGNATURES
 
 ROOT = Path(__file__).parents[2]
 NESTED_CAPTION = "<h2>Program Committee</h2><h3>Europe</h3><ul><li>Ada Reed, University of Vellum<li>Bo Wren</ul>"
-PAGES = [*(path.read_text() for path in sorted(ROOT.glob("examples/pages/*.html"))), NESTED_CAPTION]
+NEXT_CAPTION = "<p><b>Program Committee</b><p>Ada Reed, Vellum Ltd<p><b>Europe</b><p>Bo Wren, University of Vellum"
+PAGES = [*(path.read_text() for path in sorted(ROOT.glob("examples/pages/*.html"))), NESTED_CAPTION, NEXT_CAPTION]
 EXAMPLES_PER_PAGE = 20
+SOURCES = sorted(Path(recognizers.__file__).parent.rglob("*.py"))
 
 
 class Watched(dict):
@@ -42,6 +47,18 @@ class Watched(dict):
     def get(self, name, default=None):
         self.asked.add(name)
         return super().get(name, default)
+
+
+@pytest.fixture(scope="module")
+def library(tmp_path_factory):
+    """A domain that names every ready-made data extractor."""
+    finders = ", ".join(map(str, Triples([LIBRARY]).instances(EX.DataExtractor)))
+    return toy(tmp_path_factory.mktemp("library"), f":all a ex:DataExtractor ; ex:anyOf {finders} .")
+
+
+@pytest.fixture(params=[*shipped_domains(), "library"])
+def domain(request, library):
+    return library if request.param == "library" else load_domain(request.param)
 
 
 def calls_of(domain):
@@ -78,9 +95,13 @@ def test_every_function_has_a_signature_with_a_line_for_each_name():
     assert [name for table in tables for name, line in table.items() if not line.endswith(".") or "\n" in line] == []
 
 
-@pytest.mark.parametrize("name", shipped_domains())
-def test_functions_read_and_give_only_what_they_declare(name):
-    domain, undeclared, count = load_domain(name), defaultdict(set), 0
+def test_the_domains_that_are_tested_here_call_every_function(library):
+    domains = [library, *map(load_domain, shipped_domains())]
+    assert {call.function for domain in domains for call, _ in calls_of(domain)} == set(SIGNATURES)
+
+
+def test_functions_read_and_give_only_what_they_declare(domain):
+    undeclared, count = defaultdict(set), 0
     for workspace in workspaces(domain):
         for call, context in calls_of(domain):
             signature, arguments = SIGNATURES[call.function], Watched(call.arguments)
@@ -101,9 +122,7 @@ def test_functions_read_and_give_only_what_they_declare(name):
     assert {key: names for key, names in undeclared.items() if names} == {}
 
 
-@pytest.mark.parametrize("name", shipped_domains())
-def test_a_function_needs_its_required_arguments_and_no_others(name):
-    domain = load_domain(name)
+def test_a_function_needs_its_required_arguments_and_no_others(domain):
     workspace = next(workspaces(domain))
 
     def only(call, names):
@@ -115,14 +134,15 @@ def test_a_function_needs_its_required_arguments_and_no_others(name):
         required = set(SIGNATURES[call.function].required)
         run(call.function, only(call, required), context, workspace)
         for missing in required:
-            with pytest.raises(KnowledgeError, match=f"needs an argument named '{missing}'"):
-                run(call.function, only(call, required - {missing}), context, workspace)
+            with suppress(KnowledgeError):
+                data = run(call.function, only(call, required - {missing}), context, workspace)
+                assert not data, f"{call.function} works without {missing}"
 
 
 def test_no_branch_reads_an_argument_that_is_declared_nowhere():
     """This reads the source, for the branches that no sample page takes."""
     read = set()
-    for path in Path(recognizers.__file__).parent.rglob("*.py"):
+    for path in SOURCES:
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             match node:
                 case ast.Call(
@@ -131,6 +151,23 @@ def test_no_branch_reads_an_argument_that_is_declared_nowhere():
                     read.add(first.value)
     assert {"head", "employerLink"} <= read
     assert read - {name for signature in SIGNATURES.values() for name in signature.arguments} == set()
+
+
+def test_no_branch_gives_a_facet_or_trait_that_is_declared_nowhere():
+    tables = []
+    for path in SOURCES:
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            match node:
+                case ast.Call(ast.Name("Datum"), arguments):
+                    tables += arguments
+                case ast.Assign([ast.Subscript(ast.Name("facets" | "traits"), key)]):
+                    tables.append(ast.Dict([key], [key]))
+                case ast.Assign([ast.Name("facets" | "traits")]) | ast.AnnAssign(ast.Name("facets" | "traits")):
+                    tables += filter(None, [node.value])
+    keys = [key for table in tables for node in ast.walk(table) if isinstance(node, ast.Dict) for key in node.keys]
+    given = {key.value for key in keys if isinstance(key, ast.Constant)}
+    assert {"timeInferred", "newestFirst"} <= given
+    assert given - {name for one in SIGNATURES.values() for name in (*one.facets, *one.traits)} == {"value"}
 
 
 def test_an_alias_gives_what_the_declared_name_gives():

@@ -11,7 +11,7 @@ from ontoextract.rdf.turtle import Term
 
 
 def check_arguments(locator: SourceLocator) -> Iterator[Mistake]:
-    """Only what would stop `extract` is a mistake. An unknown argument is ignored there, so it is a warning."""
+    """A missing argument is a mistake where the function is run. An unknown one is ignored, so it is a warning."""
     triples = locator.triples
     for caller in triples.subjects(EX.function):
         if (signature := called_signature(triples, caller)) is None:

@@ -68,7 +68,7 @@ def _currencies(index: ConceptIndex, languages: tuple[str, ...], own: NamedNode 
     optional={
         "currency": "A concept whose members mean ISO codes. Its terms add to Babel's, and overrule them.",
         "subunit": "The same for hundredths, such as pence.",
-        "link": "What leads from a scale to a currency's name.",
+        "joiner": "What leads from a scale to a currency's name.",
         "except": "Codes and names that are no currency.",
     },
     facets={"currency": "The ISO 4217 code."},
@@ -127,8 +127,8 @@ class _MoneyReader:
         start = gap.end() if gap else number.end
         if text.startswith(". ", number.end) and not number.traits.get("scaled"):
             return None
-        if number.traits.get("scaled") and (link := self._finders.at_start("link", Span(start, start))):
-            start = link.end + 1
+        if number.traits.get("scaled") and (joiner := self._finders.at_start("joiner", Span(start, start))):
+            start = joiner.end + 1
         for end in range(min(start + _MAX_NAME_LENGTH, len(text)), start, -1):
             currency = self._known.symbols.get(text[start:end]) or self._known.names.get(self._page.folded[start:end])
             if currency and not text[end : end + 1].isalnum():
