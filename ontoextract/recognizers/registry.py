@@ -26,7 +26,7 @@ from ontoextract.recognizers.page_features import (
     find_menu_entries,
 )
 from ontoextract.recognizers.people import find_people
-from ontoextract.recognizers.people.person_names import find_person_names
+from ontoextract.recognizers.people.person_names import find_full_names, find_person_names
 from ontoextract.recognizers.phrases import find_labelled_text, find_ordinals, find_runs
 from ontoextract.recognizers.places import find_places
 from ontoextract.recognizers.places.countries import find_countries
@@ -93,6 +93,7 @@ _BUILT_IN: dict[str, Recognizer] = {
     "daytimes": find_daytimes,
     "durations": find_durations,
     "entries": find_labelled_text,
+    "fullNames": find_full_names,
     "headings": find_headings,
     "headlines": find_headlines,
     "hintedName": find_hinted_name,

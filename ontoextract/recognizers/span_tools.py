@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 
 from ontoextract.common.text import Span
@@ -59,3 +59,8 @@ def include_closing_bracket(text: str, start: int, end: int) -> int:
     """Return the end of a span, moved past a bracket that closes one opened inside it."""
     is_open = text.count("(", start, end) > text.count(")", start, end)
     return text.index(")", end) + 1 if is_open and text.startswith((")", ".)"), end) else end
+
+
+def joining_hyphen(endings: Iterable[str]) -> str:
+    """Return a pattern for a hyphen inside a name, which is one that none of these endings follows."""
+    return "-" + "".join(rf"(?!(?i:{re.escape(ending)})\b)" for ending in sorted(endings))

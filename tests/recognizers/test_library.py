@@ -21,13 +21,13 @@ NAMES = """date time daytime dateTime year number integer percentage money durat
     organisation town country quoted properName""".split()  # noqa: SIM905
 
 
-def domain_naming(folder, names):
+def domain_naming(folder, names, more_turtle=""):
     (folder / "ontologies").mkdir()
     finders = ", ".join(map(str, (DATA[name] for name in names)))
     turtle = f"""<urn:test:all> a {EX.DataExtractor} ; {EX.anyOf} {finders} .
         <urn:test:things> a {EX.Wrapper} ; {EX.extracts} <urn:test:Thing> ; {EX.reads} {WEB.Content} .
         <urn:test:always> a {EX.Case} ; {EX.concludes} {WEB.Content} ."""
-    (folder / "ontologies" / "all.ttl").write_text(turtle)
+    (folder / "ontologies" / "all.ttl").write_text(turtle + more_turtle)
     return load_domain(folder)
 
 
@@ -58,6 +58,12 @@ def test_a_domain_loads_only_what_it_names(tmp_path):
     assert DATA.money not in rules.data_extractors
     assert DATA.givenName not in rules.lexicon
     assert LIBRARY not in load_domain("science").triples.written
+
+
+def test_a_domain_may_give_a_symbol_another_currency(tmp_path):
+    own = domain_naming(tmp_path, ["money"], f'{DATA.currencyCAD} {EX.term} "$" .')
+    amounts = PageWorkspace(read_page(document("<p>It costs $5, or US$4.</p>")), own).find(DATA.money)
+    assert [facet(amount, "currency") for amount in amounts] == ["CAD", "USD"]
 
 
 def test_the_functions_give_only_what_they_declare(domain):
@@ -166,6 +172,8 @@ def test_a_day_and_its_time_are_joined_across_lines_and_wait_for_their_year(find
         ("en", "Vellum Trust's report names B&Q, 3M and eVellum.", "Vellum Trust|B&Q|3M|eVellum"),
         ("en", "It hired J.P. Wren & Co. and Reed-Wren Holdings.", "J.P. Wren & Co.|Reed-Wren Holdings"),
         ("en", "Funding came from the Isle of Skye Trust, and the funding grew.", "Isle of Skye Trust"),
+        ("en", "Employer: the Vellum-backed Co-operative Ink Bank", "Vellum|Co-operative Ink Bank"),
+        ("en", "<h1>Quillon Motors Buys</h1>It is Quillon Motors.", "Quillon Motors|Quillon Motors"),
         ("en", "However, the Council said no.", ""),
         ("de", "Die Tinte GmbH & Co. KG dankt dem Institut für Papier.", "Tinte GmbH & Co. KG|Institut für Papier"),
         ("pt", "A Universidade Federal do Pará e a Tinta S.A. assinaram.", "Universidade Federal do Pará|Tinta S.A."),
@@ -191,3 +199,9 @@ def test_a_short_mention_has_the_full_name(find):
         (firm, True, False),
         ("Inkwell", False, True),
     ]
+
+
+def test_a_surname_has_the_full_name_unless_two_people_share_it(find):
+    text = "Ada Reed-Whittingham met Tom Wren and Ana Wren. Ms Reed-Whittingham thanked Mr Wren."
+    expected = ["Ada Reed-Whittingham", "Tom Wren", "Ana Wren", "Ada Reed-Whittingham", "Wren"]
+    assert [datum.text for datum in find("person", text)] == expected

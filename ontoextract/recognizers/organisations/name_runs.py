@@ -7,15 +7,16 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ontoextract.common.text import Span, fold
-from ontoextract.page.model import Sentences
+from ontoextract.page.model import Role, Sentences
 from ontoextract.recognizers.finders import Finders
 from ontoextract.recognizers.scene import Arguments, Scene
-from ontoextract.recognizers.span_tools import drop_overlapping
+from ontoextract.recognizers.span_tools import drop_overlapping, joining_hyphen
 
 _WORD = r"""(?x) (?<![\w@/\\#=$£€]) (?<!\w[.&])
-    (?: (?:[A-Z]\.){2,} | (?![a-z]{1,2}['’]) \w++ (?: (?: [&+] | -(?=[A-ZÀ-Þ\d]) | ['’](?![sS]\b) ) \w++ )*+
+    (?: (?:[A-Z]\.){2,} | (?![a-z]{1,2}['’]) \w++ (?: (?: [&+] | %s | ['’](?![sS]\b) ) \w++ )*+
         (?:\.[a-z]{2,3}\b)? ) (?![\w@]|://|[.\w-]{1,60}@)"""
 _FIGURE = r"\d+(?:[kK]|[AP]M|(?:-\w+)+)|[\d-]{4,}\w*"
+_REST_OF_LABEL = re.compile(r"(?: [a-zà-ÿ]+){0,2} ?:")
 _POSSESSIVE = ("'s", "'")
 _OPENING_MARKS = ' "“‘(«¿¡'
 _MAX_GAP = 12
@@ -48,10 +49,11 @@ class NameRuns:
         forms = scene.index.terms(arguments["legalForm"]) if "legalForm" in arguments else []
         self._legal_forms = _legal_form_pattern(forms)
         self._dotted_forms = {form.lower() for form in forms if form.endswith(".")}
-        words = [Span(*match.span()) for match in re.finditer(_WORD, page.text)]
+        pattern = _WORD % joining_hyphen(finders.terms("hyphenEnding"))
+        words = [Span(*match.span()) for match in re.finditer(pattern, page.text)]
         self.in_lower_case = {page[word] for word in words if page[word].islower()}
         self._capitalised = [word for word in words if _is_capitalised(page[word])]
-        self._runs = list(self._trimmed(list(self._find_runs())))
+        self._runs = list(self._cut_in_headings(list(self._trimmed(list(self._find_runs())))))
         self._counts = Counter(page[run] for run in self._runs)
         self._pairs = Counter((page[run.words[-1]], page[other.words[0]]) for run, other in pairwise(self._runs))
 
@@ -63,6 +65,9 @@ class NameRuns:
         """Return whether one datum of the argument covers the span."""
         earlier = self._finders.within(argument, Span(span.start - 2 * _MAX_GAP, span.start + 1))
         return any(datum.end >= span.end for datum in earlier)
+
+    def is_in_heading(self, span: Span) -> bool:
+        return self._page.block_at(span.start).role in (Role.TITLE, Role.HEADING)
 
     def is_marked(self, name: Name) -> bool:
         """Return whether a legal form or a head word shows that the name is an organisation's."""
@@ -127,6 +132,8 @@ class NameRuns:
         first_words = {self._page[run.words[0]] for run in runs if not run.opens_sentence}
         for run in runs:
             first, *rest = run.words
+            if not rest and self._is_label(run) and self._page[run] not in inside:
+                continue
             if not run.opens_sentence or self._page[first] in first_words or (run.has_legal_form and not rest):
                 yield run
             elif not rest:
@@ -137,6 +144,23 @@ class NameRuns:
                 shorter = Name(rest[0].start, run.end, rest, False, run.has_legal_form)
                 is_known = self._page[shorter] in inside and not self.is_all("head", rest[0])
                 yield shorter if is_known or self.is_all("opener", first) else run
+
+    def _is_label(self, run: Name) -> bool:
+        opens_line = run.start == self._page.block_at(run.start).start
+        return opens_line and not run.has_legal_form and bool(_REST_OF_LABEL.match(self._page.text, run.end))
+
+    def _cut_in_headings(self, runs: list[Name]) -> Iterator[Name]:
+        """Yield the runs. In a heading, where any word may have a capital, one ends where it does in the body."""
+        in_body = {self._page[run] for run in runs if not self.is_in_heading(run)}
+        for run in runs:
+            if self._page[run] not in in_body and not run.has_legal_form:
+                for count, last in reversed(list(enumerate(run.words[:_MAX_WORDS], 1))):
+                    if self._page.text[run.start : last.end] in in_body:
+                        run.end, run.words = last.end, run.words[:count]
+                        break
+                    if self.has("head", last) or self.has("trade", last):
+                        break
+            yield run
 
     def _link(self, first: Span, second: Span) -> str:
         return self._page.folded[first.end : second.start].strip(" ") if second.start - first.end <= _MAX_GAP else "\n"

@@ -14,11 +14,13 @@ _MAX_INITIALS = 7
 _NAME_ARGUMENTS = {
     "legalForm": "A concept for what closes a firm's name. Its terms count as written, or in capitals.",
     "head": 'Words that say what kind of body it is, such as "Council".',
+    "trade": 'Words that are frequent in the names of firms, such as "Motors".',
     "lead": 'Other words that are joined to what follows their preposition, such as "Friends".',
     "preposition": "A concept for what joins a head word to its complement.",
     "conjunction": "A concept for what may be inside one name, or between two.",
     "particle": "A concept for what always joins capitalised words.",
     "abbreviation": "A concept for the words whose full stop ends no name.",
+    "hyphenEnding": 'A concept for what is no part of a name after a hyphen, such as "based".',
     "stop": "What is never in a name.",
     "opener": "Words that are left out where they open a sentence.",
     "person": "People's names, which are joined to no other name.",
@@ -54,7 +56,6 @@ def find_proper_names(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
     "Names that may be an organisation's. A short mention has the full name as its value.",
     optional={
         **_NAME_ARGUMENTS,
-        "trade": 'Words that are frequent in the names of firms, such as "Motors".',
         "except": "Names that are left out, unless they have a legal form or a head word.",
     },
     traits={
@@ -125,7 +126,8 @@ class _FullNames:
         self._runs = runs
         self._by_short_form: dict[str, dict[str, Name]] = defaultdict(dict)
         for name in names:
-            if runs.is_marked(name) or not (runs.is_all("person", name) or runs.is_all("place", name)):
+            is_other = runs.is_all("person", name) or runs.is_all("place", name) or runs.is_in_heading(name)
+            if runs.is_marked(name) or not is_other:
                 for form in self._short_forms(name):
                     self._by_short_form[form].setdefault(page[name], name)
 
@@ -135,8 +137,9 @@ class _FullNames:
             yield page.text[name.start : words[-1].end]
         if len(words) == 1:
             return
-        yield "".join(page.text[word.start] for word in words)
-        yield "".join(word[0] for word in page[name].split()).upper()
+        if len(words) > 2 or runs.is_marked(name):
+            yield "".join(page.text[word.start] for word in words)
+            yield "".join(word[0] for word in page[name].split()).upper()
         yield from (page[word] for word in words if runs.is_all("head", word))
         if runs.is_marked(name) or runs.has("trade", name):
             for last in words[:-1][:_MAX_SHORT_WORDS]:

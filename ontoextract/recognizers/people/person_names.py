@@ -1,8 +1,9 @@
 """Decide what is a person's name, and find names anywhere in a page."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 from string import digits
@@ -13,7 +14,7 @@ from ontoextract.recognizers.finders import Finders
 from ontoextract.recognizers.places.gazetteer import GazetteerEntry, gazetteer, place_key
 from ontoextract.recognizers.scene import Arguments, Datum, Scene
 from ontoextract.recognizers.signatures import Signature
-from ontoextract.recognizers.span_tools import drop_overlapping, length, starting_in, trim_span
+from ontoextract.recognizers.span_tools import drop_overlapping, joining_hyphen, length, starting_in, trim_span
 
 _MAX_NAME_CHARACTERS = 60
 _MAX_ADDRESS_DISTANCE = 150
@@ -32,9 +33,8 @@ _AROUND_WORD = '-"“”‘’().'
 
 _MAX_MENTION_WORDS = 4
 _MAX_LETTERS_AFTER_HYPHEN = 8
-_WORD = re.compile(
-    rf"(?<![\w@/])[^\W\d_]++(?:['’](?!s\b)[^\W\d_]++)?(?:-[^\W\d_]{{1,{_MAX_LETTERS_AFTER_HYPHEN}}}+\b)?(?![\w@])"
-)
+_WORD = r"(?<![\w@/])[^\W\d_]++(?:['’](?!s\b)[^\W\d_]++)?(?:%s[^\W\d_]++\b)?(?![\w@])"
+_BEFORE_SHORT_PART = rf"-(?![^\W\d_]{{{_MAX_LETTERS_AFTER_HYPHEN + 1}}})"
 _AFTER_SHORT_FORM = re.compile(r"\. ?")
 _BETWEEN_WORDS = re.compile(r' ["“]?|["”] ')
 
@@ -174,6 +174,7 @@ class NameMatcher:
 @Signature(
     "People's names anywhere, in prose too. A title is in the span, and not in the value.",
     optional={
+        "hyphenEnding": "A concept for what is no part of a name after a hyphen. Without it, any long word is none.",
         **NAME_ARGUMENTS,
         "givenName": "A concept whose terms are given names.",
     },
@@ -194,6 +195,22 @@ def find_person_names(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
     return _NameFinder(scene, arguments).find()
 
 
+@Signature(
+    "People's names, where a surname alone has the value of the one full name in the page that ends in it.",
+    required={"name": "The names."},
+    passes_on="name",
+)
+def find_full_names(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
+    names = scene.find(arguments["name"])
+    by_surname: dict[str, set[str]] = defaultdict(set)
+    for name in names:
+        if " " in name.text:
+            by_surname[name.text.rpartition(" ")[2]].add(name.text)
+    for name in names:
+        options = by_surname.get(name.text, set())
+        yield replace(name, facets={**name.facets, "value": min(options)}) if len(options) == 1 else name
+
+
 class _NameFinder:
     """Finds the runs of capitalised words in a page that may be names."""
 
@@ -203,7 +220,8 @@ class _NameFinder:
         self._names = NameMatcher(finders)
         self._titles, self._particles = finders.terms("title"), finders.terms("particle")
         self._given_names = finders.terms("givenName")
-        self._words = [Span(*match.span()) for match in _WORD.finditer(page.text)]
+        hyphen = joining_hyphen(finders.terms("hyphenEnding")) if "hyphenEnding" in arguments else _BEFORE_SHORT_PART
+        self._words = [Span(*match.span()) for match in re.finditer(_WORD % hyphen, page.text)]
         self._counts = Counter(fold(page[word]) for word in self._words)
         self._in_lower_case = {token.strip(".,;:()") for token in page.text.split() if token.islower()}
         self._usable = set(drop_overlapping(finders.within("notName", Span(0, len(page.text))), self._words))

@@ -54,7 +54,8 @@ def _currencies(index: ConceptIndex, languages: tuple[str, ...], own: NamedNode 
             symbols[locale.currency_symbols.get(code, code)] = code
             names |= {fold(get_currency_name(code, count, locale)): code for count in (None, 1, 2)}
     names = {name: code for name, code in names.items() if name != code.lower()}
-    for term, code in index.meanings(own) if own else ():
+    meanings = list(index.meanings(own)) if own else []
+    for term, code in reversed(meanings):  # Of two members with one term, the first counts.
         if term.islower() and term[-1].isalpha():
             names[fold(term)] = code
         else:
