@@ -10,6 +10,7 @@ from ontoextract.domain.graph.ontology import Ontology
 from ontoextract.domain.graph.views import ViewField
 from ontoextract.rdf.facts import Evidence, Fact, Facts, Value
 from ontoextract.rdf.namespaces import RDF, XSD, local_name
+from ontoextract.rdf.ordering import FRACTIONAL_TYPES, INTEGER_TYPES
 
 Json = dict[str, Any]
 
@@ -79,7 +80,8 @@ def json_value(value: Value, ontology: Ontology) -> str | int | float | bool:
     if isinstance(value, Literal):
         if value.datatype == XSD.boolean:
             return value.value in ("true", "1")
-        if value.datatype in (XSD.integer, XSD.decimal):
+        is_number = value.datatype in INTEGER_TYPES or value.datatype in FRACTIONAL_TYPES
+        if value.datatype in (XSD.integer, XSD.decimal) or (is_number and ontology.has_plain_values):
             return _number(value.value)
     return ontology.plain(value)
 

@@ -1,7 +1,7 @@
 """Run SHACL. Every result comes from pyshacl, which is slow to import and so is imported only when it is needed."""
 
 import logging
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -15,7 +15,7 @@ from ontoextract.domain.domain import Domain
 from ontoextract.errors import KnowledgeError
 from ontoextract.extraction.page_extraction import Severity
 from ontoextract.rdf.facts import Facts, Value
-from ontoextract.rdf.namespaces import SH, local_name
+from ontoextract.rdf.namespaces import RDF, SH, local_name
 from ontoextract.rdf.turtle import Term, Triples
 
 if TYPE_CHECKING:
@@ -56,13 +56,29 @@ def check_graph(quads: Collection[Quad], domain: Domain) -> list[ShaclResult]:
 
 @cache
 def _runner_for(domain: Domain) -> "ShaclRunner":
-    return ShaclRunner(domain.shapes.triples, domain.folders.shapes)
+    return ShaclRunner(domain.shapes.triples, domain.folders.shapes, _member_statements(domain))
+
+
+def _member_statements(domain: Domain) -> dict[object, list[Quad]]:
+    """Return what the ontology says of the named values that a shape tests, since a page does not repeat it."""
+    triples, shapes, ontology = domain.triples, domain.shapes.triples, domain.ontology
+    if not ontology.has_plain_values or not (shapes.subjects(SH["class"]) or shapes.subjects(SH.node)):
+        return {}
+    found: dict[object, list[Quad]] = {}
+    for member in ontology.members:
+        own = [(predicate, value) for predicate, values in triples.about(member).items() for value in values]
+        classes = (class_ for class_ in triples.objects(member, RDF.type) if isinstance(class_, NamedNode))
+        own += [(RDF.type, parent) for class_ in classes for parent in ontology.superclasses(class_)]
+        found[member] = [Quad(member, predicate, value) for predicate, value in own]
+    return found
 
 
 class ShaclRunner:
     """Checks graphs against one set of shapes. `folder` is named in the error for an ill-formed shape."""
 
-    def __init__(self, shapes: Triples, folder: Path) -> None:
+    def __init__(self, shapes: Triples, folder: Path, background: Mapping[object, list[Quad]] | None = None) -> None:
+        """`background` has statements about values, which count wherever a graph has the value."""
+        self._background = background or {}
         self._shapes = shapes
         self._folder = folder
 
@@ -93,6 +109,8 @@ class ShaclRunner:
 
         from ontoextract.rdf.rdflib_bridge import to_rdflib
 
+        if self._background:
+            quads = {*quads, *(known for quad in quads for known in self._background.get(quad.object, ()))}
         # rdflib logs a traceback for each ill-formed literal, which the report names anyway.
         logging.getLogger("rdflib.term").setLevel(logging.ERROR)
         try:

@@ -9,7 +9,7 @@ from urllib.parse import unquote, urlsplit
 from pyoxigraph import NamedNode
 
 from ontoextract.errors import KnowledgeError
-from ontoextract.rdf.namespaces import DATA, EX, OWL, RDF
+from ontoextract.rdf.namespaces import DATA, DRAFT, EX, OWL, RDF
 from ontoextract.rdf.turtle import Term, Triples, may_mention
 
 _PACKAGE = Path(__file__).resolve().parent.parent
@@ -59,7 +59,7 @@ class DomainFolders:
         library = [LIBRARY, *find_files([LIBRARY.with_suffix("")])]
         lineage = find_files(domain.ontologies for domain in self.lineage)
         reusable = find_files(domain.ontologies for domain in self.reused)
-        if any(may_mention(path, str(DATA)) for path in (*lineage, *reusable)):
+        if any(may_mention(path, str(DATA), str(DRAFT)) for path in (*lineage, *reusable)):
             reusable = library + reusable
         own = Triples([*(path for path in find_files([CORE]) if path not in library), *lineage])
         return _add_reused(own, Triples(reusable)) if reusable else own

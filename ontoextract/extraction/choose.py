@@ -16,6 +16,7 @@ from ontoextract.domain.extractors.signals import Signal
 from ontoextract.extraction.candidate import Candidate
 from ontoextract.extraction.fact_templates import slot_values
 from ontoextract.extraction.relate import propose_candidates
+from ontoextract.extraction.scoring.ranks import RANK_TRAITS, set_rank_traits
 from ontoextract.extraction.scoring.signal_tests import holds, total, weigh_all
 from ontoextract.extraction.sequences import link_sequences
 from ontoextract.extraction.workspace import Workspace
@@ -93,6 +94,8 @@ def score_candidates(field_: Field, workspace: Workspace) -> list[Candidate]:
     for extractor in field_.extractors:
         if batch := propose_candidates(field_, extractor, workspace):
             own_signals, peer_signals = _split_signals(field_, extractor.iri)
+            if _weighs_ranks(field_):
+                set_rank_traits(batch, workspace)
             start = ("start", extractor.score - extractor.caution)
             for candidate, reasons in zip(batch, weigh_all(own_signals, batch, workspace), strict=True):
                 candidate.extractor = extractor.iri
@@ -124,6 +127,12 @@ def _split_signals(field_: Field, extractor_iri: NamedNode) -> tuple[list[Signal
     signals = [*field_.signals, *extractor.signals]
     own = [signal for signal in signals if not signal.traits & PEER_TRAITS]
     return own, [signal for signal in signals if signal.traits & PEER_TRAITS]
+
+
+@cache
+def _weighs_ranks(field_: Field) -> bool:
+    signals = [*field_.signals, *(signal for extractor in field_.extractors for signal in extractor.signals)]
+    return any(not signal.traits.isdisjoint(RANK_TRAITS) for signal in signals)
 
 
 def _set_peer_traits(peers: list[Candidate], workspace: Workspace) -> None:

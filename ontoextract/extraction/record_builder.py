@@ -8,12 +8,13 @@ from pyoxigraph import NamedNode
 from ontoextract.common.text import Span
 from ontoextract.domain.extractors.declarations import Field, Wrapper
 from ontoextract.domain.extractors.site_wrappers import SiteWrapper
-from ontoextract.extraction.candidate import whole_page
+from ontoextract.extraction.candidate import Candidate, whole_page
 from ontoextract.extraction.choose import FieldChoice, choose, score_candidates
 from ontoextract.extraction.fact_templates import NodeNames, build_evidence, build_facts
 from ontoextract.extraction.infer import infer
 from ontoextract.extraction.page_extraction import Problem, Rival
 from ontoextract.extraction.recognize import ExcerptWorkspace
+from ontoextract.extraction.rival_fields import settle_rivals
 from ontoextract.extraction.scoring.signal_tests import holds
 from ontoextract.extraction.site_candidates import score_with_picks
 from ontoextract.extraction.site_selection import Pick, PickedRecord
@@ -34,14 +35,17 @@ def fill_fields(
     """Choose the values of all fields. A field is filled again when one that it depends on has changed."""
     dependencies = workspace.domain.extraction.field_dependencies
     choices: dict[Field, FieldChoice] = {}
+    ranked: dict[Field, list[Candidate]] = {}
     stale = {field.iri for field in wrapper.fields}
     for field in wrapper.fields * _MAX_PASSES:
         if field.iri in stale:
-            ranked = score_with_picks(field, picks, site, workspace) if site else score_candidates(field, workspace)
-            choices[field] = choice = choose(field, workspace, ranked)
+            scored = score_with_picks(field, picks, site, workspace) if site else score_candidates(field, workspace)
+            ranked[field] = scored
+            choices[field] = choice = choose(field, workspace, scored)
             if workspace.set_field(field.iri, (winner.datum for winner in choice.winners if not winner.datum.doubt)):
                 stale |= {iri for iri, used_fields in dependencies.items() if field.iri in used_fields}
             stale.remove(field.iri)
+    settle_rivals(choices, ranked, workspace)
     return choices
 
 

@@ -20,6 +20,7 @@ from ontoextract.domain.extractors.declarations import (
     Labelled,
 )
 from ontoextract.extraction.candidate import Candidate
+from ontoextract.extraction.datatypes import converted
 from ontoextract.extraction.landmarks import INVISIBLE_ROLES
 from ontoextract.extraction.scoring.comparisons import as_day
 from ontoextract.extraction.scoring.signal_tests import satisfying
@@ -39,9 +40,13 @@ def propose_candidates(field: Field, extractor: InformationExtractor, workspace:
         if not may_read(candidate.datum, extractor, workspace):
             continue
         datum = complete_year(candidate.datum, field.anchors, workspace)
+        if extractor.facet == "text" and "text" not in datum.facets:
+            datum = replace(datum, facets={**datum.facets, "text": workspace.page[datum]})
         if extractor.facet in datum.facets or datum.parts or datum.doubt:
-            candidate.datum = with_extractor_facets(datum, extractor)
-            candidates.append(candidate)
+            datum = with_extractor_facets(datum, extractor)
+            if typed := converted(datum, field.datatype, workspace.languages[0]) if field.datatype else datum:
+                candidate.datum = typed
+                candidates.append(candidate)
     return satisfying(extractor.requirements, candidates, workspace)
 
 

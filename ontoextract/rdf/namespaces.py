@@ -44,6 +44,7 @@ SKOS = Namespace("http://www.w3.org/2004/02/skos/core#")
 XSD = Namespace("http://www.w3.org/2001/XMLSchema#")
 
 DATA = Namespace("https://w3id.org/ontoextract/data#")
+DRAFT = Namespace("https://w3id.org/ontoextract/draft#")
 EX = Namespace("https://w3id.org/ontoextract/extraction#")
 FACET = Namespace("https://w3id.org/ontoextract/facet#")
 REC = Namespace("https://w3id.org/ontoextract/record#")

@@ -16,6 +16,11 @@ _NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,4})?")
 _GROUPED_NUMBER = re.compile(r"[+-]?\d{1,3}(?:(?:[, ]\d{3})+(?:\.\d+)?|(?:\.\d{3}){2,})")
 _DIGITS = re.compile(r"(\d+)")
 
+INTEGER_TYPES = frozenset(
+    {XSD.integer, XSD.int, XSD.long, XSD.short, XSD.nonNegativeInteger, XSD.positiveInteger, XSD.unsignedInt}
+)
+FRACTIONAL_TYPES = frozenset({XSD.decimal, XSD.double, XSD.float})
+
 SortKey = tuple[str | Decimal, ...]
 """Texts and numbers in turn, starting with a text, so that any two keys can be compared."""
 

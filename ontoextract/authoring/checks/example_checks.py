@@ -44,10 +44,21 @@ def check_example(
         yield locator.mistake(example, EX.text, triples.one(example, EX.text), message, is_warning=is_imported)
 
 
+def values_taken(domain: Domain, extractor: NamedNode, text: str) -> list[str]:
+    """Return the values with which an information extractor wins its field in an example's text."""
+    workspace = _workspace(domain, text)
+    choices = _fill_fields(workspace, extractor) if workspace.page.blocks else {}
+    return [one.datum.text for choice in choices.values() for one in choice.winners if one.extractor == extractor]
+
+
+def _workspace(domain: Domain, text: str) -> PageWorkspace:
+    media_type = MediaType.HTML if text.lstrip().startswith("<") else MediaType.TEXT
+    return PageWorkspace(read_page(Document("example", text.encode(), media_type, _FETCHED)), domain)
+
+
 def _failures(domain: Domain, finder: Term, text: str, wanted: list[str] | None) -> Iterator[str]:
     """Yield a message for each wanted value that is not taken. A counter-example, which wants None, must give none."""
-    media_type = MediaType.HTML if text.lstrip().startswith("<") else MediaType.TEXT
-    workspace = PageWorkspace(read_page(Document("example", text.encode(), media_type, _FETCHED)), domain)
+    workspace = _workspace(domain, text)
     if not workspace.page.blocks or not isinstance(finder, NamedNode):
         why = "the example shows no text" if isinstance(finder, NamedNode) else "it has no IRI"
         yield from (f"should take '{value}' from an example, but takes nothing: {why}" for value in wanted or ())

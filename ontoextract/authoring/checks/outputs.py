@@ -7,6 +7,7 @@ from ontoextract.errors import KnowledgeError
 from ontoextract.extraction.choose import PEER_MEANINGS
 from ontoextract.extraction.fact_templates import COMMON_FACETS
 from ontoextract.extraction.relate import CONTEXT_TRAITS
+from ontoextract.extraction.scoring.ranks import RANK_TRAITS
 from ontoextract.extraction.scoring.traits import OF_DATUM, OF_LABEL, OF_LAYOUT, OF_PAGE, meanings
 from ontoextract.rdf.namespaces import EX, RDF, local_name
 from ontoextract.rdf.turtle import Term, Triples
@@ -18,6 +19,7 @@ COMMON_TRAITS = {
     "the page": meanings(OF_PAGE),
     "the label": meanings(OF_LABEL) | CONTEXT_TRAITS,
     "a candidate among its peers": PEER_MEANINGS,
+    "a candidate among its extractor's": RANK_TRAITS,
     "any datum": meanings(OF_DATUM),
 }
 """The traits that need no function, with their meanings, by what they describe."""

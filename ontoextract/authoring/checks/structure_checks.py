@@ -14,6 +14,7 @@ from ontoextract.rdf.turtle import Term, Triples
 
 META_SHAPES = SHIPPED / "shapes" / "knowledge.ttl"
 _FINDER_SHAPE = NamedNode("https://w3id.org/ontoextract/knowledge#Finder")
+_CUE_SHAPE = NamedNode("https://w3id.org/ontoextract/knowledge#Cue")
 
 
 def check_meta_shapes(locator: SourceLocator, known_terms: KnownTerms) -> Iterator[Mistake]:
@@ -38,8 +39,9 @@ def check_meta_shapes(locator: SourceLocator, known_terms: KnownTerms) -> Iterat
 
 def _meta_shapes(triples: Triples) -> Triples:
     shapes = Triples([META_SHAPES])
-    tests = [*triples.instances(EX.Scope), *triples.instances(EX.Comparison)]
-    shapes.add(META_SHAPES, [Triple(_FINDER_SHAPE, SH.targetObjectsOf, test) for test in tests])
+    kinds = ((_CUE_SHAPE, EX.Scope), (_FINDER_SHAPE, EX.Comparison))
+    tests = [(shape, test) for shape, class_ in kinds for test in triples.instances(class_)]
+    shapes.add(META_SHAPES, [Triple(shape, SH.targetObjectsOf, test) for shape, test in tests])
     return shapes
 
 

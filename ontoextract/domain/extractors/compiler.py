@@ -109,6 +109,9 @@ def _field(resource: Resource) -> Field:
         revises_when=resource.conditions(EX.revisesWhen),
         corrects_when=resource.conditions(EX.correctsWhen),
         gathers=frozenset(term for term in resource.values(EX.gathers) if isinstance(term, NamedNode)),
+        datatype=resource.optional(EX.datatype),
+        competes_with=frozenset(resource.iris(EX.competesWith)),
+        differs_from=frozenset(resource.iris(EX.differsFrom)),
     )
 
 

@@ -12,6 +12,7 @@ from pyoxigraph import Literal, NamedNode
 from ontoextract.common.sentences import Abbreviations, sentence_end
 from ontoextract.common.text import WORD, fold, words
 from ontoextract.domain.extractors.settings import compile_settings
+from ontoextract.domain.extractors.signal_names import term_iri
 from ontoextract.rdf.namespaces import EX, WORDS
 from ontoextract.rdf.turtle import Triples
 
@@ -65,7 +66,7 @@ class Lexicon:
     """All of a domain's concepts, in all its languages, and the settings of the recognizers that use them."""
 
     def __init__(self, triples: Triples) -> None:
-        self.concepts = _compile_concepts(triples)
+        self.concepts = compile_concepts(triples) | _inline_concepts(triples)
         self.settings = compile_settings(triples)
         self._indexes: dict[frozenset[str], ConceptIndex] = {}
         self._telltale_words: dict[str, set[str]] = {}
@@ -112,7 +113,19 @@ class Lexicon:
         return tuple(dict.fromkeys([main, *others, declared or LINGUA_FRANCA, LINGUA_FRANCA]))
 
 
-def _compile_concepts(triples: Triples) -> dict[NamedNode, Concept]:
+def inline_concept(term: Literal) -> Concept:
+    """Return the concept that a term stands for where a test gives it in place of a finder."""
+    return Concept(term_iri(term), (Phrase(term.value, term.language),), (), None)
+
+
+def _inline_concepts(triples: Triples) -> dict[NamedNode, Concept]:
+    scopes = set(triples.instances(EX.Scope))
+    terms = (value for _, predicate, value in triples.statements() if predicate in scopes)
+    concepts = (inline_concept(term) for term in terms if isinstance(term, Literal) and term.language)
+    return {concept.iri: concept for concept in concepts}
+
+
+def compile_concepts(triples: Triples) -> dict[NamedNode, Concept]:
     concepts = {iri: _compile_concept(triples, iri) for iri in triples.instances(EX.Concept)}
     for subject in triples.subjects(EX.term):
         if subject not in concepts:

@@ -173,6 +173,11 @@ class Field:
     corrects_when: tuple[Condition, ...] = ()
     gathers: frozenset[NamedNode] = frozenset()
     """The properties of the template that take the values of all plausible candidates of a key."""
+    datatype: NamedNode | None = None
+    competes_with: frozenset[NamedNode] = frozenset()
+    """The fields with which it never shares a mention."""
+    differs_from: frozenset[NamedNode] = frozenset()
+    """The fields with which it never shares a value."""
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from typing import NamedTuple
+from urllib.parse import quote
 
-from pyoxigraph import NamedNode
+from pyoxigraph import Literal, NamedNode
 
 from ontoextract.rdf.namespaces import EX, RDFS, local_name
 from ontoextract.rdf.turtle import Term, Triples
@@ -23,6 +24,11 @@ class UnknownSignal(NamedTuple):
     def message(self) -> str:
         """The end of a sentence that starts with the owner."""
         return f"reweighs '{self.name}', which is not one of its signals"
+
+
+def term_iri(term: Literal) -> NamedNode:
+    """Return the name of the finder for a term that a test gives in place of one."""
+    return NamedNode(f"urn:term:{term.language}:{quote(term.value)}")
 
 
 def name_of(triples: Triples, signal: Term) -> str:

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from pyoxigraph import Literal, NamedNode
 
-from ontoextract.domain.extractors.signal_names import NOT_TESTS, describe, name_of, signals_named
+from ontoextract.domain.extractors.signal_names import NOT_TESTS, describe, name_of, signals_named, term_iri
 from ontoextract.errors import KnowledgeError
 from ontoextract.rdf.namespaces import EX, RDF, local_name
 from ontoextract.rdf.ordering import as_number
@@ -230,6 +230,8 @@ class Resource:
             return Trait(operand.value)
         if predicate in (EX.valueMatches, EX.blockMatches, EX.addressMatches):
             return Match(name, self.pattern(operand))
+        if EX.Scope in classes and isinstance(operand, Literal) and operand.language:
+            operand = term_iri(operand)
         if EX.Scope in classes and isinstance(operand, NamedNode):
             at_least = self.count(node, EX.atLeast, 1)
             up_to = self.count(node, EX.upTo, at_least)

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, cached_property
 
 from pyoxigraph import Literal, NamedNode
 
 from ontoextract.rdf.facts import Fact, Value
-from ontoextract.rdf.namespaces import EX, RDF, RDFS, SH, local_name
+from ontoextract.rdf.namespaces import EX, RDF, RDFS, REC, SH, XSD, local_name
 from ontoextract.rdf.turtle import Term, Triples
 
 _CAMEL_CASE_BOUNDARY = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
+_ZERO_SECONDS = re.compile(r"(?<=^\d\d:\d\d):00$")
 
 
 class Ontology:
@@ -24,7 +25,14 @@ class Ontology:
         self.short = cache(triples.short)
         self.hints = frozenset(triples.instances(EX.Hint))
         """The properties that only inform the merge."""
+        self.has_plain_values = any(shapes.is_true(view, REC.plainValues) for view in shapes.subjects(REC.plainValues))
+        """Whether records show values as `rec:plainValues` says."""
         self._superclasses = {class_: self._find_superclasses(class_) for class_ in triples.subjects(RDFS.subClassOf)}
+
+    @cached_property
+    def members(self) -> set[NamedNode]:
+        """The named values that concepts mean."""
+        return set(filter(None, (self.triples.named(concept, EX.means) for concept in self.triples.subjects(EX.means))))
 
     def _find_superclasses(self, class_: Term) -> list[NamedNode]:
         found = [class_]
@@ -75,6 +83,10 @@ class Ontology:
 
     def plain(self, value: Value) -> str:
         """Return a value as plain text. One of the ontology's own terms becomes a keyword: `InPerson`, `in-person`."""
+        if self.has_plain_values:
+            if isinstance(value, Literal) and value.datatype == XSD.time:
+                return _ZERO_SECONDS.sub("", value.value)
+            return local_name(value.value) if value in self.members else value.value
         if isinstance(value, NamedNode) and self.triples.about(value):
             return _CAMEL_CASE_BOUNDARY.sub("-", local_name(value)).lower()
         return value.value

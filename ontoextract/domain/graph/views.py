@@ -9,7 +9,7 @@ from ontoextract.rdf.facts import Value
 from ontoextract.rdf.namespaces import REC
 from ontoextract.rdf.turtle import Term, Triples
 
-_RESERVED_KEYS = ("id", "type", "evidence")
+RESERVED_KEYS = ("id", "type", "evidence")
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def _compile_view(view: Term, declarations: Triples, enclosing: tuple[Term, ...]
         path = tuple(step for step in steps if isinstance(step, NamedNode))
         if not key or not path or len(path) != len(steps):
             raise declarations.mistake(view, f"needs a rec:key and a rec:path in each field: see '{key}'")
-        if key in _RESERVED_KEYS and not enclosing:
+        if key in RESERVED_KEYS and not enclosing:
             raise declarations.mistake(view, f"cannot use the key '{key}', which every record has")
         nested_view = declarations.one(field, REC.view)
         nested_fields = _compile_view(nested_view, declarations, (*enclosing, view)) if nested_view else ()

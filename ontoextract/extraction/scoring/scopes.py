@@ -6,13 +6,14 @@ from collections.abc import Callable, Sequence
 from itertools import islice, takewhile
 from operator import attrgetter
 
-from ontoextract.common.text import Span
+from ontoextract.common.text import WORD, Span
 from ontoextract.extraction.candidate import Candidate
 from ontoextract.extraction.landmarks import headings_over
 from ontoextract.extraction.scoring.captions import captions_of, section_of, sibling_headings
 from ontoextract.extraction.workspace import Workspace
 from ontoextract.page.model import Page, Role
 
+_CLOSE_WORDS = 4
 _SHORT_DISTANCE = 70
 _NEAR_DISTANCE = 160
 _MAX_LINES_ABOVE = 3
@@ -59,6 +60,18 @@ def _before(reach: int) -> Scope:
 def _shortly_after(candidate: Candidate, workspace: Workspace) -> Sequence[Span]:
     (sentence,), end = spans_of("inSentence", candidate, workspace), candidate.datum.end
     return (Span(end, min(sentence.end, end + _SHORT_DISTANCE)),)
+
+
+def _closely_before(candidate: Candidate, workspace: Workspace) -> Sequence[Span]:
+    (near,) = spans_of("shortlyBefore", candidate, workspace)
+    starts = [word.start() for word in WORD.finditer(workspace.page.text, near.start, near.end)]
+    return (Span(starts[-_CLOSE_WORDS:][0], near.end),) if starts else ()
+
+
+def _closely_after(candidate: Candidate, workspace: Workspace) -> Sequence[Span]:
+    (near,) = spans_of("shortlyAfter", candidate, workspace)
+    ends = [word.end() for word in islice(WORD.finditer(workspace.page.text, near.start, near.end), _CLOSE_WORDS)]
+    return (Span(near.start, ends[-1]),) if ends else ()
 
 
 def _just_before(candidate: Candidate, workspace: Workspace) -> Sequence[Span]:
@@ -160,6 +173,8 @@ SCOPES: dict[str, Scope] = {
     "earlierInSentence": _before(2 * _NEAR_DISTANCE),
     "shortlyBefore": _before(_SHORT_DISTANCE),
     "shortlyAfter": _shortly_after,
+    "closelyBefore": _closely_before,
+    "closelyAfter": _closely_after,
     "justBefore": _just_before,
     "justAfter": _just_after,
     "nearby": _nearby,
