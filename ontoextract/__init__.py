@@ -14,7 +14,9 @@ from ontoextract.errors import (
 )
 
 if TYPE_CHECKING:
-    from ontoextract.api import Store, extract, extract_all, init, open_store
+    from ontoextract.api import Store, draft_domain, extract, extract_all, init, learn, open_store
+    from ontoextract.authoring.drafting.draft_report import DraftedField, DraftReport
+    from ontoextract.authoring.learning.learn import LearntTurtle
     from ontoextract.events.alerts.alert import Alert
     from ontoextract.events.watch_list import WatchedSeries
     from ontoextract.services.correct import CorrectionReport, ForgetReport, LinkReport, StoredCorrection
@@ -41,6 +43,8 @@ __all__ = [
     "CorrectionReport",
     "CrawlReport",
     "CrawledAddress",
+    "DraftReport",
+    "DraftedField",
     "ExplainedPage",
     "ExportReport",
     "Extraction",
@@ -49,6 +53,7 @@ __all__ = [
     "Ingestion",
     "JoinReason",
     "KnowledgeError",
+    "LearntTurtle",
     "LinkReport",
     "LosingValue",
     "NotFoundError",
@@ -74,9 +79,11 @@ __all__ = [
     "WatchReport",
     "WatchedSeries",
     "WinningValue",
+    "draft_domain",
     "extract",
     "extract_all",
     "init",
+    "learn",
     "open_store",
 ]
 
@@ -89,6 +96,8 @@ _LAZY_MODULES = (
     "store.curation.outdated_corrections",
     "store.curation.page_reasons",
     "store.curation.value_reasons",
+    "authoring.drafting.draft_report",
+    "authoring.learning.learn",
 )
 """Between them, these define or import every public name but the errors."""
 

@@ -47,6 +47,9 @@ from ontoextract.sources.rendering_scope import RenderingScope
 if TYPE_CHECKING:
     from rdflib import Graph
 
+    from ontoextract.authoring.drafting.draft_report import DraftReport
+    from ontoextract.authoring.learning.learn import LearntTurtle
+
 StrPath = str | os.PathLike[str]
 Source = bytes | StrPath
 """A page's bytes; or a file, a folder or an `http(s)` URL, as on the command line."""
@@ -89,6 +92,24 @@ def init(
 ) -> ProjectReport:
     """Write a watch list and a nightly workflow, from addresses, files of them, or trackers' checkouts."""
     return create_project(Path(folder), _texts(series), install_from, title=title, only=_texts(only))
+
+
+def draft_domain(
+    folder: StrPath, *files: StrPath, class_name: str | None = None, examples: StrPath | None = None
+) -> "DraftReport":
+    """Draft a domain in a new folder from OWL, RDFS, SKOS or SHACL files, and teach it by a labelled set."""
+    from ontoextract.authoring.drafting import draft_domain as drafting
+
+    return drafting.draft_domain(Path(folder), list(map(Path, files)), class_name, Path(examples) if examples else None)
+
+
+def learn(
+    examples: StrPath, *, domain: StrPath = DEFAULT_DOMAIN, weights: bool = True, folds: int = 3
+) -> "LearntTurtle":
+    """Propose Turtle from a labelled set: cues, weights and missing extractors. Raise SourceError for a bad page."""
+    from ontoextract.authoring.learning.learn import learn_from_set
+
+    return learn_from_set(Path(examples), os.fspath(domain), fit_weights=weights, folds=folds)
 
 
 def open_store(folder: StrPath, *, create: bool = False, base: str | None = None) -> "Store":

@@ -17,9 +17,8 @@ def write_domain(folder: Path, extend: str | None = None) -> list[Path]:
 
     An extension gets an example field if there is a template for the domain that it extends.
     """
-    if folder.exists() and (not folder.is_dir() or any(not path.name.startswith(".") for path in folder.iterdir())):
-        raise OntoextractError(f"{folder} is not empty. Give a new or empty folder.")
-    values = {"name": quote("-".join(words(folder.resolve().name))) or "domain"}
+    require_empty(folder)
+    values = {"name": name_in_iris(folder)}
     layers = [_TEMPLATES / "new"]
     if extend is not None:
         base = locate(extend)
@@ -35,6 +34,15 @@ def write_domain(folder: Path, extend: str | None = None) -> list[Path]:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(Template(template.read_text("utf-8")).safe_substitute(values), "utf-8")
     return sorted(written)
+
+
+def require_empty(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(not path.name.startswith(".") for path in folder.iterdir())):
+        raise OntoextractError(f"{folder} is not empty. Give a new or empty folder.")
+
+
+def name_in_iris(folder: Path) -> str:
+    return quote("-".join(words(folder.resolve().name))) or "domain"
 
 
 def _is_shipped(domain: DomainFolders) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from ontoextract.common.text import words
+from ontoextract.rdf.ordering import as_number
 
 _MIN_WORD_OVERLAP = 0.8
 _SAME_INSTANT_SECONDS = 60
@@ -18,7 +19,7 @@ def values_match(wanted: object, found: object) -> bool:
     if _INSTANT.match(first) and _INSTANT.match(second):
         return _same_instant(first, second)
     if not any(map(str.isalpha, first)):
-        return first == second
+        return first == second or (as_number(first) is not None and as_number(first) == as_number(second))
     first_words, second_words = words(first), words(second)
     shared = (Counter(first_words) & Counter(second_words)).total()
     is_near = 2 * shared >= _MIN_WORD_OVERLAP * (len(first_words) + len(second_words))

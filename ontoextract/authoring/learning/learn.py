@@ -1,15 +1,18 @@
 """The use cases of `learn`: propose Turtle from a labelled set, from a store's corrections, or from example values."""
 
+import warnings
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
 
 from ontoextract.authoring.evaluation.scores import EvaluationReport
+from ontoextract.authoring.field_plans.samples import with_tested_samples
 from ontoextract.authoring.induction.induce_wrapper import induce
 from ontoextract.authoring.learning.trainer import Trainer
 from ontoextract.authoring.learning.training_examples import (
     TrainingExample,
+    all_examples,
     examples_from_corrections,
     examples_from_set,
 )
@@ -36,6 +39,8 @@ class LearntTurtle:
     weights: int
     cross_validation: tuple[EvaluationReport, EvaluationReport] | None
     """The scores without and with the proposal."""
+    fields: tuple[str, ...] = ()
+    """The keys that had no extractor, and get some."""
 
 
 def induce_wrapper(source: str, values: list[tuple[str, str]], domain: str | None) -> str | SourceError:
@@ -61,6 +66,12 @@ def load_examples(
     return store_domains(store, names[0])[0].compile(), examples
 
 
+def learn_from_set(folder: Path, domain: str, *, fit_weights: bool, folds: int) -> LearntTurtle:
+    """Learn from a labelled set in this process. Every page must be readable."""
+    loaded, examples = load_domain(domain).compile(), all_examples(folder)
+    return learn(loaded, examples, fit_weights=fit_weights, folds=folds, workers=IN_PROCESS, on_note=warnings.warn)
+
+
 def learn(
     domain: Domain,
     examples: Sequence[TrainingExample],
@@ -79,4 +90,7 @@ def learn(
     trainer = Trainer(domain, list(examples), fit_weights, workers)
     proposal = trainer.propose()
     cues = sum(map(len, proposal.cues.values()))
-    return LearntTurtle(proposal.turtle(domain), cues, len(proposal.weights), trainer.cross_validate(folds))
+    if proposal.fields:
+        proposal = replace(proposal, fields=with_tested_samples(domain, proposal.fields))
+    keys = tuple(plan.about.key for plan in proposal.fields)
+    return LearntTurtle(proposal.turtle(domain), cues, len(proposal.weights), trainer.cross_validate(folds), keys)

@@ -6,6 +6,8 @@ from itertools import groupby
 
 from pyoxigraph import Literal, NamedNode
 
+from ontoextract.authoring.field_plans.plan import FieldPlan
+from ontoextract.authoring.field_plans.plan_turtle import plans_turtle
 from ontoextract.authoring.learning.cue_phrases import CuePhrase
 from ontoextract.authoring.learning.observations import Weight
 from ontoextract.domain.domain import Domain
@@ -18,13 +20,18 @@ class Proposal:
 
     cues: dict[NamedNode, list[CuePhrase]] = field(default_factory=dict)
     weights: dict[Weight, tuple[float, float]] = field(default_factory=dict)
+    fields: list[FieldPlan] = field(default_factory=list)
+    """Those that had no extractor."""
 
     def turtle(self, domain: Domain) -> str:
         owners = [*self.cues, *(NamedNode(owner) for owner, _ in self.weights)]
         used = {domain.triples.short(owner).partition(":")[0] for owner in owners}
         prefixes = {name: iri for name, iri in domain.triples.prefixes.items() if name in used} | {"ex": str(EX)}
         head = [f"@prefix {name}: <{iri}> ." for name, iri in sorted(prefixes.items())]
-        return "\n".join([*head, *self._cue_lines(domain), *self._weight_lines(domain)]) + "\n"
+        changes = "\n".join([*head, *self._cue_lines(domain), *self._weight_lines(domain)]) + "\n"
+        if not self.fields:
+            return changes
+        return (f"{changes}\n" if owners else "") + plans_turtle(self.fields, domain.prefixes)
 
     def _cue_lines(self, domain: Domain) -> Iterator[str]:
         if self.cues:

@@ -1,24 +1,24 @@
 """Learn cue phrases and weights from training examples, and cross-validate the result."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 from ontoextract.authoring.evaluation.evaluate import new_report
 from ontoextract.authoring.evaluation.scores import EvaluationReport
+from ontoextract.authoring.field_learning.labelled_pages import LabelledPage
+from ontoextract.authoring.field_learning.learn_fields import learn_fields
+from ontoextract.authoring.field_learning.unfilled_fields import plan_unfilled_fields
 from ontoextract.authoring.key_targets import targets_of
 from ontoextract.authoring.learning.cue_phrases import propose_cues
 from ontoextract.authoring.learning.observations import observe_candidates, observe_labels
 from ontoextract.authoring.learning.proposal import Proposal
 from ontoextract.authoring.learning.training_examples import TrainingExample
+from ontoextract.authoring.trial_domains import extended
 from ontoextract.claims.outputs import as_json
-from ontoextract.domain.domain import Domain, load_domain
+from ontoextract.domain.domain import Domain
 from ontoextract.domain.extractors.declarations import Labelled
 from ontoextract.errors import SourceError
-from ontoextract.rdf.namespaces import OWL
 from ontoextract.services import pipeline
 from ontoextract.sources.document import Document
 from ontoextract.workers.executors import run_in_order
@@ -36,9 +36,15 @@ class Trainer:
         self._observations = {
             example.label.file: seen for example, seen in self._observe(observe_labels, domain, examples)
         }
+        self._unfilled = plan_unfilled_fields(domain, {key for example in examples for key in example.label.fields})
+        self._pages = {
+            example.label.file: LabelledPage.read(example.document, example.label, domain)
+            for example in examples
+            if self._unfilled and example.label.file in self._observations
+        }
 
     def propose(self, examples: Sequence[TrainingExample] | None = None) -> Proposal:
-        """Propose cue phrases, and then weights that suit them; by default from all examples."""
+        """Propose cue phrases, weights that suit them, and missing extractors; by default from all examples."""
         examples = self._examples if examples is None else examples
         proposal = Proposal()
         for target in targets_of(self._domain):
@@ -52,9 +58,12 @@ class Trainer:
         if self._fits_weights:
             from ontoextract.authoring.learning.weight_fitting import fit_weights  # SciPy is an extra.
 
-            with self._extended_domain(proposal) as cued:
+            with extended(self._domain, proposal.turtle(self._domain)) as cued:
                 options = [(example.label, seen) for example, seen in self._observe(observe_candidates, cued, examples)]
                 proposal.weights.update(fit_weights(cued, options))
+        if self._unfilled:
+            pages_read = [self._pages[example.label.file] for example in examples if example.label.file in self._pages]
+            proposal.fields.extend(learn_fields(self._domain, self._unfilled, pages_read))
         return proposal
 
     def cross_validate(self, folds: int) -> tuple[EvaluationReport, EvaluationReport] | None:
@@ -66,12 +75,9 @@ class Trainer:
         before, after = new_report(self._domain), new_report(self._domain)
         self._score(self._domain, self._examples, before)
         for fold in range(folds):
-            with self._extended_domain(
-                self.propose([example for example in self._examples if fold_of[example.subject] != fold])
-            ) as extended:
-                self._score(
-                    extended, [example for example in self._examples if fold_of[example.subject] == fold], after
-                )
+            proposal = self.propose([example for example in self._examples if fold_of[example.subject] != fold])
+            with extended(self._domain, proposal.turtle(self._domain)) as taught:
+                self._score(taught, [example for example in self._examples if fold_of[example.subject] == fold], after)
         return before, after
 
     def _score(self, domain: Domain, examples: Sequence[TrainingExample], report: EvaluationReport) -> None:
@@ -89,12 +95,3 @@ class Trainer:
         for example, (_, seen) in zip(examples, outcomes, strict=True):
             if not isinstance(seen, SourceError):
                 yield example, seen
-
-    @contextmanager
-    def _extended_domain(self, proposal: Proposal) -> Iterator[Domain]:
-        """Yield a temporary domain that extends the trainer's by the proposal."""
-        with TemporaryDirectory(prefix="ontoextract-") as folder:
-            (ontologies := Path(folder, "ontologies")).mkdir()
-            header = f"<> {OWL.imports} <{self._domain.folders.import_iri}> .\n"
-            (ontologies / "learnt.ttl").write_text(proposal.turtle(self._domain) + header, encoding="utf-8")
-            yield load_domain(folder)

@@ -30,6 +30,16 @@ def examples_from_set(folder: Path) -> Iterator[TrainingExample | SourceError]:
         yield found if isinstance(found, SourceError) else TrainingExample(found, label, label.file)
 
 
+def all_examples(folder: Path) -> list[TrainingExample]:
+    """Return the pages of a labelled set, or raise the error of the first that cannot be opened."""
+    examples = []
+    for example in examples_from_set(folder):
+        if isinstance(example, SourceError):
+            raise example
+        examples.append(example)
+    return examples
+
+
 def examples_from_corrections(store: Path, domain: str) -> list[TrainingExample]:
     with open_ledger(store) as ledger:
         repository = open_members(ledger, domain)

@@ -51,18 +51,39 @@ def new(
     extend: Annotated[
         str | None, typer.Option(metavar="NAME|DIR", help="Extend this domain instead of starting a separate one.")
     ] = None,
+    files: Annotated[
+        list[Path] | None,
+        typer.Option("--from", metavar="FILE", help="Draft it from this OWL, RDFS, SKOS or SHACL. Can be repeated."),
+    ] = None,
+    class_name: Annotated[
+        str | None,
+        typer.Option("--class", metavar="NAME", help="The class to read.  [default: the only one that fits]"),
+    ] = None,
+    examples: Annotated[
+        Path | None, typer.Option(metavar="SET", help="Teach the draft by a folder with pages and their labels.jsonl.")
+    ] = None,
 ) -> None:
-    """Write a small working domain, as a starting point for your own.
+    """Write a small working domain, or draft one from your ontology.
 
     \b
     Example:
       ontoextract domain new jobs
       ontoextract domain new mine --extend science
+      ontoextract domain new grants --from grants.ttl --examples labelled/
     """
+    from ontoextract.authoring.drafting.draft_domain import draft_domain
     from ontoextract.authoring.scaffold import write_domain
+    from ontoextract.cli.output.score_tables import print_draft
 
-    for path in write_domain(folder, extend):
-        print_line(str(path))
+    if files and extend:
+        raise UsageError("give either --from or --extend")
+    if files:
+        print_draft(draft_domain(folder, files, class_name, examples))
+    elif class_name or examples:
+        raise UsageError("--class and --examples need an ontology: give --from FILE")
+    else:
+        for path in write_domain(folder, extend):
+            print_line(str(path))
     reference = f"./{folder}" if str(folder) in shipped_domains() else str(folder)
     note(f"Next: ontoextract domain check {shlex.quote(reference)}")
 
@@ -169,7 +190,8 @@ def learn(
 ) -> None:
     """Propose Turtle from labels, corrections or example values.
 
-    Labels and corrections give cue phrases and weights; example values give a wrapper for one site.
+    Labels and corrections give cue phrases, weights, and extractors for a field that has none.
+    Example values give a wrapper for one site.
     Check the output, and save it among your domain's ontologies.
 
     \b

@@ -12,6 +12,7 @@ from ontoextract.cli.output.terminal import note, pluralize, print_line, show, s
 from ontoextract.common.safe_text import json_line, printable
 
 if TYPE_CHECKING:
+    from ontoextract.authoring.drafting.draft_report import DraftReport
     from ontoextract.authoring.learning.learn import LearntTurtle
 
 
@@ -59,10 +60,32 @@ def print_scores_as_json(report: EvaluationReport, with_misses: bool) -> None:
 def print_learnt_turtle(learnt: "LearntTurtle") -> None:
     """Print the Turtle under a comment with its cross-validated scores, which also go to standard error."""
     note(f"It proposes {pluralize(learnt.cues, 'cue phrase')} and {pluralize(learnt.weights, 'weight')}.")
+    if learnt.fields:
+        note(f"It proposes extractors for {', '.join(learnt.fields)}, which had none.")
     lines = _comparison_lines(*learnt.cross_validation) if learnt.cross_validation else ["Not cross-validated."]
     sys.stderr.writelines(f"{line}\n" for line in lines)
     sys.stdout.writelines(f"# {line}\n" for line in lines)
     sys.stdout.write(f"\n{learnt.turtle}")
+
+
+def print_draft(report: "DraftReport") -> None:
+    """Print the files, and to standard error how each field is read and how well."""
+    for path in report.files:
+        print_line(str(path))
+    note(f"It reads {report.class_name}, with {pluralize(len(report.fields), 'field')}.")
+    width = max(len(field.key) for field in report.fields) + 2
+    lines = [] if report.f1 is None else [f"{'field':{width}}cross-validated F1"]
+    for field in report.fields:
+        score = "" if report.f1 is None else f"{'–':>6}  " if field.f1 is None else f"{field.f1:6.1f}  "
+        lines.append(f"{field.key:{width}}{score}{field.reading}")
+    if report.f1 is not None:
+        lines.append(f"{'all':{width}}{report.f1:6.1f}")
+    sys.stderr.writelines(f"{printable(line)}\n" for line in lines)
+    for field in report.fields:
+        if field.advice:
+            note(f"{field.key} needs a person's hand: {field.advice}.")
+    for text in report.notes:
+        note(text)
 
 
 def _figures(score: Score) -> dict[str, float]:
