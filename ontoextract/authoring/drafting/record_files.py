@@ -13,6 +13,7 @@ from ontoextract.authoring.field_plans.turtle_text import Description, TurtleTex
 from ontoextract.authoring.field_plans.wording import label_words
 from ontoextract.common.text import words
 from ontoextract.rdf.namespaces import OWL, RDF, REC, SH, XSD, local_name
+from ontoextract.rdf.ordering import INTEGER_TYPES
 
 _MAX_KEY_PARTS = 3
 
@@ -62,7 +63,9 @@ def _path(plan: FieldPlan) -> object:
 
 
 def _own_datatype(plan: FieldPlan) -> NamedNode | None:
-    return None if plan.about.part_classes or plan.about.datatype == XSD.string else plan.about.datatype
+    # The store turns every kind of integer into an xsd:integer, so a shape that asks for another fails on its graph.
+    unchecked = {XSD.string, *INTEGER_TYPES} - {XSD.integer}
+    return None if plan.about.part_classes or plan.about.datatype in unchecked else plan.about.datatype
 
 
 def _keys(schema: Schema, class_: NamedNode, plans: Sequence[FieldPlan]) -> list[list[FieldPlan]]:

@@ -176,7 +176,7 @@ def _markup_types(schema: Schema, class_: NamedNode) -> list[str]:
 def _with_markup(plan: FieldPlan, types: list[str]) -> FieldPlan:
     about = plan.about
     (source,) = about.kind.sources("markup")
-    source = _bound(source, plan)
+    source = replace(_bound(source, plan), name="markup")
     below = f"(?:[.](?:{_either(source.below)}))?" if source.below else ""
     names = _either(about.markup_names)
     blocks = rf"\w*(?:{_either(types)}|[.]mainEntity)[.]{f'(?:{names})' if '|' in names else names}{below}"

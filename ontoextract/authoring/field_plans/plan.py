@@ -50,7 +50,7 @@ class FieldPlan:
         return (Test(EX.inValue, self.name("entry")),)
 
     def extractor(self, source: Source) -> NamedNode:
-        return self.name("from-markup" if source == self.markup else f"from-{source.name}")
+        return self.name(f"from-{source.name}")
 
 
 def concept(terms: Sequence[Literal], includes: Sequence[NamedNode] = ()) -> Description:

@@ -191,6 +191,19 @@ def test_owl_and_skos_in_rdf_xml(tmp_path):
     assert (tmp_path / "domain/ontologies/finds.owl").read_bytes() == file.read_bytes()
 
 
+def test_years_and_counts_keep_their_datatypes_and_the_store_conforms(tmp_path):
+    ships = draft(
+        tmp_path,
+        """ex:built rdfs:domain ex:Ship ; rdfs:range xsd:gYear .
+        ex:crew rdfs:domain ex:Ship ; rdfs:range xsd:nonNegativeInteger .""",
+    )
+    page = "She was built in 1991.\nCrew: twelve"
+    assert record(ships, page) == {"type": "Ship", "built": "1991", "crew": 12}
+    store = ontoextract.open_store(tmp_path / "store", create=True)
+    store.ingest(page.encode(), domain=ships)
+    assert store.validate().issues == []
+
+
 @pytest.mark.parametrize(
     ("turtle", "class_name", "message"),
     [
