@@ -20,6 +20,7 @@ from ontoextract.authoring.trial_domains import extended
 from ontoextract.common.text import letters, words
 from ontoextract.domain.domain import Domain
 from ontoextract.domain.extractors.declarations import Field
+from ontoextract.errors import PageTooLargeError, SourceError
 from ontoextract.extraction.recognize import PageWorkspace
 from ontoextract.extraction.relate import propose_candidates
 from ontoextract.extraction.rival_fields import is_same_mention
@@ -98,12 +99,14 @@ def _are_unlike(first: str, second: str) -> bool:
 
 def _candidates(probe: FieldPlan, field: Field, page: LabelledPage, workspace: PageWorkspace) -> PageCandidates:
     extractors, wanted = {extractor.iri: extractor for extractor in field.extractors}, page.values(probe.about.key)
+    try:
+        found = {one: propose_candidates(field, extractors[probe.extractor(one)], workspace) for one in probe.scores}
+    except PageTooLargeError as error:
+        raise SourceError(page.label.file, str(error)) from None
+    is_verbatim = probe.about.kind == TEXT
     return {
-        source: [
-            Proposed(one, *best_match(one.datum, page.page[one.datum], wanted, probe.about.kind == TEXT))
-            for one in propose_candidates(field, extractors[probe.extractor(source)], workspace)
-        ]
-        for source in probe.scores
+        source: [Proposed(one, *best_match(one.datum, page.page[one.datum], wanted, is_verbatim)) for one in own]
+        for source, own in found.items()
     }
 
 
