@@ -40,6 +40,12 @@ QUICK_PATHS = ("tests/store/test_entities.py",)
 """The exceptions to `SLOW_PATHS`."""
 
 
+@pytest.fixture(autouse=True)
+def no_terminal_width(monkeypatch):
+    """pytest-xdist hands its workers the terminal's width, at which tables would wrap."""
+    monkeypatch.delenv("COLUMNS", raising=False)
+
+
 def is_slow(item):
     names = {*item.fixturenames, *item.function.__code__.co_names}
     if names & SLOW_NAMES or is_hypothesis_test(item.function):

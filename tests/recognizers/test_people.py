@@ -42,7 +42,8 @@ def names(content):
 
 def test_facets_and_traits():
     (person,) = people("<h2>1. Crew:</h2><p>Sir Piet van Dam, Dutch Navy, Netherlands</p>")
-    assert person.facets == {"value": "Piet van Dam", "role": "Crew", "roles": ("Crew",), "affiliation": "Dutch Navy"}
+    affiliation = {"affiliation": "Dutch Navy", "country": "NL"}
+    assert person.facets == {"value": "Piet van Dam", "role": "Crew", "roles": ("Crew",), **affiliation}
     assert {name for name, value in person.traits.items() if value} == {"captioned", "affiliated", "atBody", "titled"}
 
 

@@ -8,6 +8,7 @@ import pytest
 from support.readings import claims, document, extended_science, put, quill, science
 
 from ontoextract.errors import SourceError, StoreError
+from ontoextract.rdf.namespaces import WEB
 from ontoextract.sources.document import Document
 from ontoextract.store.db.migrations import current_format
 from ontoextract.store.reader import open_snapshot
@@ -55,7 +56,9 @@ def test_a_failing_source_takes_nothing_away(store):
     with open_writer(store) as writer:
         writer.record_failure(SourceError("a", "no such file"))
     assert sql(store, "SELECT state, cause FROM sources") == [("failed", "no such file")]
-    assert quads(store) == before
+    after = quads(store)
+    assert before <= after
+    assert {quad.predicate for quad in after - before} == {WEB.state, WEB.cause}
 
 
 def test_a_second_writer_is_told_but_readers_go_on(store):

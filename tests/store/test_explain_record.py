@@ -89,7 +89,7 @@ def test_a_mail_and_a_correction(keeper, site, tmp_path):
 
 
 def test_what_the_command_prints(fern, keeper, tmp_path, monkeypatch):
-    monkeypatch.setenv("COLUMNS", "400")  # pytest-xdist hands its workers a width, at which the lines would wrap.
+    monkeypatch.setenv("COLUMNS", "400")
     text = keeper("explain", "fern-2027").stdout
     lines = [" ".join(line.split()) for line in text.splitlines()]
     title = f"http://localhost:8000/event/fern-2027 4 pages in {tmp_path}/fern/"

@@ -63,7 +63,7 @@ def test_a_site_that_rolls_over_makes_a_new_event_and_keeps_the_old(keeper, site
         assert (old.pop("venue"), old["evidence"].pop("venue")["rule"], old) == ("Old Library", "web:byHand", before)
         assert (new["submissionDeadline"], new["committee"][0]["name"]) == ("2028-03-05", "Di Dove")
         keeper("rebuild", "--all")
-    assert len({triple.split()[2] for triple in keeper.triples() if "#inSeries" in triple}) == 1
+    assert len({triple.split()[2] for triple in keeper.triples() if "#inSeries" in triple.split()[1]}) == 1
 
 
 def test_a_site_that_rolls_back_has_its_old_event_again(keeper, site):

@@ -3,11 +3,12 @@
 Neither is in the ledger. They are added as the graph is built, so they cost a page no time in its transaction.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from hashlib import sha256
 
-from pyoxigraph import NamedNode, Quad, Store
+from pyoxigraph import BlankNode, NamedNode, Quad, Store
 
 from ontoextract.domain.domain import load_domain, superproperties_of
 from ontoextract.domain.vocabularies import find_vocabularies, graph_name
@@ -38,11 +39,15 @@ class DomainStatements:
         self.digest = digest.hexdigest()
         """Changes whenever the statements do."""
 
-    def vocabulary_graphs(self, base: str) -> Iterator[str]:
-        """Yield each vocabulary's graph, as TriG."""
+    def vocabulary_quads(self, base: str) -> Iterator[Quad]:
+        """Yield the vocabularies' graphs. Blank nodes are numbered, so that a graph that is built again is equal."""
+        numbered: dict[BlankNode, BlankNode] = defaultdict(lambda: BlankNode(f"v{len(numbered)}"))
         for path, vocabulary in self._vocabularies.items():
-            statements = "".join(f"{triple} .\n" for triple in vocabulary.public_triples())
-            yield f"{graph_name(base, path)} {{\n{statements}}}\n"
+            graph = graph_name(base, path)
+            for triple in vocabulary.public_triples():
+                subject = numbered[triple.subject] if isinstance(triple.subject, BlankNode) else triple.subject
+                value = numbered[triple.object] if isinstance(triple.object, BlankNode) else triple.object
+                yield Quad(subject, triple.predicate, value, graph)
 
     def with_implied(self, description: str) -> str:
         """Return a description, which is Turtle with one statement a line, and the statements that it implies."""

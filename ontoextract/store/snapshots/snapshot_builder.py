@@ -88,7 +88,9 @@ class SnapshotBuilder:
                 Store.read_only(str(self._current.path(self._folder))).backup(self._folder / DRAFT_FOLDER)
             self._draft = Store(self._folder / DRAFT_FOLDER)
         reached = self._current.entry if self._current else None
-        if reached is not None:
+        if reached is None:
+            self._draft.bulk_extend(statements.vocabulary_quads(self._base))
+        else:
             self._remove_replaced(self._draft, reached, statements)
         for batch in _batches(self._additions(reached, statements)):
             self._draft.bulk_load(batch, RdfFormat.TRIG, base_iri=self._base)
@@ -111,8 +113,6 @@ class SnapshotBuilder:
 
     def _additions(self, reached: int | None, statements: DomainStatements) -> Iterator[str]:
         """Yield, as TriG, what changed after this entry of the journal; or everything, if there is none."""
-        if reached is None:
-            yield from statements.vocabulary_graphs(self._base)
         for graph in self._ledger.journal.graphs(reached):
             yield wrap_in_graph(local(graph.path), graph.turtle)
         yield from map(statements.with_implied, self._ledger.entities.descriptions(reached))
