@@ -36,7 +36,7 @@ def test_a_mistake_is_named_with_its_file(tmp_path, turtle, message):
     ("means", "message"),
     [
         ("ex:function 'dats'", "calls an unknown function, 'dats'"),
-        ("ex:function 'acronyms'", "needs an argument named 'except'"),
+        ("ex:function 'acronyms'", "needs an argument named 'stop'"),
         ("ex:css 'p['", "has a broken selector"),
     ],
 )

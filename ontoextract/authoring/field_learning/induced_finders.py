@@ -21,6 +21,8 @@ from ontoextract.authoring.field_plans.wording import small_words, stem_term
 from ontoextract.common.text import WORD, Span, fold, letters, words
 from ontoextract.rdf.namespaces import DATA, DRAFT, EX, RDF, local_name
 
+KNOWN_VALUES = "known"
+"""The name of the source that lists the labelled values."""
 _MIN_PAGES = 2
 _MIN_SHARE_OF_CODES = 0.6
 _MIN_SHARE_OF_REPEATS = 0.5
@@ -120,7 +122,8 @@ def _value_set(plan: FieldPlan, pages: Sequence[LabelledPage]) -> _Induced:
         members[plan.name(f"is-{'-'.join(words(value))}")] = {**concept([term]), EX.means: [Literal(value)]}
     known = replace(plan, finders=members)
     members |= dict(_member_terms(known, pages))
-    yield Source("known", plan.name("known")), {**members, plan.name("known"): concept([], list(members))}
+    name = plan.name(KNOWN_VALUES)
+    yield Source(KNOWN_VALUES, name), {**members, name: concept([], list(members))}
 
 
 def _member_terms(plan: FieldPlan, pages: Sequence[LabelledPage]) -> Iterator[tuple[NamedNode, Description]]:

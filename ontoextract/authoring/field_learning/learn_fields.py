@@ -1,5 +1,6 @@
 """Improve the plans of fields by labelled pages."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations, product
@@ -9,7 +10,7 @@ from pyoxigraph import NamedNode
 from ontoextract.authoring.field_learning.conditional_logit import WRONG, Choice
 from ontoextract.authoring.field_learning.features import GENERAL_FEATURES, Vocabulary, describe
 from ontoextract.authoring.field_learning.field_weights import Weight, silence_weight, with_fitted_weights
-from ontoextract.authoring.field_learning.induced_finders import with_induced_finders
+from ontoextract.authoring.field_learning.induced_finders import KNOWN_VALUES, with_induced_finders
 from ontoextract.authoring.field_learning.labelled_pages import LabelledPage, best_match
 from ontoextract.authoring.field_learning.source_choice import PageCandidates, Proposed, choose_sources
 from ontoextract.authoring.field_plans.first_plan import with_sources
@@ -56,6 +57,7 @@ def learn_fields(domain: Domain, plans: Sequence[FieldPlan], pages: Sequence[Lab
         for draft, probe in zip(drafts, probes, strict=True):
             own = {page: workspaces[page] for page in labelled[draft.iri] if page in workspaces}
             if found := {page: _candidates(probe, fields[probe.iri], page, own[page]) for page in own}:
+                found = _without_own_values(draft, found)
                 learnt[draft.iri], right[draft.about.key] = _learn_field(draft, found, own, vocabulary, cues)
     return _with_rivals(list(learnt.values()), right)
 
@@ -107,6 +109,25 @@ def _candidates(probe: FieldPlan, field: Field, page: LabelledPage, workspace: P
     return {
         source: [Proposed(one, *best_match(one.datum, page.page[one.datum], wanted, is_verbatim)) for one in own]
         for source, own in found.items()
+    }
+
+
+def _without_own_values(
+    plan: FieldPlan, found: dict[LabelledPage, PageCandidates]
+) -> dict[LabelledPage, PageCandidates]:
+    """Take from each page the listed values that only its own label gave, as a new page would not have those either."""
+    counts = Counter(value for page in found for value in set(map(letters, page.values(plan.about.key))))
+
+    def is_own(page: LabelledPage, one: Proposed) -> bool:
+        value = letters(one.candidate.datum.text)
+        return counts[value] == 1 and value in map(letters, page.values(plan.about.key))
+
+    return {
+        page: {
+            source: [one for one in own if source.name != KNOWN_VALUES or not is_own(page, one)]
+            for source, own in candidates.items()
+        }
+        for page, candidates in found.items()
     }
 
 

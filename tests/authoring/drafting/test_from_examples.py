@@ -115,3 +115,15 @@ def test_learn_proposes_extractors_for_a_key_that_has_none(tmp_path):
     assert before.fields["model"].f1 == 0 < after.fields["model"].f1
     (tmp_path / "after/domain/ontologies/learnt.ttl").write_text(learnt.turtle)
     assert values(tmp_path / "after/domain", "Company: Wren\nWe recall model SI-300.")["model"] == "SI-300"
+
+
+def test_values_that_partly_recur_are_not_taken_for_a_closed_set(tmp_path):
+    (tmp_path / "posts.ttl").write_text("""
+        @prefix : <https://posts.example/#> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+        :Appointment a rdfs:Class .
+        :office rdfs:domain :Appointment ; rdfs:range <http://www.w3.org/2001/XMLSchema#string> .""")
+    offices = [*["chief executive", "finance director", "general counsel"] * 2, "head chef", "senior buyer", "curator"]
+    sentence = "Ada Reed was chosen as {} at Quillon. She lives in a small house."
+    examples = write_set(tmp_path / "set", ["office"], [(sentence.format(office), office) for office in offices])
+    ontoextract.draft_domain(tmp_path / "domain", tmp_path / "posts.ttl", examples=examples)
+    assert values(tmp_path / "domain", sentence.format("stage manager")) == {"office": "stage manager"}
