@@ -40,12 +40,18 @@ class NotFoundError(OntoextractError):
 
 
 class QueryError(OntoextractError):
-    """A query was refused or failed. `status` is the HTTP status with which the server reports it."""
+    """A query was refused or failed. `status` is the HTTP status with which the server reports it.
 
-    def __init__(self, message: str, status: HTTPStatus = HTTPStatus.BAD_REQUEST) -> None:
+    For a syntax error, `span` has the offsets in the query at which the fault starts and ends.
+    """
+
+    def __init__(
+        self, message: str, status: HTTPStatus = HTTPStatus.BAD_REQUEST, span: tuple[int, int] | None = None
+    ) -> None:
         super().__init__(message, status)
         self.message = message
         self.status = status
+        self.span = span
 
     def __str__(self) -> str:
         return self.message

@@ -15,6 +15,7 @@ A parameter of type `town` gets the town's GeoNames IRI, and `?townLatitude` and
 
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
@@ -31,6 +32,8 @@ _DECLARATION = re.compile(
     r"#\s*@param\s+(?P<name>\w+)\s+(?P<type>\w+)(?:\s*=\s*(?P<default>\S+))?(?:\s+:\s*(?P<help>.*))?"
 )
 _PLACEHOLDER = re.compile(r"VALUES\s+[?$](\w+)\s*\{\s*UNDEF\s*\}", re.IGNORECASE)
+_MAX_EDITED_PARAMETERS = 20
+"""An edited query comes from a visitor, and is read in the server's own process."""
 
 
 def _decimal(text: str) -> Literal:
@@ -122,9 +125,28 @@ class StoredQuery:
 
 def parse_query(text: str) -> StoredQuery:
     """Read a query's summary and parameters from its comments. The SPARQL itself is not parsed."""
-    comments = [line.strip() for line in text.splitlines() if line.lstrip().startswith("#")]
-    parameters = [_parse_parameter(comment, text) for comment in comments if re.match(r"#\s*@param\b", comment)]
-    summary = next((comment.lstrip("# ") for comment in comments if "@param" not in comment), "")
+    return _with_parameters(text, [_parse_parameter(comment, text) for comment in _declarations(text)])
+
+
+def parse_edited_query(text: str) -> StoredQuery:
+    """Do as `parse_query`, but skip a declaration that does not apply, as when a value was typed over its `UNDEF`."""
+    parameters = []
+    for comment in _declarations(text)[:_MAX_EDITED_PARAMETERS]:
+        with suppress(QueryError):
+            parameters.append(_parse_parameter(comment, text))
+    return _with_parameters(text, parameters)
+
+
+def _comments(text: str) -> list[str]:
+    return [line.strip() for line in text.splitlines() if line.lstrip().startswith("#")]
+
+
+def _declarations(text: str) -> list[str]:
+    return [comment for comment in _comments(text) if re.match(r"#\s*@param\b", comment)]
+
+
+def _with_parameters(text: str, parameters: list[Parameter]) -> StoredQuery:
+    summary = next((comment.lstrip("# ") for comment in _comments(text) if "@param" not in comment), "")
     return StoredQuery(text, summary, {parameter.name: parameter for parameter in parameters})
 
 

@@ -34,7 +34,7 @@ def evaluate(request: QueryRequest, snapshot: Snapshot, max_result_mb: int | Non
         results = snapshot.graph.query(request.query, base_iri=base, prefixes=request.prefixes, **_dataset(request))
         media_type = _serialise(results, request, output)
     except SyntaxError as error:
-        raise bad_syntax(error) from error
+        raise bad_syntax(request.query, base, request.prefixes) from error
     except (RuntimeError, ValueError) as error:
         raise QueryError(f"the query cannot be answered: {error}") from error
     return QueryResponse(media_type, output.getvalue())

@@ -8,6 +8,7 @@ from string import ascii_lowercase
 from pyoxigraph import Store
 
 from ontoextract.errors import QueryError
+from ontoextract.sparql.query_syntax import Parser, explain_syntax_error
 
 READ_ONLY = "updates are refused: the graph changes only through `ontoextract ingest`"
 _SERVICE = re.compile("service", re.IGNORECASE | re.ASCII)
@@ -17,7 +18,6 @@ _UPDATE = re.compile(
     r"(?:INSERT|DELETE|LOAD|CLEAR|DROP|CREATE|ADD|MOVE|COPY|WITH)\b",
     re.IGNORECASE,
 )
-_MAX_CAUSE_LENGTH = 200
 
 
 def refuse_updates(query: str) -> None:
@@ -34,30 +34,35 @@ def refuse_service(query: str, base: str, prefixes: Mapping[str, str]) -> None:
     """
     if not _SERVICE.search(query):
         return
+    parse = _parser_without_service(query, base, prefixes)
+    if parse(query):
+        if parse(_SERVICE_CLAUSE.sub("GRAPH", query)) is None:
+            raise QueryError("SERVICE is refused: this endpoint does not query other endpoints")
+        raise explain_syntax_error(query, parse)
+
+
+def bad_syntax(query: str, base: str, prefixes: Mapping[str, str]) -> QueryError:
+    """Return the error for a query that does not parse."""
+    return explain_syntax_error(query, _parser_without_service(query, base, prefixes))
+
+
+def _parser_without_service(query: str, base: str, prefixes: Mapping[str, str]) -> Parser:
+    """Return a parser for the query and its variants. Oxigraph may run what it parses, so "service" is replaced."""
     unused = _unused_word(query)
 
     def respell(text: str) -> str:
         return _SERVICE.sub(lambda found: _copy_case(found[0], unused), text)
 
-    def syntax_error(text: str) -> SyntaxError | None:
+    def parse(text: str) -> SyntaxError | None:
         try:
             Store().query(respell(text), base_iri=base, prefixes={respell(name): iri for name, iri in prefixes.items()})
         except SyntaxError as error:
             return error
+        except RuntimeError:
+            pass  # It parsed, but cannot be run.
         return None
 
-    if error := syntax_error(query):
-        if syntax_error(_SERVICE_CLAUSE.sub("GRAPH", query)) is None:
-            raise QueryError("SERVICE is refused: this endpoint does not query other endpoints")
-        raise bad_syntax(error)
-
-
-def bad_syntax(error: SyntaxError) -> QueryError:
-    """Return the parser's error as a QueryError of one short line."""
-    cause = " ".join(str(error).split())
-    if len(cause) > _MAX_CAUSE_LENGTH:
-        cause = cause[:_MAX_CAUSE_LENGTH] + "…"
-    return QueryError(f"bad query: {cause}")
+    return parse
 
 
 def _unused_word(query: str) -> str:

@@ -136,7 +136,7 @@ def _run_in_worker(store: str, request: QueryRequest, max_result_mb: int | None)
         return evaluate(request, _snapshot_cache(store).newest(), max_result_mb)
     except QueryError as error:
         # Return a copy, because the traceback would keep the result and the snapshot alive.
-        return QueryError(error.message, error.status)
+        return QueryError(error.message, error.status, error.span)
     except (OntoextractError, OSError):
         # The cause is left out, because it would show a local path.
         return QueryError("the store cannot be read just now", HTTPStatus.SERVICE_UNAVAILABLE)

@@ -1,6 +1,5 @@
 """Serves a site's pages over HTTP, and adds the one page that needs the endpoint: the query form."""
 
-import json
 import re
 import sys
 from hashlib import sha256
@@ -12,20 +11,16 @@ from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
 from ontoextract.errors import OntoextractError, QueryError, StoreError
-from ontoextract.sparql.query_types import RESULTS_JSON, TURTLE, QueryRequest, QueryResponse
-from ontoextract.sparql.town_parameter import find_town
 from ontoextract.web.endpoint.query_route import accept_header
 from ontoextract.web.endpoint.sparql_endpoint import STORE_UNAVAILABLE, SparqlEndpoint
 from ontoextract.web.event_pages.event_site import create_site
 from ontoextract.web.negotiation import VARY_ACCEPT
-from ontoextract.web.pages.rendering import PageRequest, PageResponse, TemplateContext
-from ontoextract.web.pages.resource_describer import DisplayTerm
+from ontoextract.web.pages.rendering import PageRequest, PageResponse
 from ontoextract.web.pages.site import Site, SiteOptions
 from ontoextract.web.pages.site_data import SiteData
 from ontoextract.web.pages.unnamed_file import UnnamedFile
+from ontoextract.web.query_page.query_page import QueryPage
 
-MAX_ROWS_SHOWN = 1000
-_DEFAULT_QUERY = "SELECT ?class (COUNT(*) AS ?count) WHERE { [] a ?class }\nGROUP BY ?class ORDER BY DESC(?count)"
 _ETAG_LENGTH = 24
 _BYTE_RANGE = re.compile(r"bytes=([0-9]{1,18})-([0-9]{0,18})")
 
@@ -35,11 +30,11 @@ class PageRoutes:
 
     def __init__(self, data: SiteData, options: SiteOptions, endpoint: SparqlEndpoint) -> None:
         self._site = create_site(data, options)
-        self._endpoint = endpoint
+        self._query_page = QueryPage(endpoint, data)
 
     def routes(self) -> list[Route]:
         """Return the routes. The last one matches every path."""
-        return [Route("/query", self._query_page), Route("/{path:path}", self._page)]
+        return [Route("/query", self._query, methods=["GET", "POST"]), Route("/{path:path}", self._page)]
 
     def base_path(self) -> str:
         """Return the path of the store's base, such as `/events/`."""
@@ -65,64 +60,10 @@ class PageRoutes:
             raise QueryError(STORE_UNAVAILABLE, HTTPStatus.SERVICE_UNAVAILABLE) from None
         return _http_response(page, request, site)
 
-    async def _query_page(self, request: Request) -> Response:
-        """Show the query form, with the result of the query or the stored query that the parameters name."""
-        page_request = _page_request(request, "query")
+    async def _query(self, request: Request) -> Response:
         site = await run_in_threadpool(self._current_site)
-        example, text = (page_request.parameters.get(name, "") for name in ("example", "query"))
-        context: TemplateContext = {
-            "examples": self._endpoint.queries,
-            "example": example,
-            "text": text or _DEFAULT_QUERY,
-            "result": None,
-            "error": None,
-        }
-        status = HTTPStatus.OK
-        try:
-            if example:
-                text = self._prepare_example(example, page_request, context) or text
-            if text:
-                query = QueryRequest(text, (RESULTS_JSON, TURTLE), self._endpoint.prefixes)
-                result = await self._endpoint.run_query(query, request)
-                context["result"] = await run_in_threadpool(_result_context, result)
-        except QueryError as error:
-            context["error"], status = error, error.status
-        page = await run_in_threadpool(site.render, "query.html", page_request, context, status)
-        return _http_response(page, request, site)
-
-    def _prepare_example(self, name: str, request: PageRequest, context: TemplateContext) -> str | None:
-        """Put a stored query into the page's context. Return the text to run, or None if a parameter is missing."""
-        query = self._endpoint.queries.get(name)
-        if not query:
-            raise QueryError(f"there is no stored query '{name}'", HTTPStatus.NOT_FOUND)
-        arguments = {
-            key: value
-            for key, value in request.parameters.items()
-            if value and key in query.parameters and key not in ("example", "query")
-        }
-        context |= {"text": query.text, "example_parameters": arguments}
-        if any(parameter.default is None and key not in arguments for key, parameter in query.parameters.items()):
-            return None
-        text = context["text"] = query.bind(arguments, request.now, written_as="", find_town=find_town)
-        return text
-
-
-def _result_context(result: QueryResponse) -> TemplateContext:
-    """Return a query's result for `query.html`: as a `text`, or as a table."""
-    if result.media_type == TURTLE:
-        return {"text": result.content.decode() or "No statements."}
-    parsed = json.loads(result.content)
-    if "boolean" in parsed:
-        return {"text": "Yes." if parsed["boolean"] else "No."}
-    columns, bindings = parsed["head"]["vars"], parsed["results"]["bindings"]
-    rows = [[_result_cell(binding.get(column)) for column in columns] for binding in bindings[:MAX_ROWS_SHOWN]]
-    return {"columns": columns, "rows": rows, "total": len(bindings)}
-
-
-def _result_cell(term: dict[str, str] | None) -> DisplayTerm:
-    if term is None:
-        return DisplayTerm("")
-    return DisplayTerm(str(term["value"]), term["value"] if term["type"] == "uri" else None)
+        response = await self._query_page.respond(request, site)
+        return response if isinstance(response, Response) else _http_response(response, request, site)
 
 
 def _page_request(request: Request, path: str) -> PageRequest:

@@ -14,6 +14,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from ontoextract.errors import OntoextractError, QueryError
 from ontoextract.sparql.query_types import QueryLimits
@@ -24,6 +25,7 @@ from ontoextract.web.pages.site import SiteOptions
 from ontoextract.web.pages.site_data import open_site_data
 
 _SHUTDOWN_GRACE_SECONDS = 2
+_MAX_URL_BYTES = 65_535
 _SECURITY_HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; "
@@ -51,8 +53,20 @@ def serve(
 
 def run_app(app: Starlette, listener: socket.socket) -> None:
     """Serve an application on a socket until the process is told to stop."""
-    config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=_SHUTDOWN_GRACE_SECONDS)
+    config = uvicorn.Config(
+        app, http=_HttpProtocol, log_level="warning", timeout_graceful_shutdown=_SHUTDOWN_GRACE_SECONDS
+    )
     uvicorn.Server(config).run([listener])
+
+
+class _HttpProtocol(HttpToolsProtocol):
+    """Names the cause when a URL is too long for the HTTP parser. Such a request never reaches the application."""
+
+    url = b""
+
+    def send_400_response(self, msg: str) -> None:
+        is_too_long = len(self.url) > _MAX_URL_BYTES
+        super().send_400_response("the URL is longer than 65 kB: send a long query by POST\n" if is_too_long else msg)
 
 
 def create_app(store: Path, domain: str | None, limits: QueryLimits, show_saved_pages: bool) -> Starlette:

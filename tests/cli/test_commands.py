@@ -174,7 +174,7 @@ def test_stored_queries_are_listed_without_a_store(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "said"),
     [
-        (["query", "SELECT ?x {"], "bad query: error at 1:"),
+        (["query", "SELECT ?x {"], "bad query: line 1, column 11: this '{' is never closed"),
         (["query", "upcoming"], "upcoming-deadlines"),
         (["query", "DROP ALL"], "updates are refused"),
         (["query", "ASK " + "{" * 50_000 + "}" * 50_000], "too deeply"),

@@ -28,9 +28,9 @@ def check_query(path: Path, triples: Triples) -> Iterator[Mistake]:
         refuse_updates(text)
         refuse_service(text, _BASE, prefixes)
         Store().query(text, base_iri=_BASE, prefixes=prefixes)
-    except SyntaxError as error:
-        line = re.search(r"\bat (\d+):\d+", str(error))
-        yield Mistake(path, int(line[1]) if line else 0, path.stem, f"is a {bad_syntax(error)}")
+    except SyntaxError:
+        fault = bad_syntax(text, _BASE, prefixes)
+        yield Mistake(path, text.count("\n", 0, fault.span[0]) + 1 if fault.span else 0, path.stem, f"is a {fault}")
     except (QueryError, OSError, RuntimeError) as error:
         yield Mistake(path, 0, path.stem, f"cannot be run: {error}")
     else:

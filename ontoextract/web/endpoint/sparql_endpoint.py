@@ -49,17 +49,17 @@ class SparqlEndpoint:
         self.prefixes = prefixes_of(domains)
         self.queries = stored_queries(domains)
         self._store = store
-        self._limits = limits
+        self.limits = limits
         self._pool = QueryPool(store, limits)
 
     def routes(self) -> list[Route]:
         """Return the routes for `/sparql` and `/queries`."""
-        stored = StoredQueryRoutes(self.queries, self.prefixes, self._limits, self.run_query, self._current_base)
+        stored = StoredQueryRoutes(self.queries, self.prefixes, self.limits, self.run_query, self._current_base)
         return [Route("/sparql", ReadOnlyRoute(self._respond, ("GET", "HEAD", "POST"))), *stored.routes()]
 
     async def run_query(self, query: QueryRequest, request: Request) -> QueryResponse:
         """Run a query, and stop it if the client of `request` leaves."""
-        check_query_size(len(query.query.encode()), self._limits)
+        check_query_size(len(query.query.encode()), self.limits)
         return await cancel_on_disconnect(request, self._pool.run(query))
 
     def close(self) -> None:
@@ -67,7 +67,7 @@ class SparqlEndpoint:
 
     async def _respond(self, request: Request) -> Response:
         if request.method == "POST" or request.scope["query_string"]:
-            result = await self.run_query(await parse_query_request(request, self.prefixes, self._limits), request)
+            result = await self.run_query(await parse_query_request(request, self.prefixes, self.limits), request)
             return Response(result.content, media_type=result.media_type, headers=VARY_ACCEPT)
         media_type = negotiate(accept_header(request), (*FOR_GRAPHS, HTML))
         if media_type == HTML:

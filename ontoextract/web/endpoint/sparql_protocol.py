@@ -27,7 +27,7 @@ async def parse_query_request(request: Request, prefixes: dict[str, str], limits
     """Return the query of a GET or POST request, or raise a `QueryError` with the status that fits."""
     parameters = url_parameters(request, limits)
     if request.method == "POST":
-        for name, values in (await _body_parameters(request, limits)).items():
+        for name, values in (await body_parameters(request, limits)).items():
             parameters.setdefault(name, []).extend(values)
     if "update" in parameters:
         raise QueryError(READ_ONLY)
@@ -74,12 +74,13 @@ def _parse_form(encoded: bytes) -> FormParameters:
         raise QueryError(f"the request has more than {_MAX_PARAMETERS} parameters") from None
 
 
-async def _body_parameters(request: Request, limits: QueryLimits) -> FormParameters:
+async def body_parameters(request: Request, limits: QueryLimits, growth: int = 1) -> FormParameters:
+    """Parse the body of a POST, which may be `growth` times as large as a query."""
     media_type = _body_media_type(request.headers.get("content-type", ""))
     body = bytearray()
     async for chunk in request.stream():
         body += chunk
-        check_query_size(len(body), limits)
+        check_query_size(len(body) // growth, limits)
     if media_type == _FORM_TYPE:
         return _parse_form(bytes(body))
     try:

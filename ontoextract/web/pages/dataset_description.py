@@ -45,7 +45,7 @@ class DatasetDescription:
         yield dataset, DCTERMS.title, Literal(settings.title)
         yield dataset, DCAT.landingPage, data.node("")
         yield dataset, VOID.uriSpace, Literal(data.base)
-        yield dataset, VOID.triples, Literal(self._statistics.triples)
+        yield dataset, VOID.triples, Literal(self.statistics.triples)
         if settings.description:
             yield dataset, DCTERMS.description, Literal(settings.description)
         yield from self._terms_and_date(dataset, settings)
@@ -72,7 +72,7 @@ class DatasetDescription:
             if example := next(iter(records.entities), None):
                 yield dataset, VOID.exampleResource, example
         ontologies = {ontology.value for domain in data.domains for ontology in domain.triples.instances(OWL.Ontology)}
-        for vocabulary in sorted(ontologies | self._statistics.vocabularies):
+        for vocabulary in sorted(ontologies | self.statistics.vocabularies):
             yield dataset, VOID.vocabulary, NamedNode(vocabulary)
         yield from self._linksets(dataset)
 
@@ -95,11 +95,11 @@ class DatasetDescription:
     def _terms_and_date(self, node: NamedNode, settings: DatasetSettings) -> Iterator[Statement]:
         if settings.license:
             yield node, DCTERMS.license, NamedNode(settings.license)
-        if self._statistics.modified:
-            yield node, DCTERMS.modified, Literal(self._statistics.modified, datatype=XSD.dateTime)
+        if self.statistics.modified:
+            yield node, DCTERMS.modified, Literal(self.statistics.modified, datatype=XSD.dateTime)
 
     def _linksets(self, dataset: NamedNode) -> Iterator[Statement]:
-        for (property_, host), count in sorted(self._statistics.links.items(), key=str):
+        for (property_, host), count in sorted(self.statistics.links.items(), key=str):
             name = quote(host.replace("://", "-").rstrip("/"), safe="")
             linkset = self._data.node(f"#links/{name}/{quote(property_.value, safe='')}")
             target = self._data.node(f"#target/{name}")
@@ -113,5 +113,5 @@ class DatasetDescription:
             yield target, VOID.uriSpace, Literal(host)
 
     @cached_property
-    def _statistics(self) -> DatasetStatistics:
+    def statistics(self) -> DatasetStatistics:
         return measure_dataset(self._data.snapshot)

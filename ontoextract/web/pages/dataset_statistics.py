@@ -18,6 +18,8 @@ class DatasetStatistics:
     triples: int
     modified: str | None
     """When a record last changed, if the snapshot knows."""
+    terms: set[NamedNode]
+    """The properties and classes in use."""
     vocabularies: set[str]
     """The namespaces of the properties and classes in use, without a final `#`, as VoID §4.3 asks."""
     links: Counter[tuple[NamedNode, str]]
@@ -43,7 +45,7 @@ def measure_dataset(snapshot: Snapshot) -> DatasetStatistics:
     namespaces = {term.value.removesuffix(local_name(term)).removesuffix("#") for term in terms}
     revisions = snapshot.evidence.revisions() if snapshot.evidence else []
     modified = max((revision.time for revision in revisions), default=None)
-    return DatasetStatistics(triples, modified, namespaces - {""}, links)
+    return DatasetStatistics(triples, modified, terms, namespaces - {""}, links)
 
 
 def _is_elsewhere(iri: str, base: str) -> bool:

@@ -112,6 +112,10 @@ class Site:
         """Return the paths of the entities that pass the request's filters, apart from `q`. None means no filter."""
         return None
 
+    def terms_in_use(self) -> list[str]:
+        """Return the IRIs of the merged graph's properties and classes."""
+        return sorted(term.value for term in self._dataset_description.statistics.terms)
+
     def settings(self) -> DatasetSettings:
         """Return the store's settings, with a default for the title."""
         settings = self.data.settings()

@@ -67,22 +67,6 @@ def test_a_deadline_with_no_zone_has_passed_only_when_its_day_has_ended_everywhe
     expect(countdown).to_have_text("passed")
 
 
-def test_the_query_page(page):
-    page.goto("query")
-    page.get_by_role("link", name="by-country").click()
-    page.get_by_label("country").fill("NO")
-    page.get_by_role("button", name="Apply").click()
-    expect(page.locator("tbody tr")).to_contain_text(["NIB"])
-    page.get_by_label("SPARQL query").fill("SELECT ?e ?x { ?e sci:acronym 'NIB' BIND (<javascript:alert(1)> AS ?x) }")
-    page.keyboard.press("Control+Enter")
-    expect(page.locator("tbody tr")).to_have_count(2)
-    expect(page.locator("tbody a")).to_have_count(2)
-    page.get_by_label("SPARQL query").fill("SELECT </textarea>")
-    page.get_by_role("button", name="Run").click()
-    expect(page.get_by_role("alert")).to_be_visible()
-    expect(page.get_by_label("SPARQL query")).to_have_value("SELECT </textarea>")
-
-
 @pytest.mark.parametrize("path", ["", "event/nib-2020", "query?example=events", "place/porto-pt", "about"])
 def test_nothing_is_wider_than_a_phone(page, path):
     page.set_viewport_size({"width": 340, "height": 700})

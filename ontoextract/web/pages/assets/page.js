@@ -33,11 +33,6 @@ for (const element of document.querySelectorAll("[data-instant]")) {
   element.textContent = `your time: ${localTimeFormat.format(new Date(element.dataset.instant))}`;
 }
 
-// Ctrl+Enter runs the query on the query page.
-document.querySelector("textarea")?.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.target.form.requestSubmit();
-});
-
 document.querySelector("[data-auto-submit]")?.addEventListener("change", (event) => event.target.form.requestSubmit());
 
 // A static site has no server to search it, so its search form hides the items of a list that do not match.
