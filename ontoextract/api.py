@@ -326,6 +326,7 @@ class Store:
         update: StrPath | None = None,
         search: str = "",
         topic: str = "",
+        area: str = "",
         country: str = "",
         type: str = "",
         from_: date | None = None,
@@ -337,7 +338,7 @@ class Store:
         domain: StrPath | None = None,
     ) -> ExportReport:
         """Return the graph in this format, or write it `to` a file, or write a static `site` to a folder."""
-        filter_ = EventFilter(search, topic, country, type, from_, until, open, rank, tag, dblp)
+        filter_ = EventFilter(search, topic, country, type, from_, until, open, rank, tag, dblp, area)
         format_ = parse_choice(ExportFormat, format, "format")
         merged, updated = (Path(path) if path else None for path in (merge, update))
         request = export.ExportRequest(format_, filter_, merged, _text(domain), updated, new_series)

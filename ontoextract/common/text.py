@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 WORD = re.compile(r"[^\W\d_]+|\d+")
+SEARCH_TERM = re.compile(r"[^\W\d_]+(?:\+\+|#)?|\d+")
 _DASHES = "‐‑‒–—―−"
 _APOSTROPHES = "‘’ʼ´`′"
 
@@ -46,6 +47,11 @@ def fold(text: str) -> str:
 def words(text: str) -> list[str]:
     """Return the folded words, which are runs of letters or of digits."""
     return WORD.findall(fold(text))
+
+
+def search_terms(text: str) -> list[str]:
+    """Return the folded words, each with the signs that make it another name, as in `c++` and `c#`."""
+    return SEARCH_TERM.findall(fold(unicodedata.normalize("NFC", text)))
 
 
 @lru_cache(maxsize=4096)

@@ -1,5 +1,6 @@
 """Builds events from the JSON records of a snapshot. The keys are those of `shapes/science/views.ttl`."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date, datetime, time
 from typing import TypeVar
@@ -57,11 +58,24 @@ def read_events(snapshot: Snapshot, domain: Domain) -> list[Event]:
     views = Views(Triples([SHIPPED / "shapes" / "science" / "views.ttl"]), domain.ontology)
     records = scan_records(snapshot.graph, views, domain.ontology, SCI.ScientificEvent, _EVENT_KEYS)
     base = snapshot.pointer.base
+    areas = _areas_by_event(snapshot)
     events = (
-        _build_event(record, base, set(_confirmed_deadlines(snapshot, record)), _dblp_key(snapshot, record))
+        _build_event(
+            record, base, set(_confirmed_deadlines(snapshot, record)), _dblp_key(snapshot, record), areas[record["id"]]
+        )
         for record in records
     )
     return sorted(events, key=lambda event: event.path)
+
+
+def _areas_by_event(snapshot: Snapshot) -> defaultdict[str, set[NamedNode]]:
+    """Return the research areas of each event's topics, by the event's IRI. Records do not have them."""
+    areas = defaultdict(set)
+    for link in snapshot.graph.quads_for_pattern(None, SCI.area, None, DefaultGraph()):
+        for quad in snapshot.graph.quads_for_pattern(None, SCI.topic, link.subject, DefaultGraph()):
+            if isinstance(quad.subject, NamedNode) and isinstance(link.object, NamedNode):
+                areas[quad.subject.value].add(link.object)
+    return areas
 
 
 def _dblp_key(snapshot: Snapshot, record: Json) -> str | None:
@@ -88,7 +102,7 @@ def _confirmed_deadlines(snapshot: Snapshot, record: Json) -> Iterator[str]:
             yield deadline.value
 
 
-def _build_event(record: Json, base: str, confirmed: set[str], dblp: str | None) -> Event:
+def _build_event(record: Json, base: str, confirmed: set[str], dblp: str | None, areas: set[NamedNode]) -> Event:
     deadlines = (
         _build_deadline(deadline, base, deadline["id"] in confirmed) for deadline in record.get("deadlines", ())
     )
@@ -110,6 +124,7 @@ def _build_event(record: Json, base: str, confirmed: set[str], dblp: str | None)
         submission_link=record.get("submissionLink"),
         series=record["series"]["id"].removeprefix(base) if "series" in record else None,
         dblp=dblp,
+        areas=frozenset(areas),
         ranks=tuple(sorted(record.get("series", {}).get("ranks", ()))),
         tags=tuple(sorted(record.get("series", {}).get("tags", ()))),
         topics=sorted(record.get("topics", ()), key=str.casefold),

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time
 
+from pyoxigraph import NamedNode
+
 from ontoextract.common.days import end_of_day_everywhere
 from ontoextract.rdf.namespaces import Namespace
 
@@ -106,6 +108,8 @@ class Event:
     """In the order in which they close."""
     held_back: list[Deadline] = field(default_factory=list)
     """The deadlines that must not be published. They are not among `deadlines`."""
+    areas: frozenset[NamedNode] = frozenset()
+    """The research areas of its topics, without the broader ones."""
 
     @property
     def title(self) -> str:
@@ -126,11 +130,14 @@ class Event:
         """Return whether this is the path of a deadline that is held back."""
         return any(deadline.path == path for deadline in self.held_back)
 
+    @property
+    def call_deadlines(self) -> list[Deadline]:
+        """The deadlines for answering its call: for submitting work and, at a school, for applying to attend."""
+        kinds = (*SUBMISSION_KINDS, "registration") if self.type == "School" else SUBMISSION_KINDS
+        return [deadline for deadline in self.deadlines if deadline.kind in kinds]
+
     def next_deadline(self, now: datetime) -> Deadline | None:
-        """Return the next deadline for submitting work, or None if the call is closed or the event is cancelled."""
+        """Return the next of its `call_deadlines`, or None if the call is closed or the event is cancelled."""
         if self.status == "cancelled":
             return None
-        for deadline in self.deadlines:
-            if deadline.kind in SUBMISSION_KINDS and not deadline.has_passed(now):
-                return deadline
-        return None
+        return next((deadline for deadline in self.call_deadlines if not deadline.has_passed(now)), None)

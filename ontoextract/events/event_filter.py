@@ -1,16 +1,22 @@
-"""The filter on events that the front page, the calendar, the feed and the exports share."""
+"""The filter on events that the front page, the calendar, the feed and the exports share.
 
-from collections.abc import Iterable, Mapping
+A static site applies the same rules in `event-filters.js`.
+"""
+
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
 
-from ontoextract.common.text import words
+from ontoextract.common.text import SEARCH_TERM, fold, search_terms
 from ontoextract.errors import QueryError
 from ontoextract.events.event import Event
-from ontoextract.events.formatting import country_name, format_place
+from ontoextract.events.event_keys import EventKeys, name_key
+from ontoextract.events.search_names import SearchNames
 
-FILTER_PARAMETERS = ("q", "topic", "country", "type", "from", "until", "open", "rank", "tag", "dblp")
+FILTER_PARAMETERS = ("q", "topic", "area", "country", "type", "from", "until", "open", "rank", "tag", "dblp")
 """The names of the filter's conditions in a URL."""
+_MAX_ABBREVIATION_LENGTH = 3
 
 
 @dataclass(frozen=True)
@@ -18,11 +24,11 @@ class EventFilter:
     """Conditions that an event must all meet. An empty one is no condition."""
 
     text: str = ""
-    """Words to find in the acronym, name, host, venue, place or topics."""
+    """Words to find in the acronym, name, host, venue, place, years or topics, or the name of a country or an area."""
     topic: str = ""
-    """Words to find within one topic."""
+    """Words to find within one topic, or the name of an area."""
     country: str = ""
-    """A code or an English name."""
+    """A code or a name."""
     type: str = ""
     first_day: date | None = None
     last_day: date | None = None
@@ -32,36 +38,35 @@ class EventFilter:
     """Such as `CORE A*`, or `A*` in any ranking. Here and in the next two, commas separate alternatives."""
     tag: str = ""
     dblp: str = ""
+    area: str = ""
+    """The name of a research area. It includes the narrower ones."""
 
-    def select(self, events: Iterable[Event], now: datetime) -> list[Event]:
-        """Return the events that meet every condition, in the order given."""
-        return [event for event in events if self._matches(event, now)]
+    def select(self, events: Iterable[Event], now: datetime, names: SearchNames | None = None) -> list[Event]:
+        """Return the events that meet every condition, in the order given. `names` are those of their domain."""
+        names = names or SearchNames()
+        candidates = (event for event in events if not self.is_open or event.next_deadline(now))
+        return [event for event in candidates if all(self._checks(EventKeys(event, names), names))]
 
-    def _matches(self, event: Event, now: datetime) -> bool:
-        if self.country and not _is_in_country(event, self.country):
-            return False
-        if self.type and "".join(words(self.type)) != event.type.casefold():
-            return False
-        if self.topic and not any(_has_word_prefixes(topic, self.topic) for topic in event.topics):
-            return False
-        grades = [rank.rpartition(" ")[2] for rank in event.ranks]
-        dblp_keys = [event.dblp, event.dblp.rpartition("/")[2]] if event.dblp else []
-        if not (_has_any([*event.ranks, *grades], self.rank) and _has_any(event.tags, self.tag)):
-            return False
-        if not _has_any(dblp_keys, self.dblp):
-            return False
-        if self.is_open and not event.next_deadline(now):
-            return False
-        if self.text and not _has_word_prefixes(_searchable_text(event), self.text):
-            return False
-        return self._overlaps_dates(event)
-
-    def _overlaps_dates(self, event: Event) -> bool:
-        # An event with no dates of its own, such as a special issue, is judged by its deadlines.
-        days = [day for day in (event.start, event.end) if day] or [deadline.date for deadline in event.deadlines]
-        if self.first_day and not any(day >= self.first_day for day in days):
-            return False
-        return not self.last_day or any(day <= self.last_day for day in days)
+    def _checks(self, keys: EventKeys, names: SearchNames) -> Iterator[bool]:
+        """Yield whether the event meets each condition that is set."""
+        for key in ("area", "country", "type"):
+            if name := getattr(self, key):
+                yield name_key(name) in getattr(keys, key)
+        for key in ("rank", "tag", "dblp"):
+            if alternatives := getattr(self, key):
+                yield _has_any(getattr(keys, key), alternatives)
+        if self.first_day:
+            yield any(day >= self.first_day.isoformat() for day in keys.days)
+        if self.last_day:
+            yield any(day <= self.last_day.isoformat() for day in keys.days)
+        if self.topic:
+            terms = _written_terms(self.topic)
+            yield name_key(self.topic) in keys.area or any(_has_terms(topic, terms, names) for topic in keys.topics)
+        if self.text:
+            phrase = f" {' '.join(search_terms(self.text))} "
+            named = {term for name in keys.names if f" {name} " in phrase for term in name.split()}
+            terms = [term for term in _written_terms(self.text) if fold(term) not in named]
+            yield _has_terms(keys.text + "".join(keys.topics), terms, names)
 
 
 def parse_filter(parameters: Mapping[str, str]) -> EventFilter:
@@ -88,27 +93,31 @@ def parse_filter(parameters: Mapping[str, str]) -> EventFilter:
         rank=text("rank"),
         tag=text("tag"),
         dblp=text("dblp"),
+        area=text("area"),
     )
 
 
 def _has_any(values: Iterable[str], alternatives: str) -> bool:
     """Return whether one of the values is among the comma-separated alternatives, or there are none."""
     wanted = {" ".join(text.casefold().split()) for text in (alternatives, *alternatives.split(","))} - {""}
-    return not wanted or not wanted.isdisjoint(value.casefold() for value in values)
+    return not wanted or not wanted.isdisjoint(values)
 
 
-def _is_in_country(event: Event, code_or_name: str) -> bool:
-    if not event.country:
+def _written_terms(text: str) -> list[str]:
+    return SEARCH_TERM.findall(unicodedata.normalize("NFC", text))
+
+
+def _has_terms(text: str, written_terms: Iterable[str], names: SearchNames) -> bool:
+    return all(_has_term(text, written, names) for written in written_terms)
+
+
+def _has_term(text: str, written: str, names: SearchNames) -> bool:
+    """Return whether a key's text has this word, or one that it may be the start of."""
+    term = fold(written)
+    if f" {term} " in text:
+        return True
+    if term in names.whole_words:
         return False
-    return code_or_name.casefold() in (event.country.casefold(), country_name(event.country).casefold())
-
-
-def _searchable_text(event: Event) -> str:
-    parts = (event.title, event.name, event.host, event.venue, format_place(event), *event.topics)
-    return " ".join(filter(None, parts))
-
-
-def _has_word_prefixes(text: str, wanted: str) -> bool:
-    """Return whether each word of `wanted` is the start of some word of `text`."""
-    spaced = " " + " ".join(words(text))
-    return all(f" {word}" in spaced for word in words(wanted))
+    # "AR" is not the start of "Architecture", but "ICS" may be that of "ICSE".
+    is_abbreviation = len(written) <= _MAX_ABBREVIATION_LENGTH and all(map(str.isupper, written))
+    return f" {term.upper() if is_abbreviation else term}" in text

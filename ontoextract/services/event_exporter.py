@@ -13,6 +13,7 @@ from ontoextract.events.catalog import read_events
 from ontoextract.events.event import DEFAULT_TITLE, Event
 from ontoextract.events.event_filter import EventFilter
 from ontoextract.events.feed import write_feed
+from ontoextract.events.search_names import SearchNames
 from ontoextract.services.review import snapshot_changes
 from ontoextract.store.curation.dataset_settings import DatasetSettings, read_settings
 from ontoextract.store.db.history_tables import Revision
@@ -46,8 +47,12 @@ class EventExporter:
             return {}
         return {event.path: event for event in read_events(self._snapshot, self._domain)}
 
+    @cached_property
+    def names(self) -> SearchNames:
+        return SearchNames(self._domain)
+
     def select(self, event_filter: EventFilter, now: datetime) -> list[Event]:
-        return event_filter.select(self.events.values(), now)
+        return event_filter.select(self.events.values(), now, self.names)
 
     def calendar(self, events: Sequence[Event]) -> bytes:
         """Return these events and their deadlines as iCalendar."""

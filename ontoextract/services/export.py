@@ -96,7 +96,8 @@ class _Export:
         all_records = _all_records(self.snapshot, self.domains)
         if self.request.filter == EventFilter():
             return all_records
-        events = self.request.filter.select(self.event_exporter("a filter").whole_events.values(), datetime.now(UTC))
+        exporter = self.event_exporter("a filter")
+        events = self.request.filter.select(exporter.whole_events.values(), datetime.now(UTC), exporter.names)
         selected = {self.snapshot.pointer.base + event.path for event in events}
         return (record for record in all_records if record["id"] in selected)
 

@@ -43,6 +43,7 @@ def export(
     ] = None,
     search: Annotated[str, typer.Option(metavar="WORDS", help="Only events with all these words.")] = "",
     topic: Annotated[str, typer.Option(metavar="WORDS", help="Only events with these words in a topic.")] = "",
+    area: Annotated[str, typer.Option(metavar="NAME", help="Only events with a topic in this research area.")] = "",
     country: Annotated[str, typer.Option(metavar="NAME|CODE", help="Only events in this country: Portugal, PT.")] = "",
     type_: Annotated[str, typer.Option("--type", metavar="TYPE", help="Only events of this type: workshop.")] = "",
     first: Annotated[datetime | None, _day_option("--from", "Only events on or after this day: 2027-03-19.")] = None,
@@ -70,7 +71,7 @@ def export(
     from ontoextract.services import export as service
 
     first_day, last_day = (time.date() if time else None for time in (first, last))
-    filter_ = EventFilter(search, topic, country, type_, first_day, last_day, is_open, rank, tag, dblp)
+    filter_ = EventFilter(search, topic, country, type_, first_day, last_day, is_open, rank, tag, dblp, area)
     request = service.ExportRequest(format_, filter_, merge, domain, update, not no_new_series)
     if site:
         from ontoextract.web.static_site import export_site

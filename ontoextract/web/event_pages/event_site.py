@@ -1,6 +1,5 @@
 """The site of a store that holds scientific events."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, datetime
@@ -12,10 +11,12 @@ from ontoextract.domain.domain import Domain
 from ontoextract.events import formatting
 from ontoextract.events.catalog import find_events_domain
 from ontoextract.events.event import DEFAULT_TITLE, Event
-from ontoextract.events.event_filter import FILTER_PARAMETERS, EventFilter, parse_filter
+from ontoextract.events.event_filter import EventFilter, parse_filter
+from ontoextract.events.event_keys import EventKeys
 from ontoextract.events.feed import FEED_PATH
 from ontoextract.services.event_exporter import EventExporter
 from ontoextract.store.entities.history import Change
+from ontoextract.web.event_pages.filter_form import FilterForm
 from ontoextract.web.event_pages.timeline import build_timeline
 from ontoextract.web.pages.page_markup import schema_org_markup
 from ontoextract.web.pages.rendering import PageRequest, PageResponse, TemplateContext
@@ -23,7 +24,6 @@ from ontoextract.web.pages.site import Site, SiteOptions
 from ontoextract.web.pages.site_data import SiteData
 
 CALENDAR_PATH = "deadlines.ics"
-_MAX_SUGGESTED_TOPICS = 100
 
 
 class _CommitteeMember(NamedTuple):
@@ -69,8 +69,9 @@ class EventSite(Site):
         context = {
             **self.passages_context(request),
             **self.paginate(events, request),
-            **self._filter_choices,
-            "filters": {name: request.parameters.get(name, "") for name in FILTER_PARAMETERS},
+            **self._filter_form.context(request.parameters),
+            "whole_words": self._exporter.names.whole_words,
+            "keys_of": lambda event: EventKeys(event, self._exporter.names).as_json(),
             "open_count": sum(1 for event in events if event.next_deadline(request.now)),
             "timeline": build_timeline(events, request.now),
         }
@@ -127,17 +128,8 @@ class EventSite(Site):
         return editions
 
     @cached_property
-    def _filter_choices(self) -> TemplateContext:
-        """The values that the front page's form offers."""
-        events = self._exporter.whole_events.values()
-        topics = Counter(topic for event in events for topic in event.topics)
-        return {
-            "countries": sorted({event.country for event in events if event.country}, key=formatting.country_name),
-            "ranks": sorted({rank for event in events for rank in event.ranks}),
-            "tags": sorted({tag for event in events for tag in event.tags}, key=str.casefold),
-            "types": sorted({event.type for event in events}),
-            "topics": sorted(topic for topic, _ in topics.most_common(_MAX_SUGGESTED_TOPICS)),
-        }
+    def _filter_form(self) -> FilterForm:
+        return FilterForm(self._exporter.whole_events.values(), self._exporter.names)
 
 
 def _urgency(event: Event, now: datetime) -> tuple[int, float]:

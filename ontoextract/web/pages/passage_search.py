@@ -7,22 +7,35 @@ from dataclasses import replace
 from functools import cache
 from http import HTTPStatus
 from pathlib import Path
+from urllib.parse import quote, urldefrag
 
+from ontoextract.claims.masking import MASK
+from ontoextract.common.text import search_terms
 from ontoextract.errors import OntoextractError, QueryError
 from ontoextract.search.phrase_parser import PhraseError, clean_phrase
 from ontoextract.search.record_lookup import RecordLookup
 from ontoextract.search.search_index import StoreSearchIndex
-from ontoextract.search.search_types import PassageSource, SearchLimits, SearchMode, SearchRequest, SearchResponse
+from ontoextract.search.search_types import (
+    Passage,
+    PassageSource,
+    SearchLimits,
+    SearchMode,
+    SearchRequest,
+    SearchResponse,
+)
+from ontoextract.search.tagger import missing_tagger_note
 from ontoextract.services.search import make_requests
 from ontoextract.web.pages.site_data import SiteData
 
 PASSAGES_PATH = "passages"
-DEFAULT_PASSAGES = 10
+PASSAGES_ON_PAGE = 100
+_DEFAULT_PASSAGES = 10
 MAX_PASSAGES = 50
 _MAX_CANDIDATES = 200
 _MAX_PASSAGES_PER_PAGE = 3
 _MAX_WAITING_SEARCHES = 8
 _MAX_INDEXING_WAIT_SECONDS = 3
+_WORDS_IN_TEXT_FRAGMENT = 8
 
 
 class _BackgroundIndexer:
@@ -103,7 +116,9 @@ class PassageSearch:
         is_complete = indexer.catch_up(self._data.snapshot.pointer.snapshot)
         limits = SearchLimits(_MAX_CANDIDATES, None if self._shows_saved_pages else _MAX_PASSAGES_PER_PAGE)
         response = indexer.index.search(request, self._records, limits, self._is_public, entities)
-        notes = list(response.notes)
+        # How to install a tagger is for whoever runs the server, and `search` tells them.
+        tagger_notes = {missing_tagger_note(phrase.language.code) for phrase in response.phrases}
+        notes = [note for note in response.notes if note not in tagger_notes]
         if not is_complete:
             notes.append("The pages are still being indexed: search again for more results.")
         if not response.passages and not all(map(self._is_public, indexer.index.sources.values())):
@@ -118,9 +133,23 @@ class PassageSearch:
         return self._records.is_published(source)
 
 
+def with_signs_matched(response: SearchResponse) -> SearchResponse:
+    """Keep the passages that have the phrase's names with signs, such as `C++`, which the index reads as `C`."""
+    names = {term for term in search_terms(response.request.phrase) if not term.isalnum()}
+    passages = (passage for passage in response.passages if names.issubset(search_terms(passage.sentence.text)))
+    return replace(response, passages=tuple(passages))
+
+
+def link_to_sentence(passage: Passage) -> str:
+    """Return the address of a passage's page, with a text fragment that makes a browser scroll to the sentence."""
+    start = " ".join(passage.sentence.text.partition(MASK)[0].split()[:_WORDS_IN_TEXT_FRAGMENT])
+    address, fragment = urldefrag(passage.source.address or "")
+    return f"{address}#{fragment}:~:text={quote(start, safe='').replace('-', '%2D')}"
+
+
 def parse_search_request(parameters: Mapping[str, str]) -> SearchRequest:
     """Build a search from the parameters of `/passages`, or raise a 400 error."""
-    limit = parameters.get("limit") or str(DEFAULT_PASSAGES)
+    limit = parameters.get("limit") or str(_DEFAULT_PASSAGES)
     if limit not in map(str, range(1, MAX_PASSAGES + 1)):
         raise QueryError(f"'limit' must be a number from 1 to {MAX_PASSAGES}")
     try:

@@ -18,7 +18,14 @@ from ontoextract.store.curation.dataset_settings import DatasetSettings
 from ontoextract.web.negotiation import HTML, negotiate
 from ontoextract.web.pages.dataset_description import DUMPS, VOID_PATH, VOID_PREFIXES, DatasetDescription
 from ontoextract.web.pages.ontology_page import ontology_context
-from ontoextract.web.pages.passage_search import DEFAULT_PASSAGES, PASSAGES_PATH, PassageSearch, parse_search_request
+from ontoextract.web.pages.passage_search import (
+    PASSAGES_ON_PAGE,
+    PASSAGES_PATH,
+    PassageSearch,
+    link_to_sentence,
+    parse_search_request,
+    with_signs_matched,
+)
 from ontoextract.web.pages.quotes import find_quote
 from ontoextract.web.pages.rendering import (
     ASSETS_FOLDER,
@@ -147,16 +154,26 @@ class Site:
         shown = items[(page - 1) * ITEMS_PER_PAGE : page * ITEMS_PER_PAGE]
         return {"items": shown, "total": len(items), "page": page, "page_count": page_count}
 
-    def passages_context(self, request: PageRequest) -> TemplateContext:
-        """Return the variables of `passages.html`. A failed search becomes a note, so the front page still shows."""
-        search = SearchRequest(request.parameters.get("q", "").strip(), limit=DEFAULT_PASSAGES)
+    def passages_context(self, request: PageRequest, source: str | None = None) -> TemplateContext:
+        """Return the variables of `passages.html`. A failed search becomes a note, so the rest of the page still shows.
+
+        A `source` gets its own passages among those of the search. Given offsets instead, it would show any text.
+        """
+        search = SearchRequest(request.parameters.get("q", "").strip(), limit=PASSAGES_ON_PAGE)
         result = None
         if search.phrase and request.number("page") <= 1:
             try:
-                result = self._passage_search.search(search, self.filtered_entities(request))
+                result = with_signs_matched(self._passage_search.search(search, self.filtered_entities(request)))
             except QueryError as error:
                 result = SearchResponse(search, notes=(f"{error}.",))
-        return {"search_result": result, "record_title": self.record_title, "filters": {"q": search.phrase}}
+        if result and source:
+            result = replace(result, passages=tuple(one for one in result.passages if source in one.source.graphs))
+        return {
+            "search_result": result,
+            "record_title": self.record_title,
+            "link_to_sentence": link_to_sentence,
+            "filters": {"q": search.phrase},
+        }
 
     @cached_property
     def _passage_search(self) -> PassageSearch:
@@ -209,7 +226,9 @@ class Site:
         if resources.is_source(path):
             if media_type != HTML:
                 return render_rdf(statements, media_type, prefixes, self.data.node(path))
-            return self.render("source.html", request, resources.source_context(path))
+            return self.render(
+                "source.html", request, resources.source_context(path) | self.passages_context(request, path)
+            )
         if media_type != HTML:
             return render_rdf(resources.with_names(statements), media_type, prefixes)
         statements = resources.without_implied(statements)

@@ -33,7 +33,6 @@ for (const element of document.querySelectorAll("[data-instant]")) {
   element.textContent = `your time: ${localTimeFormat.format(new Date(element.dataset.instant))}`;
 }
 
-document.querySelector("[data-auto-submit]")?.addEventListener("change", (event) => event.target.form.requestSubmit());
 
 // A static site has no server to search it, so its search form hides the items of a list that do not match.
 const foldAccentsAndCase = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
@@ -42,7 +41,7 @@ for (const form of document.querySelectorAll("form[data-list-id]")) {
   form.addEventListener("input", () => {
     const words = foldAccentsAndCase(form.elements.q.value).split(/\s+/);
     for (const item of document.getElementById(form.dataset.listId).children) {
-      const text = foldAccentsAndCase(`${item.textContent} ${item.dataset.keywords ?? ""}`);
+      const text = foldAccentsAndCase(item.textContent);
       item.hidden = !words.every((word) => text.includes(word));
     }
   });
