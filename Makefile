@@ -6,6 +6,8 @@ SHARED ?= ../shared
 # The spaCy models that `search` uses. `make models` fetches them.
 MODELS ?= $(VENV)/models
 export ONTOEXTRACT_MODELS ?= $(abspath $(MODELS))
+# The accessibility checker that the browser tests run.
+AXE_VERSION := 4.14.1
 PAGES ?= examples/pages
 EVENTS ?= 20000
 # `newest` installs the pins in constraints.txt. `lowest` lets constraints-lowest.txt override them.
@@ -14,13 +16,13 @@ PINS_newest := constraints.txt
 PINS_lowest := constraints-lowest.txt constraints.txt
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint $(VENV)/pins.txt --editable
 
-.PHONY: demo test test-quick lint accuracy weights models bench wheel-check
+.PHONY: demo test test-quick lint accuracy weights models axe bench wheel-check
 
 demo: $(VENV)/base.installed
 	$(BIN)/ontoextract ingest examples/pages --store $(VENV)/demo-store
 	$(BIN)/ontoextract query upcoming-deadlines --param from=2027-01-01 --store $(VENV)/demo-store
 
-test: $(VENV)/test.installed
+test: $(VENV)/test.installed $(if $(shell command -v npm),axe)
 	$(BIN)/pytest -q -n auto --dist loadfile
 
 # Leaves out the slow tests, such as those that start servers, browsers or many processes: see tests/conftest.py.
@@ -49,6 +51,12 @@ models: $(MODELS)/installed
 $(MODELS)/installed: | $(BIN)/python
 	micromamba create --quiet --yes --prefix $(abspath $(MODELS)) --no-deps --channel conda-forge \
 		spacy-model-pt_core_news_md=3.8 spacy-model-en_core_web_sm=3.8
+	touch $@
+
+axe: $(VENV)/axe-$(AXE_VERSION).installed
+
+$(VENV)/axe-%.installed: | $(BIN)/python
+	npm install --silent --no-save --no-audit --no-fund --ignore-scripts --prefix $(VENV) axe-core@$*
 	touch $@
 
 bench: $(VENV)/bench.installed

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from hashlib import sha256
+from textwrap import shorten
 
 from ontoextract.claims.masking import MASK, mask
 from ontoextract.common.text import Span
@@ -34,6 +35,13 @@ class MaskedText:
         text = mask(page.text, lambda address: _ADDRESS_START.ljust(len(address[0]), _ADDRESS_REST))
         hidden = tuple(Span(block.start, block.end) for block in page.blocks if block.role in _HIDDEN_ROLES)
         return cls(text, hidden, sha256(page.text.encode(errors="replace")).hexdigest())
+
+    def title(self) -> str:
+        """Return the first line, which is an HTML page's title or a mail's subject, unless that line is hidden."""
+        line = self.text.partition("\n")[0]
+        if any(block.start < len(line) for block in self.hidden):
+            return ""
+        return shorten(_readable(line), MAX_CONTEXT_CHARACTERS, placeholder="…")
 
     def split(self, span: Span) -> tuple[str, str, str]:
         """Return the whole text in three pieces: before the span, within it, and after it."""

@@ -17,6 +17,7 @@ from ontoextract.events.feed import FEED_PATH
 from ontoextract.services.event_exporter import EventExporter
 from ontoextract.store.entities.history import Change
 from ontoextract.web.event_pages.filter_form import FilterForm
+from ontoextract.web.event_pages.thing_pages import DEADLINE_COLUMNS, ThingPages
 from ontoextract.web.event_pages.timeline import build_timeline
 from ontoextract.web.pages.page_markup import schema_org_markup
 from ontoextract.web.pages.rendering import PageRequest, PageResponse, TemplateContext
@@ -99,8 +100,18 @@ class EventSite(Site):
             "editions": [edition for edition in self._editions.get(event.series, ()) if edition.path != path],
             "last_read": self.data.last_read(path),
             "markup": schema_org_markup(self.data, self.data.node(path)),
+            **self._thing_pages().event_links(self.data.node(path)),
         }
         return self.render("event.html", request, context | event_context)
+
+    def resource_page(self, request: PageRequest, path: str, context: TemplateContext) -> PageResponse:
+        if page := self._thing_pages().page(self.data.node(path)):
+            template, thing_context = page
+            return self.render(template, request, context | thing_context)
+        return super().resource_page(request, path, context)
+
+    def _thing_pages(self) -> ThingPages:
+        return ThingPages(self.data, self._resources, self._exporter.events)
 
     def record_title(self, path: str) -> str:
         event = self._exporter.whole_events.get(path)
@@ -113,7 +124,7 @@ class EventSite(Site):
         return {event.path for event in self._exporter.select(event_filter, request.now)}
 
     def shared_context(self, request: PageRequest) -> TemplateContext:
-        return super().shared_context(request) | {"formatting": formatting}
+        return super().shared_context(request) | {"formatting": formatting, "deadline_columns": DEADLINE_COLUMNS}
 
     def _filtered_events(self, request: PageRequest) -> list[Event]:
         return self._exporter.select(parse_filter(request.parameters), request.now)

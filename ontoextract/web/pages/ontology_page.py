@@ -1,5 +1,6 @@
 """The reference page of a domain's ontology: as a page of a site, as one HTML file, or as Markdown."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from pyoxigraph import NamedNode
@@ -38,15 +39,15 @@ def render_ontology_markdown(reference: OntologyReference) -> str:
     return template.render(ontology_context(reference)).rstrip() + "\n"
 
 
-def ontology_context(reference: OntologyReference) -> TemplateContext:
-    """Return the variables of `ontology.html` and `ontology.md`."""
+def ontology_context(reference: OntologyReference, link_to: Callable[[str], str | None] = str) -> TemplateContext:
+    """Return the variables of `ontology.html` and `ontology.md`. `link_to` gives the link for a term from elsewhere."""
     domain = reference.domain
     triples = domain.triples
 
     def term_url(term: NamedNode) -> str | None:
         if anchor := reference.anchors.get(term):
             return f"#{anchor}"
-        return term.value if has_web_scheme(term.value) else None
+        return link_to(term.value) if has_web_scheme(term.value) else None
 
     def scheme_title(scheme: Scheme) -> str:
         return in_english(triples.objects(scheme.iri, DCTERMS.title)) or triples.short(scheme.iri)

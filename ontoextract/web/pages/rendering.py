@@ -39,6 +39,9 @@ _RDF_FORMAT_BY_MEDIA_TYPE = {
     N_QUADS: "nquads",
     TRIG: "trig",
 }
+_LOOPBACK_URL = re.compile(
+    r"https?://(?:[^/@]*@)?(?:(?:[\w.-]+\.)?localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1\])(?:[:/?#]|$)", re.IGNORECASE
+)
 
 TemplateContext = dict[str, object]
 """The variables of a template."""
@@ -75,8 +78,9 @@ class PageResponse:
 class RelativeLinks:
     """Builds the links of one page. Those to our own pages are relative, so they work under any host and path."""
 
-    def __init__(self, path: str, base: str, is_static: bool) -> None:
+    def __init__(self, path: str, base: str, is_static: bool, term_pages: Mapping[str, str]) -> None:
         self._base = base
+        self._term_pages = term_pages
         self._is_static = is_static
         depth = path.count("/")
         if is_static and path:
@@ -97,10 +101,20 @@ class RelativeLinks:
         return f"{self._root}{path}?{query}" if query else self._root + path
 
     def iri(self, iri: str | None) -> str | None:
-        """Return the link for an IRI, or None unless it is http(s): text from a source must never become a script."""
+        """Return the link for an IRI: to our own page for one of our resources or terms, or else as `external`."""
+        if iri and iri in self._term_pages:
+            return self.page(self._term_pages[iri])
         if iri and iri.startswith(self._base):
             return self.page(iri.removeprefix(self._base))
-        return iri if iri and has_web_scheme(iri) else None
+        return self.external(iri)
+
+    def external(self, url: str | None) -> str | None:
+        """Return a URL if a reader can follow it, or else None.
+
+        Only http(s) counts, because text from a source must never become a script. A loopback address, which a page
+        may keep from its author's preview, would lead to the reader's own machine.
+        """
+        return url if url and has_web_scheme(url) and not _LOOPBACK_URL.match(url) else None
 
 
 @cache

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 from pyoxigraph import Literal, NamedNode
 
@@ -18,12 +18,14 @@ from ontoextract.rdf.namespaces import PROV, RDF, RDFS, SCHEMA, SKOS, WEB, local
 from ontoextract.web.pages.ontology_reference import in_english
 from ontoextract.web.pages.rendering import TemplateContext
 from ontoextract.web.pages.site_data import SiteData
+from ontoextract.web.pages.source_summary import SourceSummary, summarise_source
 
 MAX_VALUES_PER_ROW = 200
 _VALUES_IN_RECORD_LINK = 5
 _MAX_CACHED_NAMES = 10_000
 _RESOURCE_PATH = re.compile(r"[\w-]+(?:/[\w-]+)*", re.ASCII)
 _NAME_PROPERTIES = (SCHEMA.name, SKOS.prefLabel, RDFS.label)
+_IN_SOURCE_SUMMARY = (WEB.describes, SCHEMA.url, PROV.generatedAtTime)
 
 
 @dataclass(frozen=True)
@@ -143,10 +145,11 @@ class ResourceDescriber:
         return self._node_context(path, statements) | {"fields": fields, "changes": changes, "sources": sources}
 
     def resource_context(self, path: str, statements: list[Statement]) -> TemplateContext:
-        """Return the variables of `resource.html`."""
+        """Return the variables of `resource.html`. `sources` is a function, because not every page lists them."""
         node = self._data.node(path)
-        rows = self._rows((property_, value) for subject, property_, value in statements if subject == node)
-        return self._node_context(path, statements) | {"rows": rows}
+        own = ((property_, value) for subject, property_, value in statements if subject == node)
+        rows = self._rows(pair for pair in own if pair[0] != PROV.wasDerivedFrom)
+        return self._node_context(path, statements) | {"rows": rows, "sources": partial(self._sources, node)}
 
     def source_context(self, path: str) -> TemplateContext:
         """Return the variables of `source.html`."""
@@ -154,23 +157,28 @@ class ResourceDescriber:
         facts = claimed_facts(self._data.graph.quads_for_pattern(None, None, None, node))
         in_page_order = sorted(facts, key=lambda fact: (fact.evidence.start if fact.evidence else 0, str(fact[:3])))
         claims = [
-            (self._property_label(fact.property), self._display(fact.value), fact.evidence)
+            (self._property_label(fact.property), self.display(fact.value), fact.evidence)
             for fact in in_page_order
             if fact.evidence
         ]
         records = []
         for fact in facts.get(node, WEB.describes):
             if isinstance(fact.value, NamedNode):
-                records += [self._display(subject) for subject, _, _ in self._data.statements_pointing_to(fact.value)]
+                records += [self.display(subject) for subject, _, _ in self._data.statements_pointing_to(fact.value)]
         rows = self._rows(
-            (fact.property, fact.value) for fact in facts.all_about(node) if fact.property != WEB.describes
+            (fact.property, fact.value) for fact in facts.all_about(node) if fact.property not in _IN_SOURCE_SUMMARY
         )
-        return {"path": path, "rows": rows, "claims": claims, "records": records}
+        source = summarise_source(self._data, node)
+        return {"path": path, "source": source, "rows": rows, "claims": claims, "records": records}
 
     def _node_context(self, path: str, statements: list[Statement]) -> TemplateContext:
         node = self._data.node(path)
         own = Facts(Fact(*statement) for statement in statements if statement[0] == node)
-        incoming = ((property_, subject) for subject, property_, value in statements if value == node)
+        incoming = (
+            (property_, subject)
+            for subject, property_, value in statements
+            if value == node and property_ != WEB.assesses
+        )
         return {
             "path": path,
             "title": self.title(node) or path,
@@ -178,14 +186,11 @@ class ResourceDescriber:
             "incoming": self._rows(incoming),
         }
 
-    def _sources(self, node: NamedNode) -> list[tuple[str | None, str | None]]:
-        """Return the graph's path and the URL of each source from which a record was derived."""
-        sources = []
-        for claim in sorted(value.value for value in self._data.values(node, PROV.wasDerivedFrom)):
-            graph = NamedNode(claim.partition("#")[0])
-            url = next(self._data.values(graph, SCHEMA.url, graph), None)
-            sources.append((self._data.path(graph), url.value if url else None))
-        return sources
+    def _sources(self, node: NamedNode) -> list[SourceSummary]:
+        """Return the sources from which a node was derived, the latest first."""
+        graphs = sorted({claim.value.partition("#")[0] for claim in self._data.values(node, PROV.wasDerivedFrom)})
+        sources = [summarise_source(self._data, NamedNode(graph)) for graph in graphs]
+        return sorted(sorted(sources, key=lambda source: source.title), key=lambda source: source.date, reverse=True)
 
     def _follow(self, node: NamedNode, path: Iterable[NamedNode]) -> list[Value]:
         """Return the values at the end of a chain of properties."""
@@ -202,19 +207,20 @@ class ResourceDescriber:
             values_by_property[property_].append(value)
         rows = []
         for property_, values in values_by_property.items():
-            shown = [self._display(value) for value in sorted(values, key=str)[:MAX_VALUES_PER_ROW]]
+            shown = [self.display(value) for value in sorted(values, key=str)[:MAX_VALUES_PER_ROW]]
             shown.sort(key=lambda term: term.text.casefold())
-            heading = DisplayTerm(self._property_label(property_), self._term_url(property_))
+            heading = DisplayTerm(self._property_label(property_), property_.value)
             rows.append(PropertyRow(heading, shown, omitted=len(values) - len(shown)))
         return sorted(rows, key=lambda row: row.property.text.casefold())
 
-    def _display(self, value: Value) -> DisplayTerm:
+    def display(self, value: Value) -> DisplayTerm:
+        """Return a value as a page shows it: a node by its name, with its IRI."""
         if isinstance(value, Literal):
             return DisplayTerm(value.value)
         path = self._data.path(value)
         if path is None:
             concept_name = in_english(self._data.values(value, SKOS.prefLabel))
-            return DisplayTerm(concept_name or self._prefixed_name(value), self._term_url(value))
+            return DisplayTerm(concept_name or self._prefixed_name(value), value.value)
         return DisplayTerm(self.title(value) or path or value.value, value.value)
 
     def _class_name(self, classes: list[Value]) -> str:
@@ -228,13 +234,6 @@ class ResourceDescriber:
         fallback = local_name(property_)
         labels = (domain.ontology.label(property_) for domain in self._data.domains)
         return next((label for label in labels if label != fallback), fallback)
-
-    def _term_url(self, term: NamedNode) -> str:
-        """Link a domain's term to its entry on our own ontology page, because its IRI need not resolve."""
-        for path, reference in self._data.ontologies.items():
-            if anchor := reference.anchors.get(term):
-                return f"{self._data.base}{path}#{anchor}"
-        return term.value
 
     def _prefixed_name(self, node: NamedNode) -> str:
         for prefix, namespace in self._data.prefixes.items():

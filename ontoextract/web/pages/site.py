@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -43,6 +44,7 @@ from ontoextract.web.pages.site_data import SiteData
 ITEMS_PER_PAGE = 50
 _ASSETS = {f"assets/{file.name}": file for file in sorted(ASSETS_FOLDER.iterdir())}
 _ASSET_MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_SUBJECT_NAME = re.compile(r"[a-z][\w-]*:([\w-]+) ")
 _FRONT_PAGE_PATHS = ("", "index")
 _DATASET_PATHS = (*_FRONT_PAGE_PATHS, "about", VOID_PATH)
 """The paths whose RDF is the description of the dataset."""
@@ -112,6 +114,10 @@ class Site:
         """Render a record. `fields` are its values, and `context` has all that the generic template needs."""
         return self.render("record.html", request, context)
 
+    def resource_page(self, request: PageRequest, path: str, context: TemplateContext) -> PageResponse:
+        """Render a node that is not a record. `context` has all that the generic template needs."""
+        return self.render("resource.html", request, context)
+
     def record_title(self, path: str) -> str:
         return self._resources.title(self.data.node(path)) or path
 
@@ -180,7 +186,7 @@ class Site:
         return PassageSearch(self.data, self.options.shows_saved_pages)
 
     def _links(self, request: PageRequest) -> RelativeLinks:
-        return RelativeLinks(request.path, self.data.base, self.options.is_static)
+        return RelativeLinks(request.path, self.data.base, self.options.is_static, self.data.term_pages)
 
     def _negotiated_response(self, request: PageRequest) -> PageResponse:
         """Respond in the format that the path's extension names, or else in the one that Accept prefers."""
@@ -211,7 +217,7 @@ class Site:
     def _vocabulary(self, request: PageRequest, path: str, media_type: str) -> PageResponse:
         """Respond with a vocabulary. As a page, a domain's ontology has its reference, and any other its Turtle."""
         if media_type == HTML and (reference := self.data.ontologies.get(path)):
-            context = {"layout": "base.html", "path": path, **ontology_context(reference)}
+            context = {"layout": "base.html", "path": path, **ontology_context(reference, self._links(request).iri)}
             return self.render("ontology.html", request, context)
         vocabulary = self.data.vocabularies.get(path, Vocabulary([]))
         triples, prefixes = vocabulary.public_triples(), vocabulary.read().prefixes
@@ -219,7 +225,7 @@ class Site:
             return render_rdf(triples, media_type, prefixes, graph_name(self.data.base, path))
         turtle = render_rdf(triples, TURTLE, prefixes).content
         assert isinstance(turtle, bytes)
-        return self.render("vocabulary.html", request, {"path": path, "turtle": turtle.decode()})
+        return self.render("vocabulary.html", request, {"path": path, "blocks": _turtle_blocks(turtle.decode())})
 
     def _resource(self, request: PageRequest, path: str, statements: list[Statement], media_type: str) -> PageResponse:
         resources, prefixes = self._resources, self.data.prefixes | VOID_PREFIXES
@@ -234,7 +240,7 @@ class Site:
         statements = resources.without_implied(statements)
         if (fields := resources.fields_of_record(path)) is not None:
             return self.record_page(request, path, fields, resources.record_context(path, statements, fields))
-        return self.render("resource.html", request, resources.resource_context(path, statements))
+        return self.resource_page(request, path, resources.resource_context(path, statements))
 
     def _saved_page(self, request: PageRequest, source_path: str) -> PageResponse:
         """Render the whole text of a source, with the span from `start` to `end` marked."""
@@ -264,6 +270,11 @@ class Site:
 
     def _exists(self, path: str) -> bool:
         return path in self.data.ontologies or path in self.data.vocabularies or bool(self._resources.statements(path))
+
+
+def _turtle_blocks(turtle: str) -> list[tuple[str | None, str]]:
+    """Split Turtle into the statements about each subject, each after the subject's local name, if it has one."""
+    return [(name[1] if (name := _SUBJECT_NAME.match(block)) else None, block) for block in turtle.split("\n\n")]
 
 
 def _choose_media_type(request: PageRequest, path: str, extension: str) -> str:

@@ -17,7 +17,7 @@ from ontoextract.domain.domain import Domain, prefixes_of
 from ontoextract.domain.vocabularies import Vocabulary, find_vocabularies
 from ontoextract.errors import StoreError
 from ontoextract.rdf.facts import Value
-from ontoextract.rdf.namespaces import WEB
+from ontoextract.rdf.namespaces import OWL, RDF, WEB, local_name
 from ontoextract.services.review import snapshot_changes
 from ontoextract.store.curation.dataset_settings import DatasetSettings, read_settings
 from ontoextract.store.db.ledger import Ledger
@@ -66,6 +66,20 @@ class SiteData:
         """The ontologies, SKOS schemes and shapes, by path."""
         return find_vocabularies(domain.folders for domain in self.domains)
 
+    @cached_property
+    def term_pages(self) -> dict[str, str]:
+        """The path and fragment at which this site describes each term, by the term's IRI, which need not resolve."""
+        pages: dict[str, str] = {}
+        for path, vocabulary in self.vocabularies.items():
+            triples = vocabulary.read()
+            for ontology in triples.instances(OWL.Ontology):
+                terms = (term.value for term in triples.subjects(RDF.type))
+                own = (term for term in terms if term.startswith(f"{ontology.value}#"))
+                pages |= {ontology.value: path} | {term: f"{path}#{local_name(term)}" for term in own}
+        for path, reference in reversed(self.ontologies.items()):
+            pages |= {term.value: f"{path}#{anchor}" for term, anchor in reference.anchors.items()}
+        return pages
+
     def latest(self) -> "SiteData":
         """Return the data of the store's newest snapshot: this object, unless a newer one has been written."""
         if self.snapshot.pointer == read_pointer(self.store):
@@ -91,6 +105,11 @@ class SiteData:
         """Return a node's values for a property, in a named graph or else in the default graph."""
         quads = self.graph.quads_for_pattern(node, property_, None, graph or DefaultGraph())
         return (value for _, _, value in statements_of(quads))
+
+    def subjects(self, property_: NamedNode, value: Value) -> Iterator[NamedNode]:
+        """Return the nodes that have this value for a property, in the default graph."""
+        quads = self.graph.quads_for_pattern(None, property_, value, DefaultGraph())
+        return (subject for subject, _, _ in statements_of(quads))
 
     def settings(self) -> DatasetSettings:
         return _read_ledger(self.store, read_settings) or DatasetSettings()

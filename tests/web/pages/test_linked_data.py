@@ -182,7 +182,7 @@ def test_the_static_site_has_no_dead_link_and_is_replaced_cleanly(tmp_path):
     keeper("forget", "--person", "Ada Reed")
     keeper("export", "--site", out)
     for file in out.rglob("*.html"):
-        for link in Selector(file.read_text()).xpath("//@href | //@src").re(r"^(\.[^#]*)"):
+        for link in Selector(file.read_text()).xpath("//@href | //@src").re(r"^(\.[^#?]*)"):
             assert (file.parent / link / ("index.html" if link.endswith("/") else "")).is_file(), (file, link)
     assert "refresh" in (out / "event/pen-2027/index.html").read_text()
     assert len(Calendar.from_ical((out / "deadlines.ics").read_bytes()).events) > 1

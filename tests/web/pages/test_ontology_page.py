@@ -46,9 +46,9 @@ def test_a_reader_goes_from_the_data_to_a_term_within_the_pages_policy(page, cli
     overflowing = """groups => groups.filter(group =>
         group.getBBox().width > group.querySelector("rect").getBBox().width + 1).length"""
     assert page.locator(".diagram g").evaluate_all(overflowing) == 0
-    page.goto("place/porto-pt")
-    page.get_by_role("link", name="country code").click()
-    assert "ISO 3166-1" in page.locator(":target").inner_text()
+    page.goto("event/nib-2020/submission")
+    page.get_by_role("link", name="date", exact=True).click()
+    assert page.locator(":target h3").inner_text() == "sci:date"
     assert client.get("ontology/other").status_code == 404
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 from playwright.sync_api import expect
+from support.accessibility import needs_axe, serious_faults
 
 from ontoextract.store.writer import open_writer
 
@@ -24,6 +25,14 @@ def saved(desk, status="all saved"):
 
 def record(keeper, acronym="QUILL"):
     return next(record for record in keeper.lines("export") if record["acronym"] == acronym)
+
+
+@needs_axe
+def test_axe_finds_no_serious_fault_on_any_card(desk):
+    for entry in desk.get_by_role("navigation").get_by_role("button").all():
+        entry.click()
+        expect(entry.locator("..")).to_have_attribute("aria-current", "true")
+        assert serious_faults(desk) == []
 
 
 def test_one_key_confirms_picks_a_rival_removes_or_undoes(desk, keeper):
