@@ -33,7 +33,6 @@ for (const element of document.querySelectorAll("[data-instant]")) {
   element.textContent = `your time: ${localTimeFormat.format(new Date(element.dataset.instant))}`;
 }
 
-
 // A static site has no server to search it, so its search form hides the items of a list that do not match.
 const foldAccentsAndCase = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 for (const form of document.querySelectorAll("form[data-list-id]")) {
