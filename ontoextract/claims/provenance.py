@@ -6,6 +6,7 @@ from typing import Any, cast
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, parse
 
 from ontoextract.claims.claims import Claims
+from ontoextract.common.text import Span
 from ontoextract.rdf.facts import LOCAL, Evidence, Fact, Facts, Value
 from ontoextract.rdf.namespaces import PROV, RDF, SCHEMA, WEB, XSD
 
@@ -63,6 +64,12 @@ def _evidence_node(node: NamedNode, fact: Fact) -> Iterator[Statement]:
     yield node, WEB.confidence, Literal(f"{fact.evidence.confidence:.3f}", datatype=XSD.decimal)
     if fact.evidence.uncalibrated is not None:
         yield node, WEB.strength, Literal(f"{fact.evidence.uncalibrated:.2f}", datatype=XSD.decimal)
+    if fact.evidence.highlights:
+        yield node, WEB.highlights, Literal(" ".join(f"{span.start}-{span.end}" for span in fact.evidence.highlights))
+
+
+def _parse_highlights(text: str) -> tuple[Span, ...]:
+    return tuple(Span(*map(int, offsets.split("-"))) for offsets in text.split())
 
 
 def statements_of(quads: Iterable[Quad]) -> list[Statement]:
@@ -90,6 +97,7 @@ def claimed_facts(quads: Iterable[Quad]) -> Facts:
             confidence=float(node[WEB.confidence].value),
             uncalibrated=float(node[WEB.strength].value) if WEB.strength in node else None,
             graph=NamedNode(name.value.partition("#")[0]),
+            highlights=_parse_highlights(node[WEB.highlights].value) if WEB.highlights in node else (),
         )
         for name, node in nodes.items()
     }

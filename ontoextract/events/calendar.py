@@ -25,7 +25,7 @@ _EVENT_DATE_KEYS = ("startDate", "endDate")
 
 
 class _Period(NamedTuple):
-    """DTSTART and DTEND: either dates or moments. The end is exclusive, and a single moment has none."""
+    """DTSTART and DTEND: either dates or moments. The end is exclusive, and the last day that there is has none."""
 
     start: date
     end: date | None
@@ -122,12 +122,13 @@ def _entry_status(event: Event, is_tentative: bool) -> str:
 def _deadline_period(deadline: Deadline) -> _Period:
     # A call may be open for months, so only other periods, such as a rebuttal, cover all their days.
     opens = None if deadline.kind in SUBMISSION_KINDS else deadline.opens
-    if not deadline.instant or deadline.is_approximate:
+    if not deadline.instant or deadline.is_approximate or deadline.date == date.max:
         return _whole_days(opens or deadline.date, deadline.date)
     due = deadline.instant.astimezone(UTC)
     if opens and opens < deadline.date:
         return _Period(datetime.combine(opens, time.min, deadline.instant.tzinfo).astimezone(UTC), due)
-    return _Period(due, None)
+    # Some clients ignore an entry with no end. Ending with its minute keeps a deadline at 23:59 out of the next day.
+    return _Period(due, due.replace(second=0, microsecond=0) + timedelta(minutes=1))
 
 
 def _whole_days(first: date, last: date) -> _Period:

@@ -128,7 +128,7 @@ def _build_event(record: Json, base: str, confirmed: set[str], dblp: str | None,
         ranks=tuple(sorted(record.get("series", {}).get("ranks", ()))),
         tags=tuple(sorted(record.get("series", {}).get("tags", ()))),
         topics=sorted(record.get("topics", ()), key=str.casefold),
-        deadlines=sorted(deadlines, key=lambda deadline: (deadline.closes, deadline.path)),
+        deadlines=sorted(deadlines, key=lambda deadline: (deadline.order, deadline.path)),
     )
 
 

@@ -56,7 +56,7 @@ class Deadline:
     def qualifier(self) -> str:
         """The track, unless it is the main one, and the round, such as `Demos, round 2`. It may be empty."""
         parts = []
-        if self.track_key != MAIN_TRACK:
+        if not self.is_main_track:
             parts.append(self.track or self.track_key)
         if self.round:
             parts.append(f"round {self.round}" if self.round.isdigit() else f"{self.round} round")
@@ -69,6 +69,17 @@ class Deadline:
         With no time zone, that is when its day has ended everywhere.
         """
         return self.instant or end_of_day_everywhere(self.date)
+
+    @property
+    def order(self) -> tuple[datetime, _Time, bool, int]:
+        """A sort key: by `closes`, then by a time with no zone, the main track first, and submitting first."""
+        step = SUBMISSION_KINDS.index(self.kind) if self.kind in SUBMISSION_KINDS else len(SUBMISSION_KINDS)
+        local_time = None if self.instant else self.time
+        return self.closes, local_time or time.max, not self.is_main_track, step
+
+    @property
+    def is_main_track(self) -> bool:
+        return self.track_key == MAIN_TRACK
 
     def has_passed(self, now: datetime) -> bool:
         return self.closes < now

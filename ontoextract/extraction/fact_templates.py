@@ -12,6 +12,7 @@ from ontoextract.extraction.candidate import Candidate
 from ontoextract.extraction.scoring.scopes import spans_of
 from ontoextract.extraction.scoring.signal_tests import found_in, holds
 from ontoextract.extraction.workspace import Workspace
+from ontoextract.page.model import Page
 from ontoextract.rdf.facts import Evidence, Fact
 from ontoextract.rdf.namespaces import RDF, XSD, local_name
 from ontoextract.recognizers.scene import Datum, Value
@@ -68,6 +69,8 @@ def build_facts(
             own_evidence = evidence
             if span and not Span(evidence.start, evidence.end).contains(span):
                 own_evidence = replace(evidence, quote=workspace.page[span], start=span.start, end=span.end)
+            if span and not any(highlight.contains(span) for highlight in evidence.highlights):
+                own_evidence = replace(own_evidence, highlights=())
             facts += (Fact(node, property_, term, own_evidence) for term in values)
             has_value |= bool(values)
             for peer in gathered.get(property_, ()):
@@ -102,7 +105,24 @@ def build_evidence(candidate: Candidate, workspace: Workspace) -> Evidence:
         reasons=candidate.reasons,
         uncalibrated=candidate.strength if is_calibrated else None,
         measures=candidate.measures,
+        highlights=_highlights(quoted, datum, label or cue, workspace.page),
     )
+
+
+def _highlights(quoted: Span, datum: Span, label: Sequence[Span], page: Page) -> tuple[Span, ...]:
+    """Return the spans of a labelled datum and its label, or none if the quote has no other words."""
+    spans = sorted((span for span in (datum, *label) if quoted.contains(span)), key=lambda span: span.start)
+    if len(spans) < 2:
+        return ()
+    joined = [Span(spans[0].start, spans[0].end)]
+    for span in spans[1:]:
+        last = joined[-1]
+        if words(page.text[last.end : span.start]):
+            joined.append(Span(span.start, span.end))
+        else:
+            joined[-1] = Span(last.start, max(last.end, span.end))
+    is_whole_quote = len(joined) == 1 and words(page[joined[0]]) == words(page[quoted])
+    return () if is_whole_quote else tuple(joined)
 
 
 def slot_values(slot: Slot, candidate: Candidate, workspace: Workspace) -> tuple[_SlotValues, Span | None]:

@@ -119,7 +119,8 @@ class RecordBuilder:
         if self.excerpt is None:
             return evidence
         span = self.excerpt.to_whole(Span(evidence.start, evidence.end))
-        return replace(evidence, quote=self.excerpt.whole[span], start=span.start, end=span.end)
+        highlights = tuple(map(self.excerpt.to_whole, evidence.highlights))
+        return replace(evidence, quote=self.excerpt.whole[span], start=span.start, end=span.end, highlights=highlights)
 
 
 def entry_records(wrapper: Wrapper, whole: Workspace) -> Iterator[RecordBuilder]:

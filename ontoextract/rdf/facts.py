@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from pyoxigraph import Literal, NamedNode, Quad, Store
 
+from ontoextract.common.text import Span
 from ontoextract.rdf.namespaces import RDF
 
 LOCAL = "ontoextract:/"
@@ -52,6 +53,8 @@ class Evidence:
     """The logistic function of its score, if a calibration has given the confidence instead."""
     measures: Measures = field(default=(), compare=False)
     """What the calibration read. They are not stored."""
+    highlights: tuple[Span, ...] = field(default=(), compare=False)
+    """Where the value and its label stand on the page, if the quote holds more than these."""
 
     @property
     def strength(self) -> float:

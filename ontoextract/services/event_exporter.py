@@ -9,6 +9,7 @@ from pathlib import Path
 from ontoextract.domain.domain import Domain
 from ontoextract.errors import StoreError
 from ontoextract.events.calendar import write_calendar
+from ontoextract.events.calendar_selection import describe_filter, select_for_calendar
 from ontoextract.events.catalog import read_events
 from ontoextract.events.event import DEFAULT_TITLE, Event
 from ontoextract.events.event_filter import EventFilter
@@ -54,10 +55,16 @@ class EventExporter:
     def select(self, event_filter: EventFilter, now: datetime) -> list[Event]:
         return event_filter.select(self.events.values(), now, self.names)
 
-    def calendar(self, events: Sequence[Event]) -> bytes:
+    def calendar(self, events: Sequence[Event], subtitle: str = "") -> bytes:
         """Return these events and their deadlines as iCalendar."""
-        settings = self._settings()
-        return write_calendar(events, self._revisions, self._snapshot.pointer.base, settings.title or DEFAULT_TITLE)
+        name = ": ".join(filter(None, (self._settings().title or DEFAULT_TITLE, subtitle)))
+        return write_calendar(events, self._revisions, self._snapshot.pointer.base, name)
+
+    def filtered_calendar(self, event_filter: EventFilter, now: datetime, only_path: str = "") -> bytes:
+        """Return the calendar of a filter, which is named after it. `only_path` narrows it to one event."""
+        events = [event for event in self.events.values() if only_path in ("", event.path)]
+        subtitle = events[0].title if only_path and events else describe_filter(event_filter)
+        return self.calendar(select_for_calendar(event_filter, events, now, self.names), subtitle)
 
     def feed(self, events: Sequence[Event]) -> bytes:
         """Return the newest changes to these events as an Atom feed. Raise if the ledger cannot be read."""

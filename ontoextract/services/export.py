@@ -190,7 +190,7 @@ def _write_all_graphs(job: _Export) -> None:
 
 def _write_calendar(job: _Export) -> None:
     exporter = job.event_exporter("--format ics")
-    job.output.write(exporter.calendar(exporter.select(job.request.filter, datetime.now(UTC))))
+    job.output.write(exporter.filtered_calendar(job.request.filter, datetime.now(UTC)))
 
 
 def _write_tracker(job: _Export) -> None:

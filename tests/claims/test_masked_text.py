@@ -1,6 +1,6 @@
 import pytest
 
-from ontoextract.claims.masked_text import MAX_CONTEXT_CHARACTERS, MaskedText
+from ontoextract.claims.masked_text import MAX_CONTEXT_CHARACTERS, MaskedText, TextRun
 from ontoextract.claims.masking import mask_pieces
 from ontoextract.common.text import Span
 from ontoextract.page.model import Page
@@ -12,7 +12,19 @@ def test_every_cut_gives_what_masking_the_original_gives():
     masked = MaskedText.of(Page(TEXT, ()))
     for start in range(len(TEXT) + 2):
         for end in range(start, len(TEXT) + 2):
-            assert masked.split(Span(start, end)) == mask_pieces(TEXT, (start, end))
+            span, pieces = Span(start, end), mask_pieces(TEXT, (start, end))
+            assert masked.split(span) == pieces
+            assert "".join(run.text for run in masked.runs([span])) == "".join(pieces)
+
+
+def test_runs_are_cut_at_marks_and_strikes():
+    text = MaskedText.of(Page("Due: 1 May 8 May", (), struck=(Span(5, 10),)))
+    assert text.runs_in_context(Span(5, 16), [Span(11, 16)]) == [
+        TextRun("Due: "),
+        TextRun("1 May", is_struck=True),
+        TextRun(" "),
+        TextRun("8 May", is_marked=True),
+    ]
 
 
 def test_long_context_is_cut_between_words():

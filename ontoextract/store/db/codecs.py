@@ -235,8 +235,9 @@ def encode_evidence(facts: Iterable[Fact]) -> bytes:
         assert evidence.graph
         statement = [subject.value, property_.value, _encode_value(value)]
         quote = [evidence.graph.value, evidence.quote, evidence.start, evidence.end]
-        checked = [evidence.checked] if evidence.checked else []
-        rows.append(json.dumps([*statement, *quote, evidence.extractor.value, round(evidence.confidence, 3), *checked]))
+        extras = [evidence.checked, *_encode_spans(evidence.highlights)]
+        found = [evidence.extractor.value, round(evidence.confidence, 3)]
+        rows.append(json.dumps([*statement, *quote, *found, *(extras if any(extras) else ())]))
     return compress_text(f"[{','.join(sorted(rows))}]")
 
 
@@ -248,11 +249,20 @@ def decode_evidence(data: bytes, base: str, only: NamedNode | None = None) -> li
 
     facts = []
     for row in json.loads(decompress_text(data)):
-        subject, property_, value, graph, quote, start, end, extractor, confidence, *day = row
+        subject, property_, value, graph, quote, start, end, extractor, confidence, *extras = row
         if only and property_ != only.value:
             continue
-        checked = day[0] if day else None
-        evidence = Evidence(quote, start, end, NamedNode(extractor), confidence, graph=node(graph), checked=checked)
+        checked, *highlights = extras or [None]
+        evidence = Evidence(
+            quote,
+            start,
+            end,
+            NamedNode(extractor),
+            confidence,
+            graph=node(graph),
+            checked=checked,
+            highlights=_decode_spans(highlights),
+        )
         term = node(value) if isinstance(value, str) else _decode_literal(*value)
         facts.append(Fact(node(subject), NamedNode(property_), term, evidence))
     return facts
@@ -272,8 +282,9 @@ def _decode_literal(text: str, kind: str) -> Literal:
 def encode_text(text: MaskedText | None) -> bytes | None:
     if text is None:
         return None
-    hidden = [[span.start, span.end] for span in text.hidden]
-    stored = {"text": text.text, "hidden": hidden, "hash": text.original_hash}
+    stored = {"text": text.text, "hidden": _encode_spans(text.hidden), "hash": text.original_hash}
+    if text.struck:
+        stored["struck"] = _encode_spans(text.struck)
     return compress_text(json.dumps(stored, ensure_ascii=False))
 
 
@@ -281,7 +292,16 @@ def decode_text(data: bytes | None) -> MaskedText | None:
     if data is None:
         return None
     stored = json.loads(decompress_text(data))
-    return MaskedText(stored["text"], tuple(Span(start, end) for start, end in stored["hidden"]), stored["hash"])
+    hidden, struck = _decode_spans(stored["hidden"]), _decode_spans(stored.get("struck", ()))
+    return MaskedText(stored["text"], hidden, stored["hash"], struck)
+
+
+def _encode_spans(spans: Iterable[Span]) -> list[list[int]]:
+    return [[span.start, span.end] for span in spans]
+
+
+def _decode_spans(pairs: Iterable[list[int]]) -> tuple[Span, ...]:
+    return tuple(Span(start, end) for start, end in pairs)
 
 
 def encode_join_entry(entry: JoinEntry) -> str:

@@ -14,6 +14,7 @@ from ontoextract.events.event import DEFAULT_TITLE, Event
 from ontoextract.events.event_filter import EventFilter, parse_filter
 from ontoextract.events.event_keys import EventKeys
 from ontoextract.events.feed import FEED_PATH
+from ontoextract.rdf.facts import DEFAULT_BASE
 from ontoextract.services.event_exporter import EventExporter
 from ontoextract.store.entities.history import Change
 from ontoextract.web.event_pages.filter_form import FilterForm
@@ -57,11 +58,11 @@ class EventSite(Site):
     def file_response(self, request: PageRequest) -> PageResponse | None:
         if request.path not in (CALENDAR_PATH, FEED_PATH):
             return super().file_response(request)
-        events = self._filtered_events(request)
-        if only_path := request.parameters.get("event"):
-            events = [event for event in events if event.path == only_path]
+        only_path = request.parameters.get("event", "")
         if request.path == CALENDAR_PATH:
-            return PageResponse("text/calendar", self._exporter.calendar(events))
+            calendar = self._exporter.filtered_calendar(parse_filter(request.parameters), request.now, only_path)
+            return PageResponse("text/calendar", calendar)
+        events = [event for event in self._filtered_events(request) if only_path in ("", event.path)]
         return PageResponse("application/atom+xml", self._exporter.feed(events))
 
     def front_page(self, request: PageRequest) -> PageResponse:
@@ -124,7 +125,12 @@ class EventSite(Site):
         return {event.path for event in self._exporter.select(event_filter, request.now)}
 
     def shared_context(self, request: PageRequest) -> TemplateContext:
-        return super().shared_context(request) | {"formatting": formatting, "deadline_columns": DEADLINE_COLUMNS}
+        public_base = None if self.data.base == DEFAULT_BASE else self.data.base
+        return super().shared_context(request) | {
+            "formatting": formatting,
+            "deadline_columns": DEADLINE_COLUMNS,
+            "public_base": public_base,
+        }
 
     def _filtered_events(self, request: PageRequest) -> list[Event]:
         return self._exporter.select(parse_filter(request.parameters), request.now)

@@ -34,7 +34,7 @@ def build_timeline(events: Iterable[Event], now: datetime) -> Timeline | None:
             closing.append((deadline, event))
     if not closing:
         return None
-    closing = sorted(closing, key=lambda pair: pair[0].closes)[:MAX_TIMELINE_ROWS]
+    closing = sorted(closing, key=lambda pair: pair[0].order)[:MAX_TIMELINE_ROWS]
     last_day = max(deadline.date for deadline, _ in closing)
     span = max((last_day - today) * _RIGHT_MARGIN_FACTOR, _MIN_SPAN)
 

@@ -27,7 +27,7 @@ from ontoextract.web.pages.passage_search import (
     parse_search_request,
     with_signs_matched,
 )
-from ontoextract.web.pages.quotes import find_quote
+from ontoextract.web.pages.quotes import find_quote, quote_runs
 from ontoextract.web.pages.rendering import (
     ASSETS_FOLDER,
     MEDIA_TYPE_BY_EXTENSION,
@@ -142,6 +142,7 @@ class Site:
             "settings": self.settings(),
             "links": self._links(request),
             "find_quote": partial(find_quote, data=self.data),
+            "quote_runs": partial(quote_runs, data=self.data),
         }
 
     def render(
@@ -248,9 +249,8 @@ class Site:
         if not text:
             raise QueryError("the store has no saved copy of this page", HTTPStatus.NOT_FOUND)
         start = request.number("start")
-        before, quote, after = text.split(Span(start, max(request.number("end"), start)))
-        context: TemplateContext = {"path": source_path, "before": before, "quote": quote, "after": after}
-        return self.render("saved-page.html", request, context)
+        runs = text.runs([Span(start, max(request.number("end"), start))])
+        return self.render("saved-page.html", request, {"path": source_path, "runs": runs})
 
     def _redirect(self, request: PageRequest, path: str, extension: str) -> PageResponse:
         """Redirect from a path that has no resource, or raise a 404 or 410 error."""

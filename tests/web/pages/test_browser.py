@@ -23,7 +23,7 @@ def test_filters_and_their_calendar(page):
     page.goto("")
     page.get_by_label("Still open").click()
     expect(titles(page)).to_have_count(1)
-    expect(page.get_by_role("link", name="calendar")).to_have_attribute("href", "./deadlines.ics?open=1")
+    expect(page.locator(".subscription [data-file]")).to_have_attribute("href", "./deadlines.ics?open=1")
     expect(page.locator(".timeline .dot.submission title")).to_contain_text("19 Apr")
     page.get_by_role("link", name="Show all").click()
     page.get_by_text("More filters").click()

@@ -89,7 +89,7 @@ def test_it_works_under_the_bases_path_and_links_stay_there(client, address, qui
     assert client.get("graph/sparql", params={"query": "ASK {}"}).json()["boolean"]
     for path in ("graph/", f"graph/{quill}", "graph/about", "graph/query?example=events"):
         links = Selector(client.get(path).text).xpath("//@href | //@src").getall()
-        own = {urljoin(address + path, link).partition("#")[0] for link in links if not link.startswith("http")}
+        own = {urljoin(address + path, link).partition("#")[0] for link in links if not re.match("http|webcal", link)}
         assert len(own) > 5
         for link in own:
             assert link.startswith(f"{address}graph/")
