@@ -24,20 +24,18 @@ def schema_org_markup(data: SiteData, node: NamedNode) -> Json:
 class _MarkupWriter:
     def __init__(self, data: SiteData) -> None:
         self._data = data
-        self._enclosing: set[NamedNode] = set()
-        """The nodes that are being described. A link back to one of them is only its IRI."""
+        self._described: set[NamedNode] = set()
         self.types: dict[str, str] = {}
         """The datatype, or `@id`, that the context must give each key, so that its values can be plain strings."""
 
     def describe(self, node: NamedNode) -> Json:
-        self._enclosing.add(node)
+        self._described.add(node)
         values: dict[str, list[object]] = defaultdict(list)
         for _, property_, value in sorted(self._data.statements_about(node), key=str):
             if property_ == RDF.type and value in SCHEMA:
                 values["@type"].append(local_name(value.value))
             elif property_ in SCHEMA:
                 values[local_name(property_)].append(self._value(local_name(property_), value))
-        self._enclosing.remove(node)
         return {"@id": node.value} | {
             key: found if len(found) > 1 or key in _ALWAYS_LISTS else found[0] for key, found in values.items()
         }
@@ -47,7 +45,7 @@ class _MarkupWriter:
             if value.language:
                 return {"@value": value.value, "@language": value.language}
             type_, expanded = value.datatype.value, {"@value": value.value, "@type": value.datatype.value}
-        elif value not in self._enclosing and self._data.statements_about(value):
+        elif value not in self._described and self._data.statements_about(value):
             return self.describe(value)
         else:
             type_, expanded = "@id", {"@id": value.value}

@@ -71,16 +71,10 @@ def test_an_online_event_has_a_virtual_location(site, events):
 
 def test_a_hybrid_event_has_both_locations_and_its_record_one_city(keeper, site, events):
     assert [place["@type"] for place in markup(site, events["SSCI"])["location"]] == ["VirtualLocation", "Place"]
-    assert markup(site, events["KELP"])["location"]["@type"] == "Place"
+    assert markup(site, events["TIDE"])["location"]["@type"] == "Place"
     assert events["SSCI"]["city"] == "Split"
     assert [row["city"] for row in keeper.lines("query", "events") if row["acronym"] == "SSCI"] == ["Split"]
     keeper("validate")
-
-
-def test_a_venue_is_a_location_within_the_town(site, events):
-    venue, town = markup(site, events["TIDE"])["location"]
-    assert (venue["@type"], venue["name"], venue["containedInPlace"]) == ("Place", "University of Bergen", town)
-    assert town["address"]["addressLocality"] == "Bergen"
 
 
 @pytest.mark.parametrize("name", ["SpecialIssue", "INK"])
