@@ -73,6 +73,8 @@ def test_a_shortcut_is_the_main_tracks_last_exact_date_and_its_zone_is_that_dead
         ("Abstract 01-03, Notification 02-01, Submission 03-10", "01-03 03-10 - -"),
         ("Submission 01-10, Abstract 01-20, CameraReady 02-01, Notification 03-01", "- 01-10 03-01 -"),
         ("Submission 01-10, Notification 02-01, CameraReady 03-01, Notification 04-01 final", "- 01-10 02-01 03-01"),
+        ("Submission 01-10, Notification 02-01 preliminary, CameraReady 03-01, Notification 04-01",
+         "- 01-10 04-01 03-01"),
         ("Abstract 01-10, Submission 01-10, Notification 01-10, CameraReady 01-10", "01-10 01-10 01-10 01-10"),
         ("Notification 02-01, CameraReady 03-01", "- - 02-01 03-01"),
     ],
