@@ -30,7 +30,7 @@ class PageRoutes:
 
     def __init__(self, data: SiteData, options: SiteOptions, endpoint: SparqlEndpoint) -> None:
         self._site = create_site(data, options)
-        self._query_page = QueryPage(endpoint, data)
+        self._query_page = QueryPage(endpoint)
 
     def routes(self) -> list[Route]:
         """Return the routes. The last one matches every path."""

@@ -13,7 +13,6 @@ from ontoextract.web.endpoint.sparql_endpoint import SparqlEndpoint
 from ontoextract.web.endpoint.sparql_protocol import body_parameters
 from ontoextract.web.pages.rendering import PageRequest, PageResponse, TemplateContext
 from ontoextract.web.pages.site import Site
-from ontoextract.web.pages.site_data import SiteData
 from ontoextract.web.query_page.completions import completions
 from ontoextract.web.query_page.downloads import DOWNLOADS
 from ontoextract.web.query_page.query_form import QueryForm, default_form, read_form
@@ -30,9 +29,8 @@ _FORM_GROWTH = 4
 class QueryPage:
     """The form is sent by POST, so that a query of any length arrives."""
 
-    def __init__(self, endpoint: SparqlEndpoint, data: SiteData) -> None:
+    def __init__(self, endpoint: SparqlEndpoint) -> None:
         self._endpoint = endpoint
-        self._ontologies = list(data.ontologies.values())
 
     async def respond(self, request: Request, site: Site) -> Response | PageResponse:
         page_request, form, status = PageRequest("query"), default_form(), HTTPStatus.OK
@@ -81,7 +79,7 @@ class QueryPage:
         fixed = {
             "examples": self._endpoint.queries,
             "downloads": DOWNLOADS,
-            "completions": completions(self._ontologies, site.terms_in_use(), self._endpoint.prefixes),
+            "completions": completions(site.data.ontologies.values(), site.terms_in_use(), self._endpoint.prefixes),
             "max_link_length": _MAX_LINK_LENGTH,
         }
         return site.render("query.html", request, {**fixed, **context, "form": form}, status)
