@@ -3,9 +3,8 @@ import shutil
 
 import pytest
 from support.little_web import hosting
-from support.manual import ROOT, follow
+from support.manual import MANUAL, PAGES, ROOT, blocks, follow
 
-PAGES = sorted(str(path.relative_to(ROOT)) for path in (ROOT / "docs").rglob("*.md"))
 CALENDAR = "docs/guides/calendar.md"
 GUIDES = [page for page in PAGES if page.startswith("docs/guides/") and page != CALENDAR]
 
@@ -28,6 +27,18 @@ def test_the_calendar_guide_prints_what_it_says(tmp_path):
         follow(CALENDAR, tmp_path, on_loopback)
 
 
+def test_only_pages_that_are_run_show_a_session():
+    run = {"README.md", CALENDAR, *GUIDES, "docs/tutorial.md"}  # The tutorial is run in tests/authoring.
+    assert {page for page in MANUAL if blocks(page, "console")} == run
+
+
+def test_the_readmes_figures_are_those_of_the_check_sets():
+    rows = re.findall(r"(?m)^\| `(?:trackers|web)-check` \|.*", (ROOT / "docs/accuracy.md").read_text(encoding="utf-8"))
+    figures = set(re.findall(r"([\d.]+)%", (ROOT / "README.md").read_text(encoding="utf-8")))
+    assert figures
+    assert figures <= {cell.strip() for row in rows for cell in row.split("|")}
+
+
 def test_the_readme_leads_to_the_calendar_guide_before_its_first_command():
     assert f"({CALENDAR})" in (ROOT / "README.md").read_text(encoding="utf-8").partition("```")[0]
 
@@ -37,14 +48,14 @@ def test_the_readme_leads_to_every_page():
     assert [page for page in PAGES if f"({page})" not in readme] == []
 
 
-@pytest.mark.parametrize("page", ["README.md", *PAGES])
+@pytest.mark.parametrize("page", MANUAL)
 def test_links_lead_to_files(page):
     prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", (ROOT / page).read_text(encoding="utf-8"))
     targets = re.findall(r"\]\((?!\w+:)([^)#]+)", prose)
     assert [target for target in targets if not ((ROOT / page).parent / target).exists()] == []
 
 
-@pytest.mark.parametrize("page", ["README.md", *PAGES])
+@pytest.mark.parametrize("page", MANUAL)
 def test_links_lead_to_headings(page):
     def anchors(path):
         headings = re.findall(r"(?m)^#+ (.+)", path.read_text(encoding="utf-8"))

@@ -1,4 +1,4 @@
-"""Fit the science domain's calibrations on the open corpora. See docs/confidence.md.
+"""Fit the science domain's calibrations on the open corpora. See docs/contributing.md.
 
 Usage: python scripts/fit_confidence FOLDER   # FOLDER holds corpus/ and tools/score_sites.py
 

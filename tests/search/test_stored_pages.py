@@ -1,15 +1,14 @@
 import json
-import re
-from pathlib import Path
 
 import httpx
 import pytest
+from support.manual import blocks
 from support.quill_site import BASE, dates, save
 from support.running import serving
 
 STUDENTS, HOTELS = "Students may ask for travel grants.", "A grant pays for <b> hotels."
 ZELDA, OTTERS = "Zelda Zebrafish hands out each grant.", "My grant for the otters was refused."
-JOIN = re.search(r"```sparql\n(.*?)```", (Path(__file__).parents[2] / "docs/search.md").read_text(), re.DOTALL)[1]
+(JOIN,) = (query for query in blocks("docs/querying.md", "sparql") if "web:phrase" in query)
 
 
 def found(keeper, *arguments):

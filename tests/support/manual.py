@@ -8,8 +8,16 @@ from pathlib import Path
 from support.running import COMMAND
 
 ROOT = Path(__file__).parents[2]
-_BLOCK = re.compile(r"(?:Save as `(?P<file>\S+)`:\n\n)?```\w+\n(?P<text>.*?)```", re.DOTALL)
+PAGES = sorted(str(path.relative_to(ROOT)) for path in (ROOT / "docs").rglob("*.md"))
+MANUAL = ["README.md", *PAGES]
+_BLOCK = re.compile(r"(?:Save as `(?P<file>\S+)`:\n\n)?```(?P<language>\w+)\n(?P<text>.*?)```", re.DOTALL)
 _ALIAS = f'ontoextract() {{ {shlex.join(COMMAND)} "$@"; }}'
+
+
+def blocks(page, language):
+    """Return a page's code blocks in one language, apart from the files that `follow` saves."""
+    found = _BLOCK.finditer((ROOT / page).read_text(encoding="utf-8"))
+    return [block["text"] for block in found if block["language"] == language and not block["file"]]
 
 
 def follow(page, folder, rewrite=str):

@@ -1,1 +1,1 @@
-"""The file `corrections.yml`: reading it, and changing one entry in it. docs/corrections-file.md describes it."""
+"""The file `corrections.yml`: reading it, and changing one entry in it. docs/watching.md describes it."""
