@@ -19,15 +19,17 @@ def select_for_calendar(
     A client deletes whatever leaves a calendar, and who has submitted still needs the notification and the event.
     """
     selected = replace(event_filter, is_open=False).select(events, now, names)
-    return [event for event in selected if not event_filter.is_open or _is_under_way(event, now)]
+    if not event_filter.is_open:
+        return selected
+    return [event for event in selected if (end := under_way_until(event)) and end >= now]
 
 
-def _is_under_way(event: Event, now: datetime) -> bool:
-    """Return whether the event has a call, open or closed, and has a date to come."""
+def under_way_until(event: Event) -> datetime | None:
+    """Return when an event leaves the calendars of open calls, or None if it has no call, open or closed."""
     if not event.call_deadlines:
-        return False
+        return None
     days = [end_of_day_everywhere(day) for day in (event.start, event.end) if day]
-    return max(days + [deadline.closes for deadline in event.deadlines]) >= now
+    return max(days + [deadline.closes for deadline in event.deadlines])
 
 
 def describe_filter(event_filter: EventFilter) -> str:
