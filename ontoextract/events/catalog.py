@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import date, datetime, time
 from typing import TypeVar
 
-from pyoxigraph import DefaultGraph, NamedNode
+from pyoxigraph import DefaultGraph, NamedNode, QuerySolutions
 
 from ontoextract.claims.record_views import Json
 from ontoextract.domain.domain import Domain
@@ -42,6 +42,8 @@ _EVENT_KEYS = frozenset(
         "year",
     }
 )
+_AREAS_QUERY = f"""SELECT DISTINCT ?event ?area {{
+    ?topic {SCI.area} ?area FILTER isIRI(?area) LATERAL {{ ?event {SCI.topic} ?topic }} }}"""
 
 
 def find_events_domain(domains: Iterable[Domain]) -> Domain | None:
@@ -71,10 +73,10 @@ def read_events(snapshot: Snapshot, domain: Domain) -> list[Event]:
 def _areas_by_event(snapshot: Snapshot) -> defaultdict[str, set[NamedNode]]:
     """Return the research areas of each event's topics, by the event's IRI. Records do not have them."""
     areas = defaultdict(set)
-    for link in snapshot.graph.quads_for_pattern(None, SCI.area, None, DefaultGraph()):
-        for quad in snapshot.graph.quads_for_pattern(None, SCI.topic, link.subject, DefaultGraph()):
-            if isinstance(quad.subject, NamedNode) and isinstance(link.object, NamedNode):
-                areas[quad.subject.value].add(link.object)
+    rows = snapshot.graph.query(_AREAS_QUERY)
+    assert isinstance(rows, QuerySolutions)
+    for row in rows:
+        areas[row["event"].value].add(row["area"])
     return areas
 
 

@@ -59,7 +59,7 @@ def _site_files(site: Site) -> Iterator[tuple[str, PageResponse]]:
     nodes = {quad.subject for quad in data.snapshot.default_graph()} | set(data.snapshot.source_graphs())
     # An IRI with a fragment, such as that of a value's confidence, has no file of its own.
     node_paths = (data.path(node) for node in nodes if isinstance(node, NamedNode) and "#" not in node.value)
-    vocabularies = dict.fromkeys((*data.ontologies, *data.vocabularies))
+    vocabularies = dict.fromkeys((*data.terms.ontologies, *data.terms.vocabularies))
     paths = [*sorted(filter(None, node_paths)), *vocabularies]
     for path in ("", "about", *paths):
         yield f"{path}/index.html".lstrip("/"), site.respond(PageRequest(path, accept=HTML))

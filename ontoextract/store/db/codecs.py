@@ -7,6 +7,7 @@ in `ontoextract.identity.node_keys`, because keys are computed below the store.
 
 import json
 import os
+import re
 import zlib
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
@@ -248,10 +249,9 @@ def decode_evidence(data: bytes, base: str, only: NamedNode | None = None) -> li
         return NamedNode(base + iri.removeprefix(LOCAL) if iri.startswith(LOCAL) else iri)
 
     facts = []
-    for row in json.loads(decompress_text(data)):
+    text = decompress_text(data)
+    for row in _evidence_rows(text, only) if only else json.loads(text):
         subject, property_, value, graph, quote, start, end, extractor, confidence, *extras = row
-        if only and property_ != only.value:
-            continue
         checked, *highlights = extras or [None]
         evidence = Evidence(
             quote,
@@ -266,6 +266,13 @@ def decode_evidence(data: bytes, base: str, only: NamedNode | None = None) -> li
         term = node(value) if isinstance(value, str) else _decode_literal(*value)
         facts.append(Fact(node(subject), NamedNode(property_), term, evidence))
     return facts
+
+
+def _evidence_rows(text: str, property_: NamedNode) -> list[list[Any]]:
+    """Parse only the rows of one property. A quote cannot pass for the start of a row: its `"` are escaped."""
+    starts = re.finditer(rf'\["[^"]*", {re.escape(json.dumps(property_.value))}, ', text)
+    decoder = json.JSONDecoder()
+    return [decoder.raw_decode(text, start.start())[0] for start in starts]
 
 
 def _encode_value(value: Value) -> str | list[str]:

@@ -187,7 +187,7 @@ class Site:
         return PassageSearch(self.data, self.options.shows_saved_pages)
 
     def _links(self, request: PageRequest) -> RelativeLinks:
-        return RelativeLinks(request.path, self.data.base, self.options.is_static, self.data.term_pages)
+        return RelativeLinks(request.path, self.data.base, self.options.is_static, self.data.terms.pages)
 
     def _negotiated_response(self, request: PageRequest) -> PageResponse:
         """Respond in the format that the path's extension names, or else in the one that Accept prefers."""
@@ -199,7 +199,7 @@ class Site:
             return self._saved_page(request, parent)
         if path in _DATASET_PATHS:
             return self._dataset(request, path, _choose_media_type(request, path, extension))
-        if path in self.data.ontologies or path in self.data.vocabularies:
+        if path in self.data.terms.ontologies or path in self.data.terms.vocabularies:
             return self._vocabulary(request, path, _choose_media_type(request, path, extension))
         if statements := self._resources.statements(path):
             return self._resource(request, path, statements, _choose_media_type(request, path, extension))
@@ -212,15 +212,19 @@ class Site:
         if path in _FRONT_PAGE_PATHS:
             return self.front_page(request)
         data = self.data
-        context: TemplateContext = {"base": data.base, "ontologies": data.ontologies, "vocabularies": data.vocabularies}
+        context: TemplateContext = {
+            "base": data.base,
+            "ontologies": data.terms.ontologies,
+            "vocabularies": data.terms.vocabularies,
+        }
         return self.render(self.about_template, request, context)
 
     def _vocabulary(self, request: PageRequest, path: str, media_type: str) -> PageResponse:
         """Respond with a vocabulary. As a page, a domain's ontology has its reference, and any other its Turtle."""
-        if media_type == HTML and (reference := self.data.ontologies.get(path)):
+        if media_type == HTML and (reference := self.data.terms.ontologies.get(path)):
             context = {"layout": "base.html", "path": path, **ontology_context(reference, self._links(request).iri)}
             return self.render("ontology.html", request, context)
-        vocabulary = self.data.vocabularies.get(path, Vocabulary([]))
+        vocabulary = self.data.terms.vocabularies.get(path, Vocabulary([]))
         triples, prefixes = vocabulary.public_triples(), vocabulary.read().prefixes
         if media_type != HTML:
             return render_rdf(triples, media_type, prefixes, graph_name(self.data.base, path))
@@ -269,7 +273,11 @@ class Site:
         return replace(self.render("moved.html", request, {"location": location}, status), location=location)
 
     def _exists(self, path: str) -> bool:
-        return path in self.data.ontologies or path in self.data.vocabularies or bool(self._resources.statements(path))
+        return (
+            path in self.data.terms.ontologies
+            or path in self.data.terms.vocabularies
+            or bool(self._resources.statements(path))
+        )
 
 
 def _turtle_blocks(turtle: str) -> list[tuple[str | None, str]]:

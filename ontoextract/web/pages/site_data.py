@@ -14,10 +14,9 @@ from pyoxigraph import DefaultGraph, NamedNode
 from ontoextract.claims.masked_text import MaskedText
 from ontoextract.claims.provenance import Statement, statements_of
 from ontoextract.domain.domain import Domain, prefixes_of
-from ontoextract.domain.vocabularies import Vocabulary, find_vocabularies
 from ontoextract.errors import StoreError
 from ontoextract.rdf.facts import Value
-from ontoextract.rdf.namespaces import OWL, RDF, WEB, local_name
+from ontoextract.rdf.namespaces import WEB
 from ontoextract.services.review import snapshot_changes
 from ontoextract.store.curation.dataset_settings import DatasetSettings, read_settings
 from ontoextract.store.db.ledger import Ledger
@@ -27,7 +26,7 @@ from ontoextract.store.format_1 import text_from_saved_page
 from ontoextract.store.reader import open_ledger, open_snapshot
 from ontoextract.store.snapshots.pointer import read_pointer
 from ontoextract.store.store_domains import store_domains
-from ontoextract.web.pages.ontology_reference import OntologyReference
+from ontoextract.web.pages.domain_terms import DomainTerms
 from ontoextract.web.pages.unnamed_file import UnnamedFile
 
 Result = TypeVar("Result")
@@ -37,7 +36,7 @@ _MAX_CACHED_PAGES = 64
 class SiteData:
     """Read access to the store's newest snapshot, which stays open for as long as this object is referenced."""
 
-    def __init__(self, store: Path, domains: Sequence[Domain]) -> None:
+    def __init__(self, store: Path, domains: Sequence[Domain], terms: DomainTerms | None = None) -> None:
         self.store = store
         self._stack = ExitStack()
         weakref.finalize(self, self._stack.close)
@@ -45,6 +44,7 @@ class SiteData:
         self.graph = self.snapshot.graph
         self.base = self.snapshot.pointer.base
         self.domains = list(domains)
+        self.terms = terms or DomainTerms(domains)
         self.prefixes = prefixes_of(domains)
         self.lock = threading.Lock()
         """Guards what must be created only once, however many requests arrive together."""
@@ -56,35 +56,11 @@ class SiteData:
     def records(self) -> dict[Domain, MergedRecords]:
         return {domain: MergedRecords(self.snapshot, domain) for domain in self.domains}
 
-    @cached_property
-    def ontologies(self) -> dict[str, OntologyReference]:
-        """Each domain's ontology, by the path of its page."""
-        return {f"ontology/{domain.name}": OntologyReference(domain) for domain in self.domains}
-
-    @cached_property
-    def vocabularies(self) -> dict[str, Vocabulary]:
-        """The ontologies, SKOS schemes and shapes, by path."""
-        return find_vocabularies(domain.folders for domain in self.domains)
-
-    @cached_property
-    def term_pages(self) -> dict[str, str]:
-        """The path and fragment at which this site describes each term, by the term's IRI, which need not resolve."""
-        pages: dict[str, str] = {}
-        for path, vocabulary in self.vocabularies.items():
-            triples = vocabulary.read()
-            for ontology in triples.instances(OWL.Ontology):
-                terms = (term.value for term in triples.subjects(RDF.type))
-                own = (term for term in terms if term.startswith(f"{ontology.value}#"))
-                pages |= {ontology.value: path} | {term: f"{path}#{local_name(term)}" for term in own}
-        for path, reference in reversed(self.ontologies.items()):
-            pages |= {term.value: f"{path}#{anchor}" for term, anchor in reference.anchors.items()}
-        return pages
-
     def latest(self) -> "SiteData":
         """Return the data of the store's newest snapshot: this object, unless a newer one has been written."""
         if self.snapshot.pointer == read_pointer(self.store):
             return self
-        return SiteData(self.store, self.domains)
+        return SiteData(self.store, self.domains, self.terms)
 
     def node(self, path: str) -> NamedNode:
         """Return the IRI of a path under the store's base."""

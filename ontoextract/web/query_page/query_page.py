@@ -79,7 +79,9 @@ class QueryPage:
         fixed = {
             "examples": self._endpoint.queries,
             "downloads": DOWNLOADS,
-            "completions": completions(site.data.ontologies.values(), site.terms_in_use(), self._endpoint.prefixes),
+            "completions": completions(
+                site.data.terms.ontologies.values(), site.terms_in_use(), self._endpoint.prefixes
+            ),
             "max_link_length": _MAX_LINK_LENGTH,
         }
         return site.render("query.html", request, {**fixed, **context, "form": form}, status)

@@ -5,11 +5,12 @@ from datetime import datetime, timedelta, timezone
 from hashlib import sha256
 
 import pytest
-from pyoxigraph import NamedNode
+from pyoxigraph import Literal, NamedNode
 
 from ontoextract.claims.page_location import PageLocation
 from ontoextract.extraction.page_extraction import Problem
 from ontoextract.identity.node_keys import digest
+from ontoextract.rdf.facts import Evidence, Fact
 from ontoextract.store.db import codecs
 from ontoextract.store.store_files import Pointer
 
@@ -90,3 +91,13 @@ def test_the_text_that_is_hashed_for_each_part_of_a_key(part, hashed):
 def test_an_object_with_no_stored_form_cannot_be_part_of_a_key():
     with pytest.raises(TypeError):
         digest(PageLocation())
+
+
+def test_the_evidence_of_one_property_is_read_without_the_rest():
+    wanted, other, node = (NamedNode(f"https://terms.example/{name}") for name in ("wanted", "other", "node"))
+    evidence = Evidence(f'["{node.value}", "{wanted.value}", ', 0, 9, node, 0.5, graph=node)
+    values = (wanted, Literal("["), Literal(evidence.quote))
+    data = codecs.encode_evidence(Fact(node, name, value, evidence) for name in (wanted, other) for value in values)
+    expected = [fact for fact in codecs.decode_evidence(data, "") if fact.property == wanted]
+    assert len(expected) == 3
+    assert codecs.decode_evidence(data, "", only=wanted) == expected
