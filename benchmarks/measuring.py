@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 
 COMMAND = [sys.executable, "-m", "ontoextract"]
@@ -27,6 +28,13 @@ def run(*arguments: object) -> Cost:
         sys.exit(f"ontoextract {arguments[0]} ended with status {process.returncode}")
     peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     return Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - start, peak)
+
+
+def cpu_seconds(work: Callable[[], object]) -> float:
+    """Return the CPU time that this process, with all its threads, spends on some work."""
+    start = time.process_time()
+    work()
+    return time.process_time() - start
 
 
 def report(what: str, figure: str, detail: str = "") -> None:

@@ -6,12 +6,10 @@ python benchmarks/speed.py FOLDER
 import gc
 import sys
 import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
 
 import trafilatura
-from measuring import report, run
+from measuring import cpu_seconds, report, run
 
 from ontoextract.cli import COLLECTION_THRESHOLDS
 from ontoextract.domain.domain import load_domain
@@ -24,12 +22,6 @@ from ontoextract.sources.source_reader import read_sources
 from ontoextract.store.writer import open_writer
 
 ROUNDS = 3
-
-
-def cpu_seconds(work: Callable[[], object]) -> float:
-    start = time.process_time()
-    work()
-    return time.process_time() - start
 
 
 def main(folder: str) -> None:
