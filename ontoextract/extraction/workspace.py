@@ -1,5 +1,6 @@
 """The `Workspace`: one page, and all that extraction has worked out about it so far."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -27,8 +28,10 @@ class Workspace(Scene):
         super().__init__(page, domain.extraction.lexicon, languages)
         self.domain = domain
         self.sentences = Sentences(page)
-        self.page_tests: dict[InScope, float] = {}
-        """The results of the tests whose scope is the same for all candidates."""
+        self.unmentioned = self._mentions.unmentioned
+        """The concepts that the page does not mention. A signal that needs one of them is not tested."""
+        self.page_tests: dict[NamedNode, dict[InScope, float]] = defaultdict(dict)
+        """The results of the tests whose scope is the same for all candidates, by finder."""
         self._labels: dict[NamedNode, Labels] = {}
         self._values: dict[NamedNode, set[str]] = {}
 
@@ -76,10 +79,9 @@ class Workspace(Scene):
         if values == list(self.find(field)):
             return False
         self._found[field] = values
-        self._bounds.pop(field, None)
-        self._values.clear()
-        self.page_tests.clear()
+        for derived in (self._bounds, self._values, self.page_tests):
+            derived.pop(field, None)
         for finder in self.domain.extraction.dependent_extractors.get(field, ()):
-            for cache in (self._found, self._bounds, self._labels):
+            for cache in (self._found, self._bounds, self._labels, self._values, self.page_tests):
                 cache.pop(finder, None)
         return True

@@ -1,7 +1,5 @@
 """The namespaces that the engine knows. A domain's own terms appear only in its Turtle."""
 
-import re
-
 from pyoxigraph import NamedNode
 
 
@@ -30,7 +28,8 @@ class Namespace:
 
 def local_name(term: NamedNode | str) -> str:
     """Return the part of an IRI after its namespace."""
-    return re.split(r"[#/]", term if isinstance(term, str) else term.value)[-1]
+    iri = term if isinstance(term, str) else term.value
+    return iri.rpartition("/")[2].rpartition("#")[2]
 
 
 OA = Namespace("http://www.w3.org/ns/oa#")

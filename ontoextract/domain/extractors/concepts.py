@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
+from itertools import accumulate
 from typing import NamedTuple
 
 from pyoxigraph import Literal, NamedNode
@@ -25,6 +26,7 @@ _ACCENTED_LETTER = re.compile("[À-ÖØ-öø-ÿ]")
 _GAP = "*"
 _MAX_WORDS_IN_GAP = 4
 _TERM_PART = re.compile(rf"(?<!\S)\*(?:{WORD.pattern})(?!\*)|(?:{WORD.pattern})\*?|\*")
+_WORD_AS_SEPARATOR = re.compile(f"({WORD.pattern})")
 _NEVER_INSIDE_TERM = re.compile(r"[\n\t!?;|]")
 _FULL_STOP = sentence_end(".", abbreviations=Abbreviations.NONE, needs_capital=False)  # for the gap between two words
 _MAX_ABBREVIATION_LENGTH = 4
@@ -171,7 +173,11 @@ class ConceptIndex:
         self._root = _TrieNode()
         self._all_keys: set[str] = set()
         self._keys_by_word: dict[str, tuple[str, ...]] = {}
+        self._iris = frozenset(concepts)
+        self._included_by: dict[NamedNode, list[NamedNode]] = defaultdict(list)
         for concept in concepts.values():
+            for included in concept.includes:
+                self._included_by[included].append(concept.iri)
             for phrase in concept.phrases:
                 if phrase.language in self._languages:
                     self._add(concept.iri, phrase)
@@ -199,10 +205,10 @@ class ConceptIndex:
     def scan(self, text: str) -> "Mentions":
         """Find the mentions of all concepts in a text."""
         cached = self._keys_by_word
-        tokens = [
-            (*match.span(), cached[word] if (word := match[0]) in cached else self._keys_for(word))
-            for match in WORD.finditer(fold(text))
-        ]
+        pieces = _WORD_AS_SEPARATOR.split(fold(text))  # Gaps and words alternate.
+        ends = list(accumulate(map(len, pieces)))
+        matching = [cached[word] if word in cached else self._keys_for(word) for word in pieces[1::2]]
+        tokens = list(zip(ends[::2], ends[1::2], matching, strict=False))
         positive: dict[NamedNode, list[Mention]] = defaultdict(list)
         negative: dict[NamedNode, list[Mention]] = defaultdict(list)
         for index, (start, _, keys) in enumerate(tokens):
@@ -212,7 +218,17 @@ class ConceptIndex:
                 if not phrase.exact_case or WORD.findall(text[start:end]) == WORD.findall(phrase.text):
                     mentions = negative if phrase.negative else positive
                     mentions[concept].append(Mention(start, end, self._concepts[concept].meaning))
-        return Mentions(self._concepts, positive, negative)
+        return Mentions(self._concepts, positive, negative, self._iris - self._with_including(positive))
+
+    def _with_including(self, concepts: Iterable[NamedNode]) -> set[NamedNode]:
+        """Return the concepts and those that include them, directly or not."""
+        reached: set[NamedNode] = set()
+        pending = list(concepts)
+        while pending:
+            if (concept := pending.pop()) not in reached:
+                reached.add(concept)
+                pending += self._included_by.get(concept, ())
+        return reached
 
     def _keys_for(self, word: str) -> tuple[str, ...]:
         """Return the keys of the trie that match a word, itself, its stems or its endings, and cache them."""
@@ -255,7 +271,10 @@ class Mentions:
         concepts: dict[NamedNode, Concept],
         positive: dict[NamedNode, list[Mention]],
         negative: dict[NamedNode, list[Mention]],
+        unmentioned: frozenset[NamedNode],
     ) -> None:
+        self.unmentioned = unmentioned
+        """The concepts of which no term is in the text, nor one of a concept that they include."""
         self._concepts = concepts
         self._positive = positive
         self._negative = negative
@@ -274,9 +293,12 @@ class Mentions:
         return mentions
 
     def _resolve(self, concept: NamedNode) -> list[Mention]:
+        if concept in self.unmentioned:
+            return []
         mentions = list(self._positive.get(concept, ()))
         for included in self._concepts[concept].includes:
-            mentions += self.of(included)
+            if included not in self.unmentioned:
+                mentions += self.of(included)
         if negative := self._negative.get(concept):
             ruled_out = {offset for start, end, _ in negative for offset in range(start, end)}
             mentions = [mention for mention in mentions if ruled_out.isdisjoint(range(mention.start, mention.end))]

@@ -64,6 +64,8 @@ class Negation:
 Test = InScope | Comparison | Trait | Match | Negation
 Condition = tuple[Test, ...]
 """Tests that must all hold."""
+_COSTS = {Trait: 0, InScope: 0, Match: 1, Negation: 2, Comparison: 3}
+"""The kinds of test, ranked by the work that it takes them to rule a candidate out."""
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,24 @@ class Signal:
     def traits(self) -> frozenset[str]:
         """The names of the traits that it tests."""
         return frozenset(test.name for test in _leaf_tests(self.tests) if isinstance(test, Trait))
+
+    @cached_property
+    def needs(self) -> frozenset[NamedNode]:
+        """The finders that must find something for it to hold."""
+        return frozenset(test.finder for test in self.tests if isinstance(test, InScope | Comparison))
+
+    @cached_property
+    def cheapest_first(self) -> Condition:
+        """Its tests in the order in which they are run."""
+        return tuple(sorted(self.tests, key=lambda test: _COSTS[type(test)]))
+
+    def reason(self, strength: float) -> tuple[str, float]:
+        """Return its description, and what it adds to a score when it holds with this strength."""
+        return self.description, round(self.weight * strength, 2)
+
+    @cached_property
+    def full_reason(self) -> tuple[str, float]:
+        return self.reason(1)
 
 
 def _leaf_tests(tests: Iterable[Test]) -> Iterator[Test]:

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
-from itertools import compress
 from typing import Any
 
 from pyoxigraph import NamedNode
@@ -22,6 +21,8 @@ _MAX_DATA_PER_SCOPE = 40
 _MIN_STRENGTH = 0.5
 
 Candidates = list[Candidate]
+_Held = dict[Candidate, float]
+"""The candidates for which a test holds, in their order, each with its strength. Most tests hold for few."""
 
 
 def weigh_all(signals: Iterable[Signal], candidates: Candidates, workspace: Workspace) -> list[Reasons]:
@@ -31,13 +32,13 @@ def weigh_all(signals: Iterable[Signal], candidates: Candidates, workspace: Work
     """
     if not candidates:
         return []
-    reasons: list[list[tuple[str, float]]] = [[] for _ in candidates]
+    reasons: dict[Candidate, list[tuple[str, float]]] = {candidate: [] for candidate in candidates}
+    unmentioned = workspace.unmentioned
     for signal in signals:
-        if any(held := strengths(signal.tests, candidates, workspace)):
-            for own, strength in zip(reasons, held, strict=True):
-                if strength:
-                    own.append((signal.description, round(signal.weight * strength, 2)))
-    return list(map(tuple, reasons))
+        if signal.needs.isdisjoint(unmentioned):
+            for candidate, strength in _all_hold(signal.cheapest_first, candidates, workspace).items():
+                reasons[candidate].append(signal.full_reason if strength == 1 else signal.reason(strength))
+    return [tuple(reasons[candidate]) for candidate in candidates]
 
 
 def weigh(signals: Iterable[Signal], candidate: Candidate, workspace: Workspace) -> Reasons:
@@ -52,25 +53,31 @@ def satisfying(condition: Condition, candidates: Candidates, workspace: Workspac
     """Return the candidates for which the condition holds."""
     if not condition or not candidates:
         return candidates
-    results = zip(candidates, strengths(condition, candidates, workspace), strict=True)
-    return [candidate for candidate, strength in results if strength >= _MIN_STRENGTH]
+    held = _all_hold(condition, candidates, workspace)
+    return [candidate for candidate, strength in held.items() if strength >= _MIN_STRENGTH]
 
 
 def holds(condition: Condition, candidate: Candidate, workspace: Workspace) -> bool:
-    return bool(satisfying(condition, [candidate], workspace))
+    return not condition or _all_hold(condition, [candidate], workspace).get(candidate, 0) >= _MIN_STRENGTH
 
 
 def strengths(condition: Condition, candidates: Candidates, workspace: Workspace) -> list[float]:
+    """Return the strength with which the condition holds for each candidate."""
+    held = _all_hold(condition, candidates, workspace)
+    return [held.get(candidate, 0) for candidate in candidates]
+
+
+def _all_hold(condition: Condition, candidates: Candidates, workspace: Workspace) -> _Held:
     """Multiply the strengths of the condition's tests. A candidate that has failed one skips the rest."""
     if not condition:
-        return [1.0] * len(candidates)
-    products = _TESTS[type(condition[0])](condition[0], candidates, workspace)
+        return dict.fromkeys(candidates, 1.0)
+    held = _TESTS[type(condition[0])](condition[0], candidates, workspace)
     for test in condition[1:]:
-        if not (left := list(compress(candidates, products))):
+        if not held:
             break
-        further = iter(_TESTS[type(test)](test, left, workspace))
-        products = [product and product * next(further) for product in products]
-    return products
+        further = _TESTS[type(test)](test, list(held), workspace)
+        held = further and {one: product for one, strength in further.items() if (product := held[one] * strength)}
+    return held
 
 
 def found_in(scope: str, finder: NamedNode, candidate: Candidate, workspace: Workspace) -> Sequence[Datum]:
@@ -88,36 +95,43 @@ def found_in(scope: str, finder: NamedNode, candidate: Candidate, workspace: Wor
     return found
 
 
-def _in_scope(test: InScope, candidates: Candidates, workspace: Workspace) -> list[float]:
-    scope = test.scope
-    if scope in PAGE_SCOPES:
-        if test not in workspace.page_tests:
-            workspace.page_tests[test] = _count(test, candidates[0], workspace)
-        return [workspace.page_tests[test]] * len(candidates)
+def _in_scope(test: InScope, candidates: Candidates, workspace: Workspace) -> _Held:
+    if test.scope not in PAGE_SCOPES:
+        return _in_own_scope(test, candidates, workspace)
+    known = workspace.page_tests[test.finder]
+    if (strength := known.get(test)) is None:
+        strength = known[test] = _in_own_scope(test, candidates[:1], workspace).get(candidates[0], 0)
+    return dict.fromkeys(candidates, strength) if strength else {}
+
+
+def _in_own_scope(test: InScope, candidates: Candidates, workspace: Workspace) -> _Held:
+    """Test each candidate by offsets alone, and count the data only for those whose scope has any."""
     starts, ends = workspace.bounds(test.finder)
     if not starts:
-        return [0] * len(candidates)
-    if test.meaning is not None or test.at_least > 1 or test.up_to > 1:
-        return [_count(test, candidate, workspace) for candidate in candidates]
-    touched: list[float] = []
+        return {}
+    scope = test.scope
+    touched: _Held = {}
     for candidate in candidates:
         spans = candidate.scopes.get(scope)
         for span in spans_of(scope, candidate, workspace) if spans is None else spans:
             last = bisect_left(starts, span.end) - 1
             if last >= 0 and (starts[last] >= span.start or ends[last] > span.start < span.end):
-                touched.append(1)
+                touched[candidate] = 1
                 break
-        else:
-            touched.append(0)
-    return touched
+    if test.meaning is None and test.at_least == test.up_to == 1:
+        return touched
+    return {candidate: strength for candidate in touched if (strength := _count(test, candidate, workspace))}
 
 
-def _negated(test: Negation, candidates: Candidates, workspace: Workspace) -> list[float]:
-    return [1 - held for held in strengths(test.tests, candidates, workspace)]
+def _negated(test: Negation, candidates: Candidates, workspace: Workspace) -> _Held:
+    if not (held := _all_hold(test.tests, candidates, workspace)):
+        return dict.fromkeys(candidates, 1)
+    return {candidate: rest for candidate in candidates if (rest := 1 - held.get(candidate, 0))}
 
 
-def _matching(test: Match, candidates: Candidates, workspace: Workspace) -> list[float]:
-    return [bool(test.pattern.search(_matched_text(test.subject, candidate, workspace))) for candidate in candidates]
+def _matching(test: Match, candidates: Candidates, workspace: Workspace) -> _Held:
+    search = test.pattern.search
+    return {candidate: 1 for candidate in candidates if search(_matched_text(test.subject, candidate, workspace))}
 
 
 def _matched_text(subject: str, candidate: Candidate, workspace: Workspace) -> str:
@@ -128,21 +142,20 @@ def _matched_text(subject: str, candidate: Candidate, workspace: Workspace) -> s
     return workspace.page.url or ""
 
 
-def _trait(test: Trait, candidates: Candidates, workspace: Workspace) -> list[float]:
+def _trait(test: Trait, candidates: Candidates, workspace: Workspace) -> _Held:
     name = test.name
     if measure := LAYOUT_TRAITS.get(name):
-        return [measure(candidate.datum, workspace) for candidate in candidates]
+        return {one: strength for one in candidates if (strength := measure(one.datum, workspace))}
     if of_datum := DATUM_TRAITS.get(name):
-        return [of_datum(candidate.datum) for candidate in candidates]
+        return {one: strength for one in candidates if (strength := of_datum(one.datum))}
     if of_label := LABEL_TRAITS.get(name):
-        return [of_label(label) if label else 0 for label in map(workspace.label_of, candidates)]
-    return [candidate.traits.get(name) or candidate.datum.traits.get(name, 0) for candidate in candidates]
+        labels = zip(candidates, map(workspace.label_of, candidates), strict=True)
+        return {one: strength for one, label in labels if label and (strength := of_label(label))}
+    return {one: strength for one in candidates if (strength := one.traits.get(name) or one.datum.traits.get(name, 0))}
 
 
 def _count(test: InScope, candidate: Candidate, workspace: Workspace) -> float:
     found = found_in(test.scope, test.finder, candidate, workspace)
-    if not found:
-        return 0
     if test.meaning is not None:
         found = [datum for datum in found if test.meaning in datum.facets.values()]
     # One word said ten times is weaker evidence than ten words.
@@ -150,13 +163,13 @@ def _count(test: InScope, candidate: Candidate, workspace: Workspace) -> float:
     return min(count / test.up_to, 1) if count >= test.at_least else 0
 
 
-def _compared(test: Comparison, candidates: Candidates, workspace: Workspace) -> list[float]:
+def _compared(test: Comparison, candidates: Candidates, workspace: Workspace) -> _Held:
     """Compare with a field's values anywhere on the page, but with other data only nearby, except for equality."""
     if not (others := workspace.find(test.finder)):
-        return [0] * len(candidates)
+        return {}
     if test.relation == "equals":
         values = workspace.values_of(test.finder)
-        return [letters(candidate.datum.text) in values for candidate in candidates]
+        return {candidate: 1 for candidate in candidates if letters(candidate.datum.text) in values}
     compare = COMPARISONS[test.relation]
     has_no_position = others[0].end == 0  # For example, the day on which a mail was sent.
     is_everywhere = has_no_position or test.finder in workspace.domain.extraction.fields
@@ -165,7 +178,7 @@ def _compared(test: Comparison, candidates: Candidates, workspace: Workspace) ->
         near = others if is_everywhere else _near(datum, test, workspace)
         return max([compare(datum.text, other.text, test) for other in near]) if near else 0
 
-    return [best(candidate.datum) for candidate in candidates]
+    return {candidate: strength for candidate in candidates if (strength := best(candidate.datum))}
 
 
 def _near(datum: Datum, test: Comparison, workspace: Workspace) -> list[Datum]:
@@ -173,7 +186,7 @@ def _near(datum: Datum, test: Comparison, workspace: Workspace) -> list[Datum]:
     return [other for other in near[:_MAX_DATA_PER_SCOPE] if other.start != datum.start or other.end != datum.end]
 
 
-_TESTS: dict[type[Test], Callable[[Any, Candidates, Workspace], list[float]]] = {
+_TESTS: dict[type[Test], Callable[[Any, Candidates, Workspace], _Held]] = {
     InScope: _in_scope,
     Trait: _trait,
     Comparison: _compared,
