@@ -10,6 +10,6 @@ returns data and never prints; it reports progress through a callback or by yiel
     correct.py   correct, link, forget      publish.py   publish, settings
 
 They share `options.py` (choices and defaults), `inputs.py` (the domains, documents and workers of a run) and
-`pipeline.py` (from a document to claims in the store). Start with `pipeline.py`. `record_csv.py` and
-`event_exporter.py` serve `export.py`; the server (`web/`) gets its calendar and feed from the latter too.
+`reading.py` and `pipeline.py` (from a document to claims, and on to the store). Start with those two. `record_csv.py`
+and `event_exporter.py` serve `export.py`; the server (`web/`) gets its calendar and feed from the latter too.
 """

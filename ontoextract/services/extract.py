@@ -13,10 +13,10 @@ from ontoextract.errors import SourceError
 from ontoextract.extraction.page_extraction import PageExtraction
 from ontoextract.rdf.facts import DEFAULT_BASE
 from ontoextract.rdf.serialization import write_rdf
-from ontoextract.services import pipeline
+from ontoextract.services import reading
 from ontoextract.services.inputs import NamedSource, SourceList, open_executor
 from ontoextract.services.options import Execution, PrefilterScope
-from ontoextract.services.pipeline import Output, Renderer
+from ontoextract.services.reading import Output, Renderer
 from ontoextract.sources.document import Document
 from ontoextract.sources.rendering_scope import NO_RENDERING, RenderingScope
 
@@ -70,7 +70,7 @@ def extract_one(
         raise SourceError(str(source), "it does not hold exactly one page: use `extract_all`")
     loaded.compile()
     with open_executor(execution, expected_pages=1) as executor:
-        (result,) = pipeline.extract(documents, loaded, as_extraction, executor)
+        (result,) = reading.extract(documents, loaded, as_extraction, executor)
     if isinstance(result, SourceError):
         raise result
     return result
@@ -92,7 +92,7 @@ def _read_pages(
     sources: SourceList, domain: Domain, render: Renderer[Output], execution: Execution
 ) -> Iterator[Output | SourceError]:
     with open_executor(execution, sources.expected_pages()) as executor:
-        yield from pipeline.extract(sources.read(domain, execution), domain, render, executor)
+        yield from reading.extract(sources.read(domain, execution), domain, render, executor)
 
 
 def _unrendered(

@@ -9,7 +9,7 @@ from ontoextract.domain.domain import Domain
 from ontoextract.errors import SourceError
 from ontoextract.extraction.page_extraction import PageExtraction
 from ontoextract.rdf.namespaces import RDF, RDFS, local_name
-from ontoextract.services.pipeline import process_document
+from ontoextract.services.reading import process_document
 from ontoextract.store.curation.review_queue.remarks import SourcedValue
 from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.store_domains import load_remembered_domain

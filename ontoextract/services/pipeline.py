@@ -1,26 +1,23 @@
 """The path from a document to the store: Document → Page → extraction → validated claims → ledger.
 
-Everything up to the claims is a pure function of the document and the domain, and can run in a worker process.
+Everything up to the claims is in `reading.py`, and can run in a worker process.
 Only the last step needs the store's writer.
 """
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Generic, TypeVar, cast
+from typing import cast
 
-from ontoextract.claims.claims import Claims, make_claims
+from ontoextract.claims.claims import Claims
 from ontoextract.claims.outputs import as_claims
 from ontoextract.domain.domain import Domain, load_domain
-from ontoextract.errors import PageTooLargeError, SourceError
-from ontoextract.extraction.page_extraction import PageExtraction
-from ontoextract.extraction.stages import extract_page
+from ontoextract.errors import SourceError
 from ontoextract.page.model import Page
-from ontoextract.page.page_reader import read_page
 from ontoextract.rdf.namespaces import WEB
 from ontoextract.services.inputs import Input
+from ontoextract.services.reading import Output, PageJob, process_document
 from ontoextract.sources.document import Document
-from ontoextract.sources.warc import Archive
 from ontoextract.store.ingest.reextraction import SavedPages
 from ontoextract.store.ingest.source_state import Receipt
 from ontoextract.store.writer import Writer
@@ -29,45 +26,8 @@ from ontoextract.workers.executors import IN_PROCESS, LocalExecutor, Workers, ru
 MAX_DEFERRED_PAGES = 100
 """How many auxiliary pages may wait in memory for their sites' front pages."""
 
-Output = TypeVar("Output")
-Renderer = Callable[[Document, PageExtraction, Claims, Domain], Output]
-"""Builds what the caller wants from one page. It may run in a worker, so it must be a module-level function."""
 _Outcome = tuple[Document, Claims | SourceError] | Receipt | SourceError
 """A page that was read, a page that needed no reading, or a source that could not be opened."""
-
-
-def process_document(document: Document, domain: Domain) -> tuple[Page, PageExtraction, Claims]:
-    """Parse a document, run the extraction stages on it, and validate the facts."""
-    page = read_page(document)
-    try:
-        extraction = extract_page(page, domain)
-    except PageTooLargeError as error:
-        raise SourceError(document.source, str(error)) from None
-    return page, extraction, make_claims(document, page, extraction, domain)
-
-
-@dataclass(frozen=True)
-class PageJob(Generic[Output]):
-    """The work on one document, in a form that can be pickled and sent to a worker."""
-
-    domain: str
-    """The domain's name or folder, from which the worker loads it."""
-    render: Renderer[Output]
-
-    def __call__(self, document: Document) -> Output:
-        domain = load_domain(self.domain)
-        _, extraction, claims = process_document(document, domain)
-        return self.render(document, extraction, claims, domain)
-
-
-def extract(
-    documents: Iterable[Input], domain: Domain, render: Renderer[Output], workers: Workers = IN_PROCESS
-) -> Iterator[Output | SourceError]:
-    """Yield what `render` makes of each document, in order. An error takes its document's place."""
-    domain.compile()
-    for outcome in run_in_order(PageJob(domain.reference, render), documents, workers):
-        assert not isinstance(outcome, Archive)
-        yield outcome if isinstance(outcome, SourceError) else outcome[1]
 
 
 def ingest(

@@ -14,7 +14,7 @@ from ontoextract.identity.candidate_values import Slot
 from ontoextract.identity.merge import MergedEntity
 from ontoextract.rdf.facts import Measures, local
 from ontoextract.rdf.namespaces import RDF, local_name
-from ontoextract.services.pipeline import process_document
+from ontoextract.services.reading import process_document
 from ontoextract.sources.source_reader import read_sources
 from ontoextract.store.entities.members import open_members
 from ontoextract.store.reader import open_ledger

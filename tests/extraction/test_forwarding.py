@@ -7,7 +7,7 @@ import pytest
 from support.quill_site import Keeper, save
 
 from ontoextract.domain.domain import load_domain
-from ontoextract.services.pipeline import process_document
+from ontoextract.services.reading import process_document
 from ontoextract.sources.document import Document, MediaType
 
 CALL = """NIB 2027: 2nd Workshop on Nib Design

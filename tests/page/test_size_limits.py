@@ -4,7 +4,7 @@ import pytest
 
 from ontoextract.domain.domain import load_domain
 from ontoextract.errors import SourceError
-from ontoextract.services.pipeline import process_document
+from ontoextract.services.reading import process_document
 from ontoextract.sources.document import Document, MediaType
 
 EXCESSES = {

@@ -9,7 +9,7 @@ from support.quill_site import Keeper, committee, front, save
 from support.running import ontoextract
 
 from ontoextract.domain.domain import load_domain
-from ontoextract.services.pipeline import process_document
+from ontoextract.services.reading import process_document
 
 ORCID = "0000-0002-1825-0097"
 LECTURER = "<p>I am a Senior Lecturer in the School of Ink at the University of Vellum. My research is on nibs."

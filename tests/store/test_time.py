@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import pytest
 from support.quill_site import BASE, MENU, committee, dates, front, save
 
-from ontoextract.services import pipeline
+from ontoextract.services import reading
 
 
 def without_states(quads):
@@ -16,7 +16,7 @@ def without_states(quads):
 def test_an_unchanged_page_is_not_read_and_changes_nothing(keeper, site, monkeypatch):
     before, pointer = keeper.quads(), (keeper.store / "current.json").read_text()
     save(site / "dates.html", dates(), day=9)
-    monkeypatch.delattr(pipeline, "read_page")
+    monkeypatch.delattr(reading, "read_page")
     assert "3 unchanged" in keeper("ingest", site).stderr
     assert (keeper.quads(), (keeper.store / "current.json").read_text()) == (before, pointer)
 

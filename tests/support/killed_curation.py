@@ -30,11 +30,11 @@ if __name__ == "__main__":
     kills = int(sys.argv[4])
     # Load what the commands need before forking. Opening a graph here would start threads, which a child would lack.
     from ontoextract.domain.domain import load_domain
-    from ontoextract.services import correct, ingest, pipeline  # noqa: F401
+    from ontoextract.services import correct, ingest, pipeline, reading  # noqa: F401
     from ontoextract.sources.source_reader import read_sources
 
     load_domain().compile()
-    list(pipeline.extract(read_sources([str(site)]), load_domain(), lambda *_: None))
+    list(reading.extract(read_sources([str(site)]), load_domain(), lambda *_: None))
     for name, arguments in commands(site).items():
         total = int(in_child(arguments, shutil.copytree(original, copies / name), signal.SIGKILL, None, job))
         # Most steps are within the transaction, so half of the kills are aimed at the snapshot that follows it.

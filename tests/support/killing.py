@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 from ontoextract.domain.domain import load_domain
-from ontoextract.services import pipeline
+from ontoextract.services import pipeline, reading
 from ontoextract.sources.source_reader import read_sources
 from ontoextract.store import writer
 
@@ -50,7 +50,7 @@ def in_child(pages, store, signal, moment, job=job):
 if __name__ == "__main__":
     pages, stores, signal, kills = sys.argv[1], Path(sys.argv[2]), int(sys.argv[3]), int(sys.argv[4])
     load_domain().compile()
-    list(pipeline.extract(read_sources([pages]), load_domain(), lambda *_: None))
+    list(reading.extract(read_sources([pages]), load_domain(), lambda *_: None))
     total = int(in_child(pages, stores / "whole", signal, None))
     for moment in random.Random(signal).sample(range(total // 50, total * 49 // 50), kills):
         print("lived" if in_child(pages, stores / str(moment), signal, moment) else "died")

@@ -28,7 +28,7 @@ from ontoextract.claims.outputs import as_json
 from ontoextract.domain.domain import Domain, load_domain
 from ontoextract.errors import SourceError, UsageError
 from ontoextract.rdf.namespaces import Namespace, local_name
-from ontoextract.services import pipeline
+from ontoextract.services import reading
 from ontoextract.sources.document import Document
 
 _FOLDS = 4
@@ -118,7 +118,7 @@ class _Drafter:
             fields, cases, shapes, _ = self.files(self.learn(plans, others), others).values()
             with extended(self.domain, fields + cases, shapes) as taught:
                 for page, read in zip(
-                    tested, pipeline.extract(map(pages.__getitem__, tested), taught, as_json), strict=True
+                    tested, reading.extract(map(pages.__getitem__, tested), taught, as_json), strict=True
                 ):
                     label = replace(
                         page.label, fields={key: one for key, one in page.label.fields.items() if key in keys}

@@ -8,7 +8,7 @@ from ontoextract.authoring.evaluation.scores import EvaluationReport
 from ontoextract.claims.outputs import as_json
 from ontoextract.domain.domain import Domain
 from ontoextract.errors import OntoextractError, SourceError
-from ontoextract.services import pipeline
+from ontoextract.services import reading
 from ontoextract.sources.source_reader import read_sources
 
 
@@ -24,7 +24,7 @@ def compare(
     for source, label in waiting.items():
         if Path(source).is_dir():
             raise OntoextractError(f"{label.file} is a folder: each label must name one page")
-    for page in pipeline.extract(read_sources(list(waiting)), domain, as_json, workers):
+    for page in reading.extract(read_sources(list(waiting)), domain, as_json, workers):
         if isinstance(page, SourceError):
             yield page
         elif found := waiting.pop(page["source"], None):

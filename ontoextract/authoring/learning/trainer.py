@@ -19,7 +19,7 @@ from ontoextract.claims.outputs import as_json
 from ontoextract.domain.domain import Domain
 from ontoextract.domain.extractors.declarations import Labelled
 from ontoextract.errors import SourceError
-from ontoextract.services import pipeline
+from ontoextract.services import reading
 from ontoextract.sources.document import Document
 from ontoextract.workers.executors import run_in_order
 
@@ -81,7 +81,7 @@ class Trainer:
         return before, after
 
     def _score(self, domain: Domain, examples: Sequence[TrainingExample], report: EvaluationReport) -> None:
-        pages = pipeline.extract([example.document for example in examples], domain, as_json, self._workers)
+        pages = reading.extract([example.document for example in examples], domain, as_json, self._workers)
         for example, page in zip(examples, pages, strict=True):
             kind, records = ("unread", []) if isinstance(page, SourceError) else (page["kind"], page["records"])
             report.add(example.label, kind, records[0] if records else {})
