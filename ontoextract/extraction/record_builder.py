@@ -33,7 +33,7 @@ def fill_fields(
     wrapper: Wrapper, workspace: Workspace, site: NamedNode | None = None, picks: Sequence[Pick] = ()
 ) -> dict[Field, FieldChoice]:
     """Choose the values of all fields. A field is filled again when one that it depends on has changed."""
-    dependencies = workspace.domain.extraction.field_dependencies
+    dependents = workspace.domain.extraction.dependent_fields
     choices: dict[Field, FieldChoice] = {}
     ranked: dict[Field, list[Candidate]] = {}
     stale = {field.iri for field in wrapper.fields}
@@ -43,7 +43,7 @@ def fill_fields(
             ranked[field] = scored
             choices[field] = choice = choose(field, workspace, scored)
             if workspace.set_field(field.iri, (winner.datum for winner in choice.winners if not winner.datum.doubt)):
-                stale |= {iri for iri, used_fields in dependencies.items() if field.iri in used_fields}
+                stale |= dependents[field.iri]
             stale.remove(field.iri)
     settle_rivals(choices, ranked, workspace)
     return choices

@@ -58,6 +58,13 @@ class ExtractionRules:
         }
 
     @cached_property
+    def dependent_fields(self) -> Mapping[NamedNode, set[NamedNode]]:
+        """For each field, the fields that depend on its value."""
+        return {
+            field: {other for other in self.fields if field in self.field_dependencies[other]} for field in self.fields
+        }
+
+    @cached_property
     def first_signals(self) -> list[list[Signal]]:
         """For each case, the signals that can be evaluated before any field has a value."""
         need_fields = self.fields | {finder for finder, fields in self.field_dependencies.items() if fields}
