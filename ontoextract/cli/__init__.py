@@ -4,6 +4,7 @@
 To add a command, write its function in `commands/` and list it in that module's `COMMANDS`.
 """
 
+import atexit
 import gc
 import sys
 from collections.abc import Callable
@@ -77,5 +78,6 @@ def _global_options(
 def main() -> None:
     """Run the command line."""
     gc.set_threshold(*COLLECTION_THRESHOLDS)
+    atexit.register(gc.freeze)  # Otherwise Python searches the whole domain for cycles, just before the process ends.
     prepare_streams()
     app(prog_name="ontoextract")
