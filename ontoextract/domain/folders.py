@@ -8,13 +8,11 @@ from urllib.parse import unquote, urlsplit
 
 from pyoxigraph import NamedNode
 
+from ontoextract.common.shipped import SHIPPED as SHIPPED
 from ontoextract.errors import KnowledgeError
 from ontoextract.rdf.namespaces import DATA, DRAFT, EX, OWL, RDF
 from ontoextract.rdf.turtle import Term, Triples, may_mention
 
-_PACKAGE = Path(__file__).resolve().parent.parent
-# A wheel carries the shipped domains inside the package; a checkout keeps them beside it.
-SHIPPED = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parent
 CORE = SHIPPED / "ontologies" / "core"
 LIBRARY = CORE / "data.ttl"
 """The ready-made data extractors. Their words are in the folder of the same name."""

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, Triple, parse
 
 from ontoextract.common.decoding import decode
+from ontoextract.common.shipped import SHIPPED
 from ontoextract.errors import KnowledgeError
 from ontoextract.rdf.namespaces import RDF
 
@@ -41,16 +42,23 @@ class _ParsedFile(NamedTuple):
 _decode_once = cache(decode)
 
 
+def _read_text(path: Path) -> str:
+    """Return a file's text. The shipped files are UTF-8, which spares loading chardet's models for them."""
+    content = path.read_bytes()
+    is_shipped = path.is_relative_to(SHIPPED / "ontologies") or path.is_relative_to(SHIPPED / "shapes")
+    return content.decode("utf-8-sig", "replace") if is_shipped else _decode_once(content)
+
+
 @cache
-def _parse_once(content: bytes, base: str) -> _ParsedFile:
-    parser = parse(_decode_once(content), RdfFormat.TURTLE, base_iri=base, rename_blank_nodes=True)
+def _parse_once(text: str, base: str) -> _ParsedFile:
+    parser = parse(text, RdfFormat.TURTLE, base_iri=base, rename_blank_nodes=True)
     statements = tuple(quad.triple for quad in parser)
     return _ParsedFile(statements, parser.prefixes)
 
 
 def _parse_file(path: Path) -> _ParsedFile:
     try:
-        return _parse_once(path.read_bytes(), path.resolve().as_uri())
+        return _parse_once(_read_text(path), path.resolve().as_uri())
     except SyntaxError as error:
         raise TurtleError(path, error.lineno or 0, "", f"broken Turtle: {error.msg}") from error
     except OSError as error:
@@ -60,7 +68,7 @@ def _parse_file(path: Path) -> _ParsedFile:
 def may_mention(path: Path, *words: str) -> bool:
     """Return whether a file contains any of the words. This is far cheaper than indexing its triples."""
     try:
-        text = _decode_once(path.read_bytes())
+        text = _read_text(path)
     except OSError:
         return True  # The caller then reads it as `Triples`, which reports the cause.
     return any(word in text for word in words)
@@ -75,6 +83,8 @@ class Triples:
         """Each file's statements, in order."""
         self._by_subject: dict[Term, dict[NamedNode, list[Term]]] = defaultdict(lambda: defaultdict(list))
         self._declaring_file: dict[Term, Path] = {}
+        self._by_predicate: dict[NamedNode, list[tuple[Term, list[Term]]]] = {}
+        """The subjects that have a predicate, each with its values. Filled on first use."""
         for path in paths:
             file = _parse_file(path)
             self.prefixes |= file.prefixes
@@ -83,6 +93,7 @@ class Triples:
     def add(self, path: Path, statements: Sequence[Triple]) -> None:
         """Add statements, as if they were written in this file."""
         self.written[path] = statements
+        self._by_predicate = {}
         for subject, predicate, value in statements:
             if isinstance(subject, Triple) or isinstance(value, Triple):
                 raise TurtleError(path, 0, "", "triple terms (RDF 1.2) are not supported")
@@ -129,11 +140,14 @@ class Triples:
 
     def subjects(self, predicate: NamedNode, value: Term | None = None) -> list[Term]:
         """Return the subjects that have this value for the predicate, or any value if none is given."""
-        return [
-            subject
-            for subject, properties in self._by_subject.items()
-            if predicate in properties and (value is None or value in properties[predicate])
-        ]
+        if not self._by_predicate:
+            index = defaultdict(list)
+            for subject, properties in self._by_subject.items():
+                for own_predicate, values in properties.items():
+                    index[own_predicate].append((subject, values))
+            self._by_predicate = index
+        described = self._by_predicate.get(predicate, ())
+        return [subject for subject, values in described if value is None or value in values]
 
     def instances(self, class_: NamedNode) -> list[NamedNode]:
         """Return the IRIs that are declared to be of this very class."""
