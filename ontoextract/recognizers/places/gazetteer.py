@@ -1,6 +1,7 @@
 """The gazetteer: the known towns, regions and countries, by their folded names."""
 
 import gzip
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from enum import StrEnum
@@ -19,6 +20,7 @@ _NOT_ISO_COUNTRIES = ("AC", "CP", "CQ", "DG", "EA", "IC", "TA", "ZZ")
 _SOVEREIGN_OF_CITY = {"HK": "CN", "MO": "CN"}
 _ISLAND = "island"
 _OFFICIAL = ("official", "de_facto_official")
+_BLOCK_OF_ROWS = re.compile(rb".{1,1024}[^\n]*\n?", re.DOTALL)
 
 
 class NameKind(StrEnum):
@@ -91,7 +93,8 @@ class Gazetteer:
         self.look_up = lru_cache(maxsize=100_000)(self._look_up)
 
     def _look_up(self, key: str) -> GazetteerEntry:
-        rows, encoded = _town_rows(), key.encode(errors="replace")
+        encoded = key.encode(errors="replace")
+        rows = _rows_around(encoded)
         # A tab sorts before a space, so the rows for a name are followed by those that begin with it.
         start, end = bisect_left(rows, encoded + b"\t"), bisect_left(rows, encoded + b" ")
         is_prefix = key in self._prefixes or (end < len(rows) and rows[end].startswith(encoded + b" "))
@@ -132,10 +135,17 @@ def _parse_town(row: bytes) -> Town:
     return Town(NameKind(name_kind), int(geonames_id), country, region, int(thousands) * 1000, zone)
 
 
+def _rows_around(name: bytes) -> list[bytes]:
+    """Return a run of the towns file's rows that holds those for the name, and the row after them."""
+    blocks = _town_blocks()
+    first, last = max(bisect_left(blocks, name + b"\t") - 1, 0), bisect_left(blocks, name + b" ")
+    return b"".join(blocks[first : last + 1]).splitlines()
+
+
 @cache
-def _town_rows() -> list[bytes]:
-    """Return the sorted rows of the towns file. A row is parsed only when it is looked up."""
-    return gzip.decompress(TOWNS_FILE.read_bytes()).split(b"\n")
+def _town_blocks() -> list[bytes]:
+    """Return the sorted rows of the towns file, in blocks. A block is split only when a name in it is looked up."""
+    return _BLOCK_OF_ROWS.findall(gzip.decompress(TOWNS_FILE.read_bytes()))
 
 
 @cache
