@@ -118,3 +118,14 @@ def test_a_match_is_sure_only_if_one_record_fits(vocabulary, text, candidates, i
 
     match = match_affiliation(vocabulary, parse_affiliation(vocabulary, text), look_up)
     assert ([candidate.identifier for candidate in match.candidates], match.is_sure) == (candidates, is_sure)
+
+
+def test_grouping_again_reads_only_the_new_spelling(monkeypatch):
+    vocabulary = vocabulary_of(next(rule.naming for rule in load_domain().identity.by_class.values() if rule.naming))
+    known = [Spelling(text) for texts in ORGANISATIONS for text in texts]
+    cluster_spellings(vocabulary, known)
+    read, key = [], vocabulary.key
+    monkeypatch.setattr(vocabulary, "key", lambda terms: read.append(terms) or key(terms))
+    cluster_spellings(vocabulary, [*known, Spelling("Vellumwright University")])
+    assert read
+    assert len(read) < len(known)

@@ -1,12 +1,13 @@
 """Keys under which a name meets its misspelt, shortened or padded forms. Each function takes a name's own piece."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ontoextract.common.text import letters, words
-from ontoextract.identity.names.affiliation import Piece, Rank
+from ontoextract.identity.names.affiliation import Piece, Rank, initials_of, without_last_place
 from ontoextract.identity.names.vocabulary import Terms, Vocabulary, deletions
 
+MIN_INITIALS = 3
 _MIN_MISSPELT_LENGTH = 7
 """Of a name's only distinctive word."""
 _MIN_MISSPELT_LENGTH_IN_COMPANY = 5
@@ -106,6 +107,41 @@ def inner_names(vocabulary: Vocabulary, name: Piece) -> Iterator[str]:
     unit = next((index for index, term in enumerate(name.terms[:top]) if (term,) in vocabulary.units), top)
     parts += (name.terms[start:] for start in range(unit + 2, top + 1))
     yield from (vocabulary.key(terms) for terms in parts if len(terms) > 1 and not vocabulary.is_common(terms))
+
+
+def own_keys(vocabulary: Vocabulary, name: Piece) -> Iterable[str]:
+    """Return no keys for "Department of Physics", which is a name only with all the rest."""
+    if name.rank < Rank.TOP and vocabulary.is_common(name.terms):
+        return ()
+    return *vocabulary.keys(name.terms), letters(name.text)
+
+
+def without_town(vocabulary: Vocabulary, name: Piece) -> Iterator[str]:
+    """Yield the key of "Radboud University" for "Radboud University Nijmegen"."""
+    for text, _ in without_last_place(vocabulary, name.text):
+        terms = vocabulary.terms(text)
+        distinctive = " ".join(term for term in terms if term not in vocabulary.common)
+        key = vocabulary.key(terms)
+        if distinctive and not _is_large_place(vocabulary, distinctive) and key not in vocabulary.systems:
+            yield key
+
+
+def completed_names(vocabulary: Vocabulary, name: Piece) -> list[str]:
+    """Return the keys of "Stanford University" and the like for "Stanford". A large city means no university."""
+    if name.rank not in (Rank.PLAIN, Rank.ADDRESS) or _is_large_place(vocabulary, name.text):
+        return []
+    return [vocabulary.key((*name.terms, word)) for word in sorted(vocabulary.top | vocabulary.bodies)]
+
+
+def computed_initials(vocabulary: Vocabulary, name: Piece) -> list[str]:
+    capitals = letters("".join(word[0] for word in name.text.split() if word[0].isupper()))  # "Los" is an article.
+    forms = dict.fromkeys((initials_of(vocabulary, name.text), capitals))
+    return [initials for initials in forms if name.rank != Rank.ADDRESS and len(initials) >= MIN_INITIALS]
+
+
+def _is_large_place(vocabulary: Vocabulary, text: str) -> bool:
+    place = vocabulary.place(text)
+    return bool(place.country or place.regions or any(town.zone for town in place.towns))
 
 
 def _in_any_order(terms: Terms) -> str:

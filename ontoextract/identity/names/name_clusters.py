@@ -5,9 +5,9 @@ several organisations joins none of them.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ontoextract.common.text import letters
@@ -16,14 +16,12 @@ from ontoextract.identity.names.affiliation import (
     Affiliation,
     Piece,
     Rank,
-    initials_of,
     parse_affiliation,
-    without_last_place,
 )
 from ontoextract.identity.names.register_matching import Candidate, Match, is_same_country
 from ontoextract.identity.names.vocabulary import Vocabulary
 
-_MIN_INITIALS = 3
+_MAX_CACHED_NAMES = 30_000
 
 
 class Spelling(NamedTuple):
@@ -58,10 +56,19 @@ _Keys = Callable[[Spelling], Iterable[str]]
 _NameKeys = Callable[[Vocabulary, Piece], Iterable[str]]
 
 
+@cache
+def _kept(keys: _NameKeys, vocabulary: Vocabulary) -> Callable[[Piece], tuple[str, ...]]:
+    """Return the keys as a function of a name. They are kept: spellings share names, and each snapshot asks again."""
+    return lru_cache(_MAX_CACHED_NAMES)(lambda name: tuple(keys(vocabulary, name)))
+
+
 class _Clustering:
     def __init__(self, vocabulary: Vocabulary, spellings: list[Spelling]) -> None:
         self._vocabulary = vocabulary
         self._parsed = {one: parse_affiliation(vocabulary, one.text, one.country) for one in spellings}
+        self._names = {spelling: self._name_keys(spelling) for spelling in spellings}
+        self._name_without_town = self._of_spelling(loose_keys.without_town)
+        self._inner_names = self._of_spelling(loose_keys.inner_names)
         self._cluster = {}
         for spelling, parsed in self._parsed.items():
             record = spelling.match.candidates[0] if spelling.match.is_sure else None
@@ -80,7 +87,7 @@ class _Clustering:
         self._join_loosely(loose_keys.with_written_initials, loose_keys.partly_abbreviated)
         self._join(self._bare_initials, self._stated_initials)
         self._join(self._possible_identifiers, self._identifier)
-        self._join(self._bare_initials, self._computed_initials)
+        self._join(self._bare_initials, self._of_spelling(loose_keys.computed_initials))
         self._join_town_names()
         self._join(self._completions, self._name)
         self._join_loosely(loose_keys.brand)
@@ -127,8 +134,8 @@ class _Clustering:
         self._join(asking, self._of_spelling(offers) if offers else asking)
 
     def _of_spelling(self, keys: _NameKeys) -> _Keys:
-        """Return the keys as a function of a spelling. Many spellings have one name, so each is computed once."""
-        of_name = cache(lambda name: list(keys(self._vocabulary, name)))
+        """Return the keys as a function of a spelling."""
+        of_name = _kept(keys, self._vocabulary)
         return lambda spelling: of_name(self._parsed[spelling].body)
 
     def _join_town_names(self) -> None:
@@ -176,39 +183,18 @@ class _Clustering:
         return [spelling.match.candidates[0].identifier] if spelling.match.is_sure else []
 
     def _name(self, spelling: Spelling) -> Iterable[str]:
-        parsed = self._parsed[spelling]
-        # "Department of Physics" is a name only with all the rest.
-        if parsed.body.rank < Rank.TOP and self._vocabulary.is_common(parsed.body.terms):
-            return [letters(spelling.text) or spelling.text]
-        return *self._vocabulary.keys(parsed.body.terms), letters(parsed.body.text) or spelling.text
+        return self._names[spelling]
+
+    def _name_keys(self, spelling: Spelling) -> Iterable[str]:
+        keys = self._of_spelling(loose_keys.own_keys)(spelling) or [letters(spelling.text)]
+        *of_terms, of_letters = keys
+        return *of_terms, of_letters or spelling.text
 
     def _name_in_country(self, spelling: Spelling) -> list[str]:
         return [f"{key}/{self._cluster[spelling].country}" for key in self._name(spelling)]
 
-    def _name_without_town(self, spelling: Spelling) -> Iterator[str]:
-        """Yield the key of "Radboud University" for "Radboud University Nijmegen"."""
-        vocabulary = self._vocabulary
-        for name, _ in without_last_place(vocabulary, self._parsed[spelling].body.text):
-            terms = vocabulary.terms(name)
-            distinctive = " ".join(term for term in terms if term not in vocabulary.common)
-            key = vocabulary.key(terms)
-            if distinctive and not self._is_large_place(distinctive) and key not in vocabulary.systems:
-                yield key
-
-    def _completions(self, spelling: Spelling) -> list[str]:
-        """Return the keys of "Stanford University" and the like for "Stanford". A large city means no university."""
-        vocabulary, body = self._vocabulary, self._parsed[spelling].body
-        is_bare = body.rank in (Rank.PLAIN, Rank.ADDRESS) and not self._cluster[spelling].record
-        if not is_bare or self._is_large_place(body.text):
-            return []
-        return [vocabulary.key((*body.terms, word)) for word in sorted(vocabulary.top | vocabulary.bodies)]
-
-    def _inner_names(self, spelling: Spelling) -> Iterable[str]:
-        return loose_keys.inner_names(self._vocabulary, self._parsed[spelling].body)
-
-    def _is_large_place(self, text: str) -> bool:
-        place = self._vocabulary.place(text)
-        return bool(place.country or place.regions or any(town.zone for town in place.towns))
+    def _completions(self, spelling: Spelling) -> Iterable[str]:
+        return () if self._cluster[spelling].record else self._of_spelling(loose_keys.completed_names)(spelling)
 
     def _is_only_initials(self, spelling: Spelling) -> bool:
         """Return whether its cluster has only short forms, and no register knows it."""
@@ -217,7 +203,7 @@ class _Clustering:
 
     def _bare_initials(self, spelling: Spelling) -> list[str]:
         parsed = self._parsed[spelling]
-        is_long_enough = len(letters(parsed.body.text)) >= _MIN_INITIALS or parsed.country
+        is_long_enough = len(letters(parsed.body.text)) >= loose_keys.MIN_INITIALS or parsed.country
         return [letters(parsed.body.text)] if is_long_enough and self._is_only_initials(spelling) else []
 
     def _stated_initials(self, spelling: Spelling) -> Iterable[str]:
@@ -227,15 +213,11 @@ class _Clustering:
         """Return the records that bare initials may mean. Another page may have named one of them in full."""
         return [one.identifier for one in spelling.match.candidates] if self._is_only_initials(spelling) else []
 
-    def _computed_initials(self, spelling: Spelling) -> list[str]:
-        body = self._parsed[spelling].body
-        capitals = letters("".join(word[0] for word in body.text.split() if word[0].isupper()))  # "Los" is an article.
-        forms = dict.fromkeys((initials_of(self._vocabulary, body.text), capitals))
-        return [initials for initials in forms if body.rank != Rank.ADDRESS and len(initials) >= _MIN_INITIALS]
-
     def _best_name(self, cluster: NameCluster) -> str:
         """Return the name that is written out in full, and most often."""
         counts = Counter(self._parsed[spelling].body.text for spelling in cluster.spellings)
+        if len(counts) == 1:
+            return next(iter(counts))
 
         names = {key for spelling in cluster.spellings for key in self._name(spelling)}
         padded = {self._parsed[one].body.text for one in cluster.spellings if names & set(self._inner_names(one))}

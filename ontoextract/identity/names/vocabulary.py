@@ -19,6 +19,7 @@ _INSIDE_WORD = re.compile(r"(?<=\w)(?:['’](?=s\b)|[?\ufffd](?=\w))")
 _MIN_MISSPELT_LENGTH = 9
 _MIN_TRANSLATED_POPULATION = 50_000
 _MAX_CACHED_WORDS = 200_000
+_MAX_CACHED_TEXTS = 50_000
 
 
 class Vocabulary:
@@ -47,6 +48,8 @@ class Vocabulary:
             for slip in (word, *deletions(word))
         }
         self._terms_of_word = lru_cache(_MAX_CACHED_WORDS)(self._read_word)
+        self.terms = lru_cache(_MAX_CACHED_TEXTS)(self._terms)
+        self.place = lru_cache(_MAX_CACHED_TEXTS)(self._place)
         self._towns: dict[str, str] = {}
         self.top = self._set(rule.top_words)
         self.top_word = letters("".join(rule.top_words[:1]))
@@ -58,7 +61,7 @@ class Vocabulary:
         self.systems = frozenset(self.key(self.terms(name)) for name in rule.systems)
         self.conjunction = re.compile("|".join(rf"\s{re.escape(word)}\s" for word in rule.conjunctions) or "$^")
 
-    def terms(self, text: str) -> Terms:
+    def _terms(self, text: str) -> Terms:
         undotted = _DOTTED_INITIALS.sub(lambda match: match[0].replace(".", "") + " ", text)
         folded = place_key(_INSIDE_WORD.sub("", undotted))
         for phrase, first in self._phrases.items():
@@ -86,7 +89,7 @@ class Vocabulary:
     def is_misspelt(self, text: str) -> bool:
         return any(word not in self._synonyms and self._corrected(word) for word in words(text))
 
-    def place(self, text: str) -> GazetteerEntry:
+    def _place(self, text: str) -> GazetteerEntry:
         """Return the places that the text can name. A postcode beside the name is passed over."""
         key = place_key(" ".join(word for word in text.split() if not any(map(str.isdigit, word))))
         entry = self._places.look_up(key)
