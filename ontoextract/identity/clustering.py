@@ -6,18 +6,13 @@ matches is an edge, and a union-find joins the clusters along the edges, closest
 constraint forbids it.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import product
-from typing import NamedTuple
+from itertools import combinations, product
 
 from ontoextract.domain.graph.identity_rules import MatchRule
-from ontoextract.identity.comparison import Agreement
+from ontoextract.identity.blocking_index import BlockingIndex, Edge, Units
 from ontoextract.identity.match_profiles import MatchProfile
-
-Units = dict[MatchProfile, list[MatchProfile]]
-"""What is clustered: the profile of each group of pages or lone record, with the records that it stands for."""
 
 
 @dataclass(frozen=True)
@@ -27,47 +22,60 @@ class ClusterConstraint:
     sides: tuple[tuple[MatchProfile, ...], ...]
 
 
-class _Distance(NamedTuple):
-    """How far apart two matching records are. It is compared field by field, and smaller is closer."""
-
-    match_position: int
-    """In the domain's list of matches, which has the most reliable first."""
-    target_is_auxiliary: bool
-    target_is_outdated: bool
-    negated_shared_folders: int
-    lacks_mutual_links: bool
-    negated_agreements: int
-
-
-@dataclass(frozen=True)
-class Edge:
-    """A match that holds from one record to another."""
-
-    distance: _Distance
-    match: MatchRule
-    origin: MatchProfile
-    target: MatchProfile
-
-
 def cluster_units(
-    units: Units, constraints: Sequence[ClusterConstraint] = ()
+    units: Units, constraints: Sequence[ClusterConstraint] = (), *, with_reasons: bool = True
 ) -> tuple[list[list[MatchProfile]], list[Edge]]:
     """Return the units of each entity, and the edges along which they were joined.
 
     An auxiliary unit that fits no entity, or several equally well, is left out. Where constraints contradict each
-    other, the first one holds.
+    other, the first one holds. Without reasons, some of the edges are left out.
     """
     ordered = sorted(units, key=lambda profile: profile.name)
-    clusters, index = Clusters(ordered, constraints), _BlockingIndex({unit: units[unit] for unit in ordered})
-    _join_primary_records(ordered, clusters, index)
+    clusters, index = Clusters(ordered, constraints), BlockingIndex({unit: units[unit] for unit in ordered})
+    if not with_reasons and not constraints:
+        _join_undisputed_records(ordered, clusters, index)
+    _join_primary_records(ordered, clusters, index, skip_joined=not constraints)
     _attach_auxiliary_records(ordered, clusters, index)
     _join_leftover_sites(ordered, clusters, index)
     return [cluster for cluster in clusters if _is_entity(cluster, clusters, index)], clusters.edges
 
 
-def _join_primary_records(profiles: list[MatchProfile], clusters: "Clusters", index: "_BlockingIndex") -> None:
+def _join_undisputed_records(profiles: list[MatchProfile], clusters: "Clusters", index: BlockingIndex) -> None:
+    """Join the primary records that the most reliable match connects, where it vetoes no pair of them.
+
+    Every order of their edges gives one cluster, so hundreds of calls for one event need no edge for each pair.
+    """
+    primary = [profile for profile in profiles if profile.is_primary]
+    connected = Clusters(primary, ())
+    for profile in primary:
+        for edge in index.edges(profile, _is_primary, connected.cluster_of(profile), profile.rule.matches[:1]):
+            connected.union(profile, edge.target)
+    for first, *others in connected:
+        if others and not first.rule.matches[0].without and not _has_vetoed_pair([first, *others]):
+            for other in others:
+                clusters.union(first, other)
+
+
+def _has_vetoed_pair(profiles: list[MatchProfile]) -> bool:
+    vetoes = profiles[0].rule.matches[0].vetoes
+    unlike = {
+        (profile.language, *(tuple(profile.values_of(comparator)) for veto in vetoes for comparator in veto)): profile
+        for profile in profiles
+    }
+    return any(one.is_vetoed(other, vetoes) for one, other in combinations(unlike.values(), 2))
+
+
+def _is_primary(profile: MatchProfile) -> bool:
+    return profile.is_primary
+
+
+def _join_primary_records(
+    profiles: list[MatchProfile], clusters: "Clusters", index: BlockingIndex, skip_joined: bool
+) -> None:
     edges_by_record = [
-        list(index.edges(profile, lambda other: other.is_primary)) for profile in profiles if profile.is_primary
+        list(index.edges(profile, _is_primary, clusters.cluster_of(profile) if skip_joined else ()))
+        for profile in profiles
+        if profile.is_primary
     ]
     clusters.join(edge for edges in edges_by_record for edge in edges if not edge.match.without)
 
@@ -82,7 +90,7 @@ def _join_primary_records(profiles: list[MatchProfile], clusters: "Clusters", in
     clusters.join(unambiguous)
 
 
-def _attach_auxiliary_records(profiles: list[MatchProfile], clusters: "Clusters", index: "_BlockingIndex") -> None:
+def _attach_auxiliary_records(profiles: list[MatchProfile], clusters: "Clusters", index: BlockingIndex) -> None:
     """Attach each auxiliary record to the closest entity. It never joins two entities.
 
     This is repeated, because a record that has been attached may lead others to the same entity.
@@ -103,7 +111,7 @@ def _attach_auxiliary_records(profiles: list[MatchProfile], clusters: "Clusters"
             return
 
 
-def _join_leftover_sites(profiles: list[MatchProfile], clusters: "Clusters", index: "_BlockingIndex") -> None:
+def _join_leftover_sites(profiles: list[MatchProfile], clusters: "Clusters", index: BlockingIndex) -> None:
     """Join auxiliary records that form a site in which no page was recognised as the front page."""
 
     def is_left_over(profile: MatchProfile) -> bool:
@@ -113,7 +121,7 @@ def _join_leftover_sites(profiles: list[MatchProfile], clusters: "Clusters", ind
     clusters.join(edge for edge in edges if edge.match.same_site)
 
 
-def _is_entity(cluster: list[MatchProfile], clusters: "Clusters", index: "_BlockingIndex") -> bool:
+def _is_entity(cluster: list[MatchProfile], clusters: "Clusters", index: BlockingIndex) -> bool:
     """Return whether the cluster has a primary record, or is a site of several pages that has no current one."""
     if clusters.ambiguous.issuperset(cluster):
         return False
@@ -122,78 +130,6 @@ def _is_entity(cluster: list[MatchProfile], clusters: "Clusters", index: "_Block
     same_site = (other for profile in cluster for other in index.linked(profile) if profile.shares_site(other))
     page_count = sum(len(index.units[profile]) for profile in cluster)
     return page_count > 1 and not any(other.is_primary and not other.retired for other in same_site)
-
-
-class _BlockingIndex:
-    """An index of records by blocking key and by link, so that each is compared with only a few others."""
-
-    def __init__(self, units: Units) -> None:
-        self.units = units
-        self._primary_by_key: dict[str, list[tuple[MatchProfile, MatchProfile]]] = defaultdict(list)
-        self._by_location: dict[str, list[MatchProfile]] = defaultdict(list)
-        self._by_link: dict[str, list[MatchProfile]] = defaultdict(list)
-        for profile, records in units.items():
-            if profile.is_primary:
-                for record in records:
-                    for key in record.blocking_keys:
-                        self._primary_by_key[key].append((profile, record))
-            for place in profile.location.locations:
-                self._by_location[place].append(profile)
-            for link in profile.location.links:
-                self._by_link[link].append(profile)
-
-    def linked(self, profile: MatchProfile) -> Iterator[MatchProfile]:
-        """Yield the records whose pages this record's page links to, and then those that link to it."""
-        for link in profile.location.links:
-            yield from self._by_location.get(link, ())
-        for location in profile.location.locations:
-            yield from self._by_link.get(location, ())
-
-    def edges(self, profile: MatchProfile, is_wanted: Callable[[MatchProfile], bool]) -> Iterator[Edge]:
-        """Yield an edge to each wanted record that matches this one, by the most reliable match that holds."""
-        for other in dict.fromkeys([*self._with_same_key(profile), *self.linked(profile)]):
-            if other is profile or not is_wanted(other):
-                continue
-            for position, match in enumerate(profile.rule.matches):
-                if profile.satisfies(other, match) and not profile.is_vetoed(other, match.vetoes):
-                    yield Edge(_distance(position, profile, other), match, profile, other)
-                    break
-
-    def _with_same_key(self, unit: MatchProfile) -> Iterator[MatchProfile]:
-        """Yield the primary units in which some record has a key in common with one of this unit's.
-
-        The keys are the records' own, as the store has them, so that it finds the same pairs.
-        """
-        found = {unit}
-        for record in self.units[unit]:
-            for key in record.blocking_keys:
-                for other_unit, other in self._primary_by_key.get(key, ()):
-                    if other_unit not in found and not record.is_distinct_from(other):
-                        found.add(other_unit)
-                        yield other_unit
-
-
-def _distance(match_position: int, origin: MatchProfile, target: MatchProfile) -> _Distance:
-    outcomes = [origin.compare(target, comparator) for comparator in origin.rule.comparators]
-    shared_folders = max((_count_shared_folders(*pair) for pair in origin.folder_pairs(target)), default=0)
-    return _Distance(
-        match_position=match_position,
-        target_is_auxiliary=not target.is_primary,
-        target_is_outdated=not target.was_current(origin.seen),
-        negated_shared_folders=-shared_folders,
-        lacks_mutual_links=not (origin.links_to(target) and target.links_to(origin)),
-        negated_agreements=-outcomes.count(Agreement.AGREE),
-    )
-
-
-def _count_shared_folders(path: str, other_path: str) -> int:
-    """Return the number of leading segments that two paths have in common."""
-    count = 0
-    for ours, theirs in zip(path.split("/"), other_path.split("/"), strict=False):
-        if ours != theirs:
-            break
-        count += 1
-    return count
 
 
 class Clusters:
@@ -213,6 +149,9 @@ class Clusters:
 
     def __iter__(self) -> Iterator[list[MatchProfile]]:
         return iter({id(cluster): cluster for cluster in self._cluster_of.values()}.values())
+
+    def cluster_of(self, profile: MatchProfile) -> list[MatchProfile]:
+        return self._cluster_of[profile]
 
     def has_primary(self, profile: MatchProfile) -> bool:
         """Return whether the record's cluster has a primary record."""

@@ -87,6 +87,15 @@ class MatchProfile:
         """Return whether the records cannot be one entity under any match, even if the same page gave both."""
         return self.is_vetoed(other, self.rule.vetoes)
 
+    def may_start(self, match: MatchRule) -> bool:
+        """Return False if this record alone rules out a match from it to any primary record."""
+        return not (
+            (match.only_for_details and self.is_primary)
+            or (match.not_for_listed and self.is_listed)
+            or (match.from_own_list and not self.is_listed)
+            or self.has_any(match.without)
+        )
+
     def satisfies(self, other: "MatchProfile", match: MatchRule) -> bool:
         """Return whether the two records meet the conditions of a match. Its vetoes are not checked."""
         if match.only_for_details and self.is_primary and other.is_primary:

@@ -4,12 +4,12 @@ The groups depend only on the set of nodes, and never on the order in which they
 """
 
 from collections.abc import Mapping, Sequence
-from itertools import combinations
 
 from ontoextract.domain.graph.comparators import Comparator
 from ontoextract.domain.graph.identity_rules import IdentityRule, MatchRule
 from ontoextract.identity.comparison import Agreement, comparable_values, compare_values
 from ontoextract.identity.node_keys import digest
+from ontoextract.identity.value_index import Compared, ValueIndex
 from ontoextract.rdf.facts import Facts, Value
 
 Names = dict[str, list[str]]
@@ -49,11 +49,14 @@ def group_variants(nodes: Mapping[str, Sequence[Names]], matches: Sequence[Match
     groups = [frozenset([path]) for path in sorted(nodes)]
     for match in matches:
         fits = {group: {group} for group in groups}
-        names = {group: [mention for path in group for mention in nodes[path]] for group in groups}
-        for ours, theirs in combinations(groups, 2):
-            if any(is_match(match, one, other) for one in names[ours] for other in names[theirs]):
-                fits[ours].add(theirs)
-                fits[theirs].add(ours)
+        mentions = [(group, names) for group in groups for path in group for names in nodes[path]]
+        index = ValueIndex([(number, Compared(names)) for number, (_, names) in enumerate(mentions)])
+        for ours, names in mentions:
+            for number in index.candidates(match, Compared(names)):
+                theirs, other_names = mentions[number]
+                if theirs not in fits[ours] and is_match(match, names, other_names):
+                    fits[ours].add(theirs)
+                    fits[theirs].add(ours)
         ambiguous = {
             group for group in groups if not match.agrees and any(not fits[group] <= fits[fit] for fit in fits[group])
         }

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from ontoextract.domain.graph.identity_rules import MatchRule
-from ontoextract.identity.clustering import ClusterConstraint, Clusters, Units, cluster_units
+from ontoextract.identity.blocking_index import Units
+from ontoextract.identity.clustering import ClusterConstraint, Clusters, cluster_units
 from ontoextract.identity.match_profiles import MatchProfile
 from ontoextract.identity.placements import Placement, place_groups
 from ontoextract.identity.site_grouping import SiteGroup, group_sites
@@ -53,8 +54,13 @@ class Resolution:
         )
 
 
-def resolve_entities(profiles: Iterable[MatchProfile], constraints: Sequence[ClusterConstraint] = ()) -> Resolution:
-    """Group records into entities. Where constraints contradict each other, the first one holds."""
+def resolve_entities(
+    profiles: Iterable[MatchProfile], constraints: Sequence[ClusterConstraint] = (), *, with_reasons: bool = True
+) -> Resolution:
+    """Group records into entities. Where constraints contradict each other, the first one holds.
+
+    Without reasons, the clusters are the same and are found sooner, but `match_joins` is incomplete.
+    """
     records = sorted(profiles, key=lambda profile: profile.name)
     groups = place_groups(group_sites(records, Clusters(records, constraints)))
     pinned = {record for constraint in constraints for side in constraint.sides for record in side}
@@ -69,7 +75,7 @@ def resolve_entities(profiles: Iterable[MatchProfile], constraints: Sequence[Clu
         ClusterConstraint(tuple(tuple(dict.fromkeys(unit_of[record] for record in side)) for side in constraint.sides))
         for constraint in constraints
     ]
-    clusters, edges = cluster_units(units, unit_constraints)
+    clusters, edges = cluster_units(units, unit_constraints, with_reasons=with_reasons)
     return Resolution(
         clusters=[sorted((record for unit in cluster for record in units[unit]), key=_name) for cluster in clusters],
         placements=placements,

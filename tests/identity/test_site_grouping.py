@@ -204,9 +204,9 @@ def test_a_call_on_someone_elses_site_keeps_the_home_page_that_it_gives(site):
 def test_a_host_of_many_unrelated_calls_is_grouped_once(site, monkeypatch):
     sizes = []
 
-    def counting(profiles, constraints):
+    def counting(profiles, constraints, **options):
         sizes.append(len(profiles))
-        return resolve_entities(profiles, constraints)
+        return resolve_entities(profiles, constraints, **options)
 
     monkeypatch.setattr("ontoextract.store.entities.grouping.resolve_entities", counting)
     monkeypatch.setattr(backlog, "MAX_MERGED_AT_ONCE", 2)

@@ -150,13 +150,10 @@ class MemberTable(Table):
         )
         return (member for (member,) in rows)
 
-    def bound_to(self, member: int) -> list[int]:
-        """Return the members of the same entity, and those that a correction pins with or against this one."""
-        return self._db.column(
-            """SELECT id FROM members WHERE entity = (SELECT entity FROM members WHERE id = ?1)
-               UNION SELECT member FROM pins WHERE correction IN (SELECT correction FROM pins WHERE member = ?1)""",
-            member,
-        )
+    def pinned_with(self, member: int) -> list[int]:
+        """Return the members that a correction pins with or against this one."""
+        query = "SELECT member FROM pins WHERE correction IN (SELECT correction FROM pins WHERE member = ?)"
+        return self._db.column(query, member)
 
     def first_of_each_domain(self) -> dict[str, int]:
         return dict(self._db.execute(f"SELECT domain, min(members.id) FROM {_WITH_READINGS} GROUP BY domain"))

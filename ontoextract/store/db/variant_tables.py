@@ -42,14 +42,19 @@ class VariantTable(Table):
     def connected(self, path: str) -> list[VariantRow]:
         """Return a node and all that a chain of blocking keys connects to it, oldest first."""
         rows = self._db.execute(
-            """WITH RECURSIVE reached (path) AS (
-                   SELECT ? UNION SELECT theirs.path FROM reached JOIN variants AS ours USING (path)
-                   JOIN variants AS theirs USING (block))
-               SELECT path, json_group_array(json(names)), cluster, EXISTS (SELECT 1 FROM mentions WHERE own = path)
+            """WITH RECURSIVE blocks (block) AS (
+                   SELECT block FROM variants WHERE path = ?
+                   UNION SELECT theirs.block FROM blocks JOIN variants AS ours USING (block)
+                   JOIN variants AS theirs USING (path)),
+               reached AS (SELECT DISTINCT path FROM blocks CROSS JOIN variants USING (block))
+               SELECT path, json_group_array(DISTINCT names), cluster, EXISTS (SELECT 1 FROM mentions WHERE own = path)
                FROM reached JOIN variants USING (path) JOIN iris USING (path) GROUP BY path ORDER BY minted, path""",
             path,
         )
-        return [VariantRow(own, json.loads(names), cluster, bool(is_used)) for own, names, cluster, is_used in rows]
+        return [
+            VariantRow(own, list(map(json.loads, json.loads(names))), cluster, bool(is_used))
+            for own, names, cluster, is_used in rows
+        ]
 
     def same_cluster(self, path: str) -> list[str]:
         query = "SELECT DISTINCT path FROM variants WHERE cluster IN (SELECT cluster FROM variants WHERE path = ?)"

@@ -41,8 +41,7 @@ def merge_backlog(ledger: Ledger) -> None:
             rows = ledger.backlog.of_domain(domain_name)
             causes = {entity: Cause(row.source) for row in rows for entity in row.entities}
             regrouped = Grouping(members).regroup(member_id for row in rows for member_id in row.members)
-            for entity in dict.fromkeys([*causes, *regrouped]):
-                EntityWriter(members, causes.get(entity, Cause())).update_entities([entity])
+            EntityWriter(members, Cause()).update_entities([*causes, *regrouped], causes)
             ledger.backlog.clear(domain_name)
 
 

@@ -4,7 +4,7 @@ An entity's description includes its own parts. A node that entities share, such
 own: each entity stores a mention of how it would describe the node, and the fullest mention is published.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from pyoxigraph import NamedNode
@@ -38,26 +38,38 @@ class EntityWriter:
         self._ledger = members.ledger
         self._domain = members.domain
         self._cause = cause
-        self._unsettled: set[str] = set()
-        """The shared nodes whose variants must be grouped again."""
+        self._unsettled: dict[str, Cause] = {}
+        """The shared nodes whose variants must be grouped again, each with the cause."""
 
-    def update_entities(self, entities: Iterable[str]) -> list[Withheld]:
-        """Merge and save each entity, and return what validation withheld from them."""
-        withheld = [violation for entity in dict.fromkeys(entities) for violation in self._update_entity(entity)]
-        while self._unsettled:
-            if regrouped := regroup_variants(
-                self._ledger, self._unsettled.pop(), self._domain.identity.by_class.values()
-            ):
-                self.update_redirects(regrouped)
+    def update_entities(self, entities: Iterable[str], causes: Mapping[str, Cause] | None = None) -> list[Withheld]:
+        """Merge and save each entity, and return what validation withheld. `causes` replace the writer's own."""
+        withheld: list[Withheld] = []
+        for entity in dict.fromkeys(entities):
+            withheld += self._update_entity(entity, (causes or {}).get(entity, self._cause))
+        self._settle_variants()
         return withheld
 
     def update_redirects(self, paths: Iterable[str]) -> None:
         """Update redirects and descriptions after these shared nodes were joined to others, or parted from them."""
+        self._redirect(paths, self._cause)
+        self._settle_variants()
+
+    def _settle_variants(self) -> None:
+        """Group the variants around the unsettled nodes again: once for all the nodes that are connected."""
+        while self._unsettled:
+            path, cause = self._unsettled.popitem()
+            rows = self._ledger.variants.connected(path)
+            for row in rows:
+                self._unsettled.pop(row.path, None)
+            if regrouped := regroup_variants(self._ledger, rows, self._domain.identity.by_class.values()):
+                self._redirect(regrouped, cause)
+
+    def _redirect(self, paths: Iterable[str], cause: Cause) -> None:
         affected = redirect_to_oldest(self._ledger, paths)
         mentions = self._ledger.mentions
         for entity in dict.fromkeys(one for path in affected for one in mentions.entities_with_stale_redirect(path)):
             self._members.clear_cache()  # A register may join the organisations of most entities.
-            self.update_entities([entity])
+            self._update_entity(entity, cause)
         for path in affected:
             self.update_shared_node(path)
 
@@ -82,14 +94,14 @@ class EntityWriter:
             if rule.variants and str(rule.class_) in description:
                 yield from catalog_facts(self._ledger, self._domain, local(path), read_description(description))
 
-    def _update_entity(self, entity: str) -> tuple[Withheld, ...]:
+    def _update_entity(self, entity: str, cause: Cause) -> tuple[Withheld, ...]:
         """Merge the entity's members again. If it has none, it is removed from the graph."""
         ledger, domain, record = self._ledger, self._domain, local(entity)
         members = self._members.members(entity)
         stated = named_nodes.with_written_names(merge_members(record, members, domain), domain)
         merged = replace(stated, facts=locate_places(stated.facts, domain))
         parts = assign_part_iris(ledger, domain, entity, merged, stated.facts)
-        self._register_variants(merged.facts, parts)
+        self._register_variants(merged.facts, parts, cause)
         iris = {node: local(part.path) for node, part in parts.items()}
         facts = link_concepts(merged.facts, domain)  # The values that corrections gave are not linked yet.
 
@@ -114,21 +126,21 @@ class EntityWriter:
         turtle = _sorted_turtle(description)
         cited_facts = CheckedValues(ledger, entity, merged, domain).mark(merged.cited_facts(record, iris), iris)
         if ledger.entities.save(entity, turtle, summary, cited_facts):
-            history.record_changes(ledger, entity, turtle, values, self._cause)
+            history.record_changes(ledger, entity, turtle, values, cause)
 
         mentions = [
             self._mention(part, node, facts, part_facts[part.path]) for node, part in parts.items() if part.is_shared
         ]
         mentions += self._concept_mentions(facts)
         mentions += joins.join_mentions(ledger, domain, entity, merged.facts, parts, members)
-        self._replace_mentions(entity, mentions)
+        self._replace_mentions(entity, mentions, cause)
         for node, part in parts.items():
             if part.is_shared and domain.identity.rule_for(facts, node).location:
                 self.update_shared_node(part.path)  # The gazetteer may know more, though the mention is the same.
         ledger.withheld.replace_for_entity(entity, merged.withheld)
         return merged.withheld
 
-    def _register_variants(self, facts: Facts, parts: dict[Value, PartIri]) -> None:
+    def _register_variants(self, facts: Facts, parts: dict[Value, PartIri], cause: Cause) -> None:
         """Store the names of the parts that may have variants. One that a user has split off stays apart."""
         for node, part in parts.items():
             rule = self._domain.identity.rule_for(facts, node)
@@ -136,7 +148,7 @@ class EntityWriter:
                 names = names_of(facts, node, rule)
                 blocks = [part.minted_path] if part.is_split else blocking_keys(names, rule)
                 self._ledger.variants.add(part.minted_path, blocks, names)
-                self._unsettled.add(part.minted_path)
+                self._unsettled[part.minted_path] = cause
 
     def _mention(self, part: PartIri, node: Value, facts: Facts, description: list[Fact]) -> MentionRow:
         """Return the mention of a shared part. A spelling is saved apart, since all of them together name the node."""
@@ -157,14 +169,14 @@ class EntityWriter:
             path = minter.get_or_mint(CONCEPT_SCOPE, concept.value, lambda: f"concept/{OPAQUE}")
             yield MentionRow(path, path, path, _sorted_turtle(description))
 
-    def _replace_mentions(self, entity: str, mentions: list[MentionRow]) -> None:
+    def _replace_mentions(self, entity: str, mentions: list[MentionRow], cause: Cause) -> None:
         """Save the entity's mentions, one for each slot, and update the shared nodes whose mentions changed."""
         table = self._ledger.mentions
         before = table.of_entity(entity)
         after = set({mention.slot: mention for mention in mentions}.values())
         for mention in before - after:
             table.delete(entity, mention.slot)
-            self._unsettled.add(mention.own)
+            self._unsettled[mention.own] = cause
             if self._ledger.spellings.has(mention.own):
                 self._ledger.spellings.set_due(True)
         for mention in after - before:

@@ -13,10 +13,10 @@ from ontoextract.identity.match_profiles import MatchProfile
 from ontoextract.identity.node_keys import digest, node_key, propose_path
 from ontoextract.identity.placements import Placement
 from ontoextract.identity.resolution import Resolution, resolve_entities
-from ontoextract.identity.site_layout import are_neighbours
 from ontoextract.store.db.entity_tables import RECORD_SCOPE
 from ontoextract.store.entities.iris import IriMinter, is_opaque, is_variant
 from ontoextract.store.entities.members import MemberRepository, is_by_hand
+from ontoextract.store.entities.neighbours import NeighbourSearch
 
 _Cluster = list[int]
 """The ids of the members of one entity."""
@@ -33,23 +33,23 @@ class Grouping:
 
     def neighbours(self, member_ids: list[int]) -> list[int]:
         """Return the other records that these affect directly. Call it before they change, and regroup those after."""
-        visited = set(member_ids)
-        return [other for member_id in member_ids for other in self._visit_neighbours(member_id, visited)]
+        search = NeighbourSearch(self._members, member_ids)
+        return [other for member_id in member_ids for other in search.visit(member_id)]
 
     def component(self, seeds: Iterable[int]) -> Iterator[int]:
         """Yield the seeds that still exist, and then all the records that are connected to them, nearest first."""
         queue = [member_id for member_id in dict.fromkeys(seeds) if self._ledger.members.exists(member_id)]
-        visited = set(queue)
+        search = NeighbourSearch(self._members, queue)
         yield from queue
         for member_id in queue:
-            for other in self._visit_neighbours(member_id, visited):
+            for other in search.visit(member_id):
                 queue.append(other)
                 yield other
 
     def regroup(self, seeds: Iterable[int]) -> list[str]:
         """Cluster the seeds' component again, and return the entities whose records have changed or read otherwise."""
         table = self._ledger.members
-        ids, resolution = self._resolve(seeds)
+        ids, resolution = self._resolve(seeds, with_reasons=False)
         before = {member_id: table.entity(member_id) for member_id in ids.values()}
         changed = []
         for profile, member_id in ids.items():
@@ -71,29 +71,13 @@ class Grouping:
     def reasons(self, entity: str) -> Resolution:
         """Compute again why an entity's pages were joined. Nothing is saved, so the ledger may be open for reading."""
         member_ids = self._ledger.members.of_entity(entity)
-        _, resolution = self._resolve(member_ids)
+        _, resolution = self._resolve(member_ids, with_reasons=True)
         return resolution.of_records(map(self._members.profile, member_ids))
 
-    def _resolve(self, seeds: Iterable[int]) -> tuple[dict[MatchProfile, int], Resolution]:
+    def _resolve(self, seeds: Iterable[int], *, with_reasons: bool) -> tuple[dict[MatchProfile, int], Resolution]:
         """Return the ids of the records in the seeds' component, and how those records resolve into entities."""
         ids = {self._members.profile(member_id): member_id for member_id in self.component(seeds)}
-        return ids, resolve_entities(ids, self._constraints(ids.values()))
-
-    def _visit_neighbours(self, member_id: int, visited: set[int]) -> Iterator[int]:
-        """Yield the record's neighbours that are not yet in `visited`, and add them to it."""
-        members, profile = self._members, self._members.profile(member_id)
-        for other in self._ledger.members.bound_to(member_id):
-            if other not in visited:
-                visited.add(other)
-                yield other
-        for other in members.with_same_key(profile):
-            if other not in visited and not profile.is_distinct_from(members.profile(other)):
-                visited.add(other)
-                yield other
-        for other in members.linked_with(profile):
-            if other not in visited and are_neighbours(profile, members.profile(other)):
-                visited.add(other)
-                yield other
+        return ids, resolve_entities(ids, self._constraints(ids.values()), with_reasons=with_reasons)
 
     def _constraints(self, member_ids: Iterable[int]) -> list[ClusterConstraint]:
         """Return what users' merges and splits demand of these records, the latest first."""

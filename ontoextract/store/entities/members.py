@@ -118,9 +118,9 @@ class MemberRepository:
         entities = map(self.ledger.members.entity, member_ids)
         return list(dict.fromkeys(filter(None, entities)))
 
-    def with_same_key(self, profile: MatchProfile) -> Iterator[int]:
-        """Yield the members that have a blocking key in common with the profile."""
-        return self.ledger.members.with_any_key(profile.blocking_keys, self.domain.name)
+    def with_key(self, key: str) -> Iterator[int]:
+        """Yield the members that have a blocking key."""
+        return self.ledger.members.with_any_key([key], self.domain.name)
 
     def linked_with(self, profile: MatchProfile) -> Iterator[int]:
         """Yield the members whose pages the profile's page links to or lies below, and those that do so to it."""
@@ -252,7 +252,7 @@ def entry_graph(correction: int) -> NamedNode:
 
 
 def _index_keys(profile: MatchProfile) -> set[str]:
-    """Return the keys under which `with_same_key` and `linked_with` find a record."""
+    """Return the keys under which `with_key` and `linked_with` find a record."""
     location = profile.location
     return {
         *profile.blocking_keys,

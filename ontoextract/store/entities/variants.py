@@ -1,5 +1,6 @@
 """Merging the shared nodes that are variants of one name. Each keeps its IRI, which redirects to the oldest."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 from ontoextract.domain.graph.identity_rules import IdentityRule
@@ -8,9 +9,8 @@ from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.db.variant_tables import VariantRow
 
 
-def regroup_variants(ledger: Ledger, path: str, rules: Iterable[IdentityRule]) -> list[str]:
-    """Group the variants around a node again, and return those whose group has changed."""
-    rows = ledger.variants.connected(path)
+def regroup_variants(ledger: Ledger, rows: list[VariantRow], rules: Iterable[IdentityRule]) -> list[str]:
+    """Group some connected variants again, and return those whose group has changed."""
     if len(rows) <= 1:
         return []
     matches = [
@@ -29,8 +29,10 @@ def regroup_variants(ledger: Ledger, path: str, rules: Iterable[IdentityRule]) -
             fitting = {groups[own] for own in trial if own in mentioned}
             groups[row.path] = fitting.pop() if len(fitting) == 1 else trial & {row.path}
     changed = []
-    for group in set(groups.values()):
-        members = [row for row in rows if groups[row.path] == group]
+    by_group: dict[frozenset[str], list[VariantRow]] = defaultdict(list)
+    for row in rows:
+        by_group[groups[row.path]].append(row)
+    for members in by_group.values():
         is_contradicted = _have_rival_identifiers(ledger, members)
         for row in members:
             cluster = row.path if is_contradicted else members[0].path

@@ -1,0 +1,99 @@
+"""The shortcuts of entity resolution change no result, and leave few pairs to compare."""
+
+import random
+from itertools import product
+
+import pytest
+from support.readings import SCI, science
+
+from ontoextract.claims.page_location import PageLocation
+from ontoextract.identity import name_variants
+from ontoextract.identity.match_profiles import MatchProfile
+from ontoextract.identity.resolution import resolve_entities
+from ontoextract.identity.value_index import Compared, ValueIndex
+from ontoextract.rdf.namespaces import REC
+
+WORDS = ["feather", "ink", "nib", "quill", "vellum"]
+
+
+def event_rule():
+    return science().identity.for_classes((SCI.ScientificEvent,))
+
+
+def variant_matches():
+    return [match for rule in science().identity.by_class.values() for match in rule.variants]
+
+
+def comparators_of(matches):
+    groups = (group for match in matches for group in (match.equal, match.agrees, match.without, *match.vetoes))
+    return list({comparator.name: comparator for group in groups for comparator in group}.values())
+
+
+def values_for(comparators, title, choose=lambda values: values[0]):
+    def value(comparator):
+        if comparator.method == REC.Words:
+            return title
+        return choose(["2027-06-14", "2027-06-15", "2027-11-01"] if comparator.within_days else ["a", "a", "a", "b"])
+
+    return {comparator.name: [value(comparator)] for comparator in comparators}
+
+
+def random_values(rng, comparators):
+    values = values_for(comparators, " ".join(sorted(rng.sample(WORDS, rng.randint(1, 4)))), rng.choice)
+    return {name: found for name, found in values.items() if rng.random() < 0.75}
+
+
+def record(number, values, language="en", is_primary=True):
+    return MatchProfile(f"{number:04}", event_rule(), values, language, is_primary, PageLocation())
+
+
+def random_records(seed, count):
+    rng, comparators = random.Random(seed), comparators_of(event_rule().matches)
+    return [
+        record(number, random_values(rng, comparators), rng.choice(["en", "en", "pt"]), rng.random() < 0.9)
+        for number in range(count)
+    ]
+
+
+def test_the_index_finds_every_record_that_matches():
+    records = random_records(0, 60)
+    index = ValueIndex([(one, Compared(one.values, one.language)) for one in records])
+    for match, ours in product(event_rule().matches, records):
+        matching = {
+            other for other in records if ours.satisfies(other, match) and not ours.is_vetoed(other, match.vetoes)
+        }
+        assert matching <= index.candidates(match, Compared(ours.values, ours.language))
+
+
+def test_the_index_finds_every_variant():
+    rng, matches = random.Random(0), variant_matches()
+    nodes = [random_values(rng, comparators_of(matches)) for _ in range(60)]
+    index = ValueIndex(list(enumerate(map(Compared, nodes))))
+    for match, ours in product(matches, nodes):
+        matching = {number for number, other in enumerate(nodes) if name_variants.is_match(match, ours, other)}
+        assert matching <= index.candidates(match, Compared(ours))
+
+
+def test_the_clusters_are_the_same_without_reasons():
+    for seed in range(150):
+        records = random_records(seed, 8)
+        assert resolve_entities(records, with_reasons=False).clusters == resolve_entities(records).clusters
+
+
+@pytest.mark.parametrize(("title", "entities"), [("quill", 1), ("a{0} b{0}", 100)], ids=["one event", "namesakes"])
+def test_a_record_is_compared_with_few_others(monkeypatch, title, entities):
+    comparators = [one for one in comparators_of(event_rule().matches[:1]) if not one.within_days]
+    records = [record(number, values_for(comparators, title.format(number))) for number in range(100)]
+    tried, satisfies = [], MatchProfile.satisfies
+    monkeypatch.setattr(MatchProfile, "satisfies", lambda *given: tried.append(given) or satisfies(*given))
+    assert len(resolve_entities(records, with_reasons=False).clusters) == entities
+    assert len(tried) < 10 * len(records)
+
+
+def test_series_of_one_acronym_are_compared_with_few_others(monkeypatch):
+    matches = variant_matches()
+    nodes = {str(number): [values_for(comparators_of(matches), f"a{number} b{number}")] for number in range(100)}
+    tried, is_match = [], name_variants.is_match
+    monkeypatch.setattr(name_variants, "is_match", lambda *given: tried.append(given) or is_match(*given))
+    assert len(name_variants.group_variants(nodes, matches)) == len(nodes)
+    assert len(tried) < 10 * len(nodes)
