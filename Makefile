@@ -62,6 +62,8 @@ $(VENV)/axe-%.installed: | $(BIN)/python
 bench: $(VENV)/bench.installed
 	$(BIN)/python benchmarks/speed.py $(PAGES)
 	$(BIN)/python benchmarks/focus.py
+	$(BIN)/python benchmarks/corners.py
+	$(BIN)/python benchmarks/quiet_night.py
 	$(BIN)/python benchmarks/scale.py $(EVENTS)
 
 $(BIN)/python:

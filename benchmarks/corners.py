@@ -30,7 +30,8 @@ START = date(2027, 6, 14)
 
 def call(acronym: str, subject: str, start: date = START, city: str = CITIES[0], body: str = "") -> str:
     return (
-        f"<title>{acronym} 2027: Call for Papers</title><h1>{acronym} 2027: Conference on {subject}</h1>"
+        f"<title>{acronym} {start.year}: Call for Papers</title>"
+        f"<h1>{acronym} {start.year}: Conference on {subject}</h1>"
         f"<p>{start:%d %B %Y}, {city}<h2>Important dates</h2><p>Paper submission: {start - timedelta(100):%d %B %Y}"
         f"<p>Notification: {start - timedelta(50):%d %B %Y}{body}"
     )
