@@ -11,7 +11,6 @@ from ontoextract.rdf.facts import LOCAL, Evidence, Fact, Facts, Value
 from ontoextract.rdf.namespaces import PROV, RDF, SCHEMA, WEB, XSD
 
 Statement = tuple[NamedNode, NamedNode, Value]
-_LOCAL_START = f"<{LOCAL}"
 
 
 def source_graph(claims: Claims) -> Iterator[Statement]:
@@ -110,15 +109,22 @@ def claimed_facts(quads: Iterable[Quad]) -> Facts:
 
 def relative_turtle(statements: Iterable[Statement]) -> str:
     """Return Turtle with one statement a line. Our own IRIs are relative, so it can be parsed under any base."""
-    return "".join(
-        f"{relative_term(subject)} {property_} {relative_term(value)} .\n" for subject, property_, value in statements
-    )
+    return "".join(turtle_lines(statements))
+
+
+def turtle_lines(statements: Iterable[Statement | Fact]) -> Iterator[str]:
+    """Yield the lines of `relative_turtle`."""
+    subject, subject_text = None, ""
+    for statement in statements:
+        if statement[0] is not subject:
+            subject = statement[0]
+            subject_text = relative_term(subject)
+        yield f"{subject_text} <{statement[1].value}> {relative_term(statement[2])} .\n"
 
 
 def relative_term(term: Value) -> str:
     """Return a term in Turtle, as a relative IRI if it is one of our own."""
-    text = str(term)
-    return "<" + text[len(_LOCAL_START) :] if text.startswith(_LOCAL_START) else text
+    return f"<{term.value.removeprefix(LOCAL)}>" if isinstance(term, NamedNode) else str(term)
 
 
 def wrap_in_graph(name: NamedNode, turtle: str) -> str:

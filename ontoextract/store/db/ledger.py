@@ -5,6 +5,7 @@ import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -93,7 +94,7 @@ class Ledger:
         """The base of the store's IRIs."""
         return self.settings.get("base")
 
-    @property
+    @cached_property
     def store_id(self) -> str:
         """The random id that the ledger got when it was made."""
         return self.settings.get("id")

@@ -10,7 +10,7 @@ from dataclasses import replace
 from pyoxigraph import NamedNode
 
 from ontoextract.claims.derived_facts import constructed_facts, describe_concepts, link_concepts
-from ontoextract.claims.provenance import relative_turtle
+from ontoextract.claims.provenance import turtle_lines
 from ontoextract.claims.validation import Withheld
 from ontoextract.domain.graph.identity_rules import OPAQUE
 from ontoextract.identity.merge import merge_members
@@ -195,4 +195,4 @@ def _with_iris(facts: Iterable[Fact], iris: dict[Value, NamedNode]) -> list[Fact
 
 def _sorted_turtle(facts: Iterable[Fact]) -> str:
     """Return the facts as sorted lines of Turtle, so that equal descriptions are equal texts."""
-    return "".join(sorted({relative_turtle([fact[:3]]) for fact in facts}))
+    return "".join(sorted(set(turtle_lines(facts))))

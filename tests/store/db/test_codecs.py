@@ -8,9 +8,10 @@ import pytest
 from pyoxigraph import Literal, NamedNode
 
 from ontoextract.claims.page_location import PageLocation
+from ontoextract.claims.provenance import relative_turtle
 from ontoextract.extraction.page_extraction import Problem
 from ontoextract.identity.node_keys import digest
-from ontoextract.rdf.facts import Evidence, Fact
+from ontoextract.rdf.facts import Evidence, Fact, local
 from ontoextract.store.db import codecs
 from ontoextract.store.store_files import Pointer
 
@@ -101,3 +102,13 @@ def test_the_evidence_of_one_property_is_read_without_the_rest():
     expected = [fact for fact in codecs.decode_evidence(data, "") if fact.property == wanted]
     assert len(expected) == 3
     assert codecs.decode_evidence(data, "", only=wanted) == expected
+
+
+def test_only_our_own_iris_are_relative_in_stored_turtle():
+    ours, theirs = local("event/é"), NamedNode("https://terms.example/ontoextract:/a")
+    statements = [(ours, theirs, theirs), (ours, theirs, Literal("<ontoextract:/a>\n")), (theirs, theirs, ours)]
+    assert relative_turtle(statements).splitlines() == [
+        f"<event/é> {theirs} {theirs} .",
+        f'<event/é> {theirs} "<ontoextract:/a>\\n" .',
+        f"{theirs} {theirs} <event/é> .",
+    ]
