@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 COMMAND = [sys.executable, "-m", "ontoextract"]
 
@@ -35,6 +36,12 @@ def cpu_seconds(work: Callable[[], object]) -> float:
     start = time.process_time()
     work()
     return time.process_time() - start
+
+
+def disk_bytes(folder: Path) -> int:
+    """Return the size of a folder's files. Snapshots share files by hard links, and each of those counts once."""
+    files = (file.stat() for file in folder.rglob("*") if file.is_file())
+    return sum({file.st_ino: file.st_size for file in files}.values())
 
 
 def report(what: str, figure: str, detail: str = "") -> None:

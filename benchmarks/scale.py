@@ -18,7 +18,7 @@ from pathlib import Path
 
 import httpx
 import psutil
-from measuring import COMMAND, report, run
+from measuring import COMMAND, disk_bytes, report, run
 
 CLIENTS, MAX_LOAD_SECONDS = 32, 60
 CITIES = ["Porto, Portugal", "Oslo, Norway", "Recife, Brazil", "Kyoto, Japan", "Lyon, France", "Boston, USA"]
@@ -122,7 +122,7 @@ def main(events: int, scratch: Path) -> None:
         store = scratch / f"store-{count}"
         cost = run("ingest", write_pages(scratch / str(count), range(count)), "--store", store)
         costs.append((cost.cpu_seconds - start_up) / count)
-        size = sum(file.stat().st_size for file in store.rglob("*") if file.is_file()) / count / 1000
+        size = disk_bytes(store) / count / 1000
         report(
             f"ingest of {count} events",
             f"{1000 * costs[-1]:.1f} ms",
