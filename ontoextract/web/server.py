@@ -64,6 +64,12 @@ class _HttpProtocol(HttpToolsProtocol):
 
     url = b""
 
+    def on_url(self, url: bytes) -> None:
+        super().on_url(url)
+        if len(self.url) > _MAX_URL_BYTES:
+            # Older versions of httptools would cut the URL, and so run a part of a query.
+            raise ValueError("the URL is too long")
+
     def send_400_response(self, msg: str) -> None:
         is_too_long = len(self.url) > _MAX_URL_BYTES
         super().send_400_response("the URL is longer than 65 kB: send a long query by POST\n" if is_too_long else msg)
