@@ -18,7 +18,7 @@ from ontoextract.errors import SourceError
 from ontoextract.extraction.stages import extract_page
 from ontoextract.page.page_reader import read_page
 from ontoextract.rdf.namespaces import WEB
-from ontoextract.services import pipeline
+from ontoextract.services import pipeline, reading
 from ontoextract.sources.document import Document
 from ontoextract.sources.source_reader import read_sources
 from ontoextract.store.writer import open_writer
@@ -36,7 +36,7 @@ def main(folder: str) -> None:
             results = list(pipeline.ingest(read_sources([folder]), domain, writer))
         assert not all(isinstance(result, SourceError) for result in results)
 
-    outcomes = zip(documents, pipeline.extract(documents, domain, as_claims), strict=True)
+    outcomes = zip(documents, reading.extract(documents, domain, as_claims), strict=True)
     read = [(document, claims) for document, claims in outcomes if not isinstance(claims, SourceError)]
     read.sort(key=lambda pair: pair[1].kind == WEB.Auxiliary)  # Ingest stores these last too.
 
