@@ -111,7 +111,7 @@ def test_the_nights_of_a_repository(runner, web, tmp_path):
     installed = Requirement((tmp_path / "installed").read_text().strip())
     assert (installed.name, installed.extras, installed.url) == ("ontoextract", {"render"}, PLACE)
     assert f"**new** QUILL {YEAR}" in runner.issue()
-    assert runner.calendar().calendar_name == TITLE
+    assert runner.calendar()["X-WR-CALNAME"] == TITLE
     assert f"QUILL {YEAR}" in (runner.site / "index.html").read_text(encoding="utf-8")
     uid, day = runner.submission()
     assert day == "03-06"
