@@ -3,8 +3,6 @@
 import re
 from urllib.parse import unquote, urlsplit, urlunsplit
 
-from w3lib.url import safe_url_string
-
 MAX_URL_CHARACTERS = 2000
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _TRACKING_PARAMETERS = ("utm_", "fbclid=", "gclid=")
@@ -15,6 +13,8 @@ def normalize_url(url: str) -> str | None:
 
     Return None if it is not a valid `http(s)` URL.
     """
+    from w3lib.url import safe_url_string  # It imports a whole HTTP client, which reading a file does not need.
+
     try:
         parts = urlsplit(safe_url_string(url.strip()))
         host, port = parts.hostname, parts.port

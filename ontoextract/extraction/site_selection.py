@@ -5,13 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from parsel import Selector
-
 from ontoextract.common.text import Span, words
 from ontoextract.domain.extractors.site_wrappers import Locator, Selection, SiteWrapper
 from ontoextract.page.assembly import resolve_url
 from ontoextract.page.html.element_spans import ElementSpans
-from ontoextract.page.html.tree import Element
+from ontoextract.page.html.selectors import select
+from ontoextract.page.html.tree import Element, text_of
 from ontoextract.page.model import Block, Page
 
 
@@ -116,14 +115,14 @@ class Picker:
         element = within.element
         if element is None:
             element = self.elements.root if within is self._whole else self._element_of(within.span)
-        selector = Selector(root=element, type="html")
-        for selected in selector.css(locator.css) if locator.css else selector.xpath(locator.xpath):
-            if not isinstance(selected.root, Element):
-                yield from self._find_string(selected.get(), within.span)
-            elif selected.root.tag == "title":
-                yield from self._find_string(selected.xpath("string()").get(""), self._whole.span)
-            elif span := self.elements.span_of(selected.root):
-                yield _Match(span, selected.root)
+        for selected in select(element, locator.css, locator.xpath):
+            if not isinstance(selected, Element):
+                text = str(int(selected) if isinstance(selected, bool) else selected)
+                yield from self._find_string(text, within.span)
+            elif selected.tag == "title":
+                yield from self._find_string(text_of(selected), self._whole.span)
+            elif span := self.elements.span_of(selected):
+                yield _Match(span, selected)
 
     def _element_of(self, span: Span) -> Element:
         """Return the outermost element that holds only the span, so that a cell is its `td` and not a link in it."""

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from parsel import Selector
 from pyoxigraph import Literal, NamedNode
 
 from ontoextract.common.safe_text import has_web_scheme
 from ontoextract.common.text import Span, words
+from ontoextract.page.html.selectors import select
+from ontoextract.page.html.tree import Element, parse_as_written
 from ontoextract.page.model import Page, Region, Role
 from ontoextract.rdf.namespaces import XSD
 from ontoextract.recognizers.scene import Arguments, Datum, Scene, Value
@@ -95,10 +96,11 @@ def find_selected(page: Page, css: str | None, xpath: str | None) -> Iterator[Da
     """
     if not page.html:
         return
-    root = Selector(text=page.html, type="html")
     position = 0
-    for selected in root.css(css) if css else root.xpath(xpath or ""):
-        pieces = [selected.get()] if isinstance(selected.root, str) else selected.xpath(".//text()").getall()
+    for selected in select(parse_as_written(page.html), css, xpath):
+        if not isinstance(selected, str | Element):
+            continue
+        pieces = [selected] if isinstance(selected, str) else map(str, select(selected, None, ".//text()"))
         pattern = re.compile(r"\s*".join(re.escape(word) for piece in pieces for word in piece.split()))
         match = pattern.search(page.text, position) or pattern.search(page.text)
         if match and match[0]:

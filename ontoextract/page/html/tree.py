@@ -2,10 +2,9 @@
 
 import re
 from collections import Counter
-from typing import TypeAlias, cast
+from typing import TypeAlias
 
 from lxml import etree
-from parsel import Selector
 
 from ontoextract.page.size_limits import MAX_NESTING, MAX_TAGS, check_limit
 
@@ -14,6 +13,7 @@ Element: TypeAlias = etree._Element
 _DOCUMENT_END_TAG = re.compile(r"</(?:html|body)\s*>", re.I)
 _CLOSING_BREAK = re.compile(r"</br\s*>", re.I)
 _MAX_REPAIRS = 5
+_EMPTY_PAGE = b"<html/>"
 _INLINE_TAGS = frozenset(("font", "span", "a", "b", "i", "u", "em", "strong", "small", "big"))
 
 
@@ -25,21 +25,24 @@ def parse_html(html: str) -> Element:
     """
     check_limit(html.count("<"), MAX_TAGS, "tags")
     html = _CLOSING_BREAK.sub("<br>", _DOCUMENT_END_TAG.sub("", html))
-    root = _parse(html)
+    root = parse_as_written(html)
     for _ in range(_MAX_REPAIRS):
         unclosed = _last_branch(root)
         if len(unclosed) < MAX_NESTING:
             break
         tag = Counter(unclosed).most_common(1)[0][0]
         html = re.sub(rf"</?{re.escape(tag)}(?=[\s/>])[^<>]*>", "" if tag in _INLINE_TAGS else "<br>", html, flags=re.I)
-        root = _parse(html)
+        root = parse_as_written(html)
     else:
         check_limit(len(_last_branch(root)), MAX_NESTING, "levels of nesting")
     return root
 
 
-def _parse(html: str) -> Element:
-    return cast(Element, Selector(text=html or " ", type="html").root)
+def parse_as_written(html: str) -> Element:
+    """Return the root element, without any repairs."""
+    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True)
+    root = etree.fromstring(html.strip().replace("\0", "").encode() or _EMPTY_PAGE, parser)
+    return etree.fromstring(_EMPTY_PAGE, parser) if root is None else root
 
 
 def _last_branch(root: Element) -> list[str]:

@@ -10,8 +10,6 @@ from email.message import Message
 from email.utils import parsedate_tz
 from typing import NamedTuple
 
-from parsel import Selector
-
 from ontoextract.common.decoding import decode
 from ontoextract.page.characters import clean_text, one_line
 from ontoextract.page.draft import PageDraft, StyledText
@@ -218,6 +216,8 @@ def _words(parts: list[MailPart], is_html: bool) -> set[str]:
     """Return the words and numbers of the plain or of the HTML parts, without addresses and numbered references."""
     texts = [part.text for part in parts if isinstance(part, TextPart) and part.is_html == is_html]
     if is_html:
+        from parsel import Selector  # slow to import
+
         texts = [" ".join(Selector(text=text or " ", type="html").xpath(_VISIBLE_TEXT).getall()) for text in texts]
     return set(_WORD.findall(_REFERENCE.sub(" ", " ".join(texts)).lower()))
 
