@@ -6,6 +6,7 @@ To add a command, write its function in `commands/` and list it in that module's
 
 import atexit
 import gc
+import os
 import sys
 from collections.abc import Callable
 from typing import Annotated
@@ -26,6 +27,8 @@ Example:
 """
 COLLECTION_THRESHOLDS = (50_000, 20, 100)
 """Reading a page creates many small objects and few cycles, so garbage collection can run much less often."""
+_OBJECTS_AT_START = 400_000
+"""More than the modules and a domain consist of. They are no garbage, so the first collection waits until then."""
 
 _COMMANDS: dict[str, tuple[Callable[..., None] | CommandGroup, ...]] = {
     "Read pages": read_pages.COMMANDS,
@@ -63,10 +66,8 @@ def _print_version(requested: bool) -> None:
 
 SECTIONS = {heading: [_name_of(command) for command in commands] for heading, commands in _COMMANDS.items()}
 """The names of the commands under each heading of `--help`."""
-app = _build_app(CommandGroup("ontoextract", HELP, [command for section in _COMMANDS.values() for command in section]))
 
 
-@app.callback(cls=sectioned_group(SECTIONS), help=HELP)
 def _global_options(
     version: Annotated[
         bool, typer.Option("--version", help="Show the version and exit.", callback=_print_version, is_eager=True)
@@ -75,9 +76,31 @@ def _global_options(
     """Declare the options that come before a command."""
 
 
+def _build_program(name: str | None = None) -> typer.Typer:
+    """Return the program with only the command of this name, or with all if there is no such command."""
+    commands = [command for section in _COMMANDS.values() for command in section]
+    named = [command for command in commands if _name_of(command) == name]
+    program = _build_app(CommandGroup("ontoextract", HELP, named or commands))
+    program.callback(cls=sectioned_group(SECTIONS), help=HELP)(_global_options)
+    return program
+
+
+app = _build_program()
+
+
+def _collect_garbage_seldom() -> None:
+    def end_start_up(*_: object) -> None:
+        gc.set_threshold(*COLLECTION_THRESHOLDS)
+
+    gc.set_threshold(_OBJECTS_AT_START)
+    gc.callbacks.append(end_start_up)
+    os.register_at_fork(after_in_child=end_start_up)
+    atexit.register(gc.freeze)  # Otherwise Python searches the whole domain for cycles, just before the process ends.
+
+
 def main() -> None:
     """Run the command line."""
-    gc.set_threshold(*COLLECTION_THRESHOLDS)
-    atexit.register(gc.freeze)  # Otherwise Python searches the whole domain for cycles, just before the process ends.
+    _collect_garbage_seldom()
     prepare_streams()
-    app(prog_name="ontoextract")
+    # Typer inspects every command of a program before it runs one.
+    _build_program(*sys.argv[1:2])(prog_name="ontoextract")

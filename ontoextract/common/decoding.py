@@ -16,3 +16,8 @@ def decode(content: bytes) -> str:
     # `prefer_superset` stays off: it would read ISO 8859-2, -5 and -7 as Windows code pages, whose letters differ.
     detected = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS, compat_names=False)
     return content.decode(detected["encoding"] or "utf-8", "replace")  # There is no encoding for binary data.
+
+
+def load_models() -> None:
+    """Have chardet load its models now, as it does on its first call. Forked workers then share them."""
+    decode(b"text")

@@ -13,6 +13,7 @@ from functools import partial
 from multiprocessing.connection import wait
 from typing import Any, Protocol, TypeVar
 
+from ontoextract.common.decoding import load_models
 from ontoextract.errors import OntoextractError, SourceError
 from ontoextract.sources.document import PAGE_TIMEOUT_SECONDS, Document
 from ontoextract.workers.pool import WorkerPool
@@ -91,6 +92,7 @@ class PoolExecutor:
 
         Call this before a store or a progress bar starts threads. Until then, a worker is a cheap fork.
         """
+        load_models()
         self._pool.start(count)
 
     def close(self) -> None:
