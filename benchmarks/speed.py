@@ -78,7 +78,6 @@ def main(folder: str) -> None:
     without_start = f"{(one - one_page) / max(two - one_page, 0.001):.2f} ×"
     report("two workers against one, wall time", f"{one / two:.2f} ×", f"{without_start} without start-up")
     report("--help", f"{wall_seconds('--help'):.2f} s")
-    report("extract of one page", f"{one_page:.2f} s")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
-"""The rules for all tests: which of them are slow, and that none is skipped in CI."""
+"""The rules for all tests: which of them are slow, that none is skipped in CI, and where their cache is."""
 
 import os
+from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import is_hypothesis_test
@@ -38,6 +39,13 @@ SLOW_PATHS = (
 
 QUICK_PATHS = ("tests/store/test_entities.py",)
 """The exceptions to `SLOW_PATHS`."""
+
+
+def pytest_configure(config):
+    """Keep out of the user's cache. A fixture would come too late for modules that load a domain on import."""
+    folder = TemporaryDirectory(prefix="ontoextract-cache-")
+    config.add_cleanup(folder.cleanup)
+    os.environ["ONTOEXTRACT_CACHE"] = folder.name
 
 
 @pytest.fixture(autouse=True)

@@ -4,11 +4,13 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
 from pyoxigraph import Literal, NamedNode
 
+from ontoextract.common.disk_cache import cached, code_digest
 from ontoextract.common.safe_text import CONTROLS, has_web_scheme
 from ontoextract.domain.folders import CORE
 from ontoextract.rdf.facts import Evidence, Value
@@ -21,6 +23,7 @@ _LABEL = r"[\w+-]{1,64}"
 _OPEN, _CLOSE = r"\s?[\[({<]\s?", r"\s?[\])}>]\s?"
 _ESCAPED_AT = r"%(?:25)*40"
 _CREDENTIALS = re.compile(r"(?<=://)[^/?#]*@")
+_CODE = code_digest("claims/masking.py", "rdf/*.py")
 
 
 class _Patterns(NamedTuple):
@@ -31,8 +34,12 @@ class _Patterns(NamedTuple):
 
 @cache
 def _patterns() -> _Patterns:
-    """Build the patterns from each language's words for "@" and "." in `ontologies/core/words`."""
-    triples = Triples(sorted((CORE / "words").glob("??.ttl")))
+    paths = sorted((CORE / "words").glob("??.ttl"))
+    return cached("masking", (_CODE, *map(Path.read_bytes, paths)), lambda: _build_patterns(Triples(paths)))
+
+
+def _build_patterns(triples: Triples) -> _Patterns:
+    """Build the patterns from each language's words for "@" and "."."""
 
     def terms(concept: NamedNode) -> list[Literal]:
         return [term for term in triples.objects(concept, EX["term"]) if isinstance(term, Literal)]

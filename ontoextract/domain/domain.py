@@ -16,24 +16,23 @@ from ontoextract.domain.extractors.extraction_rules import ExtractionRules, comp
 from ontoextract.domain.extractors.signal_names import unknown_signals
 from ontoextract.domain.folders import DEFAULT_DOMAIN, DomainFolders, locate
 from ontoextract.domain.graph.derivations import compile_derivations
-from ontoextract.domain.graph.identity_rules import IdentityRules
-from ontoextract.domain.graph.merge_rules import MergeRules
 from ontoextract.domain.graph.ontology import Ontology
-from ontoextract.domain.graph.review_rules import ReviewRules
 from ontoextract.domain.graph.schemes import Schemes
 from ontoextract.domain.graph.shapes import Shapes
 from ontoextract.domain.graph.shortcuts import Shortcut, compile_shortcuts
 from ontoextract.domain.graph.superproperties import Superproperties, implied_superproperties
 from ontoextract.domain.graph.views import Views
+from ontoextract.domain.part_cache import PartCache
 from ontoextract.domain.stored_queries import StoredQuery, read_stored_query
 from ontoextract.errors import KnowledgeWarning
 from ontoextract.rdf.namespaces import OA, PROV, RDF, RDFS, SCHEMA, WEB, XSD
 from ontoextract.rdf.turtle import Triples
 
-# These modules are imported where their part is compiled, so that commands which only read a store start sooner.
+# These modules are imported where their part is compiled, because reading a page does not need them.
 if TYPE_CHECKING:
-    from ontoextract.domain.crawl_rules import AgentRules, FirstTest
-    from ontoextract.domain.extractors.extraction_rules import ExtractionRules
+    from ontoextract.domain.graph.identity_rules import IdentityRules
+    from ontoextract.domain.graph.merge_rules import MergeRules
+    from ontoextract.domain.graph.review_rules import ReviewRules
 
 _COMMON_NAMESPACES = {"oa": OA, "prov": PROV, "rdf": RDF, "rdfs": RDFS, "schema": SCHEMA, "web": WEB, "xsd": XSD}
 COMMON_PREFIXES = {prefix: str(namespace) for prefix, namespace in _COMMON_NAMESPACES.items()}
@@ -58,6 +57,7 @@ class Domain:
 
     Each part is compiled on first use, so that a command pays only for what it needs. That first use raises
     `KnowledgeError` if the part has a mistake; call `compile` to find the mistakes before any work starts.
+    The parts that are slow to compile are kept between runs, so they must be picklable.
     """
 
     folders: DomainFolders
@@ -80,17 +80,17 @@ class Domain:
         _ = self.extraction, self._data_model, self.calibrations
         return self
 
-    @cached_property
+    @property
     def triples(self) -> Triples:
         """The statements of the ontology files, the core's and the imported domains' included."""
-        return self.folders.read_ontologies()
+        return self._parts.triples
 
     @cached_property
-    def extraction(self) -> "ExtractionRules":
+    def extraction(self) -> ExtractionRules:
         """The concepts, extractors, wrappers and cases."""
-        for unknown in unknown_signals(self.triples):
-            warnings.warn(f"{self.triples.short(unknown.owner)} {unknown.message}", KnowledgeWarning, stacklevel=1)
-        return compile_extraction_rules(self.triples, self.folders.ontologies)
+        for message in self._parts.get("warnings", self._find_warnings):
+            warnings.warn(message, KnowledgeWarning, stacklevel=1)
+        return self._parts.get("extraction", lambda: compile_extraction_rules(self.triples, self.folders.ontologies))
 
     @property
     def ontology(self) -> Ontology:
@@ -134,36 +134,40 @@ class Domain:
         return frozenset(parent for parents in superproperties_of([self]).values() for parent in parents)
 
     @cached_property
-    def identity(self) -> IdentityRules:
+    def identity(self) -> "IdentityRules":
         """The rules by which records are matched, merged and named."""
+        from ontoextract.domain.graph.identity_rules import IdentityRules
+
         return IdentityRules(self.shapes, self.ontology)
 
     @cached_property
-    def merging(self) -> MergeRules:
+    def merging(self) -> "MergeRules":
         """The rules by which the values of an entity's pages compete."""
+        from ontoextract.domain.graph.merge_rules import MergeRules
+
         return MergeRules(self.shapes, self.ontology)
 
     @cached_property
-    def review(self) -> ReviewRules:
+    def review(self) -> "ReviewRules":
         """The rules by which `review` chooses and orders what it lists."""
+        from ontoextract.domain.graph.review_rules import ReviewRules
+
         return ReviewRules(self.shapes.triples, self.ontology)
 
     @cached_property
     def calibrations(self) -> Calibrations:
         """The models that give values their confidence."""
-        return compile_calibrations(self.triples)
+        return self._parts.get("calibrations", lambda: compile_calibrations(self.triples))
 
     @cached_property
-    def agent(self) -> "AgentRules":
+    def agent(self) -> AgentRules:
         """The rules by which the crawler chooses links."""
-
         return compile_agent(self.triples, self.extraction, self.prefixes)
 
     @cached_property
-    def first_tests(self) -> "tuple[FirstTest, ...]":
+    def first_tests(self) -> tuple[FirstTest, ...]:
         """The prefilter's tests. A page must pass one of them, if there are any."""
-
-        return compile_first_tests(self.triples)
+        return self._parts.get("first-tests", lambda: compile_first_tests(self.triples))
 
     @cached_property
     def queries(self) -> Mapping[str, StoredQuery]:
@@ -171,7 +175,17 @@ class Domain:
         return {path.stem: read_stored_query(path) for path in self.folders.query_files()}
 
     @cached_property
+    def _parts(self) -> PartCache:
+        return PartCache(self.folders)
+
+    def _find_warnings(self) -> list[str]:
+        return [f"{self.triples.short(unknown.owner)} {unknown.message}" for unknown in unknown_signals(self.triples)]
+
+    @cached_property
     def _data_model(self) -> _DataModel:
+        return self._parts.get("data-model", self._compile_data_model)
+
+    def _compile_data_model(self) -> _DataModel:
         shape_files = self.folders.shape_files()
         declarations = Triples(shape_files)
         ontology = Ontology(self.triples, declarations)

@@ -167,7 +167,7 @@ def _add_reused(own: Triples, reusable: Triples) -> Triples:
     combined = Triples(())
     combined.prefixes = reusable.prefixes | own.prefixes
     for path, statements in reusable.written.items():
-        combined.add(path, [triple for triple in statements if triple.subject in needed])
+        combined.add(path, [statement for statement in statements if statement[0] in needed])
     for path, statements in own.written.items():
         combined.add(path, statements)
     return combined

@@ -1,10 +1,11 @@
 """Read Turtle files into `Triples`, which keep the order in which they were written. Each file is parsed once."""
 
+import pickle
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, Triple, parse
 
@@ -15,6 +16,8 @@ from ontoextract.rdf.namespaces import RDF
 
 Node = NamedNode | BlankNode
 Term = NamedNode | BlankNode | Literal
+Statement = tuple[Term, NamedNode, Term]
+_SHIPPED_FOLDERS = (f"{SHIPPED}/ontologies/", f"{SHIPPED}/shapes/")
 
 
 class TurtleError(KnowledgeError):
@@ -34,31 +37,37 @@ class TurtleError(KnowledgeError):
 
 
 class _ParsedFile(NamedTuple):
-    statements: tuple[Triple, ...]
+    statements: Sequence[Statement]
     prefixes: dict[str, str]
 
 
 # Both caches are keyed by a file's content, so a file that has been edited is read afresh.
 _decode_once = cache(decode)
+_terms: dict[Any, Any] = {}
+"""One object for each term that has been parsed. That makes look-ups faster, and pickles smaller."""
 
 
-def _read_text(path: Path) -> str:
+def text_of(path: Path, content: bytes) -> str:
     """Return a file's text. The shipped files are UTF-8, which spares loading chardet's models for them."""
-    content = path.read_bytes()
-    is_shipped = path.is_relative_to(SHIPPED / "ontologies") or path.is_relative_to(SHIPPED / "shapes")
+    is_shipped = str(path).startswith(_SHIPPED_FOLDERS)
     return content.decode("utf-8-sig", "replace") if is_shipped else _decode_once(content)
 
 
 @cache
 def _parse_once(text: str, base: str) -> _ParsedFile:
     parser = parse(text, RdfFormat.TURTLE, base_iri=base, rename_blank_nodes=True)
-    statements = tuple(quad.triple for quad in parser)
+    unique = _terms.setdefault
+    terms = ((quad.subject, quad.predicate, quad.object) for quad in parser)
+    statements = tuple(
+        (unique(subject, subject), unique(predicate, predicate), unique(value, value))
+        for subject, predicate, value in terms
+    )
     return _ParsedFile(statements, parser.prefixes)
 
 
 def _parse_file(path: Path) -> _ParsedFile:
     try:
-        return _parse_once(_read_text(path), path.resolve().as_uri())
+        return _parse_once(text_of(path, path.read_bytes()), path.resolve().as_uri())
     except SyntaxError as error:
         raise TurtleError(path, error.lineno or 0, "", f"broken Turtle: {error.msg}") from error
     except OSError as error:
@@ -68,10 +77,16 @@ def _parse_file(path: Path) -> _ParsedFile:
 def may_mention(path: Path, *words: str) -> bool:
     """Return whether a file contains any of the words. This is far cheaper than indexing its triples."""
     try:
-        text = _read_text(path)
+        text = text_of(path, path.read_bytes())
     except OSError:
         return True  # The caller then reads it as `Triples`, which reports the cause.
     return any(word in text for word in words)
+
+
+class _Index(NamedTuple):
+    by_file: dict[Path, Sequence[Statement]]
+    by_subject: dict[Term, dict[NamedNode, list[Term]]]
+    declaring_file: dict[Term, Path]
 
 
 class Triples:
@@ -79,10 +94,7 @@ class Triples:
 
     def __init__(self, paths: Iterable[Path]) -> None:
         self.prefixes: dict[str, str] = {}
-        self.written: dict[Path, Sequence[Triple]] = {}
-        """Each file's statements, in order."""
-        self._by_subject: dict[Term, dict[NamedNode, list[Term]]] = defaultdict(lambda: defaultdict(list))
-        self._declaring_file: dict[Term, Path] = {}
+        self._pickled_index: bytes | None = None
         self._by_predicate: dict[NamedNode, list[tuple[Term, list[Term]]]] = {}
         """The subjects that have a predicate, each with its values. Filled on first use."""
         for path in paths:
@@ -90,32 +102,46 @@ class Triples:
             self.prefixes |= file.prefixes
             self.add(path, file.statements)
 
-    def add(self, path: Path, statements: Sequence[Triple]) -> None:
+    def __getstate__(self) -> dict[str, object]:
+        """Pickle the index by itself, so that it is unpickled on first use. Most runs of `extract` never use it."""
+        return {"prefixes": self.prefixes, "_pickled_index": pickle.dumps(self._index), "_by_predicate": {}}
+
+    @cached_property
+    def _index(self) -> _Index:
+        return pickle.loads(self._pickled_index) if self._pickled_index else _Index({}, {}, {})
+
+    @property
+    def written(self) -> dict[Path, Sequence[Statement]]:
+        """Each file's statements, in order."""
+        return self._index.by_file
+
+    def add(self, path: Path, statements: Sequence[Statement]) -> None:
         """Add statements, as if they were written in this file."""
-        self.written[path] = statements
+        by_file, by_subject, declaring_file = self._index
+        by_file[path] = statements
         self._by_predicate = {}
         for subject, predicate, value in statements:
             if isinstance(subject, Triple) or isinstance(value, Triple):
                 raise TurtleError(path, 0, "", "triple terms (RDF 1.2) are not supported")
-            self._by_subject[subject][predicate].append(value)
-            if subject not in self._declaring_file or predicate == RDF.type:
-                self._declaring_file[subject] = path
+            by_subject.setdefault(subject, {}).setdefault(predicate, []).append(value)
+            if subject not in declaring_file or predicate == RDF.type:
+                declaring_file[subject] = path
 
     def __iter__(self) -> Iterator[Triple]:
         for subject, predicate, value in self.statements():
             assert not isinstance(subject, Literal)
             yield Triple(subject, predicate, value)
 
-    def statements(self) -> Iterator[tuple[Term, NamedNode, Term]]:
+    def statements(self) -> Iterator[Statement]:
         """Yield every statement as a tuple, grouped by subject."""
-        for subject, properties in self._by_subject.items():
+        for subject, properties in self._index.by_subject.items():
             for predicate, values in properties.items():
                 for value in values:
                     yield subject, predicate, value
 
     def about(self, subject: Term) -> dict[NamedNode, list[Term]]:
         """Return the subject's values, by predicate."""
-        return self._by_subject.get(subject, {})
+        return self._index.by_subject.get(subject, {})
 
     def objects(self, subject: Term, predicate: NamedNode) -> list[Term]:
         return self.about(subject).get(predicate, [])
@@ -142,12 +168,16 @@ class Triples:
         """Return the subjects that have this value for the predicate, or any value if none is given."""
         if not self._by_predicate:
             index = defaultdict(list)
-            for subject, properties in self._by_subject.items():
+            for subject, properties in self._index.by_subject.items():
                 for own_predicate, values in properties.items():
                     index[own_predicate].append((subject, values))
             self._by_predicate = index
         described = self._by_predicate.get(predicate, ())
         return [subject for subject, values in described if value is None or value in values]
+
+    def named_subjects(self) -> list[NamedNode]:
+        """Return the IRIs about which there is a statement."""
+        return [subject for subject in self._index.by_subject if isinstance(subject, NamedNode)]
 
     def instances(self, class_: NamedNode) -> list[NamedNode]:
         """Return the IRIs that are declared to be of this very class."""
@@ -171,4 +201,4 @@ class Triples:
 
     def mistake(self, subject: Term, message: str) -> KnowledgeError:
         """Return an error that names the subject and its file. The message follows the subject's name."""
-        return TurtleError(self._declaring_file.get(subject), 0, self.short(subject), message)
+        return TurtleError(self._index.declaring_file.get(subject), 0, self.short(subject), message)

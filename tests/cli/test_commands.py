@@ -59,6 +59,20 @@ def test_starting_imports_nothing_slow():
     assert not {"pyshacl", "rdflib", "starlette", "lxml", "rich"} & set(modules)
 
 
+def test_extracting_a_page_again_loads_only_what_it_needs(calls):
+    script = """import atexit, sys
+atexit.register(lambda: print(*sys.modules, file=sys.stderr))
+from ontoextract.cli import main
+main()"""
+    arguments = ["extract", calls / "NIB.html", "--format", "jsonl", "--workers", "0"]
+    first = ontoextract(*arguments)
+    again = subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True, text=True, check=True)
+    assert again.stdout == first.stdout
+    modules = set(again.stderr.split())
+    assert "ontoextract.extraction.stages" in modules
+    assert not {"pyshacl", "rdflib", "parsel", "w3lib", "rich", "babel.dates", "ontoextract.store"} & modules
+
+
 def test_extract_gives_a_line_for_each_page_in_order_with_any_number_of_workers(calls):
     done = ontoextract("extract", calls, "--format", "jsonl")
     assert [[found["acronym"] for found in page["records"]] for page in lines(done)] == [["NIB"], ["QUILL"], []]

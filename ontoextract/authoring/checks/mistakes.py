@@ -66,10 +66,8 @@ class SourceLocator:
         """Return the last file that has this statement, or else the one that declares the subject."""
         for wanted in ((subject, predicate, value), (subject, RDF.type, None), (subject, None, None)):
             for path, statements in reversed(self.triples.written.items()):
-                about = (triple for triple in statements if triple.subject == subject)
-                if any(
-                    wanted[1] in (None, triple.predicate) and wanted[2] in (None, triple.object) for triple in about
-                ):
+                about = (statement for statement in statements if statement[0] == subject)
+                if any(wanted[1] in (None, link) and wanted[2] in (None, target) for _, link, target in about):
                     return path
         raise LookupError(subject)
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from pyoxigraph import Literal, NamedNode, Quad, Triple
+from pyoxigraph import Literal, NamedNode, Quad
 
 from ontoextract.authoring.checks.mistakes import Mistake, SourceLocator, did_you_mean, nearest
 from ontoextract.authoring.checks.term_checks import KnownTerms, namespace_of
@@ -41,7 +41,7 @@ def _meta_shapes(triples: Triples) -> Triples:
     shapes = Triples([META_SHAPES])
     kinds = ((_CUE_SHAPE, EX.Scope), (_FINDER_SHAPE, EX.Comparison))
     tests = [(shape, test) for shape, class_ in kinds for test in triples.instances(class_)]
-    shapes.add(META_SHAPES, [Triple(shape, SH.targetObjectsOf, test) for shape, test in tests])
+    shapes.add(META_SHAPES, [(shape, SH.targetObjectsOf, test) for shape, test in tests])
     return shapes
 
 

@@ -3,7 +3,7 @@
 import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, starmap
 from pathlib import Path
 
 from pyoxigraph import NamedNode, RdfFormat, Triple, serialize
@@ -12,7 +12,7 @@ from ontoextract.domain.vocabularies import CLASS_TYPES, PROPERTY_TYPES
 from ontoextract.errors import KnowledgeError, SourceError
 from ontoextract.rdf.namespaces import RDF, RDFS, SCHEMA, SH, SKOS
 from ontoextract.rdf.serialization import read_rdf
-from ontoextract.rdf.turtle import Triples
+from ontoextract.rdf.turtle import Statement, Triples
 
 _SCHEMA_ORG = (str(SCHEMA), str(SCHEMA).replace("https:", "http:"))
 _ONTOLOGY_TYPES = {*CLASS_TYPES, *PROPERTY_TYPES, SKOS.Concept}
@@ -42,8 +42,8 @@ class UserFile:
 def read_user_file(path: Path) -> UserFile:
     try:
         turtle = Triples([path])
-        if turtle.written[path]:
-            return UserFile(path, turtle.written[path], turtle.prefixes, is_turtle=True)
+        if statements := list(starmap(Triple, turtle.written[path])):
+            return UserFile(path, statements, turtle.prefixes, is_turtle=True)
     except KnowledgeError:
         pass  # It is in another syntax, or else the general reader names the mistake.
     quads = read_rdf(path)
@@ -71,14 +71,14 @@ def _starts_with(term: object, namespace: str) -> bool:
     return isinstance(term, NamedNode) and term.value.startswith(namespace)
 
 
-def _moved(statement: Triple, old: str, new: str) -> Triple:
+def _moved(statement: Triple, old: str, new: str) -> Statement:
     def move(iri: NamedNode) -> NamedNode:
         return NamedNode(new + iri.value.removeprefix(old)) if iri.value.startswith(old) else iri
 
-    subject, value = statement.subject, statement.object
-    return Triple(
+    subject, predicate, value = statement
+    return (
         move(subject) if isinstance(subject, NamedNode) else subject,
-        move(statement.predicate),
+        move(predicate),
         move(value) if isinstance(value, NamedNode) else value,
     )
 

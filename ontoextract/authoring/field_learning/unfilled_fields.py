@@ -49,7 +49,7 @@ def _unfilled(domain: Domain, wrapper: Wrapper) -> Iterator[ViewField]:
 def _files_showing(domain: Domain, field: ViewField) -> Iterator[Path]:
     """Yield the files that name the field's key. A shipped key that nothing fills gets its values when pages merge."""
     for path, statements in domain.shapes.triples.written.items():
-        if any(one.predicate == REC.key and one.object == Literal(field.key) for one in statements):
+        if any(predicate == REC.key and value == Literal(field.key) for _, predicate, value in statements):
             yield path
 
 

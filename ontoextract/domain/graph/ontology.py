@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property
+from functools import cached_property
 
 from pyoxigraph import Literal, NamedNode
 
@@ -22,7 +22,8 @@ class Ontology:
         self._shape_names = {
             shapes.one(shape, SH.path): shapes.objects(shape, SH.name) for shape in shapes.subjects(SH.name)
         }
-        self.short = cache(triples.short)
+        self._described = frozenset(triples.named_subjects())
+        self._short_names: dict[Term, str] = {}
         self.hints = frozenset(triples.instances(EX.Hint))
         """The properties that only inform the merge."""
         self.has_plain_values = any(shapes.is_true(view, REC.plainValues) for view in shapes.subjects(REC.plainValues))
@@ -33,6 +34,12 @@ class Ontology:
     def members(self) -> set[NamedNode]:
         """The named values that concepts mean."""
         return set(filter(None, (self.triples.named(concept, EX.means) for concept in self.triples.subjects(EX.means))))
+
+    def short(self, term: Term) -> str:
+        """Return the term as a prefixed name, if one of the ontology's prefixes fits."""
+        if (name := self._short_names.get(term)) is None:
+            name = self._short_names[term] = self.triples.short(term)
+        return name
 
     def _find_superclasses(self, class_: Term) -> list[NamedNode]:
         found = [class_]
@@ -87,6 +94,6 @@ class Ontology:
             if isinstance(value, Literal) and value.datatype == XSD.time:
                 return _ZERO_SECONDS.sub("", value.value)
             return local_name(value.value) if value in self.members else value.value
-        if isinstance(value, NamedNode) and self.triples.about(value):
-            return _CAMEL_CASE_BOUNDARY.sub("-", local_name(value)).lower()
+        if value in self._described:
+            return _CAMEL_CASE_BOUNDARY.sub("-", local_name(value.value)).lower()
         return value.value

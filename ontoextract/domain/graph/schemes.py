@@ -36,6 +36,7 @@ class Scheme:
         self._triples = triples
         self.broader = _hierarchy(iri, triples)
         """Each concept with its direct parents, whether the scheme says `skos:broader` or `skos:narrower`."""
+        self._preferred_labels = {concept: self._literals(concept, SKOS.prefLabel) for concept in self.broader}
         self._labels_by_words: dict[tuple[str, ...], list[_Label]] = {}
         self._labels_by_stem: dict[str, list[_Label]] = {}
         for concept in self.broader:
@@ -61,12 +62,12 @@ class Scheme:
         return [
             Fact(concept, RDF.type, SKOS.Concept),
             Fact(concept, SKOS.inScheme, self.iri),
-            *(Fact(concept, SKOS.prefLabel, label) for label in self._literals(concept, SKOS.prefLabel)),
+            *(Fact(concept, SKOS.prefLabel, label) for label in self._preferred_labels[concept]),
             *(Fact(concept, SKOS.broader, parent) for parent in self.broader[concept]),
         ]
 
     def _index_labels(self, concept: NamedNode) -> None:
-        languages = [label.language for label in self._literals(concept, SKOS.prefLabel)]
+        languages = [label.language for label in self._preferred_labels[concept]]
         if not languages or len(set(languages)) < len(languages):
             raise self._triples.mistake(concept, "needs a skos:prefLabel, and at most one in each language")
         for kind in (SKOS.prefLabel, SKOS.altLabel, SKOS.hiddenLabel):

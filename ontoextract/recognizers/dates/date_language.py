@@ -6,13 +6,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import groupby
 
-from babel import Locale
 from pyoxigraph import NamedNode
 
 from ontoextract.common.text import fold
 from ontoextract.domain.extractors.concepts import ConceptIndex
 from ontoextract.rdf.namespaces import WORDS
-from ontoextract.recognizers.locales import locales_of, shipped_languages
+from ontoextract.recognizers.locales import LocaleNames, names_in, shipped_languages
 
 # Connectors: the kinds of text between two tokens. Each is one character, so that the grammar can be a regex.
 SPACE, COMMA, STOP, SLASH, BRACKET, COLON = " ", ",", ".", "/", "(", ":"
@@ -51,10 +50,10 @@ class DateLanguage:
 
     def __init__(self, index: ConceptIndex, languages: Sequence[str]) -> None:
         self._index = index
-        page_locales = locales_of(languages)
-        self.months = _month_names(page_locales, locales_of(shipped_languages()))
+        page_locales = names_in(languages)
+        self.months = _month_names(page_locales, names_in(shipped_languages()))
         self.weekdays = _weekday_names(page_locales)
-        self.is_day_first = bool(page_locales) and page_locales[0].date_formats["short"].pattern.startswith("d")
+        self.is_day_first = bool(page_locales) and page_locales[0].is_day_first
         self.homographs = self.terms(WORDS.monthHomograph)
         self.numbered = self.terms(WORDS.numberedThing)
         self.after_noon = {_letters(term) for term in self.terms(WORDS.afterNoon)}
@@ -155,30 +154,22 @@ def _letters(text: str) -> str:
     return "".join(filter(str.isalpha, text))
 
 
-def _month_names(page_locales: list[Locale], other_locales: list[Locale]) -> dict[str, int]:
+def _month_names(page_locales: list[LocaleNames], other_locales: list[LocaleNames]) -> dict[str, int]:
     """Return month numbers by name: full names in any language, short ones in the page's. Earlier ones win."""
     names: dict[str, int] = {}
     for locale in reversed(other_locales):
-        names |= _numbers_by_name(locale.months["format"]["wide"])
+        names |= _numbers_by_name(locale.months["wide"])
     for locale in reversed(page_locales):
-        wide = _numbers_by_name(locale.months["format"]["wide"])
-        names |= (
-            _unambiguous_prefixes(wide, _MIN_MONTH_LETTERS)
-            | _numbers_by_name(locale.months["format"]["abbreviated"])
-            | wide
-        )
+        wide = _numbers_by_name(locale.months["wide"])
+        names |= _unambiguous_prefixes(wide, _MIN_MONTH_LETTERS) | _numbers_by_name(locale.months["abbreviated"]) | wide
     return names
 
 
-def _weekday_names(page_locales: list[Locale]) -> dict[str, int]:
+def _weekday_names(page_locales: list[LocaleNames]) -> dict[str, int]:
     names: dict[str, int] = {}
     for locale in reversed(page_locales):
-        wide = _numbers_by_name(locale.days["format"]["wide"])
-        names |= (
-            _unambiguous_prefixes(wide, _MIN_WEEKDAY_LETTERS)
-            | _numbers_by_name(locale.days["format"]["abbreviated"])
-            | wide
-        )
+        wide = _numbers_by_name(locale.days["wide"])
+        names |= _unambiguous_prefixes(wide, _MIN_WEEKDAY_LETTERS) | _numbers_by_name(locale.days["abbreviated"]) | wide
     return names
 
 

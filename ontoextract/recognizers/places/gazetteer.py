@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 from babel.core import get_global
 
+from ontoextract.common.disk_cache import cached, code_digest
 from ontoextract.common.text import words
-from ontoextract.recognizers.locales import locales_of, shipped_languages
+from ontoextract.recognizers.locales import names_in, shipped_languages
 
 TOWNS_FILE = Path(__file__).with_name("towns.tsv.gz")
 REGIONS_FILE = Path(__file__).with_name("regions.tsv")
@@ -21,6 +22,9 @@ _SOVEREIGN_OF_CITY = {"HK": "CN", "MO": "CN"}
 _ISLAND = "island"
 _OFFICIAL = ("official", "de_facto_official")
 _BLOCK_OF_ROWS = re.compile(rb".{1,1024}[^\n]*\n?", re.DOTALL)
+_GZIP_TRAILER_BYTES = 8
+"""They hold the checksum and the size of the content."""
+_CODE = code_digest("recognizers/places/gazetteer.py")
 
 
 class NameKind(StrEnum):
@@ -83,7 +87,7 @@ class Gazetteer:
     def __init__(self, languages: frozenset[str]) -> None:
         self._countries = {
             place_key(name): code
-            for locale in locales_of(sorted(languages))
+            for locale in names_in(sorted(languages))
             for code, name in locale.territories.items()
             if is_country(code)
         }
@@ -145,7 +149,9 @@ def _rows_around(name: bytes) -> list[bytes]:
 @cache
 def _town_blocks() -> list[bytes]:
     """Return the sorted rows of the towns file, in blocks. A block is split only when a name in it is looked up."""
-    return _BLOCK_OF_ROWS.findall(gzip.decompress(TOWNS_FILE.read_bytes()))
+    packed = TOWNS_FILE.read_bytes()
+    inputs = (_CODE, packed[-_GZIP_TRAILER_BYTES:])
+    return cached("towns", inputs, lambda: _BLOCK_OF_ROWS.findall(gzip.decompress(packed)))
 
 
 @cache

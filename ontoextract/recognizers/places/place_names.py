@@ -11,7 +11,7 @@ from ontoextract.common.text import Span
 from ontoextract.domain.extractors.concepts import ConceptIndex
 from ontoextract.page.model import Page
 from ontoextract.rdf.namespaces import WORDS
-from ontoextract.recognizers.locales import locales_of, shipped_languages
+from ontoextract.recognizers.locales import names_in, shipped_languages
 from ontoextract.recognizers.places.gazetteer import Gazetteer, GazetteerEntry, place_key
 from ontoextract.recognizers.scene import Scene
 
@@ -49,9 +49,9 @@ class PlaceWords:
         self.locatives = keys(WORDS.locative)
         self.particles = keys(WORDS.nameParticle)
         self.articles = keys(WORDS.beforeCountry)
-        for locale in locales_of(shipped_languages()):
+        for locale in names_in(shipped_languages()):
             for names, width in product((locale.months, locale.days), ("wide", "abbreviated")):
-                self.never_alone.update(map(place_key, names["format"][width].values()))
+                self.never_alone.update(map(place_key, names[width].values()))
 
 
 place_words = lru_cache(maxsize=64)(PlaceWords)
