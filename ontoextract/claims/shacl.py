@@ -1,6 +1,5 @@
 """Run SHACL. Every result comes from pyshacl, which is slow to import and so is imported only when it is needed."""
 
-import logging
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -105,6 +104,8 @@ class ShaclRunner:
             shapes.remove((None, target_node, None))
 
     def _run_pyshacl(self, quads: Collection[Quad], shapes: "Graph") -> list[ShaclResult]:
+        import logging
+
         from pyshacl.errors import ReportableRuntimeError
 
         from ontoextract.rdf.rdflib_bridge import to_rdflib
@@ -177,7 +178,8 @@ def _validate(quads: Collection[Quad], shapes: "Graph", try_oxigraph: bool) -> t
     from ontoextract.rdf.rdflib_bridge import to_graph
 
     if try_oxigraph and (store := _as_store(quads)) is not None:
-        # pyshacl's support for Oxigraph raises errors of any type on many valid shapes. rdflib takes them all.
+        # On Oxigraph, pyshacl raises errors that valid shapes must not cause: a TypeError, for one, wherever a path or
+        # a nested shape asks for the properties of a literal. The run on rdflib below then gives the result.
         with suppress(Exception):
             conforms, report, text = pyshacl.validate(store, shacl_graph=shapes)
             if not isinstance(report, Exception):

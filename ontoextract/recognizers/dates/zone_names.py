@@ -14,7 +14,7 @@ from ontoextract.common.text import WORD, Span, fold, words
 from ontoextract.domain.extractors.concepts import ConceptIndex
 from ontoextract.rdf.namespaces import WORDS
 from ontoextract.recognizers.dates.zone_offsets import zone_rules
-from ontoextract.recognizers.locales import locales_of
+from ontoextract.recognizers.locales import zone_names_in
 from ontoextract.recognizers.scene import Scene
 from ontoextract.recognizers.span_tools import include_closing_bracket
 
@@ -111,24 +111,13 @@ class _ZoneNames:
     def _zones(self) -> dict[frozenset[str], dict[str, _NamedZone]]:
         """The zones by their stems, and then by the season that the words give, which is not always the true one."""
         zones: dict[frozenset[str], dict[str, _NamedZone]] = {}
-        for name, zone in self._names():
+        for name, members, true_season in zone_names_in(self._languages):
             stems, season = self._key(name)
-            zones.setdefault(stems, {}).setdefault(season, zone)
+            zones.setdefault(stems, {}).setdefault(season, _NamedZone(members, true_season))
         for name, member in get_global("windows_zone_mapping").items():
             if not name.startswith("GMT"):  # Windows means British time by it, with summer time
                 zones.setdefault(self._key(name)[0], {_STANDARD: _NamedZone((member,), _GENERIC)})
         return zones
-
-    def _names(self) -> Iterator[tuple[str, _NamedZone]]:
-        members: dict[str, list[str]] = {}
-        for member, metazone in get_global("meta_zones").items():
-            members.setdefault(metazone, []).append(member)
-        for locale in locales_of(self._languages):
-            named = [(tuple(zones), locale.meta_zones.get(metazone, {})) for metazone, zones in members.items()]
-            named += [((zone,), names) for zone, names in locale.time_zones.items()]
-            for zones, names in named:
-                for season, name in names.get("long", {}).items():
-                    yield name, _NamedZone(zones, season)
 
 
 _zone_names = lru_cache(maxsize=64)(_ZoneNames)

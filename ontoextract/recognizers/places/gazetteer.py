@@ -1,6 +1,7 @@
 """The gazetteer: the known towns, regions and countries, by their folded names."""
 
 import gzip
+import os
 import re
 from bisect import bisect_left
 from collections import defaultdict
@@ -149,9 +150,10 @@ def _rows_around(name: bytes) -> list[bytes]:
 @cache
 def _town_blocks() -> list[bytes]:
     """Return the sorted rows of the towns file, in blocks. A block is split only when a name in it is looked up."""
-    packed = TOWNS_FILE.read_bytes()
-    inputs = (_CODE, packed[-_GZIP_TRAILER_BYTES:])
-    return cached("towns", inputs, lambda: _BLOCK_OF_ROWS.findall(gzip.decompress(packed)))
+    with TOWNS_FILE.open("rb") as file:
+        file.seek(-_GZIP_TRAILER_BYTES, os.SEEK_END)
+        trailer = file.read()
+    return cached("towns", (_CODE, trailer), lambda: _BLOCK_OF_ROWS.findall(gzip.decompress(TOWNS_FILE.read_bytes())))
 
 
 @cache
