@@ -1,16 +1,19 @@
-"""The examples in the docs that show no output. test_docs.py runs those that do."""
+"""The files, queries and output that the docs show. test_docs.py and test_doc_commands.py run their commands."""
 
-import json
 import re
-import shlex
+from datetime import UTC, datetime
 
 import pytest
-import typer
 from pyoxigraph import NamedNode, RdfFormat, parse
+from support import fern_site
+from support.little_web import hosting
 from support.manual import MANUAL, ROOT, blocks
 from support.quill_site import Keeper, save, save_site
+from support.running import ontoextract
 
-from ontoextract.cli import app
+from ontoextract import Store, UsageError
+from ontoextract.cli.output.alert_listing import print_alerts
+from ontoextract.cli.parameters import AlertFormat
 from ontoextract.domain.domain import load_domain
 from ontoextract.events.corrections.corrections_reader import read_corrections
 from ontoextract.events.watch_list import read_watch_list
@@ -19,26 +22,6 @@ from ontoextract.sources.manifest import read_manifest
 OURS = "https://w3id.org/ontoextract/"
 SIGNAL = NamedNode(f"{OURS}extraction#signal")
 REWEIGHS = NamedNode(f"{OURS}extraction#reweighs")
-COMMAND_LINE = typer.main.get_command(app)
-
-
-def calls(page):
-    """Return the arguments of each `ontoextract` command in a page's shell blocks."""
-    found = []
-    for line in "".join(blocks(page, "sh")).replace("\\\n", " ").splitlines():
-        words = shlex.split(line, comments=True)
-        for start in (at + 1 for at, word in enumerate(words) if word == "ontoextract"):
-            ends = (at for at in range(start, len(words)) if words[at] in ("&&", "|", "<", ">", "2>"))
-            found.append(words[start : next(ends, None)])
-    return found
-
-
-def parse_call(arguments):
-    """Raise as the command line does for an unknown command, option or choice, or a missing or surplus argument."""
-    command = COMMAND_LINE
-    while hasattr(command, "commands"):
-        command, arguments = command.commands[arguments[0]], arguments[1:]
-    command.make_context(command.name, list(arguments))
 
 
 def each(examples_of):
@@ -80,32 +63,9 @@ def our_terms(quads):
     return {term.value for term in terms if isinstance(term, NamedNode) and term.value.startswith(OURS)}
 
 
-@each(calls)
-def test_a_command_is_one_that_the_command_line_takes(example):
-    parse_call(example)
-
-
-@pytest.mark.parametrize("call", ["ingest a --wrokers", "export --format pdf", "refresh now"])
-def test_a_wrong_command_would_be_noticed(call):
-    with pytest.raises(Exception, match=call.split()[-1]) as raised:
-        parse_call(call.split())
-    assert raised.value.exit_code == 2
-
-
 @each(lambda page: re.findall(r"\bpython ((?:scripts|benchmarks)/[\w.]+)", (ROOT / page).read_text(encoding="utf-8")))
 def test_a_script_exists(example):
     assert (ROOT / example).exists()
-
-
-def queries_of_the_samples(page):
-    needing_more = {"--endpoint", "--store", "mine.rq"}
-    return [call for call in calls(page) if call[0] == "query" and not needing_more & set(call)]
-
-
-@pytest.mark.slow
-@each(queries_of_the_samples)
-def test_a_query_command_runs(example, samples):
-    assert samples(*example).stdout
 
 
 @pytest.mark.slow
@@ -132,14 +92,6 @@ def test_turtle_parses_and_names_only_what_exists(example, domains, shipped):
 
 
 @pytest.mark.slow
-def test_the_corrections_apply(quill):
-    examples = [call for call in calls("docs/curation.md") if call[:2] in (["correct", "set"], ["correct", "check"])]
-    for example in examples:
-        quill(*example)
-    assert len(quill.lines("correct", "list")) == len(examples) > 0
-
-
-@pytest.mark.slow
 @pytest.mark.parametrize(("language", "suffix", "identifiers"), [("csv", "csv", 4), ("turtle", "ttl", 2)])
 def test_the_files_of_links_attach_their_identifiers(language, suffix, identifiers, quill, tmp_path):
     (example,) = blocks("docs/curation.md", language)
@@ -159,6 +111,46 @@ def test_the_manifest_is_read(tmp_path):
     assert [url for url, _ in manifest.entries.values()] == ["https://quill.example/2027/"]
 
 
-@each(lambda page: blocks(page, "json"))
-def test_json_parses(example):
-    assert json.loads(example)
+def test_the_label_is_read(tmp_path):
+    (example,) = blocks("docs/learning.md", "json")
+    (tmp_path / "pages").symlink_to(ROOT / "examples/pages")
+    save(tmp_path / "labels.jsonl", example)
+    assert "Waves" in ontoextract("evaluate", tmp_path).stdout
+
+
+def test_the_alerts_are_those_of_a_moved_deadline(tmp_path, capsys):
+    store, moment = Store(tmp_path / "store"), datetime(2027, 1, 4, tzinfo=UTC)
+    with hosting() as web:
+        watch_list = save(tmp_path / "watch.yml", f"series: [{{acronym: FERN, url: '{web.address}/2027/'}}]")
+        for day in ("April 9", "April 16"):
+            dates = fern_site.page(f"<h2>Important Dates</h2><ul><li>Paper submission: {day}, 2027 (AoE)</ul>")
+            web.pages = {
+                "/2027/": fern_site.page(fern_site.INVITATION, links=["dates.html"]),
+                "/2027/dates.html": dates,
+            }
+            alerts = store.watch(watch_list, now=moment, delay=0, page_timeout=None).alerts
+        save(tmp_path / "corrections.yml", "FERN 2027:\n  submisionDeadline: 2027-04-23")
+        with pytest.raises(UsageError) as mistake:
+            store.watch(watch_list, now=moment, delay=0, page_timeout=None)
+    table, message = blocks("docs/watching.md", "text")
+    assert str(mistake.value).endswith(message.strip())
+    for format_, shown in {
+        AlertFormat.TABLE: [table],
+        AlertFormat.MARKDOWN: blocks("docs/watching.md", "markdown"),
+    }.items():
+        print_alerts(alerts, format_)
+        assert capsys.readouterr().out.replace(web.address, "https://fern.example").split() == shown[0].split()
+
+
+def test_every_block_is_of_a_kind_that_is_tested():
+    anywhere = {"sh", "console", "turtle", "sparql"}
+    found = {(page, kind) for page in MANUAL for kind in re.findall(r"```(\w+)", (ROOT / page).read_text("utf-8"))}
+    assert {f"{page} {kind}" for page, kind in found if kind not in anywhere} == {
+        *("docs/curation.md csv", "docs/sources.md csv", "docs/learning.md json"),
+        *("docs/watching.md yaml", "docs/watching.md text", "docs/watching.md markdown"),
+        "docs/guides/calendar.md yaml",  # test_docs.py
+        "docs/python.md pycon",  # api/test_reading_pages.py
+        *("docs/domains.md python", "docs/domains.md toml"),  # recognizers/test_plugins.py
+        "docs/exports.md markdown",  # watch/test_pull_request.py
+        "docs/merging.md text",  # store/test_explain_record.py
+    }

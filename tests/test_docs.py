@@ -4,14 +4,22 @@ import shutil
 import pytest
 from support.little_web import hosting
 from support.manual import MANUAL, PAGES, ROOT, blocks, follow
+from support.quill_site import Keeper
 
 CALENDAR = "docs/guides/calendar.md"
 GUIDES = [page for page in PAGES if page.startswith("docs/guides/") and page != CALENDAR]
+ON_THE_SAMPLES = ["docs/querying.md", "docs/review.md"]
 
 
 @pytest.mark.parametrize("page", ["README.md", *GUIDES])
 def test_a_page_prints_what_it_says(page, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    follow(page, tmp_path)
+
+
+@pytest.mark.parametrize("page", ON_THE_SAMPLES)
+def test_a_page_prints_what_it_says_of_the_sample_store(page, tmp_path):
+    Keeper(tmp_path / "ontoextract-store")("ingest", ROOT / "examples/pages")
     follow(page, tmp_path)
 
 
@@ -28,7 +36,13 @@ def test_the_calendar_guide_prints_what_it_says(tmp_path):
 
 
 def test_only_pages_that_are_run_show_a_session():
-    run = {"README.md", CALENDAR, *GUIDES, "docs/tutorial.md"}  # The tutorial is run in tests/authoring.
+    run = {
+        "README.md",
+        CALENDAR,
+        *GUIDES,
+        *ON_THE_SAMPLES,
+        "docs/tutorial.md",
+    }  # The tutorial is run in tests/authoring.
     assert {page for page in MANUAL if blocks(page, "console")} == run
 
 

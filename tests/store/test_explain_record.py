@@ -1,7 +1,10 @@
 """`explain RECORD --store DIR`, and `Store.explain`."""
 
+import re
+
 import pytest
 from support import fern_site
+from support.manual import blocks
 from support.quill_site import dates, front, mail, save
 from typer.testing import CliRunner
 
@@ -94,10 +97,9 @@ def test_what_the_command_prints(fern, keeper, tmp_path, monkeypatch):
     lines = [" ".join(line.split()) for line in text.splitlines()]
     title = f"http://localhost:8000/event/fern-2027 4 pages in {tmp_path}/fern/"
     assert "".join(text.split()).startswith("".join(title.split()))  # A long path wraps.
-    assert "index.html front page" in lines
-    rival = lines.index('not 2027-04-02 "Paper submission: April 2, 2027" index.html')
-    assert lines[rival - 1].startswith('submissionDeadline 2027-04-09 "Paper submission: April 9, 2027" cfp.html')
-    assert lines[rival + 1].startswith("outscored: main-call -")
+    (excerpt,) = blocks("docs/merging.md", "text")
+    shown = [re.escape(" ".join(line.split())).replace("…", ".*") for line in excerpt.splitlines()]
+    assert re.search(r"\n(?:.*\n)*?".join(shown), "\n".join(lines)), text
     assert "topics 3 values call-for-industry.html" in lines
     assert "2027-04-02" not in keeper("explain", "fern-2027", "--rivals", "0").stdout
 

@@ -37,7 +37,7 @@ def test_a_trial_store_moves_to_its_public_address(keeper, site):
 def test_the_documented_backup_restores_all(keeper, site, tmp_path):
     keeper("correct", "set", "quill-2027", "venue=Old Library")
     manual = (Path(__file__).parents[2] / "docs/store.md").read_text(encoding="utf-8")
-    commands = manual.partition("## Backup")[2].split("```")[1::2]
+    commands = manual.partition("## Backup")[2].partition("\n## ")[0].split("```")[1::2]
     (tmp_path / "ontoextract-store").symlink_to(keeper.store)
     for command in commands:
         subprocess.run(command.removeprefix("sh"), shell=True, check=True, cwd=tmp_path)

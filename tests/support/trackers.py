@@ -29,6 +29,20 @@ _AI_ZONE = r"AoE|(UTC|GMT)([+-]\d\d?)?|\w+/\w+"
 _AI_EDITION = {"title": _TEXT, "year": int, "id": "[a-z0-9+-]+", "date": _TEXT, "link?": _LINK, "timezone?": _AI_ZONE}
 _AI_EDITION |= {"deadline?": _TIME, "abstract_deadline?": _TIME, "tags?": list, "rankings?": _TEXT}
 _AI_DEADLINE = {"type": _TEXT, "label": _TEXT, "date": _TIME, "timezone?": _AI_ZONE}
+QUILL_IN_CCF = """\
+- title: QUILL
+  description: Conference on Quill Systems
+  sub: DB
+  confs:
+    - year: 2027
+      id: quill27
+      link: https://quill.example/
+      timeline:
+        - deadline: '2027-02-26 23:59:59'
+      timezone: AoE
+      date: June 14-17, 2027
+      place: Porto, Portugal
+"""
 
 
 def due(instant="2027-03-05T23:59:59-12:00", kind="submission", **more):

@@ -4,25 +4,11 @@ from datetime import UTC, datetime
 
 import pytest
 from support.little_web import hosting
+from support.manual import blocks
 from support.quill_site import Keeper, dates, front, save, save_site
-from support.trackers import AI, CCF, added_lines, broken_rules
+from support.trackers import AI, CCF, QUILL_IN_CCF, added_lines, broken_rules
 
 from ontoextract import Store
-
-KEPT = """\
-- title: QUILL
-  description: Conference on Quill Systems
-  sub: DB
-  confs:
-    - year: 2027
-      id: quill27
-      link: https://quill.example/
-      timeline:
-        - deadline: '2027-02-26 23:59:59'
-      timezone: AoE
-      date: June 14-17, 2027
-      place: Porto, Portugal
-"""
 
 
 @pytest.fixture
@@ -37,13 +23,13 @@ def test_a_watched_site_updates_checkouts_of_both_trackers(keeper, tmp_path):
         watch_list = save(tmp_path / "watch.yml", f"series:\n  - {entry}\n")
         Store(keeper.store).watch(watch_list, now=datetime(2027, 1, 4, tzinfo=UTC), delay=0, page_timeout=None)
 
-    file = save(tmp_path / "ccf/conference/DB/quill.yml", KEPT)
+    file = save(tmp_path / "ccf/conference/DB/quill.yml", QUILL_IN_CCF)
     summary = keeper("export", "--format", CCF, "--update", tmp_path / "ccf").stdout
-    assert summary.endswith(
-        "- Submission extended from 2027-02-26 23:59 to 2027-03-05 23:59 AoE\n"
-        f"  - `Paper submission: 5 March 2027 (AoE)` · <{web.address}/2027/dates.html>\n"
-    )
-    added = added_lines(KEPT.replace("02-26", "03-05"), file.read_text())
+    (documented,) = blocks("docs/exports.md", "markdown")
+    heading, change = documented.replace("https://quill.example", web.address).split("\n\n")
+    assert summary.startswith(heading)
+    assert summary.endswith(change)
+    added = added_lines(QUILL_IN_CCF.replace("02-26", "03-05"), file.read_text())
     assert (added, broken_rules(CCF, file.read_text())) == (["rank:", "ccf: B", "core: A*", "dblp: quill"], [])
     assert keeper("export", "--format", CCF, "--update", tmp_path / "ccf").output == ""
 
@@ -59,22 +45,22 @@ def test_a_correction_and_a_linked_dblp_key_are_carried(keeper, tmp_path):
     keeper("ingest", save_site(tmp_path / "site"))
     keeper("link", save(tmp_path / "links.csv", "acronym,dblp\nQUILL,https://dblp.org/db/conf/quill/\n"))
     keeper("correct", "set", "quill-2027", "submissionDeadline=2027-03-12", "--note", "Mail from the chair")
-    file = save(tmp_path / "quill.yml", KEPT)
+    file = save(tmp_path / "quill.yml", QUILL_IN_CCF)
     summary = keeper("export", "--format", CCF, "--update", file).stdout
-    assert file.read_text() == KEPT.replace("02-26", "03-12") + "  dblp: quill\n"
+    assert file.read_text() == QUILL_IN_CCF.replace("02-26", "03-12") + "  dblp: quill\n"
     assert "`Mail from the chair` · checked on " in summary
 
 
 def test_an_unsure_deadline_waits_until_it_is_checked(keeper, tmp_path):
     keeper("ingest", save(tmp_path / "index.html", front(body="<p>Send us something by 5 March, the due date.")))
     assert keeper.event()["evidence"]["submissionDeadline"]["confidence"] < 0.95
-    file = save(tmp_path / "quill.yml", KEPT)
+    file = save(tmp_path / "quill.yml", QUILL_IN_CCF)
     result = keeper("export", "--format", CCF, "--update", file)
-    assert (result.stdout, file.read_text()) == ("", KEPT)
+    assert (result.stdout, file.read_text()) == ("", QUILL_IN_CCF)
     assert "held back" in result.stderr
     keeper("correct", "check", "quill-2027", "submissionDeadline")
     assert "checked on" in keeper("export", "--format", CCF, "--update", file).stdout
-    assert file.read_text() == KEPT.replace("02-26", "03-05")
+    assert file.read_text() == QUILL_IN_CCF.replace("02-26", "03-05")
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,7 @@ def init(
     \b
     Example:
       ontoextract init lab FERN=https://fern.example/2027/ --install-from git+https://git.example/ontoextract
-      ontoextract init lab ccf-deadlines/ --only "CORE A*" --install-from git+https://git.example/ontoextract
+      ontoextract init top ccf-deadlines/ --only "CORE A*" --install-from git+https://git.example/ontoextract
     """
     from ontoextract.services.new_project import create_project
 
