@@ -163,8 +163,10 @@ class Store:
         """Read the saved pages again: those read with another release or other Turtle, or `all` of them."""
         pages: list[Ingestion] = []
         execution = _execution(workers, page_timeout)
-        ingest.rebuild(self.folder, execution, domain=_text(domain), base=base, everything=all, on_page=pages.append)
-        return pages
+        report = ingest.rebuild(
+            self.folder, execution, domain=_text(domain), base=base, everything=all, on_page=pages.append
+        )
+        return report.complete(pages)
 
     def crawl(
         self,

@@ -1,5 +1,6 @@
 """The errors that a user can fix. Each message is one line that names the cause."""
 
+import os
 from http import HTTPStatus
 
 
@@ -62,3 +63,10 @@ class PageTooLargeError(Exception):
 
     def __init__(self, what: str, limit: int) -> None:
         super().__init__(f"too large: over {limit:,} {what}")
+
+
+def describe_fault(error: Exception) -> str:
+    """Return the cause with which a page fails after an unexpected exception. ONTOEXTRACT_DEBUG raises it instead."""
+    if os.environ.get("ONTOEXTRACT_DEBUG"):
+        raise error
+    return f"a fault in ontoextract stopped this page: {error!r}"

@@ -12,10 +12,11 @@ from ontoextract.services.inputs import Input, SourceList, compile_domains, open
 from ontoextract.services.options import Execution, Progress, ignore
 from ontoextract.store.curation.outdated_corrections import OutdatedCorrection, newly_outdated
 from ontoextract.store.db.ledger import require_store
+from ontoextract.store.entities.backlog import MergeProblem
 from ontoextract.store.ingest.source_state import Receipt
 from ontoextract.store.store_domains import select_domains, store_domains
 from ontoextract.store.store_files import LEDGER_FILE
-from ontoextract.store.writer import open_writer
+from ontoextract.store.writer import Writer, open_writer
 
 FAILED = "failed"
 
@@ -48,10 +49,16 @@ class IngestReport:
     base: str | None = None
     outdated_corrections: list[OutdatedCorrection] = field(default_factory=list)
     """The corrections that these pages have overtaken."""
+    merge_problems: list[MergeProblem] = field(default_factory=list)
 
     def complete(self, pages: list[Ingestion]) -> list[Ingestion]:
-        """Return the pages, each with the corrections that it overtook. The last has those of no page among them."""
+        """Return the pages with what is known only once they are merged. The last has what is of no page among them."""
         pages, positions = list(pages), {page.source: position for position, page in enumerate(pages)}
+        for source, message, is_failure in self.merge_problems:
+            position = positions.get(source, -1)
+            page = pages[position]
+            outcome = FAILED if is_failure else page.outcome
+            pages[position] = replace(page, outcome=outcome, problems=(*page.problems, message))
         for outdated in self.outdated_corrections:
             position = positions.get(outdated.source or "", -1)
             page = pages[position]
@@ -110,7 +117,7 @@ def ingest(
                 for loaded in domains:
                     documents = started.get(loaded.name) or sources.read(loaded, execution)
                     recorder.record(pipeline.ingest(documents, loaded, writer, executor, keep_empty), len(sources))
-                recorder.report.records, recorder.report.base = writer.count_records(), writer.ledger.base
+                recorder.finish(writer)
     return recorder.report
 
 
@@ -135,7 +142,7 @@ def rebuild(
         pages = writer.ledger.sources.count()
         for loaded in domains:
             recorder.record(pipeline.rebuild(loaded, writer, everything, executor), pages)
-        recorder.report.records, recorder.report.base = writer.count_records(), writer.ledger.base
+        recorder.finish(writer)
     return recorder.report
 
 
@@ -146,6 +153,8 @@ class _Recorder:
     on_page: Callable[[Ingestion], None]
     progress: Progress
     report: IngestReport = field(default_factory=IngestReport)
+    _stored: dict[str, str] = field(default_factory=dict)
+    """The outcome of each page that may yet fail in the merge."""
 
     def record(self, results: Iterable[Receipt | SourceError], expected: int) -> None:
         for done, result in enumerate(results, start=1):
@@ -158,7 +167,21 @@ class _Recorder:
             if page.kind:
                 self.report.kinds[page.kind] += 1
             self.progress(done, max(done, expected))  # A mailbox or an archive holds more pages than expected.
+            if page.outcome in ("new", "changed"):
+                self._stored[page.source] = page.outcome
             self.on_page(page)
+
+    def finish(self, writer: Writer) -> None:
+        """Merge the pages, and add the result to the report."""
+        report = self.report
+        report.records, report.base = writer.count_records(), writer.ledger.base
+        report.merge_problems = writer.merge_problems
+        for problem in report.merge_problems:
+            if problem.is_failure:
+                report.outcomes -= Counter([self._stored.get(problem.source, "")])
+                report.outcomes[FAILED] += 1
+            else:
+                report.violations += 1
 
 
 def _read_to_first_page(documents: Iterator[Input]) -> list[Input]:

@@ -101,7 +101,7 @@ class WatchCrawl:
 
     def _events_of(self, key: str) -> SeriesEvents:
         if key not in self._found:
-            merge_backlog(self._writer.ledger)
+            merge_backlog(self._writer.ledger, with_spellings=False)
             self._found[key] = find_series_events(self._writer.ledger, self._domain, self._series[key])
         return self._found[key]
 

@@ -40,10 +40,16 @@ class Writer:
         self.ledger = ledger
         self._snapshots = snapshots
         self._pages_since_snapshot = 0
+        self.merge_problems: list[backlog.MergeProblem] = []
+        """Those of all merges since the store was opened."""
+
+    def merge(self) -> None:
+        """Bring the entities in line with the pages that have been stored."""
+        self.merge_problems += backlog.merge_backlog(self.ledger)
 
     def count_records(self) -> int:
-        """Return the number of merged records, after any merging that was postponed."""
-        backlog.merge_backlog(self.ledger)
+        """Return the number of records, after merging the pages that have been stored."""
+        self.merge()
         return self.ledger.entities.count_records()
 
     def remember_domain(self, domain: Domain) -> None:
@@ -71,7 +77,7 @@ class Writer:
         save_failure(self.ledger, error, document)
 
     def store_page(self, document: Document, claims: Claims, domain: Domain, reading: int | None = None) -> Receipt:
-        """Store a page's claims and merge the entities that they affect, in one transaction.
+        """Store a page's claims in one transaction. The entities that they affect change with the next `merge`.
 
         The claims replace what the source said before, or else the given reading of a saved page. If the page names
         someone who is forgotten, the claims are redacted and its bytes are not kept.
@@ -87,9 +93,9 @@ class Writer:
             else:
                 outcome = intake.store_page(document, claims, keep_content=not has_forgotten_name)
         self._pages_since_snapshot += 1
-        violations = [problem.message for problem in claims.problems if problem.severity == "violation"]
+        violations = tuple(problem.message for problem in claims.problems if problem.severity == "violation")
         lack = claims.script_need.message(document.is_rendered) if claims.script_need else None
-        return Receipt(document.source, outcome, claims.kind_name, (*violations, *intake.conflicts), lack)
+        return Receipt(document.source, outcome, claims.kind_name, violations, lack)
 
     def write_snapshot_if_due(self) -> None:
         if self._pages_since_snapshot >= PAGES_PER_SNAPSHOT:
@@ -97,7 +103,7 @@ class Writer:
 
     def write_snapshot(self) -> None:
         """Finish any merging that is pending, and let readers see all that has been stored."""
-        backlog.merge_backlog(self.ledger)
+        self.merge()
         backlog.remerge_after_migration(self.ledger)
         join_spellings_if_due(self.ledger)
         update_source_states(self.ledger)
@@ -128,6 +134,7 @@ def open_writer(folder: Path, base: str | None = None) -> Iterator[Writer]:
             ledger.settings.set("base", base)
         writer = Writer(ledger, stack.enter_context(closing(SnapshotBuilder(folder, ledger))))
         writer.write_snapshot()
+        writer.merge_problems.clear()  # They are of a run that was cut short. `review` lists them.
         yield writer
         writer.write_snapshot()
 

@@ -4,7 +4,6 @@ A job is a function of one document. It is pickled for the workers, so it must b
 a `partial` of one, or an instance of an importable class.
 """
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
@@ -14,7 +13,7 @@ from multiprocessing.connection import wait
 from typing import Any, Protocol, TypeVar
 
 from ontoextract.common.decoding import load_models
-from ontoextract.errors import OntoextractError, SourceError
+from ontoextract.errors import OntoextractError, SourceError, describe_fault
 from ontoextract.sources.document import PAGE_TIMEOUT_SECONDS, Document
 from ontoextract.workers.pool import WorkerPool
 from ontoextract.workers.worker_main import WorkerSettings
@@ -56,9 +55,7 @@ def try_job(job: Callable[[Document], Result], document: Document) -> Result | S
     except OntoextractError:
         raise  # A broken domain or a full disk is not this page's fault.
     except Exception as error:
-        if os.environ.get("ONTOEXTRACT_DEBUG"):
-            raise
-        return SourceError(document.source, f"a fault in ontoextract stopped this page: {error!r}")
+        return SourceError(document.source, describe_fault(error))
 
 
 class InProcessExecutor:

@@ -14,7 +14,6 @@ from ontoextract.claims.claims import make_claims
 from ontoextract.identity.resolution import resolve_entities
 from ontoextract.page.model import Link, Page
 from ontoextract.rdf.namespaces import WEB
-from ontoextract.store.entities import backlog
 from ontoextract.store.entities.grouping import Grouping
 from ontoextract.store.entities.members import open_members
 from ontoextract.store.entities.merged_records import MergedRecords
@@ -209,11 +208,10 @@ def test_a_host_of_many_unrelated_calls_is_grouped_once(site, monkeypatch):
         return resolve_entities(profiles, constraints, **options)
 
     monkeypatch.setattr("ontoextract.store.entities.grouping.resolve_entities", counting)
-    monkeypatch.setattr(backlog, "MAX_MERGED_AT_ONCE", 2)
     names = [f"{first}{second}x" for first in "klmn" for second in "pqrst"]
     calls = (page(f"call?id={name}", {"acronym": name, "name": f"Conference on {name}"}, links=[""]) for name in names)
     events = site(page("", fern()), *calls)
-    assert (len(events), sizes) == (21, [1, 2, 3, 21])
+    assert (len(events), sizes) == (21, [21])
     assert not any("partOf" in found for found in events.values())
 
 

@@ -3,17 +3,16 @@
 import pytest
 from support.quill_site import Keeper, mail, save
 
+import ontoextract
 from ontoextract.domain.domain import load_domain
 from ontoextract.services import pipeline
 from ontoextract.sources.source_reader import read_sources
-from ontoextract.store.entities import backlog
 from ontoextract.store.entities import descriptions as entities
 from ontoextract.store.writer import open_writer
 
 
 @pytest.fixture
-def mails(tmp_path, monkeypatch):
-    monkeypatch.setattr(backlog, "MAX_MERGED_AT_ONCE", 1)
+def mails(tmp_path):
     for day in range(1, 9):
         save(tmp_path / f"mails/{day}.eml", mail(day, f"{day} March"))
     return tmp_path / "mails"
@@ -23,9 +22,11 @@ def test_it_is_merged_once_and_comes_out_the_same(keeper, mails, tmp_path, monke
     sizes, merge = [], entities.merge_members
     monkeypatch.setattr(entities, "merge_members", lambda *given: sizes.append(len(given[1])) or merge(*given))
     keeper("ingest", mails)
-    assert sizes == [1, 2, 8]
+    assert sizes == [8]
     monkeypatch.undo()
-    (page_by_page := Keeper(tmp_path / "other"))("ingest", mails)
+    page_by_page = Keeper(tmp_path / "other")
+    for file in sorted(mails.iterdir()):
+        page_by_page("ingest", file)
     assert keeper.triples() == page_by_page.triples()
 
 
@@ -54,3 +55,24 @@ def test_an_interrupted_ingest_leaves_no_page_unmerged(keeper, mails):
         interrupted()
     assert "8 unchanged" in keeper("ingest", mails).stderr
     assert keeper.event()["submissionDeadline"] == "2027-03-08"
+
+
+def test_a_fault_in_one_merge_fails_that_page_alone_until_it_is_mended(keeper, mails, tmp_path, monkeypatch):
+    other = save(tmp_path / "nib.html", "<h1>NIB 2027: Conference on Nibs</h1><p>Paper submission: 2 March 2027")
+    merge = entities.merge_members
+
+    def faulty(entity, *given):
+        if "nib" in entity.value:
+            raise ZeroDivisionError
+        return merge(entity, *given)
+
+    monkeypatch.setattr(entities, "merge_members", faulty)
+    pages = ontoextract.open_store(keeper.store, create=True).ingest(mails, other)
+    assert [page.outcome for page in pages] == ["new"] * 8 + ["failed"]
+    assert pages[-1].problems == ("a fault in ontoextract stopped this page: ZeroDivisionError()",)
+    assert keeper.event()["submissionDeadline"] == "2027-03-08"
+    result = keeper("ingest", mails, other, status=1)
+    assert "nib.html: a fault in ontoextract" in result.stderr
+    assert "9 pages: 8 unchanged, 1 failed." in result.stderr
+    monkeypatch.undo()
+    assert "holds 2 records" in keeper("ingest", other).stderr

@@ -170,9 +170,11 @@ def test_a_page_redoes_only_the_events_that_it_touches(tmp_path):
 
 def test_what_is_impossible_only_together_is_withheld_from_the_merged_event(tmp_path):
     ingest(tmp_path, "a", quill())
-    receipt = ingest(tmp_path, "b", quill(startDate="2027-07-01", endDate=None), day=2)
+    with open_writer(tmp_path) as writer:
+        put(writer, "b", quill(startDate="2027-07-01", endDate=None), day=2)
     assert "endDate" not in events(tmp_path)["event/quill-2027"]
-    assert "2027-06-17" in receipt.violations[0]
+    [problem] = writer.merge_problems
+    assert (problem.source, "2027-06-17" in problem.message) == ("b", True)
     assert ledger(tmp_path, "SELECT entity, quote FROM withheld") == [("event/quill-2027", "endDate: 2027-06-17")]
 
 

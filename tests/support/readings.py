@@ -110,11 +110,13 @@ def record(found, domain=None):
 
 
 def put(writer, name, *records, day=1, kind=WEB.Content, domain=None):
-    """Store a page with these records."""
+    """Store a page with these records, and merge it."""
     domain = domain or science()
     source = document(name, repr((records, kind)).encode(), day)
     writer.remember_domain(domain)
-    return writer.store_page(source, claims(*records, kind=kind, source=source, domain=domain), domain)
+    receipt = writer.store_page(source, claims(*records, kind=kind, source=source, domain=domain), domain)
+    writer.merge()
+    return receipt
 
 
 def extended_science(folder, **files):

@@ -41,6 +41,8 @@ def print_ingest_summary(report: "IngestReport", store: Path) -> None:
     """Print the totals of `ingest` or `rebuild`, unless no store was created."""
     if report.records is None:
         return
+    for problem in report.merge_problems:
+        (print_error if problem.is_failure else note)(f"{problem.source}: {problem.message}")
     _print_outdated(report)
     if report.outcomes:
         # Among equal counts, failures come last.

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ontoextract.identity.names.register_matching import Candidate
 from ontoextract.sources import ror_dump
 from ontoextract.store.curation.link_import import LinkError
+from ontoextract.store.entities.descriptions import EntityWriter
 from ontoextract.store.entities.history import Cause
 from ontoextract.store.entities.members import MemberRepository
 from ontoextract.store.entities.spellings import join_spellings
@@ -38,7 +39,7 @@ def import_ror_dump(members: MemberRepository, file: Path) -> int | None:
         return None
     correction = ledger.corrections.add("link", domain.name, None, f"--ror {file}", None)
     ledger.registers.replace(authority.name, correction, digest.hexdigest(), records)
-    join_spellings(members, Cause(correction=correction))
+    join_spellings(EntityWriter(members, Cause(correction=correction)))
     return correction
 
 

@@ -206,6 +206,11 @@ class MentionTable(Table):
             description=mention.description,
         )
 
+    def add_if_missing(self, entity: str, mention: MentionRow) -> None:
+        """Add a mention unless the entity has one in that slot."""
+        if not self.published_path(entity, mention.slot):
+            self.add(entity, mention)
+
     def delete(self, entity: str, slot: str) -> None:
         self._db.execute("DELETE FROM mentions WHERE entity = ? AND slot = ?", entity, slot)
 

@@ -54,7 +54,7 @@ class StaleSource(NamedTuple):
 
 
 class BacklogRow(NamedTuple):
-    """The merging that was postponed for one page."""
+    """The merging that one page has made necessary."""
 
     source: int
     members: list[int]
@@ -229,17 +229,21 @@ class BacklogTable(Table):
     def domains(self) -> list[str]:
         return self._db.column("SELECT DISTINCT domain FROM backlog")
 
-    def of_domain(self, domain: str) -> list[BacklogRow]:
-        """Return the domain's rows, oldest first."""
-        rows = self._db.execute("SELECT source, members, entities FROM backlog WHERE domain = ? ORDER BY rowid", domain)
-        return [BacklogRow(source, json.loads(members), json.loads(entities)) for source, members, entities in rows]
+    def of_domain(self, domain: str) -> dict[int, BacklogRow]:
+        """Return the domain's rows by their ids, oldest first."""
+        query = "SELECT rowid, source, members, entities FROM backlog WHERE domain = ? ORDER BY rowid"
+        return {
+            row_id: BacklogRow(source, json.loads(members), json.loads(entities))
+            for row_id, source, members, entities in self._db.execute(query, domain)
+        }
 
     def add(self, domain: str, row: BacklogRow) -> None:
         members, entities = json.dumps(row.members), json.dumps(row.entities)
         self._db.insert("backlog", domain=domain, source=row.source, members=members, entities=entities)
 
-    def clear(self, domain: str) -> None:
-        self._db.execute("DELETE FROM backlog WHERE domain = ?", domain)
+    def delete(self, row_ids: Iterable[int]) -> None:
+        for row_id in row_ids:
+            self._db.execute("DELETE FROM backlog WHERE rowid = ?", row_id)
 
 
 def _columns(values: MemberValues) -> dict[str, object]:

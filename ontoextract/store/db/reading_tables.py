@@ -203,6 +203,10 @@ class ReadingTable(Table):
             whereabouts=codecs.encode_location(details.location),
         )
 
+    def mark_outdated(self, source: int, domain: str) -> None:
+        """Make the next `ingest` or `rebuild` read a source again, though its bytes are the same."""
+        self._db.execute("UPDATE readings SET knowledge = '' WHERE source = ? AND domain = ?", source, domain)
+
     def set_passed_over(self, reading: int, page: str | None) -> None:
         """Record the digest of later bytes that gave no record, and so did not replace the reading."""
         self._db.update("readings", reading, passed_over=page)

@@ -1,48 +1,91 @@
-"""When entities are merged: at once, before the next snapshot, or after a migration.
+"""When entities are merged: before the next snapshot, or after a migration.
 
-A merge takes time in proportion to the entity's pages. Merging a large entity after each of its pages would be
-quadratic, so that work goes into a backlog, which is merged once for each snapshot.
+A merge takes time in proportion to the entity's pages, so merging after each page would be quadratic. A page only adds
+a row to the backlog, in its own transaction, and each entity is merged once for all the pages that have come.
 """
 
-from itertools import islice
+from typing import NamedTuple
 
-from ontoextract.errors import OntoextractError
+from ontoextract.errors import OntoextractError, describe_fault
 from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.db.member_tables import BacklogRow
 from ontoextract.store.entities.descriptions import EntityWriter
 from ontoextract.store.entities.grouping import Grouping
 from ontoextract.store.entities.history import Cause
 from ontoextract.store.entities.members import MemberRepository, open_members
+from ontoextract.store.entities.spellings import join_spellings_early
 from ontoextract.store.format_1 import save_missing_texts
 
-MAX_MERGED_AT_ONCE = 12
-"""The number of other records that a page may affect without its merge being postponed."""
+
+class MergeProblem(NamedTuple):
+    """What validation withheld from a merged entity, or why a page could not be merged."""
+
+    source: str
+    """The last page that affected the entity, as the user named it."""
+    message: str
+    is_failure: bool = False
 
 
-def merge_or_postpone(members: MemberRepository, work: BacklogRow, page_records: int) -> list[str]:
-    """Regroup and merge what one page affects, or postpone that. Return the messages about what SHACL withheld.
+def merge_backlog(ledger: Ledger, *, with_spellings: bool = True) -> list[MergeProblem]:
+    """Merge what the pages in the backlog affect. A domain that cannot be loaded keeps its backlog.
 
-    Call it in the page's own transaction, so that a crash cannot lose the work that is postponed.
+    Grouping the spellings takes time in proportion to the store, so a caller that merges often leaves it for later.
     """
-    grouping, limit = Grouping(members), page_records + MAX_MERGED_AT_ONCE
-    if len(list(islice(grouping.component(work.members), limit + 1))) > limit:
-        members.ledger.backlog.add(members.domain.name, work)
-        return []
-    entities = [*work.entities, *grouping.regroup(work.members)]
-    withheld = EntityWriter(members, Cause(work.source)).update_entities(entities)
-    return list(dict.fromkeys(violation.message for violation in withheld))
-
-
-def merge_backlog(ledger: Ledger) -> None:
-    """Do all the merging that was postponed."""
+    problems = []
     for domain_name in ledger.backlog.domains():
-        with ledger.transaction():
+        try:
             members = open_members(ledger, domain_name)
-            rows = ledger.backlog.of_domain(domain_name)
-            causes = {entity: Cause(row.source) for row in rows for entity in row.entities}
-            regrouped = Grouping(members).regroup(member_id for row in rows for member_id in row.members)
-            EntityWriter(members, Cause()).update_entities([*causes, *regrouped], causes)
-            ledger.backlog.clear(domain_name)
+        except OntoextractError:
+            continue
+        problems += _merge_isolating_faults(members, ledger.backlog.of_domain(domain_name), with_spellings)
+    return problems
+
+
+def _merge_isolating_faults(
+    members: MemberRepository, rows: dict[int, BacklogRow], with_spellings: bool
+) -> list[MergeProblem]:
+    """Merge the rows in one transaction. Bisect after a fault, so that one page cannot block the store for good."""
+    ledger = members.ledger
+    try:
+        with ledger.transaction():
+            ledger.backlog.delete(rows)
+            return _merge(MemberRepository(ledger, members.domain), list(rows.values()), with_spellings)
+    except OntoextractError:
+        raise  # A broken domain or a full disk is no page's fault.
+    except Exception as error:
+        cause = describe_fault(error)
+    items = list(rows.items())
+    if half := len(items) // 2:
+        halves = dict(items[:half]), dict(items[half:])
+        return [problem for part in halves for problem in _merge_isolating_faults(members, part, with_spellings)]
+    source = items[0][1].source
+    given = ledger.sources.given(source) or ""
+    with ledger.transaction():
+        ledger.backlog.delete(rows)
+        ledger.readings.mark_outdated(source, members.domain.name)
+        ledger.sources.mark_failed(given, cause)
+    return [MergeProblem(given, cause, is_failure=True)]
+
+
+def _merge(members: MemberRepository, rows: list[BacklogRow], with_spellings: bool) -> list[MergeProblem]:
+    ledger = members.ledger
+    regrouped = Grouping(members).regroup(member_id for row in rows for member_id in row.members)
+    # An entity that only the regrouping has changed is most likely the last page's doing.
+    causes = dict.fromkeys(regrouped, Cause(rows[-1].source))
+    for row in rows:
+        causes |= dict.fromkeys([*row.entities, *members.entities_of(row.members)], Cause(row.source))
+
+    writer = EntityWriter(members, Cause())
+    withheld = writer.prepare_entities(causes)
+    if with_spellings:
+        join_spellings_early(writer)
+    writer.finish()
+    problems = (
+        MergeProblem(ledger.sources.given(causes[entity].source) or "", violation.message)
+        for entity, violations in withheld.items()
+        for violation in violations
+    )
+    return list(dict.fromkeys(problems))
 
 
 def remerge_after_migration(ledger: Ledger) -> None:

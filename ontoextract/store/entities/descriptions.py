@@ -6,6 +6,7 @@ own: each entity stores a mention of how it would describe the node, and the ful
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 from pyoxigraph import NamedNode
 
@@ -13,7 +14,9 @@ from ontoextract.claims.derived_facts import constructed_facts, describe_concept
 from ontoextract.claims.provenance import turtle_lines
 from ontoextract.claims.validation import Withheld
 from ontoextract.domain.graph.identity_rules import OPAQUE
-from ontoextract.identity.merge import merge_members
+from ontoextract.domain.graph.naming_rules import NamingRule
+from ontoextract.identity.candidate_values import Member
+from ontoextract.identity.merge import MergedEntity, merge_members
 from ontoextract.identity.name_variants import blocking_keys, names_of
 from ontoextract.rdf.facts import Fact, Facts, Value, local
 from ontoextract.rdf.namespaces import OWL, PROV
@@ -23,36 +26,71 @@ from ontoextract.store.entities.assessments import assessment_facts
 from ontoextract.store.entities.catalog import catalog_facts, read_description
 from ontoextract.store.entities.checked_values import CheckedValues
 from ontoextract.store.entities.history import Cause
-from ontoextract.store.entities.iris import IriMinter, PartIri, assign_part_iris
+from ontoextract.store.entities.iris import IriMinter, PartIri, assign_named_part_iris, assign_part_iris
 from ontoextract.store.entities.members import MemberRepository
 from ontoextract.store.entities.places import describe_place, locate_places
 from ontoextract.store.entities.redirects import redirect_to_oldest
 from ontoextract.store.entities.variants import regroup_variants
 
 
+class _Merge(NamedTuple):
+    members: list[Member]
+    merged: MergedEntity
+    stated: Facts
+    """The entity's facts before its places were looked up."""
+
+
 class EntityWriter:
     """A writer of the entities that one change to the ledger affects. Use it after their records are regrouped."""
 
     def __init__(self, members: MemberRepository, cause: Cause) -> None:
-        self._members = members
+        self.members = members
         self._ledger = members.ledger
         self._domain = members.domain
         self._cause = cause
+        self._prepared: dict[str, _Merge] = {}
+        """The entities that `prepare_entities` has merged."""
+        self._pending: dict[str, Cause] = {}
+        """The entities that must be saved, each with the cause."""
         self._unsettled: dict[str, Cause] = {}
         """The shared nodes whose variants must be grouped again, each with the cause."""
+        self._changed_nodes: set[str] = set()
+        """The shared nodes and join keys that must be saved."""
+        self._saved_spellings: set[tuple[str, ...]] = set()
 
-    def update_entities(self, entities: Iterable[str], causes: Mapping[str, Cause] | None = None) -> list[Withheld]:
-        """Merge and save each entity, and return what validation withheld. `causes` replace the writer's own."""
-        withheld: list[Withheld] = []
-        for entity in dict.fromkeys(entities):
-            withheld += self._update_entity(entity, (causes or {}).get(entity, self._cause))
-        self._settle_variants()
-        return withheld
+    def update_entities(self, entities: Iterable[str]) -> list[Withheld]:
+        """Merge and save each entity, and return what validation withheld."""
+        withheld = self.prepare_entities(dict.fromkeys(entities, self._cause))
+        self.finish()
+        return [violation for violations in withheld.values() for violation in violations]
 
-    def update_redirects(self, paths: Iterable[str]) -> None:
-        """Update redirects and descriptions after these shared nodes were joined to others, or parted from them."""
+    def prepare_entities(self, causes: Mapping[str, Cause]) -> dict[str, tuple[Withheld, ...]]:
+        """Merge the entities and save their spellings, and return what validation withheld. `finish` must follow."""
+        self._pending |= causes
+        for entity in causes:
+            self._prepared[entity] = self._merge(entity)
+            self._announce_spellings(entity, self._prepared[entity].merged.facts)
+        return {entity: self._prepared[entity].merged.withheld for entity in causes}
+
+    def update_redirects(self, paths: Iterable[str], renamed: Iterable[str] = ()) -> None:
+        """Update redirects and descriptions after these shared nodes were joined to others, or parted from them.
+
+        The `renamed` nodes are described again too.
+        """
         self._redirect(paths, self._cause)
-        self._settle_variants()
+        self._changed_nodes.update(map(self._ledger.iris.follow, renamed))
+        self.finish()
+
+    def finish(self) -> None:
+        """Save the entities that are pending, those that this affects in turn, and then each shared node once."""
+        while self._pending:
+            pending, self._pending = self._pending, {}
+            for entity, cause in pending.items():
+                self._save_entity(entity, self._prepared.get(entity) or self._merge_uncached(entity), cause)
+            self._settle_variants()
+        for path in sorted(self._changed_nodes):
+            self.update_shared_node(path)
+        self._changed_nodes.clear()
 
     def _settle_variants(self) -> None:
         """Group the variants around the unsettled nodes again: once for all the nodes that are connected."""
@@ -67,11 +105,10 @@ class EntityWriter:
     def _redirect(self, paths: Iterable[str], cause: Cause) -> None:
         affected = redirect_to_oldest(self._ledger, paths)
         mentions = self._ledger.mentions
-        for entity in dict.fromkeys(one for path in affected for one in mentions.entities_with_stale_redirect(path)):
-            self._members.clear_cache()  # A register may join the organisations of most entities.
-            self._update_entity(entity, cause)
         for path in affected:
-            self.update_shared_node(path)
+            for entity in mentions.entities_with_stale_redirect(path):
+                self._pending.setdefault(entity, cause)
+        self._changed_nodes.update(affected)
 
     def update_shared_node(self, path: str) -> None:
         """Save the description of a shared node, or the links under a join key, from the present mentions."""
@@ -94,13 +131,37 @@ class EntityWriter:
             if rule.variants and str(rule.class_) in description:
                 yield from catalog_facts(self._ledger, self._domain, local(path), read_description(description))
 
-    def _update_entity(self, entity: str, cause: Cause) -> tuple[Withheld, ...]:
-        """Merge the entity's members again. If it has none, it is removed from the graph."""
+    def _merge(self, entity: str) -> _Merge:
+        members, domain = self.members.members(entity), self._domain
+        stated = named_nodes.with_written_names(merge_members(local(entity), members, domain), domain)
+        return _Merge(members, replace(stated, facts=locate_places(stated.facts, domain)), stated.facts)
+
+    def _merge_uncached(self, entity: str) -> _Merge:
+        self.members.clear_cache()  # A register may join the organisations of most entities.
+        return self._merge(entity)
+
+    def _announce_spellings(self, entity: str, facts: Facts) -> None:
+        """Save the spellings of an entity's named parts, and mention the new ones, so that they can be grouped."""
+        for node, part in assign_named_part_iris(self._ledger, self._domain, entity, facts).items():
+            if part.is_shared and self._save_spelling(part, node, facts):
+                self._ledger.mentions.add_if_missing(entity, MentionRow(part.slot, part.minted_path, part.path, ""))
+
+    def _save_spelling(self, part: PartIri, node: Value, facts: Facts) -> NamingRule | None:
+        """Save a part's spelling and return its rule, if the part is named by all its spellings together."""
+        rule = self._domain.identity.rule_for(facts, node)
+        if not rule.naming or not rule.class_ or part.is_split:
+            return None
+        row = (part.minted_path, rule.class_.value, *named_nodes.read_spelling(rule.naming, facts, node))
+        if row not in self._saved_spellings:
+            self._saved_spellings.add(row)
+            self._ledger.spellings.add(*row)
+        return rule.naming
+
+    def _save_entity(self, entity: str, merge: _Merge, cause: Cause) -> None:
+        """Save an entity's description and mentions. If it has no members, it is removed from the graph."""
         ledger, domain, record = self._ledger, self._domain, local(entity)
-        members = self._members.members(entity)
-        stated = named_nodes.with_written_names(merge_members(record, members, domain), domain)
-        merged = replace(stated, facts=locate_places(stated.facts, domain))
-        parts = assign_part_iris(ledger, domain, entity, merged, stated.facts)
+        members, merged, stated = merge
+        parts = assign_part_iris(ledger, domain, entity, merged, stated)
         self._register_variants(merged.facts, parts, cause)
         iris = {node: local(part.path) for node, part in parts.items()}
         facts = link_concepts(merged.facts, domain)  # The values that corrections gave are not linked yet.
@@ -136,9 +197,8 @@ class EntityWriter:
         self._replace_mentions(entity, mentions, cause)
         for node, part in parts.items():
             if part.is_shared and domain.identity.rule_for(facts, node).location:
-                self.update_shared_node(part.path)  # The gazetteer may know more, though the mention is the same.
+                self._changed_nodes.add(part.path)  # The gazetteer may know more, though the mention is the same.
         ledger.withheld.replace_for_entity(entity, merged.withheld)
-        return merged.withheld
 
     def _register_variants(self, facts: Facts, parts: dict[Value, PartIri], cause: Cause) -> None:
         """Store the names of the parts that may have variants. One that a user has split off stays apart."""
@@ -152,11 +212,8 @@ class EntityWriter:
 
     def _mention(self, part: PartIri, node: Value, facts: Facts, description: list[Fact]) -> MentionRow:
         """Return the mention of a shared part. A spelling is saved apart, since all of them together name the node."""
-        rule = self._domain.identity.rule_for(facts, node)
-        if rule.naming and rule.class_ and not part.is_split:
-            spelling = named_nodes.read_spelling(rule.naming, facts, node)
-            self._ledger.spellings.add(part.minted_path, rule.class_.value, *spelling)
-            description = [fact for fact in description if fact.property not in (rule.naming.name, rule.naming.country)]
+        if naming := self._save_spelling(part, node, facts):
+            description = [fact for fact in description if fact.property not in (naming.name, naming.country)]
         return MentionRow(part.slot, part.minted_path, part.path, _sorted_turtle(description))
 
     def _concept_mentions(self, facts: Facts) -> Iterator[MentionRow]:
@@ -170,19 +227,19 @@ class EntityWriter:
             yield MentionRow(path, path, path, _sorted_turtle(description))
 
     def _replace_mentions(self, entity: str, mentions: list[MentionRow], cause: Cause) -> None:
-        """Save the entity's mentions, one for each slot, and update the shared nodes whose mentions changed."""
+        """Save the entity's mentions, one for each slot, and note the shared nodes whose mentions changed."""
         table = self._ledger.mentions
         before = table.of_entity(entity)
         after = set({mention.slot: mention for mention in mentions}.values())
         for mention in before - after:
             table.delete(entity, mention.slot)
-            self._unsettled[mention.own] = cause
-            if self._ledger.spellings.has(mention.own):
+        for path in sorted({mention.own for mention in before} - {mention.own for mention in after}):
+            self._unsettled[path] = cause
+            if self._ledger.spellings.has(path):
                 self._ledger.spellings.set_due(True)
         for mention in after - before:
             table.add(entity, mention)
-        for path in sorted({mention.shared for mention in before ^ after}):
-            self.update_shared_node(path)
+        self._changed_nodes.update(mention.shared for mention in before ^ after)
 
 
 def _with_iris(facts: Iterable[Fact], iris: dict[Value, NamedNode]) -> list[Fact]:

@@ -159,6 +159,18 @@ def assign_part_iris(
     return assigner.iris
 
 
+def assign_named_part_iris(ledger: Ledger, domain: Domain, entity: str, facts: Facts) -> dict[Value, PartIri]:
+    """Find or mint an IRI for each part that has a `rec:namedBy` and whose key depends on no other part."""
+    classes = {class_ for class_, rule in domain.identity.by_class.items() if rule.naming and not rule.shared_by}
+    nodes = [fact.subject for fact in facts if fact.value in classes and fact.subject != local(entity)]
+    if not nodes:
+        return {}
+    assigner = _PartIriAssigner(ledger, domain, entity, facts)
+    for node in nodes:
+        assigner.assign(node, holder=local(entity))
+    return assigner.iris
+
+
 def _move_located(ledger: Ledger, domain: Domain, place: Value, stated: Facts, located: Facts) -> None:
     """Let the IRI that a place had before it could be looked up lead to the place that the gazetteer knows."""
     old_key, key = declared_key(stated, place, domain), declared_key(located, place, domain)

@@ -31,16 +31,27 @@ def join_spellings_if_due(ledger: Ledger) -> None:
         return
     with ledger.transaction():
         for members in repositories:
-            join_spellings(members, Cause())
+            join_spellings(EntityWriter(members, Cause()))
         ledger.spellings.clear_unmentioned()
         ledger.spellings.set_due(False)
 
 
-def join_spellings(members: MemberRepository, cause: Cause) -> None:
+def join_spellings_early(writer: EntityWriter) -> None:
+    """Group the spellings of the writer's domain before its prepared entities are saved, so that each is saved once."""
+    spellings = writer.members.ledger.spellings
+    if not spellings.is_due():
+        return
+    spellings.set_due(spellings.domains() != [writer.members.domain.name])
+    join_spellings(writer)
+    if not spellings.is_due():  # It is due again if an entity has lost a spelling.
+        spellings.clear_unmentioned()
+
+
+def join_spellings(writer: EntityWriter) -> None:
     """Group one domain's spellings, and update the redirects and the descriptions that this changes."""
-    for rule in members.domain.identity.by_class.values():
+    for rule in writer.members.domain.identity.by_class.values():
         if rule.naming and rule.class_:
-            _SpellingJoiner(members, rule).run(rule.class_.value, cause)
+            _SpellingJoiner(writer.members, rule).run(rule.class_.value, writer)
 
 
 class _SpellingJoiner:
@@ -53,7 +64,7 @@ class _SpellingJoiner:
         names = {authority.name for authority in rule.authorities}
         self._register = next((row for row in self._ledger.registers.all() if row.authority in names), None)
 
-    def run(self, class_: str, cause: Cause) -> None:
+    def run(self, class_: str, writer: EntityWriter) -> None:
         ledger = self._ledger
         self._index_register()
         rows = ledger.spellings.of_class(self._members.domain.name, class_)
@@ -62,10 +73,7 @@ class _SpellingJoiner:
         moved = linked_paths(ledger, [row.path for row in changed if outcomes[row.path].cluster != row.outcome.cluster])
         for row in changed:
             ledger.spellings.set_outcome(row.path, outcomes[row.path])
-        writer = EntityWriter(self._members, cause)
-        writer.update_redirects(moved)
-        for path in sorted({ledger.iris.follow(row.path) for row in changed}):
-            writer.update_shared_node(path)
+        writer.update_redirects(moved, renamed=[row.path for row in changed])
 
     def _index_register(self) -> None:
         """Make the register's keys, if it is new or the domain's words have changed."""

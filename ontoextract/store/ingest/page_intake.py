@@ -1,4 +1,4 @@
-"""Storing one page's claims in the ledger, and merging again the entities that they affect."""
+"""Storing one page's claims in the ledger, and noting in the backlog which entities they affect."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -16,7 +16,6 @@ from ontoextract.store.db.codecs import timestamp
 from ontoextract.store.db.member_tables import BacklogRow
 from ontoextract.store.db.reading_tables import ReadingRow
 from ontoextract.store.db.source_tables import PageVersion
-from ontoextract.store.entities import backlog
 from ontoextract.store.entities.grouping import Grouping
 from ontoextract.store.entities.members import MemberRepository
 from ontoextract.store.ingest.source_state import Outcome, extraction_fingerprint, save_source
@@ -29,8 +28,6 @@ class PageIntake:
         self._repository = repository
         self._ledger = repository.ledger
         self._fingerprint = extraction_fingerprint(repository.domain)
-        self.conflicts: list[str] = []
-        """Messages about what validation withheld from the merged entities."""
 
     def store_page(self, document: Document, claims: Claims, keep_content: bool) -> Outcome:
         """Store a source's latest bytes and their claims, in place of what the source said before."""
@@ -51,7 +48,7 @@ class PageIntake:
             self._ledger.readings.replace_claims(reading.id, claims, self._fingerprint)
             return reading.id
 
-        self._save_and_merge(reading.source, reading.id, claims, save, is_new_text=False)
+        self._save_reading(reading.source, reading.id, claims, save, is_new_text=False)
         return "changed"
 
     def _store_version(self, version: PageVersion, claims: Claims) -> Outcome:
@@ -76,7 +73,7 @@ class PageIntake:
             readings.replace_page(reading.id, version.page, claims, self._fingerprint, now)
             return reading.id
 
-        self._save_and_merge(version.source, reading.id, claims, save)
+        self._save_reading(version.source, reading.id, claims, save)
         return "changed"
 
     def _lacks_what_was_rendered(self, version: PageVersion, claims: Claims, reading: ReadingRow) -> bool:
@@ -91,9 +88,9 @@ class PageIntake:
         def save() -> int:
             return self._ledger.readings.add(version, claims, self._fingerprint, now, is_successor=bool(retired))
 
-        self._save_and_merge(version.source, None, claims, save, retired=retired)
+        self._save_reading(version.source, None, claims, save, retired=retired)
 
-    def _save_and_merge(
+    def _save_reading(
         self,
         source: int,
         old_reading: int | None,
@@ -103,7 +100,7 @@ class PageIntake:
         is_new_text: bool = True,
         retired: Sequence[int] = (),
     ) -> None:
-        """Write a reading through `save`, which returns its id; then update its members and their entities.
+        """Write a reading through `save`, which returns its id; then update its members, and add them to the backlog.
 
         `retired` are the members of the source's previous reading, if the page has turned to another subject.
         """
@@ -119,7 +116,8 @@ class PageIntake:
         new_members = repository.save_records(reading, claims, old_members, is_new_text)
 
         work = BacklogRow(source, [*new_members, *retired, *neighbours], old_entities)
-        self.conflicts += backlog.merge_or_postpone(repository, work, len(new_members))
+        if work.members or work.entities:
+            ledger.backlog.add(claims.domain, work)
 
     def _retire(self, reading: ReadingRow, when: str) -> None:
         """Move a reading's claims to a graph of their own, since the source's graph goes to what it says now."""
