@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from ontoextract.claims.claims import Claims
 from ontoextract.claims.derived_facts import constructed_facts
 from ontoextract.claims.masking import mask, mask_evidence
-from ontoextract.claims.provenance import Statement, relative_turtle, source_graph, wrap_in_graph
+from ontoextract.claims.provenance import graph_turtle, source_facts, wrap_in_graph
 from ontoextract.claims.record_views import Json, RecordField, record_fields, record_json
 from ontoextract.domain.domain import Domain
 from ontoextract.domain.graph.ontology import Ontology
@@ -42,12 +42,12 @@ def as_json(document: Document, _extraction: PageExtraction, claims: Claims, dom
 
 def as_trig(_document: Document, _extraction: PageExtraction, claims: Claims, domain: Domain) -> str:
     """Return the source's graph as TriG with relative IRIs."""
-    return wrap_in_graph(claims.graph, relative_turtle(page_statements(claims, domain)))
+    return wrap_in_graph(claims.graph, page_turtle(claims, domain))
 
 
-def page_statements(claims: Claims, domain: Domain) -> list[Statement]:
+def page_turtle(claims: Claims, domain: Domain) -> str:
     """Return the source's graph with what the derivations add. A store adds that to the merged records instead."""
-    return [*source_graph(claims), *(fact[:3] for fact in constructed_facts(claims.facts, domain))]
+    return graph_turtle(claims.graph, [*source_facts(claims), *constructed_facts(claims.facts, domain)])
 
 
 def as_explanation(document: Document, extraction: PageExtraction, claims: Claims, domain: Domain) -> Explanation:

@@ -1,40 +1,77 @@
 """Write claims as a source's named graph, with one flat evidence node for each value, and read them back."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any, cast
 
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, parse
 
 from ontoextract.claims.claims import Claims
 from ontoextract.common.text import Span
-from ontoextract.rdf.facts import LOCAL, Evidence, Fact, Facts, Value
+from ontoextract.rdf.facts import LOCAL, Evidence, Fact, Facts, Value, path_of
 from ontoextract.rdf.namespaces import PROV, RDF, SCHEMA, WEB, XSD
 
 Statement = tuple[NamedNode, NamedNode, Value]
 
+_WEB = str(WEB)
 
-def source_graph(claims: Claims) -> Iterator[Statement]:
-    """Yield all the statements of a source's graph: those about the page, the facts, and their evidence."""
+
+def source_facts(claims: Claims) -> Iterator[Fact]:
+    """Yield all the facts of a source's graph: those about the page, and then its claims."""
     page = claims.graph
-    yield page, RDF.type, WEB.Page
-    yield page, WEB.domain, Literal(claims.domain)
-    yield page, WEB.kind, claims.kind
+    yield Fact(page, RDF.type, WEB.Page)
+    yield Fact(page, WEB.domain, Literal(claims.domain))
+    yield Fact(page, WEB.kind, claims.kind)
     if claims.address:
-        yield page, SCHEMA.url, claims.address
-    yield page, SCHEMA.inLanguage, Literal(claims.language)
-    yield page, WEB.textHash, Literal(claims.text_hash)
-    yield page, PROV.generatedAtTime, Literal(claims.retrieved.isoformat(timespec="seconds"), datatype=XSD.dateTime)
+        yield Fact(page, SCHEMA.url, claims.address)
+    yield Fact(page, SCHEMA.inLanguage, Literal(claims.language))
+    yield Fact(page, WEB.textHash, Literal(claims.text_hash))
+    retrieved = claims.retrieved.isoformat(timespec="seconds")
+    yield Fact(page, PROV.generatedAtTime, Literal(retrieved, datatype=XSD.dateTime))
     for record in claims.records:
-        yield page, WEB.describes, record
-    yield from with_evidence(page, claims.facts)
+        yield Fact(page, WEB.describes, record)
+    yield from claims.facts
 
 
-def with_evidence(graph: NamedNode, facts: Facts) -> Iterator[Statement]:
-    """Yield the facts as statements, followed by an evidence node in this graph for each fact that has evidence."""
-    for fact in facts:
-        yield fact[:3]
-    for number, fact in enumerate((fact for fact in facts if fact.evidence), start=1):
-        yield from _evidence_node(NamedNode(f"{graph.value}#evidence/{number}"), fact)
+def graph_turtle(graph: NamedNode, facts: Iterable[Fact], *, with_strength: bool = True) -> str:
+    """Return the facts as relative Turtle, followed by an evidence node in this graph for each that has evidence."""
+    lines: list[str] = []
+    nodes: list[str] = []
+    texts, path = _TermTexts(), path_of(graph)
+    for subject, property_, value, evidence in facts:
+        about, predicate, stated = texts[subject], texts[property_], texts[value]
+        lines.append(f"{about} {predicate} {stated} .\n")
+        if not evidence:
+            continue
+        node = (
+            f"<{path}#evidence/{len(nodes) + 1}> a <{_WEB}InformationFound> ; <{_WEB}about> {about} ; "
+            f"<{_WEB}property> {predicate} ; <{_WEB}value> {stated} ; <{_WEB}quote> {Literal(evidence.quote)} ; "
+            f"<{_WEB}start> {evidence.start} ; <{_WEB}end> {evidence.end} ; "
+            f"<{_WEB}extractor> {texts[evidence.extractor]} ; <{_WEB}confidence> {evidence.confidence:.3f}"
+        )
+        if with_strength and evidence.uncalibrated is not None:
+            node += f" ; <{_WEB}strength> {evidence.uncalibrated:.2f}"
+        if evidence.highlights:
+            offsets = " ".join(f"{span.start}-{span.end}" for span in evidence.highlights)
+            node += f' ; <{_WEB}highlights> "{offsets}"'
+        nodes.append(f"{node} .\n")
+    return "".join(lines + nodes)
+
+
+def published_turtle(graph: NamedNode, facts: Facts, hints: Collection[NamedNode]) -> str:
+    """Return a source's graph as a store publishes it: without the hints and strengths, which only the merge reads."""
+    kept = [fact for fact in facts if fact.property not in hints]
+    if hinted := {fact.value for fact in facts if fact.property in hints and facts.describes(fact.value)}:
+        hinted -= {fact.value for fact in kept}
+        kept = [fact for fact in kept if fact.subject not in hinted]
+    return graph_turtle(graph, kept, with_strength=False)
+
+
+class _TermTexts(dict[Value, str]):
+    """Each term in relative Turtle, written once."""
+
+    def __missing__(self, term: Value) -> str:
+        text = self[term] = relative_term(term)
+        return text
 
 
 def move_to_graph(facts: Facts, old: NamedNode, new: NamedNode) -> Facts:
@@ -50,23 +87,6 @@ def move_to_graph(facts: Facts, old: NamedNode, new: NamedNode) -> Facts:
     )
 
 
-def _evidence_node(node: NamedNode, fact: Fact) -> Iterator[Statement]:
-    assert fact.evidence
-    yield node, RDF.type, WEB.InformationFound
-    yield node, WEB.about, fact.subject
-    yield node, WEB.property, fact.property
-    yield node, WEB.value, fact.value
-    yield node, WEB.quote, Literal(fact.evidence.quote)
-    yield node, WEB.start, Literal(fact.evidence.start)
-    yield node, WEB.end, Literal(fact.evidence.end)
-    yield node, WEB.extractor, fact.evidence.extractor
-    yield node, WEB.confidence, Literal(f"{fact.evidence.confidence:.3f}", datatype=XSD.decimal)
-    if fact.evidence.uncalibrated is not None:
-        yield node, WEB.strength, Literal(f"{fact.evidence.uncalibrated:.2f}", datatype=XSD.decimal)
-    if fact.evidence.highlights:
-        yield node, WEB.highlights, Literal(" ".join(f"{span.start}-{span.end}" for span in fact.evidence.highlights))
-
-
 def _parse_highlights(text: str) -> tuple[Span, ...]:
     return tuple(Span(*map(int, offsets.split("-"))) for offsets in text.split())
 
@@ -77,7 +97,7 @@ def statements_of(quads: Iterable[Quad]) -> list[Statement]:
 
 
 def claimed_facts(quads: Iterable[Quad]) -> Facts:
-    """Return the facts of a source's graph, each with its evidence. This is the inverse of `with_evidence`."""
+    """Return the facts of a source's graph, each with its evidence. This is the inverse of `graph_turtle`."""
     statements = statements_of(quads)
     nodes: dict[NamedNode, dict[NamedNode, Any]] = {
         subject: {}

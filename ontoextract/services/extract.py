@@ -6,8 +6,8 @@ from itertools import islice
 from typing import IO, TYPE_CHECKING, Any
 
 from ontoextract.claims.claims import Claims
-from ontoextract.claims.outputs import Explanation, as_explanation, as_json, page_statements
-from ontoextract.claims.provenance import parse_relative, relative_turtle
+from ontoextract.claims.outputs import Explanation, as_explanation, as_json, page_turtle
+from ontoextract.claims.provenance import parse_relative
 from ontoextract.domain.domain import Domain, load_domain
 from ontoextract.errors import SourceError
 from ontoextract.extraction.page_extraction import PageExtraction
@@ -42,7 +42,7 @@ class Extraction:
         from ontoextract.rdf.rdflib_bridge import to_graph  # rdflib is slow to import.
 
         domain = load_domain(self._domain)
-        return to_graph(parse_relative(relative_turtle(page_statements(self._claims, domain)), base), domain.prefixes)
+        return to_graph(parse_relative(page_turtle(self._claims, domain), base), domain.prefixes)
 
 
 def as_extraction(document: Document, extraction: PageExtraction, claims: Claims, domain: Domain) -> Extraction:

@@ -2,11 +2,11 @@ from pathlib import Path
 
 import pytest
 from pyoxigraph import NamedNode
-from support.readings import claims, quill
+from support.readings import claims, quill, science
 
 import ontoextract
 from ontoextract.claims.masking import MASK, mask, public_address
-from ontoextract.claims.provenance import relative_turtle, source_graph
+from ontoextract.claims.outputs import page_turtle
 from ontoextract.common.link_wrappers import unwrap_link
 
 
@@ -60,7 +60,7 @@ def test_a_pages_address_shows_no_secret(url, public):
 
 
 def test_a_sources_graph_holds_no_address_and_no_path():
-    text = relative_turtle(source_graph(claims(quill(venue="Ask ada@vellum.example"), url="file:///home/someone/x")))
+    text = page_turtle(claims(quill(venue="Ask ada@vellum.example"), url="file:///home/someone/x"), science())
     assert text.count(MASK) == 3  # the value, and its evidence's value and quote
     assert "vellum.example" not in text
     assert "someone" not in text
@@ -91,4 +91,4 @@ def test_wrapped_links_are_unwrapped(link):
 def test_a_link_that_cannot_be_masked_is_left_out_alone():
     found = claims(quill(submissionLink=NamedNode("https://ink.example:1%40vellum.example@ada%40vellum.example:80/")))
     assert found.records
-    assert "vellum" not in relative_turtle(source_graph(found))
+    assert "vellum" not in page_turtle(found, science())

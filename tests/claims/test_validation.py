@@ -4,7 +4,7 @@ import pytest
 from pyoxigraph import NamedNode
 from support.readings import SCI, claims, deadline, document, extended_science, member, quill, record, science
 
-from ontoextract.claims.provenance import relative_turtle, source_graph
+from ontoextract.claims.outputs import page_turtle
 from ontoextract.claims.shacl import check_graph
 from ontoextract.errors import KnowledgeError
 
@@ -33,7 +33,7 @@ def test_a_violation_withholds_only_the_fact_at_fault(change, key, value):
     assert severities(found) == ["violation"]
     assert value in found.problems[0].message
     assert [fact.value.value for entry in found.withheld for fact in entry.facts] == [value]
-    assert value not in relative_turtle(source_graph(found))
+    assert value not in page_turtle(found, science())
     assert check_graph(found.facts.quads, science()) == []
 
 
@@ -43,13 +43,13 @@ def test_a_part_goes_with_the_value_that_it_needs():
     assert "submissionDeadline" not in record(found)
     assert severities(found) == ["violation"]
     assert SCI.Submission in [fact.value for entry in found.withheld for fact in entry.facts]
-    assert "Submission" not in relative_turtle(source_graph(found))
+    assert "Submission" not in page_turtle(found, science())
 
 
 def test_a_role_goes_with_its_nameless_person_and_takes_its_affiliation():
     found = claims(quill(committeeRole=[member(" ", "Lost Institute"), member("Ada Reed")]))
     assert record(found)["committee"] == [{"name": "Ada Reed", "role": "Chair", "roleKinds": ["chair"]}]
-    assert "Lost Institute" not in relative_turtle(source_graph(found))
+    assert "Lost Institute" not in page_turtle(found, science())
 
 
 def test_of_two_values_for_one_place_the_more_confident_stays():

@@ -11,7 +11,6 @@ import re
 import zlib
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
-from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -20,7 +19,7 @@ from pyoxigraph import Literal, NamedNode
 
 from ontoextract.claims.masked_text import MaskedText
 from ontoextract.claims.page_location import PageLocation
-from ontoextract.claims.provenance import claimed_facts, parse_relative, relative_turtle, with_evidence
+from ontoextract.claims.provenance import claimed_facts, graph_turtle, parse_relative
 from ontoextract.common.text import Span
 from ontoextract.extraction.page_extraction import Problem
 from ontoextract.identity.placements import Loan, Placement
@@ -113,10 +112,9 @@ def decompress_text(data: bytes) -> str:
 
 def encode_facts(graph: NamedNode, facts: Facts) -> bytes:
     """Return the facts and their evidence as compressed Turtle, in which the store's own IRIs are relative."""
-    return compress_text(relative_turtle(with_evidence(graph, facts)))
+    return compress_text(graph_turtle(graph, facts))
 
 
-@lru_cache(maxsize=32)  # Merging each further page of a site needs the pages before it.
 def decode_facts(data: bytes | None) -> Facts:
     return claimed_facts(parse_relative(decompress_text(data))) if data else Facts()
 
@@ -234,9 +232,9 @@ def encode_evidence(facts: Iterable[Fact]) -> bytes:
     for subject, property_, value, evidence in facts:
         assert evidence
         assert evidence.graph
-        statement = [subject.value, property_.value, _encode_value(value)]
+        statement = [subject.value, property_.value, encode_value(value)]
         quote = [evidence.graph.value, evidence.quote, evidence.start, evidence.end]
-        extras = [evidence.checked, *_encode_spans(evidence.highlights)]
+        extras = [evidence.checked, *encode_spans(evidence.highlights)]
         found = [evidence.extractor.value, round(evidence.confidence, 3)]
         rows.append(json.dumps([*statement, *quote, *found, *(extras if any(extras) else ())]))
     return compress_text(f"[{','.join(sorted(rows))}]")
@@ -261,7 +259,7 @@ def decode_evidence(data: bytes, base: str, only: NamedNode | None = None) -> li
             confidence,
             graph=node(graph),
             checked=checked,
-            highlights=_decode_spans(highlights),
+            highlights=decode_spans(highlights),
         )
         term = node(value) if isinstance(value, str) else _decode_literal(*value)
         facts.append(Fact(node(subject), NamedNode(property_), term, evidence))
@@ -275,11 +273,15 @@ def _evidence_rows(text: str, property_: NamedNode) -> list[list[Any]]:
     return [decoder.raw_decode(text, start.start())[0] for start in starts]
 
 
-def _encode_value(value: Value) -> str | list[str]:
+def encode_value(value: Value) -> str | list[str]:
     """Encode an IRI as a string, and a literal as its text with its datatype or with "@" and its language."""
     if isinstance(value, NamedNode):
         return value.value
     return [value.value, f"@{value.language}" if value.language else value.datatype.value]
+
+
+def decode_value(stored: str | list[str]) -> Any:
+    return NamedNode(stored) if isinstance(stored, str) else _decode_literal(*stored)
 
 
 def _decode_literal(text: str, kind: str) -> Literal:
@@ -289,9 +291,9 @@ def _decode_literal(text: str, kind: str) -> Literal:
 def encode_text(text: MaskedText | None) -> bytes | None:
     if text is None:
         return None
-    stored = {"text": text.text, "hidden": _encode_spans(text.hidden), "hash": text.original_hash}
+    stored = {"text": text.text, "hidden": encode_spans(text.hidden), "hash": text.original_hash}
     if text.struck:
-        stored["struck"] = _encode_spans(text.struck)
+        stored["struck"] = encode_spans(text.struck)
     return compress_text(json.dumps(stored, ensure_ascii=False))
 
 
@@ -299,15 +301,15 @@ def decode_text(data: bytes | None) -> MaskedText | None:
     if data is None:
         return None
     stored = json.loads(decompress_text(data))
-    hidden, struck = _decode_spans(stored["hidden"]), _decode_spans(stored.get("struck", ()))
+    hidden, struck = decode_spans(stored["hidden"]), decode_spans(stored.get("struck", ()))
     return MaskedText(stored["text"], hidden, stored["hash"], struck)
 
 
-def _encode_spans(spans: Iterable[Span]) -> list[list[int]]:
+def encode_spans(spans: Iterable[Span]) -> list[list[int]]:
     return [[span.start, span.end] for span in spans]
 
 
-def _decode_spans(pairs: Iterable[list[int]]) -> tuple[Span, ...]:
+def decode_spans(pairs: Iterable[list[int]]) -> tuple[Span, ...]:
     return tuple(Span(start, end) for start, end in pairs)
 
 

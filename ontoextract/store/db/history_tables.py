@@ -174,7 +174,7 @@ class JournalTable(Table):
             yield JournalRow(graph, codecs.decompress_text(replaced) if replaced else None)
 
     def graphs(self, changed_after: int | None = None) -> Iterator[GraphRow]:
-        """Yield all the named graphs, or those that changed after an entry."""
+        """Yield the named graphs that are no readings: all, or those that changed after an entry."""
         if changed_after is None:
             rows = self._db.execute("SELECT graph, claims FROM graphs")
         else:

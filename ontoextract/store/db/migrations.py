@@ -156,7 +156,19 @@ def _to_format_2(connection: Connection) -> None:
     _add_spellings_and_registers(connection)
 
 
-MIGRATIONS: list[Migration] = [Migration(_to_format_2, needs_remerge=True)]
+def _to_format_3(connection: Connection) -> None:
+    """Take the readings out of the view `graphs`, since they may now be JSON, and the descriptions out of an index."""
+    connection.execute_script(
+        """DROP VIEW graphs;
+           CREATE VIEW graphs AS
+               SELECT 'correction/' || id AS graph, claims FROM corrections WHERE claims IS NOT NULL AND undone IS NULL
+               UNION ALL SELECT 'search/' || id, claims FROM searches;
+           DROP INDEX mentions_by_rank;
+           CREATE INDEX mentions_by_rank ON mentions (shared, size);"""
+    )
+
+
+MIGRATIONS: list[Migration] = [Migration(_to_format_2, needs_remerge=True), Migration(_to_format_3)]
 """The first leads from format 1 to format 2, the second from 2 to 3, and so on."""
 
 

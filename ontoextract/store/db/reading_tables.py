@@ -3,14 +3,17 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from pyoxigraph import NamedNode
+
 from ontoextract.claims.claims import Claims
 from ontoextract.claims.masked_text import MaskedText
 from ontoextract.claims.page_location import PageLocation
-from ontoextract.claims.provenance import relative_term, relative_turtle, source_graph
+from ontoextract.claims.provenance import relative_term, source_facts
 from ontoextract.claims.validation import Withheld
 from ontoextract.extraction.page_extraction import Problem
 from ontoextract.rdf.facts import Facts, local, path_of
 from ontoextract.store.db import codecs
+from ontoextract.store.db.claims_codec import decode_claims, encode_claims
 from ontoextract.store.db.connection import Table
 from ontoextract.store.db.source_tables import PageVersion
 
@@ -101,7 +104,18 @@ class ReadingTable(Table):
         return self._db.column("SELECT id FROM readings WHERE source = ? AND domain = ?", source, domain)
 
     def facts(self, reading: int) -> Facts:
-        return codecs.decode_facts(self._db.scalar("SELECT claims FROM readings WHERE id = ?", reading))
+        row = self._db.execute("SELECT graph, claims FROM readings WHERE id = ?", reading).fetchone()
+        return decode_claims(local(row[0]), row[1]) if row else Facts()
+
+    def graphs(self, changed_after: int | None = None) -> Iterator[tuple[NamedNode, Facts]]:
+        """Yield the name and the facts of each graph, or of those that changed after an entry of the journal."""
+        if changed_after is None:
+            rows = self._db.execute("SELECT graph, claims FROM readings")
+        else:
+            query = "SELECT graph, claims FROM readings WHERE graph IN (SELECT graph FROM journal WHERE entry > ?)"
+            rows = self._db.execute(query, changed_after)
+        for graph, claims in rows:
+            yield local(graph), decode_claims(local(graph), claims)
 
     def details(self, reading: int) -> ReadingDetails:
         query = "SELECT address, problems, whereabouts FROM readings WHERE id = ?"
@@ -191,7 +205,7 @@ class ReadingTable(Table):
     def set_facts(self, reading: int, facts: Facts) -> None:
         """Replace the facts of a reading's graph, and add the graph to the journal."""
         graph = self.get(reading).graph
-        self._db.update("readings", reading, claims=codecs.encode_facts(local(graph), facts))
+        self._db.update("readings", reading, claims=encode_claims(facts))
         self._db.insert("journal", graph=graph)
 
     def set_details(self, reading: int, details: ReadingDetails) -> None:
@@ -282,5 +296,5 @@ def _claims_columns(claims: Claims, fingerprint: str) -> dict[str, object]:
         "whereabouts": codecs.encode_location(claims.location if claims.records else None),
         "problems": codecs.encode_problems(claims.problems),
         "text": codecs.encode_text(claims.text),
-        "claims": codecs.compress_text(relative_turtle(source_graph(claims))),
+        "claims": encode_claims(source_facts(claims)),
     }

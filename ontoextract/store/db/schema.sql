@@ -67,7 +67,7 @@ CREATE TABLE readings (
     passed_over TEXT,         -- the digest of later bytes that gave no record, and so replaced nothing
     whereabouts TEXT NOT NULL,  -- JSON: the page's locations, and its links within its site
     problems TEXT NOT NULL,   -- JSON
-    claims BLOB NOT NULL,     -- RDF, zlib
+    claims BLOB NOT NULL,     -- see claims_codec.py
     text BLOB                 -- the page's text, with mail addresses masked: JSON, zlib; NULL where it is not kept
 );
 CREATE UNIQUE INDEX current_readings ON readings (source, domain) WHERE retired IS NULL;
@@ -172,7 +172,7 @@ CREATE TABLE keys (
 ) WITHOUT ROWID;
 CREATE INDEX keys_by_member ON keys (member);
 
--- Pages that are stored, but whose records are yet to be merged. It is empty whenever a snapshot is made.
+-- Pages that are stored, but whose records are yet to be merged. That is done before each snapshot.
 CREATE TABLE backlog (
     domain TEXT NOT NULL REFERENCES domains,
     source INTEGER NOT NULL REFERENCES sources,
@@ -190,7 +190,7 @@ CREATE TABLE mentions (
     description TEXT NOT NULL,  -- RDF
     PRIMARY KEY (entity, slot)
 ) WITHOUT ROWID;
-CREATE INDEX mentions_by_rank ON mentions (shared, size, description);
+CREATE INDEX mentions_by_rank ON mentions (shared, size);
 CREATE INDEX mentions_by_own ON mentions (own);
 
 -- The names of shared nodes that may be variants of each other.
@@ -373,8 +373,7 @@ CREATE TABLE journal (
 );
 CREATE INDEX journal_by_entity ON journal (entity) WHERE entity IS NOT NULL;
 
--- Every named graph, but for that of the sources' states, which is a setting.
+-- Every named graph, but for the readings, and for that of the sources' states, which is a setting.
 CREATE VIEW graphs AS
-    SELECT graph, claims FROM readings
-    UNION ALL SELECT 'correction/' || id, claims FROM corrections WHERE claims IS NOT NULL AND undone IS NULL
+    SELECT 'correction/' || id AS graph, claims FROM corrections WHERE claims IS NOT NULL AND undone IS NULL
     UNION ALL SELECT 'search/' || id, claims FROM searches;

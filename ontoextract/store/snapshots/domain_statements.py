@@ -27,13 +27,15 @@ class DomainStatements:
                 _ = domain.shapes, find_vocabularies([domain.folders])
                 domains.append(domain)
         self._vocabularies = find_vocabularies(domain.folders for domain in domains)
+        self.hints = frozenset(hint for domain in domains for hint in domain.ontology.hints)
+        """The properties that stay in the ledger."""
         self._implied = superproperties_of(domains)
         self._implied_as_text = {str(property_): parents for property_, parents in self._implied.items()}
         self._implying: dict[NamedNode, list[NamedNode]] = {}
         for property_, parents in self._implied.items():
             for parent in parents:
                 self._implying.setdefault(parent, []).append(property_)
-        digest = sha256(repr((self._implied, list(self._vocabularies))).encode())
+        digest = sha256(repr((self._implied, list(self._vocabularies), sorted(map(str, self.hints)))).encode())
         for vocabulary in self._vocabularies.values():
             digest.update(b"".join(path.read_bytes() for path in vocabulary.files))
         self.digest = digest.hexdigest()

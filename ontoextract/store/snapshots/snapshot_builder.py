@@ -12,7 +12,7 @@ from pathlib import Path
 
 from pyoxigraph import NamedNode, RdfFormat, Store
 
-from ontoextract.claims.provenance import parse_relative, wrap_in_graph
+from ontoextract.claims.provenance import parse_relative, published_turtle, wrap_in_graph
 from ontoextract.rdf.facts import local
 from ontoextract.store.db.evidence_file import write_evidence_file
 from ontoextract.store.db.ledger import Ledger
@@ -113,6 +113,8 @@ class SnapshotBuilder:
 
     def _additions(self, reached: int | None, statements: DomainStatements) -> Iterator[str]:
         """Yield, as TriG, what changed after this entry of the journal; or everything, if there is none."""
+        for name, facts in self._ledger.readings.graphs(reached):
+            yield wrap_in_graph(name, published_turtle(name, facts, statements.hints))
         for graph in self._ledger.journal.graphs(reached):
             yield wrap_in_graph(local(graph.path), graph.turtle)
         yield from map(statements.with_implied, self._ledger.entities.descriptions(reached))
