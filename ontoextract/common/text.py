@@ -9,6 +9,8 @@ WORD = re.compile(r"[^\W\d_]+|\d+")
 SEARCH_TERM = re.compile(r"[^\W\d_]+(?:\+\+|#)?|\d+")
 _DASHES = "‐‑‒–—―−"
 _APOSTROPHES = "‘’ʼ´`′"
+_BEYOND_ASCII = re.compile("[^\0-_a-\x7f][^\0-_a-\x7f]*")
+"""What `str.lower` cannot fold. Written with `+`, it would be tried at every character."""
 
 
 @dataclass(unsafe_hash=True, slots=True)
@@ -41,7 +43,11 @@ _FOLDING = _Folding({ord(dash): "-" for dash in _DASHES} | {ord(mark): "'" for m
 
 def fold(text: str) -> str:
     """Return the text in lower case, without accents, and with one kind of dash and apostrophe. Offsets are kept."""
-    return text.lower() if text.isascii() else text.translate(_FOLDING)
+    return (text if text.isascii() else _BEYOND_ASCII.sub(_fold_match, text)).lower()
+
+
+def _fold_match(match: re.Match[str]) -> str:
+    return match[0].translate(_FOLDING)
 
 
 def words(text: str) -> list[str]:

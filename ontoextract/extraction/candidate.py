@@ -11,7 +11,7 @@ from ontoextract.rdf.facts import Measures, Reasons
 from ontoextract.recognizers.scene import Datum
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Candidate:
     """A datum that is proposed for a field, with its score once it has been weighed."""
 
@@ -37,8 +37,3 @@ class Candidate:
     @property
     def strength(self) -> float:
         return round(logistic(self.score), 2)
-
-
-def whole_page() -> Candidate:
-    """Return a placeholder candidate, for tests that are about the page itself."""
-    return Candidate(Datum(0, 0))

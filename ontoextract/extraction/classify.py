@@ -6,7 +6,6 @@ from pyoxigraph import NamedNode
 
 from ontoextract.domain.extractors.declarations import Case
 from ontoextract.domain.extractors.signals import Signal
-from ontoextract.extraction.candidate import whole_page
 from ontoextract.extraction.page_extraction import Verdict
 from ontoextract.extraction.scoring.signal_tests import total, weigh
 from ontoextract.extraction.workspace import Workspace
@@ -37,7 +36,7 @@ def promote_kinds(verdicts: tuple[Verdict, ...], kinds: Collection[NamedNode], r
 
 
 def _score_case(case: Case, signals: Sequence[Signal], workspace: Workspace) -> Verdict:
-    reasons = (("start", case.score - case.caution), *weigh(signals, whole_page(), workspace))
+    reasons = (("start", case.score - case.caution), *weigh(signals, workspace.whole_page, workspace))
     return Verdict(case.kind, round(total(reasons), 2), reasons)
 
 

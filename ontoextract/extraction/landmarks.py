@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, compress
 
 from ontoextract.common.text import Span
 from ontoextract.page.model import Block, Page, Region, Role
@@ -21,7 +21,9 @@ class Landmarks:
     """The spans that the page-wide scopes stand for."""
 
     def __init__(self, page: Page) -> None:
-        body = [block for block in page.blocks if _is_body(block)]
+        in_body = list(map(_is_body, page.blocks))
+        body = list(compress(page.blocks, in_body))
+        self.block_names = {block.name for block in page.blocks}
         self.titles = tuple(block for block in page.blocks if block.role == Role.TITLE)
         self.headings = tuple(block for block in body if block.role == Role.HEADING)
         self.main_headings = self.headings[:_MAX_MAIN_HEADINGS]
@@ -29,14 +31,14 @@ class Landmarks:
         self.dominant_headings = _dominant_headings(page, body)
         self.body = _join_lines(body)
         self.menus = _join_lines([block for block in page.blocks if block.region == Region.NAVIGATION])
-        lengths = (block.end - block.start if _is_body(block) else 0 for block in page.blocks)
+        lengths = (block.end - block.start if is_in else 0 for block, is_in in zip(page.blocks, in_body, strict=True))
         self.body_before = list(accumulate(lengths, initial=0))
         """For each block, how many characters of the body come before it; the last is the body's length."""
         self.opening = _join_lines(
             [
                 Span(block.start, min(block.end, block.start + _OPENING_LENGTH - before))
                 for block, before in zip(page.blocks, self.body_before, strict=False)
-                if _is_body(block) and before < _OPENING_LENGTH
+                if before < _OPENING_LENGTH and _is_body(block)
             ]
         )
 

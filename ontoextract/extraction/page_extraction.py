@@ -1,5 +1,6 @@
 """The result of extraction on one page: facts with their evidence, the candidates that lost, and problems."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal as OneOf
@@ -68,7 +69,7 @@ class PageExtraction:
     """The things that the page describes, its own subject first."""
     facts: tuple[Fact, ...] = ()
     """In the order in which views should list them. A link to a part, and a part's class, have no evidence."""
-    rivals: tuple[Rival, ...] = ()
+    rivals: Iterable[Rival] = field(default=(), compare=False, repr=False)
     problems: tuple[Problem, ...] = ()
     written: date | None = None
     """The day on which a mail was sent, or the mail that it forwards."""

@@ -7,8 +7,9 @@ from pyoxigraph import NamedNode
 
 from ontoextract.common.text import Span
 from ontoextract.domain.extractors.declarations import Field, Wrapper
+from ontoextract.domain.extractors.signals import Condition
 from ontoextract.domain.extractors.site_wrappers import SiteWrapper
-from ontoextract.extraction.candidate import Candidate, whole_page
+from ontoextract.extraction.candidate import Candidate
 from ontoextract.extraction.choose import FieldChoice, choose, score_candidates
 from ontoextract.extraction.fact_templates import NodeNames, build_evidence, build_facts
 from ontoextract.extraction.infer import infer
@@ -62,13 +63,13 @@ class RecordBuilder:
     @property
     def is_complete(self) -> bool:
         """Whether the record meets the wrapper's requirements."""
-        return holds(self.wrapper.requirements, whole_page(), self.workspace)
+        return self._meets(self.wrapper.requirements)
 
     def facts(self, node: NamedNode) -> list[Fact]:
         """Return the facts about the record, with those that the wrapper's rules infer."""
         names = NodeNames()
         facts = [
-            fact._replace(evidence=fact.evidence and self._on_whole_page(fact.evidence))
+            fact
             for field, choice in self.choices.items()
             for winner in choice.winners
             if not winner.datum.doubt
@@ -76,10 +77,12 @@ class RecordBuilder:
                 field.template, node, winner, self.workspace, names, dict.fromkeys(field.gathers, choice.allies(winner))
             )
         ]
+        if self.excerpt:
+            facts = [fact._replace(evidence=fact.evidence and self._on_whole_page(fact.evidence)) for fact in facts]
         hints = self.workspace.domain.ontology.hints
         if all(fact.property in hints for fact in facts if fact.subject == node):
             return []
-        rules = [rule for rule in self.wrapper.rules if holds(rule.requirements, whole_page(), self.workspace)]
+        rules = [rule for rule in self.wrapper.rules if self._meets(rule.requirements)]
         return infer(rules, [Fact(node, RDF.type, self.wrapper.class_, None), *facts], names)
 
     def problems(self) -> Iterator[Problem]:
@@ -109,6 +112,9 @@ class RecordBuilder:
                     seen.add(value)
                     yield Rival(field.property, value, self._on_whole_page(build_evidence(loser, self.workspace)), why)
 
+    def _meets(self, requirements: Condition) -> bool:
+        return holds(requirements, self.workspace.whole_page, self.workspace)
+
     def _shown_choices(self) -> list[tuple[Field, FieldChoice]]:
         """Return the choices of the fields that are no hints."""
         hints = self.workspace.domain.ontology.hints
@@ -121,6 +127,16 @@ class RecordBuilder:
         span = self.excerpt.to_whole(Span(evidence.start, evidence.end))
         highlights = tuple(map(self.excerpt.to_whole, evidence.highlights))
         return replace(evidence, quote=self.excerpt.whole[span], start=span.start, end=span.end, highlights=highlights)
+
+
+@dataclass(frozen=True)
+class Rivals:
+    """The best losers of some records. Their quotes are made only when they are asked for, as `explain` does."""
+
+    records: Sequence[RecordBuilder]
+
+    def __iter__(self) -> Iterator[Rival]:
+        return (rival for record in self.records for rival in record.rivals())
 
 
 def entry_records(wrapper: Wrapper, whole: Workspace) -> Iterator[RecordBuilder]:

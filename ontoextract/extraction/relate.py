@@ -19,6 +19,7 @@ from ontoextract.domain.extractors.declarations import (
     InformationExtractor,
     Labelled,
 )
+from ontoextract.domain.extractors.signals import needed_by
 from ontoextract.extraction.candidate import Candidate
 from ontoextract.extraction.datatypes import converted
 from ontoextract.extraction.landmarks import INVISIBLE_ROLES
@@ -35,13 +36,17 @@ _MAX_ANCHOR_DISTANCE = 600
 
 def propose_candidates(field: Field, extractor: InformationExtractor, workspace: Workspace) -> list[Candidate]:
     """Return the extractor's candidates for the field that meet its requirements."""
+    if not _may_propose(extractor, workspace):
+        return []
     candidates = []
     for candidate in relate(extractor, workspace):
-        if not may_read(candidate.datum, extractor, workspace):
+        datum = candidate.datum
+        if not may_read(datum, extractor, workspace):
             continue
-        datum = complete_year(candidate.datum, field.anchors, workspace)
+        if datum.unanchored:
+            datum = complete_year(datum, field.anchors, workspace)
         if extractor.facet == "text" and "text" not in datum.facets:
-            datum = replace(datum, facets={**datum.facets, "text": workspace.page[datum]})
+            datum = datum.with_facets(text=workspace.page[datum])
         if extractor.facet in datum.facets or datum.parts or datum.doubt:
             datum = with_extractor_facets(datum, extractor)
             if typed := converted(datum, field.datatype, workspace.languages[0]) if field.datatype else datum:
@@ -50,12 +55,19 @@ def propose_candidates(field: Field, extractor: InformationExtractor, workspace:
     return satisfying(extractor.requirements, candidates, workspace)
 
 
+def _may_propose(extractor: InformationExtractor, workspace: Workspace) -> bool:
+    """Return whether the page has the blocks and the finders that the extractor cannot do without."""
+    if extractor.named_block and not any(map(extractor.named_block.fullmatch, workspace.landmarks.block_names)):
+        return False
+    return workspace.fruitless.isdisjoint(needed_by(extractor.requirements))
+
+
 def with_extractor_facets(datum: Datum, extractor: InformationExtractor) -> Datum:
     """Return the datum with the extractor's facet as its value, and with the facets that the extractor sets."""
     if not extractor.sets and extractor.facet == "value":
         return datum
     value = {"value": datum.facets[extractor.facet]} if extractor.facet in datum.facets else {}
-    return replace(datum, facets={**datum.facets, **value, **extractor.sets})
+    return datum.with_facets(**{**value, **extractor.sets})
 
 
 def complete_year(datum: Datum, anchors: Sequence[Anchor], workspace: Workspace) -> Datum:
@@ -83,16 +95,16 @@ def may_read(datum: Datum, extractor: InformationExtractor, workspace: Workspace
     block = workspace.page.block_at(datum.start)
     if extractor.named_block:
         return extractor.named_block.fullmatch(block.name) is not None
-    relation = extractor.relation
-    reads_field = isinstance(relation, Alone) and relation.datum in workspace.domain.extraction.fields
-    return block.role not in INVISIBLE_ROLES or reads_field
+    if block.role not in INVISIBLE_ROLES:
+        return True
+    return isinstance(extractor.relation, Alone) and extractor.relation.datum in workspace.domain.extraction.fields
 
 
 def relate(extractor: InformationExtractor, workspace: Workspace) -> Iterator[Candidate]:
     """Yield the data that stand in the extractor's relation, before any test."""
     match extractor.relation:
         case Alone(finder):
-            yield from (Candidate(datum, finder) for datum in workspace.find(finder))
+            yield from [Candidate(datum, finder) for datum in workspace.find(finder)]
         case Labelled() as relation:
             yield from _labelled(relation, workspace)
         case Completed(context, call):

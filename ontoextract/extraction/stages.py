@@ -11,9 +11,9 @@ from ontoextract.extraction.classify import classify, promote_kinds, reclassify
 from ontoextract.extraction.confidence import calibrate
 from ontoextract.extraction.digests import bundled_texts
 from ontoextract.extraction.forwarding import day_written
-from ontoextract.extraction.page_extraction import PAGE_NODES, PageExtraction, Problem, Rival, Verdict
+from ontoextract.extraction.page_extraction import PAGE_NODES, PageExtraction, Problem, Verdict
 from ontoextract.extraction.recognize import ExcerptWorkspace, PageWorkspace
-from ontoextract.extraction.record_builder import RecordBuilder, entry_records, fill_fields, picked_record
+from ontoextract.extraction.record_builder import RecordBuilder, Rivals, entry_records, fill_fields, picked_record
 from ontoextract.extraction.script_needs import script_need
 from ontoextract.extraction.site_selection import Picker
 from ontoextract.extraction.workspace import Workspace
@@ -44,18 +44,16 @@ def extract_page(page: Page, domain: Domain) -> PageExtraction:
 
     nodes: list[NamedNode] = []
     facts: list[Fact] = []
-    rivals: list[Rival] = []
     for record in records:
         node = PAGE_NODES[f"r{len(nodes) + 1}"]
         calibrate(record, verdicts)
         problems += record.problems()
-        rivals += record.rivals()
         if record_facts := record.facts(node):
             nodes.append(node)
             facts += record_facts
     distinct_problems = tuple(dict.fromkeys(problems))
     return PageExtraction(
-        verdicts, language, tuple(nodes), tuple(facts), tuple(rivals), distinct_problems, written, need
+        verdicts, language, tuple(nodes), tuple(facts), Rivals(records), distinct_problems, written, need
     )
 
 

@@ -1,17 +1,18 @@
 """The `Workspace`: one page, and all that extraction has worked out about it so far."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from pyoxigraph import NamedNode
 
-from ontoextract.common.text import letters
+from ontoextract.common.text import Span, letters
 from ontoextract.domain.domain import Domain
 from ontoextract.domain.extractors.signals import InScope
 from ontoextract.extraction.candidate import Candidate
 from ontoextract.extraction.label_layout import Label, Labels
 from ontoextract.extraction.landmarks import Landmarks
+from ontoextract.extraction.needs import fruitless_finders
 from ontoextract.extraction.replies import reply_blocks
 from ontoextract.page.model import Block, Page, Sentences
 from ontoextract.rdf.namespaces import WORDS
@@ -28,11 +29,16 @@ class Workspace(Scene):
         super().__init__(page, domain.extraction.lexicon, languages)
         self.domain = domain
         self.sentences = Sentences(page)
-        self.unmentioned = self._mentions.unmentioned
-        """The concepts that the page does not mention. A signal that needs one of them is not tested."""
+        self.fruitless = fruitless_finders(self._mentions.unmentioned, domain.extraction)
+        """The finders that are known to find nothing. A signal that needs one of them is not tested."""
+        self.whole_page = Candidate(Datum(0, 0))
+        """A placeholder candidate, for tests that are about the page itself."""
+        self.line_scopes: dict[object, dict[int, Sequence[Span]]] = defaultdict(dict)
+        """The spans of the scopes that depend only on a line, by the function that finds them and the line's index."""
         self.page_tests: dict[NamedNode, dict[InScope, float]] = defaultdict(dict)
         """The results of the tests whose scope is the same for all candidates, by finder."""
         self._labels: dict[NamedNode, Labels] = {}
+        self._texts: dict[NamedNode, list[str]] = {}
         self._values: dict[NamedNode, set[str]] = {}
 
     @cached_property
@@ -67,10 +73,16 @@ class Workspace(Scene):
     def label_of(self, candidate: Candidate) -> Label | None:
         return self.labels(candidate.finder).of(candidate.datum) if candidate.finder else None
 
+    def texts_of(self, finder: NamedNode) -> list[str]:
+        """Return the value of each of the finder's data, as a string."""
+        if (texts := self._texts.get(finder)) is None:
+            texts = self._texts[finder] = [datum.text for datum in self.find(finder)]
+        return texts
+
     def values_of(self, finder: NamedNode) -> set[str]:
         """Return the finder's values, each reduced to its letters and digits."""
         if finder not in self._values:
-            self._values[finder] = {letters(datum.text) for datum in self.find(finder)}
+            self._values[finder] = set(map(letters, self.texts_of(finder)))
         return self._values[finder]
 
     def set_field(self, field: NamedNode, data: Iterable[Datum]) -> bool:
@@ -79,9 +91,12 @@ class Workspace(Scene):
         if values == list(self.find(field)):
             return False
         self._found[field] = values
-        for derived in (self._bounds, self._values, self.page_tests):
+        if values:
+            self.fruitless.discard(field)
+        for derived in (self._bounds, self._texts, self._values, self.page_tests):
             derived.pop(field, None)
-        for finder in self.domain.extraction.dependent_extractors.get(field, ()):
-            for cache in (self._found, self._bounds, self._labels, self._values, self.page_tests):
+        for finder in self._found.keys() & self.domain.extraction.dependent_extractors.get(field, ()):
+            self.fruitless.discard(finder)
+            for cache in (self._found, self._bounds, self._labels, self._texts, self._values, self.page_tests):
                 cache.pop(finder, None)
         return True

@@ -68,6 +68,19 @@ class Datum(Span):
             return value
         return value.value if isinstance(value, _TERMS) else str(value)
 
+    def with_facets(self, /, **facets: Value | tuple[Value, ...]) -> "Datum":
+        """Return a copy that has these facets too."""
+        return self._copy({**self.facets, **facets}, self.traits)
+
+    def with_traits(self, /, **traits: float) -> "Datum":
+        """Return a copy that has these traits too."""
+        return self._copy(self.facets, {**self.traits, **traits})
+
+    def _copy(self, facets: Mapping[str, Value | tuple[Value, ...]], traits: Mapping[str, float]) -> "Datum":
+        # `dataclasses.replace` takes five times as long.
+        rest = self.doubt, self.unanchored, self.parts, self.remark, self.caveats, self.label, self.warning_kind
+        return Datum(self.start, self.end, facets, traits, *rest)
+
 
 class Scene:
     """A page with its languages and the concepts that it mentions.
@@ -107,8 +120,9 @@ class Scene:
         return self._mentions.of(finder) if finder in self._mentions else self.find(finder)
 
     def _recognize(self, finder: NamedNode) -> Sequence[Datum]:
+        text = self.page.text
         return [
-            Datum(start, end, {"value": self.page.text[start:end] if meaning is None else meaning})
+            Datum(start, end, {"value": text[start:end] if meaning is None else meaning}, {})
             for start, end, meaning in self._mentions.of(finder)
         ]
 

@@ -9,7 +9,7 @@ from ontoextract.authoring.key_targets import KeyTarget, targets_of
 from ontoextract.common.text import Span, words
 from ontoextract.domain.domain import load_domain
 from ontoextract.domain.extractors.declarations import Case, Field, InformationExtractor, Labelled
-from ontoextract.extraction.candidate import Candidate, whole_page
+from ontoextract.extraction.candidate import Candidate
 from ontoextract.extraction.choose import score_candidates
 from ontoextract.extraction.forwarding import day_written
 from ontoextract.extraction.recognize import PageWorkspace
@@ -67,7 +67,8 @@ def observe_candidates(
     targets = [target for target in targets_of(workspace.domain) if keys is None or target.key in keys]
     options = {
         KIND: [
-            ScoredOption(local_name(case.kind).lower(), _features(case, [whole_page()], workspace)[0]) for case in cases
+            ScoredOption(local_name(case.kind).lower(), _features(case, [workspace.whole_page], workspace)[0])
+            for case in cases
         ]
     }
     for field in dict.fromkeys(target.field for target in targets):

@@ -4,14 +4,16 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 from itertools import accumulate
+from operator import attrgetter
 from typing import NamedTuple
 
 from pyoxigraph import Literal, NamedNode
 
 from ontoextract.common.sentences import Abbreviations, sentence_end
-from ontoextract.common.text import WORD, fold, words
+from ontoextract.common.text import WORD, fold
 from ontoextract.domain.extractors.settings import compile_settings
 from ontoextract.domain.extractors.signal_names import term_iri
 from ontoextract.rdf.namespaces import EX, WORDS
@@ -32,10 +34,9 @@ _FULL_STOP = sentence_end(".", abbreviations=Abbreviations.NONE, needs_capital=F
 _MAX_ABBREVIATION_LENGTH = 4
 _MAX_STEM_LENGTH = 30
 _MAX_CACHED_WORDS = 200_000
+_START = attrgetter("start")
 
 Meaning = NamedNode | Literal | None
-_Token = tuple[int, int, tuple[str, ...]]
-"""A word's start and end, and the keys of the trie that match it."""
 
 
 # The `repr` of `Phrase` and `Concept` is hashed into the keys of a store's search index.
@@ -62,6 +63,12 @@ class Mention(NamedTuple):
     start: int
     end: int
     meaning: Meaning
+
+
+@lru_cache(maxsize=1)  # A text is split to detect its languages, and then to find the concepts.
+def _gaps_and_words(text: str) -> list[str]:
+    """Return the folded text in pieces: a gap, a word, a gap, and so on."""
+    return _WORD_AS_SEPARATOR.split(fold(text))
 
 
 class Lexicon:
@@ -96,9 +103,10 @@ class Lexicon:
         They are detected by counting each language's telltale words. The language that a page declares decides only
         where there are too few of those, because site templates often declare the wrong one.
         """
-        frequency = Counter(words(text))
+        frequency = Counter(_gaps_and_words(text)[1::2])
         counts = {
-            language: sum(frequency[word] for word in telltales) for language, telltales in self._telltale_words.items()
+            language: sum(frequency[word] for word in frequency.keys() & telltales)
+            for language, telltales in self._telltale_words.items()
         }
         main = max(counts, key=counts.__getitem__)
         top_count = counts[main]
@@ -156,7 +164,7 @@ def _compile_concept(triples: Triples, iri: NamedNode) -> Concept:
     return Concept(iri, tuple(phrases), tuple(includes), meaning if isinstance(meaning, NamedNode | Literal) else None)
 
 
-@dataclass
+@dataclass(eq=False, slots=True)
 class _TrieNode:
     children: dict[str, "_TrieNode"] = field(default_factory=dict)
     """By folded word, by stem ending in `*`, by ending that starts with `*`, or under the gap."""
@@ -187,7 +195,7 @@ class ConceptIndex:
         node = self._root
         for key in _TERM_PART.findall(fold(phrase.text)):
             self._all_keys.add(key)
-            node = node.children.setdefault(key, _TrieNode())
+            node = node.children.get(key) or node.children.setdefault(key, _TrieNode())
         node.terms.append((concept, phrase))
 
     def terms(self, concept: NamedNode) -> list[str]:
@@ -204,20 +212,17 @@ class ConceptIndex:
 
     def scan(self, text: str) -> "Mentions":
         """Find the mentions of all concepts in a text."""
-        cached = self._keys_by_word
-        pieces = _WORD_AS_SEPARATOR.split(fold(text))  # Gaps and words alternate.
-        ends = list(accumulate(map(len, pieces)))
-        matching = [cached[word] if word in cached else self._keys_for(word) for word in pieces[1::2]]
-        tokens = list(zip(ends[::2], ends[1::2], matching, strict=False))
+        cached, pieces = self._keys_by_word, _gaps_and_words(text)
+        keys = [cached[word] if word in cached else self._keys_for(word) for word in pieces[1::2]]
+        offsets = list(accumulate(map(len, pieces)))
         positive: dict[NamedNode, list[Mention]] = defaultdict(list)
         negative: dict[NamedNode, list[Mention]] = defaultdict(list)
-        for index, (start, _, keys) in enumerate(tokens):
-            if not keys:
-                continue
-            for end, concept, phrase in self._walk(self._root, text, tokens, index):
-                if not phrase.exact_case or WORD.findall(text[start:end]) == WORD.findall(phrase.text):
-                    mentions = negative if phrase.negative else positive
-                    mentions[concept].append(Mention(start, end, self._concepts[concept].meaning))
+        for node, mentions in _TrieWalk(text, offsets[::2], offsets[1::2], keys).from_root(self._root).items():
+            for concept, phrase in node.terms:
+                (negative if phrase.negative else positive)[concept] += (
+                    _in_exact_case(mentions, phrase, text) if phrase.exact_case else mentions
+                )
+        positive = {concept: mentions for concept, mentions in positive.items() if mentions}
         return Mentions(self._concepts, positive, negative, self._iris - self._with_including(positive))
 
     def _with_including(self, concepts: Iterable[NamedNode]) -> set[NamedNode]:
@@ -239,28 +244,59 @@ class ConceptIndex:
         keys = self._keys_by_word[word] = tuple(key for key in (word, *stems, *endings) if key in self._all_keys)
         return keys
 
-    def _walk(
-        self, node: _TrieNode, text: str, tokens: list[_Token], index: int
-    ) -> Iterator[tuple[int, NamedNode, Phrase]]:
-        """Yield each term that continues from this node with the token at `index`, and where it ends in the text."""
-        start, end, keys = tokens[index]
-        for key in keys:
-            if (child := node.children.get(key)) is None:
-                continue
-            for concept, phrase in child.terms:
-                yield end, concept, phrase
-            if not child.children or index + 1 == len(tokens):
-                continue
-            separator = text[end : tokens[index + 1][0]]
-            is_full_stop = end - start > _MAX_ABBREVIATION_LENGTH and _FULL_STOP.search(separator)
-            if not is_full_stop and not _NEVER_INSIDE_TERM.search(separator):
-                yield from self._walk(child, text, tokens, index + 1)
-            if gap := child.children.get(_GAP):
-                for after_gap in range(index + 1, min(index + _MAX_WORDS_IN_GAP + 2, len(tokens))):
-                    skipped = text[end : tokens[after_gap][0]]
+
+def _in_exact_case(mentions: list[Mention], phrase: Phrase, text: str) -> list[Mention]:
+    written = WORD.findall(phrase.text)
+    return [mention for mention in mentions if WORD.findall(text, mention.start, mention.end) == written]
+
+
+class _TrieWalk:
+    """Follows a trie from each word of a text. A word has a start, an end, and the keys of the trie that match it."""
+
+    def __init__(self, text: str, starts: list[int], ends: list[int], keys: list[tuple[str, ...]]) -> None:
+        self._text = text
+        self._starts = starts
+        self._ends = ends
+        self._keys = [*keys, ()]
+        self._reached: dict[_TrieNode, list[Mention]] = defaultdict(list)
+
+    def from_root(self, root: _TrieNode) -> dict[_TrieNode, list[Mention]]:
+        """Return the nodes at which terms end, each with the spans that lead there. These have no meaning yet."""
+        first_words = root.children
+        for index, keys in enumerate(self._keys):
+            for key in keys:
+                if key in first_words:
+                    self._arrive(first_words[key], self._starts[index], index)
+        return self._reached
+
+    def _arrive(self, node: _TrieNode, start: int, index: int) -> None:
+        """Note that the text from `start` to the word at `index` leads to the node, and go on from there."""
+        if node.terms:
+            self._reached[node].append(Mention(start, self._ends[index], None))
+        if children := node.children:
+            for key in self._keys[index + 1]:
+                if key in children and self._runs_on(index):
+                    self._arrive(children[key], start, index + 1)
+            if _GAP in children:
+                self._cross_gap(children[_GAP], start, index)
+
+    def _runs_on(self, index: int) -> bool:
+        """Return whether a term may continue from this word to the next."""
+        end = self._ends[index]
+        separator = self._text[end : self._starts[index + 1]]
+        if separator == " ":
+            return True
+        is_full_stop = end - self._starts[index] > _MAX_ABBREVIATION_LENGTH and _FULL_STOP.search(separator)
+        return not is_full_stop and not _NEVER_INSIDE_TERM.search(separator)
+
+    def _cross_gap(self, gap: _TrieNode, start: int, index: int) -> None:
+        for after in range(index + 1, min(index + _MAX_WORDS_IN_GAP + 2, len(self._ends))):
+            for key in self._keys[after]:
+                if key in gap.children:
+                    skipped = self._text[self._ends[index] : self._starts[after]]
                     if _FULL_STOP.search(skipped) or _NEVER_INSIDE_TERM.search(skipped):
-                        break
-                    yield from self._walk(gap, text, tokens, after_gap)
+                        return
+                    self._arrive(gap.children[key], start, after)
 
 
 class Mentions:
@@ -295,19 +331,26 @@ class Mentions:
     def _resolve(self, concept: NamedNode) -> list[Mention]:
         if concept in self.unmentioned:
             return []
-        mentions = list(self._positive.get(concept, ()))
-        for included in self._concepts[concept].includes:
+        declared, mentions = self._concepts[concept], self._positive.get(concept, [])
+        if declared.meaning is not None:
+            mentions = [Mention(start, end, declared.meaning) for start, end, _ in mentions]
+        for included in declared.includes:
             if included not in self.unmentioned:
-                mentions += self.of(included)
+                mentions = mentions + self.of(included)
         if negative := self._negative.get(concept):
             ruled_out = {offset for start, end, _ in negative for offset in range(start, end)}
             mentions = [mention for mention in mentions if ruled_out.isdisjoint(range(mention.start, mention.end))]
-        if len(mentions) < 2:
-            return mentions
-        kept = []
-        covered_until = 0
-        for mention in sorted(mentions, key=lambda mention: (mention.start, -mention.end)):
-            if mention.start >= covered_until:
-                kept.append(mention)
-                covered_until = mention.end
-        return kept
+        return _leftmost_longest(mentions) if len(mentions) > 1 else mentions
+
+
+def _leftmost_longest(mentions: list[Mention]) -> list[Mention]:
+    kept: list[Mention] = []
+    last_start = covered_until = 0
+    for mention in sorted(mentions, key=_START):
+        start, end, _ = mention
+        if start >= covered_until:
+            kept.append(mention)
+            last_start, covered_until = start, end
+        elif start == last_start and end > covered_until:
+            kept[-1], covered_until = mention, end
+    return kept

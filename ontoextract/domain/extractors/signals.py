@@ -2,9 +2,9 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 from pyoxigraph import Literal, NamedNode
 
@@ -29,7 +29,7 @@ class InScope:
     """The count at which the test holds in full. A lower count holds in proportion."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Comparison:
     """A test that the candidate's value stands in some relation to a value found elsewhere."""
 
@@ -41,14 +41,14 @@ class Comparison:
     """How many characters away the other value may be, unless it is a field's."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Trait:
     """A test that the candidate or its datum has a named trait."""
 
     name: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Match:
     """A test that a pattern matches the candidate's value, its block's name, or the page's address."""
 
@@ -56,9 +56,14 @@ class Match:
     pattern: re.Pattern[str]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Negation:
     tests: "Condition"
+
+    @cached_property
+    def needs(self) -> frozenset[NamedNode]:
+        """The finders that must find something for it to fail."""
+        return needed_by(self.tests)
 
 
 Test = InScope | Comparison | Trait | Match | Negation
@@ -66,6 +71,25 @@ Condition = tuple[Test, ...]
 """Tests that must all hold."""
 _COSTS = {Trait: 0, InScope: 0, Match: 1, Negation: 2, Comparison: 3}
 """The kinds of test, ranked by the work that it takes them to rule a candidate out."""
+
+
+@cache
+def _shared(kind: Callable[..., Test], *values: Hashable) -> Test:
+    """Return one object for all tests that are alike, so that its result can be remembered by its identity."""
+    return kind(*values)
+
+
+def cheapest_first(tests: Iterable[Test]) -> Condition:
+    return tuple(sorted(tests, key=lambda test: _COSTS[type(test)]))
+
+
+def _negation(tests: Condition) -> Test:
+    return _shared(Negation, cheapest_first(tests))
+
+
+def needed_by(tests: Iterable[Test]) -> frozenset[NamedNode]:
+    """Return the finders that must find something for all the tests to hold."""
+    return frozenset(test.finder for test in tests if isinstance(test, (InScope, Comparison)))
 
 
 @dataclass(frozen=True)
@@ -87,12 +111,12 @@ class Signal:
     @cached_property
     def needs(self) -> frozenset[NamedNode]:
         """The finders that must find something for it to hold."""
-        return frozenset(test.finder for test in self.tests if isinstance(test, InScope | Comparison))
+        return needed_by(self.tests)
 
     @cached_property
     def cheapest_first(self) -> Condition:
         """Its tests in the order in which they are run."""
-        return tuple(sorted(self.tests, key=lambda test: _COSTS[type(test)]))
+        return cheapest_first(self.tests)
 
     def reason(self, strength: float) -> tuple[str, float]:
         """Return its description, and what it adds to a score when it holds with this strength."""
@@ -215,7 +239,7 @@ class Resource:
     def requirements(self) -> Condition:
         """Compile its `ex:requires` and `ex:unless` into one condition."""
         required = [test for condition in self.conditions(EX.requires) for test in condition]
-        return (*required, *map(Negation, self.conditions(EX.unless)))
+        return cheapest_first([*required, *map(_negation, self.conditions(EX.unless))])
 
     def conditions(self, predicate: NamedNode) -> tuple[Condition, ...]:
         return tuple(self._condition(node) for node in self.triples.objects(self.iri, predicate))
@@ -245,25 +269,21 @@ class Resource:
         name = local_name(predicate)
         classes = self.triples.objects(predicate, RDF.type)
         if predicate == EX.unless:
-            return Negation(self._condition(operand))
+            return _negation(self._condition(operand))
         if predicate == EX.trait and isinstance(operand, Literal):
-            return Trait(operand.value)
+            return _shared(Trait, operand.value)
         if predicate in (EX.valueMatches, EX.blockMatches, EX.addressMatches):
-            return Match(name, self.pattern(operand))
+            return _shared(Match, name, self.pattern(operand))
         if EX.Scope in classes and isinstance(operand, Literal) and operand.language:
             operand = term_iri(operand)
         if EX.Scope in classes and isinstance(operand, NamedNode):
             at_least = self.count(node, EX.atLeast, 1)
             up_to = self.count(node, EX.upTo, at_least)
-            return InScope(name, operand, self.triples.one(node, EX.meaning), at_least, up_to)
+            return _shared(InScope, name, operand, self.triples.one(node, EX.meaning), at_least, up_to)
         if EX.Comparison in classes and isinstance(operand, NamedNode):
-            return Comparison(
-                relation=name,
-                finder=operand,
-                at_least=self.number(node, EX.atLeast, -math.inf),
-                at_most=self.number(node, EX.atMost, math.inf),
-                distance=self.count(node, EX.distance, _DEFAULT_COMPARISON_DISTANCE),
-            )
+            bounds = self.number(node, EX.atLeast, -math.inf), self.number(node, EX.atMost, math.inf)
+            distance = self.count(node, EX.distance, _DEFAULT_COMPARISON_DISTANCE)
+            return _shared(Comparison, name, operand, *bounds, distance)
         raise self.mistake(f"has an unknown test: {self.triples.short(predicate)} {self.triples.short(operand)}")
 
 

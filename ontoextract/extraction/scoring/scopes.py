@@ -3,8 +3,10 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
-from itertools import islice, takewhile
+from functools import partial
+from itertools import islice
 from operator import attrgetter
+from typing import NamedTuple
 
 from ontoextract.common.text import WORD, Span
 from ontoextract.extraction.candidate import Candidate
@@ -42,7 +44,8 @@ def _label(candidate: Candidate, workspace: Workspace) -> Sequence[Span]:
 
 def _line(candidate: Candidate, workspace: Workspace) -> Sequence[Span]:
     page, datum = workspace.page, candidate.datum
-    return (Span(page.block_at(datum.start).start, page.block_at(datum.end - 1).end),)
+    first = page.block_at(datum.start)
+    return (first if datum.start < datum.end <= first.end else Span(first.start, page.block_at(datum.end - 1).end),)
 
 
 def _sentence(candidate: Candidate, workspace: Workspace) -> Sequence[Span]:
@@ -90,19 +93,29 @@ def _nearby(candidate: Candidate, workspace: Workspace) -> Sequence[Span]:
     return Span(max(datum.start - _NEAR_DISTANCE, 0), datum.start), Span(datum.end, datum.end + _NEAR_DISTANCE)
 
 
-def _above(lines: int) -> Scope:
+def _of_line(find: Callable[[Page, int], Sequence[Span]]) -> Scope:
+    """Return a scope that depends only on the line in which a candidate starts, and is found once for each."""
+
     def scope(candidate: Candidate, workspace: Workspace) -> Sequence[Span]:
-        page = workspace.page
-        index = page.index_at(candidate.datum.start)
-        cells = page.blocks[index].cells
-        # A grid's header row describes its columns, so it does not count as a line above.
-        header = next((cell.header for cell in reversed(cells) if cell.header), None) if len(cells) > 2 else None
-        blocks = reversed(page.blocks[max(index - lines, page.index_at(header.start) + 1 if header else 0) : index])
-        return list(
-            takewhile(lambda block: block.end - block.start <= _NEAR_DISTANCE and block.role != Role.TITLE, blocks)
-        )
+        known, index = workspace.line_scopes[find], workspace.page.index_at(candidate.datum.start)
+        if index not in known:
+            known[index] = find(workspace.page, index)
+        return known[index]
 
     return scope
+
+
+def _lines_above(count: int, page: Page, index: int) -> Sequence[Span]:
+    first, cells = max(index - count, 0), page.blocks[index].cells
+    # A grid's header row describes its columns, so it does not count as a line above.
+    if len(cells) > 2 and (header := next((cell.header for cell in reversed(cells) if cell.header), None)):
+        first = max(first, page.index_at(header.start) + 1)
+    lines = []
+    for block in reversed(page.blocks[first:index]):
+        if block.end - block.start > _NEAR_DISTANCE or block.role is Role.TITLE:
+            break
+        lines.append(block)
+    return lines
 
 
 def _line_below(candidate: Candidate, workspace: Workspace) -> Sequence[Span]:
@@ -112,11 +125,8 @@ def _line_below(candidate: Candidate, workspace: Workspace) -> Sequence[Span]:
     ]
 
 
-def _headings(max_count: int | None) -> Scope:
-    def scope(candidate: Candidate, workspace: Workspace) -> Sequence[Span]:
-        return list(islice(headings_over(workspace.page, workspace.page.block_at(candidate.datum.start)), max_count))
-
-    return scope
+def _headings(max_count: int | None, page: Page, index: int) -> Sequence[Span]:
+    return list(islice(headings_over(page, page.blocks[index]), max_count))
 
 
 def _column_header(candidate: Candidate, workspace: Workspace) -> Sequence[Span]:
@@ -147,10 +157,6 @@ def _captions(candidate: Candidate, workspace: Workspace) -> Sequence[Span]:
     return captions_of(workspace.page, workspace.page.index_at(candidate.datum.start), labels)
 
 
-def _around_heading(find: Callable[[Page, int], Sequence[Span]]) -> Scope:
-    return lambda candidate, workspace: find(workspace.page, workspace.page.index_at(candidate.datum.start))
-
-
 PAGE_SCOPES: dict[str, Scope] = {
     "inTitle": lambda _, workspace: workspace.landmarks.titles,
     "inMainHeading": lambda _, workspace: workspace.landmarks.main_headings,
@@ -178,16 +184,37 @@ SCOPES: dict[str, Scope] = {
     "justBefore": _just_before,
     "justAfter": _just_after,
     "nearby": _nearby,
-    "inLineAbove": _above(1),
-    "inLinesAbove": _above(_MAX_LINES_ABOVE),
+    "inLineAbove": _of_line(partial(_lines_above, 1)),
+    "inLinesAbove": _of_line(partial(_lines_above, _MAX_LINES_ABOVE)),
     "inLineBelow": _line_below,
     "inLeadIn": _lead_in,
     "inCaptions": _captions,
     OPENING_STEP: lambda *_: (),
-    "inSection": _around_heading(section_of),
-    "inSiblingHeadings": _around_heading(sibling_headings),
-    "inHeading": _headings(1),
-    "inHeadings": _headings(None),
+    "inSection": _of_line(section_of),
+    "inSiblingHeadings": _of_line(sibling_headings),
+    "inHeading": _of_line(partial(_headings, 1)),
+    "inHeadings": _of_line(partial(_headings, None)),
     "inColumnHeader": _column_header,
     **PAGE_SCOPES,
 }
+
+
+class Reach(NamedTuple):
+    """How many characters a scope may extend beyond its candidate."""
+
+    before: int
+    after: int
+
+
+REACHES = {
+    "inValue": Reach(0, 0),
+    "earlierInSentence": Reach(2 * _NEAR_DISTANCE, 0),
+    "shortlyBefore": Reach(_SHORT_DISTANCE, 0),
+    "shortlyAfter": Reach(0, _SHORT_DISTANCE),
+    "closelyBefore": Reach(_SHORT_DISTANCE, 0),
+    "closelyAfter": Reach(0, _SHORT_DISTANCE),
+    "justBefore": Reach(_MAX_GAP + 1, 0),
+    "justAfter": Reach(0, _MAX_GAP + 1),
+    "nearby": Reach(_NEAR_DISTANCE, _NEAR_DISTANCE),
+}
+"""For the scopes that have a limit."""

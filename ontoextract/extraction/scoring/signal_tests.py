@@ -6,12 +6,12 @@ from typing import Any
 
 from pyoxigraph import NamedNode
 
-from ontoextract.common.text import Span, letters
+from ontoextract.common.text import letters
 from ontoextract.domain.extractors.signals import Comparison, Condition, InScope, Match, Negation, Signal, Test, Trait
 from ontoextract.extraction.candidate import Candidate
 from ontoextract.extraction.scoring.comparisons import COMPARISONS
-from ontoextract.extraction.scoring.scopes import PAGE_SCOPES, spans_of
-from ontoextract.extraction.scoring.traits import DATUM_TRAITS, LABEL_TRAITS, LAYOUT_TRAITS
+from ontoextract.extraction.scoring.scopes import PAGE_SCOPES, REACHES, SCOPES, spans_of
+from ontoextract.extraction.scoring.traits import DATUM_TRAITS, LABEL_TRAITS, LAYOUT_TRAITS, OF_PAGE
 from ontoextract.extraction.workspace import Workspace
 from ontoextract.rdf.facts import Reasons
 from ontoextract.recognizers.scene import Datum
@@ -22,7 +22,7 @@ _MIN_STRENGTH = 0.5
 
 Candidates = list[Candidate]
 _Held = dict[Candidate, float]
-"""The candidates for which a test holds, in their order, each with its strength. Most tests hold for few."""
+"""The candidates for which some tests hold, in their order, each with its strength. It is never changed."""
 
 
 def weigh_all(signals: Iterable[Signal], candidates: Candidates, workspace: Workspace) -> list[Reasons]:
@@ -33,12 +33,26 @@ def weigh_all(signals: Iterable[Signal], candidates: Candidates, workspace: Work
     if not candidates:
         return []
     reasons: dict[Candidate, list[tuple[str, float]]] = {candidate: [] for candidate in candidates}
-    unmentioned = workspace.unmentioned
+    everyone: _Held = dict.fromkeys(candidates, 1)
+    known: dict[Test, _Held] = {}  # Many signals start with the same test.
+    all_find = workspace.fruitless.isdisjoint
     for signal in signals:
-        if signal.needs.isdisjoint(unmentioned):
-            for candidate, strength in _all_hold(signal.cheapest_first, candidates, workspace).items():
+        if not all_find(signal.needs):
+            continue
+        held = everyone
+        for test in signal.cheapest_first:
+            if held is not everyone:
+                held = _TESTS[type(test)](test, held, workspace)
+            elif test in known:
+                held = known[test]
+            else:
+                held = known[test] = _TESTS[type(test)](test, held, workspace)
+            if not held:
+                break
+        else:
+            for candidate, strength in held.items():
                 reasons[candidate].append(signal.full_reason if strength == 1 else signal.reason(strength))
-    return [tuple(reasons[candidate]) for candidate in candidates]
+    return list(map(tuple, reasons.values()))
 
 
 def weigh(signals: Iterable[Signal], candidate: Candidate, workspace: Workspace) -> Reasons:
@@ -67,16 +81,13 @@ def strengths(condition: Condition, candidates: Candidates, workspace: Workspace
     return [held.get(candidate, 0) for candidate in candidates]
 
 
-def _all_hold(condition: Condition, candidates: Candidates, workspace: Workspace) -> _Held:
+def _all_hold(condition: Condition, candidates: Iterable[Candidate], workspace: Workspace) -> _Held:
     """Multiply the strengths of the condition's tests. A candidate that has failed one skips the rest."""
-    if not condition:
-        return dict.fromkeys(candidates, 1.0)
-    held = _TESTS[type(condition[0])](condition[0], candidates, workspace)
-    for test in condition[1:]:
+    held: _Held = dict.fromkeys(candidates, 1)
+    for test in condition:
         if not held:
             break
-        further = _TESTS[type(test)](test, list(held), workspace)
-        held = further and {one: product for one, strength in further.items() if (product := held[one] * strength)}
+        held = _TESTS[type(test)](test, held, workspace)
     return held
 
 
@@ -95,43 +106,62 @@ def found_in(scope: str, finder: NamedNode, candidate: Candidate, workspace: Wor
     return found
 
 
-def _in_scope(test: InScope, candidates: Candidates, workspace: Workspace) -> _Held:
+def _in_scope(test: InScope, held: _Held, workspace: Workspace) -> _Held:
     if test.scope not in PAGE_SCOPES:
-        return _in_own_scope(test, candidates, workspace)
+        return _in_own_scope(test, held, workspace)
     known = workspace.page_tests[test.finder]
     if (strength := known.get(test)) is None:
-        strength = known[test] = _in_own_scope(test, candidates[:1], workspace).get(candidates[0], 0)
-    return dict.fromkeys(candidates, strength) if strength else {}
+        page = workspace.whole_page
+        strength = known[test] = _in_own_scope(test, {page: 1}, workspace).get(page, 0)
+    return _scaled(held, strength)
 
 
-def _in_own_scope(test: InScope, candidates: Candidates, workspace: Workspace) -> _Held:
+def _in_own_scope(test: InScope, held: _Held, workspace: Workspace) -> _Held:
     """Test each candidate by offsets alone, and count the data only for those whose scope has any."""
     starts, ends = workspace.bounds(test.finder)
     if not starts:
         return {}
-    scope = test.scope
+    scope, reach = test.scope, REACHES.get(test.scope)
     touched: _Held = {}
-    for candidate in candidates:
-        spans = candidate.scopes.get(scope)
-        for span in spans_of(scope, candidate, workspace) if spans is None else spans:
+    for candidate in held:
+        if reach:  # Most scopes need not be worked out, because no datum is near.
+            datum = candidate.datum
+            last, first = bisect_left(starts, datum.end + reach.after) - 1, datum.start - reach.before
+            if last < 0 or (starts[last] < first and ends[last] <= first):
+                continue
+        if (spans := candidate.scopes.get(scope)) is None:
+            spans = candidate.scopes[scope] = SCOPES[scope](candidate, workspace)
+        for span in spans:
             last = bisect_left(starts, span.end) - 1
             if last >= 0 and (starts[last] >= span.start or ends[last] > span.start < span.end):
-                touched[candidate] = 1
+                touched[candidate] = held[candidate]
                 break
-    if test.meaning is None and test.at_least == test.up_to == 1:
+    if not touched or (test.meaning is None and test.at_least == test.up_to == 1):
         return touched
-    return {candidate: strength for candidate in touched if (strength := _count(test, candidate, workspace))}
+    return {one: touched[one] * strength for one in touched if (strength := _count(test, one, workspace))}
 
 
-def _negated(test: Negation, candidates: Candidates, workspace: Workspace) -> _Held:
-    if not (held := _all_hold(test.tests, candidates, workspace)):
-        return dict.fromkeys(candidates, 1)
-    return {candidate: rest for candidate in candidates if (rest := 1 - held.get(candidate, 0))}
+def _scaled(held: _Held, factor: float) -> _Held:
+    if factor == 1:
+        return held
+    return {candidate: strength * factor for candidate, strength in held.items()} if factor else {}
 
 
-def _matching(test: Match, candidates: Candidates, workspace: Workspace) -> _Held:
+def _negated(test: Negation, held: _Held, workspace: Workspace) -> _Held:
+    if not workspace.fruitless.isdisjoint(test.needs) or not (opposed := _all_hold(test.tests, held, workspace)):
+        return held
+    rest = held.copy()
+    for candidate, strength in opposed.items():
+        if strength == 1:
+            del rest[candidate]
+        else:
+            rest[candidate] *= 1 - strength
+    return rest
+
+
+def _matching(test: Match, held: _Held, workspace: Workspace) -> _Held:
     search = test.pattern.search
-    return {candidate: 1 for candidate in candidates if search(_matched_text(test.subject, candidate, workspace))}
+    return {one: held[one] for one in held if search(_matched_text(test.subject, one, workspace))}
 
 
 def _matched_text(subject: str, candidate: Candidate, workspace: Workspace) -> str:
@@ -142,16 +172,18 @@ def _matched_text(subject: str, candidate: Candidate, workspace: Workspace) -> s
     return workspace.page.url or ""
 
 
-def _trait(test: Trait, candidates: Candidates, workspace: Workspace) -> _Held:
+def _trait(test: Trait, held: _Held, workspace: Workspace) -> _Held:
     name = test.name
     if measure := LAYOUT_TRAITS.get(name):
-        return {one: strength for one in candidates if (strength := measure(one.datum, workspace))}
+        if name in OF_PAGE:
+            return _scaled(held, measure(workspace.whole_page.datum, workspace))
+        return {one: held[one] * strength for one in held if (strength := measure(one.datum, workspace))}
     if of_datum := DATUM_TRAITS.get(name):
-        return {one: strength for one in candidates if (strength := of_datum(one.datum))}
+        return {one: held[one] * strength for one in held if (strength := of_datum(one.datum))}
     if of_label := LABEL_TRAITS.get(name):
-        labels = zip(candidates, map(workspace.label_of, candidates), strict=True)
-        return {one: strength for one, label in labels if label and (strength := of_label(label))}
-    return {one: strength for one in candidates if (strength := one.traits.get(name) or one.datum.traits.get(name, 0))}
+        labels = zip(held, map(workspace.label_of, held), strict=True)
+        return {one: held[one] * strength for one, label in labels if label and (strength := of_label(label))}
+    return {one: held[one] * own for one in held if (own := one.traits.get(name) or one.datum.traits.get(name))}
 
 
 def _count(test: InScope, candidate: Candidate, workspace: Workspace) -> float:
@@ -163,33 +195,42 @@ def _count(test: InScope, candidate: Candidate, workspace: Workspace) -> float:
     return min(count / test.up_to, 1) if count >= test.at_least else 0
 
 
-def _compared(test: Comparison, candidates: Candidates, workspace: Workspace) -> _Held:
+def _compared(test: Comparison, held: _Held, workspace: Workspace) -> _Held:
     """Compare with a field's values anywhere on the page, but with other data only nearby, except for equality."""
     if not (others := workspace.find(test.finder)):
         return {}
     if test.relation == "equals":
         values = workspace.values_of(test.finder)
-        return {candidate: 1 for candidate in candidates if letters(candidate.datum.text) in values}
+        return {one: held[one] for one in held if letters(one.datum.text) in values}
     compare = COMPARISONS[test.relation]
     has_no_position = others[0].end == 0  # For example, the day on which a mail was sent.
     is_everywhere = has_no_position or test.finder in workspace.domain.extraction.fields
+    starts, texts = workspace.bounds(test.finder)[0], workspace.texts_of(test.finder)
+    compared: _Held = {}
+    for candidate, strength in held.items():
+        datum = candidate.datum
+        near = texts if is_everywhere else {texts[index] for index in _near(datum, test.distance, starts, others)}
+        value, best = datum.text, 0.0
+        for other in near:
+            if (fit := compare(value, other, test)) > best:
+                best = fit
+        if best:
+            compared[candidate] = strength * best
+    return compared
 
-    def best(datum: Datum) -> float:
-        near = others if is_everywhere else _near(datum, test, workspace)
-        return max([compare(datum.text, other.text, test) for other in near]) if near else 0
 
-    return {candidate: strength for candidate in candidates if (strength := best(candidate.datum))}
-
-
-def _near(datum: Datum, test: Comparison, workspace: Workspace) -> list[Datum]:
-    near = workspace.within(test.finder, Span(datum.start - test.distance, datum.end + test.distance // 2))
-    return [other for other in near[:_MAX_DATA_PER_SCOPE] if other.start != datum.start or other.end != datum.end]
+def _near(datum: Datum, distance: int, starts: list[int], others: Sequence[Datum]) -> list[int]:
+    """Return the indexes of the other data that start within the distance before the datum, or half of it after."""
+    first, last = bisect_left(starts, datum.start - distance), bisect_left(starts, datum.end + distance // 2)
+    near = range(first, min(last, first + _MAX_DATA_PER_SCOPE))
+    return [index for index in near if starts[index] != datum.start or others[index].end != datum.end]
 
 
-_TESTS: dict[type[Test], Callable[[Any, Candidates, Workspace], _Held]] = {
+_TESTS: dict[type[Test], Callable[[Any, _Held, Workspace], _Held]] = {
     InScope: _in_scope,
     Trait: _trait,
     Comparison: _compared,
     Match: _matching,
     Negation: _negated,
 }
+"""Each keeps the candidates for which its test holds, and multiplies their strengths by that of the test."""
