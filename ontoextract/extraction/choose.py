@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations, pairwise, product
 from typing import NamedTuple
 
@@ -70,6 +70,8 @@ class FieldChoice:
 def choose(field_: Field, workspace: Workspace, ranked: list[Candidate]) -> FieldChoice:
     """Choose one winner for each key of the field, among candidates that are sorted best first."""
     choice = FieldChoice()
+    if not ranked:
+        return choice
     groups = _group_by_key(field_, _split_lists(field_, _one_role_each(ranked, choice)), workspace)
     other_roles = {(loser.datum.start, loser.datum.end): loser for loser, _ in reversed(choice.losers)}
     chosen = {key: group[0] for key, group in groups.items() if group[0].score > 0}
@@ -110,8 +112,9 @@ def score_candidates(field_: Field, workspace: Workspace) -> list[Candidate]:
             _set_peer_traits(peers, workspace)
         for batch, peer_signals in batches:
             for candidate, reasons in zip(batch, weigh_all(peer_signals, batch, workspace), strict=True):
-                candidate.reasons += reasons
-                candidate.score = total(candidate.reasons)
+                if reasons:
+                    candidate.reasons += reasons
+                    candidate.score = total(candidate.reasons)
     return best_first(candidates)
 
 
@@ -136,24 +139,32 @@ def _weighs_ranks(field_: Field) -> bool:
 
 
 def _set_peer_traits(peers: list[Candidate], workspace: Workspace) -> None:
-    values = {peer: letters(peer.datum.text) for peer in peers}
-    counts = Counter(value for value, _ in {(value, peer.datum.start) for peer, value in values.items()})
+    values = [letters(peer.datum.text) for peer in peers]
+    starts = [peer.datum.start for peer in peers]
+    counts = Counter(value for value, _ in set(zip(values, starts, strict=True)))
     max_count = max(counts.values())
-    titles = workspace.landmarks.titles
-    in_title = {value for peer, value in values.items() if any(title.contains(peer.datum) for title in titles)}
+    in_title = {
+        value
+        for title in workspace.landmarks.titles
+        for peer, value in zip(peers, values, strict=True)
+        if title.contains(peer.datum)
+    }
     plausible = [peer for peer in peers if peer.score > 0]
     first = min((peer.datum.start for peer in plausible), default=None)
     greatest = max(map(_magnitude, plausible), default=None)
-    quoted = {value for peer, value in values.items() if not workspace.is_in_reply(peer.datum.start)}
-    reply_has_new_value = any(values[peer] not in quoted for peer in plausible)
-    for peer, value in values.items():
+    superseded: set[str] = set()
+    if workspace.reply:
+        quoted = {value for value, start in zip(values, starts, strict=True) if not workspace.is_in_reply(start)}
+        superseded = quoted if any(letters(peer.datum.text) not in quoted for peer in plausible) else superseded
+    for peer, value, start in zip(peers, values, starts, strict=True):
+        count = counts[value]
         peer.traits |= {
-            "repeated": min(math.log(counts[value], _MAX_COUNTED_REPEATS), 1),
-            "commonest": counts[value] / max_count,
+            "repeated": count > 1 and min(math.log(count, _MAX_COUNTED_REPEATS), 1),
+            "commonest": count / max_count,
             "repeatedInTitle": value in in_title,
-            "first": peer.datum.start == first,
+            "first": start == first,
             "greatest": greatest is not None and _magnitude(peer) == greatest,
-            "superseded": reply_has_new_value and value in quoted,
+            "superseded": value in superseded,
         }
 
 
@@ -189,6 +200,8 @@ def _items(candidate: Candidate) -> list[Candidate]:
 
 
 def _group_by_key(field_: Field, candidates: Iterable[Candidate], workspace: Workspace) -> dict[_Key, list[Candidate]]:
+    if not field_.key:
+        return {(): peers} if (peers := list(candidates)) else {}
     groups: dict[_Key, list[Candidate]] = defaultdict(list)
     for candidate in candidates:
         groups[_key_of(field_, candidate, workspace)].append(candidate)
@@ -200,6 +213,7 @@ def _key_of(field_: Field, candidate: Candidate, workspace: Workspace) -> _Key:
     return tuple(_normalize(values[0].value) if values else "" for values in slots)
 
 
+@lru_cache(maxsize=1024)
 def _normalize(text: str) -> str:
     return " ".join(words(text))
 
@@ -263,5 +277,5 @@ def _apply_revisions(best: Candidate, peers: Sequence[Candidate], field_: Field,
     former = [peer.datum.facets.get("replaces", ()) for peer in (*agreeing, *replaced)]
     former += (peer.datum.facets["value"] for peer in replaced)
     values = dict.fromkeys(item for facet in former for item in (facet if isinstance(facet, tuple) else (facet,)))
-    winner.datum = replace(winner.datum, facets={**winner.datum.facets, "replaces": tuple(values)})
+    winner.datum = winner.datum.with_facets(replaces=tuple(values))
     return winner

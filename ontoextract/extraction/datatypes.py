@@ -1,7 +1,6 @@
 """Convert a datum's value to the datatype of its field."""
 
 import re
-from dataclasses import replace
 
 from pyoxigraph import Literal, NamedNode
 
@@ -26,7 +25,7 @@ def converted(datum: Datum, datatype: NamedNode, language: str) -> Datum | None:
         return datum
     text = " ".join(datum.text.split())
     if datatype == RDF.langString:
-        return replace(datum, facets={**datum.facets, "value": Literal(text, language=language)})
+        return datum.with_facets(value=Literal(text, language=language))
     if datatype in INTEGER_TYPES or datatype in FRACTIONAL_TYPES:
         number = as_number(text)
         if number is None or (datatype in INTEGER_TYPES and number != int(number)):
@@ -38,4 +37,4 @@ def converted(datum: Datum, datatype: NamedNode, language: str) -> Datum | None:
         text = text.removesuffix(":00")
     if datatype in _FORMS and not _FORMS[datatype].fullmatch(text):
         return None
-    return replace(datum, facets={**datum.facets, "value": Literal(text, datatype=datatype)})
+    return datum.with_facets(value=Literal(text, datatype=datatype))

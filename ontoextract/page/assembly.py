@@ -56,22 +56,11 @@ def _place_blocks(lines: list[DraftLine]) -> Iterator[Block]:
     start = 0
     for line, heading in zip(lines, _heading_indexes(lines), strict=True):
         end = start + len(line.text)
-        yield Block(
-            start=start,
-            end=end,
-            role=line.role,
-            group=line.group,
-            level=line.level,
-            heading=heading,
-            region=line.region,
-            emphasised=line.emphasised,
-            continues=line.continues,
-            ancestors=line.ancestors,
-            cells=_place_cells(line, start, placed) if line.cells else (),
-            name=line.name,
-            quoted=line.bullet.startswith(">") or any(style.quoted for style in line.content.styles[:1]),
-            heads_post=line.heads_post,
-        )
+        cells = _place_cells(line, start, placed) if line.cells else ()
+        styles = line.content.styles
+        is_quoted = line.bullet.startswith(">") or (bool(styles) and styles[0].quoted)
+        layout = line.role, line.group, line.level, heading, line.region, line.emphasised, line.continues
+        yield Block(start, end, *layout, line.ancestors, cells, line.name, is_quoted, line.heads_post)
         start = end + 1
 
 

@@ -31,6 +31,8 @@ _STYLED = re.compile(
 _WIDE_PUNCTUATION = re.compile(r"[，、；。](?=\w)(?!(?<=\d.)\d{3}(?!\d))|(?<!\d)：(?=\w)")
 _LOOKALIKE = re.compile(r"[、。【】〜∶꞉\u0332\u20e3]|(?<=\d) ?[ー─⁃➖] ?(?=\w)")
 _MEANT = {"、": ",", "。": ".", "【": "[", "】": "]", "〜": "~", "∶": ":", "꞉": ":", "\u0332": "", "\u20e3": ""}
+_BEYOND_COMMON = re.compile("[^\t\n -~\xa0-\xac\xae-ÁÆ-áã-îñ-ž–—‘’“”•…€]")
+"""Any character but those that no rule here changes or starts with, and the no-break space."""
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
@@ -39,6 +41,8 @@ def clean_text(text: str) -> str:
 
     Full-width characters and those that imitate a style of type become the ordinary ones.
     """
+    if not _BEYOND_COMMON.search(text):
+        return text.replace("\xa0", " ")
     if not text.isascii():
         text = _STRAY_LEAD.sub("", _MOJIBAKE.sub(_repair_mojibake, text))
         text = _STYLED.sub(_unstyle, _WIDE_PUNCTUATION.sub(r"\g<0> ", text))

@@ -146,6 +146,11 @@ class Page:
         return fold(self.text)
 
     @cached_property
+    def words_as_written(self) -> frozenset[str]:
+        """What stands between white space in the text."""
+        return frozenset(self.text.split())
+
+    @cached_property
     def post_heading(self) -> Block | None:
         return next((block for block in self.blocks if block.heads_post), None)
 
@@ -184,19 +189,21 @@ class Sentences:
 
     def __init__(self, page: Page) -> None:
         self._page = page
-        self._starts: dict[int, list[int]] = {}
+        self._by_block: dict[int, tuple[list[int], list[Span]]] = {}
 
     def around(self, span: Span) -> Span:
         """Return the span widened to whole sentences."""
-        first, last = self._page.index_at(span.start), self._page.index_at(max(span.start, span.end - 1))
-        starts, last_starts = self._starts_in(first), self._starts_in(last)
-        following = bisect_right(last_starts, max(span.start, span.end - 1))
-        end = last_starts[following] - 1 if following < len(last_starts) else self._page.blocks[last].end
-        return Span(starts[max(bisect_right(starts, span.start) - 1, 0)], end)
+        first = self._at(span.start)
+        return first if span.end <= first.end else Span(first.start, self._at(max(span.start, span.end - 1)).end)
 
-    def _starts_in(self, index: int) -> list[int]:
-        if index not in self._starts:
-            block, text = self._page.blocks[index], self._page.text
-            ends = _SENTENCE_END.finditer(text, block.start, block.end)
-            self._starts[index] = [block.start, *(end.end() for end in ends)]
-        return self._starts[index]
+    def _at(self, offset: int) -> Span:
+        index = self._page.index_at(offset)
+        starts, sentences = self._by_block.get(index) or self._divide(index)
+        return sentences[(bisect_right(starts, offset) or 1) - 1]
+
+    def _divide(self, index: int) -> tuple[list[int], list[Span]]:
+        block = self._page.blocks[index]
+        later = [end.end() for end in _SENTENCE_END.finditer(self._page.text, block.start, block.end)]
+        starts, ends = [block.start, *later], [*(start - 1 for start in later), block.end]
+        self._by_block[index] = starts, list(map(Span, starts, ends))
+        return self._by_block[index]

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from operator import attrgetter
 from string import digits
 
@@ -11,12 +10,18 @@ from ontoextract.common.text import fold, letters
 from ontoextract.recognizers.scene import Arguments, Datum, Scene, Value
 from ontoextract.recognizers.signatures import Signature
 
-_TOKEN = re.compile(r"(?<![\w.])(?:[A-Z]@(?=[A-Z]\b))?[^\W_]+(?:[-+&][^\W_]+)*\+{0,2}(?!\w|@\w+\.|\.[a-z])")
+_COMMON_WORD = r"(?<=\W)[A-Za-z][a-z]*+(?:[,:)\n]| [A-Za-z]|\.\s)"
+"""A word that is plainly no acronym, since no year follows it. Most tokens are, and the pattern skips them."""
+_TOKEN = re.compile(
+    rf"(?<![\w.])(?!{_COMMON_WORD})(?:[A-Z]@(?=[A-Z]\b))?[^\W_]+(?:[-+&][^\W_]+)*\+{{0,2}}(?!\w|@\w+\.|\.[a-z])"
+)
+_YEAR_OR_BRACKET = r"(?=\)|(?: | ?['’])(?:20)?\d\d\b(?!\*))"
 _TOKEN_WITH_MARKS = re.compile(
-    r"(?<![\w.*/@:#-])(?:\*[A-Z]{2}\w*|[^\W\d_]\w*#|[^\W\d_]{2,}[:._][^\W\d_]{2,})"
-    r"(?=\)|(?: | ?['’])(?:20)?\d\d\b(?!\*))"
+    r"(?<![\w.*/@:#-])(?:\*[A-Z]{2}\w*|[^\W\d_]\w*#|[^\W\d_]{2,}[:._][^\W\d_]{2,})" + _YEAR_OR_BRACKET
 )
 """A name with a mark that elsewhere separates words, as in `*NIB`, `Ink#` or `re:ink`, before a year or a bracket."""
+_MARK_IN_TOKEN = re.compile(r"[*#:._](?:(?<=#)|\w\w+)" + _YEAR_OR_BRACKET)
+"""The end of such a name, which is far quicker to search for."""
 _TRAILING_YEAR = re.compile(r"(?<=[^\W\d])-?((?:19|20)\d\d|[0129]\d)$")
 _TRAILING_NUMBER = re.compile(r"-(?:\d\d?|[IVX]+)$|(?<=[A-Za-z]{3})\d$")
 _APOSTROPHE = r" ?['’‘`´*] ?"
@@ -66,13 +71,14 @@ _LAST_YEAR_OF_THIS_CENTURY = 69
 )
 def find_acronyms(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
     text = scene.page.text
-    excepted = {
-        offset: datum.end for datum in scene.find(arguments["stop"]) for offset in range(datum.start, datum.end)
-    }
-    prefixes = {datum.end + 1: datum.start for datum in scene.find(arguments["prefix"])}
+    stops = zip(*scene.bounds(arguments["stop"]), strict=True)
+    excepted = {offset: end for start, end in stops for offset in range(start, end)}
+    prefixes = {end + 1: start for start, end in zip(*scene.bounds(arguments["prefix"]), strict=True)}
     marked = list(_names_with_marks(text, excepted))
-    single = [datum for datum in _single_words(text, excepted) if not any(map(datum.overlaps, marked))]
-    single = sorted([*single, *marked], key=attrgetter("start"))
+    single = list(_single_words(text, excepted))
+    if marked:
+        unmarked = (datum for datum in single if not any(map(datum.overlaps, marked)))
+        single = sorted([*unmarked, *marked], key=attrgetter("start"))
     site, page = _split_address(scene.page.url or "")
     for datum in _without_attached_prefixes(_with_two_word_forms(single, text, excepted, prefixes), text, prefixes):
         name = letters(datum.text)
@@ -100,12 +106,14 @@ def _single_words(text: str, excepted: dict[int, int]) -> Iterator[Datum]:
 
 def _names_with_marks(text: str, excepted: dict[int, int]) -> Iterator[Datum]:
     """Yield the dated names that have an unusual mark, if the page writes them more than once."""
+    if not _MARK_IN_TOKEN.search(text):
+        return
     tokens = [token for token in _TOKEN_WITH_MARKS.finditer(text) if token.start() not in excepted]
     counts = Counter(token[0] for token in tokens)
     for token in tokens:
         datum = _parse_acronym(text, *token.span(), set()) if counts[token[0]] > 1 else None
         if datum and "year" in datum.facets:
-            yield replace(datum, traits={**datum.traits, "plainWord": False})
+            yield datum.with_traits(plainWord=False)
 
 
 def _with_two_word_forms(
@@ -132,11 +140,11 @@ def _with_two_word_forms(
             usual[form.text] = datum.text
     fragments = set(usual.values())
     for datum in single:
-        yield replace(datum, traits={**datum.traits, "fragment": datum.text in fragments})
+        yield datum.with_traits(fragment=datum.text in fragments)
         if form := longer.get(datum):
             is_doubtful = form.text.split()[0].istitle() and not datum.traits["plainWord"] and datum.text.isupper()
             if form.text in usual or not is_doubtful:
-                yield replace(form, traits={**form.traits, "usualForm": form.text in usual})
+                yield form.with_traits(usualForm=form.text in usual)
 
 
 def _two_word_form(datum: Datum, text: str, excepted: dict[int, int], prefixes: dict[int, int]) -> Datum | None:
@@ -165,7 +173,7 @@ def _without_attached_prefixes(data: Iterable[Datum], text: str, prefixes: dict[
         if datum.start in prefixes
     }
     for datum in data:
-        yield replace(datum, facets={**datum.facets, "value": bare[datum.text]}) if datum.text in bare else datum
+        yield datum.with_facets(value=bare[datum.text]) if bare and datum.text in bare else datum
 
 
 def _split_address(url: str) -> tuple[str, str]:
@@ -210,7 +218,7 @@ def _parse_acronym(text: str, start: int, end: int, ordinary: set[str]) -> Datum
 
 def _abbreviates_version(written: str, text: str) -> bool:
     """Return whether a closing digit is short for a term that stands beside it, as 4 may be for "Industry 4.0"."""
-    if not written[-1].isdecimal():
+    if not written[-1].isdecimal() or f" {written[-1]}.0" not in text:
         return False
     acronym, term = re.escape(written), rf"[a-z] {written[-1]}\.0\b"
     return re.search(rf"{acronym}\b.{{0,120}}{term}|{term}.{{0,120}}\b{acronym}\b", text) is not None

@@ -2,8 +2,12 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from functools import lru_cache
+
+from pyoxigraph import NamedNode
 
 from ontoextract.common.text import Span, fold
+from ontoextract.domain.extractors.concepts import ConceptIndex
 from ontoextract.recognizers.scene import Arguments, Datum, Scene
 
 
@@ -24,7 +28,7 @@ class Finders:
     def within(self, name: str, span: Span) -> Sequence[Datum]:
         """Return the argument's data that start inside the span."""
         found, starts = self._found.get(name) or self._look_up(name)
-        return found[bisect_left(starts, span.start) : bisect_left(starts, span.end)]
+        return found and found[bisect_left(starts, span.start) : bisect_left(starts, span.end)]
 
     def at_start(self, name: str, span: Span) -> Datum | None:
         """Return the argument's datum that starts where the span does, if there is one."""
@@ -41,4 +45,9 @@ class Finders:
         """Return the folded terms of the argument's concept."""
         if name not in self._arguments:
             return frozenset()
-        return frozenset(map(fold, self.scene.index.terms(self._arguments[name])))
+        return _folded_terms(self.scene.index, self._arguments[name])
+
+
+@lru_cache(maxsize=1024)
+def _folded_terms(index: ConceptIndex, concept: NamedNode) -> frozenset[str]:
+    return frozenset(map(fold, index.terms(concept)))

@@ -9,7 +9,7 @@ from pyoxigraph import Literal, NamedNode
 from ontoextract.common.safe_text import has_web_scheme
 from ontoextract.common.text import Span, words
 from ontoextract.page.html.selectors import select
-from ontoextract.page.html.tree import Element, parse_as_written
+from ontoextract.page.html.tree import Element, parse_html
 from ontoextract.page.model import Page, Region, Role
 from ontoextract.rdf.namespaces import XSD
 from ontoextract.recognizers.scene import Arguments, Datum, Scene, Value
@@ -67,12 +67,15 @@ def find_headings(scene: Scene, _: Arguments) -> Iterator[Datum]:
 def find_menu_entries(scene: Scene, _: Arguments) -> Iterator[Datum]:
     page = scene.page
     entries = [link for link in page.links if page.block_at(link.start).region == Region.NAVIGATION]
-    names = _page_names(page, {tuple(words(page[entry])) for entry in entries})
-    for entry in entries:
+    if not entries:
+        return
+    texts = [tuple(words(page[entry])) for entry in entries]
+    names = _page_names(page, set(texts))
+    for entry, text in zip(entries, texts, strict=True):
         address, _hash, fragment = entry.target.partition("#")
         is_within = bool(fragment) and address in ("", page.url)
         is_site_name = entry is entries[0]
-        names_page = not is_within and not is_site_name and tuple(words(page[entry])) in names
+        names_page = not is_within and not is_site_name and text in names
         traits = {"withinPage": is_within, "namesPage": names_page}
         yield Datum(entry.start, entry.end, {"value": page[entry]}, traits)
 
@@ -97,7 +100,7 @@ def find_selected(page: Page, css: str | None, xpath: str | None) -> Iterator[Da
     if not page.html:
         return
     position = 0
-    for selected in select(parse_as_written(page.html), css, xpath):
+    for selected in select(parse_html(page.html), css, xpath):
         if not isinstance(selected, str | Element):
             continue
         pieces = [selected] if isinstance(selected, str) else map(str, select(selected, None, ".//text()"))

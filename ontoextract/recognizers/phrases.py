@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from ontoextract.common.text import Span
+from ontoextract.domain.extractors.concepts import ConceptIndex
 from ontoextract.page.model import Page
 from ontoextract.page.text.plain_text import LABELLED_LINE, starts_in_lower_case
 from ontoextract.rdf.namespaces import WORDS
@@ -19,7 +21,8 @@ _UNFINISHED = re.compile(r"(?:[:,&]| [a-z]{1,3})\Z")
 _TRIM_BEFORE, _TRIM_AFTER = ' "“', ' \t"”.,;:-–—'
 
 
-_ROMAN = re.compile(r"\b(?=[IVXL])(?:XL|L?X{0,3})(?:IX|IV|V?I{0,3})\b(?![-/'’])")
+_ROMAN_LETTERS = re.compile(r"[IVXL](?<!\w.)[IVXL]*\b(?![-/'’])")
+_ROMAN = re.compile(r"(?:XL|L?X{0,3})(?:IX|IV|V?I{0,3})")
 _NUMERALS = {"I": 1, "V": 5, "X": 10, "L": 50}
 
 
@@ -114,16 +117,19 @@ def _is_joining_gap(finders: Finders, gap: Span) -> bool:
     },
 )
 def find_ordinals(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
-    endings = "|".join(map(re.escape, sorted(scene.index.terms(WORDS.ordinalEnding), key=len, reverse=True)))
-    in_digits = re.compile(
-        rf"(?<![\w.,:/-])([1-9]\d?|1\d\d)(?:\.? ?(?:{endings})|[ao]|\.(?= ))(?:(?<=°)|(?!\w))", re.IGNORECASE
-    )
-    for match in in_digits.finditer(scene.page.text):
+    for match in _ordinal_in_digits(scene.index).finditer(scene.page.text):
         yield Datum(match.start(), match.end(), {"value": int(match[1])}, {"dotted": match[0] == f"{match[1]}."})
-    for match in _ROMAN.finditer(scene.page.text):
-        if match[0]:
+    for match in _ROMAN_LETTERS.finditer(scene.page.text):
+        if _ROMAN.fullmatch(match[0]):
             yield Datum(match.start(), match.end(), {"value": _parse_roman(match[0])}, {"roman": 1})
     yield from _ordinals_in_words(scene, arguments)
+
+
+@lru_cache(maxsize=64)
+def _ordinal_in_digits(index: ConceptIndex) -> re.Pattern[str]:
+    endings = "|".join(map(re.escape, sorted(index.terms(WORDS.ordinalEnding), key=len, reverse=True)))
+    number = r"[1-9](?<![\w.,:/-].)(?:\d?|(?<=1)\d\d)"
+    return re.compile(rf"({number})(?i:\.? ?(?:{endings})|[ao]|\.(?= ))(?:(?<=°)|(?!\w))")
 
 
 def _parse_roman(numeral: str) -> int:

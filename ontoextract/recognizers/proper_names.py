@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import islice
 
 from pyoxigraph import NamedNode
 
@@ -84,8 +84,10 @@ class _Word(Span):
     },
 )
 def find_names(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
+    if not (heads := scene.find(arguments["head"])):
+        return
     expander = _NameExpander(scene, arguments)
-    for head in scene.find(arguments["head"]):
+    for head in heads:
         if not expander.is_stop(head):
             for start, traits in expander.starts(head):
                 yield from expander.names(start, head, traits)
@@ -109,8 +111,7 @@ def find_headlines(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
             continue
         previous = None
         for word in expander.words(block.start, block.end):
-            is_apart = previous is None or expander.is_stop(previous) or _NAME_TERMINATOR.search(word.gap)
-            follows_break = is_apart or _PUNCTUATION_BREAKS["Colon"].search(word.gap)
+            follows_break = previous is None or expander.is_stop(previous) or _has_break(word.gap)
             if follows_break and word.is_capitalised and not expander.is_stop(word):
                 yield from expander.names(
                     word.start, word, dict.fromkeys(("opensLine", "startsLine"), previous is None)
@@ -118,15 +119,26 @@ def find_headlines(scene: Scene, arguments: Arguments) -> Iterator[Datum]:
             previous = word
 
 
+def _has_break(gap: str) -> bool:
+    return gap != " " and bool(_NAME_TERMINATOR.search(gap) or _PUNCTUATION_BREAKS["Colon"].search(gap))
+
+
 def _is_banner(block: Block) -> bool:
     """Return whether the block is a title, a heading or a short line."""
     return block.end - block.start <= _MAX_BANNER_CHARACTERS or block.role in (Role.TITLE, Role.HEADING)
 
 
-def _covered_offsets(scene: Scene, finder: NamedNode) -> set[int]:
-    """Return the offset of every character in the finder's data."""
-    starts, ends = scene.bounds(finder)
-    return set(chain.from_iterable(map(range, starts, ends)))
+def _covered_offsets(scene: Scene, finder: NamedNode) -> bytearray:
+    """Return, for each offset in the text, whether it is in one of the finder's data."""
+    covered = bytearray(len(scene.page.text) + 1)
+    for start, end in zip(*scene.bounds(finder), strict=True):
+        covered[start:end] = b"\1" * (end - start)
+    return covered
+
+
+def _word(match: re.Match[str], previous_end: int) -> _Word:
+    (start, end), written = match.span(), match[0]
+    return _Word(start, end, match.string[previous_end:start], not written.islower() or written[0].isdigit())
 
 
 class _NameExpander:
@@ -139,18 +151,30 @@ class _NameExpander:
         self._leads = _covered_offsets(scene, arguments["lead"])
 
     def is_stop(self, word: Span) -> bool:
-        return word.start in self._stops or word.end - 1 in self._stops
+        return bool(self._stops[word.start] or self._stops[word.end - 1])
 
     def _is_joiner(self, word: Span) -> bool:
-        return self._page[word] == "&" or (word.start in self._joiners and word.end - 1 in self._joiners)
+        if self._joiners[word.start] and self._joiners[word.end - 1]:
+            return True
+        return word.end - word.start == 1 and self._page.text[word.start] == "&"
 
     def words(self, start: int, end: int) -> Iterator[_Word]:
-        text = self._page.text
-        for match in _WORD.finditer(text, start, end):
-            yield _Word(
-                match.start(), match.end(), text[start : match.start()], not match[0].islower() or match[0][0].isdigit()
-            )
+        for match in _WORD.finditer(self._page.text, start, end):
+            yield _word(match, start)
             start = match.end()
+
+    def _first_word(self, start: int, end: int) -> _Word | None:
+        match = _WORD.search(self._page.text, start, end)
+        return _word(match, start) if match else None
+
+    def _words_backwards(self, start: int, head: Span) -> Iterator[_Word]:
+        """Yield the word in which the head starts, and then those before it as far as `start`."""
+        matches = list(_WORD.finditer(self._page.text, start, head.end))
+        while len(matches) > 1 and matches[-1].start() > head.start:
+            matches.pop()
+        while matches:
+            match = matches.pop()
+            yield _word(match, matches[-1].end() if matches else start)
 
     def starts(self, head: Span) -> Iterator[tuple[int, dict[str, float]]]:
         """Yield each possible start of the name, on the head's line or the one above, with its traits."""
@@ -159,11 +183,10 @@ class _NameExpander:
         is_wrapped = above.role != Role.TITLE and above.region == block.region and not self._opens_name(block.start)
         may_cross = is_wrapped and _is_banner(block) and _is_banner(above)
         first = max(above.start if may_cross else block.start, head.start - 200)
-        words = list(self.words(first, head.end))
-        while len(words) > 1 and words[-1].start > head.start:
-            words.pop()
-        start, following, crossed = words[-1].start, words[-1], False
-        for word in reversed(words[-_MAX_WORDS_BEFORE_HEAD - 1 : -1]):
+        words = self._words_backwards(first, head)
+        following = next(words)
+        start, crossed = following.start, False
+        for word in islice(words, _MAX_WORDS_BEFORE_HEAD):
             is_joiner = self._is_joiner(word)
             if following.gap not in (" ", "\n") or self.is_stop(word) or not (word.is_capitalised or is_joiner):
                 break
@@ -174,17 +197,17 @@ class _NameExpander:
                 start = word.start
             following = word
         yield start, {"fromLineAbove": crossed}
-        if _EXCLAMATION.fullmatch(following.gap) and (earlier := self._start_of_exclamation(words, following)):
+        if _EXCLAMATION.fullmatch(following.gap) and (earlier := self._start_of_exclamation(first, following)):
             yield earlier.start, {"pastMark": 1}
 
     def _opens_name(self, offset: int) -> bool:
         """Return whether a capitalised `lead` is here, such as "The" or "5th". No name runs on into it."""
-        return offset in self._leads and not self._page.text[offset].islower()
+        return bool(self._leads[offset]) and not self._page.text[offset].islower()
 
-    def _start_of_exclamation(self, words: list[_Word], following: _Word) -> _Word | None:
+    def _start_of_exclamation(self, first: int, following: _Word) -> _Word | None:
         """Return the first word of the phrase before the mark, which may hold stops: "Where are we?"."""
-        for word in reversed(words[: words.index(following)][-_MAX_WORDS_BEFORE_HEAD:]):
-            if word.gap != " " or word.start in self._leads:
+        for word in islice(self._words_backwards(first, following), 1, _MAX_WORDS_BEFORE_HEAD + 1):
+            if word.gap != " " or self._leads[word.start]:
                 return word if word.is_capitalised else None
         return None
 
@@ -204,27 +227,30 @@ class _NameExpander:
 
     def names(self, start: int, head: Span, traits: dict[str, float]) -> Iterator[Datum]:
         """Yield a datum for each possible end of the name that has this start and head."""
-        first = next((word for word in self.words(start, head.end) if word.start not in self._leads), head)
-        before = sum(1 for _ in self.words(first.start, head.start))
+        words = _WORD.finditer(self._page.text, start, head.end)
+        first = next((word.start() for word in words if not self._leads[word.start()]), head.start)
+        opening = {
+            "numbered": any(map(str.isalnum, self._page.text[start:first].lower().removeprefix("the"))),
+            "wordsBeforeHead": min(len(_WORD.findall(self._page.text, first, head.start)) / 3, 1),
+            "lowerCaseStart": self._page.text[first].islower(),
+        }
         for end, ending in self._ends(head):
             end = self._without_number(head, end)
-            text = self._page.text[first.start : end]
-            count = len(text.split())
+            text = self._page.text[first:end]
+            parts = text.split()
+            count = len(parts)
             shape = {
-                "numbered": any(map(str.isalnum, self._page.text[start : first.start].lower().removeprefix("the"))),
-                "wordsBeforeHead": min(before / 3, 1),
                 "severalLines": "\n" in text,
                 "oneWord": count == 1,
                 "twoWords": count == 2,
-                "manyWords": min(max(count - 10, 0) / 8, 1),
-                "lowerCaseStart": text[0].islower(),
+                "manyWords": min((count - 10) / 8, 1) if count > 10 else 0,
             }
-            yield Datum(first.start, end, {"value": " ".join(text.split())}, traits | ending | shape)
+            yield Datum(first, end, {"value": " ".join(parts)}, {**traits, **ending, **opening, **shape})
 
     def _without_number(self, head: Span, end: int) -> int:
         """Return the end, moved back before a final number, which leads the next name."""
         space = self._page.text.rfind(" ", head.end, end)
-        if space > 0 and space + 1 in self._leads and self._page.text[space + 1].isdigit():
+        if space > 0 and self._leads[space + 1] and self._page.text[space + 1].isdigit():
             return head.end + len(self._page.text[head.end : space].rstrip(" ,:-–—"))
         return end
 
@@ -240,7 +266,7 @@ class _NameExpander:
             if word is None or (after_joiner and word.gap == "\n" and not self._can_wrap(last, word)):
                 break
             is_joiner = self._is_joiner(word)
-            if break_kind := self._break_before(last, word, after_joiner, "pastLowerCase" in passed):
+            if break_kind := self._break_before(last, word, is_joiner, after_joiner, "pastLowerCase" in passed):
                 if "Line" in break_kind and (not self._can_wrap(last, word) or "pastSecondLine" in passed):
                     break
                 yield end, passed | {f"stopsAt{break_kind}": 1}
@@ -253,9 +279,10 @@ class _NameExpander:
             last, end = word, end if is_joiner else word.end
         yield end, passed if end > head.end else {}
 
-    def _break_before(self, last: Span, word: _Word, after_joiner: bool, in_lower_case: bool) -> str | None:
+    def _break_before(
+        self, last: Span, word: _Word, is_joiner: bool, after_joiner: bool, in_lower_case: bool
+    ) -> str | None:
         """Return the kind of break before this word at which the name could end, if there is one."""
-        is_joiner = self._is_joiner(word)
         if _INNER_MARK.fullmatch(word.gap):
             return "Mark"
         if "\n" in word.gap and not after_joiner and "," not in word.gap:
@@ -268,7 +295,7 @@ class _NameExpander:
             return "LineAlike" if is_alike else "Line"
         if not (word.is_capitalised or is_joiner or in_lower_case):
             return "LowerCase"
-        if after_joiner:
+        if after_joiner or word.gap == " ":
             return None
         return next((name for name, mark in _PUNCTUATION_BREAKS.items() if mark.search(word.gap)), None)
 
@@ -279,11 +306,13 @@ class _NameExpander:
         """
         text, limit = self._page.text, last.end + _MAX_GAP_CHARACTERS
         aside = _ASIDE.match(text, last.end) or (_SHORT_NAME.match(text, last.end) if follows_head else None)
-        word = next(self.words(aside.end(), limit), None) if aside else None
+        word = self._first_word(aside.end(), limit) if aside else None
         if not (word and word.gap.isspace() and (after_joiner or self._is_joiner(word))):
-            word = next(self.words(last.end, limit), None)
-        if word is None or self.is_stop(word) or set(word.gap) & set("()"):
+            word = self._first_word(last.end, limit)
+        if word is None or self.is_stop(word) or "(" in word.gap or ")" in word.gap:
             return None
+        if word.gap == " ":
+            return word
         if _INNER_MARK.fullmatch(word.gap):
             return word if self._page[word].istitle() and not (after_joiner or follows_head) else None
         is_abbreviation = word.gap == ". " and last.end - last.start <= 4 and self._page[last].istitle()

@@ -15,7 +15,7 @@ from pyoxigraph import Literal, NamedNode
 from ontoextract.common.sentences import Abbreviations, sentence_end
 from ontoextract.common.text import WORD, fold
 from ontoextract.domain.extractors.settings import compile_settings
-from ontoextract.domain.extractors.signal_names import term_iri
+from ontoextract.domain.extractors.signal_names import interned, term_iri
 from ontoextract.rdf.namespaces import EX, WORDS
 from ontoextract.rdf.turtle import Triples
 
@@ -125,7 +125,7 @@ class Lexicon:
 
 def inline_concept(term: Literal) -> Concept:
     """Return the concept that a term stands for where a test gives it in place of a finder."""
-    return Concept(term_iri(term), (Phrase(term.value, term.language),), (), None)
+    return Concept(interned(term_iri(term)), (Phrase(term.value, term.language),), (), None)
 
 
 def _inline_concepts(triples: Triples) -> dict[NamedNode, Concept]:
@@ -136,7 +136,7 @@ def _inline_concepts(triples: Triples) -> dict[NamedNode, Concept]:
 
 
 def compile_concepts(triples: Triples) -> dict[NamedNode, Concept]:
-    concepts = {iri: _compile_concept(triples, iri) for iri in triples.instances(EX.Concept)}
+    concepts = {iri: _compile_concept(triples, iri) for iri in map(interned, triples.instances(EX.Concept))}
     for subject in triples.subjects(EX.term):
         if subject not in concepts:
             raise triples.mistake(subject, "has terms, but is not declared as an ex:Concept")
@@ -159,7 +159,7 @@ def _compile_concept(triples: Triples, iri: NamedNode) -> Concept:
         for term in triples.objects(iri, predicate)
         if isinstance(term, Literal)
     ]
-    includes = [other for other in triples.objects(iri, EX.includes) if isinstance(other, NamedNode)]
+    includes = [interned(other) for other in triples.objects(iri, EX.includes) if isinstance(other, NamedNode)]
     meaning = triples.one(iri, EX.means)
     return Concept(iri, tuple(phrases), tuple(includes), meaning if isinstance(meaning, NamedNode | Literal) else None)
 

@@ -1,6 +1,7 @@
 """The names by which `ex:reweighs` refers to a signal: its own, an alias, or the description of its tests."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -24,6 +25,12 @@ class UnknownSignal(NamedTuple):
     def message(self) -> str:
         """The end of a sentence that starts with the owner."""
         return f"reweighs '{self.name}', which is not one of its signals"
+
+
+@cache
+def interned(iri: NamedNode) -> NamedNode:
+    """Return one object for all equal IRIs. Dictionaries and sets then find it without comparing its text."""
+    return iri
 
 
 def term_iri(term: Literal) -> NamedNode:

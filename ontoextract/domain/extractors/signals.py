@@ -8,7 +8,7 @@ from functools import cache, cached_property
 
 from pyoxigraph import Literal, NamedNode
 
-from ontoextract.domain.extractors.signal_names import NOT_TESTS, describe, name_of, signals_named, term_iri
+from ontoextract.domain.extractors.signal_names import NOT_TESTS, describe, interned, name_of, signals_named, term_iri
 from ontoextract.errors import KnowledgeError
 from ontoextract.rdf.namespaces import EX, RDF, local_name
 from ontoextract.rdf.ordering import as_number
@@ -149,7 +149,7 @@ class Resource:
 
     def __init__(self, triples: Triples, iri: NamedNode) -> None:
         self.triples = triples
-        self.iri = iri
+        self.iri = interned(iri)
 
     def mistake(self, message: str) -> KnowledgeError:
         return self.triples.mistake(self.iri, message)
@@ -252,7 +252,7 @@ class Resource:
     def _require_iri(self, predicate: NamedNode, value: Term) -> NamedNode:
         if not isinstance(value, NamedNode):
             raise self.mistake(f"needs an IRI with {self.triples.short(predicate)}, not {value}")
-        return value
+        return interned(value)
 
     def _condition(self, node: Term) -> Condition:
         tests = tuple(
@@ -279,11 +279,11 @@ class Resource:
         if EX.Scope in classes and isinstance(operand, NamedNode):
             at_least = self.count(node, EX.atLeast, 1)
             up_to = self.count(node, EX.upTo, at_least)
-            return _shared(InScope, name, operand, self.triples.one(node, EX.meaning), at_least, up_to)
+            return _shared(InScope, name, interned(operand), self.triples.one(node, EX.meaning), at_least, up_to)
         if EX.Comparison in classes and isinstance(operand, NamedNode):
             bounds = self.number(node, EX.atLeast, -math.inf), self.number(node, EX.atMost, math.inf)
             distance = self.count(node, EX.distance, _DEFAULT_COMPARISON_DISTANCE)
-            return _shared(Comparison, name, operand, *bounds, distance)
+            return _shared(Comparison, name, interned(operand), *bounds, distance)
         raise self.mistake(f"has an unknown test: {self.triples.short(predicate)} {self.triples.short(operand)}")
 
 

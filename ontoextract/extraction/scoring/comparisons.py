@@ -17,6 +17,7 @@ _MAX_ABBREVIATION_LENGTH = 12
 _MIN_PART_LENGTH = 3
 
 
+@lru_cache(maxsize=4096)
 def as_day(text: str) -> date | None:
     """Parse an ISO date, or a year as its 1 July. An impossible day counts as the 28th of its month."""
     if day := _DAY.match(text):
@@ -48,17 +49,30 @@ def abbreviation_fit(short: str, phrase: str) -> float:
 
     The result is 0 if that covers at most half of the capitals, and 1 if it covers all.
     """
-    capitals = fold("".join(filter(str.isupper, short[:_MAX_ABBREVIATION_LENGTH])))
+    capitals = _capitals(short)
     if len(capitals) < 2 or (phrase := phrase.replace(short, "")) == "":
         return 0
-    phrase = phrase.title() if phrase.isupper() else _WORD_IN_CAPITALS.sub(lambda word: word[0].title(), phrase)
-    initials = fold("".join(_INITIAL.findall(phrase)))
-    common = [0] * (len(initials) + 1)
+    # The bit-parallel algorithm of Crochemore et al.: the row has a 0 wherever the subsequence grows.
+    initials, row = _initials(phrase), -1
     for capital in capitals:
-        previous = common.copy()
-        for index, initial in enumerate(initials, 1):
-            common[index] = previous[index - 1] + 1 if capital == initial else max(previous[index], common[index - 1])
-    return max(2 * common[-1] / len(capitals) - 1, 0)
+        matches = row & initials.get(capital, 0)
+        row = (row + matches) | (row - matches)
+    return max(2 * (~row).bit_count() / len(capitals) - 1, 0)
+
+
+@lru_cache(maxsize=256)
+def _capitals(short: str) -> str:
+    return fold("".join(filter(str.isupper, short[:_MAX_ABBREVIATION_LENGTH])))
+
+
+@lru_cache(maxsize=256)
+def _initials(phrase: str) -> dict[str, int]:
+    """Return the places that each letter has among the phrase's initials, as a set of bits."""
+    phrase = phrase.title() if phrase.isupper() else _WORD_IN_CAPITALS.sub(lambda word: word[0].title(), phrase)
+    places: dict[str, int] = {}
+    for place, initial in enumerate(fold("".join(_INITIAL.findall(phrase)))):
+        places[initial] = places.get(initial, 0) | 1 << place
+    return places
 
 
 def _is_part(part: str, whole: str) -> float:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
+from operator import itemgetter
 from typing import Any
 
 from pyoxigraph import NamedNode
@@ -19,6 +20,7 @@ from ontoextract.recognizers.scene import Datum
 _MAX_DATA_PER_SCOPE = 40
 """Keeps the time linear on a page that is full of one kind of datum."""
 _MIN_STRENGTH = 0.5
+_WEIGHT = itemgetter(1)
 
 Candidates = list[Candidate]
 _Held = dict[Candidate, float]
@@ -60,7 +62,7 @@ def weigh(signals: Iterable[Signal], candidate: Candidate, workspace: Workspace)
 
 
 def total(reasons: Reasons) -> float:
-    return sum([weight for _, weight in reasons])
+    return sum(map(_WEIGHT, reasons))
 
 
 def satisfying(condition: Condition, candidates: Candidates, workspace: Workspace) -> Candidates:

@@ -54,10 +54,10 @@ class Cascade:
             names = dict.fromkeys(layer for sheet in self._sheets for layer in sheet.layers)
             self._apply(rules, {name: rank for rank, name in enumerate(names)}, ElementIndex(root))
 
-    def values(self, element: _Element) -> dict[str, CascadedValue]:
-        """Return the winning value of each property that is declared for the element itself."""
+    def values(self, element: _Element, style: str | None) -> dict[str, CascadedValue]:
+        """Return the winning value of each property that is declared for the element itself, or in its `style`."""
         values = self._values.get(element, {})
-        if style := element.get("style"):
+        if style:
             values = dict(values)
             for order, (name, value, is_important) in enumerate(parse_declarations(style)):
                 _offer(values, name, CascadedValue(Priority(is_important, True, 0, (0, 0, 0), order), value, ""))

@@ -47,7 +47,7 @@ def read_html(html: str, draft: PageDraft, saved_from: str = "") -> None:
         draft.needs_script, draft.script_slots = _is_almost_empty(lines), find_script_slots(root)
     correct_regions(lines, draft.url)
     if not draft.is_mail:
-        frame_post(root, lines, next((line.text for line in draft.lines if line.role is Role.TITLE), ""))
+        frame_post(root, html, lines, next((line.text for line in draft.lines if line.role is Role.TITLE), ""))
     draft.lines += lines
     read_embedded(root, html, draft)
 

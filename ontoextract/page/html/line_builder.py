@@ -20,7 +20,6 @@ from ontoextract.page.text.plain_text import parse_plain_text
 _TWO_WORDS = re.compile(
     r"[^\W\d]{2}[.,;:!)]?\0[A-ZÀ-Ý][a-zà-ÿ]{2}|[a-zà-ÿ]{3}[,:]?\0\d|[^\W\d]:\0\w|\d[,:)]?\0[A-ZÀ-Ý]\w|\d{4}\0\d"
 )
-_NEEDS_CLEANING = re.compile(r"[^ -~\t\n]")
 _CONTEXT_CHARACTERS = 4
 _CONTEXT_PIECES = 4
 _OPENERS = "([{“‘\"'/-–"
@@ -50,8 +49,7 @@ class _InlineText:
 
     def add(self, text: str, style: TextStyle) -> None:
         """Add text whose white space collapses."""
-        if _NEEDS_CLEANING.search(text):
-            text = clean_text(text)
+        text = clean_text(text)
         words = " ".join(text.split())
         if text[:1].isspace():
             self._space = self._space or style
@@ -123,6 +121,7 @@ _BLOCK_TAGS = frozenset(_HEADING_LEVELS).union(
 )
 _PICTURE_TAGS = _tags("img svg i input")
 _SUB_AND_SUPERSCRIPT_TAGS = _tags("sup sub")
+_BLOCK_FLAGS = frozenset((StyleFlag.BLOCK, StyleFlag.NAVIGATION))
 _GAP_FLAGS = frozenset((StyleFlag.BOXED, StyleFlag.SPACES_CHILDREN))
 _TEXT_STYLE_FLAGS = frozenset((StyleFlag.BOLD, StyleFlag.REGULAR, StyleFlag.LARGE, StyleFlag.STRUCK))
 _REGIONS = {StyleFlag.FOOTER: Region.FOOTER, StyleFlag.NAVIGATION: Region.NAVIGATION, StyleFlag.MAIN: Region.MAIN}
@@ -197,7 +196,7 @@ class LineBuilder:
             return
         if within.box.preformatted:
             self._text.add_verbatim(text, within.style)
-        elif self._text or not text.isspace():
+        elif not text.isspace() or self._text:
             self._text.add(text, within.style)
 
     def _open(self, element: Element, parent: _OpenElement) -> _OpenElement | None:
@@ -209,13 +208,13 @@ class LineBuilder:
             self._break_line(parent)
             return None
         flags = self._resolver.flags(element, tag)
-        if StyleFlag.HIDDEN in flags and not self._show_hidden:
+        if flags and StyleFlag.HIDDEN in flags and not self._show_hidden:
             self.skipped_hidden_text = True
             return None
         style = _text_style(element, tag, flags, parent.style) if flags or tag == "a" else parent.style
         if tag == "blockquote" and self._quoted:
             style = style._replace(quoted=True)
-        is_block = tag in _BLOCK_TAGS or StyleFlag.BLOCK in flags or StyleFlag.NAVIGATION in flags
+        is_block = tag in _BLOCK_TAGS or not flags.isdisjoint(_BLOCK_FLAGS)
         is_subtitle = tag == "small" and parent.box.role is Role.HEADING
         if is_block or is_subtitle:
             self._end_line(parent.box)

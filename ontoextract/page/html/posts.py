@@ -9,14 +9,14 @@ from ontoextract.page.model import Region, Role
 
 _POST_CLASS = re.compile(r"single(?:-\w+)?|post|post-template|(?:page-)?node-+type-(?:article|blog|events?|news|story)")
 """The classes that WordPress, Ghost, Drupal and their imitators give to the `body` of one post."""
-_POST_ELEMENTS = """//*[contains(@itemtype, 'BlogPosting') or contains(@itemtype, 'NewsArticle')
-    or contains(@class, 'post hentry') or contains(@class, 'h-entry')]"""
+_POST_MARKS = {"BlogPosting": "itemtype", "NewsArticle": "itemtype", "post hentry": "class", "h-entry": "class"}
+"""What marks an element as a post, and in which attribute."""
 _MIN_POST_CHARACTERS = 200
 
 
-def frame_post(root: Element, lines: list[DraftLine], title: str) -> None:
+def frame_post(root: Element, html: str, lines: list[DraftLine], title: str) -> None:
     """If the page shows one post, mark its heading, and move the lines before and after it out of the main region."""
-    if not _shows_one_post(root) or (heading := _post_heading(lines, letters(title))) is None:
+    if not _shows_one_post(root, html) or (heading := _post_heading(lines, letters(title))) is None:
         return
     lines[heading].heads_post = True
     first, last = _extent(lines, heading)
@@ -25,11 +25,14 @@ def frame_post(root: Element, lines: list[DraftLine], title: str) -> None:
             line.region = Region.NAVIGATION if index < first else Region.FOOTER
 
 
-def _shows_one_post(root: Element) -> bool:
+def _shows_one_post(root: Element, html: str) -> bool:
     classes = [name for body in root.iter("body") for name in body.get("class", "").split()]
     if "page" in classes or "home" in classes:
         return False
-    return any(map(_POST_CLASS.fullmatch, classes)) or root.xpath(f"count({_POST_ELEMENTS}) = 1") is True
+    if any(map(_POST_CLASS.fullmatch, classes)):
+        return True
+    tests = [f"contains(@{attribute}, '{mark}')" for mark, attribute in _POST_MARKS.items() if mark in html]
+    return bool(tests) and root.xpath(f"count(//*[{' or '.join(tests)}]) = 1") is True
 
 
 def _post_heading(lines: list[DraftLine], title: str) -> int | None:

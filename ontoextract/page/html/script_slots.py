@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from ontoextract.page.characters import one_line
 from ontoextract.page.html.tree import Element, text_of
@@ -47,13 +48,14 @@ def _is_slot(element: Element, tag: str) -> bool:
         return False
     if text.strip() and not text.rstrip().endswith(("...", "…")):  # as in a notice that it is loading
         return False
-    is_addressed = (
-        tag in _LIST_TAGS
-        or tag == "nav"
-        or "-" in tag
-        or any(name == "id" or _INCLUDE.search(str(name)) or _BINDING.match(str(name)) for name in element.attrib)
-    )
+    is_addressed = tag in _LIST_TAGS or tag == "nav" or "-" in tag or any(map(_addresses_element, element.keys()))
     return is_addressed and _has_nothing_inside(element)
+
+
+@lru_cache(maxsize=1024)
+def _addresses_element(attribute: str) -> bool:
+    """Return whether a script can find an element, or what to put into it, by this attribute."""
+    return attribute == "id" or bool(_INCLUDE.search(attribute) or _BINDING.match(attribute))
 
 
 def _has_nothing_inside(element: Element) -> bool:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from enum import StrEnum, auto
 from functools import cached_property, lru_cache
-from typing import cast
 
 from ontoextract.page.css.cascade import HIDING, Cascade, CascadedValue
 from ontoextract.page.css.selector_matching import compile_selector
@@ -87,6 +86,7 @@ _BY_VALUE = {
     StyleFlag.PREFORMATTED: r"white-space:pre(?:-line)?$",
 }
 _BY_DECLARATION = re.compile("|".join(f"(?P<{flag}>{rule})" for flag, rule in _BY_VALUE.items()))
+_STYLING_ATTRIBUTES = frozenset(("hidden", "role", "align", "size"))
 _LARGE_FONT_SIZES = frozenset(("4", "5", "6", "7", "+1", "+2", "+3", "+4"))
 
 _HIDING_CLASS = re.compile(
@@ -115,21 +115,22 @@ class StyleResolver:
 
     def flags(self, element: Element, tag: str) -> StyleFlags:
         """Return the element's flags. Content that a click would reveal does not count as hidden."""
-        attributes = cast(dict[str, str], dict(element.items()))
-        values = self._cascade.values(element)
+        attributes: dict[str, str] = dict(element.items())  # type: ignore[arg-type]
+        values = self._cascade.values(element, attributes.get("style"))
         if not attributes and not values:
             return _BY_TAG.get(tag, NO_FLAGS)
-        flags = _flags_from_names(tag, attributes.get("class", ""), attributes.get("id", ""))
+        classes = attributes.get("class", "")
+        flags = _flags_from_names(tag, classes, attributes.get("id", ""))
         if values:
             flags = flags.union(filter(None, (_flag_from_value(name, each.value) for name, each in values.items())))
             if StyleFlag.REGULAR in flags:
                 flags -= {StyleFlag.BOLD}
             if StyleFlag.BLOCK in flags and _is_stacked_in_cell(element, values):
                 flags = flags - {StyleFlag.BLOCK} | {StyleFlag.BOXED}
-        if own := _flags_from_attributes(tag, attributes):
-            flags |= own
-        is_hidden = StyleFlag.HIDDEN in flags or self._is_hidden_by_css(element, values)
-        if not is_hidden and not self._is_hidden_by_class(element, values):
+        if not _STYLING_ATTRIBUTES.isdisjoint(attributes):
+            flags |= _flags_from_attributes(tag, attributes)
+        is_hidden = (flags and StyleFlag.HIDDEN in flags) or (values and self._is_hidden_by_css(element, values))
+        if not is_hidden and not (classes and self._is_hidden_by_class(element, classes, values)):
             return flags
         return flags - {StyleFlag.HIDDEN} if self._is_revealed_by_click(attributes) else flags | {StyleFlag.HIDDEN}
 
@@ -144,9 +145,9 @@ class StyleResolver:
                     return True
         return False
 
-    def _is_hidden_by_class(self, element: Element, values: dict[str, CascadedValue]) -> bool:
+    def _is_hidden_by_class(self, element: Element, classes: str, values: dict[str, CascadedValue]) -> bool:
         """Return whether it has a framework's class for hiding, to which the page's CSS gives no other meaning."""
-        name = _hiding_class(element.get("class", ""))
+        name = _hiding_class(classes)
         if not name or self._cascade.defines_class(name) or _is_menu(element):
             return False
         display = values.get("display")

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 from typing import TypeAlias
 
 from lxml import etree
@@ -17,8 +18,9 @@ _EMPTY_PAGE = b"<html/>"
 _INLINE_TAGS = frozenset(("font", "span", "a", "b", "i", "u", "em", "strong", "small", "big"))
 
 
+@lru_cache(maxsize=1)  # The selectors of a domain run on the tree from which the page has just been read.
 def parse_html(html: str) -> Element:
-    """Return the root element.
+    """Return the root element. Its callers share it, so none may change it.
 
     If unclosed tags nest too deeply for the parser, they are removed, the most frequent first, until the tree is
     shallow enough.

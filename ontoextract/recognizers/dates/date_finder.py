@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import MAXYEAR, date, datetime, time
 
 from pyoxigraph import Literal
@@ -16,7 +16,14 @@ from ontoextract.recognizers.dates.date_labels import DateLabels, pair_with_labe
 from ontoextract.recognizers.dates.date_language import AND, DASH, UNTIL
 from ontoextract.recognizers.dates.date_stamps import mark_stamps
 from ontoextract.recognizers.dates.date_tokens import DAY, DOTTED_TIME, DateToken, DateTokens
-from ontoextract.recognizers.dates.date_values import END_OF_DAY, ClockTime, DateExpression, WrittenDay, nearest_year
+from ontoextract.recognizers.dates.date_values import (
+    END_OF_DAY,
+    ClockTime,
+    DateExpression,
+    WrittenDay,
+    nearest_year,
+    years_crossed,
+)
 from ontoextract.recognizers.dates.distant_times import apply_distant_times
 from ontoextract.recognizers.dates.times_of_day import attach_adjacent_times, read_times
 from ontoextract.recognizers.dates.zone_caveats import zone_caveats
@@ -235,29 +242,28 @@ class _Yearless:
     """A date without a year, which implements `Unanchored`. A stated weekday may decide between two years."""
 
     expression: DateExpression
+    _by_year: dict[int, Datum] = field(default_factory=dict, compare=False)
 
     def anchored(self, day: date, side: Side) -> Datum:
         day = min(max(day, date(_MIN_YEAR, 1, 1)), date(MAXYEAR - 5, 1, 1))
-        options = sorted(
-            (self._in_year(year) for year in range(day.year - 2, day.year + 2)),
-            key=lambda option: abs(option.first.as_date - day),
-        )
+        written = self.expression
+        crossed = years_crossed(written.first, written.last)
+        firsts = {year: written.first.in_year(year).as_date for year in range(day.year - 2, day.year + 2)}
+        years = sorted(firsts, key=lambda year: abs(firsts[year] - day))
         if side == "before":
-            options = [option for option in options if option.first.as_date <= day]
+            years = [year for year in years if firsts[year] <= day]
         elif side == "after":
-            options = [option for option in options if option.last.as_date >= day]
-        expression = next((option for option in options[:2] if _fits_weekday(option, day)), options[0])
-        return _complete_datum(expression, is_yearless=True)
+            years = [year for year in years if written.last.in_year(year + crossed).as_date >= day]
+        year = next((year for year in years[:2] if _fits_weekday(firsts[year], written.weekday, day)), years[0])
+        if year not in self._by_year:
+            expression = replace(written)
+            expression.set_year(year)
+            self._by_year[year] = _complete_datum(expression, is_yearless=True)
+        return self._by_year[year]
 
-    def _in_year(self, year: int) -> DateExpression:
-        expression = replace(self.expression)
-        expression.set_year(year)
-        return expression
 
-
-def _fits_weekday(expression: DateExpression, anchor: date) -> bool:
-    day = expression.first.as_date
-    return day.weekday() == expression.weekday and abs((day - anchor).days) <= _MAX_WEEKDAY_DISTANCE_DAYS
+def _fits_weekday(day: date, weekday: int | None, anchor: date) -> bool:
+    return day.weekday() == weekday and abs((day - anchor).days) <= _MAX_WEEKDAY_DISTANCE_DAYS
 
 
 def _literal(day: WrittenDay) -> Literal:

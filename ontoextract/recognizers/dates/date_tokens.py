@@ -56,6 +56,7 @@ _LAST_WORD = re.compile(r"(?<!\w)(\w+)\.? ?\Z")
 _WORD_AHEAD = re.compile(r" [^\W\d]")
 # A footnote's mark, or a weekday of one character as East Asian dates have it.
 _NOTE = re.compile(r"(?<=[\w.])(?:[⁰¹²³⁴-⁹ᵃᵇᶜᵈ˒*†‡]+|\[\d\d?\]| ?\([\u4e00-\ud7a3]\))")
+_PART_OF_NOTE = re.compile(r"[⁰¹²³⁴-⁹ᵃᵇᶜᵈ˒*†‡\[\u4e00-\ud7a3]")
 _ROMAN_MONTHS = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii"]
 _MAX_GAP_TO_NEW_PART = len(" -> ")
 _STRUCK_WITH_YEAR = ((DAY, MONTH, YEAR, MONTH), (MONTH, STRUCK_DAY, YEAR, DAY))
@@ -84,7 +85,7 @@ class DateTokens:
         self.scene = scene
         self.page = scene.page
         self.language = date_language(scene.index, scene.languages)
-        self._folded = _NOTE.sub(lambda note: " " * len(note[0]), self.page.folded)
+        self._folded = _without_notes(self.page.folded)
         self._struck = sorted(self.page.struck, key=lambda span: span.start)
         self._struck_starts = [span.start for span in self._struck]
         self._changes = [mention.end for mention in scene.find(WORDS.changedFrom)]
@@ -347,6 +348,10 @@ class DateTokens:
         if self.items:
             symbols.append(self.items[-1].kind + BREAK)
         return _LISTING_COMMA.sub(DAY + AND, "".join(symbols))
+
+
+def _without_notes(folded: str) -> str:
+    return _NOTE.sub(lambda note: " " * len(note[0]), folded) if _PART_OF_NOTE.search(folded) else folded
 
 
 def _is_next_day(token: DateToken, following: DateToken) -> bool:

@@ -18,7 +18,7 @@ _MAX_DISTANCE = 40
 _LAST_HOUR_OF_NIGHT = 5
 _POSSIBLE_YEAR = re.compile(r"(?:19|20)\d\d")
 _LAST_WORD = re.compile(r"(\w+)\.? \Z")
-_FOUR_DIGITS = re.compile(r"(?<![\w:./,+-])\d{3,4}(?!\d)")
+_FOUR_DIGITS = re.compile(r"\d(?<![\w:./,+-].)\d{2,3}(?!\d)")
 
 
 class WrittenTime(NamedTuple):
@@ -72,7 +72,7 @@ class _TimeForms:
             re.VERBOSE,
         )
         self._spaced = re.compile(
-            rf"(?=\d)(?<![\w:.])(?P<hour>[01]?\d|2[0-3])(?:\ {mark}\ (?P<minute>[0-5]\d)(?!\d|\.?\ ?\w)"
+            rf"(?P<hour>\d(?<![\w:.].)(?:(?<=[01])\d|(?<=2)[0-3])?)(?:\ {mark}\ (?P<minute>[0-5]\d)(?!\d|\.?\ ?\w)"
             rf"|\ (?P<late_minute>[0-5]\d)\ ?(?P<half>{half}))",
             re.VERBOSE,
         )

@@ -85,7 +85,9 @@ class _LineSplitter:
         self._text = finders.page.text
 
     def split_line(self, line: Span) -> list[LinePiece]:
-        text = self._text[line.start : line.end].translate(_OTHER_SCRIPTS_PUNCTUATION)
+        text = self._text[line.start : line.end]
+        if not text.isascii():
+            text = text.translate(_OTHER_SCRIPTS_PUNCTUATION)
         if "(" in text:
             text = _INSIDE_NAME.sub(lambda aside: "_" * len(aside[0]), text)
         pieces: list[LinePiece] = []

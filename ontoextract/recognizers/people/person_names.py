@@ -4,7 +4,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
 from itertools import pairwise
 from string import digits
 
@@ -57,10 +56,6 @@ class NameMatcher:
         self._particles = finders.terms("particle")
         self._endings = tuple(finders.terms("wordEnding"))
         self._gazetteer = gazetteer(finders.scene.languages)
-
-    @cached_property
-    def _words_as_written(self) -> frozenset[str]:
-        return frozenset(self._page.text.split())
 
     def place(self, span: Span) -> GazetteerEntry:
         """Return what the gazetteer lists under the span's text."""
@@ -124,7 +119,7 @@ class NameMatcher:
     def _is_ordinary_words(self, name: Span) -> bool:
         """Return whether the page has all the words in lower case too, other than in an address beside them."""
         words = self._page[name].lower().split()
-        if not all(word in self._words_as_written for word in words):
+        if not all(word in self._page.words_as_written for word in words):
             return False
         return words[-1] not in self._page.text[name.end : name.end + _MAX_ADDRESS_DISTANCE]
 

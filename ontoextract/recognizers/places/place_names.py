@@ -1,7 +1,8 @@
 """Find the names in a page that the gazetteer lists, and test the words around them."""
 
 import re
-from functools import cached_property, lru_cache
+from bisect import bisect_left
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -107,11 +108,7 @@ class NameContext:
         return place_key(word) in self.words.locatives
 
     def is_also_lower_case(self, name: Span) -> bool:
-        return self._page[name].lower() in self._plain_words
-
-    @cached_property
-    def _plain_words(self) -> set[str]:
-        return set(self._page.text.split())
+        return self._page[name].lower() in self._page.words_as_written
 
     def cannot_be_town(self, name: Span) -> bool:
         return bool(self._scene.within(WORDS.notATown, name)) or self.is_in_organisation(name)
@@ -122,14 +119,17 @@ class NameContext:
 
     def is_in_organisation(self, name: Span) -> bool:
         """Return whether the name is part of an organisation's name."""
-        start = name.start
+        after = _WORDS_AFTER.match(self._page.text, name.end)
+        start, end = name.start, after.end() if after and after[0][1].isupper() else name.end
+        starts, _ = self._scene.bounds(WORDS.organisation)
+        last = bisect_left(starts, end) - 1
+        if last < 0 or starts[last] < start - _MAX_DISTANCE - 1:
+            return False
         for word in self.words_before(start)[:_MAX_WORDS_TO_ORGANISATION]:
             if not word[0].isupper() and place_key(word) not in self.words.particles:
                 break
             start -= len(word) + 1
-        after = _WORDS_AFTER.match(self._page.text, name.end)
-        end = after.end() if after and after[0][1].isupper() else name.end
-        return bool(self._scene.within(WORDS.organisation, Span(start, end)))
+        return starts[last] >= start
 
     def town_ending_at(self, end: int, is_all_capitals: bool) -> Span | None:
         """Return the capitalised words that end at this offset, if they could name a town."""
@@ -163,7 +163,7 @@ class PlaceName(NamedTuple):
 
 def find_place_names(scene: Scene, known: Gazetteer) -> dict[int, PlaceName]:
     """Return the listed names by their start, in the order of the text. The longest match wins."""
-    text = scene.page.text
+    text, folded = scene.page.text, scene.page.folded
     informal = {
         mention.start: PlaceName(mention.start, mention.end, GazetteerEntry((), (), code.value, is_prefix=False))
         for mention in scene.find(WORDS.country)
@@ -176,7 +176,7 @@ def find_place_names(scene: Scene, known: Gazetteer) -> dict[int, PlaceName]:
         start, end = word.span()
         if start < covered:
             continue
-        name = _longest_name(known, scene.page, start, end)
+        name = _longest_name(known, scene.page, start, end) if any(known.look_up(folded[start:end])) else None
         if (regions := known.abbreviations.get(word[0])) and _AFTER_ABBREVIATION.match(text, end) and word[0].isupper():
             name = PlaceName(
                 start, end, GazetteerEntry((), tuple(regions), None, is_prefix=False), is_abbreviation=True
