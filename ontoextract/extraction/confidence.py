@@ -26,6 +26,8 @@ def calibrate(record: RecordBuilder, verdicts: Sequence[Verdict]) -> None:
     measured: dict[tuple[NamedNode | None, int], dict[PageMeasure, float]] = {}
     familiarity = _familiarity(choices, workspace, verdicts)
     for field, choice in choices.items():
+        if not choice.winners:
+            continue
         # What a site wrapper picks is as sure as its author says.
         extractors = {extractor.iri for extractor in field.extractors}
         for winner in (winner for winner in choice.winners if winner.extractor in extractors):
@@ -55,17 +57,17 @@ def _measure(winner: Candidate, field: Field, choice: FieldChoice) -> dict[PageM
     contest = choice.contests[winner]
     best, datum = contest.best, winner.datum
     value = letters(best.datum.text)
-    agreeing = [peer for peer in contest.peers if letters(peer.datum.text) == value]
     replaced = best.datum.facets.get("replaces", ())
-    rivals = [
-        peer.score
-        for peer in contest.peers
-        if letters(peer.datum.text) != value
-        and not peer.datum.overlaps(best.datum)
-        and not (isinstance(replaced, tuple) and peer.datum.facets.get("value") in replaced)
-    ]
+    agreeing, rival = [], _SCORE_OF_NO_RIVAL
+    for peer in contest.peers:
+        if peer.score <= _SCORE_OF_NO_RIVAL:
+            continue
+        if letters(peer.datum.text) == value:
+            agreeing.append(peer)
+        elif peer.score > rival and not peer.datum.overlaps(best.datum):
+            is_replaced = isinstance(replaced, tuple) and peer.datum.facets.get("value") in replaced
+            rival = rival if is_replaced else peer.score
     score = max(peer.score for peer in (best, *agreeing))
-    rival = max([*rivals, _SCORE_OF_NO_RIVAL])
     mentions = {peer.datum.start for peer in agreeing if peer.score > _MIN_SCORE_OF_MENTION}
     return {
         PageMeasure.SCORE: _damped(score),

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 
 from pyoxigraph import Literal, NamedNode
 
@@ -38,9 +39,14 @@ class NodeNames:
 
     def part_of(self, owner: NamedNode, property_: NamedNode) -> NamedNode:
         """Return the name for the owner's next part under this property."""
-        stem = f"{owner.value}-{''.join(filter(str.isalnum, local_name(property_)))}"
+        stem = f"{owner.value}-{_plain_name(property_)}"
         self._counts[stem] += 1
         return NamedNode(f"{stem}{self._counts[stem]}")
+
+
+@cache
+def _plain_name(property_: NamedNode) -> str:
+    return "".join(filter(str.isalnum, local_name(property_)))
 
 
 def build_facts(
@@ -48,6 +54,7 @@ def build_facts(
     node: NamedNode,
     candidate: Candidate,
     workspace: Workspace,
+    evidence: Evidence,
     names: NodeNames,
     gathered: Mapping[NamedNode, Sequence[Candidate]],
 ) -> list[Fact]:
@@ -55,16 +62,15 @@ def build_facts(
 
     `gathered` has, for some properties, further candidates whose values are stated too.
     """
-    evidence = build_evidence(candidate, workspace)
     facts: list[Fact] = []
     has_value = False
     for property_, value in template.statements:
         if isinstance(value, Template):
             part = names.part_of(node, property_)
-            if part_facts := build_facts(value, part, candidate, workspace, names, gathered):
+            if part_facts := build_facts(value, part, candidate, workspace, evidence, names, gathered):
                 facts += [Fact(node, property_, part, None), *part_facts]
                 has_value = True
-        elif isinstance(value, Facet | Detail):
+        elif isinstance(value, (Facet, Detail)):
             values, span = slot_values(value, candidate, workspace)
             own_evidence = evidence
             if span and not Span(evidence.start, evidence.end).contains(span):

@@ -5,6 +5,7 @@ The rules see the page's records and parts as blank nodes, and make new parts by
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad, QueryTriples, Store, Triple
 
@@ -19,6 +20,8 @@ _NODE_PREFIX = str(PAGE_NODES)
 
 def infer(rules: Sequence[Rule], facts: list[Fact], names: NodeNames) -> list[Fact]:
     """Apply the rules in the order written. What a rule constructs replaces the subject's values for that property."""
+    if not rules:
+        return facts
     graph = Store()
     graph.extend(map(_as_quad, facts))
     for rule in rules:
@@ -37,13 +40,13 @@ def infer(rules: Sequence[Rule], facts: list[Fact], names: NodeNames) -> list[Fa
 
 
 def _as_quad(fact: Fact) -> Quad:
-    value = fact.value
-    if isinstance(value, NamedNode) and value in PAGE_NODES:
-        return Quad(_as_blank(fact.subject), fact.property, _as_blank(value))
-    return Quad(_as_blank(fact.subject), fact.property, value)
+    subject, property_, value, _ = fact
+    is_node = isinstance(value, NamedNode) and value.value.startswith(_NODE_PREFIX)
+    return Quad(_as_blank(subject), property_, _as_blank(value) if is_node else value)
 
 
-def _as_blank(node: NamedNode) -> BlankNode:
+@lru_cache(maxsize=1024)  # All pages name their nodes alike.
+def _as_blank(node: NamedNode | Literal) -> BlankNode:
     return BlankNode(node.value.removeprefix(_NODE_PREFIX))
 
 

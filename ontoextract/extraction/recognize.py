@@ -4,16 +4,20 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from operator import attrgetter
+from typing import TypeVar
 
 from cssselect import SelectorError
 from pyoxigraph import Literal, NamedNode
 
 from ontoextract.domain.extractors.declarations import Call, DataExtractor, Selector
+from ontoextract.domain.extractors.signals import needed_by
 from ontoextract.errors import PageTooLargeError
 from ontoextract.extraction.candidate import Candidate
+from ontoextract.extraction.needs import ROLE_TRAITS
 from ontoextract.extraction.scoring.signal_tests import satisfying
 from ontoextract.extraction.workspace import Workspace
 from ontoextract.page.excerpts import Excerpt
+from ontoextract.page.model import Page, Role
 from ontoextract.page.size_limits import MAX_CANDIDATES
 from ontoextract.rdf.namespaces import local_name
 from ontoextract.recognizers.page_features import find_selected
@@ -21,34 +25,45 @@ from ontoextract.recognizers.registry import RECOGNIZERS
 from ontoextract.recognizers.scene import Datum, Value
 
 _START = attrgetter("start")
+_Found = TypeVar("_Found", Datum, Candidate)
 
 
 class PageWorkspace(Workspace):
     """The workspace of a whole page."""
 
     def _recognize(self, finder: NamedNode) -> Sequence[Datum]:
-        if finder in self.fruitless:
+        if finder in self.lacking:
             return ()
         rules = self.domain.extraction
         if finder in rules.lexicon.concepts:
             return super()._recognize(finder)
         extractor = rules.data_extractors.get(finder)  # Or else the finder is a field that is not filled yet.
         if not (data := self._extract(extractor) if extractor else ()):
-            self.fruitless.add(finder)
+            self.lacking.add(finder)
         return data
 
     def _extract(self, extractor: DataExtractor) -> Sequence[Datum]:
-        if not (data := list(islice(self.run(extractor), MAX_CANDIDATES + 1))):
-            return data
-        if len(data) > MAX_CANDIDATES:
-            raise PageTooLargeError(f"candidates of {local_name(extractor.iri)}", MAX_CANDIDATES)
-        if extractor.requirements:
-            candidates = satisfying(extractor.requirements, list(map(Candidate, data)), self)
-            data = [candidate.datum for candidate in candidates]
+        if not extractor.requirements:
+            data = _within_limit(self.run(extractor), extractor)
+        elif candidates := _within_limit(self._candidates_for(extractor), extractor):
+            data = [candidate.datum for candidate in satisfying(extractor.requirements, candidates, self)]
+        else:
+            return ()
         if extractor.datatype:
             data = [datum.with_facets(value=Literal(datum.text, datatype=extractor.datatype)) for datum in data]
         data.sort(key=_START)
         return data
+
+    def _candidates_for(self, extractor: DataExtractor) -> Iterable[Candidate]:
+        """Return what the extractor's requirements are tested on."""
+        means, needs = extractor.means, needed_by(extractor.requirements)
+        if not self.lacking.isdisjoint(needs):
+            return ()
+        if isinstance(means, tuple):
+            return chain.from_iterable(map(self.candidates_of, means))
+        if isinstance(means, re.Pattern) and (roles := [ROLE_TRAITS[name] for name in ROLE_TRAITS if name in needs]):
+            return map(Candidate, _as_data(_matches_in_role(means, roles[0], self.page)))
+        return map(Candidate, self.run(extractor))
 
     def run(self, extractor: DataExtractor) -> Iterable[Datum]:
         """Return what the extractor finds, before its requirements are tested."""
@@ -65,7 +80,7 @@ class PageWorkspace(Workspace):
                 except (SelectorError, ValueError) as error:
                     raise self.domain.triples.mistake(extractor.iri, f"has a broken selector: {error}") from None
             case re.Pattern() as pattern:
-                return _find_pattern(pattern, self.page.text)
+                return _as_data(pattern.finditer(self.page.text))
 
 
 class ExcerptWorkspace(PageWorkspace):
@@ -83,12 +98,29 @@ class ExcerptWorkspace(PageWorkspace):
         return super()._recognize(finder)
 
 
-def _find_pattern(pattern: re.Pattern[str], text: str) -> Iterator[Datum]:
-    """Yield a datum for each match. Each named group that took part becomes a facet and a trait."""
-    for match in pattern.finditer(text):
+def _within_limit(found: Iterable[_Found], extractor: DataExtractor) -> list[_Found]:
+    listed = list(islice(found, MAX_CANDIDATES + 1))
+    if len(listed) > MAX_CANDIDATES:
+        raise PageTooLargeError(f"candidates of {local_name(extractor.iri)}", MAX_CANDIDATES)
+    return listed
+
+
+def _matches_in_role(pattern: re.Pattern[str], role: Role, page: Page) -> Iterator[re.Match[str]]:
+    """Yield the matches that start in a block with this role. The search ends with the last such block."""
+    end = next((block.end for block in reversed(page.blocks) if block.role is role), -1)
+    for match in pattern.finditer(page.text):
+        if match.start() > end:
+            break
+        if page.block_at(match.start()).role is role:
+            yield match
+
+
+def _as_data(matches: Iterable[re.Match[str]]) -> Iterator[Datum]:
+    """Yield a datum for each match that is not empty. Each named group that took part becomes a facet and a trait."""
+    for match in matches:
         if not match[0]:
             continue
-        if pattern.groupindex:
+        if match.lastindex:
             groups = {name: value for name, value in match.groupdict().items() if value is not None}
             facets: dict[str, Value] = {"value": match[0], **groups}
             yield Datum(match.start(), match.end(), facets, dict.fromkeys(groups, 1.0))

@@ -68,15 +68,12 @@ class RecordBuilder:
     def facts(self, node: NamedNode) -> list[Fact]:
         """Return the facts about the record, with those that the wrapper's rules infer."""
         names = NodeNames()
-        facts = [
-            fact
-            for field, choice in self.choices.items()
-            for winner in choice.winners
-            if not winner.datum.doubt
-            for fact in build_facts(
-                field.template, node, winner, self.workspace, names, dict.fromkeys(field.gathers, choice.allies(winner))
-            )
-        ]
+        facts: list[Fact] = []
+        for field, choice in self.choices.items():
+            for winner in (winner for winner in choice.winners if not winner.datum.doubt):
+                evidence = build_evidence(winner, self.workspace)
+                gathered = {property_: choice.allies(winner) for property_ in field.gathers}
+                facts += build_facts(field.template, node, winner, self.workspace, evidence, names, gathered)
         if self.excerpt:
             facts = [fact._replace(evidence=fact.evidence and self._on_whole_page(fact.evidence)) for fact in facts]
         hints = self.workspace.domain.ontology.hints

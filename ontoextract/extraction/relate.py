@@ -59,7 +59,7 @@ def _may_propose(extractor: InformationExtractor, workspace: Workspace) -> bool:
     """Return whether the page has the blocks and the finders that the extractor cannot do without."""
     if extractor.named_block and not any(map(extractor.named_block.fullmatch, workspace.landmarks.block_names)):
         return False
-    return workspace.fruitless.isdisjoint(needed_by(extractor.requirements))
+    return workspace.lacking.isdisjoint(needed_by(extractor.requirements))
 
 
 def with_extractor_facets(datum: Datum, extractor: InformationExtractor) -> Datum:

@@ -12,7 +12,7 @@ from ontoextract.domain.extractors.signals import InScope
 from ontoextract.extraction.candidate import Candidate
 from ontoextract.extraction.label_layout import Label, Labels
 from ontoextract.extraction.landmarks import Landmarks
-from ontoextract.extraction.needs import fruitless_finders
+from ontoextract.extraction.needs import what_page_lacks
 from ontoextract.extraction.replies import reply_blocks
 from ontoextract.page.model import Block, Page, Sentences
 from ontoextract.rdf.namespaces import WORDS
@@ -29,8 +29,8 @@ class Workspace(Scene):
         super().__init__(page, domain.extraction.lexicon, languages)
         self.domain = domain
         self.sentences = Sentences(page)
-        self.fruitless = fruitless_finders(self._mentions.unmentioned, domain.extraction)
-        """The finders that are known to find nothing. A signal that needs one of them is not tested."""
+        self.lacking = what_page_lacks(page, self._mentions.unmentioned, domain.extraction)
+        """What the page is known to lack, such as the data of a finder. A signal that needs any is not tested."""
         self.whole_page = Candidate(Datum(0, 0))
         """A placeholder candidate, for tests that are about the page itself."""
         self.line_scopes: dict[object, dict[int, Sequence[Span]]] = defaultdict(dict)
@@ -38,6 +38,7 @@ class Workspace(Scene):
         self.page_tests: dict[NamedNode, dict[InScope, float]] = defaultdict(dict)
         """The results of the tests whose scope is the same for all candidates, by finder."""
         self._labels: dict[NamedNode, Labels] = {}
+        self._candidates: dict[NamedNode, list[Candidate]] = {}
         self._texts: dict[NamedNode, list[str]] = {}
         self._values: dict[NamedNode, set[str]] = {}
 
@@ -73,6 +74,12 @@ class Workspace(Scene):
     def label_of(self, candidate: Candidate) -> Label | None:
         return self.labels(candidate.finder).of(candidate.datum) if candidate.finder else None
 
+    def candidates_of(self, finder: NamedNode) -> list[Candidate]:
+        """Return the finder's data as candidates for requirements. All tests share them, and with that their scopes."""
+        if (candidates := self._candidates.get(finder)) is None:
+            candidates = self._candidates[finder] = list(map(Candidate, self.find(finder)))
+        return candidates
+
     def texts_of(self, finder: NamedNode) -> list[str]:
         """Return the value of each of the finder's data, as a string."""
         if (texts := self._texts.get(finder)) is None:
@@ -92,11 +99,12 @@ class Workspace(Scene):
             return False
         self._found[field] = values
         if values:
-            self.fruitless.discard(field)
-        for derived in (self._bounds, self._texts, self._values, self.page_tests):
-            derived.pop(field, None)
+            self.lacking.discard(field)
+        derived = self._bounds, self._candidates, self._texts, self._values, self.page_tests
+        for cache in derived:
+            cache.pop(field, None)
         for finder in self._found.keys() & self.domain.extraction.dependent_extractors.get(field, ()):
-            self.fruitless.discard(finder)
-            for cache in (self._found, self._bounds, self._labels, self._texts, self._values, self.page_tests):
-                cache.pop(finder, None)
+            self.lacking.discard(finder)
+            for stale in (self._found, self._labels, *derived):
+                stale.pop(finder, None)
         return True

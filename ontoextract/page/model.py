@@ -155,15 +155,25 @@ class Page:
         return next((block for block in self.blocks if block.heads_post), None)
 
     @cached_property
-    def _starts(self) -> list[int]:
-        return [block.start for block in self.blocks]
+    def _indexes(self) -> list[int]:
+        """For each offset, the index of its block."""
+        indexes: list[int] = []
+        for index, start in enumerate(block.start for block in self.blocks[1:]):
+            indexes += [index] * (start - len(indexes))
+        return indexes + [len(self.blocks) - 1] * (len(self.text) + 1 - len(indexes))
 
     def index_at(self, offset: int) -> int:
         """Return the index of the block that contains the offset."""
-        return (bisect_right(self._starts, offset) or 1) - 1
+        try:
+            return self._indexes[offset] if offset > 0 else 0
+        except IndexError:
+            return max(len(self.blocks) - 1, 0)
 
     def block_at(self, offset: int) -> Block:
-        return self.blocks[(bisect_right(self._starts, offset) or 1) - 1]
+        try:
+            return self.blocks[self._indexes[offset] if offset > 0 else 0]
+        except IndexError:
+            return self.blocks[-1]
 
     def blocks_in(self, span: Span) -> tuple[Block, ...]:
         """Return the blocks that the span overlaps."""

@@ -182,13 +182,14 @@ class ConceptIndex:
         self._all_keys: set[str] = set()
         self._keys_by_word: dict[str, tuple[str, ...]] = {}
         self._iris = frozenset(concepts)
-        self._included_by: dict[NamedNode, list[NamedNode]] = defaultdict(list)
+        self._included_by: dict[NamedNode, set[NamedNode]] = defaultdict(set)
         for concept in concepts.values():
             for included in concept.includes:
-                self._included_by[included].append(concept.iri)
+                self._included_by[included].add(concept.iri)
             for phrase in concept.phrases:
                 if phrase.language in self._languages:
                     self._add(concept.iri, phrase)
+        self._included = frozenset(self._included_by)
         self._endings = sorted(key[1:] for key in self._all_keys if key.startswith("*") and key != _GAP)
 
     def _add(self, concept: NamedNode, phrase: Phrase) -> None:
@@ -219,20 +220,18 @@ class ConceptIndex:
         negative: dict[NamedNode, list[Mention]] = defaultdict(list)
         for node, mentions in _TrieWalk(text, offsets[::2], offsets[1::2], keys).from_root(self._root).items():
             for concept, phrase in node.terms:
-                (negative if phrase.negative else positive)[concept] += (
-                    _in_exact_case(mentions, phrase, text) if phrase.exact_case else mentions
-                )
-        positive = {concept: mentions for concept, mentions in positive.items() if mentions}
+                if fitting := _in_exact_case(mentions, phrase, text) if phrase.exact_case else mentions:
+                    (negative if phrase.negative else positive)[concept] += fitting
         return Mentions(self._concepts, positive, negative, self._iris - self._with_including(positive))
 
     def _with_including(self, concepts: Iterable[NamedNode]) -> set[NamedNode]:
         """Return the concepts and those that include them, directly or not."""
-        reached: set[NamedNode] = set()
-        pending = list(concepts)
+        reached = set(concepts)
+        pending = list(reached & self._included)
         while pending:
-            if (concept := pending.pop()) not in reached:
-                reached.add(concept)
-                pending += self._included_by.get(concept, ())
+            including = self._included_by[pending.pop()] - reached
+            reached |= including
+            pending += including & self._included
         return reached
 
     def _keys_for(self, word: str) -> tuple[str, ...]:

@@ -61,14 +61,16 @@ class Negation:
     tests: "Condition"
 
     @cached_property
-    def needs(self) -> frozenset[NamedNode]:
-        """The finders that must find something for it to fail."""
+    def needs(self) -> frozenset["Need"]:
+        """What a page must have for it to fail."""
         return needed_by(self.tests)
 
 
 Test = InScope | Comparison | Trait | Match | Negation
 Condition = tuple[Test, ...]
 """Tests that must all hold."""
+Need = NamedNode | str | re.Pattern[str]
+"""Something that a page may lack: the data of a finder, a trait, or a block whose name matches a pattern."""
 _COSTS = {Trait: 0, InScope: 0, Match: 1, Negation: 2, Comparison: 3}
 """The kinds of test, ranked by the work that it takes them to rule a candidate out."""
 
@@ -87,9 +89,19 @@ def _negation(tests: Condition) -> Test:
     return _shared(Negation, cheapest_first(tests))
 
 
-def needed_by(tests: Iterable[Test]) -> frozenset[NamedNode]:
-    """Return the finders that must find something for all the tests to hold."""
-    return frozenset(test.finder for test in tests if isinstance(test, (InScope, Comparison)))
+@cache
+def needed_by(tests: Condition) -> frozenset[Need]:
+    """Return what a page must have for all the tests to hold."""
+    needs: set[Need] = set()
+    for test in tests:
+        match test:
+            case InScope() | Comparison():
+                needs.add(test.finder)
+            case Trait(name):
+                needs.add(name)
+            case Match("blockMatches", pattern):
+                needs.add(pattern)
+    return frozenset(needs)
 
 
 @dataclass(frozen=True)
@@ -109,8 +121,8 @@ class Signal:
         return frozenset(test.name for test in _leaf_tests(self.tests) if isinstance(test, Trait))
 
     @cached_property
-    def needs(self) -> frozenset[NamedNode]:
-        """The finders that must find something for it to hold."""
+    def needs(self) -> frozenset[Need]:
+        """What a page must have for it to hold."""
         return needed_by(self.tests)
 
     @cached_property

@@ -20,7 +20,7 @@ from ontoextract.recognizers.scene import Datum
 _MAX_DATA_PER_SCOPE = 40
 """Keeps the time linear on a page that is full of one kind of datum."""
 _MIN_STRENGTH = 0.5
-_WEIGHT = itemgetter(1)
+_WEIGHT: Callable[[tuple[str, float]], float] = itemgetter(1)
 
 Candidates = list[Candidate]
 _Held = dict[Candidate, float]
@@ -37,9 +37,9 @@ def weigh_all(signals: Iterable[Signal], candidates: Candidates, workspace: Work
     reasons: dict[Candidate, list[tuple[str, float]]] = {candidate: [] for candidate in candidates}
     everyone: _Held = dict.fromkeys(candidates, 1)
     known: dict[Test, _Held] = {}  # Many signals start with the same test.
-    all_find = workspace.fruitless.isdisjoint
+    has_all = workspace.lacking.isdisjoint
     for signal in signals:
-        if not all_find(signal.needs):
+        if not has_all(signal.needs):
             continue
         held = everyone
         for test in signal.cheapest_first:
@@ -70,7 +70,7 @@ def satisfying(condition: Condition, candidates: Candidates, workspace: Workspac
     if not condition or not candidates:
         return candidates
     held = _all_hold(condition, candidates, workspace)
-    return [candidate for candidate, strength in held.items() if strength >= _MIN_STRENGTH]
+    return [candidate for candidate in candidates if held.get(candidate, 0) >= _MIN_STRENGTH] if held else []
 
 
 def holds(condition: Condition, candidate: Candidate, workspace: Workspace) -> bool:
@@ -150,7 +150,7 @@ def _scaled(held: _Held, factor: float) -> _Held:
 
 
 def _negated(test: Negation, held: _Held, workspace: Workspace) -> _Held:
-    if not workspace.fruitless.isdisjoint(test.needs) or not (opposed := _all_hold(test.tests, held, workspace)):
+    if not workspace.lacking.isdisjoint(test.needs) or not (opposed := _all_hold(test.tests, held, workspace)):
         return held
     rest = held.copy()
     for candidate, strength in opposed.items():
@@ -162,16 +162,12 @@ def _negated(test: Negation, held: _Held, workspace: Workspace) -> _Held:
 
 
 def _matching(test: Match, held: _Held, workspace: Workspace) -> _Held:
-    search = test.pattern.search
-    return {one: held[one] for one in held if search(_matched_text(test.subject, one, workspace))}
-
-
-def _matched_text(subject: str, candidate: Candidate, workspace: Workspace) -> str:
-    if subject == "valueMatches":
-        return candidate.datum.text
-    if subject == "blockMatches":
-        return workspace.page.block_at(candidate.datum.start).name
-    return workspace.page.url or ""
+    search, page = test.pattern.search, workspace.page
+    if test.subject == "valueMatches":
+        return {one: held[one] for one in held if search(one.datum.text)}
+    if test.subject == "blockMatches":
+        return {one: held[one] for one in held if search(page.block_at(one.datum.start).name)}
+    return held if search(page.url or "") else {}
 
 
 def _trait(test: Trait, held: _Held, workspace: Workspace) -> _Held:
