@@ -19,7 +19,9 @@ def pick_shortcut_parts(facts: Facts, domain: Domain) -> ShortcutParts:
     """Run the shortcuts' queries to find the part that each shortcut of each record copies from."""
     if not facts:
         return {}
-    shortcuts = domain.shortcuts.values()
+    # Planning a query takes longer than the rest of validation, and most pages of a site have nothing to choose among.
+    stated = {fact.property for fact in facts}
+    shortcuts = [shortcut for shortcut in domain.shortcuts.values() if not shortcut.among or shortcut.among in stated]
     results = {query: _first_parts(query, facts, domain) for query in {shortcut.query for shortcut in shortcuts}}
     return {
         (record, shortcut.property): part
@@ -44,6 +46,8 @@ def derive_shortcuts(facts: Facts, domain: Domain, parts: ShortcutParts | None =
     if parts is None:
         parts = pick_shortcut_parts(facts, domain)
     result = [fact for fact in facts if fact.property not in shortcuts]
+    if not parts and len(result) == len(facts):
+        return facts
     for (record, property_), part in parts.items():
         if originals := facts.get(part, shortcuts[property_].copies):
             result.append(Fact(record, property_, originals[0].value, originals[0].evidence))

@@ -129,11 +129,15 @@ def claimed_facts(quads: Iterable[Quad]) -> Facts:
 
 def relative_turtle(statements: Iterable[Statement]) -> str:
     """Return Turtle with one statement a line. Our own IRIs are relative, so it can be parsed under any base."""
-    return "".join(turtle_lines(statements))
+    return "".join(_turtle_lines(statements))
 
 
-def turtle_lines(statements: Iterable[Statement | Fact]) -> Iterator[str]:
-    """Yield the lines of `relative_turtle`."""
+def sorted_turtle(facts: Iterable[Fact]) -> str:
+    """Return the facts as sorted lines of relative Turtle, so that equal descriptions are equal texts."""
+    return "".join(sorted(set(_turtle_lines(facts))))
+
+
+def _turtle_lines(statements: Iterable[Statement | Fact]) -> Iterator[str]:
     subject, subject_text = None, ""
     for statement in statements:
         if statement[0] is not subject:

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 from ontoextract.rdf.facts import Facts, local
 from ontoextract.store.entities.catalog import catalog_facts, catalog_rows, read_description
-from ontoextract.store.entities.descriptions import EntityWriter
-from ontoextract.store.entities.history import Cause
 from ontoextract.store.entities.members import MemberRepository
+from ontoextract.store.entities.shared_nodes import save_shared_nodes
 
 
 def link_catalog(repository: MemberRepository, name: str, entries: Sequence[Facts]) -> tuple[int | None, int, int]:
@@ -19,11 +18,10 @@ def link_catalog(repository: MemberRepository, name: str, entries: Sequence[Fact
     if rows != ledger.catalog.entries():
         correction = ledger.corrections.add("link", domain.name, None, name, None)
         ledger.catalog.add(correction, rows)
-    writer = EntityWriter(repository, Cause(correction=correction))
     matched = changed = 0
     for path in ledger.catalog.nodes_in_blocks():
         before = list(ledger.entities.facts(path))
-        writer.update_shared_node(path)
+        save_shared_nodes(ledger, domain, [path])
         changed += before != list(ledger.entities.facts(path))
         stated = read_description(ledger.mentions.fullest_description(path))
         matched += bool(catalog_facts(ledger, domain, local(path), stated))

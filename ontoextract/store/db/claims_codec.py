@@ -31,7 +31,7 @@ def encode_claims(facts: Iterable[Fact]) -> bytes:
     return codecs.compress_text(json.dumps([terms, rows], ensure_ascii=False, separators=(",", ":")))
 
 
-@lru_cache(maxsize=32)  # A correction merges its entity several times.
+@lru_cache(maxsize=512)  # The pages of one snapshot are loaded to be merged, and then to be published.
 def decode_claims(graph: NamedNode, data: bytes) -> Facts:
     """Return the facts of this graph, each with its evidence."""
     text = codecs.decompress_text(data)

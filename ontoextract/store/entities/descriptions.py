@@ -11,7 +11,7 @@ from typing import NamedTuple
 from pyoxigraph import NamedNode
 
 from ontoextract.claims.derived_facts import constructed_facts, describe_concepts, link_concepts
-from ontoextract.claims.provenance import turtle_lines
+from ontoextract.claims.provenance import sorted_turtle
 from ontoextract.claims.validation import Withheld
 from ontoextract.domain.graph.identity_rules import OPAQUE
 from ontoextract.domain.graph.naming_rules import NamingRule
@@ -19,17 +19,17 @@ from ontoextract.identity.candidate_values import Member
 from ontoextract.identity.merge import MergedEntity, merge_members
 from ontoextract.identity.name_variants import blocking_keys, names_of
 from ontoextract.rdf.facts import Fact, Facts, Value, local
-from ontoextract.rdf.namespaces import OWL, PROV
+from ontoextract.rdf.namespaces import PROV
 from ontoextract.store.db.entity_tables import CONCEPT_SCOPE, MentionRow
 from ontoextract.store.entities import history, joins, named_nodes
 from ontoextract.store.entities.assessments import assessment_facts
-from ontoextract.store.entities.catalog import catalog_facts, read_description
 from ontoextract.store.entities.checked_values import CheckedValues
 from ontoextract.store.entities.history import Cause
 from ontoextract.store.entities.iris import IriMinter, PartIri, assign_named_part_iris, assign_part_iris
 from ontoextract.store.entities.members import MemberRepository
-from ontoextract.store.entities.places import describe_place, locate_places
+from ontoextract.store.entities.places import locate_places
 from ontoextract.store.entities.redirects import redirect_to_oldest
+from ontoextract.store.entities.shared_nodes import save_shared_nodes
 from ontoextract.store.entities.variants import regroup_variants
 
 
@@ -88,8 +88,7 @@ class EntityWriter:
             for entity, cause in pending.items():
                 self._save_entity(entity, self._prepared.get(entity) or self._merge_uncached(entity), cause)
             self._settle_variants()
-        for path in sorted(self._changed_nodes):
-            self.update_shared_node(path)
+        save_shared_nodes(self._ledger, self._domain, sorted(self._changed_nodes))
         self._changed_nodes.clear()
 
     def _settle_variants(self) -> None:
@@ -109,27 +108,6 @@ class EntityWriter:
             for entity in mentions.entities_with_stale_redirect(path):
                 self._pending.setdefault(entity, cause)
         self._changed_nodes.update(affected)
-
-    def update_shared_node(self, path: str) -> None:
-        """Save the description of a shared node, or the links under a join key, from the present mentions."""
-        ledger = self._ledger
-        if joins.is_join_path(path):
-            description = _sorted_turtle(joins.joined_facts(ledger, path))
-        elif description := ledger.mentions.fullest_description(path):
-            identifiers = ledger.links.public_identifiers(path)
-            description += _sorted_turtle(Fact(local(path), OWL.sameAs, NamedNode(iri)) for iri in identifiers)
-            description += _sorted_turtle(named_nodes.name_facts(ledger, self._domain, path, identifiers))
-            description += _sorted_turtle(self._looked_up(path, description))
-        ledger.entities.save(path, description)
-
-    def _looked_up(self, path: str, description: str) -> Iterator[Fact]:
-        """Yield what the gazetteer and a linked catalogue add to a shared node's description."""
-        # Most shared nodes are of other classes, and are not worth parsing.
-        for rule in self._domain.identity.by_class.values():
-            if rule.location and str(rule.class_) in description:
-                yield from describe_place(read_description(description), local(path), rule.location)
-            if rule.variants and str(rule.class_) in description:
-                yield from catalog_facts(self._ledger, self._domain, local(path), read_description(description))
 
     def _merge(self, entity: str) -> _Merge:
         members, domain = self.members.members(entity), self._domain
@@ -184,7 +162,7 @@ class EntityWriter:
 
         values = history.summarise(entity, merged, parts, domain)
         summary = {slot: value.line for slot, value in values.items()}
-        turtle = _sorted_turtle(description)
+        turtle = sorted_turtle(description)
         cited_facts = CheckedValues(ledger, entity, merged, domain).mark(merged.cited_facts(record, iris), iris)
         if ledger.entities.save(entity, turtle, summary, cited_facts):
             history.record_changes(ledger, entity, turtle, values, cause)
@@ -214,7 +192,7 @@ class EntityWriter:
         """Return the mention of a shared part. A spelling is saved apart, since all of them together name the node."""
         if naming := self._save_spelling(part, node, facts):
             description = [fact for fact in description if fact.property not in (naming.name, naming.country)]
-        return MentionRow(part.slot, part.minted_path, part.path, _sorted_turtle(description))
+        return MentionRow(part.slot, part.minted_path, part.path, sorted_turtle(description))
 
     def _concept_mentions(self, facts: Facts) -> Iterator[MentionRow]:
         """Yield a mention of each concept that the facts use, so that it is published while some entity uses it.
@@ -224,7 +202,7 @@ class EntityWriter:
         minter = IriMinter(self._ledger, self._domain.name)
         for concept, description in describe_concepts((fact.value for fact in facts), self._domain).items():
             path = minter.get_or_mint(CONCEPT_SCOPE, concept.value, lambda: f"concept/{OPAQUE}")
-            yield MentionRow(path, path, path, _sorted_turtle(description))
+            yield MentionRow(path, path, path, sorted_turtle(description))
 
     def _replace_mentions(self, entity: str, mentions: list[MentionRow], cause: Cause) -> None:
         """Save the entity's mentions, one for each slot, and note the shared nodes whose mentions changed."""
@@ -248,8 +226,3 @@ def _with_iris(facts: Iterable[Fact], iris: dict[Value, NamedNode]) -> list[Fact
         Fact(iris.get(subject, subject), property_, iris.get(value, value), evidence)
         for subject, property_, value, evidence in facts
     ]
-
-
-def _sorted_turtle(facts: Iterable[Fact]) -> str:
-    """Return the facts as sorted lines of Turtle, so that equal descriptions are equal texts."""
-    return "".join(sorted(set(turtle_lines(facts))))
