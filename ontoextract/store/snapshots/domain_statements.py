@@ -4,39 +4,28 @@ Neither is in the ledger. They are added as the graph is built, so they cost a p
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import lru_cache
 from hashlib import sha256
 
 from pyoxigraph import BlankNode, NamedNode, Quad, Store
 
-from ontoextract.domain.domain import Domain, load_domain, superproperties_of
+from ontoextract.domain.domain import load_domain, superproperties_of
 from ontoextract.domain.vocabularies import find_vocabularies, graph_name
 from ontoextract.errors import KnowledgeError
-
-
-def load_statements(references: Iterable[str]) -> "DomainStatements":
-    """Return the statements of those of the domains that can be loaded."""
-    domains = []
-    for reference in references:
-        # A store must stay writable when its domain has moved or is broken: `rebuild` is what mends that.
-        with suppress(KnowledgeError):
-            domain = load_domain(reference)
-            _statements_of((domain,))
-            domains.append(domain)
-    return _statements_of(tuple(domains))
-
-
-@lru_cache(maxsize=8)
-def _statements_of(domains: tuple[Domain, ...]) -> "DomainStatements":
-    return DomainStatements(domains)
 
 
 class DomainStatements:
     """The statements that some domains add to a store's graph."""
 
-    def __init__(self, domains: Sequence[Domain]) -> None:
+    def __init__(self, references: Iterable[str]) -> None:
+        domains = []
+        for reference in references:
+            # A store must stay writable when its domain has moved or is broken: `rebuild` is what mends that.
+            with suppress(KnowledgeError):
+                domain = load_domain(reference)
+                _ = domain.shapes, find_vocabularies([domain.folders])
+                domains.append(domain)
         self._vocabularies = find_vocabularies(domain.folders for domain in domains)
         self.hints = frozenset(hint for domain in domains for hint in domain.ontology.hints)
         """The properties that stay in the ledger."""

@@ -18,7 +18,7 @@ from ontoextract.store.db.evidence_file import write_evidence_file
 from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.db.migrations import current_format
 from ontoextract.store.snapshots.checksums import write_checksums
-from ontoextract.store.snapshots.domain_statements import DomainStatements, load_statements
+from ontoextract.store.snapshots.domain_statements import DomainStatements
 from ontoextract.store.snapshots.pointer import ENGINE, open_at, read_pointer, remove_old_snapshots, write_pointer
 from ontoextract.store.store_files import DRAFT_FOLDER, POINTER_FILE, SNAPSHOTS_FOLDER, Pointer, drop_index
 
@@ -46,7 +46,7 @@ class SnapshotBuilder:
         last_entry, domains = ledger.journal.last_entry(), ledger.domains.references()
         # Oxigraph keeps deleted text in its files, so after something is forgotten the graph is built from scratch.
         is_purge_due = ledger.settings.is_purge_due()
-        statements = load_statements(domains.values())
+        statements = DomainStatements(domains.values())
         has_other_vocabulary = self._current is not None and self._current.vocabulary != statements.digest
         if ledger.base != self._base or is_purge_due or has_other_vocabulary:
             self._base, self._current = ledger.base, None
