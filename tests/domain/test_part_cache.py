@@ -1,8 +1,11 @@
 """A domain that comes from the cache is the one that its present Turtle gives."""
 
+import subprocess
+
 import pytest
 from pyoxigraph import NamedNode
 from support.running import ontoextract
+from support.unprivileged import make_read_only, unprivileged_command
 
 from ontoextract.domain import part_cache
 from ontoextract.domain.domain import Domain
@@ -104,3 +107,13 @@ def test_pages_read_the_same_with_and_without_the_cache(tmp_path, monkeypatch):
         outputs.append(ontoextract("extract", SHIPPED / "examples/pages", "--format", "jsonl").stdout)
     assert '"submissionDeadline"' in outputs[0]
     assert outputs == [outputs[0]] * 3
+
+
+def test_a_read_only_cache_does_no_harm(mine, tmp_path):
+    assert next_run("science").triples.prefixes
+    entries = set(tmp_path.glob("cache/*/*"))
+    make_read_only(tmp_path / "cache")
+    command = [*unprivileged_command(), "extract", SHIPPED / "tests/science/cases/pages/impossible-date.html"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert ("acronym" in done.stdout, done.stderr) == (True, "")
+    assert set(tmp_path.glob("cache/*/*")) == entries != set()
