@@ -242,14 +242,9 @@ class EntityTable(Table):
         query = "SELECT path FROM entities WHERE summary NOT NULL AND path LIKE ? ORDER BY path LIMIT ?"
         return self._db.column(query, f"%/{prefix}%", limit)
 
-    def descriptions(self, changed_after: int | None = None) -> Iterator[str]:
-        """Yield every description as Turtle, or only those that changed after an entry of the journal."""
-        if changed_after is None:
-            rows = self._db.execute("SELECT description FROM entities")
-        else:
-            query = "SELECT description FROM entities WHERE path IN (SELECT entity FROM journal WHERE entry > ?)"
-            rows = self._db.execute(query, changed_after)
-        for (description,) in rows:
+    def descriptions(self) -> Iterator[str]:
+        """Yield every description as Turtle."""
+        for (description,) in self._db.execute("SELECT description FROM entities"):
             yield codecs.decompress_text(description)
 
     def encoded_evidence(self, changed_after: int | None = None) -> Iterator[tuple[str, bytes | None]]:

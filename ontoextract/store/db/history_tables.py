@@ -54,11 +54,11 @@ class Baseline(NamedTuple):
     """Whether it had no description."""
 
 
-class JournalRow(NamedTuple):
-    """A named graph that changed, or the Turtle of an entity's description that was replaced."""
+class DescriptionChange(NamedTuple):
+    """An entity's Turtle before and after some changes. Either may be empty."""
 
-    graph: str | None
-    replaced: str | None
+    old: str
+    new: str
 
 
 class GraphRow(NamedTuple):
@@ -169,9 +169,20 @@ class JournalTable(Table):
         data = self._db.scalar("SELECT replaced FROM journal WHERE entry = ?", entry)
         return codecs.decompress_text(data) if data else ""
 
-    def after(self, entry: int) -> Iterator[JournalRow]:
-        for graph, replaced in self._db.execute("SELECT graph, replaced FROM journal WHERE entry > ?", entry):
-            yield JournalRow(graph, codecs.decompress_text(replaced) if replaced else None)
+    def changed_graphs(self, after: int) -> list[str]:
+        """Return the named graphs that were added, changed or removed after an entry."""
+        return self._db.column("SELECT DISTINCT graph FROM journal WHERE entry > ? AND graph NOT NULL", after)
+
+    def changed_descriptions(self, after: int) -> Iterator[DescriptionChange]:
+        """Yield the descriptions that changed after an entry, as they were then and as they are."""
+        # With min(), SQLite takes the other columns from the row that has the minimum.
+        rows = self._db.execute(
+            """SELECT min(entry), replaced, (SELECT description FROM entities WHERE path = entity) FROM journal
+               WHERE entry > ? AND entity NOT NULL GROUP BY entity""",
+            after,
+        )
+        for _, *versions in rows:
+            yield DescriptionChange(*(codecs.decompress_text(data) if data else "" for data in versions))
 
     def graphs(self, changed_after: int | None = None) -> Iterator[GraphRow]:
         """Yield the named graphs that are no readings: all, or those that changed after an entry."""

@@ -8,6 +8,7 @@ import shutil
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 from pyoxigraph import NamedNode, RdfFormat, Store
@@ -90,9 +91,10 @@ class SnapshotBuilder:
         reached = self._current.entry if self._current else None
         if reached is None:
             self._draft.bulk_extend(statements.vocabulary_quads(self._base))
+            descriptions = self._ledger.entities.descriptions()
         else:
-            self._remove_replaced(self._draft, reached, statements)
-        for batch in _batches(self._additions(reached, statements)):
+            descriptions = self._added_lines(reached, self._remove_replaced(self._draft, reached, statements))
+        for batch in _batches(chain(self._graphs(reached, statements), map(statements.with_implied, descriptions))):
             self._draft.bulk_load(batch, RdfFormat.TRIG, base_iri=self._base)
         self._draft.flush()
         (self._folder / SNAPSHOTS_FOLDER).mkdir(exist_ok=True)
@@ -102,22 +104,41 @@ class SnapshotBuilder:
         write_evidence_file(pointer.path(self._folder), previous, evidence, self._ledger.revisions.up_to(pointer.entry))
         write_checksums(pointer.path(self._folder), previous)
 
-    def _remove_replaced(self, draft: Store, reached: int, statements: DomainStatements) -> None:
-        """Remove from the draft the graphs and descriptions that changed after this entry of the journal."""
-        for change in self._ledger.journal.after(reached):
-            if change.graph and draft.contains_named_graph(graph := NamedNode(self._base + change.graph)):
-                draft.remove_graph(graph)
-            if change.replaced:
-                for quad in parse_relative(change.replaced, self._base):
-                    statements.remove(draft, quad)
+    def _remove_replaced(self, draft: Store, reached: int, statements: DomainStatements) -> set[str]:
+        """Remove the graphs that changed after this entry of the journal, and the lines that descriptions have lost.
 
-    def _additions(self, reached: int | None, statements: DomainStatements) -> Iterator[str]:
-        """Yield, as TriG, what changed after this entry of the journal; or everything, if there is none."""
+        Return those lines, with the ones that they imply.
+        """
+        for path in self._ledger.journal.changed_graphs(reached):
+            if draft.contains_named_graph(graph := NamedNode(self._base + path)):
+                draft.remove_graph(graph)
+        removed = set()
+        for old, new in self._ledger.journal.changed_descriptions(reached):
+            if old and (lost := _lines_not_in(old, _lines(new))):
+                for quad in parse_relative(lost, self._base):
+                    statements.remove(draft, quad)
+                removed |= _lines(statements.with_implied(lost))
+        return removed
+
+    def _graphs(self, reached: int | None, statements: DomainStatements) -> Iterator[str]:
+        """Yield, as TriG, the named graphs that changed after this entry of the journal; or all, if there is none."""
         for name, facts in self._ledger.readings.graphs(reached):
             yield wrap_in_graph(name, published_turtle(name, facts, statements.hints))
         for graph in self._ledger.journal.graphs(reached):
             yield wrap_in_graph(local(graph.path), graph.turtle)
-        yield from map(statements.with_implied, self._ledger.entities.descriptions(reached))
+
+    def _added_lines(self, reached: int, removed: set[str]) -> Iterator[str]:
+        """Yield what the draft lacks of each description that changed. Another one may have lost a line that it has."""
+        for old, new in self._ledger.journal.changed_descriptions(reached):
+            yield _lines_not_in(new, _lines(old) - removed) if old else new
+
+
+def _lines(description: str) -> set[str]:
+    return set(description.split("\n"))
+
+
+def _lines_not_in(description: str, others: set[str]) -> str:
+    return "".join(f"{line}\n" for line in description.split("\n") if line and line not in others)
 
 
 def _is_readable(folder: Path, pointer: Pointer) -> bool:
