@@ -1,9 +1,10 @@
-"""The cost of one more page where the merge has most to do, in a store of SIZE pages against one of a tenth as many.
+"""The cost of one more page where the merge has most to do, in a large store against one of a tenth as many pages.
 
-python benchmarks/corners.py [SIZE [CASE...]]   # the cases are namesakes, crowd, spellings and site
+python benchmarks/corners.py [CASE[=PAGES]...]
 
-namesakes: events of one acronym and year. crowd: calls for one event. spellings: events with ten new organisations
-each. site: the linked pages of one event's site. The figures are CPU time without start-up, snapshot included.
+namesakes: events of one acronym and year. copies: pages that repeat one call. crowd: calls for one event, each with a
+topic of its own. spellings: events with ten new organisations each. site: the linked pages of one event's site.
+The figures are CPU time with the snapshot: of the whole `ingest` command, and of its work without start-up.
 """
 
 import gc
@@ -12,9 +13,11 @@ import sys
 import tempfile
 from collections.abc import Callable
 from datetime import date, timedelta
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
-from measuring import cpu_seconds, report
+from measuring import cpu_seconds, report, run
 from scale import CITIES, word
 
 from ontoextract.cli import COLLECTION_THRESHOLDS
@@ -52,6 +55,12 @@ def namesake(number: int) -> str:
     return call("QUILL", subject, START + timedelta(rng.randrange(180)), rng.choice(CITIES))
 
 
+def copy_of_call(number: int) -> str:
+    topics = "".join(f"<li>{name(other)} analysis" for other in range(8))
+    body = f"<h2>Topics</h2><ul>{topics}</ul>{committee(range(6))}<footer>Posted as number {number}</footer>"
+    return call("QUILL", "Quill Systems", body=body)
+
+
 def call_of_crowd(number: int) -> str:
     return call("QUILL", "Quill Systems", body=f"<h2>Topics</h2><ul><li>Ink flow<li>{name(number)} analysis</ul>")
 
@@ -68,48 +77,65 @@ def page_of_site(number: int) -> str:
     return f"<title>Committee - QUILL 2027</title>{menu}{committee(range(3 * number, 3 * number + 3))}"
 
 
-CASES = {"namesakes": namesake, "crowd": call_of_crowd, "spellings": call_with_spellings, "site": page_of_site}
+class Case(NamedTuple):
+    page: Callable[[int], str]
+    size: int
+
+
+CASES = {
+    "namesakes": Case(namesake, 1500),
+    "copies": Case(copy_of_call, 500),
+    "crowd": Case(call_of_crowd, 500),
+    "spellings": Case(call_with_spellings, 200),
+    "site": Case(page_of_site, 200),
+}
 
 
 def file_name(number: int) -> str:
     return f"{name(number).lower()}.html" if number else "index.html"
 
 
-def ingest(page: Callable[[int], str], numbers: range, folder: Path) -> None:
-    """Write the pages with these numbers, and add them to the folder's store."""
+def write_pages(case: str, numbers: range, folder: Path) -> list[Path]:
     files = [folder / "pages" / file_name(number) for number in numbers]
     files[0].parent.mkdir(parents=True, exist_ok=True)
     for number, file in zip(numbers, files, strict=True):
-        file.write_text(page(number), encoding="utf-8")
-    with open_writer(folder / "store") as writer:
+        file.write_text(CASES[case].page(number), encoding="utf-8")
+    return files
+
+
+def ingest(files: list[Path], store: Path) -> None:
+    """Add the files to a store, in this process."""
+    with open_writer(store) as writer:
         for result in pipeline.ingest(read_sources(list(map(str, files))), load_domain(), writer):
             if isinstance(result, SourceError):
                 raise result
 
 
-def measure(case: str, size: int) -> float:
-    """Report the cost of a store of this size, and return that of one more page."""
+def measure(case: str, size: int) -> tuple[float, float]:
+    """Report the cost of a store of this size, and return that of one more page: with start-up, and without."""
     with tempfile.TemporaryDirectory() as folder:
+        files, store = write_pages(case, range(size + 2 * ROUNDS), Path(folder)), Path(folder, "store")
+        building = cpu_seconds(partial(ingest, files[:size], store))
+        command = min(run("ingest", file, "--store", store).cpu_seconds for file in files[size : size + ROUNDS])
+        work = min(cpu_seconds(partial(ingest, [file], store)) for file in files[size + ROUNDS :])
+    detail = f"{work:.2f} s without start-up; all {size} took {building:.1f} s"
+    report(f"{case}: one more page after {size}", f"{command:.2f} s", detail)
+    return command, work
 
-        def cost(numbers: range) -> float:
-            return cpu_seconds(lambda: ingest(CASES[case], numbers, Path(folder)))
 
-        whole = cost(range(size))
-        one_more = min(cost(range(number, number + 1)) for number in range(size, size + ROUNDS))
-    report(f"{case}: one more page after {size}", f"{one_more:.2f} s", f"all {size} took {whole:.1f} s")
-    return one_more
-
-
-def main(size: int, cases: list[str]) -> None:
+def main(sizes: dict[str, int]) -> None:
     gc.set_threshold(*COLLECTION_THRESHOLDS)
     with tempfile.TemporaryDirectory() as folder:
-        ingest(call_with_spellings, range(1), Path(folder))  # Loads the domain and the gazetteer.
-    for case in cases:
+        # This loads the domain and the gazetteer.
+        ingest(write_pages("spellings", range(1), Path(folder)), Path(folder, "store"))
+    for case, size in sizes.items():
         few, many = (measure(case, count) for count in (max(size // 10, 1), size))
-        report(f"{case}: the many against the few", f"{many / few:.2f} ×")
+        command, work = (large / small for large, small in zip(many, few, strict=True))
+        report(f"{case}: the many against the few", f"{command:.2f} ×", f"{work:.2f} × without start-up")
 
 
 if __name__ == "__main__":
-    if not CASES.keys() >= set(sys.argv[2:]):
+    wanted = [argument.partition("=") for argument in sys.argv[1:] or CASES]
+    if not all(case in CASES and (pages.isdecimal() or not equals) for case, equals, pages in wanted):
         sys.exit(__doc__)
-    main(int(sys.argv[1]) if sys.argv[1:] else 200, sys.argv[2:] or list(CASES))
+    main({case: int(pages or 0) or CASES[case].size for case, _, pages in wanted})
