@@ -1,8 +1,9 @@
 """Blocking: finding the records that match one record, without comparing it with all the others."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from ontoextract.domain.graph.identity_rules import MatchRule
@@ -30,10 +31,14 @@ class _Distance(NamedTuple):
 class Edge:
     """A match that holds from one record to another."""
 
-    distance: _Distance
+    match_position: int
     match: MatchRule
     origin: MatchProfile
     target: MatchProfile
+
+    @cached_property
+    def distance(self) -> _Distance:
+        return _distance(self.match_position, self.origin, self.target)
 
 
 class BlockingIndex:
@@ -67,13 +72,16 @@ class BlockingIndex:
         self,
         profile: MatchProfile,
         is_wanted: Callable[[MatchProfile], bool],
-        skipped: Iterable[MatchProfile] = (),
+        skipped: Collection[MatchProfile] = (),
         matches: Sequence[MatchRule] | None = None,
     ) -> Iterator[Edge]:
         """Yield an edge to each wanted record that matches this one, by the most reliable match that holds.
 
-        The `skipped` records may be left out. `matches` are the first of the rule's, if not all are to be tried.
+        The `skipped` records, which are distinct, may be left out.
+        `matches` are the first of the rule's, if not all are to be tried.
         """
+        if len(skipped) == len(self.units) or len(self.units) == 1:
+            return
         matches = profile.rule.matches if matches is None else matches
         possible = self._possible_targets(profile, matches).difference(skipped)
         for other in dict.fromkeys([*self._with_same_key(profile, possible), *self.linked(profile)]):
@@ -81,7 +89,7 @@ class BlockingIndex:
                 continue
             for position, match in enumerate(matches):
                 if profile.satisfies(other, match) and not profile.is_vetoed(other, match.vetoes):
-                    yield Edge(_distance(position, profile, other), match, profile, other)
+                    yield Edge(position, match, profile, other)
                     break
 
     def _possible_targets(self, profile: MatchProfile, matches: Sequence[MatchRule]) -> set[MatchProfile]:
@@ -101,6 +109,8 @@ class BlockingIndex:
         """
         remaining = possible - {unit}
         for record in self.units[unit]:
+            if not remaining:
+                return
             for key in record.blocking_keys:
                 records = self._primary_by_key.get(key, {})
                 for other in sorted(records.keys() & remaining, key=self._positions.__getitem__):

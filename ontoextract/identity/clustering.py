@@ -6,7 +6,9 @@ matches is an edge, and a union-find joins the clusters along the edges, closest
 constraint forbids it.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
 from itertools import combinations, product
 
@@ -32,34 +34,53 @@ def cluster_units(
     """
     ordered = sorted(units, key=lambda profile: profile.name)
     clusters, index = Clusters(ordered, constraints), BlockingIndex({unit: units[unit] for unit in ordered})
-    if not with_reasons and not constraints:
-        _join_undisputed_records(ordered, clusters, index)
-    _join_primary_records(ordered, clusters, index, skip_joined=not constraints)
+    primary = disputed = [profile for profile in ordered if profile.is_primary]
+    if not with_reasons:
+        disputed = _join_undisputed_records(primary, clusters, index)
+        _join_undisputed_records(disputed, clusters, index, first_matches=1)
+    _join_primary_records(primary, set(disputed), clusters, index)
     _attach_auxiliary_records(ordered, clusters, index)
     _join_leftover_sites(ordered, clusters, index)
     return [cluster for cluster in clusters if _is_entity(cluster, clusters, index)], clusters.edges
 
 
-def _join_undisputed_records(profiles: list[MatchProfile], clusters: "Clusters", index: BlockingIndex) -> None:
-    """Join the primary records that the most reliable match connects, where it vetoes no pair of them.
+def _join_undisputed_records(
+    primary: list[MatchProfile], clusters: "Clusters", index: BlockingIndex, first_matches: int | None = None
+) -> list[MatchProfile]:
+    """Join the records that a tree of edges connects, where its matches veto no pair of them. Return the others.
 
-    Every order of their edges gives one cluster, so hundreds of calls for one event need no edge for each pair.
+    Every order of their edges gives one cluster, so hundreds of calls for one event need no edge for each pair. Edges
+    are joined by their matches' order, so the same holds for the first matches alone.
     """
-    primary = [profile for profile in profiles if profile.is_primary]
-    connected = Clusters(primary, ())
+    if len(primary) < 2:
+        return []
+    connected, tree = clusters.copy(), []
     for profile in primary:
-        for edge in index.edges(profile, _is_primary, connected.cluster_of(profile), profile.rule.matches[:1]):
-            connected.union(profile, edge.target)
-    for first, *others in connected:
-        if others and not first.rule.matches[0].without and not _has_vetoed_pair([first, *others]):
-            for other in others:
+        joined = connected.cluster_of(profile)
+        for edge in index.edges(profile, _is_primary, joined, profile.rule.matches[:first_matches]):
+            if not edge.match.without and not connected.are_joined(profile, edge.target):
+                connected.union(profile, edge.target)
+                tree.append(edge)
+    matches_by_component: dict[MatchProfile, set[MatchRule]] = defaultdict(set)
+    for edge in tree:
+        matches_by_component[connected.cluster_of(edge.origin)[0]].add(edge.match)
+
+    disputed: set[MatchProfile] = set()
+    for first, matches in matches_by_component.items():
+        component = connected.cluster_of(first)
+        if connected.must_stay_apart(first, first) or _has_vetoed_pair(filter(_is_primary, component), matches):
+            disputed.update(component)
+        else:
+            for other in component:
                 clusters.union(first, other)
+    return [profile for profile in primary if profile in disputed]
 
 
-def _has_vetoed_pair(profiles: list[MatchProfile]) -> bool:
-    vetoes = profiles[0].rule.matches[0].vetoes
+def _has_vetoed_pair(profiles: Iterable[MatchProfile], matches: Iterable[MatchRule]) -> bool:
+    vetoes = [veto for match in matches for veto in match.vetoes]
+    names = {comparator.name for veto in vetoes for comparator in veto}
     unlike = {
-        (profile.language, *(tuple(profile.values_of(comparator)) for veto in vetoes for comparator in veto)): profile
+        (profile.rule, profile.language, *[tuple(profile.values.get(name, ())) for name in names]): profile
         for profile in profiles
     }
     return any(one.is_vetoed(other, vetoes) for one, other in combinations(unlike.values(), 2))
@@ -70,13 +91,16 @@ def _is_primary(profile: MatchProfile) -> bool:
 
 
 def _join_primary_records(
-    profiles: list[MatchProfile], clusters: "Clusters", index: BlockingIndex, skip_joined: bool
+    primary: list[MatchProfile], disputed: set[MatchProfile], clusters: "Clusters", index: BlockingIndex
 ) -> None:
-    edges_by_record = [
-        list(index.edges(profile, _is_primary, clusters.cluster_of(profile) if skip_joined else ()))
-        for profile in profiles
-        if profile.is_primary
-    ]
+    """Join the primary records along their edges. Those that are not disputed have only weak edges left."""
+    edges_by_record = []
+    for profile in primary:
+        is_weak = any(match.without and profile.may_start(match) for match in profile.rule.matches)
+        if is_weak or profile in disputed:
+            # Only a user's merge can put a weak edge within a cluster, where it counts as one more that fits.
+            joined = [] if is_weak and clusters.has_must_links else clusters.cluster_of(profile)
+            edges_by_record.append(list(index.edges(profile, _is_primary, joined + clusters.kept_from(profile))))
     clusters.join(edge for edges in edges_by_record for edge in edges if not edge.match.without)
 
     # A record that says too little to be told from a namesake joins an entity only if no other entity fits.
@@ -150,6 +174,23 @@ class Clusters:
     def __iter__(self) -> Iterator[list[MatchProfile]]:
         return iter({id(cluster): cluster for cluster in self._cluster_of.values()}.values())
 
+    def copy(self) -> "Clusters":
+        """Return the same clusters, to be joined further without changing these."""
+        copied = copy(self)
+        copied._cluster_of = {profile: cluster for cluster in map(list, self) for profile in cluster}
+        copied._with_primary = set(self._with_primary)
+        return copied
+
+    @property
+    def has_must_links(self) -> bool:
+        return bool(self._must_linked)
+
+    def kept_from(self, profile: MatchProfile) -> list[MatchProfile]:
+        """Return the records that a cannot-link keeps out of this one's cluster."""
+        pairs = (pair for first, second in self._cannot_link for pair in ((first, second), (second, first)))
+        others = {self._cluster_of[theirs][0] for ours, theirs in pairs if self.are_joined(profile, ours)}
+        return [record for other in others for record in self._cluster_of[other]]
+
     def cluster_of(self, profile: MatchProfile) -> list[MatchProfile]:
         return self._cluster_of[profile]
 
@@ -169,8 +210,9 @@ class Clusters:
                 if not self.must_stay_apart(first, other):
                     self.union(first, other)
         if len(constraint.sides) > 1:
-            pairs = product(constraint.sides[0], constraint.sides[1])
-            self._cannot_link += [pair for pair in pairs if not self.are_joined(*pair)]
+            # Clusters only grow, so one record stands for each.
+            ours, theirs = ({self._cluster_of[record][0] for record in side} for side in constraint.sides[:2])
+            self._cannot_link += [pair for pair in product(ours, theirs) if not self.are_joined(*pair)]
 
     def allows(self, edge: Edge) -> bool:
         """Return whether the clusters at the two ends of an edge may be joined.

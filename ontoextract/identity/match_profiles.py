@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import product
 
 from pyoxigraph import NamedNode
@@ -65,23 +65,27 @@ class MatchProfile:
     @cached_property
     def blocking_keys(self) -> list[str]:
         """Digests of the values that `rec:equal` needs. Two records that could match that way have one in common."""
-        keys = []
-        for match in self.rule.matches:
-            if match.equal:
-                names = [comparator.name for comparator in match.equal]
-                for values in product(*map(self.values_of, match.equal)):
-                    keys.append(digest(self.rule.class_, *names, *values))
-        return list(dict.fromkeys(keys))
+        return [
+            _blocking_key(self.rule, names, values)
+            for names in self.rule.key_names
+            for values in product(*[self.values.get(name, ()) for name in names])
+        ]
 
     def compare(self, other: "MatchProfile", comparator: Comparator) -> Agreement:
-        same_language = self.language == other.language
-        return compare_values(comparator, self.values_of(comparator), other.values_of(comparator), same_language)
+        ours, theirs = self.values.get(comparator.name, []), other.values.get(comparator.name, [])
+        return compare_values(comparator, ours, theirs, self.language == other.language)
 
     def is_vetoed(self, other: "MatchProfile", vetoes: Iterable[Comparators]) -> bool:
         """Return whether the records' classes differ, or the records differ in every comparator of some veto."""
         if self.rule.class_ != other.rule.class_:
             return True
-        return any(all(self.compare(other, comparator) is Agreement.DIFFER for comparator in veto) for veto in vetoes)
+        for veto in vetoes:
+            for comparator in veto:
+                if self.compare(other, comparator) is not Agreement.DIFFER:
+                    break
+            else:
+                return True
+        return False
 
     def is_distinct_from(self, other: "MatchProfile") -> bool:
         """Return whether the records cannot be one entity under any match, even if the same page gave both."""
@@ -109,9 +113,17 @@ class MatchProfile:
         if match.same_site and not self.shares_site(other):
             return False
         for comparator in match.equal:
-            if set(self.values_of(comparator)).isdisjoint(other.values_of(comparator)):
+            if set(self.values.get(comparator.name, ())).isdisjoint(other.values.get(comparator.name, ())):
                 return False
         return all(self.compare(other, comparator) is Agreement.AGREE for comparator in match.agrees)
+
+    def matches(self, other: "MatchProfile") -> bool:
+        """Return whether some match holds from one of the two records to the other."""
+        for match in self.rule.matches:
+            is_met = self.satisfies(other, match) or (match.is_one_way and other.satisfies(self, match))
+            if is_met and not self.is_vetoed(other, match.vetoes):
+                return True
+        return False
 
     def links_to(self, other: "MatchProfile") -> bool:
         """Return whether this record's page has a link to the other's."""
@@ -145,6 +157,11 @@ class MatchProfile:
             or (is_under(theirs, ours) and not other.is_primary)
             for ours, theirs in self.folder_pairs(other)
         )
+
+
+@lru_cache(maxsize=1000)  # The records of one entity have the same keys.
+def _blocking_key(rule: IdentityRule, names: tuple[str, ...], values: tuple[str, ...]) -> str:
+    return digest(rule.class_, *names, *values)
 
 
 def profile_values(facts: Facts, record: NamedNode, location: PageLocation, domain: Domain) -> dict[str, list[str]]:

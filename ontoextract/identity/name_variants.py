@@ -30,7 +30,7 @@ def blocking_keys(names: Names, rule: IdentityRule) -> set[str]:
     }
 
 
-def is_match(match: MatchRule, ours: Names, theirs: Names) -> bool:
+def is_match(match: MatchRule, ours: Mapping[str, list[str]], theirs: Mapping[str, list[str]]) -> bool:
     def compare(comparator: Comparator) -> Agreement:
         name = comparator.name
         return compare_values(comparator, ours.get(name, []), theirs.get(name, []), same_language=True)
@@ -46,23 +46,23 @@ def group_variants(nodes: Mapping[str, Sequence[Names]], matches: Sequence[Match
     A match with `rec:agrees` is transitive. Under any other, a group that fits two groups which do not fit each other
     joins neither, so that a bare acronym cannot bridge its namesakes.
     """
-    groups = [frozenset([path]) for path in sorted(nodes)]
+    joined = {path: frozenset([path]) for path in nodes}
+    mentions = [(path, Compared(names)) for path in nodes for names in nodes[path]]
+    index = ValueIndex([(number, compared) for number, (_, compared) in enumerate(mentions)])
     for match in matches:
-        fits = {group: {group} for group in groups}
-        mentions = [(group, names) for group in groups for path in group for names in nodes[path]]
-        index = ValueIndex([(number, Compared(names)) for number, (_, names) in enumerate(mentions)])
-        for ours, names in mentions:
-            for number in index.candidates(match, Compared(names)):
-                theirs, other_names = mentions[number]
-                if theirs not in fits[ours] and is_match(match, names, other_names):
-                    fits[ours].add(theirs)
-                    fits[theirs].add(ours)
+        fits: dict[frozenset[str], set[frozenset[str]]] = {}
+        for path, compared in mentions:
+            ours = joined[path]
+            for other_path, other in map(mentions.__getitem__, index.candidates(match, compared)):
+                theirs = joined[other_path]
+                is_known = theirs is ours or theirs in fits.get(ours, ())
+                if not is_known and is_match(match, compared.values, other.values):
+                    fits.setdefault(ours, {ours}).add(theirs)
+                    fits.setdefault(theirs, {theirs}).add(ours)
         ambiguous = {
-            group for group in groups if not match.agrees and any(not fits[group] <= fits[fit] for fit in fits[group])
+            group for group in fits if not match.agrees and any(not fits[group] <= fits[fit] for fit in fits[group])
         }
-        joined = {path: group for group in groups for path in group}
-        for group in set(groups) - ambiguous:
+        for group in fits.keys() - ambiguous:
             union = frozenset().union(*(joined[min(fit)] for fit in fits[group] - ambiguous))
             joined |= dict.fromkeys(union, union)
-        groups = sorted(set(joined.values()), key=min)
-    return groups
+    return sorted(set(joined.values()), key=min)

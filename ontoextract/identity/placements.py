@@ -119,15 +119,12 @@ class PlacedGroup:
 
     def source_of(self, comparator: Comparator) -> tuple[MatchProfile, Comparator] | None:
         """Return who gives the group's value: its front page, or else a page with the commonest, or a lender."""
-        pages = [
-            page
-            for page, dropped in self._dropped.items()
-            if page.values_of(comparator) and comparator.path[0] not in dropped
-        ]
+        name, property_, front = comparator.name, comparator.path[0], self._group.front
+        if front.values.get(name) and property_ not in self._dropped[front]:
+            return front, comparator
+        pages = [page for page, dropped in self._dropped.items() if page.values.get(name) and property_ not in dropped]
         if not pages:
-            return self._lenders.get(comparator)
-        if pages[0] is self._group.front:
-            return pages[0], comparator
+            return self._lenders.get(comparator) if self._lenders else None
         counts = Counter(tuple(page.values_of(comparator)) for page in pages)
         return max(pages, key=lambda page: counts[tuple(page.values_of(comparator))]), comparator
 

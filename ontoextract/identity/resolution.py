@@ -1,6 +1,6 @@
 """Entity resolution from end to end: within each site, and then across sites, mails and lists."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 
 from ontoextract.domain.graph.identity_rules import MatchRule
@@ -42,6 +42,8 @@ class Resolution:
     placements: dict[MatchProfile, Placement]
     site_joins: list[SiteJoin]
     match_joins: list[MatchJoin]
+    own_units: Set[MatchProfile]
+    """The records that were matched with others by their own values, and not by those of a site."""
 
     def of_records(self, records: Iterable[MatchProfile]) -> "Resolution":
         """Return the part of the resolution that concerns these records."""
@@ -51,18 +53,25 @@ class Resolution:
             {record: placement for record, placement in self.placements.items() if record in wanted},
             [join for join in self.site_joins if join.page in wanted],
             [join for join in self.match_joins if join.origin in wanted],
+            self.own_units & wanted,
         )
 
 
 def resolve_entities(
-    profiles: Iterable[MatchProfile], constraints: Sequence[ClusterConstraint] = (), *, with_reasons: bool = True
+    profiles: Iterable[MatchProfile],
+    constraints: Sequence[ClusterConstraint] = (),
+    *,
+    with_reasons: bool = True,
+    own_units: Set[MatchProfile] = frozenset(),
 ) -> Resolution:
     """Group records into entities. Where constraints contradict each other, the first one holds.
 
-    Without reasons, the clusters are the same and are found sooner, but `match_joins` is incomplete.
+    Without reasons, the clusters are the same and are found sooner, but `match_joins` is incomplete. `own_units` are
+    records that are known to be in no site and to be their own units. They are not placed again.
     """
     records = sorted(profiles, key=lambda profile: profile.name)
-    groups = place_groups(group_sites(records, Clusters(records, constraints)))
+    unplaced = [record for record in records if record not in own_units]
+    groups = place_groups(group_sites(unplaced, Clusters(unplaced, constraints)))
     pinned = {record for constraint in constraints for side in constraint.sides for record in side}
     placements = {page: placed.placement(page) for group, placed in groups.items() for page in group.pages}
 
@@ -81,7 +90,23 @@ def resolve_entities(
         placements=placements,
         site_joins=[join for group in groups for join in _site_joins(group)],
         match_joins=[MatchJoin(units[edge.origin][0], units[edge.target][0], edge.match) for edge in edges],
+        own_units={
+            members[0] for unit, members in units.items() if len(members) == 1 and _reads_alike(unit, members[0])
+        },
     )
+
+
+def is_own_unit(record: MatchProfile) -> bool:
+    """Return whether a record that is in no site is matched by its own values. Its address may give it another year."""
+    groups = place_groups(group_sites([record], Clusters([record], ())))
+    return all(_reads_alike(placed.profile(), record) for placed in groups.values())
+
+
+def _reads_alike(unit: MatchProfile, record: MatchProfile) -> bool:
+    if unit is record:
+        return True
+    stated = {name: values for name, values in unit.values.items() if values}
+    return unit.is_primary == record.is_primary and stated == record.values
 
 
 def _site_joins(group: SiteGroup) -> Iterator[SiteJoin]:

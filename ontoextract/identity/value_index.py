@@ -11,6 +11,8 @@ from ontoextract.rdf.namespaces import REC
 
 Item = TypeVar("Item")
 _NO_VALUE = None
+_FEW = 3
+"""So many items are compared sooner than a further condition is looked up."""
 
 
 class Compared(NamedTuple):
@@ -32,19 +34,23 @@ class ValueIndex(Generic[Item]):
         self._by_key: dict[str, dict[str | None, list[Item]]] = {}
 
     def candidates(self, match: MatchRule, ours: Compared) -> set[Item]:
-        """Return the items that the most selective of the match's conditions leaves."""
-        lists = min(self._lists_by_condition(match, ours), key=lambda lists: sum(map(len, lists)))
-        return set().union(*lists)
+        """Return the items that a selective one of the match's conditions leaves."""
+        fewest, size = list(self._by_language.values()), len(self._items)
+        for lists in self._lists_by_condition(match, ours):
+            if (found := sum(map(len, lists))) < size:
+                fewest, size = lists, found
+            if size <= _FEW:
+                break
+        return set().union(*fewest)
 
     def _lists_by_condition(self, match: MatchRule, ours: Compared) -> Iterator[list[list[Item]]]:
         """Yield, for each condition that can be looked up, some lists that hold all the items that meet it."""
-        yield list(self._by_language.values())
-        for comparator in (*match.equal, *match.agrees):
+        for comparator in (*match.agrees, *match.equal):
             yield self._agreeing(comparator, ours)
         for comparator, *others in match.vetoes:
-            keys = _keys(comparator, ours)
             # Texts in one language that have no word in common differ.
-            if keys and not others and _is_by_words(comparator) and comparator.differs_below > 0:
+            is_usable = not others and _is_by_words(comparator) and comparator.differs_below > 0
+            if is_usable and (keys := _keys(comparator, ours)):
                 foreign = [items for language, items in self._by_language.items() if language != ours.language]
                 yield self._look_up(comparator, [*keys, _NO_VALUE]) + foreign
 

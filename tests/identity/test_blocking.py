@@ -8,6 +8,7 @@ from support.readings import SCI, science
 
 from ontoextract.claims.page_location import PageLocation
 from ontoextract.identity import name_variants
+from ontoextract.identity.clustering import ClusterConstraint
 from ontoextract.identity.match_profiles import MatchProfile
 from ontoextract.identity.resolution import resolve_entities
 from ontoextract.identity.value_index import Compared, ValueIndex
@@ -74,10 +75,39 @@ def test_the_index_finds_every_variant():
         assert matching <= index.candidates(match, Compared(ours))
 
 
+def random_constraints(seed, records):
+    rng = random.Random(seed)
+    sides = ([tuple(rng.sample(records, 2)) for _ in range(rng.randint(1, 2))] for _ in range(seed % 3))
+    return [ClusterConstraint(tuple(some)) for some in sides]
+
+
 def test_the_clusters_are_the_same_without_reasons():
-    for seed in range(150):
+    for seed in range(300):
         records = random_records(seed, 8)
-        assert resolve_entities(records, with_reasons=False).clusters == resolve_entities(records).clusters
+        given = records, random_constraints(seed, records)
+        assert resolve_entities(*given, with_reasons=False).clusters == resolve_entities(*given).clusters
+
+
+def test_two_records_match_if_a_match_holds_in_either_direction():
+    for ours, theirs in product(random_records(1, 30), repeat=2):
+        holds = (
+            one.satisfies(other, match) and not one.is_vetoed(other, match.vetoes)
+            for one, other in ((ours, theirs), (theirs, ours))
+            for match in event_rule().matches
+        )
+        assert ours.matches(theirs) == any(holds)
+
+
+@pytest.mark.parametrize("sides", [0, 1, 2], ids=["no title", "merged", "split"])
+def test_the_calls_for_one_event_need_no_edge_for_each_pair(monkeypatch, sides):
+    values = values_for(comparators_of(event_rule().matches), "quill")
+    del values["shape:title"]
+    records = [record(number, values) for number in range(100)]
+    constraints = [ClusterConstraint((tuple(records[:50]), tuple(records[50:]))[:sides])] if sides else []
+    tried, satisfies = [], MatchProfile.satisfies
+    monkeypatch.setattr(MatchProfile, "satisfies", lambda *given: tried.append(given) or satisfies(*given))
+    assert len(resolve_entities(records, constraints, with_reasons=False).clusters) == max(sides, 1)
+    assert len(tried) < 10 * len(records)
 
 
 @pytest.mark.parametrize(("title", "entities"), [("quill", 1), ("a{0} b{0}", 100)], ids=["one event", "namesakes"])

@@ -43,6 +43,11 @@ class MatchRule:
     vetoes: tuple[Comparators, ...] = ()
     """Its own vetoes, and those of its class. A veto applies when all of its comparators differ."""
 
+    @property
+    def is_one_way(self) -> bool:
+        """Whether it may hold from one record to another and not back."""
+        return self.from_own_list or bool(self.without)
+
 
 @dataclass(frozen=True)
 class ReferenceRule:
@@ -113,6 +118,20 @@ class IdentityRule:
         for match in self.matches:
             groups += (match.equal, match.agrees, match.without, *match.vetoes)
         return {comparator for group in groups for comparator in group}
+
+    @cached_property
+    def spelling_comparators(self) -> dict[NamedNode, Comparators]:
+        """Those of the comparators that tell whether two texts spell one value of a property."""
+        found: dict[NamedNode, Comparators] = {}
+        for comparator in self.comparators:
+            if len(comparator.path) == 1 and comparator.compares_spellings:
+                found[comparator.path[0]] = (*found.get(comparator.path[0], ()), comparator)
+        return found
+
+    @cached_property
+    def key_names(self) -> list[tuple[str, ...]]:
+        """The names of the comparators in each `rec:equal`, without repeats. Each makes a blocking key."""
+        return list(dict.fromkeys(tuple(one.name for one in match.equal) for match in self.matches if match.equal))
 
 
 class IdentityRules:

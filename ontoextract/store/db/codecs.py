@@ -37,6 +37,8 @@ class StoredProfile(NamedTuple):
     classes: tuple[Value, ...]
     values: dict[str, list[str]]
     is_listed: bool
+    is_alone: bool | None = None
+    """Whether it was matched by its own values when it was last grouped. None if it has changed since."""
 
 
 class SummaryLine(NamedTuple):
@@ -168,12 +170,14 @@ def _problem(stored: dict[str, Any]) -> Problem:
 
 def encode_profile(profile: StoredProfile) -> str:
     classes = [class_.value for class_ in profile.classes]
-    return json.dumps({"classes": classes, "values": profile.values, "listed": profile.is_listed})
+    stored = {"classes": classes, "values": profile.values, "listed": profile.is_listed, "alone": profile.is_alone}
+    return json.dumps(stored)
 
 
 def decode_profile(text: str) -> StoredProfile:
     stored = json.loads(text)
-    return StoredProfile(tuple(map(NamedNode, stored["classes"])), stored["values"], stored["listed"])
+    classes = tuple(map(NamedNode, stored["classes"]))
+    return StoredProfile(classes, stored["values"], stored["listed"], stored.get("alone", False))
 
 
 def encode_placement(placement: Placement) -> str | None:

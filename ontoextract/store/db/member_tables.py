@@ -200,14 +200,18 @@ class MemberTable(Table):
 
     def set_keys(self, member: int, keys: Iterable[str]) -> None:
         self._db.execute("DELETE FROM keys WHERE member = ?", member)
-        for key in keys:
-            self._db.execute("INSERT INTO keys (key, member) VALUES (?, ?)", key, member)
+        query = "INSERT INTO keys (key, member) SELECT value, ? FROM json_each(?)"
+        self._db.execute(query, member, json.dumps(list(keys)))
 
     def set_entity(self, member: int, entity: str | None) -> None:
         self._db.update("members", member, entity=entity)
 
     def set_profile(self, member: int, profile: StoredProfile) -> None:
         self._db.update("members", member, profile=codecs.encode_profile(profile))
+
+    def set_alone(self, member: int, is_alone: bool) -> None:
+        query = "UPDATE members SET profile = json_set(profile, '$.alone', json(?)) WHERE id = ?"
+        self._db.execute(query, json.dumps(is_alone), member)
 
     def set_placement(self, member: int, placement: Placement) -> None:
         self._db.update("members", member, placement=codecs.encode_placement(placement))

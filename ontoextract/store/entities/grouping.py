@@ -5,7 +5,7 @@ site. It is clustered anew by `identity.resolution`, and the existing IRIs are t
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from ontoextract.domain.graph.identity_rules import OPAQUE
 from ontoextract.identity.clustering import ClusterConstraint
@@ -30,35 +30,40 @@ class Grouping:
         self._ledger = members.ledger
         self._minter = IriMinter(members.ledger, members.domain.name)
         self._front_pages: set[int] = set()
+        self._paths: dict[int, str] = {}
 
     def neighbours(self, member_ids: list[int]) -> list[int]:
         """Return the other records that these affect directly. Call it before they change, and regroup those after."""
-        search = NeighbourSearch(self._members, member_ids)
-        return [other for member_id in member_ids for other in search.visit(member_id)]
+        return NeighbourSearch(self._members, member_ids).direct_neighbours()
 
-    def component(self, seeds: Iterable[int]) -> Iterator[int]:
-        """Yield the seeds that still exist, and then all the records that are connected to them, nearest first."""
-        queue = [member_id for member_id in dict.fromkeys(seeds) if self._ledger.members.exists(member_id)]
-        search = NeighbourSearch(self._members, queue)
-        yield from queue
-        for member_id in queue:
-            for other in search.visit(member_id):
-                queue.append(other)
-                yield other
+    def component(self, seeds: Iterable[int]) -> list[int]:
+        """Return the seeds that still exist, and then all the records that are connected to them."""
+        return NeighbourSearch(self._members, filter(self._ledger.members.exists, seeds)).component()
 
     def regroup(self, seeds: Iterable[int]) -> list[str]:
         """Cluster the seeds' component again, and return the entities whose records have changed or read otherwise."""
         table = self._ledger.members
-        ids, resolution = self._resolve(seeds, with_reasons=False)
+        search = NeighbourSearch(self._members, filter(table.exists, seeds))
+        ids = {self._members.profile(member_id): member_id for member_id in search.component()}
+        settled = {profile for profile, member_id in ids.items() if member_id in search.settled}
+        constraints = self._constraints(member_id for member_id in ids.values() if member_id not in search.unattached)
+        resolution = resolve_entities(ids, constraints, with_reasons=False, own_units=settled)
+
         before = {member_id: table.entity(member_id) for member_id in ids.values()}
         changed = []
+        self._front_pages = set()
         for profile, member_id in ids.items():
-            placement = resolution.placements.get(profile, Placement())
-            if placement != table.placement(member_id):
+            placement = stored = table.placement(member_id)
+            if profile not in settled:
+                placement = resolution.placements.get(profile, Placement())
+                self._members.set_alone(member_id, member_id in search.unattached and profile in resolution.own_units)
+            if placement != stored:
                 table.set_placement(member_id, placement)
                 changed.append(before[member_id])
+            if placement.is_front_page:
+                self._front_pages.add(member_id)
 
-        self._front_pages = {ids[page] for page, placement in resolution.placements.items() if placement.is_front_page}
+        self._paths = {}
         after = self._assign_iris([[ids[profile] for profile in cluster] for cluster in resolution.clusters], before)
         self._update_redirects(after)
         for member_id, old_entity in before.items():
@@ -71,13 +76,9 @@ class Grouping:
     def reasons(self, entity: str) -> Resolution:
         """Compute again why an entity's pages were joined. Nothing is saved, so the ledger may be open for reading."""
         member_ids = self._ledger.members.of_entity(entity)
-        _, resolution = self._resolve(member_ids, with_reasons=True)
+        component = NeighbourSearch(self._members, member_ids).component()
+        resolution = resolve_entities(map(self._members.profile, component), self._constraints(component))
         return resolution.of_records(map(self._members.profile, member_ids))
-
-    def _resolve(self, seeds: Iterable[int], *, with_reasons: bool) -> tuple[dict[MatchProfile, int], Resolution]:
-        """Return the ids of the records in the seeds' component, and how those records resolve into entities."""
-        ids = {self._members.profile(member_id): member_id for member_id in self.component(seeds)}
-        return ids, resolve_entities(ids, self._constraints(ids.values()), with_reasons=with_reasons)
 
     def _constraints(self, member_ids: Iterable[int]) -> list[ClusterConstraint]:
         """Return what users' merges and splits demand of these records, the latest first."""
@@ -94,11 +95,13 @@ class Grouping:
         """Return the entity of each clustered record. A cluster keeps its oldest IRI, to which its others redirect."""
         inherited = self._inherited_iris(clusters, before)
         assigned: dict[int, str] = {}
+        taken: set[str] = set()
         # Clusters that keep an IRI go first, so that one that has split off can tell which IRIs are free.
         for cluster, iris in sorted(zip(clusters, inherited, strict=True), key=lambda pair: not pair[1]):
-            entity = iris[0] if iris else self._free_iri(cluster, taken=set(assigned.values()))
+            entity = iris[0] if iris else self._free_iri(cluster, taken)
             entity = self._replace_if_provisional(entity, cluster)
             assigned |= dict.fromkeys(cluster, entity)
+            taken.add(entity)
             for other in iris[1:]:
                 self._minter.absorb(other, into=entity)
         return assigned
@@ -139,7 +142,7 @@ class Grouping:
             entity for iris, paths in zip(inherited, wanted, strict=True) for entity in paths if entity in iris[:1]
         }
         for cluster, iris, paths in zip(clusters, inherited, wanted, strict=True):
-            entity = min(paths & holders.keys() - settled, default=None)
+            entity = min(holders.keys() & paths - settled, default=None)
             if entity and all(map(self._is_unpublished, iris)):
                 settled.add(entity)
                 holders[entity].remove(entity)
@@ -206,8 +209,10 @@ class Grouping:
         return {path for path in paths if OPAQUE not in path}
 
     def _proposed_path(self, member_id: int) -> str:
-        member = self._members.placed_member(member_id)
-        return propose_path(member.facts, member.node, self._members.domain)
+        if member_id not in self._paths:
+            member = self._members.placed_member(member_id)
+            self._paths[member_id] = propose_path(member.facts, member.node, self._members.domain)
+        return self._paths[member_id]
 
     def _update_redirects(self, entities: dict[int, str]) -> None:
         """Make each IRI that was merged away, and so its corrections, follow the record for which it was minted."""

@@ -41,6 +41,7 @@ class MemberRepository:
         self.domain = domain
         self._facts: dict[int, Facts] = {}
         self._profiles: dict[int, MatchProfile] = {}
+        self._alone: dict[int, bool | None] = {}
 
     def clear_cache(self) -> None:
         self._facts.clear()
@@ -56,6 +57,7 @@ class MemberRepository:
         """Return a member's profile. It is the same object each time, because clustering compares by identity."""
         if member_id not in self._profiles:
             row = self.ledger.members.profile(member_id)
+            self._alone[member_id] = row.profile.is_alone
             self._profiles[member_id] = MatchProfile(
                 name=row.node,
                 rule=self.domain.identity.for_classes(row.profile.classes),
@@ -70,12 +72,22 @@ class MemberRepository:
             )
         return self._profiles[member_id]
 
+    def was_alone(self, member_id: int) -> bool | None:
+        """Return whether a member was alone when it was last grouped, or None if it has changed since."""
+        self.profile(member_id)
+        return self._alone[member_id]
+
+    def set_alone(self, member_id: int, is_alone: bool) -> None:
+        if is_alone != self.was_alone(member_id):
+            self.ledger.members.set_alone(member_id, is_alone)
+            self._alone[member_id] = is_alone
+
     def member(self, member_id: int) -> Member:
         row = self.ledger.members.get(member_id)
         entity_paths = self.ledger.members.entities_by_node(row.reading)
         return Member(
             node=local(row.node),
-            facts=self.facts(row.reading),
+            claims=self.facts(row.reading),
             dated=row.dated,
             profile=self.profile(member_id),
             is_listed=row.kind == WEB.List.value,
@@ -91,7 +103,7 @@ class MemberRepository:
         facts = placed_facts(
             member.facts, member.node, placement, self.domain, address=address, claims_of=self._claims_with
         )
-        return replace(member, facts=facts, is_front_page=placement.is_front_page)
+        return replace(member, claims=facts, is_front_page=placement.is_front_page)
 
     def members(self, entity: str) -> list[Member]:
         """Return what an entity is merged from: the last version of each of its sources, then its corrections.
@@ -164,9 +176,9 @@ class MemberRepository:
         """Compute a member's profile and keys again from its claims, by the domain's present rules."""
         table, member, old = self.ledger.members, self.member(member_id), self.profile(member_id)
         profile = replace(old, values=profile_values(member.facts, member.node, old.location, self.domain))
-        table.set_profile(member_id, table.profile(member_id).profile._replace(values=profile.values))
+        table.set_profile(member_id, table.profile(member_id).profile._replace(values=profile.values, is_alone=False))
         table.set_keys(member_id, _index_keys(profile))
-        self._profiles[member_id] = profile
+        del self._profiles[member_id]
 
     def delete(self, member_ids: Iterable[int]) -> None:
         for member_id in member_ids:

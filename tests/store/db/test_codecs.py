@@ -25,8 +25,8 @@ FORMS = [
     ("problems", [Problem("warning", "odd")], '[{"severity": "warning", "message": "odd"}]'),
     (
         "profile",
-        codecs.StoredProfile((NamedNode("urn:Class"),), {"ex:name": ["quill"]}, False),
-        '{"classes": ["urn:Class"], "values": {"ex:name": ["quill"]}, "listed": false}',
+        codecs.StoredProfile((NamedNode("urn:Class"),), {"ex:name": ["quill"]}, False, True),
+        '{"classes": ["urn:Class"], "values": {"ex:name": ["quill"]}, "listed": false, "alone": true}',
     ),
     ("ages", {"ab12": ("2027-01-02", True)}, '{"ab12": ["2027-01-02", true]}'),
     ("join_entry", codecs.JoinEntry("person/1", True, "urn:p", ["ab"]), '["person/1", true, "urn:p", ["ab"]]'),

@@ -1,0 +1,79 @@
+"""What the store skips when one more page comes changes no result: it equals resolving and merging from scratch."""
+
+import random
+from dataclasses import replace
+
+import pytest
+from support.readings import document, event, place, reading, science
+
+from ontoextract.claims.claims import make_claims
+from ontoextract.identity.placements import Placement
+from ontoextract.identity.resolution import resolve_entities
+from ontoextract.page.model import Link, Page
+from ontoextract.rdf.namespaces import WEB
+from ontoextract.store.entities import grouping
+from ontoextract.store.entities.members import open_members
+from ontoextract.store.writer import open_writer
+
+HOSTS = [f"{letter}.example/" for letter in "abcdef"]
+PLACES = [*HOSTS, "a.example/cfp.html", "b.example/cfp.html", "g.example/2026/", "mail1", "mail2", "mail3"]
+
+
+def put(writer, where, values, kind=WEB.Content, day=1):
+    """Store a page at an address, or else a mail."""
+    url = f"https://{where}" if "/" in where else None
+    source = replace(document(url or where, repr((values, kind)).encode(), day), path=None, url=url)
+    page = Page("a page", (), (Link(0, 0, url.rpartition("/")[0] + "/"),) if url else (), url=url)
+    writer.store_page(source, make_claims(source, page, reading(event(**values), kind=kind), science()), science())
+
+
+@pytest.fixture
+def writer(tmp_path):
+    with open_writer(tmp_path / "store") as opened:
+        opened.remember_domain(science())
+        yield opened
+
+
+def namesake(rng):
+    options = {
+        "acronym": ["QUILL"] * 5 + [None],
+        "year": [2027] * 5 + [None],
+        "name": ["Conference on Quill Systems", "Conference on Ink Flow", "Conference on Nib Craft", None],
+        "startDate": ["2027-06-14", "2027-09-01", None],
+        "location": [place(city="Porto"), place(city="Oslo"), None, None],
+    }
+    return {key: rng.choice(values) for key, values in options.items()}
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_entities_are_those_of_resolving_all_records_at_once(writer, seed):
+    rng, table = random.Random(seed), writer.ledger.members
+    for _ in range(16):
+        put(writer, rng.choice(PLACES), namesake(rng), rng.choice([WEB.Content] * 4 + [WEB.Auxiliary]))
+        if rng.random() < 0.3:
+            continue
+        writer.count_records()
+        repository = open_members(writer.ledger, "science")
+        ids = {repository.profile(member_id): member_id for member_id in table.of_domain("science")}
+        expected = resolve_entities(ids)
+        assert sorted(map(table.of_entity, table.entities_of_domain("science"))) == sorted(
+            sorted(map(ids.get, cluster)) for cluster in expected.clusters
+        )
+        for profile, member_id in ids.items():
+            assert table.placement(member_id) == expected.placements.get(profile, Placement())
+
+
+def test_a_namesake_is_grouped_without_the_others(writer, monkeypatch):
+    def put_namesake(number):
+        name = f"Conference on {'bcdfghjklm'[number]}ink {'bcdfghjklm'[number]}nib"
+        put(writer, f"{number}.example/", {"acronym": "QUILL", "year": 2027, "name": name})
+
+    for number in range(9):
+        put_namesake(number)
+    assert writer.count_records() == 9
+    sizes = []
+    monkeypatch.setattr(
+        grouping, "resolve_entities", lambda *given, **options: sizes.append(len(given[0])) or resolve_entities(*given)
+    )
+    put_namesake(9)
+    assert (writer.count_records(), sizes) == (10, [1])
