@@ -1,7 +1,6 @@
 """The input of a merge: an entity's members, and the candidate values that each gives for the entity's slots."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -45,8 +44,8 @@ class Member:
     """One page's record of an entity, or one correction of it."""
 
     node: NamedNode
-    facts: Facts
-    """All the claims of the page or the correction."""
+    claims: Facts | Callable[[], Facts]
+    """All the claims of the page or the correction, or a function that loads them."""
     dated: str = ""
     """When the page said this: ISO 8601 in UTC, so that it sorts."""
     profile: MatchProfile | None = None
@@ -63,6 +62,12 @@ class Member:
     """The slots that the correction empties."""
     is_front_page: bool = False
     """Whether the page is the front page of the entity's site."""
+    wording: tuple[str, ...] = ()
+    """Digests of what the record says, if the merge is to skip what it only repeats. See `repeated_values`."""
+
+    @cached_property
+    def facts(self) -> Facts:
+        return self.claims if isinstance(self.claims, Facts) else self.claims()
 
 
 class Move(NamedTuple):
@@ -89,6 +94,8 @@ class CandidateValue:
     """The domain's hint properties, which are no part of the value."""
     group_rule: GroupRule | None = None
     """How parts of its class form groups, if they do."""
+    copies: int = 1
+    """How many members' equal candidates it stands for, its own included."""
     move: Move | None = None
 
     @property
@@ -168,7 +175,8 @@ class CandidateValue:
 
     @cached_property
     def age(self) -> ValueAge:
-        return self.member.ages.get(digest(*self._page_slot)) or ValueAge(self.member.dated)
+        ages = self.member.ages
+        return (ages.get(digest(*self._page_slot)) if ages else None) or ValueAge(self.member.dated)
 
     @cached_property
     def evidence(self) -> Evidence | None:
@@ -199,11 +207,7 @@ class CandidateValue:
         ours, theirs = winner.member.profile, self.member.profile
         if not ours or not theirs:
             return True
-        comparators = tuple(
-            comparator
-            for comparator in ours.rule.comparators
-            if comparator.path == (property_,) and comparator.compares_spellings
-        )
+        comparators = ours.rule.spelling_comparators.get(property_)
         return not comparators or ours.is_vetoed(theirs, [comparators])
 
     def restated(self, changes: list[Fact], reason: str, domain: Domain) -> "CandidateValue":
@@ -237,35 +241,54 @@ class CandidateValue:
         return separator.join(ontology.plain(fact.value) for fact in shown)
 
 
-def candidate_values(member: Member, domain: Domain) -> Iterator[CandidateValue]:
-    """Yield the member's candidate values. Hints give none, nor do shortcuts, which are derived after the merge."""
-    for property_, facts in member.facts.about(member.node).items():
+def candidate_values(
+    member: Member, domain: Domain, copies: Mapping[Fact, int] | None = None
+) -> Iterator[CandidateValue]:
+    """Yield the member's candidate values: all of them, or those whose facts have a number of `copies`."""
+    for property_, stated in stated_properties(member, domain):
+        facts = stated if copies is None else [fact for fact in stated if fact in copies]
+        if not facts:
+            continue
         if property_ == RDF.type:
-            yield CandidateValue(member, Slot(property_), facts, None)
-        elif property_ not in domain.shortcuts and property_ not in domain.ontology.hints:
-            yield from _property_candidates(member, property_, facts, domain)
+            yield CandidateValue(member, Slot(property_), facts, None, copies=copies[facts[0]] if copies else 1)
+        else:
+            yield from _property_candidates(member, property_, facts, domain, copies)
+
+
+def stated_properties(member: Member, domain: Domain) -> list[tuple[NamedNode, list[Fact]]]:
+    """Return the facts about a record, by property, without the hints and the shortcuts, which are not merged."""
+    shortcuts, hints = domain.shortcuts, domain.ontology.hints
+    return [
+        pair for pair in member.facts.about(member.node).items() if pair[0] not in shortcuts and pair[0] not in hints
+    ]
+
+
+def part_rule(member: Member, value: Value, domain: Domain) -> IdentityRule | None:
+    """Return the identity rule of a value, or None if it is no part."""
+    is_part = member.facts.describes(value) and value not in member.entities
+    return domain.identity.rule_for(member.facts, value) if is_part else None
 
 
 def _property_candidates(
-    member: Member, property_: NamedNode, facts: list[Fact], domain: Domain
+    member: Member, property_: NamedNode, facts: list[Fact], domain: Domain, copies: Mapping[Fact, int] | None
 ) -> Iterator[CandidateValue]:
     is_single_valued = domain.identity.is_single_valued(member.facts.classes(member.node), property_)
-    key_counts = Counter[str]()
+    key_counts: dict[str, int] = {}
     for fact in facts:
-        is_part = member.facts.describes(fact.value) and fact.value not in member.entities
-        rule = domain.identity.rule_for(member.facts, fact.value) if is_part else None
+        rule = part_rule(member, fact.value, domain)
         if is_single_valued:
             key = ""
         elif rule:
             key = node_key(member.facts, fact.value, domain)
-            key_counts[key] += 1
+            key_counts[key] = key_counts.get(key, 0) + 1
             if key_counts[key] > 1 and not rule.shared:
                 # Two parts that one page gives under the same key are both kept, each in a slot of its own.
                 key = digest(key, key_counts[key])
         else:
             key = normalise(member.entities.get(fact.value, fact.value))
         group_rule = domain.merging.groups.get(rule.class_) if rule else None
-        yield CandidateValue(member, Slot(property_, key), [fact], rule, domain.ontology.hints, group_rule)
+        count = copies[fact] if copies else 1
+        yield CandidateValue(member, Slot(property_, key), [fact], rule, domain.ontology.hints, group_rule, count)
 
 
 def updated_ages(before: Member, after: Member, is_new_text: bool, domain: Domain) -> Ages:

@@ -99,21 +99,28 @@ class MergedEntity:
 
 
 def merge_members(entity: NamedNode, members: Sequence[Member], domain: Domain) -> MergedEntity:
-    """Return the entity that these members describe. What SHACL rejects in the combination is withheld."""
+    """Return the entity that these members describe. What SHACL rejects in the combination is withheld.
+
+    Where members have a `wording`, the entity and its evidence are the same and are found sooner, but `slots` and
+    `scores` lack most of the candidates that only repeat another.
+    """
     ranking = rank_values(members, domain)
     slots, winners = ranking.slots, ranking.winners
     withheld: list[Withheld] = []
     if len(members) == 1:  # One page's claims have been validated already.
         facts = _entity_facts(entity, winners)
     else:
-        winners = ranking.strongest_first(_without_duplicate_parts(winners))
-        accepted = _accept_consistent(entity, [], winners, domain, withheld)
-        in_slot_order = sorted(accepted, key=lambda winner: str(winner.slot))
-        validated = Validator(domain).validate(_entity_facts(entity, in_slot_order), [entity])
-        facts = validated.facts
-        withheld += validated.withheld
-        accepted.sort(key=_report_order, reverse=True)
-        slots = {winner.slot: slots[winner.slot] for winner in accepted if _is_stated(winner, entity, facts)}
+        accepted = sorted(_without_duplicate_parts(winners), key=_slot_order)
+        facts = _entity_facts(entity, accepted)
+        if any(result.severity == "violation" for result in check_facts(facts, domain)):
+            accepted = _accept_consistent(entity, [], ranking.strongest_first(accepted), domain, withheld)
+            accepted.sort(key=_slot_order)
+            validated = Validator(domain).validate(_entity_facts(entity, accepted), [entity])
+            facts = validated.facts
+            withheld += validated.withheld
+            stated = {(fact.property, fact.value) for fact in facts.all_about(entity)}
+            accepted = [winner for winner in accepted if _statement(winner) in stated]
+        slots = {winner.slot: slots[winner.slot] for winner in sorted(accepted, key=_report_order, reverse=True)}
         facts = _with_gathered(facts, slots.values())
     picks = pick_shortcut_parts(facts, domain)
     shortcut_parts = {shortcut: part for (record, shortcut), part in picks.items() if record == entity}
@@ -135,6 +142,10 @@ def _with_gathered(facts: Facts, contests: Iterable[list[CandidateValue]]) -> Fa
                     fact = _cite(claim, winner.value, claim.value, None)
                     gathered.setdefault(fact[:3], fact)
     return Facts([*facts, *gathered.values()]) if gathered else facts
+
+
+def _slot_order(winner: CandidateValue) -> str:
+    return str(winner.slot)
 
 
 def _report_order(winner: CandidateValue) -> tuple[bool, int, str, float, str]:
@@ -206,6 +217,5 @@ def _cite(claim: Fact, subject: NamedNode, value: Value, assessment: Assessment 
     return Fact(subject, claim.property, value, evidence)
 
 
-def _is_stated(winner: CandidateValue, entity: NamedNode, facts: Facts) -> bool:
-    value = winner.member.entities.get(winner.value, winner.value)
-    return any(fact.value == value for fact in facts.get(entity, winner.slot.property))
+def _statement(winner: CandidateValue) -> tuple[NamedNode, Value]:
+    return winner.slot.property, winner.member.entities.get(winner.value, winner.value)

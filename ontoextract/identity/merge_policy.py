@@ -3,8 +3,9 @@
 The signals and their weights are the domain's. docs/merging.md describes them under "Which value wins".
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from ontoextract.claims.provenance import Statement
 from ontoextract.domain.calibration import logistic
@@ -25,7 +26,7 @@ class ValueScore:
     objections: Reasons = ()
     """The signals for which it is left out."""
 
-    @property
+    @cached_property
     def total(self) -> float:
         return round(sum(weight for _, weight in self.reasons), 2)
 
@@ -47,6 +48,32 @@ def weigh(candidate: CandidateValue, weighings: Iterable[Weighing], contest: Con
     return ValueScore(tuple(reasons), is_plausible, tuple(objections))
 
 
+class Scores(Mapping[CandidateValue, ValueScore]):
+    """The candidates' scores. Each is computed when it is first read, which that of a value with no rival seldom is."""
+
+    def __init__(self) -> None:
+        self._pending: dict[CandidateValue, tuple[Sequence[Weighing], Contest]] = {}
+        self._scores: dict[CandidateValue, ValueScore] = {}
+
+    def add(self, candidate: CandidateValue, weighings: Sequence[Weighing], contest: Contest) -> None:
+        self._pending[candidate] = weighings, contest
+
+    def is_plausible(self, candidate: CandidateValue) -> bool:
+        weighings, _ = self._pending[candidate]
+        return not any(weighing.is_filter for weighing in weighings) or self[candidate].is_plausible
+
+    def __getitem__(self, candidate: CandidateValue) -> ValueScore:
+        if candidate not in self._scores:
+            self._scores[candidate] = weigh(candidate, *self._pending[candidate])
+        return self._scores[candidate]
+
+    def __iter__(self) -> Iterator[CandidateValue]:
+        return iter(self._pending)
+
+    def __len__(self) -> int:
+        return len(self._pending)
+
+
 class Ranking:
     """The candidates of one entity in the order of their scores. A correction outranks every page.
 
@@ -55,7 +82,7 @@ class Ranking:
 
     def __init__(self, filters: bool = True) -> None:
         self._filters = filters
-        self.scores: dict[CandidateValue, ValueScore] = {}
+        self.scores = Scores()
         self.slots: dict[Slot, list[CandidateValue]] = {}
         """The plausible candidates of each slot that has any, with the winner first."""
 
@@ -66,9 +93,9 @@ class Ranking:
                 member = candidate.member
                 classes = tuple(member.facts.classes(member.node))
                 weighings = () if member.correction else contest.domain.merging.weighings(classes, slot.property)
-                used = (weighing for weighing in weighings if self._filters or not weighing.is_filter)
-                self.scores[candidate] = weigh(candidate, used, contest)
-            if plausible := [candidate for candidate in candidates if self.scores[candidate].is_plausible]:
+                used = weighings if self._filters else [weighing for weighing in weighings if not weighing.is_filter]
+                self.scores.add(candidate, used, contest)
+            if plausible := list(filter(self.scores.is_plausible, candidates)):
                 self.slots[slot] = self._rank(plausible, contest)
         return self
 

@@ -54,7 +54,8 @@ def assess_slots(
 
 
 def _agreeing(candidates: Sequence[CandidateValue]) -> list[CandidateValue]:
-    return [candidate for candidate in candidates if candidate.agreement_key == candidates[0].agreement_key]
+    winner, *others = candidates
+    return [winner, *(other for other in others if other.agreement_key == winner.agreement_key)]
 
 
 def _best_confidence(candidates: Sequence[CandidateValue]) -> float:
@@ -68,7 +69,7 @@ def _measure(candidates: Sequence[CandidateValue], certainty: float) -> dict[Mer
     confidence = min(max(_best_confidence(candidates), 1 - MAX_CONFIDENCE), MAX_CONFIDENCE)
     return {
         MergeMeasure.PAGE_ODDS: math.log(confidence / (1 - confidence)),
-        MergeMeasure.PAGES: math.log(len(agreeing)),
+        MergeMeasure.PAGES: math.log(sum(candidate.copies for candidate in agreeing)),
         MergeMeasure.WORDINGS: math.log(wordings),
         MergeMeasure.CLOSENESS: math.sqrt(1 - certainty),
         MergeMeasure.RIVAL: max((rival.confidence for rival in rivals), default=0.0),

@@ -1,12 +1,18 @@
 """Whose page each member of an entity comes from: the entity's own site, or someone else."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from enum import Enum, auto
+from functools import lru_cache
+from itertools import accumulate
 
-from ontoextract.common.urls import is_under
+from ontoextract.domain.graph.comparators import Comparator
+from ontoextract.domain.graph.identity_rules import IdentityRule
 from ontoextract.identity.candidate_values import Member
 from ontoextract.identity.match_profiles import MatchProfile
 from ontoextract.rdf.namespaces import REC
+
+_DATE_LENGTH = len("2000-01-01")
 
 
 class SourceKind(Enum):
@@ -26,6 +32,7 @@ def source_kinds(members: Sequence[Member]) -> dict[Member, SourceKind]:
     profiles = [member.profile for member in members if member.profile]
     home_pages = {home for profile in profiles for home in _stated_home_pages(profile)}
     roots = home_pages | _site_roots(members, profiles)
+    in_site, home_hosts = _pages_in_sites(profiles), _hosts(home_pages)
 
     def kind_of(member: Member) -> SourceKind:
         profile = member.profile
@@ -33,10 +40,10 @@ def source_kinds(members: Sequence[Member]) -> dict[Member, SourceKind]:
             return SourceKind.CORRECTION
         if member.is_listed:
             return SourceKind.LIST
-        if any(_lies_under(profile, root) for root in roots) or any(map(profile.shares_site, profiles)):
+        if profile in in_site or not roots.isdisjoint(_enclosing_paths(profile)):
             return SourceKind.OWN_SITE
         addresses = profile.location.addresses
-        is_on_other_host = addresses and home_pages and _hosts(addresses).isdisjoint(_hosts(home_pages))
+        is_on_other_host = addresses and home_hosts and _hosts(addresses).isdisjoint(home_hosts)
         if profile.location.is_web_page and not is_on_other_host:
             return SourceKind.WEB_PAGE
         return SourceKind.THIRD_PARTY
@@ -44,26 +51,50 @@ def source_kinds(members: Sequence[Member]) -> dict[Member, SourceKind]:
     return {member: kind_of(member) for member in members}
 
 
+def is_mail(member: Member, kind: SourceKind) -> bool:
+    return kind is SourceKind.THIRD_PARTY and bool(member.profile and not member.profile.location.locations)
+
+
+def moment_of(time: str, member: Member, kind: SourceKind) -> str:
+    """Return a time as it counts for a member. A site's files are saved moments apart, so only their day does."""
+    return time if is_mail(member, kind) else time[:_DATE_LENGTH]
+
+
+def _pages_in_sites(profiles: list[MatchProfile]) -> set[MatchProfile]:
+    """Return the pages that are linked as one site with another of them."""
+    by_location = defaultdict(list)
+    for profile in profiles:
+        for location in profile.location.locations:
+            by_location[location].append(profile)
+    found: set[MatchProfile] = set()
+    for profile in profiles:
+        for other in (other for link in profile.location.links for other in by_location.get(link, ())):
+            if not (profile in found and other in found) and profile.shares_site(other):
+                found.update((profile, other))
+    return found
+
+
 def _site_roots(members: Sequence[Member], profiles: list[MatchProfile]) -> set[str]:
     """Return the web addresses of the front pages below which the entity has further pages."""
     fronts = [member.profile for member in members if member.is_front_page and member.profile]
-    return {
-        address
-        for front in fronts
-        for address in front.location.addresses
-        if any(_lies_under(profile, address) for profile in profiles if profile is not front)
-    }
+    pages_under = Counter(path for profile in profiles for path in _enclosing_paths(profile)) if fronts else {}
+    return {address for front in fronts for address in front.location.addresses if pages_under[address] > 1}
 
 
-def _lies_under(profile: MatchProfile, root: str) -> bool:
-    return any(is_under(address, root) for address in profile.location.addresses)
+def _enclosing_paths(profile: MatchProfile) -> set[str]:
+    """Return the page's web addresses, and all that they lie under."""
+    return {path for address in profile.location.addresses for path in accumulate(address.split("/"), "{}/{}".format)}
 
 
 def _stated_home_pages(profile: MatchProfile) -> set[str]:
     """Return the addresses that a record gives for its entity, other than those of its own page."""
-    comparators = [comparator for comparator in profile.rule.comparators if comparator.method == REC.Address]
-    addresses = {address for comparator in comparators for address in profile.values_of(comparator)}
-    return addresses - set(profile.location.addresses)
+    addresses = {address for one in _address_comparators(profile.rule) for address in profile.values_of(one)}
+    return addresses.difference(profile.location.addresses)
+
+
+@lru_cache
+def _address_comparators(rule: IdentityRule) -> list[Comparator]:
+    return [comparator for comparator in rule.comparators if comparator.method == REC.Address]
 
 
 def _hosts(locations: Iterable[str]) -> set[str]:

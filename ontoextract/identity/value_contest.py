@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from ontoextract.domain.domain import Domain
-from ontoextract.identity.candidate_values import CandidateValue, Member, candidate_values
+from ontoextract.identity.candidate_values import CandidateValue, Member
 from ontoextract.identity.merge_policy import Ranking
 from ontoextract.identity.part_groups import (
     choose_main_groups,
@@ -13,6 +13,7 @@ from ontoextract.identity.part_groups import (
     unify_groups,
     unopened_parts,
 )
+from ontoextract.identity.repeated_values import distinct_candidates
 from ontoextract.identity.source_kinds import source_kinds
 from ontoextract.identity.value_traits import Contest
 from ontoextract.rdf.namespaces import RDF
@@ -20,8 +21,8 @@ from ontoextract.rdf.namespaces import RDF
 
 def rank_values(members: Sequence[Member], domain: Domain) -> Ranking:
     """Return the ranking of the members' candidates. The result does not depend on the members' order."""
-    candidates = [candidate for member in members for candidate in candidate_values(member, domain)]
     sources = source_kinds(members)
+    candidates = list(distinct_candidates(members, sources, domain))
     if sum(not member.correction for member in members) <= 1:
         return Ranking(filters=False).add(Contest(_standing(candidates, members), sources, domain))
 
@@ -46,9 +47,7 @@ def rank_values(members: Sequence[Member], domain: Domain) -> Ranking:
 
 
 def _may_move(candidate: CandidateValue, domain: Domain) -> bool:
-    """Return whether the candidate is a part whose slot or standing depends on the parts in other slots."""
-    rule = candidate.rule
-    return bool(rule and (candidate.group_rule or rule.makeshifts or rule.class_ in domain.merging.restatements))
+    return bool(candidate.rule and domain.merging.may_move(candidate.rule))
 
 
 def _standing(candidates: list[CandidateValue], members: Sequence[Member]) -> Iterator[CandidateValue]:

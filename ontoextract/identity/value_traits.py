@@ -11,12 +11,11 @@ from ontoextract.domain.domain import Domain
 from ontoextract.domain.graph.merge_rules import Exceeds, Fits, Unless, ValueTest, ValueTrait
 from ontoextract.extraction.scoring.comparisons import as_day
 from ontoextract.identity.candidate_values import CandidateValue, Member, Slot
-from ontoextract.identity.source_kinds import SourceKind
+from ontoextract.identity.source_kinds import SourceKind, is_mail, moment_of
 from ontoextract.rdf.facts import Fact, Facts
 from ontoextract.rdf.namespaces import REC
 from ontoextract.rdf.ordering import sort_key
 
-_DATE_LENGTH = len("2000-01-01")
 _MIN_PAGES_OF_FRAME = 3
 _ENTITY = NamedNode("urn:entity")
 
@@ -56,11 +55,12 @@ class Contest:
         """Return the product of the tests' strengths, each of which is from 0 to 1."""
         product = 1.0
         for test in tests:
-            if not (product := product * self._strength_of(test, candidate)):
+            product *= _MEASURES[test](self, candidate) if isinstance(test, ValueTrait) else self._fit(test, candidate)
+            if not product:
                 break
         return product
 
-    def _strength_of(self, test: ValueTest, candidate: CandidateValue) -> float:
+    def _fit(self, test: Unless | Fits | Exceeds, candidate: CandidateValue) -> float:
         match test:
             case Unless(tests):
                 return 1 - self.strength(tests, candidate)
@@ -74,8 +74,6 @@ class Contest:
                 day = as_day(candidate.main_text)
                 others = map(as_day, self._settled_values(property_, candidate))
                 return any(day and other and at_least <= (day - other).days <= at_most for other in others)
-            case _:
-                return _MEASURES[test](self, candidate)
 
     def _settled_values(self, property_: NamedNode, candidate: CandidateValue) -> list[str]:
         if property_ == REC.leader:
@@ -88,8 +86,7 @@ class Contest:
         return self._sources[candidate.member] is kind
 
     def _is_mail(self, candidate: CandidateValue) -> bool:
-        profile = candidate.member.profile
-        return self._is_from(candidate, SourceKind.THIRD_PARTY) and bool(profile and not profile.location.locations)
+        return is_mail(candidate.member, self._sources[candidate.member])
 
     # The slot's other candidates. Their order in time is compared only within one kind of source.
 
@@ -97,9 +94,9 @@ class Contest:
         return self._tally_of_kind(candidate.slot, self._sources[candidate.member])
 
     def moment(self, candidate: CandidateValue) -> str:
-        """Return since when the value has been stated. A site's files are saved moments apart, so only a day counts."""
-        age = candidate.age
-        return age.since if age.was_revised or self._is_mail(candidate) else age.since[:_DATE_LENGTH]
+        """Return since when the value has been stated."""
+        age, member = candidate.age, candidate.member
+        return age.since if age.was_revised else moment_of(age.since, member, self._sources[member])
 
     def _is_newest(self, candidate: CandidateValue) -> bool:
         newest = self._peers(candidate).newest
@@ -107,8 +104,8 @@ class Contest:
 
     def _is_revised(self, candidate: CandidateValue) -> bool:
         """Return whether the page was seen to change to this value, and no page has since changed to another."""
-        last = self._peers(candidate).last_revised
-        return bool(candidate.age.was_revised and last and last.agreement_key == candidate.agreement_key)
+        last = self._peers(candidate).last_revised if candidate.age.was_revised else None
+        return bool(last and last.agreement_key == candidate.agreement_key)
 
     def support(self, candidate: CandidateValue) -> int:
         """Return how many members give the candidate's value."""
@@ -175,12 +172,18 @@ class _Tally:
     @cached_property
     def pages(self) -> Counter[str]:
         """How many members give each value."""
-        return Counter(candidate.agreement_key for candidate in self._candidates)
+        counts = Counter[str]()
+        for candidate in self._candidates:
+            counts[candidate.agreement_key] += candidate.copies
+        return counts
 
     @cached_property
     def quotes(self) -> Counter[tuple[str, str]]:
         """How many members give each value with each quote."""
-        return Counter((candidate.agreement_key, candidate.quote) for candidate in self._candidates)
+        counts = Counter[tuple[str, str]]()
+        for candidate in self._candidates:
+            counts[candidate.agreement_key, candidate.quote] += candidate.copies
+        return counts
 
     @cached_property
     def wordings(self) -> Counter[str]:

@@ -1,9 +1,10 @@
 """What a domain declares about merging: how values are weighed, and how parts are restated and grouped."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache
+from functools import cache, cached_property
 
 from pyoxigraph import BlankNode, NamedNode
 
@@ -11,6 +12,7 @@ from ontoextract.common.text import words
 from ontoextract.domain.extractors.signal_names import NOT_TESTS, name_of, signals_named
 from ontoextract.domain.extractors.signals import Resource
 from ontoextract.domain.folders import RECORD_TERMS
+from ontoextract.domain.graph.identity_rules import IdentityRule
 from ontoextract.domain.graph.ontology import Ontology
 from ontoextract.domain.graph.shapes import Shapes
 from ontoextract.rdf.facts import Facts, Value
@@ -53,14 +55,15 @@ class Pattern:
     alternatives: "tuple[tuple[NamedNode, tuple[Term | Pattern, ...]], ...]" = ()
 
     def matches(self, facts: Facts, node: Value) -> bool:
-        return all(
-            any(
+        stated = facts.about(node)
+        for property_, options in self.alternatives:
+            if property_ not in stated or not any(
                 option.matches(facts, fact.value) if isinstance(option, Pattern) else option == fact.value
-                for fact in facts.get(node, property_)
+                for fact in stated[property_]
                 for option in options
-            )
-            for property_, options in self.alternatives
-        )
+            ):
+                return False
+        return True
 
 
 @dataclass(frozen=True)
@@ -159,11 +162,31 @@ class MergeRules:
         """By the class of the part."""
         self.weighings = cache(self._weighings)
 
+    @cached_property
+    def page_patterns(self) -> list[Pattern]:
+        """Every pattern that a `rec:page` tests."""
+        declared = (self._default, *self._by_class.values(), *(rule.main_choice for rule in self.groups.values()))
+        tests = [signal.tests for weighings in declared for weighing in weighings for signal in weighing.signals]
+        tests += (restatement.tests for restatements in self.restatements.values() for restatement in restatements)
+        return list(dict.fromkeys(pattern for some in tests for pattern in _page_patterns(some)))
+
+    def may_move(self, rule: IdentityRule) -> bool:
+        """Return whether the slot or the standing of a part under this rule depends on the parts in other slots."""
+        return bool(rule.makeshifts) or rule.class_ in self.groups or rule.class_ in self.restatements
+
     def _weighings(self, classes: tuple[Value, ...], property_: NamedNode) -> tuple[Weighing, ...]:
         """Return the weighings for a record's property: those of its most specific class that declares any."""
         class_ = self._ontology.most_specific(class_ for class_ in classes if class_ in self._by_class)
         declared = self._by_class[class_] if isinstance(class_, NamedNode) else self._default
         return tuple(weighing for weighing in declared if not weighing.properties or property_ in weighing.properties)
+
+
+def _page_patterns(tests: tuple[ValueTest, ...]) -> Iterator[Pattern]:
+    for test in tests:
+        if isinstance(test, Unless):
+            yield from _page_patterns(test.tests)
+        elif isinstance(test, Fits) and test.subject == REC.page:
+            yield test.pattern
 
 
 def _owners(triples: Triples, predicate: NamedNode) -> list[Resource]:
