@@ -4,14 +4,19 @@ import random
 from dataclasses import replace
 
 import pytest
-from support.readings import document, event, place, reading, science
+from pyoxigraph import NamedNode
+from support.readings import SCI, deadline, document, event, member, place, reading, science, topic
 
 from ontoextract.claims.claims import make_claims
+from ontoextract.identity.merge import merge_members
 from ontoextract.identity.placements import Placement
 from ontoextract.identity.resolution import resolve_entities
 from ontoextract.page.model import Link, Page
+from ontoextract.rdf.facts import local
 from ontoextract.rdf.namespaces import WEB
-from ontoextract.store.entities import grouping
+from ontoextract.store.db import codecs
+from ontoextract.store.db.reading_tables import ReadingTable
+from ontoextract.store.entities import grouping, members
 from ontoextract.store.entities.members import open_members
 from ontoextract.store.writer import open_writer
 
@@ -77,3 +82,59 @@ def test_a_namesake_is_grouped_without_the_others(writer, monkeypatch):
     )
     put_namesake(9)
     assert (writer.count_records(), sizes) == (10, [1])
+
+
+def call(rng):
+    """Return one of a few calls for one event, which repeat and contradict each other."""
+    due, track = rng.choice([("2027-03-05", "main")] * 3 + [("2027-03-19", "main"), ("2027-03-05", "posters")])
+    return {
+        "acronym": "QUILL",
+        "name": "Conference on Quill Systems",
+        "year": 2027,
+        "startDate": "2027-06-14",
+        "venue": rng.choice(["Old Library", "Old Library", "New Library"]),
+        "url": rng.choice([NamedNode("https://0.example/"), None, None]),
+        "deadline": [deadline("Submission", due, track), deadline("Notification", "2027-04-20", track)],
+        "topic": [topic("Ink flow"), topic(rng.choice(["Nib design", "Ink flow", "INK FLOW"]))],
+        "committeeRole": [member("Ada Reed", "University of Vellum") | {"roleKind": rng.choice([SCI.Chair, None])}],
+    }
+
+
+def outcome(merged, entity):
+    parts = {fact.subject: fact.subject for fact in merged.facts if fact.subject != entity}
+    winners = [(slot, candidates[0].member.node) for slot, candidates in merged.slots.items()]
+    evidence = codecs.encode_evidence(merged.cited_facts(entity, parts))
+    return list(merged.facts), winners, merged.assessments, evidence, merged.withheld
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_merge_without_the_repeats_equals_one_with_them(writer, seed, monkeypatch):
+    monkeypatch.setattr(members, "MIN_PAGES_FOR_WORDINGS", 2)
+    rng = random.Random(seed)
+    for _ in range(3):
+        for _ in range(20):
+            number = rng.randrange(70)  # Some pages come again, with other values.
+            where = f"mail{number}" if seed % 2 and number % 5 else f"{number}.example/cfp.html"
+            put(writer, where, call(rng), day=rng.choice([1, 1, 2, 3, 4, 5]))
+        assert writer.count_records() == 1
+        (path,), repository = (
+            writer.ledger.members.entities_of_domain("science"),
+            open_members(writer.ledger, "science"),
+        )
+        entity = local(path)
+        short = merge_members(entity, repository.members(path, with_wordings=True), science())
+        full = repository.merged(path)
+        assert outcome(short, entity) == outcome(full, entity)
+    assert len(short.scores) < len(full.scores)
+
+
+def test_the_pages_that_only_repeat_others_are_not_loaded(writer, monkeypatch):
+    values = call(random.Random(0)) | {"url": None}
+    for number in range(30):
+        put(writer, f"{number}.example/cfp.html", values)
+    assert writer.count_records() == 1
+    loaded, facts = [], ReadingTable.facts
+    monkeypatch.setattr(ReadingTable, "facts", lambda *given: loaded.append(given) or facts(*given))
+    put(writer, "30.example/cfp.html", values)
+    assert writer.count_records() == 1
+    assert 0 < len(loaded) < 10

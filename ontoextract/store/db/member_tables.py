@@ -1,4 +1,4 @@
-"""The tables `members`, `keys` and `backlog`: the records of each reading, and the entities they belong to."""
+"""The tables `members`, `keys`, `wordings` and `backlog`: the records of each reading, and their entities."""
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -98,6 +98,11 @@ class MemberTable(Table):
 
     def placement(self, member: int) -> Placement:
         return codecs.decode_placement(self._db.scalar("SELECT placement FROM members WHERE id = ?", member))
+
+    def wording(self, member: int, fingerprint: str) -> tuple[str, ...]:
+        """Return the member's wording, if one was stored for the domain with this fingerprint."""
+        query = "SELECT digests FROM wordings WHERE member = ? AND knowledge = ?"
+        return tuple((self._db.scalar(query, member, fingerprint) or "").split())
 
     def address(self, member: int) -> str | None:
         """Return the public address of the member's page."""
@@ -215,6 +220,9 @@ class MemberTable(Table):
 
     def set_placement(self, member: int, placement: Placement) -> None:
         self._db.update("members", member, placement=codecs.encode_placement(placement))
+
+    def set_wording(self, member: int, fingerprint: str, digests: Iterable[str]) -> None:
+        self._db.upsert("wordings", "member", member=member, knowledge=fingerprint, digests=" ".join(digests))
 
     def set_home(self, member: int, home: str) -> None:
         self._db.update("members", member, home=home)

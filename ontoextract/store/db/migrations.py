@@ -156,6 +156,21 @@ def _to_format_2(connection: Connection) -> None:
     _add_spellings_and_registers(connection)
 
 
+def _add_wordings(connection: Connection) -> None:
+    connection.execute_script(
+        """CREATE TABLE wordings (
+               member INTEGER PRIMARY KEY REFERENCES members ON DELETE CASCADE, knowledge TEXT NOT NULL,
+               digests TEXT NOT NULL
+           );
+           CREATE TRIGGER member_changed AFTER UPDATE OF profile, ages, placement ON members BEGIN
+               DELETE FROM wordings WHERE member = new.id;
+           END;
+           CREATE TRIGGER claims_changed AFTER UPDATE OF claims ON readings BEGIN
+               DELETE FROM wordings WHERE member IN (SELECT id FROM members WHERE reading = new.id);
+           END;"""
+    )
+
+
 def _to_format_3(connection: Connection) -> None:
     """Take the readings out of the view `graphs`, since they may now be JSON, and the descriptions out of an index."""
     connection.execute_script(
@@ -166,6 +181,7 @@ def _to_format_3(connection: Connection) -> None:
            DROP INDEX mentions_by_rank;
            CREATE INDEX mentions_by_rank ON mentions (shared, size);"""
     )
+    _add_wordings(connection)
 
 
 MIGRATIONS: list[Migration] = [Migration(_to_format_2, needs_remerge=True), Migration(_to_format_3)]

@@ -172,6 +172,19 @@ CREATE TABLE keys (
 ) WITHOUT ROWID;
 CREATE INDEX keys_by_member ON keys (member);
 
+-- What the members of a large entity say, so that a merge need not load those that only repeat others. It is a cache.
+CREATE TABLE wordings (
+    member INTEGER PRIMARY KEY REFERENCES members ON DELETE CASCADE,
+    knowledge TEXT NOT NULL,  -- a fingerprint of the domain's Turtle
+    digests TEXT NOT NULL     -- one for each passage, with spaces between
+);
+CREATE TRIGGER member_changed AFTER UPDATE OF profile, ages, placement ON members BEGIN
+    DELETE FROM wordings WHERE member = new.id;
+END;
+CREATE TRIGGER claims_changed AFTER UPDATE OF claims ON readings BEGIN
+    DELETE FROM wordings WHERE member IN (SELECT id FROM members WHERE reading = new.id);
+END;
+
 -- Pages that are stored, but whose records are yet to be merged. That is done before each snapshot.
 CREATE TABLE backlog (
     domain TEXT NOT NULL REFERENCES domains,

@@ -110,7 +110,7 @@ class EntityWriter:
         self._changed_nodes.update(affected)
 
     def _merge(self, entity: str) -> _Merge:
-        members, domain = self.members.members(entity), self._domain
+        members, domain = self.members.members(entity, with_wordings=True), self._domain
         stated = named_nodes.with_written_names(merge_members(local(entity), members, domain), domain)
         return _Merge(members, replace(stated, facts=locate_places(stated.facts, domain)), stated.facts)
 
@@ -154,7 +154,8 @@ class EntityWriter:
                 if not part.is_shared:
                     description += part_facts[part.path]
         for member in members:
-            if member.facts.describes(member.node):  # A correction that only removes values claims nothing.
+            # A correction that only removes values claims nothing.
+            if member.wording or member.facts.describes(member.node):
                 description.append(Fact(record, PROV.wasDerivedFrom, member.node))
 
         description += _with_iris(constructed_facts(facts, domain), iris)

@@ -36,10 +36,6 @@ class Grouping:
         """Return the other records that these affect directly. Call it before they change, and regroup those after."""
         return NeighbourSearch(self._members, member_ids).direct_neighbours()
 
-    def component(self, seeds: Iterable[int]) -> list[int]:
-        """Return the seeds that still exist, and then all the records that are connected to them."""
-        return NeighbourSearch(self._members, filter(self._ledger.members.exists, seeds)).component()
-
     def regroup(self, seeds: Iterable[int]) -> list[str]:
         """Cluster the seeds' component again, and return the entities whose records have changed or read otherwise."""
         table = self._ledger.members

@@ -1,7 +1,8 @@
 """Loading and saving the members of entities: the records that pages give, and users' corrections."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from pyoxigraph import NamedNode
 
@@ -12,17 +13,20 @@ from ontoextract.identity.candidate_values import Member, ValueAge, candidate_va
 from ontoextract.identity.match_profiles import MatchProfile, profile_values
 from ontoextract.identity.merge import MergedEntity, merge_members
 from ontoextract.identity.node_keys import digest, node_key
-from ontoextract.identity.placements import placed_facts
+from ontoextract.identity.placements import Placement, placed_facts
+from ontoextract.identity.repeated_values import wording_of
 from ontoextract.rdf.facts import Facts, local, path_of
 from ontoextract.rdf.namespaces import RDF, WEB
 from ontoextract.store.db.codecs import StoredProfile, timestamp
 from ontoextract.store.db.curation_tables import CorrectionFacts
 from ontoextract.store.db.ledger import Ledger
-from ontoextract.store.db.member_tables import MemberValues
+from ontoextract.store.db.member_tables import MemberRow, MemberValues
 from ontoextract.store.store_domains import load_remembered_domain
 
 PRIMARY_KINDS = (WEB.List, WEB.Content)
 """The kinds of page whose records make entities. The records of other pages only add to one."""
+MIN_PAGES_FOR_WORDINGS = 20
+"""Among fewer pages of one entity, finding the repeats costs more than it saves."""
 
 # A page is indexed by where it is and by where it links to. These three values are part of the store format.
 _AT, _LINKS_TO = "at", "to"
@@ -83,39 +87,67 @@ class MemberRepository:
             self._alone[member_id] = is_alone
 
     def member(self, member_id: int) -> Member:
+        """Return a member as its page reads alone."""
         row = self.ledger.members.get(member_id)
+        return self._member(member_id, row, self.facts(row.reading))
+
+    def placed_member(self, member_id: int, *, with_wording: bool = False) -> Member:
+        """Return a member as it reads in its site, which is how it is merged.
+
+        With a wording that is stored already, its claims are loaded only if they are used.
+        """
+        table, fingerprint = self.ledger.members, self.domain.fingerprint
+        row, placement = table.get(member_id), table.placement(member_id)
+        load = partial(self._placed_facts, member_id, row, placement)
+        if with_wording and (wording := table.wording(member_id, fingerprint)):
+            return self._member(member_id, row, load, placement.is_front_page, wording)
+        member = self._member(member_id, row, load(), placement.is_front_page)
+        # A wording holds neither the ages of a changed page's values, nor what depends on other records.
+        if with_wording and not (row.ages or placement.loans) and len(table.of_reading(row.reading)) == 1:
+            member = replace(member, wording=wording_of(member, self.domain))
+            table.set_wording(member_id, fingerprint, member.wording)
+        return member
+
+    def _member(
+        self,
+        member_id: int,
+        row: MemberRow,
+        claims: Facts | Callable[[], Facts],
+        is_front_page: bool = False,
+        wording: tuple[str, ...] = (),
+    ) -> Member:
         entity_paths = self.ledger.members.entities_by_node(row.reading)
         return Member(
             node=local(row.node),
-            claims=self.facts(row.reading),
+            claims=claims,
             dated=row.dated,
             profile=self.profile(member_id),
             is_listed=row.kind == WEB.List.value,
             ages={slot: ValueAge(*age) for slot, age in row.ages.items()},
             entities={local(node): local(entity) for node, entity in entity_paths.items()},
             source=row.source,
+            is_front_page=is_front_page,
+            wording=wording,
         )
 
-    def placed_member(self, member_id: int) -> Member:
-        """Return a member as it reads in its site, which is how it is merged."""
-        member, placement = self.member(member_id), self.ledger.members.placement(member_id)
+    def _placed_facts(self, member_id: int, row: MemberRow, placement: Placement) -> Facts:
         address = self.ledger.members.address(member_id) if placement.is_home_page else None
-        facts = placed_facts(
-            member.facts, member.node, placement, self.domain, address=address, claims_of=self._claims_with
-        )
-        return replace(member, claims=facts, is_front_page=placement.is_front_page)
+        facts, record = self.facts(row.reading), local(row.node)
+        return placed_facts(facts, record, placement, self.domain, address=address, claims_of=self._claims_with)
 
-    def members(self, entity: str) -> list[Member]:
+    def members(self, entity: str, *, with_wordings: bool = False) -> list[Member]:
         """Return what an entity is merged from: the last version of each of its sources, then its corrections.
 
         An entity has no members if nothing describes it, or if a correction has removed it. A record that was entered
-        by hand is a correction, and also stands in for the pages while there are none.
+        by hand is a correction, and also stands in for the pages while there are none. `with_wordings` is for a merge
+        that need not explain itself. It may write to the ledger.
         """
         member_ids = self.ledger.members.latest_of_entity(entity)
         corrections = self.ledger.corrections.edits_of(entity)
         if not member_ids or any(correction.action == "drop" for correction in corrections):
             return []
-        records = [self.placed_member(member_id) for member_id in member_ids]
+        with_wordings &= len(member_ids) >= MIN_PAGES_FOR_WORDINGS
+        records = [self.placed_member(member_id, with_wording=with_wordings) for member_id in member_ids]
         pages = [record for record in records if not is_by_hand(record)]
         if len(pages) < len(records):
             corrections = sorted([*corrections, *self.ledger.corrections.entries_of(entity)], key=lambda row: row.id)
