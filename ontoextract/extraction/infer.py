@@ -56,10 +56,12 @@ def _as_facts(triples: list[Triple], rule: Rule, known: list[Fact], names: NodeN
         return []
     described = {fact.subject for fact in known}
     new_parts: dict[BlankNode, NamedNode] = {}
+    owners: dict[BlankNode, NamedNode] = {}
     for triple in triples:
         subject, part = triple.subject, triple.object
         if isinstance(subject, BlankNode) and isinstance(part, BlankNode) and PAGE_NODES[part.value] not in described:
-            new_parts[part] = names.part_of(PAGE_NODES[subject.value], triple.predicate)
+            owners[part] = PAGE_NODES[subject.value]
+            new_parts[part] = names.part_of(owners[part], triple.predicate)
 
     def name(node: BlankNode) -> NamedNode:
         return new_parts.get(node) or PAGE_NODES[node.value]
@@ -73,13 +75,23 @@ def _as_facts(triples: list[Triple], rule: Rule, known: list[Fact], names: NodeN
             facts.append(Fact(name(subject), property_, name(value)))
         elif isinstance(value, NamedNode | Literal):
             is_class_of_part = property_ == RDF.type and subject in new_parts
-            evidence = None if is_class_of_part else _basis(rule, PAGE_NODES[subject.value], property_, known)
+            node, owner = PAGE_NODES[subject.value], owners.get(subject)
+            evidence = None if is_class_of_part else _basis(rule, node, property_, owner, known)
             facts.append(Fact(name(subject), property_, value, evidence))
     return facts
 
 
-def _basis(rule: Rule, subject: NamedNode, property_: NamedNode, known: list[Fact]) -> Evidence | None:
-    """Return the evidence that the rule rests on: the same subject's, else that of the same property, else any."""
+def _basis(
+    rule: Rule, subject: NamedNode, property_: NamedNode, owner: NamedNode | None, known: list[Fact]
+) -> Evidence | None:
+    """Return the evidence that the rule rests on: the same subject's, else that of the same property, else any.
+
+    For a new part, its `owner` goes before other subjects: a series is named after its event, and not after a chair.
+    """
     bases = [fact for fact in known if fact.property in rule.basis and fact.evidence]
-    best = max(bases, key=lambda fact: (fact.subject == subject, fact.property == property_), default=None)
+    best = max(
+        bases,
+        key=lambda fact: (fact.subject == subject, fact.property == property_, fact.subject == owner),
+        default=None,
+    )
     return replace(best.evidence, extractor=rule.iri, reasons=()) if best and best.evidence else None

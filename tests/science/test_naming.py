@@ -1,7 +1,7 @@
 """Whose page it is: the event's name, acronym, type and host, and the kind of page."""
 
 import pytest
-from support.extracting import extracted
+from support.extracting import call, extracted, record
 
 CALL = """<p>We invite original papers.<h2>Important dates</h2>
     <ul><li>Paper submission: 9 April 2027<li>Notification: 7 May 2027</ul>"""
@@ -174,3 +174,11 @@ def test_listed_workshops_do_not_take_their_hosts_acronym():
     )
     events = page("Workshops", f"<h1>Workshops</h1>{entries}")["records"]
     assert [event["acronym"] for event in events] == list(subjects)
+
+
+def test_a_series_rests_on_the_words_that_name_its_event():
+    evidence = record(call("<h2>Programme chairs</h2><ul><li>Ada Reed (Ink Labs)<li>Bo Wren (Ink Labs)</ul>"))[
+        "evidence"
+    ]
+    quotes = {evidence["series"]["quote"], *(own["quote"] for own in evidence["series"].get("fields", {}).values())}
+    assert quotes == {evidence["acronym"]["quote"], evidence["name"]["quote"]}
