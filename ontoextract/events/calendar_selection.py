@@ -12,11 +12,11 @@ from ontoextract.events.search_names import SearchNames
 
 
 def select_for_calendar(
-    event_filter: EventFilter, events: Iterable[Event], now: datetime, names: SearchNames | None = None
+    event_filter: EventFilter, events: Iterable[Event], now: datetime, names: SearchNames
 ) -> list[Event]:
     """Return the events that pass the filter. A call counts as open until the last of its event's dates has passed.
 
-    A client deletes whatever leaves a calendar, and who has submitted still needs the notification and the event.
+    A client deletes whatever leaves a calendar, and authors still need the notification and the event.
     """
     selected = replace(event_filter, is_open=False).select(events, now, names)
     if not event_filter.is_open:

@@ -41,9 +41,8 @@ class EventFilter:
     area: str = ""
     """The name of a research area. It includes the narrower ones."""
 
-    def select(self, events: Iterable[Event], now: datetime, names: SearchNames | None = None) -> list[Event]:
+    def select(self, events: Iterable[Event], now: datetime, names: SearchNames) -> list[Event]:
         """Return the events that meet every condition, in the order given. `names` are those of their domain."""
-        names = names or SearchNames()
         candidates = (event for event in events if not self.is_open or event.next_deadline(now))
         return [event for event in candidates if all(self._checks(EventKeys(event, names), names))]
 

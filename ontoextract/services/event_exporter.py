@@ -63,11 +63,12 @@ class EventExporter:
         return SearchNames(self._domain)
 
     def select(self, event_filter: EventFilter, now: datetime) -> list[Event]:
+        """Return the events that pass the filter, as they are published."""
         return event_filter.select(self.events.values(), now, self.names)
 
-    def calendar(self, events: Sequence[Event], subtitle: str = "") -> bytes:
-        """Return these events and their deadlines as iCalendar."""
-        return self._write_calendar(events, subtitle, self._settings())
+    def select_whole(self, event_filter: EventFilter, now: datetime) -> list[Event]:
+        """Return the events that pass the filter, with their unconfirmed deadlines whatever the settings."""
+        return event_filter.select(self.whole_events.values(), now, self.names)
 
     def filtered_calendar(self, event_filter: EventFilter, now: datetime, only_path: str = "") -> bytes:
         """Return the calendar of a filter, which is named after it. `only_path` narrows it to one event.
@@ -80,7 +81,8 @@ class EventExporter:
             events = [event for event in self._published(settings).values() if only_path in ("", event.path)]
             subtitle = events[0].title if only_path and events else describe_filter(event_filter)
             selected = select_for_calendar(event_filter, events, now, self.names)
-            return self._write_calendar(selected, subtitle, settings)
+            name = ": ".join(filter(None, (settings.title or DEFAULT_TITLE, subtitle)))
+            return write_calendar(selected, self._revisions, self._snapshot.pointer.base, name)
 
         ended = self._count_ended(settings, now) if event_filter.is_open else None
         return self._calendars.get((event_filter, only_path, settings.title, settings.holds_unconfirmed, ended), write)
@@ -91,10 +93,6 @@ class EventExporter:
             ends = map(under_way_until, self._published(settings).values())
             self._ends[settings.holds_unconfirmed] = sorted(filter(None, ends))
         return bisect_left(self._ends[settings.holds_unconfirmed], now)
-
-    def _write_calendar(self, events: Sequence[Event], subtitle: str, settings: DatasetSettings) -> bytes:
-        name = ": ".join(filter(None, (settings.title or DEFAULT_TITLE, subtitle)))
-        return write_calendar(events, self._revisions, self._snapshot.pointer.base, name)
 
     def feed(self, events: Sequence[Event]) -> bytes:
         """Return the newest changes to these events as an Atom feed. Raise if the ledger cannot be read."""

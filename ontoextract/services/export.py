@@ -19,7 +19,6 @@ from ontoextract.common.safe_text import json_line, without_controls
 from ontoextract.domain.domain import Domain, prefixes_of, superproperties_of
 from ontoextract.errors import OntoextractError, UsageError
 from ontoextract.events.catalog import find_events_domain
-from ontoextract.events.event import Event
 from ontoextract.events.event_filter import EventFilter
 from ontoextract.events.trackers.citations import read_citations
 from ontoextract.events.trackers.tracker_export import export_tracker
@@ -96,14 +95,9 @@ class _Export:
         all_records = _all_records(self.snapshot, self.domains)
         if self.request.filter == EventFilter():
             return all_records
-        exporter = self.event_exporter("a filter")
-        events = self.request.filter.select(exporter.whole_events.values(), datetime.now(UTC), exporter.names)
+        events = self.event_exporter("a filter").select_whole(self.request.filter, datetime.now(UTC))
         selected = {self.snapshot.pointer.base + event.path for event in events}
         return (record for record in all_records if record["id"] in selected)
-
-    def events(self, needed_by: str) -> list[Event]:
-        """Return the events that pass the filter."""
-        return self.event_exporter(needed_by).select(self.request.filter, datetime.now(UTC))
 
     def event_exporter(self, needed_by: str) -> EventExporter:
         """Return the exporter of the store's events. `needed_by` names the option, for the error if it has none."""
@@ -194,15 +188,14 @@ def _write_calendar(job: _Export) -> None:
 
 
 def _write_tracker(job: _Export) -> None:
-    events = job.events(f"--format {job.request.format}")
+    events = job.event_exporter(f"--format {job.request.format}").select(job.request.filter, datetime.now(UTC))
     text, notes = export_tracker(job.request.format, events, job.request.merge, new_series=job.request.new_series)
     job.write(text)
     job.notes.extend(notes)
 
 
 def _update_tracker(job: _Export, path: Path) -> None:
-    exporter = job.event_exporter("--update")
-    events = job.request.filter.select(exporter.whole_events.values(), datetime.now(UTC))
+    events = job.event_exporter("--update").select_whole(job.request.filter, datetime.now(UTC))
     domain = find_events_domain(job.domains)
     merged = MergedRecords(job.snapshot, domain) if domain else None
     update = update_tracker(

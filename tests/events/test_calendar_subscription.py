@@ -12,6 +12,7 @@ from ontoextract.events.calendar import write_calendar
 from ontoextract.events.calendar_selection import describe_filter, select_for_calendar
 from ontoextract.events.event import Deadline, Event
 from ontoextract.events.event_filter import EventFilter
+from ontoextract.events.search_names import SearchNames
 
 DUE = Deadline("event/q/submission", "submission", date(2027, 3, 5))
 NOTIFICATION = Deadline("event/q/notification", "notification", date(2027, 4, 20))
@@ -24,7 +25,7 @@ def read(content):
 
 def subscribed(event, day, **conditions):
     now = datetime.fromisoformat(day).replace(tzinfo=UTC)
-    events = select_for_calendar(EventFilter(is_open=True, **conditions), [event], now)
+    events = select_for_calendar(EventFilter(is_open=True, **conditions), [event], now, SearchNames())
     entries = read(write_calendar(events, [], BASE, "Calls")).contents.get("vevent", [])
     return {entry.summary.value: entry.uid.value for entry in entries}
 

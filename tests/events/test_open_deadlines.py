@@ -10,6 +10,7 @@ from ontoextract.events.catalog import read_events
 from ontoextract.events.event import Deadline
 from ontoextract.events.event_filter import EventFilter
 from ontoextract.events.formatting import format_time_left
+from ontoextract.events.search_names import SearchNames
 from ontoextract.sparql.query_lookup import stored_queries
 from ontoextract.store.reader import open_snapshot
 from ontoextract.store.writer import open_writer
@@ -63,7 +64,8 @@ def upcoming(snapshot, now, parameters):
 def test_one_rule_holds_everywhere(snapshot, now, expected):
     assert upcoming(snapshot, now, {}) == expected
     events, moment = read_events(snapshot, science()), datetime.fromisoformat(now)
-    assert {found.acronym for found in EventFilter(is_open=True).select(events, moment)} == set(expected)
+    selected = EventFilter(is_open=True).select(events, moment, SearchNames())
+    assert {found.acronym for found in selected} == set(expected)
     timeline = build_timeline(events, moment)
     assert ([found.acronym for found, _ in timeline.rows] if timeline else []) == expected
 

@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import httpx
 import pytest
@@ -20,7 +20,7 @@ def test_without_the_ledger_the_calendar_keeps_its_sequence_and_the_feed_fails(t
     with open_snapshot(keeper.store) as snapshot:
         exporter = EventExporter(no_ledger, snapshot, load_domain("science"))
         events = list(exporter.events.values())
-        assert b"SEQUENCE:1" in exporter.calendar(events)
+        assert b"SEQUENCE:1" in exporter.filtered_calendar(EventFilter(), datetime.now(UTC))
         with pytest.raises(StoreError):
             exporter.feed(events)
 

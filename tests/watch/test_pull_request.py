@@ -73,3 +73,12 @@ def test_an_unsure_deadline_waits_until_it_is_checked(keeper, tmp_path):
 )
 def test_options_that_contradict_each_other_are_refused(keeper, options, cause):
     assert cause in keeper("export", *options, status=2).stderr
+
+
+def test_an_update_takes_a_filter_by_area(keeper, tmp_path):
+    site = save_site(tmp_path / "site")
+    save(site / "index.html", front().replace("Ink flow", "Computer vision"))
+    keeper("ingest", site)
+    file = save(tmp_path / "quill.yml", QUILL_IN_CCF)
+    assert keeper("export", "--format", CCF, "--update", file, "--area", "Law").stdout == ""
+    assert "Submission extended" in keeper("export", "--format", CCF, "--update", file, "--area", "AI").stdout
