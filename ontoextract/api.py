@@ -14,7 +14,6 @@ from ontoextract.rdf.facts import SURE
 from ontoextract.services import correct, crawl, export, ingest, publish, review, search, validate, watch
 from ontoextract.services import extract as extract_service
 from ontoextract.services import query as query_service
-from ontoextract.services.check import check_values
 from ontoextract.services.correct import CorrectionReport, ForgetReport, LinkReport, StoredCorrection
 from ontoextract.services.crawl import CrawledAddress, CrawlReport
 from ontoextract.services.explain_record import RecordExplanation, explain_record
@@ -452,7 +451,7 @@ class Store:
 
     def check(self, record: str, *keys: str, note: str | None = None) -> CorrectionReport:
         """Mark values as checked, each named by `KEY` or `KEY=VALUE`. A mark lapses when its value changes."""
-        return check_values(self.folder, record, correct.parse_key_values(keys), note)
+        return correct.check_values(self.folder, record, correct.parse_key_values(keys), note)
 
     def corrections(self) -> list[StoredCorrection]:
         """Return all corrections, including those that were undone."""

@@ -12,6 +12,13 @@ from ontoextract.rdf.facts import Fact, Facts, Value, strength
 from ontoextract.rdf.namespaces import RDF, SH
 from ontoextract.rdf.turtle import Term
 
+_WITHHELD = "withheld "
+
+
+def violation_in(message: str) -> str:
+    """Return the value and the objection that a `Withheld.message` states, without saying that it was withheld."""
+    return message.removeprefix(_WITHHELD)
+
 
 @dataclass(frozen=True)
 class Withheld:
@@ -102,7 +109,7 @@ class Validator:
             description = self._describe_node(blamed[0].subject, facts)
         else:
             description = ", ".join(self._describe_fact(fact, facts) for fact in blamed)
-        return f"withheld {description}: {violation.message}"
+        return f"{_WITHHELD}{description}: {violation.message}"
 
     def _warning_message(self, result: ShaclResult, facts: Facts) -> str:
         if named := _facts_named_by(result, facts):

@@ -21,7 +21,7 @@ from ontoextract.sources.fetch_response import FetchResponse
 from ontoextract.store.writer import Writer
 
 _MAX_RESULTS_PER_PAGE = 100
-"""A page of search results scores 1 less than the one before, and its results share the step between."""
+"""A page of search results scores 1 less than the one before, and its results get scores between the two."""
 _LINKS_PER_BATCH = 2000
 """How many links of an index are scored as one page, which must stay within the limits on a page."""
 _MIN_LINKED_SHARE = 0.6
@@ -121,7 +121,7 @@ def _find_links(
 ) -> tuple[FrontierEntry, Claims, list[Suggestion]]:
     """Return the entry with its final role, the page's claims, and the URLs that the page suggests."""
     if entry.is_seed and claims.kind == WEB.Junk and _is_mostly_links(page):
-        # Whoever starts from such a page means it as a list, though none of its words says so.
+        # A starting page that is mostly links is meant as a list, even if it is not classified as one.
         entry = replace(entry, role=EntryRole.LIST)
     suggestions = list(suggest_addresses(page, claims, domain))
     if entry.role is EntryRole.LIST:

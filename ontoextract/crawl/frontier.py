@@ -5,7 +5,7 @@ Both are kept in the ledger, so that a crawl can resume. The values of the enums
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from enum import IntEnum, StrEnum
 from typing import Any
 
@@ -105,13 +105,11 @@ class Frontier(BaseFrontier):
         """
         super().__init__(ledger)
         self._max_depth = max_depth
-        last = ledger.settings.crawl_filters()
-        self.filters = filters or UrlFilters(last.hosts, last.skipped_hosts, last.paths, last.skipped_paths)
+        self.filters = filters or UrlFilters(**ledger.settings.crawl_filters()._asdict())
         ledger.frontier.hold_waiting()
         ledger.frontier.release_postponed()
         if filters:
-            stored = StoredFilters(filters.hosts, filters.skipped_hosts, filters.paths, filters.skipped_paths)
-            ledger.settings.set_crawl_filters(stored)
+            ledger.settings.set_crawl_filters(StoredFilters(**asdict(filters)))
             ledger.frontier.release_held()
 
     def given_hosts(self) -> set[str]:

@@ -1,4 +1,4 @@
-"""Completes the pages that the crawler fetches: renders those that are to be, and adds their style sheets."""
+"""Completes the pages that the crawler fetches: renders them if asked to, and adds their style sheets."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""The frontier of one run over watched sites. It is apart from that of `crawl`, and leaves that one as it is."""
+"""The frontier of one run over watched sites. It is separate from that of `crawl`, and does not change it."""
 
 import heapq
 from collections import Counter, defaultdict
@@ -12,7 +12,7 @@ from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.db.watch_tables import WatchedPage
 
 MAX_PAGES_PER_ROOT = 150
-"""How many pages are kept that were reached from one root, so that a site without end takes no night from others."""
+"""How many pages are kept that were reached from one root, so that an endless site cannot use up the run."""
 
 
 class PageRole(StrEnum):

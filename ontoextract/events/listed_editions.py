@@ -9,12 +9,11 @@ from ontoextract.events.event import SCI
 from ontoextract.events.watch_list import edition_path
 from ontoextract.events.watched_editions import SeriesEvents, SiteEvent
 from ontoextract.rdf.facts import Fact
-from ontoextract.rdf.namespaces import RDF, XSD, Namespace
+from ontoextract.rdf.namespaces import RDF, SCHEMA, XSD
 from ontoextract.store.curation.listed_entities import LISTED_NODES, LISTED_RECORD, ListedEntities
 from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.entities.members import MemberRepository
 
-_NAME = Namespace("https://schema.org/").name
 _SERIES = LISTED_NODES.series
 _ONLY_WHILE_LISTED = (SCI.dblpKey, SCI.rank, SCI.tag)
 
@@ -52,7 +51,7 @@ def _listed_facts(found: SeriesEvents, event: SiteEvent, year: int) -> Iterator[
     if event.acronyms != (series.acronym,):
         yield Fact(LISTED_RECORD, SCI.acronym, Literal(series.acronym))
     if series.name and not event.names:
-        yield Fact(LISTED_RECORD, _NAME, Literal(series.name))
+        yield Fact(LISTED_RECORD, SCHEMA.name, Literal(series.name))
     if not event.states_year:
         yield Fact(LISTED_RECORD, SCI.year, Literal(str(year), datatype=XSD.integer))
     yield Fact(LISTED_RECORD, SCI.inSeries, _SERIES)
@@ -60,7 +59,7 @@ def _listed_facts(found: SeriesEvents, event: SiteEvent, year: int) -> Iterator[
     names = (series.name, *(edition.series_name for edition in found.editions.values()))
     texts: dict[NamedNode, Sequence[str | None]] = {
         SCI.acronym: [series.acronym],
-        _NAME: [next(filter(None, names), None)],
+        SCHEMA.name: [next(filter(None, names), None)],
         SCI.dblpKey: [series.dblp],
         SCI.rank: series.ranks,
         SCI.tag: series.tags,

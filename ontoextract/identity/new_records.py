@@ -29,7 +29,7 @@ class NewRecord:
         self.edit = self.editor.set_values(given)
         facts = self.editor.to_facts(_BLANK_RECORD, self.edit.sets, None)
         if withheld := Validator(domain).validate(facts, [_BLANK_RECORD]).withheld:
-            raise CorrectionError.from_violation(withheld[0].message)
+            raise CorrectionError.from_violation(withheld[0])
 
     def facts(self, record: NamedNode, evidence: Evidence) -> Facts:
         """Return the given values as facts about a node, with what the domain's rules infer for its other keys."""
@@ -68,7 +68,7 @@ def check_partial_record(groups: Sequence[Sequence[Assignment]], other_keys: Seq
         if result.severity == "violation" and result.path and result.constraint != SH.MinCountConstraintComponent:
             blamed = [fact for fact in facts if (fact.subject, fact.property) == (result.focus, result.path)]
             if blamed:
-                raise CorrectionError.from_violation(Validator(domain).withhold(result, blamed, facts).message)
+                raise CorrectionError.from_violation(Validator(domain).withhold(result, blamed, facts))
 
 
 def _blank_editor(wrapper: Wrapper, domain: Domain) -> RecordEditor:

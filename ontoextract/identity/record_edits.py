@@ -2,14 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from typing import NamedTuple
 
 from pyoxigraph import Literal, NamedNode, QueryTriples
 
 from ontoextract.claims.masking import mask_value
+from ontoextract.claims.validation import Withheld, violation_in
 from ontoextract.domain.domain import Domain
 from ontoextract.errors import OntoextractError
 from ontoextract.identity.comparison import normalise
@@ -36,15 +37,22 @@ class CorrectionError(OntoextractError):
     """What validation objects to, if that is the cause."""
 
     @classmethod
-    def from_violation(cls, message: str) -> "CorrectionError":
+    def from_violation(cls, withheld: Withheld) -> "CorrectionError":
         """Return the error for a correction because of which validation would withhold a value."""
-        violation = message.removeprefix("withheld ").rstrip(".")
+        violation = violation_in(withheld.message).rstrip(".")
         error = cls(
             f"correction rejected, because the record would fail validation: {violation}. "
             "Nothing is changed. Set values that depend on each other in one command"
         )
         error.violation = violation
         return error
+
+    @classmethod
+    def from_unknown_key(cls, key: str, keys: Collection[str]) -> "CorrectionError":
+        """Return the error for a key that is not among the record's."""
+        close = get_close_matches(key, keys, n=1)
+        hint = f"did you mean '{close[0]}'?" if close else f"the keys are {', '.join(keys)}"
+        return cls(f"a record has no key '{key}': {hint}")
 
 
 class NothingToRemoveError(CorrectionError):
@@ -70,6 +78,8 @@ class _Change(NamedTuple):
 class _Target:
     """One value or part of the record, with the changes that are asked for in it."""
 
+    key: str
+    """The first key that names it."""
     property: NamedNode
     part: NodeTree | None = None
     """The part to change, where the key alone identifies it."""
@@ -111,7 +121,8 @@ class RecordEditor:
             matching = [value for value in existing if self._has_values(value, target.changes)]
             if target.property == RDF.type or not matching:
                 raise NothingToRemoveError(
-                    "there is no such value to remove: see the record's values with `ontoextract export --format jsonl`"
+                    f"there is no such value to remove under '{target.key}': "
+                    "see the record's values with `ontoextract export --format jsonl`"
                 )
             remainder: NodeTree = {}
             if target.part:
@@ -146,13 +157,13 @@ class RecordEditor:
             if property_ in self._domain.shortcuts:
                 shortcut = self._domain.shortcuts[property_]
                 among, part = self._shortcut_part(key, property_, may_create)
-                target = targets.setdefault((among, shortcut.case), _Target(among))
+                target = targets.setdefault((among, shortcut.case), _Target(key, among))
                 target.part = part
                 path = [shortcut.copies]
             else:
                 # The keys of one object, such as `seller.name` and `seller.city`, change the same part.
                 group = position if is_list_item or not path else None
-                target = targets.setdefault((property_, group), _Target(property_))
+                target = targets.setdefault((property_, group), _Target(key, property_))
                 if path and self._domain.identity.is_single_valued(self._classes, property_):
                     target.part = next(iter(self._parts(property_)), None)
             target.changes.append(_Change(tuple(path), text))
@@ -169,7 +180,7 @@ class RecordEditor:
                     other.changes += target.changes
             else:
                 parts = self._parts(target.property)
-                resolved.append(_Target(target.property, parts[0] if len(parts) == 1 else None, target.changes))
+                resolved.append(replace(target, part=parts[0] if len(parts) == 1 else None))
         return resolved
 
     def _is_keyless(self, target: _Target) -> bool:
@@ -213,9 +224,7 @@ class RecordEditor:
             first_inner = outer.fields[0].path if outer.fields else ()
             known[outer.key] = (outer.path + first_inner, outer.many)
         if key not in known:
-            close = get_close_matches(key, known, n=1)
-            hint = f"did you mean '{close[0]}'?" if close else f"the keys are {', '.join(known)}"
-            raise CorrectionError(f"a record has no key '{key}': {hint}")
+            raise CorrectionError.from_unknown_key(key, known)
         return known[key]
 
     def _apply(self, part: NodeTree, changes: list[_Change]) -> NodeTree:

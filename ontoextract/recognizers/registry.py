@@ -6,7 +6,7 @@ To add one, put a `Signature` above it and list it here.
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from importlib.metadata import EntryPoint, entry_points
-from typing import NamedTuple, TypeVar, cast
+from typing import TypeVar, cast
 
 from ontoextract.errors import KnowledgeError
 from ontoextract.recognizers.acronyms import find_acronyms
@@ -126,17 +126,3 @@ SIGNATURES = {
     if (signature := signature_of(function))
 }
 """What the built-in functions declare."""
-
-
-class Outputs(NamedTuple):
-    """The names of the facets and traits that some data can have."""
-
-    facets: frozenset[str]
-    traits: frozenset[str]
-
-
-DECLARED_OUTPUTS = {
-    name: Outputs(frozenset(signature.facets), frozenset({*signature.traits, *signature.trait_aliases}))
-    for name, signature in SIGNATURES.items()
-    if not signature.has_open_facets
-}

@@ -1,6 +1,7 @@
 """Saves a search as RDF. Each passage is an annotation (W3C Web Annotation Data Model) of its source's graph."""
 
 from collections.abc import Iterator
+from dataclasses import asdict, replace
 from datetime import UTC, datetime
 
 from pyoxigraph import Literal, NamedNode
@@ -18,31 +19,13 @@ from ontoextract.store.db.ledger import Ledger
 def save(ledger: Ledger, response: SearchResponse) -> int:
     """Save a search, replacing an earlier one with the same request, and return its number."""
     request = response.request
-    stored = SearchParameters(
-        phrase=request.phrase,
-        mode=request.mode.value,
-        language=request.language,
-        limit=request.limit,
-        filter=request.filter,
-        site=request.site,
-        where=tuple(request.where),
-        synonyms=request.synonyms,
-    )
+    stored = SearchParameters(**asdict(request))._replace(mode=request.mode.value, where=tuple(request.where))
     return searches.save(ledger, stored, lambda search: _search_statements(search, response))
 
 
 def saved_request(stored: SearchParameters) -> SearchRequest:
     """Return the request of a saved search."""
-    return SearchRequest(
-        phrase=stored.phrase,
-        mode=SearchMode(stored.mode),
-        language=stored.language,
-        limit=stored.limit,
-        filter=stored.filter,
-        site=stored.site,
-        where=stored.where,
-        synonyms=stored.synonyms,
-    )
+    return replace(SearchRequest(**stored._asdict()), mode=SearchMode(stored.mode))
 
 
 def _search_statements(search: NamedNode, response: SearchResponse) -> Iterator[Statement]:

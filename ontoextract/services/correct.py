@@ -8,7 +8,7 @@ from pathlib import Path
 from ontoextract.errors import SourceError, UsageError
 from ontoextract.events.trackers.tracker_catalog import read_tracker_catalog
 from ontoextract.identity.new_records import NewRecord
-from ontoextract.services.corrections_filing import ONLY_IN_STORE, correct_and_file
+from ontoextract.services.corrections_filing import correct_and_file
 from ontoextract.services.review import RecordChange, read_changes
 from ontoextract.sparql.replication.sent_log import PUBLISHED
 from ontoextract.store.curation.curator import Curator, open_curator
@@ -37,11 +37,8 @@ class CorrectionReport:
     """The IRI of the record that was entered, or of the person or other shared node that was split off."""
     notes: list[str] = field(default_factory=list)
     """In a watched store: whether the correction was written to `corrections.yml`, and what was applied from there."""
-
-    @property
-    def warnings(self) -> list[str]:
-        """The notes that say that the correction is not in `corrections.yml`."""
-        return [note for note in self.notes if ONLY_IN_STORE in note]
+    warnings: list[str] = field(default_factory=list)
+    """The notes that say that the correction is not in `corrections.yml`."""
 
 
 @dataclass(frozen=True)
@@ -99,12 +96,7 @@ def parse_key_values(texts: Sequence[str]) -> KeyValues:
 
 
 def add_record(
-    store: Path,
-    values: KeyValues,
-    note: str | None = None,
-    *,
-    domain: str | None = None,
-    pages_said: PagesSaid | None = None,
+    store: Path, values: KeyValues, note: str | None = None, *, domain: str | None = None
 ) -> CorrectionReport:
     """Enter a whole record. A missing store is created."""
     if not values:
@@ -114,37 +106,40 @@ def add_record(
     if others:
         raise UsageError(f"the store has {len(others) + 1} domains: name the record's with --domain")
     NewRecord(values, first)  # Report a mistake before a store is made.
-    return apply_correction(store, lambda curator: curator.add(first, values, note, pages_said), create=True)
+    return _apply_correction(store, lambda curator: curator.add(first, values, note), create=True)
 
 
-def set_values(
-    store: Path, record: str, values: KeyValues, note: str | None = None, *, pages_said: PagesSaid | None = None
-) -> CorrectionReport:
-    """Set values of a record, or add items to its lists. To make a `StoredCorrection` again, pass its `pages_said`."""
+def set_values(store: Path, record: str, values: KeyValues, note: str | None = None) -> CorrectionReport:
+    """Set values of a record, or add items to its lists."""
     _require_values(values)
-    return apply_correction(store, lambda curator: curator.set(record, values, note, pages_said))
+    return _apply_correction(store, lambda curator: curator.set(record, values, note))
 
 
-def remove_values(
-    store: Path, record: str, values: KeyValues, note: str | None = None, *, pages_said: PagesSaid | None = None
-) -> CorrectionReport:
+def remove_values(store: Path, record: str, values: KeyValues, note: str | None = None) -> CorrectionReport:
     """Remove values, or the matching items of lists. With no keys, remove the whole record."""
-    return apply_correction(store, lambda curator: curator.remove(record, values, note, pages_said))
+    return _apply_correction(store, lambda curator: curator.remove(record, values, note))
+
+
+def check_values(store: Path, record: str, values: KeyValues, note: str | None = None) -> CorrectionReport:
+    """Mark the present values of these keys as checked. A value that is given must be the present one."""
+    if not values:
+        raise UsageError("nothing to check: name a key of the record")
+    return _apply_correction(store, lambda curator: curator.check(record, values, note))
 
 
 def merge_records(store: Path, record: str, other: str, note: str | None = None) -> CorrectionReport:
     """Merge a record with another record or with a source."""
-    return apply_correction(store, lambda curator: curator.merge(record, other, note))
+    return _apply_correction(store, lambda curator: curator.merge(record, other, note))
 
 
 def split_record(store: Path, record: str, sources: Sequence[str], note: str | None = None) -> CorrectionReport:
     """Move sources out of a record and into a new one; or split a shared node off in some records or sources."""
-    return apply_correction(store, lambda curator: curator.split(record, sources, note))
+    return _apply_correction(store, lambda curator: curator.split(record, sources, note))
 
 
 def undo_correction(store: Path, number: int) -> CorrectionReport:
     """Undo a correction, or a file of links."""
-    return apply_correction(store, lambda curator: curator.undo(number), undoes=number)
+    return _apply_correction(store, lambda curator: curator.undo(number), undoes=number)
 
 
 def corrections(store: Path) -> list[StoredCorrection]:
@@ -215,12 +210,14 @@ def _new_iri(ledger: Ledger, number: int) -> str | None:
     return ledger.base + ledger.iris.follow(path) if path else None
 
 
-def apply_correction(
+def _apply_correction(
     store: Path, edit: Callable[[Curator], int | None], create: bool = False, undoes: int | None = None
 ) -> CorrectionReport:
     """Run an edit in one transaction, and write it to the store's corrections file if one is in use."""
     start = datetime.now(UTC)
     with open_curator(store, create) as curator:
-        number, notes = correct_and_file(store, curator.ledger, lambda: edit(curator), undoes)
+        number, notes, warnings = correct_and_file(store, curator.ledger, lambda: edit(curator), undoes)
         new_iri = _new_iri(curator.ledger, number) if number else None
-        return CorrectionReport(number, read_changes(curator.ledger, since=start), new_iri, notes)
+        return CorrectionReport(
+            number, read_changes(curator.ledger, since=start), new_iri, [*notes, *warnings], list(warnings)
+        )

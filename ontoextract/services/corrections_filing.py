@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from ontoextract.domain.domain import Domain
 from ontoextract.errors import UsageError
@@ -29,7 +30,6 @@ from ontoextract.store.entities.checked_values import KeyedRecord
 from ontoextract.store.entities.members import MemberRepository
 from ontoextract.store.store_domains import load_remembered_domain
 
-ONLY_IN_STORE = "is only in the store"
 _EDITION_PATH = re.compile(r"event/(.+)-([12]\d{3})")
 
 
@@ -42,6 +42,16 @@ class CorrectionsExport:
     """How many corrections were not in the file before."""
     left_out: list[str]
     """A sentence for each correction that the file cannot hold."""
+
+
+class FiledCorrection(NamedTuple):
+    """The result of making or undoing a correction in a store that may have a corrections file."""
+
+    number: int | None
+    notes: Sequence[str] = ()
+    """What was applied from the file, and written to it."""
+    warnings: Sequence[str] = ()
+    """Why the correction is not in the file."""
 
 
 def export_corrections(store: Path, file: Path | None = None) -> CorrectionsExport:
@@ -70,19 +80,19 @@ def unfiled_corrections(ledger: Ledger) -> list[Correction]:
 
 def correct_and_file(
     store: Path, ledger: Ledger, edit: Callable[[], int | None], undoes: int | None = None
-) -> tuple[int | None, list[str]]:
+) -> FiledCorrection:
     """Make or undo a correction, and write that to the corrections file if one is in use.
 
-    Return the correction's number and what there is to tell. Call it last in a transaction: it writes the file last,
-    so a failure changes neither, and after a kill the next command takes the correction from the file.
+    Call it last in a transaction. It writes the file last, so a failure changes neither the file nor the store, and
+    after a kill the next command takes the correction from the file.
     """
     path = remembered_corrections_file(ledger, store)
     domain = _events_domain(ledger) if path else None
     if not path or not domain:
-        return edit(), []
+        return FiledCorrection(edit())
     if not path.exists():
-        advice = f"This {ONLY_IN_STORE}. To keep all corrections in {path}, run `ontoextract correct export`."
-        return edit(), [] if undoes else [advice]
+        advice = f"This is only in the store. To keep all corrections in {path}, run `ontoextract correct export`."
+        return FiledCorrection(edit(), warnings=[] if undoes else [advice])
 
     filing = _Filing(ledger, path, domain)
     key = ledger.filed.entry_of(undoes) if undoes else None
@@ -92,11 +102,13 @@ def correct_and_file(
         if entry := filing.entries.get(key):
             problem = f"{entry.heading} was edited after correction {undoes}: undo that in the file"
             raise mistake_at(path, entry.line, problem)
-        return None, notes
+        return FiledCorrection(None, notes)
     number = edit()
     if changed := number or (key and undoes):
-        notes += filing.write([ledger.corrections.get(changed)]) or [f"{path} is updated."]
-    return number, notes
+        if left_out := filing.write([ledger.corrections.get(changed)]):
+            return FiledCorrection(number, notes, left_out)
+        notes.append(f"{path} is updated.")
+    return FiledCorrection(number, notes)
 
 
 class _Filing:
@@ -131,7 +143,7 @@ class _Filing:
                 what = (
                     "events with no acronym and year of their own" if row.action in ENTRY_ACTIONS else f"a {row.action}"
                 )
-                left_out.append(f"Correction {row.id} {ONLY_IN_STORE}: {path.name} cannot hold {what}.")
+                left_out.append(f"Correction {row.id} is only in the store: {path.name} cannot hold {what}.")
         changes = []
         for key, entity in entities.items():
             ledger.filed.save(key, "", unfiled[entity])

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from ontoextract.errors import UsageError
 from ontoextract.services import correct
-from ontoextract.services.check import check_values
 from ontoextract.services.correct import CorrectionReport, KeyValues
 
 _MAX_NUMBER = 2**62
@@ -44,7 +43,7 @@ def apply_decision(store: Path, decision: Decision) -> CorrectionReport:
         return correct.undo_correction(store, decision.number)
     if decision.action == "merge":
         return correct.merge_records(store, decision.record, decision.other)
-    edit = {"check": check_values, "set": correct.set_values, "remove": correct.remove_values}[decision.action]
+    edit = {"check": correct.check_values, "set": correct.set_values, "remove": correct.remove_values}[decision.action]
     return edit(store, decision.record, decision.values)
 
 

@@ -39,7 +39,7 @@ class WatchReport:
     crawl: CrawlReport = field(default_factory=CrawlReport)
     """What was fetched and read, over all the sites."""
     alerts: list[Alert] = field(default_factory=list)
-    """What has begun since the last run."""
+    """Those that are new since the last run."""
     corrections: list[str] = field(default_factory=list)
     """A sentence for each entry of `corrections.yml` that was applied or undone, or has begun to wait for its event."""
 

@@ -1,4 +1,4 @@
-"""The alerts of `watch`: gather each series' state from the store, tell what has begun, and remember that."""
+"""The alerts of `watch`: gather each series' state from the store, deliver the new alerts, and record them."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -32,7 +32,7 @@ class AlertTeller:
         self._scripted = {source.url: source for source in ledger.sources.needing_script()}
 
     def tell(self, statuses: Sequence[SeriesStatus], deliver: Delivery, *, is_complete: bool) -> list[Alert]:
-        """Deliver the alerts that have begun. They count as told only once that has succeeded."""
+        """Deliver the new alerts. They count as told only once that has succeeded."""
         before = self._ledger.told.all()
         told: dict[str, Told] = defaultdict(dict)
         for row in before:
@@ -82,7 +82,7 @@ class AlertTeller:
             is_of_another_event = page.url in described and current.isdisjoint(described[page.url])
             if is_of_another_event or (year_in_url(page.address) or first_year) < first_year:
                 continue
-            # An empty gallery or a missing menu is no matter where the deadline has been found all the same.
+            # An empty gallery or a missing menu does not matter if the deadline was found anyway.
             is_empty_root = source.need is ScriptNeed.PAGE and page.url == page.root
             if source.need is ScriptNeed.DATES or is_empty_root or lacks_deadline:
                 yield Citation(source.need.lack(source.is_rendered), source=page.address)

@@ -24,8 +24,8 @@ from ontoextract.store.db.codecs import timestamp
 from ontoextract.store.entities.backlog import merge_backlog
 from ontoextract.store.writer import Writer
 
-_WITHOUT_READING = ("unchanged", "known", "forgotten", "refused", "failed", "unrelated")
-"""The outcomes of a visit that leave the store's events as they were."""
+_WITHOUT_READING = ("unchanged", "forgotten", "refused", "failed", "unrelated")
+"""The outcomes of a visit that leave the store's events as they were. A `known` page was read for another site."""
 
 
 @dataclass(frozen=True)
@@ -128,7 +128,7 @@ class WatchCrawl:
         report, page = self._report, frontier.page_of(visit.entry)
         self._visited.add((page.site, page.url))
         self._table.record_visit(page.site, page.url, timestamp(self._now), was_read=not visit.cause)
-        if visit.outcome not in _WITHOUT_READING or visit.outcome == "known":  # Another site's visit may have read it.
+        if visit.outcome not in _WITHOUT_READING:
             self._found.pop(page.site, None)
         if page.role == PageRole.CANDIDATE:  # It is normal that nothing is there yet.
             return

@@ -98,7 +98,7 @@ def test_a_whole_record_can_be_removed(keeper, site):
         ("set quill-2027 venue", "venue=VALUE"),
         ("set quill-2028 venue=Hall", "did you mean event/quill-2027"),
         ("set series/quill name=Quills", "not a record"),
-        ("remove quill-2027 venue", "no such value"),
+        ("remove quill-2027 city venue", "no such value to remove under 'venue'"),
         ("merge quill-2027 quill-2027", "already"),
         ("merge quill-2027 series/quill", "one class"),
         ("split quill-2027 nowhere.html", "no source"),

@@ -75,12 +75,14 @@ def test_a_removal_is_overtaken_too(keeper):
     assert "correction 1 removes submissionDeadline" in keeper("review", "--all").stdout
 
 
-def test_a_correction_can_be_made_again_with_what_the_pages_said_at_first(keeper):
+def test_a_correction_from_a_file_is_judged_by_what_the_pages_said_at_first(keeper, tmp_path):
     publish(keeper, 1, "2027-04-30")
-    values = [("submissionDeadline", "2027-04-16"), ("city", "Braga"), ("acronym", "Quil")]
-    said = {"submissionDeadline": "2027-04-09", "location": "Porto, PT", "acronym": "Q"}
-    correct.set_values(keeper.store, "quill-2027", values, pages_said=said)
-    assert outdated(keeper) == [{"submissionDeadline": "2027-04-30", "acronym": "QUILL"}]
+    entry = """QUILL 2027:
+      submissionDeadline: 2027-04-16
+      city: Braga
+      pages_said: {submissionDeadline: 2027-04-09, location: "Porto, PT"}"""
+    keeper("correct", "export", save(tmp_path / "corrections.yml", entry))
+    assert outdated(keeper) == [{"submissionDeadline": "2027-04-30"}]
 
 
 @pytest.mark.parametrize(("made", "expected"), [("2027-01-02", True), ("2027-01-04", False)])

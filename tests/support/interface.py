@@ -88,11 +88,14 @@ def queries(root):
 
 def functions():
     """Map each function that Turtle may call to its facets and traits."""
-    from ontoextract.recognizers.registry import DECLARED_OUTPUTS
+    from ontoextract.recognizers.registry import SIGNATURES
 
     return {
-        name: " ".join([*sorted(f"facet:{facet}" for facet in given.facets), *sorted(given.traits)])
-        for name, given in DECLARED_OUTPUTS.items()
+        name: " ".join(
+            [*sorted(f"facet:{facet}" for facet in given.facets), *sorted({*given.traits, *given.trait_aliases})]
+        )
+        for name, given in SIGNATURES.items()
+        if not given.has_open_facets
     }
 
 

@@ -1,6 +1,7 @@
 """The facets and traits that data can have: those of any datum, and those of one finder's."""
 
 import re
+from typing import NamedTuple
 
 from ontoextract.crawl.agents import LINK_TRAITS
 from ontoextract.errors import KnowledgeError
@@ -11,7 +12,7 @@ from ontoextract.extraction.scoring.ranks import RANK_TRAITS
 from ontoextract.extraction.scoring.traits import OF_DATUM, OF_LABEL, OF_LAYOUT, OF_PAGE, meanings
 from ontoextract.rdf.namespaces import EX, RDF, local_name
 from ontoextract.rdf.turtle import Term, Triples
-from ontoextract.recognizers.registry import COMPLETERS, RECOGNIZERS, Outputs
+from ontoextract.recognizers.registry import COMPLETERS, RECOGNIZERS
 from ontoextract.recognizers.signatures import Signature, signature_of
 
 COMMON_TRAITS = {
@@ -23,6 +24,15 @@ COMMON_TRAITS = {
     "any datum": meanings(OF_DATUM),
 }
 """The traits that need no function, with their meanings, by what they describe."""
+
+
+class Outputs(NamedTuple):
+    """The names of the facets and traits that some data can have."""
+
+    facets: frozenset[str]
+    traits: frozenset[str]
+
+
 COMMON_OUTPUTS = Outputs(frozenset(COMMON_FACETS), frozenset().union(*COMMON_TRAITS.values()))
 
 

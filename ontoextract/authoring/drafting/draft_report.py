@@ -1,4 +1,4 @@
-"""What drafting reports: how each field is read, how well, and which need a person's hand."""
+"""What drafting reports: how each field is read, how well, and which need editing by hand."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -57,7 +57,7 @@ def cases_turtle(schema: Schema, class_: NamedNode, plans: Sequence[FieldPlan], 
         {EX.inPage: [plan.iri], EX.weight: [_TITLE_WEIGHT if plan in titles else _FIELD_WEIGHT]} for plan in plans
     ]
     signals.append({EX.inPage: [namespace.ownWord], EX.weight: [_WORDS_WEIGHT]})
-    # With examples, a page that a single field is read from is one of theirs, whatever its words.
+    # With examples, one filled field is enough to make a page a wanted one, whatever its words.
     score = _WORDS_WEIGHT if pages and len(plans) <= 2 else 0.0
     case: Description = {RDF.type: [EX.Case], EX.concludes: [WEB.Content], EX.score: [score], EX.weighs: signals}
     turtle.describe(namespace.ownPage, case)

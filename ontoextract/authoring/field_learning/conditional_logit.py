@@ -34,7 +34,7 @@ class Choice(Generic[Key]):
     answers: Sequence[int]
     """For each candidate, the number of the right value that it gives, or `WRONG`."""
     silence: float
-    """The weight of the lesson that, without its right candidates, the page should give nothing."""
+    """The weight of an added example: this page without its right candidates, which should give nothing."""
 
 
 class _PageState:

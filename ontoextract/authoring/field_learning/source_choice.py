@@ -12,7 +12,7 @@ _MAX_ADDED_SOURCES = 3
 _MIN_GAIN = 0.9
 _MIN_SHARE_GAINED = 0.04
 _COST_OF_CANDIDATES = 0.03
-"""The share of the values that a source must find in addition, to make up for e times as many candidates."""
+"""The share of the values that a source must find in addition, to make up for each e-fold rise in candidates."""
 _COST_OF_INDUCTION = 0.75
 """In values. A finder that was made from the examples fits them better than it will fit other pages."""
 _MIN_COUNT_TO_DROP = 4

@@ -148,8 +148,7 @@ def check(
     Example:
       ontoextract correct check quill-2027 submissionDeadline startDate
     """
-    from ontoextract.services.check import check_values
-    from ontoextract.services.correct import parse_key_values
+    from ontoextract.services.correct import check_values, parse_key_values
 
     report = check_values(store, record, parse_key_values(values), reason)
     note(f"Marked as checked. To undo that, run `ontoextract correct undo {report.number}`.")

@@ -21,7 +21,7 @@ class Citation:
 
 @dataclass(frozen=True)
 class Alert:
-    """One thing that has begun. The fields are those of `watch --format jsonl`."""
+    """Something that the user is told once. The fields are those of `watch --format jsonl`."""
 
     alert: AlertKind
     series: str

@@ -1,4 +1,4 @@
-"""Which alerts a series has tonight: the news about its deadlines, and the conditions that have begun."""
+"""A series' alerts in one run: the changes to its deadlines, and the problems that are new."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -21,7 +21,7 @@ from ontoextract.events.alerts.series_state import EditionState, SeriesState
 from ontoextract.events.formatting import safe_link
 
 _Condition = tuple[ToldKey, Finding | None]
-"""Something that holds tonight. It has no finding if another alert has said as much."""
+"""A condition that is true in this run. It has no finding if another alert already reports it."""
 
 _OF_SEVERAL_TRACKS = {"new": "are new", "moved": "have moved", "vanished": "have vanished", "unsure": "are unsure"}
 

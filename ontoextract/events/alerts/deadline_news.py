@@ -84,7 +84,7 @@ def with_present_paths(series: SeriesState, told: Told) -> Told:
 
 
 def deadlines_to_remember(series: SeriesState, told: Told, now: datetime) -> Told:
-    """Return the present deadlines, and those that passed before they went, since a call may be opened again."""
+    """Return the present deadlines, and those that were removed after they had passed, since a call may reopen."""
     events = {edition.event.path for edition in series.editions}
     passed = {
         path: old for path, old in known_deadlines(told).items() if old.event in events and old.closing_time < now
@@ -94,7 +94,7 @@ def deadlines_to_remember(series: SeriesState, told: Told, now: datetime) -> Tol
 
 
 def deadline_news(series: SeriesState, told: Told, now: datetime) -> Iterator[Finding]:
-    """Yield what has happened to the coming deadlines. What a person has corrected is no news to them."""
+    """Yield what has happened to the coming deadlines. The user's own corrections give no alert."""
     known, present = known_deadlines(told), _present_deadlines(series)
     for edition in series.editions:
         for deadline in edition.deadlines:
@@ -124,7 +124,7 @@ def deadline_finding(
     earlier: bool | None = None,
     details: tuple[Citation, ...] = (),
 ) -> Finding:
-    """Return an alert whose message says the predicate of a deadline, with the deadline's quote."""
+    """Return an alert whose message is the deadline's name and then the predicate, with its quote."""
     event, support = edition.event, edition.support_of(deadline)
     alert = Alert(
         kind,

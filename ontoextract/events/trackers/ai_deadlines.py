@@ -49,7 +49,7 @@ _COPY_KEY_BY_KIND = {
 """Some entries repeat an item of `deadlines` under these keys."""
 _OTHER_CALL = re.compile(r"workshop|tutorial|proposal|special session|competition|challenge|panel|doctoral")
 _OTHER_STEP = re.compile(r"video|paper registration")
-"""Steps that have the type of another, as the registration of a paper has that of the attendees'."""
+"""Labels of steps that share a type with another: a paper's registration and the attendees'."""
 _OTHER_TRACK = re.compile(r"demo|poster|industr|short|late.breaking|journal|student|artifact|supplement|commit")
 _MAIN_TRACK = re.compile(r"\b(?:main|full|long|regular)\b")
 _COUNTRY_ABBREVIATIONS = {"US": "USA", "GB": "UK", "AE": "UAE"}

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from ontoextract.events.event import MAIN_TRACK, Deadline, Event
+from ontoextract.events.event import Deadline, Event
 from ontoextract.events.trackers.yaml_file import YamlMap
 
 REBUTTAL_START = "rebuttal start"
@@ -27,7 +27,7 @@ def main_deadlines(event: Event) -> list[Deadline]:
     Those that are held back are included, so that no other track or round takes their place.
     """
     deadlines = sorted(_without_repeats([*event.deadlines, *event.held_back]), key=lambda deadline: deadline.closes)
-    main = [deadline for deadline in deadlines if deadline.track_key == MAIN_TRACK]
+    main = [deadline for deadline in deadlines if deadline.is_main_track]
     if any(deadline.kind in ("abstract", "submission") for deadline in main):
         return main
     return deadlines

@@ -6,7 +6,7 @@ from datetime import date, datetime, timedelta, tzinfo
 from typing import NamedTuple
 
 from ontoextract.common.text import words
-from ontoextract.events.event import MAIN_TRACK, SUBMISSION_KINDS, Deadline, Event
+from ontoextract.events.event import SUBMISSION_KINDS, Deadline, Event
 from ontoextract.events.trackers.citations import CitedValue
 from ontoextract.events.trackers.gap_filler import TBD, Agreement, GapFiller, is_blank, words_agree
 from ontoextract.events.trackers.tracker_deadlines import (
@@ -77,7 +77,7 @@ class Updater(GapFiller):
         if not any(other.is_confirmed and not other.is_approximate for other in deadlines):
             self.report(f"held back: {name}, because it is unconfirmed or vague")
             return False
-        if not self._is_new and (deadline.track_key != MAIN_TRACK or self._is_stray_round(deadline)):
+        if not self._is_new and (not deadline.is_main_track or self._is_stray_round(deadline)):
             self._report_other_track(deadline)
             return False
         if unmatched:
@@ -102,7 +102,8 @@ class Updater(GapFiller):
             citation = self._citations.get(_FIELD_BY_KEY[key]) or self._citations.get("country")
             self.changes.append(TrackerChange(f"{key} is {entry[key]}", citation))
         elif key in _SERIES_KEYS:
-            self.changes.append(TrackerChange(f"{key} is {entry[key]}, as in the watch list or the linked identifiers"))
+            origin = "as in the watch list or the linked identifiers"
+            self.changes.append(TrackerChange(f"the series' {key} is {entry[key]}, {origin}"))
 
     def fill_deadline(self, entry: YamlMap, key: str, deadline: Deadline, zone_name: object) -> None:
         before = entry.get(key)
@@ -149,7 +150,7 @@ class Updater(GapFiller):
 
 def _is_of_track(item: YamlMap, tracker_value: object, deadline: Deadline) -> bool:
     """Return whether a tracker's item may be this deadline. It is the main track's unless something shows otherwise."""
-    if deadline.track_key == MAIN_TRACK:
+    if deadline.is_main_track:
         return True
     theirs = parse_time(tracker_value)
     label = words(str(item.get("comment") or item.get("label") or ""))

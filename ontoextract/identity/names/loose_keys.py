@@ -13,6 +13,7 @@ _MIN_MISSPELT_LENGTH = 7
 _MIN_MISSPELT_LENGTH_IN_COMPANY = 5
 """Of a word beside another distinctive one."""
 _MIN_BRAND_LETTERS = 4
+_MIN_POPULATION_OF_CITY = 100_000
 _MIN_POPULATION_OF_UNIVERSITY_TOWN = 30_000
 _CAPITALS = re.compile(r"[A-Z]{2,6}")
 
@@ -68,7 +69,8 @@ def without_common_ending(vocabulary: Vocabulary, name: Piece) -> Iterator[str]:
     """Yield "Chalmers University" for "Chalmers University of Technology". A town may have both, so it gives none."""
     distinctive = [term for term in name.terms if term not in vocabulary.common]
     if distinctive and not any(
-        _may_have_universities(vocabulary, text) for text in (" ".join(distinctive), *distinctive)
+        _is_large_place(vocabulary, text, _MIN_POPULATION_OF_UNIVERSITY_TOWN)
+        for text in (" ".join(distinctive), *distinctive)
     ):
         for end in range(len(name.terms) - 1, 1, -1):
             if name.terms[end] not in vocabulary.common:
@@ -139,9 +141,10 @@ def computed_initials(vocabulary: Vocabulary, name: Piece) -> list[str]:
     return [initials for initials in forms if name.rank != Rank.ADDRESS and len(initials) >= MIN_INITIALS]
 
 
-def _is_large_place(vocabulary: Vocabulary, text: str) -> bool:
+def _is_large_place(vocabulary: Vocabulary, text: str, min_population: int = _MIN_POPULATION_OF_CITY) -> bool:
+    """Return whether the text names a country, a region, or a town of this size."""
     place = vocabulary.place(text)
-    return bool(place.country or place.regions or any(town.zone for town in place.towns))
+    return bool(place.country or place.regions or any(town.population >= min_population for town in place.towns))
 
 
 def _in_any_order(terms: Terms) -> str:
@@ -158,9 +161,3 @@ def _distinctive_words(vocabulary: Vocabulary, name: Piece, min_length: int) -> 
     for position, term in enumerate(terms if len(terms) > 1 else ()):
         if len(term) >= min_length and term not in vocabulary.common:
             yield term, (*terms[:position], *terms[position + 1 :])
-
-
-def _may_have_universities(vocabulary: Vocabulary, text: str) -> bool:
-    place = vocabulary.place(text)
-    is_large = any(town.population >= _MIN_POPULATION_OF_UNIVERSITY_TOWN for town in place.towns)
-    return bool(place.country or place.regions or is_large)

@@ -38,8 +38,8 @@ def format_assignments(given: Sequence[Assignment]) -> str:
 class Corrector:
     """Makes one correction, within the caller's transaction. Its methods return the correction's number.
 
-    `pages_said` is for a correction that was first made elsewhere: what the pages said then, in place of what they say.
-    With `may_be_overtaken`, such a correction is accepted although it conflicts with what they have come to say since.
+    A correction from a corrections file may be older than the store. `pages_said` has the pages' values when it was
+    made. With `may_be_overtaken`, it is accepted even if it conflicts with values that the pages have changed since.
     """
 
     def __init__(
@@ -218,7 +218,7 @@ class Corrector:
         old_violations = {withheld.key for withheld in before.withheld}
         for withheld in all_withheld:
             if withheld.key not in old_violations and not (is_overtaken and self._may_be_overtaken):
-                raise CorrectionError.from_violation(withheld.message)
+                raise CorrectionError.from_violation(withheld)
 
     def _pin(self, correction: int, sides: list[list[int]]) -> None:
         """Keep the members of each side together and the sides apart, and regroup them."""

@@ -16,7 +16,6 @@ from ontoextract.store.curation.marks import add_mark, values_to_mark
 from ontoextract.store.curation.outdated_corrections import keep_checked_corrections, outdated_corrections
 from ontoextract.store.curation.saved_searches import remove_forgotten_passages
 from ontoextract.store.db.codecs import printable_path
-from ontoextract.store.db.curation_tables import PagesSaid
 from ontoextract.store.db.ledger import Ledger, require_store
 from ontoextract.store.entities.members import MemberRepository, open_members
 from ontoextract.store.forgotten import ForgottenList
@@ -33,27 +32,21 @@ class Curator:
         self._folder = folder
         self.ledger = ledger
 
-    def add(
-        self, domain: Domain, given: Sequence[Assignment], note: str | None = None, pages_said: PagesSaid | None = None
-    ) -> int:
+    def add(self, domain: Domain, given: Sequence[Assignment], note: str | None = None) -> int:
         """Enter a whole record, unless the same command has entered it already."""
         remember_domain(self.ledger, domain)
         if earlier := self.ledger.corrections.entry_in_force(domain.name, format_assignments(given), note):
             return earlier
-        return Corrector(MemberRepository(self.ledger, domain), note, pages_said).add(given)
+        return Corrector(MemberRepository(self.ledger, domain), note).add(given)
 
-    def set(
-        self, record: str, given: Sequence[Assignment], note: str | None = None, pages_said: PagesSaid | None = None
-    ) -> int:
+    def set(self, record: str, given: Sequence[Assignment], note: str | None = None) -> int:
         """Set values of a record."""
-        entity, corrector = self._corrector(record, note, pages_said)
+        entity, corrector = self._corrector(record, note)
         return self._once("set", entity, format_assignments(given), note, lambda: corrector.set(entity, given))
 
-    def remove(
-        self, record: str, given: Sequence[Assignment], note: str | None = None, pages_said: PagesSaid | None = None
-    ) -> int:
+    def remove(self, record: str, given: Sequence[Assignment], note: str | None = None) -> int:
         """Remove values of a record; or the whole record, if no key is given."""
-        entity, corrector = self._corrector(record, note, pages_said)
+        entity, corrector = self._corrector(record, note)
         action = "remove" if given else "drop"
         return self._once(action, entity, format_assignments(given), note, lambda: corrector.remove(entity, given))
 
@@ -168,9 +161,9 @@ class Curator:
         ids = (member for source in sources for member in members.of_source(source, domain, include_retired=False))
         return list(filter(None, map(members.entity, ids)))
 
-    def _corrector(self, record: str, note: str | None, pages_said: PagesSaid | None = None) -> tuple[str, Corrector]:
+    def _corrector(self, record: str, note: str | None) -> tuple[str, Corrector]:
         entity = find_entity(self.ledger, record)
-        return entity, Corrector(self._repository(entity), note, pages_said)
+        return entity, Corrector(self._repository(entity), note)
 
     def _repository(self, entity: str) -> MemberRepository:
         iri = self.ledger.iris.get(entity)

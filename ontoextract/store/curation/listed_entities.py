@@ -22,7 +22,7 @@ from ontoextract.store.entities.members import MemberRepository, correction_grap
 from ontoextract.store.forgotten import ForgottenList
 
 LISTED_NODES = Namespace("urn:listed:")
-"""The nodes of which a list speaks. They are renamed when its values are saved."""
+"""The nodes that a list's values are about. They are renamed when its values are saved."""
 LISTED_RECORD = LISTED_NODES.r1
 _EVIDENCE = Evidence("From the watch list.", 0, 0, WEB.byHand, 1.0)
 

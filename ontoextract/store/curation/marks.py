@@ -1,7 +1,6 @@
 """Marking values as checked. A mark is stored as a correction, but changes no value."""
 
 from collections.abc import Sequence
-from difflib import get_close_matches
 
 from ontoextract.identity.record_edits import Assignment, CorrectionError
 from ontoextract.store.curation.corrector import format_assignments
@@ -23,7 +22,7 @@ def values_to_mark(repository: MemberRepository, entity: str, given: Sequence[As
     for group in record.group(given):
         found = list(record.find(group))
         if not found:
-            raise CorrectionError(_why_not_found(record, entity, group))
+            raise _why_not_found(record, entity, group)
         for named in found:
             values = record.item_values(named[0].slot) if named[0].is_in_list else named
             marks += [(value.key, value.whole_text) for value in values]
@@ -38,14 +37,13 @@ def add_mark(repository: MemberRepository, entity: str, marks: Sequence[Assignme
     return number
 
 
-def _why_not_found(record: KeyedRecord, entity: str, group: Sequence[Assignment]) -> str:
+def _why_not_found(record: KeyedRecord, entity: str, group: Sequence[Assignment]) -> CorrectionError:
     for key, _ in group:
         if key not in record.keys:
-            close = get_close_matches(key, record.keys, n=1)
-            hint = f"did you mean '{close[0]}'?" if close else f"the keys are {', '.join(record.keys)}"
-            return f"a record has no key '{key}': {hint}"
+            return CorrectionError.from_unknown_key(key, record.keys)
     key, text = group[0]
     present = [value for (value,) in record.find([(key, None)]) if not value.is_in_list]
     if len(group) == 1 and present:
-        return f"{key} of {entity} is {present[0].whole_text}, not {text}: check that value, or use `correct set`"
-    return f"{entity} has no {format_assignments(group)} to check"
+        advice = "check that value, or use `correct set`"
+        return CorrectionError(f"{key} of {entity} is {present[0].whole_text}, not {text}: {advice}")
+    return CorrectionError(f"{entity} has no {format_assignments(group)} to check")

@@ -6,7 +6,7 @@ from datetime import date
 
 from pyoxigraph import Literal, NamedNode
 
-from ontoextract.events.event import MAIN_TRACK, SCI, SUBMISSION_KINDS, Deadline, Event
+from ontoextract.events.event import SCI, SUBMISSION_KINDS, Deadline, Event
 from ontoextract.rdf.namespaces import OWL, RDF, SCHEMA
 from ontoextract.web.event_pages.series_chart import build_series_chart, year_of
 from ontoextract.web.pages.rendering import TemplateContext
@@ -127,7 +127,7 @@ class ThingPages:
         rows = []
         for event in sorted(self._events_among(self._data.subjects(property_, value)), key=_latest_first):
             deadlines = [deadline for deadline in event.deadlines if deadline.kind in DEADLINE_COLUMNS]
-            main_track = [deadline for deadline in deadlines if deadline.track_key == MAIN_TRACK]
+            main_track = [deadline for deadline in deadlines if deadline.is_main_track]
             rows.append(EventRow(event, self._place_of(self._data.node(event.path)), main_track or deadlines))
         return rows
 

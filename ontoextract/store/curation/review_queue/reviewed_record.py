@@ -1,4 +1,4 @@
-"""`ReviewedRecord`: one merged record, and the means to make remarks about its values."""
+"""`ReviewedRecord`: one merged record, with the methods that make remarks about its values."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pyoxigraph import QuerySolution, QuerySolutions
 
 from ontoextract.claims.provenance import relative_term
+from ontoextract.claims.validation import violation_in
 from ontoextract.common.text import Span
 from ontoextract.domain.graph.review_rules import RecordCheck
 from ontoextract.extraction.page_extraction import AMBIGUITIES, Problem
@@ -24,7 +25,7 @@ def conflict(record: ReviewedRecord, slot: Slot, below: float) -> Iterator[Revie
 
 
 def doubtful(record: ReviewedRecord, slot: Slot, below: float) -> Iterator[ReviewRemark]:
-    """Yield the slot's value if it has no rival and is unsure. It is minor if only its one page's reading is."""
+    """Yield the slot's value if it has no rival and is unsure. It is minor if only its page was unsure."""
     if record.rivals(slot) or record.is_settled(slot):
         return
     winner, *agreeing = record.merged.slots[slot]
@@ -43,7 +44,7 @@ def withheld(record: ReviewedRecord) -> Iterator[ReviewRemark]:
         if row.property not in settled:
             source = source_name(ledger, row.source)
             statement = SourcedValue(None, row.quote, row.confidence, source, row.start, row.end, row.graph)
-            message = row.message.removeprefix("withheld ")
+            message = violation_in(row.message)
             # One bad quote may break several constraints, and one entry in the queue is enough for it.
             is_repeated = bool(row.quote) and statement in seen
             yield ReviewRemark("withheld", record.path, None, statement, message=message, is_minor=is_repeated)
@@ -93,7 +94,7 @@ def missing(record: ReviewedRecord) -> Iterator[ReviewRemark]:
 
 
 def ambiguous(record: ReviewedRecord) -> Iterator[ReviewRemark]:
-    """Yield each thing that the record's own pages say in a way that can be read twice, once for all of them."""
+    """Yield each ambiguity in the record's own pages, once even if several pages have it."""
     ledger = record.ledger
     remarks: dict[str, ReviewRemark | None] = {}
     for member in record.members:
