@@ -3,6 +3,13 @@
 Usage: python scripts/fit_confidence FOLDER   # FOLDER holds corpus/ and tools/score_sites.py
 
 It writes the domain's calibrations, those of each fold for measure_review.py, and the picture in docs/accuracy.md.
+
+1. The rules are tuned to these pages and seldom wrong on them, which would make the model overconfident. So the pages
+   are read by a weakened copy of the domain, without the last two fifths of each long list of signals and terms.
+2. One model is fitted to all values, and from it one for each property. Each measure's sign is fixed. Properties
+   without labels, such as the venue and the year, get the common model.
+3. The sites are ingested with those calibrations, and the models for merged values are fitted likewise.
+4. All is fitted again without each of five folds, by series, for the picture and the figures for `review`.
 """
 
 import gc

@@ -1,6 +1,19 @@
 """Fit the science domain's weights on the open corpora, and write those that change to a generated file.
 
 Usage: python scripts/fit_weights FOLDER [OUTPUT]   # FOLDER holds corpus/ and tools/score.py
+
+1. The pages are `cases`, `web`, `sciences`, `pascal_cfp`, `wikicfp` and `dbworld`. From `trackers` and `archives` it
+   takes each event's front page, and for deadlines also its main call and its page of dates. A submission deadline
+   that a rule infers from the abstracts' is left out. The present fitted file is never read.
+2. Each field, and the kinds of page, is fitted separately, as `learn` does it. Lists, cautions, settings and the
+   signals that merge pages are not fitted.
+3. The penalty is chosen by five-fold cross-validation, by series or site: the one with the lowest loss among those that
+   beat the hand-set weights in both errors and loss. If none does, the field is not fitted.
+4. While the fit breaks an example in the Turtle or a floor of those sets, one field goes back to its hand-set weights:
+   the one without which the example or the changed pages do best.
+
+It prints each field's held-out errors before and after. These count single choices, before rules and revisions, and
+favour the hand-set weights, which have seen the same pages.
 """
 
 import gc
