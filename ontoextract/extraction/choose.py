@@ -12,12 +12,11 @@ from pyoxigraph import NamedNode
 
 from ontoextract.common.text import letters, words
 from ontoextract.domain.extractors.declarations import Field
-from ontoextract.domain.extractors.signals import Signal
 from ontoextract.extraction.candidate import Candidate
 from ontoextract.extraction.fact_templates import slot_values
 from ontoextract.extraction.relate import propose_candidates
 from ontoextract.extraction.scoring.ranks import RANK_TRAITS, set_rank_traits
-from ontoextract.extraction.scoring.signal_tests import holds, total, weigh_all
+from ontoextract.extraction.scoring.signal_tests import Scorer, holds, total
 from ontoextract.extraction.sequences import link_sequences
 from ontoextract.extraction.workspace import Workspace
 from ontoextract.rdf.ordering import SortKey, sort_key
@@ -92,14 +91,14 @@ def choose(field_: Field, workspace: Workspace, ranked: list[Candidate]) -> Fiel
 
 def score_candidates(field_: Field, workspace: Workspace) -> list[Candidate]:
     """Return the field's candidates, best first. They are scored alone, and then in comparison with their peers."""
-    batches: list[tuple[list[Candidate], list[Signal]]] = []
+    batches: list[tuple[list[Candidate], Scorer]] = []
     for extractor in field_.extractors:
         if batch := propose_candidates(field_, extractor, workspace):
             own_signals, peer_signals = _split_signals(field_, extractor.iri)
             if _weighs_ranks(field_):
                 set_rank_traits(batch, workspace)
             start = ("start", extractor.score - extractor.caution)
-            for candidate, reasons in zip(batch, weigh_all(own_signals, batch, workspace), strict=True):
+            for candidate, reasons in zip(batch, own_signals.weigh(batch, workspace), strict=True):
                 candidate.extractor = extractor.iri
                 candidate.reasons = (start, *reasons)
                 candidate.score = total(candidate.reasons)
@@ -111,7 +110,7 @@ def score_candidates(field_: Field, workspace: Workspace) -> list[Candidate]:
         for peers in _group_by_key(field_, candidates, workspace).values():
             _set_peer_traits(peers, workspace)
         for batch, peer_signals in batches:
-            for candidate, reasons in zip(batch, weigh_all(peer_signals, batch, workspace), strict=True):
+            for candidate, reasons in zip(batch, peer_signals.weigh(batch, workspace), strict=True):
                 if reasons:
                     candidate.reasons += reasons
                     candidate.score = total(candidate.reasons)
@@ -124,12 +123,12 @@ def best_first(candidates: Iterable[Candidate]) -> list[Candidate]:
 
 
 @cache
-def _split_signals(field_: Field, extractor_iri: NamedNode) -> tuple[list[Signal], list[Signal]]:
+def _split_signals(field_: Field, extractor_iri: NamedNode) -> tuple[Scorer, Scorer]:
     """Return the signals that test a candidate alone, and those that compare it with its peers."""
     extractor = next(extractor for extractor in field_.extractors if extractor.iri == extractor_iri)
     signals = [*field_.signals, *extractor.signals]
-    own = [signal for signal in signals if not signal.traits & PEER_TRAITS]
-    return own, [signal for signal in signals if signal.traits & PEER_TRAITS]
+    own = Scorer(signal for signal in signals if not signal.traits & PEER_TRAITS)
+    return own, Scorer(signal for signal in signals if signal.traits & PEER_TRAITS)
 
 
 @cache

@@ -1,26 +1,25 @@
 """The first and the last stage: decide what kind of page this is, before and after its facts are known."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
+from functools import cache
 
 from pyoxigraph import NamedNode
 
 from ontoextract.domain.extractors.declarations import Case
-from ontoextract.domain.extractors.signals import Signal
+from ontoextract.domain.extractors.extraction_rules import ExtractionRules
 from ontoextract.extraction.page_extraction import Verdict
-from ontoextract.extraction.scoring.signal_tests import total, weigh
+from ontoextract.extraction.scoring.signal_tests import Scorer, total
 from ontoextract.extraction.workspace import Workspace
 
 
 def classify(workspace: Workspace) -> tuple[Verdict, ...]:
     """Rank the kinds of page by the page's words and layout alone."""
-    rules = workspace.domain.extraction
-    cases = zip(rules.cases, rules.first_signals, strict=True)
-    return _rank([_score_case(case, signals, workspace) for case, signals in cases])
+    return _rank([_score_case(case, first, workspace) for case, first, _ in _scorers(workspace.domain.extraction)])
 
 
 def reclassify(workspace: Workspace) -> tuple[Verdict, ...]:
     """Rank the kinds of page again, now also by which fields were filled."""
-    return _rank([_score_case(case, case.signals, workspace) for case in workspace.domain.extraction.cases])
+    return _rank([_score_case(case, full, workspace) for case, _, full in _scorers(workspace.domain.extraction)])
 
 
 def promote_kinds(verdicts: tuple[Verdict, ...], kinds: Collection[NamedNode], reason: str) -> tuple[Verdict, ...]:
@@ -35,8 +34,15 @@ def promote_kinds(verdicts: tuple[Verdict, ...], kinds: Collection[NamedNode], r
     return (promoted, *(verdict for verdict in verdicts if verdict.kind != best.kind))
 
 
-def _score_case(case: Case, signals: Sequence[Signal], workspace: Workspace) -> Verdict:
-    reasons = (("start", case.score - case.caution), *weigh(signals, workspace.whole_page, workspace))
+@cache
+def _scorers(rules: ExtractionRules) -> list[tuple[Case, Scorer, Scorer]]:
+    """Return each case with the signals that need no field, and with all its signals."""
+    cases = zip(rules.cases, rules.first_signals, strict=True)
+    return [(case, Scorer(first), Scorer(case.signals)) for case, first in cases]
+
+
+def _score_case(case: Case, scorer: Scorer, workspace: Workspace) -> Verdict:
+    reasons = (("start", case.score - case.caution), *scorer.weigh([workspace.whole_page], workspace)[0])
     return Verdict(case.kind, round(total(reasons), 2), reasons)
 
 

@@ -10,8 +10,9 @@ from pyoxigraph import Literal, NamedNode
 from ontoextract.common.text import Span, words
 from ontoextract.domain.extractors.declarations import Detail, Facet, Slot, Template
 from ontoextract.extraction.candidate import Candidate
+from ontoextract.extraction.scoring.checks import found_in
 from ontoextract.extraction.scoring.scopes import spans_of
-from ontoextract.extraction.scoring.signal_tests import found_in, holds
+from ontoextract.extraction.scoring.signal_tests import holds
 from ontoextract.extraction.workspace import Workspace
 from ontoextract.page.model import Page
 from ontoextract.rdf.facts import Evidence, Fact

@@ -29,6 +29,7 @@ class Workspace(Scene):
         super().__init__(page, domain.extraction.lexicon, languages)
         self.domain = domain
         self.sentences = Sentences(page)
+        self.landmarks = Landmarks(page)
         self.lacking = what_page_lacks(page, self._mentions.unmentioned, domain.extraction)
         """What the page is known to lack, such as the data of a finder. A signal that needs any is not tested."""
         self.whole_page = Candidate(Datum(0, 0))
@@ -41,10 +42,6 @@ class Workspace(Scene):
         self._candidates: dict[NamedNode, list[Candidate]] = {}
         self._texts: dict[NamedNode, list[str]] = {}
         self._values: dict[NamedNode, set[str]] = {}
-
-    @cached_property
-    def landmarks(self) -> Landmarks:
-        return Landmarks(self.page)
 
     @cached_property
     def reply(self) -> frozenset[Block]:

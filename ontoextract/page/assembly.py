@@ -36,8 +36,10 @@ def assemble(draft: PageDraft) -> Page:
         is_mail=draft.is_mail,
         needs_script=draft.needs_script,
         script_slots=draft.script_slots,
+        is_rendered=draft.is_rendered,
         html=draft.html,
         style_sheets=draft.style_sheets,
+        hints=draft.hints,
         faults=tuple(draft.faults),
         messages=tuple(MessageStart(blocks[index].start, day) for index, day in starts.items()),
     )

@@ -155,6 +155,8 @@ class PageDraft:
     script_slots: tuple[ScriptSlot, ...] = ()
     html: str = ""
     style_sheets: tuple[StyleSheet, ...] = ()
+    hints: tuple[tuple[str, str], ...] = ()
+    is_rendered: bool = False
     faults: list[str] = field(default_factory=list)
 
     def add(self, role: Role, text: str, name: str = "", group: int | None = None) -> None:

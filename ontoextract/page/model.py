@@ -139,6 +139,13 @@ class Page:
     """A message for each part that could not be read, such as a broken JSON-LD block."""
     messages: tuple[MessageStart, ...] = ()
     """Those that it bundles, if it is a digest."""
+    _indexes: list[int] = field(default_factory=list, init=False, compare=False, repr=False)
+    """For each offset, the index of its block."""
+
+    def __post_init__(self) -> None:
+        ends = [*(block.start for block in self.blocks[1:]), len(self.text) + 1]
+        for index, end in enumerate(ends):
+            self._indexes.extend([index] * (end - len(self._indexes)))
 
     @cached_property
     def folded(self) -> str:
@@ -153,14 +160,6 @@ class Page:
     @cached_property
     def post_heading(self) -> Block | None:
         return next((block for block in self.blocks if block.heads_post), None)
-
-    @cached_property
-    def _indexes(self) -> list[int]:
-        """For each offset, the index of its block."""
-        indexes: list[int] = []
-        for index, start in enumerate(block.start for block in self.blocks[1:]):
-            indexes += [index] * (start - len(indexes))
-        return indexes + [len(self.blocks) - 1] * (len(self.text) + 1 - len(indexes))
 
     def index_at(self, offset: int) -> int:
         """Return the index of the block that contains the offset."""

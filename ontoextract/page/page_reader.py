@@ -33,13 +33,15 @@ def read_page(document: Document) -> Page:
 
 
 def _read(document: Document) -> Page:
-    draft = PageDraft(url=document.url, style_sheets=document.style_sheets)
+    draft = PageDraft(
+        url=document.url, style_sheets=document.style_sheets, hints=document.hints, is_rendered=document.is_rendered
+    )
     _read_content(document, draft)
     check_limit(len(draft.lines), MAX_LINES, "lines")
     check_limit(sum(len(line.text) for line in draft.lines), MAX_CHARACTERS, "characters of text")
     check_limit(max((len(line.cells) for line in draft.lines), default=0), MAX_COLUMNS, "columns in a table")
     infer_structure(draft.lines, draft.ids)
-    return replace(assemble(draft), hints=document.hints, is_rendered=document.is_rendered)
+    return assemble(draft)
 
 
 def _read_content(document: Document, draft: PageDraft) -> None:

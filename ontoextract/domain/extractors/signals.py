@@ -60,33 +60,18 @@ class Match:
 class Negation:
     tests: "Condition"
 
-    @cached_property
-    def needs(self) -> frozenset["Need"]:
-        """What a page must have for it to fail."""
-        return needed_by(self.tests)
-
 
 Test = InScope | Comparison | Trait | Match | Negation
 Condition = tuple[Test, ...]
 """Tests that must all hold."""
 Need = NamedNode | str | re.Pattern[str]
 """Something that a page may lack: the data of a finder, a trait, or a block whose name matches a pattern."""
-_COSTS = {Trait: 0, InScope: 0, Match: 1, Negation: 2, Comparison: 3}
-"""The kinds of test, ranked by the work that it takes them to rule a candidate out."""
 
 
 @cache
 def _shared(kind: Callable[..., Test], *values: Hashable) -> Test:
-    """Return one object for all tests that are alike, so that its result can be remembered by its identity."""
+    """Return one object for all tests that are alike, so that it is compiled once and its result is shared."""
     return kind(*values)
-
-
-def cheapest_first(tests: Iterable[Test]) -> Condition:
-    return tuple(sorted(tests, key=lambda test: _COSTS[type(test)]))
-
-
-def _negation(tests: Condition) -> Test:
-    return _shared(Negation, cheapest_first(tests))
 
 
 @cache
@@ -120,23 +105,9 @@ class Signal:
         """The names of the traits that it tests."""
         return frozenset(test.name for test in _leaf_tests(self.tests) if isinstance(test, Trait))
 
-    @cached_property
-    def needs(self) -> frozenset[Need]:
-        """What a page must have for it to hold."""
-        return needed_by(self.tests)
-
-    @cached_property
-    def cheapest_first(self) -> Condition:
-        """Its tests in the order in which they are run."""
-        return cheapest_first(self.tests)
-
     def reason(self, strength: float) -> tuple[str, float]:
         """Return its description, and what it adds to a score when it holds with this strength."""
         return self.description, round(self.weight * strength, 2)
-
-    @cached_property
-    def full_reason(self) -> tuple[str, float]:
-        return self.reason(1)
 
 
 def _leaf_tests(tests: Iterable[Test]) -> Iterator[Test]:
@@ -251,7 +222,7 @@ class Resource:
     def requirements(self) -> Condition:
         """Compile its `ex:requires` and `ex:unless` into one condition."""
         required = [test for condition in self.conditions(EX.requires) for test in condition]
-        return cheapest_first([*required, *map(_negation, self.conditions(EX.unless))])
+        return (*required, *(_shared(Negation, condition) for condition in self.conditions(EX.unless)))
 
     def conditions(self, predicate: NamedNode) -> tuple[Condition, ...]:
         return tuple(self._condition(node) for node in self.triples.objects(self.iri, predicate))
@@ -281,7 +252,7 @@ class Resource:
         name = local_name(predicate)
         classes = self.triples.objects(predicate, RDF.type)
         if predicate == EX.unless:
-            return _negation(self._condition(operand))
+            return _shared(Negation, self._condition(operand))
         if predicate == EX.trait and isinstance(operand, Literal):
             return _shared(Trait, operand.value)
         if predicate in (EX.valueMatches, EX.blockMatches, EX.addressMatches):

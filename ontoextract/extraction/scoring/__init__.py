@@ -1,1 +1,1 @@
-"""Evaluation of the signals that a domain declares. `signal_tests` runs them; the other modules are what they test."""
+"""Evaluation of the signals that a domain declares. `checks` compiles their tests, and `signal_tests` runs them."""
