@@ -12,6 +12,7 @@ from operator import attrgetter
 from typing import Literal as OneOf
 
 from ontoextract.common.text import Span
+from ontoextract.domain.extractors.concepts import Mention
 from ontoextract.domain.extractors.settings import Settings
 from ontoextract.page.model import Block, Cell, Page, Role, Sentences
 from ontoextract.recognizers.scene import Datum
@@ -43,7 +44,7 @@ _LabelledData = Iterator[tuple[Span, Label]]
 class _Cues:
     """The positions of the words by which a label is recognised."""
 
-    def __init__(self, cues: Iterable[Span]) -> None:
+    def __init__(self, cues: Iterable[Span | Mention]) -> None:
         self._starts = sorted(cue.start for cue in cues)
 
     def occur_in(self, *spans: Span) -> bool:
@@ -58,9 +59,9 @@ class Labels:
         page: Page,
         sentences: Sentences,
         data: Sequence[Datum],
-        cues: Iterable[Span],
-        revisions: Iterable[Span],
-        fillers: Iterable[Span],
+        cues: Iterable[Span | Mention],
+        revisions: Iterable[Span | Mention],
+        fillers: Iterable[Span | Mention],
         placeholders: Sequence[Span],
         settings: Settings,
     ) -> None:

@@ -9,6 +9,8 @@ from typing import TypeVar
 from cssselect import SelectorError
 from pyoxigraph import Literal, NamedNode
 
+from ontoextract.common.text import Span
+from ontoextract.domain.extractors.concepts import Mention
 from ontoextract.domain.extractors.declarations import Call, DataExtractor, Selector
 from ontoextract.domain.extractors.signals import needed_by
 from ontoextract.errors import PageTooLargeError
@@ -22,14 +24,22 @@ from ontoextract.page.size_limits import MAX_CANDIDATES
 from ontoextract.rdf.namespaces import local_name
 from ontoextract.recognizers.page_features import find_selected
 from ontoextract.recognizers.registry import RECOGNIZERS
-from ontoextract.recognizers.scene import Datum, Value
+from ontoextract.recognizers.scene import NO_TRAITS, Datum, Value
 
 _START = attrgetter("start")
-_Found = TypeVar("_Found", Datum, Candidate)
+_Found = TypeVar("_Found")
 
 
 class PageWorkspace(Workspace):
     """The workspace of a whole page."""
+
+    def spans(self, finder: NamedNode) -> Sequence[Span | Mention]:
+        if finder in self.lacking:
+            return ()
+        extractor = self.domain.extraction.data_extractors.get(finder)
+        if extractor and isinstance(extractor.means, tuple) and not extractor.requirements:
+            return sorted(_within_limit(chain.from_iterable(map(self.spans, extractor.means)), extractor), key=_START)
+        return super().spans(finder)
 
     def _recognize(self, finder: NamedNode) -> Sequence[Datum]:
         if finder in self.lacking:
@@ -61,8 +71,8 @@ class PageWorkspace(Workspace):
             return ()
         if isinstance(means, tuple):
             return chain.from_iterable(map(self.candidates_of, means))
-        if isinstance(means, re.Pattern) and (roles := [ROLE_TRAITS[name] for name in ROLE_TRAITS if name in needs]):
-            return map(Candidate, _as_data(_matches_in_role(means, roles[0], self.page)))
+        if isinstance(means, re.Pattern) and (traits := ROLE_TRAITS.keys() & needs):
+            return map(Candidate, _as_data(_matches_in_role(means, ROLE_TRAITS[min(traits)], self.page)))
         return map(Candidate, self.run(extractor))
 
     def run(self, extractor: DataExtractor) -> Iterable[Datum]:
@@ -125,4 +135,4 @@ def _as_data(matches: Iterable[re.Match[str]]) -> Iterator[Datum]:
             facets: dict[str, Value] = {"value": match[0], **groups}
             yield Datum(match.start(), match.end(), facets, dict.fromkeys(groups, 1.0))
         else:
-            yield Datum(match.start(), match.end(), {"value": match[0]}, {})
+            yield Datum(match.start(), match.end(), {"value": match[0]}, NO_TRAITS)

@@ -119,7 +119,7 @@ def relate(extractor: InformationExtractor, workspace: Workspace) -> Iterator[Ca
 
 def _labelled(relation: Labelled, workspace: Workspace) -> Iterator[Candidate]:
     """Yield each datum whose label has the context within the relation's distance."""
-    if not workspace.find(relation.context):
+    if not workspace.bounds(relation.context)[0]:
         return
     labels = workspace.labels(relation.datum)
     for datum in workspace.find(relation.datum):

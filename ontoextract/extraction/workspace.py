@@ -54,8 +54,8 @@ class Workspace(Scene):
     def labels(self, finder: NamedNode) -> Labels:
         """Return the labels of the data that the finder finds."""
         if finder not in self._labels:
-            cues = [cue for context in self.domain.extraction.contexts.get(finder, ()) for cue in self.find(context)]
-            revisions, fillers = self.find(WORDS.revision), self.find(WORDS.revisionOrFiller)
+            cues = [cue for context in self.domain.extraction.contexts.get(finder, ()) for cue in self.spans(context)]
+            revisions, fillers = self.spans(WORDS.revision), self.spans(WORDS.revisionOrFiller)
             self._labels[finder] = Labels(
                 self.page,
                 self.sentences,
@@ -100,7 +100,9 @@ class Workspace(Scene):
         derived = self._bounds, self._candidates, self._texts, self._values, self.page_tests
         for cache in derived:
             cache.pop(field, None)
-        for finder in self._found.keys() & self.domain.extraction.dependent_extractors.get(field, ()):
+        for finder in self.domain.extraction.dependent_extractors.get(field, ()):
+            if finder not in self._found and finder not in self._bounds:
+                continue
             self.lacking.discard(finder)
             for stale in (self._found, self._labels, *derived):
                 stale.pop(finder, None)

@@ -18,23 +18,27 @@ class Finders:
         self.scene = scene
         self.page = scene.page
         self._arguments = arguments
-        self._found: dict[str, tuple[Sequence[Datum], list[int]]] = {}
+        self._starts: dict[str, list[int]] = {}
 
-    def _look_up(self, name: str) -> tuple[Sequence[Datum], list[int]]:
-        found = self.scene.find(self._arguments[name]) if name in self._arguments else ()
-        self._found[name] = found, [datum.start for datum in found]
-        return self._found[name]
+    def _starts_of(self, name: str) -> list[int]:
+        self._starts[name] = self.scene.bounds(self._arguments[name])[0] if name in self._arguments else []
+        return self._starts[name]
 
     def within(self, name: str, span: Span) -> Sequence[Datum]:
         """Return the argument's data that start inside the span."""
-        found, starts = self._found.get(name) or self._look_up(name)
-        return found and found[bisect_left(starts, span.start) : bisect_left(starts, span.end)]
+        starts = self._starts[name] if name in self._starts else self._starts_of(name)
+        first = bisect_left(starts, span.start)
+        if first == len(starts) or starts[first] >= span.end:
+            return []
+        return self.scene.sliced(self._arguments[name], first, bisect_left(starts, span.end, first))
 
     def at_start(self, name: str, span: Span) -> Datum | None:
         """Return the argument's datum that starts where the span does, if there is one."""
-        found, starts = self._found.get(name) or self._look_up(name)
+        starts = self._starts[name] if name in self._starts else self._starts_of(name)
         index = bisect_left(starts, span.start)
-        return found[index] if index < len(starts) and starts[index] == span.start else None
+        if index == len(starts) or starts[index] != span.start:
+            return None
+        return self.scene.sliced(self._arguments[name], index, index + 1)[0]
 
     def covers(self, name: str, span: Span) -> bool:
         """Return whether one datum of the argument covers the span, except perhaps for its last character."""

@@ -7,6 +7,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from operator import attrgetter
 from typing import Literal as OneOf
 from typing import NamedTuple, Protocol
 
@@ -18,6 +19,8 @@ from ontoextract.page.model import Page
 
 Value = str | int | bool | Literal | NamedNode
 _TERMS = (Literal, NamedNode)
+_START, _END = attrgetter("start"), attrgetter("end")
+NO_TRAITS: Mapping[str, float] = {}
 Side = OneOf["before", "after", "around"]
 """Where a date without a year lies in relation to the date that anchors it."""
 
@@ -106,24 +109,36 @@ class Scene:
     def within(self, finder: NamedNode, span: Span) -> Sequence[Datum]:
         """Return the finder's data that start inside the span."""
         starts, _ = self.bounds(finder)
-        return self.find(finder)[bisect_left(starts, span.start) : bisect_left(starts, span.end)]
+        first, last = bisect_left(starts, span.start), bisect_left(starts, span.end)
+        return self.sliced(finder, first, last) if first < last else []
+
+    def sliced(self, finder: NamedNode, first: int, last: int) -> Sequence[Datum]:
+        """Return `find(finder)[first:last]`. For a concept, only these data are built."""
+        if (found := self._found.get(finder)) is not None:
+            return found[first:last]
+        if finder in self._mentions:
+            return self._as_data(self._mentions.of(finder)[first:last])
+        return self.find(finder)[first:last]
 
     def bounds(self, finder: NamedNode) -> tuple[list[int], list[int]]:
         """Return the start offsets and the end offsets of the finder's data."""
         if (bounds := self._bounds.get(finder)) is None:
-            spans = self._spans(finder)
-            bounds = self._bounds[finder] = [span.start for span in spans], [span.end for span in spans]
+            spans = self.spans(finder)
+            bounds = self._bounds[finder] = list(map(_START, spans)), list(map(_END, spans))
         return bounds
 
-    def _spans(self, finder: NamedNode) -> Sequence[Span | Mention]:
+    def spans(self, finder: NamedNode) -> Sequence[Span | Mention]:
         """Return the finder's spans. For a concept this builds no data, since most are needed only as offsets."""
         return self._mentions.of(finder) if finder in self._mentions else self.find(finder)
 
     def _recognize(self, finder: NamedNode) -> Sequence[Datum]:
+        return self._as_data(self._mentions.of(finder))
+
+    def _as_data(self, mentions: Iterable[Mention]) -> list[Datum]:
         text = self.page.text
         return [
-            Datum(start, end, {"value": text[start:end] if meaning is None else meaning}, {})
-            for start, end, meaning in self._mentions.of(finder)
+            Datum(start, end, {"value": text[start:end] if meaning is None else meaning}, NO_TRAITS)
+            for start, end, meaning in mentions
         ]
 
 

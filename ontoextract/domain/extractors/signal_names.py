@@ -1,8 +1,7 @@
 """The names by which `ex:reweighs` refers to a signal: its own, an alias, or the description of its tests."""
 
-from collections.abc import Iterator
-from functools import cache
-from typing import NamedTuple
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple, TypeVar, cast
 from urllib.parse import quote
 
 from pyoxigraph import Literal, NamedNode
@@ -12,6 +11,8 @@ from ontoextract.rdf.turtle import Term, Triples
 
 MODIFIERS = {EX.atLeast, EX.atMost, EX.upTo, EX.distance, EX.meaning}
 NOT_TESTS = {*MODIFIERS, EX.signal, EX.weight, RDFS.comment, RDFS.label}
+_Value = TypeVar("_Value", bound=Hashable)
+_INTERNED: dict[Hashable, Hashable] = {}
 
 
 class UnknownSignal(NamedTuple):
@@ -27,10 +28,9 @@ class UnknownSignal(NamedTuple):
         return f"reweighs '{self.name}', which is not one of its signals"
 
 
-@cache
-def interned(iri: NamedNode) -> NamedNode:
-    """Return one object for all equal IRIs. Dictionaries and sets then find it without comparing its text."""
-    return iri
+def interned(value: _Value) -> _Value:
+    """Return one object for all equal values. Dictionaries and sets then find it without comparing its content."""
+    return cast(_Value, _INTERNED.setdefault(value, value))
 
 
 def term_iri(term: Literal) -> NamedNode:

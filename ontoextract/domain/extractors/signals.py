@@ -86,7 +86,7 @@ def needed_by(tests: Condition) -> frozenset[Need]:
                 needs.add(name)
             case Match("blockMatches", pattern):
                 needs.add(pattern)
-    return frozenset(needs)
+    return interned(frozenset(needs))
 
 
 @dataclass(frozen=True)
@@ -254,7 +254,7 @@ class Resource:
         if predicate == EX.unless:
             return _shared(Negation, self._condition(operand))
         if predicate == EX.trait and isinstance(operand, Literal):
-            return _shared(Trait, operand.value)
+            return _shared(Trait, interned(operand.value))
         if predicate in (EX.valueMatches, EX.blockMatches, EX.addressMatches):
             return _shared(Match, name, self.pattern(operand))
         if EX.Scope in classes and isinstance(operand, Literal) and operand.language:
@@ -262,7 +262,9 @@ class Resource:
         if EX.Scope in classes and isinstance(operand, NamedNode):
             at_least = self.count(node, EX.atLeast, 1)
             up_to = self.count(node, EX.upTo, at_least)
-            return _shared(InScope, name, interned(operand), self.triples.one(node, EX.meaning), at_least, up_to)
+            return _shared(
+                InScope, interned(name), interned(operand), self.triples.one(node, EX.meaning), at_least, up_to
+            )
         if EX.Comparison in classes and isinstance(operand, NamedNode):
             bounds = self.number(node, EX.atLeast, -math.inf), self.number(node, EX.atMost, math.inf)
             distance = self.count(node, EX.distance, _DEFAULT_COMPARISON_DISTANCE)

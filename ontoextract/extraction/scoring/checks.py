@@ -60,7 +60,7 @@ def found_in(scope: str, finder: NamedNode, candidate: Candidate, workspace: Wor
             first -= 1
         if first < (last := bisect_left(starts, span.end, first)):
             limit = last if scope in PAGE_SCOPES else first + _MAX_DATA_PER_SCOPE
-            found += workspace.find(finder)[first : min(last, limit)]
+            found += workspace.sliced(finder, first, min(last, limit))
     return found
 
 
@@ -82,11 +82,11 @@ def _check_for(test: Test) -> Check:
 
 def _touching(test: InScope) -> Check:
     """Return a check that a candidate's scope overlaps any of the finder's data. It needs only their offsets."""
-    finder, scope, find_spans = test.finder, test.scope, SCOPES[test.scope]
-    has_reach, (before, after) = scope in REACHES, REACHES.get(scope, (0, 0))
 
     def check(held: Held, workspace: Workspace) -> Held:
-        starts, ends = workspace.bounds(finder)
+        starts, ends = workspace.bounds(test.finder)
+        scope = test.scope
+        has_reach, (before, after) = scope in REACHES, REACHES.get(scope, (0, 0))
         touched: Held = {}
         for candidate in held if starts else ():
             if has_reach:  # Most scopes need not be worked out, because no datum is near.
@@ -96,7 +96,7 @@ def _touching(test: InScope) -> Check:
                     continue
             scopes = candidate.scopes
             if scope not in scopes:
-                scopes[scope] = find_spans(candidate, workspace)
+                scopes[scope] = SCOPES[scope](candidate, workspace)
             for span in scopes[scope]:
                 last, first = bisect_left(starts, span.end) - 1, span.start
                 if last >= 0 and (starts[last] >= first or ends[last] > first < span.end):

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import islice
 from operator import attrgetter
-from typing import NamedTuple
 
 from ontoextract.common.text import WORD, Span
 from ontoextract.extraction.candidate import Candidate
@@ -198,23 +197,15 @@ SCOPES: dict[str, Scope] = {
     **PAGE_SCOPES,
 }
 
-
-class Reach(NamedTuple):
-    """How many characters a scope may extend beyond its candidate."""
-
-    before: int
-    after: int
-
-
 REACHES = {
-    "inValue": Reach(0, 0),
-    "earlierInSentence": Reach(2 * _NEAR_DISTANCE, 0),
-    "shortlyBefore": Reach(_SHORT_DISTANCE, 0),
-    "shortlyAfter": Reach(0, _SHORT_DISTANCE),
-    "closelyBefore": Reach(_SHORT_DISTANCE, 0),
-    "closelyAfter": Reach(0, _SHORT_DISTANCE),
-    "justBefore": Reach(_MAX_GAP + 1, 0),
-    "justAfter": Reach(0, _MAX_GAP + 1),
-    "nearby": Reach(_NEAR_DISTANCE, _NEAR_DISTANCE),
+    "inValue": (0, 0),
+    "earlierInSentence": (2 * _NEAR_DISTANCE, 0),
+    "shortlyBefore": (_SHORT_DISTANCE, 0),
+    "shortlyAfter": (0, _SHORT_DISTANCE),
+    "closelyBefore": (_SHORT_DISTANCE, 0),
+    "closelyAfter": (0, _SHORT_DISTANCE),
+    "justBefore": (_MAX_GAP + 1, 0),
+    "justAfter": (0, _MAX_GAP + 1),
+    "nearby": (_NEAR_DISTANCE, _NEAR_DISTANCE),
 }
-"""For the scopes that have a limit."""
+"""How many characters a scope may extend before its candidate and after it, for the scopes that have a limit."""

@@ -1,6 +1,7 @@
 """Run the tests of signals and conditions on candidates. A test holds with a strength from 0 to 1."""
 
 from collections.abc import Callable, Iterable
+from itertools import compress, count
 from operator import itemgetter
 
 from ontoextract.domain.extractors.signals import Condition, Signal, needed_by
@@ -19,7 +20,11 @@ class Scorer:
     """Some signals, compiled. Keep one for signals that are weighed on every page."""
 
     def __init__(self, signals: Iterable[Signal]) -> None:
-        self._signals = [(needed_by(each.tests), checks_for(each.tests), each, each.reason(1)) for each in signals]
+        # Apart, so that a signal that is skipped or does not hold brings little into the processor's cache.
+        self._signals = list(signals)
+        self._needs = [needed_by(signal.tests) for signal in self._signals]
+        self._checks = [checks_for(signal.tests) for signal in self._signals]
+        self._full_reasons = [signal.reason(1) for signal in self._signals]
 
     def __bool__(self) -> bool:
         return bool(self._signals)
@@ -32,12 +37,9 @@ class Scorer:
         reasons: dict[Candidate, list[tuple[str, float]]] = {candidate: [] for candidate in candidates}
         everyone: Held = dict.fromkeys(candidates, 1)
         known: dict[Check, Held] = {}  # Many signals start with the same test.
-        has_all = workspace.lacking.isdisjoint
-        for needs, checks, signal, full_reason in self._signals:
-            if not has_all(needs):
-                continue
+        for index in compress(count(), map(workspace.lacking.isdisjoint, self._needs)):
             held = everyone
-            for check in checks:
+            for check in self._checks[index]:
                 if held is not everyone:
                     held = check(held, workspace)
                 elif check in known:
@@ -48,7 +50,8 @@ class Scorer:
                     break
             else:
                 for candidate, strength in held.items():
-                    reasons[candidate].append(full_reason if strength == 1 else signal.reason(strength))
+                    reason = self._full_reasons[index] if strength == 1 else self._signals[index].reason(strength)
+                    reasons[candidate].append(reason)
         return list(map(tuple, reasons.values()))
 
 
