@@ -16,7 +16,7 @@ from ontoextract.domain.crawl_rules import Interest
 from ontoextract.domain.domain import Domain
 from ontoextract.extraction.candidate import Candidate
 from ontoextract.extraction.recognize import PageWorkspace
-from ontoextract.extraction.scoring.signal_tests import holds, total, weigh
+from ontoextract.extraction.scoring.signal_tests import Scorer, holds, total
 from ontoextract.extraction.workspace import Workspace
 from ontoextract.page.model import Link, Page, Region
 from ontoextract.recognizers.scene import Datum
@@ -53,19 +53,22 @@ def score_links(page: Page, kind: NamedNode, domain: Domain) -> Iterator[Suggest
     interests = [interest for interest in domain.agent.interests if not interest.query and kind in interest.kinds]
     if interests:
         workspace = PageWorkspace(page, domain)
+        scorers = [(interest, Scorer(interest.signals)) for interest in interests]
         for link in page.links[:MAX_SCORED_LINKS]:
             if (url := normalize_url(link.target)) and not is_asset(urlsplit(url).path):
-                yield from _score_link(link, url, interests, workspace)
+                yield from _score_link(link, url, scorers, workspace)
 
 
-def _score_link(link: Link, url: str, interests: list[Interest], workspace: Workspace) -> Iterator[Suggestion]:
+def _score_link(
+    link: Link, url: str, scorers: list[tuple[Interest, Scorer]], workspace: Workspace
+) -> Iterator[Suggestion]:
     page = workspace.page
     is_in_menu = page.block_at(link.start).region is Region.NAVIGATION
     traits = {"withinSite": float(_is_within_site(page.url or "", url, is_in_menu))}
     candidate = Candidate(Datum(link.start, link.end, {"value": url}), traits=traits)
-    for interest in interests:
+    for interest, scorer in scorers:
         if holds(interest.requirements, candidate, workspace):
-            score = interest.score + total(weigh(interest.signals, candidate, workspace))
+            score = interest.score + total(scorer.weigh_one(candidate, workspace))
             if score > 0:
                 yield Suggestion(url, interest.passes_to, round(score, 2))
 

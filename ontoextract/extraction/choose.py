@@ -12,6 +12,7 @@ from pyoxigraph import NamedNode
 
 from ontoextract.common.text import letters, words
 from ontoextract.domain.extractors.declarations import Field
+from ontoextract.domain.extractors.signals import Signal
 from ontoextract.extraction.candidate import Candidate
 from ontoextract.extraction.fact_templates import slot_values
 from ontoextract.extraction.relate import propose_candidates
@@ -122,11 +123,16 @@ def best_first(candidates: Iterable[Candidate]) -> list[Candidate]:
     return sorted(candidates, key=lambda candidate: (-candidate.score, candidate.datum.start))
 
 
+def signals_of(field_: Field, extractor_iri: NamedNode) -> list[Signal]:
+    """Return the signals that score the candidates of one of the field's extractors."""
+    extractor = next(extractor for extractor in field_.extractors if extractor.iri == extractor_iri)
+    return [*field_.signals, *extractor.signals]
+
+
 @cache
 def _split_signals(field_: Field, extractor_iri: NamedNode) -> tuple[Scorer, Scorer]:
     """Return the signals that test a candidate alone, and those that compare it with its peers."""
-    extractor = next(extractor for extractor in field_.extractors if extractor.iri == extractor_iri)
-    signals = [*field_.signals, *extractor.signals]
+    signals = signals_of(field_, extractor_iri)
     own = Scorer(signal for signal in signals if not signal.traits & PEER_TRAITS)
     return own, Scorer(signal for signal in signals if signal.traits & PEER_TRAITS)
 

@@ -42,7 +42,7 @@ def _scorers(rules: ExtractionRules) -> list[tuple[Case, Scorer, Scorer]]:
 
 
 def _score_case(case: Case, scorer: Scorer, workspace: Workspace) -> Verdict:
-    reasons = (("start", case.score - case.caution), *scorer.weigh([workspace.whole_page], workspace)[0])
+    reasons = (("start", case.score - case.caution), *scorer.weigh_one(workspace.whole_page, workspace))
     return Verdict(case.kind, round(total(reasons), 2), reasons)
 
 

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 
 from pyoxigraph import NamedNode
 
 from ontoextract.domain.extractors.declarations import Alone, Facet, Field, InformationExtractor, Labelled
 from ontoextract.domain.extractors.site_wrappers import SelectionRole
 from ontoextract.extraction.candidate import Candidate
-from ontoextract.extraction.choose import best_first, score_candidates
+from ontoextract.extraction.choose import best_first, score_candidates, signals_of
 from ontoextract.extraction.relate import complete_year, with_extractor_facets
-from ontoextract.extraction.scoring.signal_tests import total, weigh
+from ontoextract.extraction.scoring.signal_tests import Scorer, total
 from ontoextract.extraction.site_selection import Pick
 from ontoextract.extraction.workspace import Workspace
 from ontoextract.recognizers.scene import Datum, Value
@@ -56,10 +57,15 @@ def _recognize_in(pick: Pick, role: SelectionRole, site: NamedNode, workspace: W
     for extractor in role.extractors:
         for candidate in _data_in(pick, role.field, extractor, workspace):
             coverage = min((candidate.datum.end - candidate.datum.start) / (pick.end - pick.start), 1)
-            signals = weigh((*role.field.signals, *extractor.signals), candidate, workspace)
+            signals = _scorer(role.field, extractor.iri).weigh_one(candidate, workspace)
             fills = round(workspace.settings.fills_pick_weight * coverage, 2)
             reasons = ((_PICKED, workspace.settings.picked_score), ("fills what was picked", fills), *signals)
             yield replace(candidate, extractor=site, score=total(reasons), reasons=reasons)
+
+
+@cache
+def _scorer(field: Field, extractor_iri: NamedNode) -> Scorer:
+    return Scorer(signals_of(field, extractor_iri))
 
 
 def _data_in(pick: Pick, field: Field, extractor: InformationExtractor, workspace: Workspace) -> Iterator[Candidate]:

@@ -283,7 +283,7 @@ class _NameExpander:
         self, last: Span, word: _Word, is_joiner: bool, after_joiner: bool, in_lower_case: bool
     ) -> str | None:
         """Return the kind of break before this word at which the name could end, if there is one."""
-        if _INNER_MARK.fullmatch(word.gap):
+        if word.gap != " " and _INNER_MARK.fullmatch(word.gap):
             return "Mark"
         if "\n" in word.gap and not after_joiner and "," not in word.gap:
             block, below = self._page.block_at(last.start), self._page.block_at(word.start)

@@ -26,3 +26,9 @@ def test_styled_and_wide_characters_become_ordinary(written, seen):
 @pytest.mark.parametrize("text", ["flows in ℝ³", "データ", "1º de maio", "Tide™"])
 def test_characters_that_are_meant_stay(text):
     assert clean_text(text) == text
+
+
+def test_latin_text_is_cleaned_alike_with_and_without_another_script():
+    characters = [chr(code) for code in (*range(0x180), *range(0x2010, 0x2030), 0x20AC)]
+    texts = [f"a{lead}{trail}b" for lead in characters for trail in "\xa0©€ "]
+    assert [clean_text(text) + "ж" for text in texts] == [clean_text(text + "ж") for text in texts]

@@ -54,9 +54,8 @@ class Scorer:
                     reasons[candidate].append(reason)
         return list(map(tuple, reasons.values()))
 
-
-def weigh(signals: Iterable[Signal], candidate: Candidate, workspace: Workspace) -> Reasons:
-    return Scorer(signals).weigh([candidate], workspace)[0]
+    def weigh_one(self, candidate: Candidate, workspace: Workspace) -> Reasons:
+        return self.weigh([candidate], workspace)[0]
 
 
 def total(reasons: Reasons) -> float:

@@ -163,13 +163,11 @@ class _PlaceResolver:
         candidates = self._located.get(key) or tuple(
             town for town in expression.candidates if town.name_kind != NameKind.UNRELATED
         )
-        beside_country = self._in_country_beside(name, candidates)
-        is_located = key in self._located or bool(beside_country)
-        candidates = beside_country or candidates
         if not candidates or len(key) < _MIN_LETTERS_ALONE or key in self._context.words.never_alone:
             return None
-        town = self._most_likely(candidates)
-        if is_located:
+        beside_country = self._in_country_beside(name, candidates)
+        town = self._most_likely(beside_country or candidates)
+        if beside_country or key in self._located:
             return self._town_datum(expression, name, town, is_common=False)
         if town.population < settings.min_population_with_support or self._is_acronym(written, town):
             return None
@@ -197,9 +195,10 @@ class _PlaceResolver:
         before, after = self._areas[max(index - 1, 0) : index], self._areas[index : index + 1]
         text = self._page.text
         countries = [area.country for area in before if text[area.end : name.start] == ", " and self._ends_line(name)]
-        if self._context.is_in_organisation(name):
-            countries += (area.country for area in after if _WORD_AND_COMMA.fullmatch(text, name.end, area.start))
-        return tuple(town for town in towns if town.country in countries)
+        following = [area.country for area in after if _WORD_AND_COMMA.fullmatch(text, name.end, area.start)]
+        if following and self._context.is_in_organisation(name):
+            countries += following
+        return tuple(town for town in towns if town.country in countries) if countries else ()
 
     def _ends_line(self, name: Span) -> bool:
         return self._page.block_at(name.start).end == name.end
