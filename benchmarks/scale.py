@@ -1,4 +1,4 @@
-"""Ingest of many generated events against a tenth as many, and /sparql on that store against Oxigraph's own server.
+"""Ingest of many generated events against a tenth as many, their pages, and /sparql against Oxigraph's own server.
 
 python benchmarks/scale.py [EVENTS]
 """
@@ -9,10 +9,11 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from datetime import date, timedelta
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -66,7 +67,7 @@ def server(*command: object) -> Iterator[tuple[psutil.Process, httpx.Client]]:
     arguments = [str(part).replace("PORT", str(port)) for part in command]
     with subprocess.Popen(arguments, stderr=subprocess.DEVNULL) as process:
         try:
-            with httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=60) as client:
+            with httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=600) as client:
                 for _ in range(300):
                     with suppress(httpx.TransportError):
                         ask(client, "ASK {}")
@@ -86,16 +87,28 @@ def ask(client: httpx.Client, query: str) -> httpx.Response:
     )
 
 
-def cpu_per_query(process: psutil.Process, client: httpx.Client, query: str, count: int) -> float:
+def cpu_per_request(process: psutil.Process, request: Callable[[], httpx.Response], count: int = 1) -> float:
     def used() -> float:
         return sum(sum(member.cpu_times()[:2]) for member in (process, *process.children(recursive=True)))
 
-    assert ask(client, query).json()["results"]["bindings"]
-    time.sleep(2)  # A spare worker is starting.
+    time.sleep(2)  # A spare worker may be starting.
     before = used()
     for _ in range(count):
-        ask(client, query).raise_for_status()
+        assert not request().is_error
     return (used() - before) / count
+
+
+def cpu_per_query(process: psutil.Process, client: httpx.Client, query: str, count: int) -> float:
+    assert ask(client, query).json()["results"]["bindings"]
+    return cpu_per_request(process, partial(ask, client, query), count)
+
+
+def measure_pages(store: Path) -> None:
+    """Report the first request for each page that shows all events, each in a new server, and a repeated one."""
+    for path in ("/", "/deadlines.ics"):
+        with server(*COMMAND, "serve", "--store", store, "--port", "PORT") as (process, client):
+            first, again = (cpu_per_request(process, partial(client.get, path), count) for count in (1, 20))
+        report(f"{path}, the first time", f"{first:.2f} s", f"and then {again:.3f} s")
 
 
 def errors_during_ingest(client: httpx.Client, pages: Path, store: Path) -> tuple[int, int]:
@@ -128,6 +141,7 @@ def main(events: int, scratch: Path) -> None:
             f"{1000 * costs[-1]:.1f} ms",
             f"peak {cost.peak_megabytes:.0f} MB, {size:.0f} kB a page",
         )
+        measure_pages(store)
     report("CPU a page, the many against the few", f"{costs[1] / costs[0]:.2f} ×")
     compare_endpoints(store, events, scratch)
 
