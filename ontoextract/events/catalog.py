@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date, datetime, time
-from typing import TypeVar
+from functools import partial
+from heapq import nsmallest
+from typing import Any, TypeVar
 
 from pyoxigraph import DefaultGraph, NamedNode, QuerySolutions
 
@@ -13,7 +15,7 @@ from ontoextract.domain.folders import SHIPPED
 from ontoextract.domain.graph.views import Views
 from ontoextract.events.event import DBLP_STREAMS, SCI, Deadline, Event
 from ontoextract.rdf.facts import SURE
-from ontoextract.rdf.namespaces import OWL
+from ontoextract.rdf.namespaces import OWL, SCHEMA
 from ontoextract.rdf.turtle import Triples
 from ontoextract.store.format_1 import EvidenceFromClaims
 from ontoextract.store.record_scan import scan_records
@@ -33,11 +35,12 @@ _EVENT_KEYS = frozenset(
         "homePage",
         "name",
         "partOf",
-        "series",
+        "series.dblp",
+        "series.ranks",
+        "series.tags",
         "startDate",
         "status",
         "submissionLink",
-        "topics",
         "venue",
         "year",
     }
@@ -59,36 +62,49 @@ def read_events(snapshot: Snapshot, domain: Domain) -> list[Event]:
     # The shipped view is used even for a copy of the domain, whose own view may have other keys.
     views = Views(Triples([SHIPPED / "shapes" / "science" / "views.ttl"]), domain.ontology)
     records = scan_records(snapshot.graph, views, domain.ontology, SCI.ScientificEvent, _EVENT_KEYS)
-    base = snapshot.pointer.base
     areas = _areas_by_event(snapshot)
-    events = (
-        _build_event(
-            record, base, set(_confirmed_deadlines(snapshot, record)), _dblp_key(snapshot, record), areas[record["id"]]
-        )
-        for record in records
-    )
+    linked_keys = _linked_dblp_keys(snapshot)
+    events = (_build_event(snapshot, record, linked_keys, areas[record["id"]]) for record in records)
     return sorted(events, key=lambda event: event.path)
+
+
+def commonest_topics(snapshot: Snapshot, limit: int) -> list[str]:
+    """Return the names of the topics that most events have."""
+    rows = _select(snapshot, f"SELECT ?topic (COUNT(*) AS ?count) {{ ?event {SCI.topic} ?topic }} GROUP BY ?topic")
+    commonest = nsmallest(limit, rows, key=lambda row: (-int(row["count"].value), row["topic"].value))
+    return list(dict.fromkeys(name.value for row in commonest for name in _values(snapshot, row["topic"], SCHEMA.name)))
+
+
+def _topics_of(snapshot: Snapshot, event: NamedNode) -> list[str]:
+    names = (name for topic in _values(snapshot, event, SCI.topic) for name in _values(snapshot, topic, SCHEMA.name))
+    return sorted((name.value for name in names), key=str.casefold)
+
+
+def _values(snapshot: Snapshot, node: NamedNode, property_: NamedNode) -> list[Any]:
+    return [quad.object for quad in snapshot.graph.quads_for_pattern(node, property_, None, DefaultGraph())]
+
+
+def _select(snapshot: Snapshot, query: str) -> QuerySolutions:
+    rows = snapshot.graph.query(query)
+    assert isinstance(rows, QuerySolutions)
+    return rows
 
 
 def _areas_by_event(snapshot: Snapshot) -> defaultdict[str, set[NamedNode]]:
     """Return the research areas of each event's topics, by the event's IRI. Records do not have them."""
     areas = defaultdict(set)
-    rows = snapshot.graph.query(_AREAS_QUERY)
-    assert isinstance(rows, QuerySolutions)
-    for row in rows:
+    for row in _select(snapshot, _AREAS_QUERY):
         areas[row["event"].value].add(row["area"])
     return areas
 
 
-def _dblp_key(snapshot: Snapshot, record: Json) -> str | None:
-    """Return the dblp key of an event's series: that of the watch list, or else the one that `link` attached."""
-    if "series" not in record:
-        return None
-    if listed := record["series"].get("dblp"):
-        return str(listed)
-    links = snapshot.graph.quads_for_pattern(NamedNode(record["series"]["id"]), OWL.sameAs, None, DefaultGraph())
-    iris = (quad.object.value for quad in links if isinstance(quad.object, NamedNode))
-    return min((iri.removeprefix(DBLP_STREAMS) for iri in iris if iri.startswith(DBLP_STREAMS)), default=None)
+def _linked_dblp_keys(snapshot: Snapshot) -> dict[str, str]:
+    """Return the dblp key that `link` has attached to each series, by its IRI. The watch list's comes before it."""
+    pattern = f"?series {OWL.sameAs} ?iri FILTER EXISTS {{ ?event {SCI.inSeries} ?series }}"
+    rows = _select(snapshot, f"SELECT ?series ?iri {{ {pattern} FILTER isIRI(?iri) }} ORDER BY DESC(?iri)")
+    return {
+        series.value: iri.value.removeprefix(DBLP_STREAMS) for series, iri in rows if iri.value.startswith(DBLP_STREAMS)
+    }
 
 
 def _confirmed_deadlines(snapshot: Snapshot, record: Json) -> Iterator[str]:
@@ -104,7 +120,9 @@ def _confirmed_deadlines(snapshot: Snapshot, record: Json) -> Iterator[str]:
             yield deadline.value
 
 
-def _build_event(record: Json, base: str, confirmed: set[str], dblp: str | None, areas: set[NamedNode]) -> Event:
+def _build_event(snapshot: Snapshot, record: Json, linked_keys: dict[str, str], areas: set[NamedNode]) -> Event:
+    base, series = snapshot.pointer.base, record.get("series", {})
+    confirmed = set(_confirmed_deadlines(snapshot, record))
     deadlines = (
         _build_deadline(deadline, base, deadline["id"] in confirmed) for deadline in record.get("deadlines", ())
     )
@@ -124,12 +142,12 @@ def _build_event(record: Json, base: str, confirmed: set[str], dblp: str | None,
         host=record.get("partOf"),
         home_page=record.get("homePage"),
         submission_link=record.get("submissionLink"),
-        series=record["series"]["id"].removeprefix(base) if "series" in record else None,
-        dblp=dblp,
+        series=series["id"].removeprefix(base) if series else None,
+        dblp=series.get("dblp") or linked_keys.get(series.get("id")),
         areas=frozenset(areas),
-        ranks=tuple(sorted(record.get("series", {}).get("ranks", ()))),
-        tags=tuple(sorted(record.get("series", {}).get("tags", ()))),
-        topics=sorted(record.get("topics", ()), key=str.casefold),
+        ranks=tuple(sorted(series.get("ranks", ()))),
+        tags=tuple(sorted(series.get("tags", ()))),
+        load_topics=partial(_topics_of, snapshot, NamedNode(record["id"])),
         deadlines=sorted(deadlines, key=lambda deadline: (deadline.order, deadline.path)),
     )
 

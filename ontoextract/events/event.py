@@ -1,7 +1,9 @@
 """An event and its deadlines, with the values that lists, calendars and trackers need."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time
+from functools import cached_property
 
 from pyoxigraph import NamedNode
 
@@ -114,13 +116,18 @@ class Event:
     """Its series' key at dblp, from the watch list or from `link`, as the ranks are. The tags are the list's."""
     ranks: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
-    topics: list[str] = field(default_factory=list)
+    load_topics: Callable[[], list[str]] = field(default=list, compare=False, repr=False)
     deadlines: list[Deadline] = field(default_factory=list)
     """In the order in which they close."""
     held_back: list[Deadline] = field(default_factory=list)
     """The deadlines that must not be published. They are not among `deadlines`."""
     areas: frozenset[NamedNode] = frozenset()
     """The research areas of its topics, without the broader ones."""
+
+    @cached_property
+    def topics(self) -> list[str]:
+        """The names of its topics. They are slow to read for all events, and only a search needs that."""
+        return self.load_topics()
 
     @property
     def title(self) -> str:

@@ -3,7 +3,7 @@ from datetime import date
 
 from support.quill_site import Keeper, save, save_site
 
-from ontoextract.events.catalog import find_events_domain, read_events
+from ontoextract.events.catalog import commonest_topics, find_events_domain, read_events
 from ontoextract.store.reader import open_snapshot
 from ontoextract.store.store_domains import store_domains
 
@@ -33,6 +33,14 @@ def test_an_event_has_the_values_of_its_record_and_the_paths_of_its_parts(tmp_pa
         ("event/quill-2027/notification", date(2027, 4, 20)),
     ]
     assert not any("id" in part for part in (record["series"], *record["deadlines"]))
+
+
+def test_the_commonest_topics_come_first_and_ties_by_their_iris(tmp_path):
+    keeper = Keeper(tmp_path / "store")
+    keeper("ingest", save_site(tmp_path / "site"))
+    keeper("correct", "add", "acronym=NIB", "year=2027", "topics=Nib design")
+    with open_snapshot(keeper.store) as snapshot:
+        assert commonest_topics(snapshot, 2) == ["Nib design", "Feather care"]
 
 
 def test_events_follow_the_shipped_view_even_if_the_domain_declares_another(tmp_path):

@@ -146,7 +146,7 @@ class EventSite(Site):
 
     @cached_property
     def _filter_form(self) -> FilterForm:
-        return FilterForm(self._exporter.whole_events.values(), self._exporter.names)
+        return FilterForm(self.data.snapshot, self._exporter.whole_events.values(), self._exporter.names)
 
 
 def _urgency(event: Event, now: datetime) -> tuple[int, float]:

@@ -1,14 +1,15 @@
 """The state of the front page's filters: what each control offers, and what it shows for an address."""
 
-from collections import Counter
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
+from ontoextract.events.catalog import commonest_topics
 from ontoextract.events.event import Event
 from ontoextract.events.event_filter import FILTER_PARAMETERS, parse_filter
 from ontoextract.events.event_keys import name_key, name_keys
 from ontoextract.events.formatting import country_name, format_identifier
 from ontoextract.events.search_names import SearchNames
+from ontoextract.store.snapshots.pointer import Snapshot
 from ontoextract.web.pages.rendering import TemplateContext
 
 _MAX_SUGGESTED_TOPICS = 100
@@ -26,7 +27,7 @@ class Choice(NamedTuple):
 class FilterForm:
     """The form for the events of one snapshot."""
 
-    def __init__(self, events: Collection[Event], names: SearchNames) -> None:
+    def __init__(self, snapshot: Snapshot, events: Collection[Event], names: SearchNames) -> None:
         areas = names.areas({area for event in events for area in event.areas})
         countries = sorted({event.country for event in events if event.country}, key=country_name)
         types = sorted({event.type for event in events})
@@ -42,8 +43,7 @@ class FilterForm:
             "tag": [Choice(tag, tag) for tag in tags],
             "dblp": [],
         }
-        topics = Counter(topic for event in events for topic in event.topics)
-        self._topics = sorted(topic for topic, _ in topics.most_common(_MAX_SUGGESTED_TOPICS))
+        self._topics = sorted(commonest_topics(snapshot, _MAX_SUGGESTED_TOPICS))
 
     def context(self, parameters: Mapping[str, str]) -> TemplateContext:
         """Return the variables of `filter-form.html`. `filters` has each parameter as its control would send it."""
