@@ -131,13 +131,11 @@ class MemberTable(Table):
 
     def latest_of_entity(self, entity: str) -> list[int]:
         """Return the entity's members from the last version of each source that describes it, in order of node."""
-        return self._db.column(
-            f"""SELECT members.id FROM {_WITH_READINGS} WHERE entity = ?1 AND NOT EXISTS (
-                    SELECT 1 FROM readings AS later JOIN members AS heir ON heir.reading = later.id
-                    WHERE later.source = readings.source AND later.id > readings.id AND heir.entity = ?1)
-                ORDER BY node""",
-            entity,
-        )
+        query = f"""SELECT id FROM (
+                        SELECT members.id, node, reading, max(reading) OVER (PARTITION BY source) AS latest
+                        FROM {_WITH_READINGS} WHERE entity = ?)
+                    WHERE reading = latest ORDER BY node"""
+        return self._db.column(query, entity)
 
     def of_source(self, source: int, domain: str, *, include_retired: bool) -> list[int]:
         query = f"SELECT members.id FROM {_WITH_READINGS} WHERE source = ? AND domain = ? AND (? OR retired IS NULL)"
