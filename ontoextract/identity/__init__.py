@@ -9,7 +9,7 @@ from the ledger and saves the results.
   - Across sites, mails and lists, `clustering` does.
 - `merge` builds one entity from its members. Each member gives `candidate_values`, and `value_contest` ranks them:
   `part_groups` puts parts in their groups, and `merge_policy` scores each value by its `value_traits`, which include
-  the `source_kinds`.
+  the `source_kinds`. Among many pages, `repeated_values` leaves out the candidates that only repeat others.
 - `node_keys` gives a node the key by which it is found again, and a readable path for its IRI.
 - `record_edits` turns a user's correction into claims.
 """

@@ -69,6 +69,10 @@ class Member:
     def facts(self) -> Facts:
         return self.claims if isinstance(self.claims, Facts) else self.claims()
 
+    @cached_property
+    def classes(self) -> tuple[Value, ...]:
+        return tuple(self.facts.classes(self.node))
+
 
 class Move(NamedTuple):
     """How the merge has restated a part, which may have put it in another slot than its page did."""
@@ -110,13 +114,14 @@ class CandidateValue:
     @cached_property
     def facts(self) -> list[Fact]:
         """The facts about the record, followed by all that is said about the part and about its own parts."""
-        facts = list(self.record_facts)
+        facts, claims = list(self.record_facts), self.claims
         visited = {self.member.node, *self.member.entities}
         for fact in facts:  # The list grows as the loop runs: a breadth-first walk.
-            if fact.value not in visited:
+            if (inner := claims.about(fact.value)) and fact.value not in visited:
                 visited.add(fact.value)
-                inner_facts = self.claims.all_about(fact.value)
-                facts += (inner for inner in inner_facts if inner.property not in self.hints)
+                for property_, group in inner.items():
+                    if property_ not in self.hints:
+                        facts += group
         return facts
 
     @cached_property

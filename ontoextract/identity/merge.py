@@ -200,10 +200,14 @@ def _entity_facts(entity: NamedNode, winners: Iterable[CandidateValue]) -> Facts
     facts = []
     for winner in winners:
         record, entities = winner.member.node, winner.member.entities
-        for subject, property_, value, evidence in winner.facts:
-            facts.append(
-                Fact(entity if subject == record else subject, property_, entities.get(value, value), evidence)
-            )
+        for fact in winner.facts:
+            subject, property_, value, evidence = fact
+            if subject == record or value in entities:
+                facts.append(
+                    Fact(entity if subject == record else subject, property_, entities.get(value, value), evidence)
+                )
+            else:
+                facts.append(fact)
     return Facts(facts)
 
 

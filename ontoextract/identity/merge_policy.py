@@ -9,6 +9,7 @@ from functools import cached_property
 
 from ontoextract.claims.provenance import Statement
 from ontoextract.domain.calibration import logistic
+from ontoextract.domain.domain import Domain
 from ontoextract.domain.graph.merge_rules import Weighing
 from ontoextract.identity.candidate_values import CandidateValue, Slot
 from ontoextract.identity.value_traits import Contest
@@ -29,6 +30,12 @@ class ValueScore:
     @cached_property
     def total(self) -> float:
         return round(sum(weight for _, weight in self.reasons), 2)
+
+
+def weighings_of(candidate: CandidateValue, domain: Domain) -> Sequence[Weighing]:
+    """Return the weighings that score a candidate. A correction needs none."""
+    member = candidate.member
+    return () if member.correction else domain.merging.weighings(member.classes, candidate.slot.property)
 
 
 def weigh(candidate: CandidateValue, weighings: Iterable[Weighing], contest: Contest) -> ValueScore:
@@ -57,6 +64,10 @@ class Scores(Mapping[CandidateValue, ValueScore]):
 
     def add(self, candidate: CandidateValue, weighings: Sequence[Weighing], contest: Contest) -> None:
         self._pending[candidate] = weighings, contest
+
+    def include(self, other: "Scores") -> None:
+        self._pending |= other._pending
+        self._scores |= other._scores
 
     def is_plausible(self, candidate: CandidateValue) -> bool:
         weighings, _ = self._pending[candidate]
@@ -90,13 +101,17 @@ class Ranking:
         """Score and rank the candidates of a contest, and return the ranking."""
         for slot, candidates in contest.slots.items():
             for candidate in candidates:
-                member = candidate.member
-                classes = tuple(member.facts.classes(member.node))
-                weighings = () if member.correction else contest.domain.merging.weighings(classes, slot.property)
+                weighings = weighings_of(candidate, contest.domain)
                 used = weighings if self._filters else [weighing for weighing in weighings if not weighing.is_filter]
                 self.scores.add(candidate, used, contest)
             if plausible := list(filter(self.scores.is_plausible, candidates)):
                 self.slots[slot] = self._rank(plausible, contest)
+        return self
+
+    def include(self, other: "Ranking") -> "Ranking":
+        """Add the ranking of some other slots, and return this one."""
+        self.scores.include(other.scores)
+        self.slots |= other.slots
         return self
 
     @property

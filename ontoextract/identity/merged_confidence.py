@@ -42,7 +42,7 @@ def assess_slots(
         siblings = _count_siblings(winner, winners) if winner.value in copied else 0
         certainty = ranking.certainty(candidates)
         measures = tuple((_measure(candidates, certainty) | {MergeMeasure.SIBLINGS: math.log1p(siblings)}).items())
-        keys = ((class_, slot.property) for class_ in winner.member.facts.classes(winner.member.node))
+        keys = ((class_, slot.property) for class_ in winner.member.classes)
         calibration = next(filter(None, map(domain.calibrations.merges.get, keys)), None)
         # The model expects its pages' confidences to be calibrated, which those of an older release are not.
         if calibration and winner.evidence.uncalibrated is not None:

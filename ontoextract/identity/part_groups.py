@@ -13,7 +13,7 @@ from ontoextract.domain.domain import Domain
 from ontoextract.domain.graph.merge_rules import GroupRule
 from ontoextract.identity.candidate_values import CandidateValue, Member
 from ontoextract.identity.comparison import normalise
-from ontoextract.identity.merge_policy import Ranking, weigh
+from ontoextract.identity.merge_policy import Ranking, weigh, weighings_of
 from ontoextract.identity.value_traits import Contest
 from ontoextract.rdf.facts import Value
 
@@ -102,14 +102,15 @@ def _plainest_first(group: _Group) -> tuple[bool, int, str]:
     return group.key != group.rule.main, len(group.key.value), group.key.value
 
 
-def choose_main_groups(candidates: list[CandidateValue], contest: Contest, ranking: Ranking) -> list[CandidateValue]:
+def choose_main_groups(candidates: list[CandidateValue], contest: Contest) -> list[CandidateValue]:
     """Make that group the main one whose opening part scores best by `rec:mainChosenBy`, or else comes first."""
     options: dict[GroupRule, list[tuple[float, str, str]]] = defaultdict(list)
     for candidate in _movable(candidates):
         rule = candidate.group_rule
-        if rule and rule.main_choice and candidate.is_opener and ranking.scores[candidate].is_plausible:
+        if rule and rule.main_choice and candidate.is_opener:
             score = weigh(candidate, rule.main_choice, contest)
-            if score.is_plausible:
+            filters = (weighing for weighing in weighings_of(candidate, contest.domain) if weighing.is_filter)
+            if score.is_plausible and weigh(candidate, filters, contest).is_plausible:
                 options[rule].append((-score.total, candidate.main_text, candidate.group))
     chosen = {rule: min(scored)[-1] for rule, scored in options.items()}
     new_keys = {(rule, group): rule.main for rule, group in chosen.items() if group != normalise(rule.main)}

@@ -35,15 +35,17 @@ def rank_values(members: Sequence[Member], domain: Domain) -> Ranking:
     # Corrections take no part in these steps, so that one never moves the parts that it does not name.
     parts = restate_parts(Contest((part for part in parts if not part.member.correction), sources, domain, settled))
     parts = _without_superseded_makeshifts(unify_groups(parts, domain))
-    contest = Contest(parts, sources, domain, settled)
-    parts = choose_main_groups(parts, contest, Ranking().add(contest))
+    parts = choose_main_groups(parts, Contest(parts, sources, domain, settled))
 
     # Some signals compare a part with the leader of its slot, and others ask how its page fared in other slots.
     settled += Ranking().add(Contest(parts, sources, domain, settled)).winners
     contest = Contest(parts, sources, domain, settled)
     trial = Ranking().add(contest)
     outvoted, unopened = outvoted_parts(contest, trial), unopened_parts(trial)
-    return ranking.add(Contest(_standing([*parts, *corrected], members), sources, domain, settled, outvoted, unopened))
+    standing = list(_standing([*parts, *corrected], members))
+    if standing == parts and not outvoted and not unopened:
+        return ranking.include(trial)
+    return ranking.add(Contest(standing, sources, domain, settled, outvoted, unopened))
 
 
 def _may_move(candidate: CandidateValue, domain: Domain) -> bool:
