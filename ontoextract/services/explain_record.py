@@ -29,7 +29,8 @@ def explain_record(store: Path, record: str) -> RecordExplanation:
     with open_ledger(store) as ledger:
         entity = _find_record(ledger, record)
         domain = next((name for name in ledger.domains.references() if ledger.entities.records(name, entity)), None)
-        if domain is None:
+        # A record that has lost its last page stays in the ledger until a running ingest merges.
+        if domain is None or not ledger.members.of_entity(entity):
             raise NotFoundError(f"'{record}' is a part of a record, or a record that is no longer published")
         repository = open_members(ledger, domain)
         values = ValueExplainer(repository, repository.merged(entity))

@@ -21,7 +21,6 @@ from ontoextract.services.crawl import CrawlReport
 from ontoextract.services.options import Progress
 from ontoextract.sources.rendering_scope import RenderingScope
 from ontoextract.store.db.codecs import timestamp
-from ontoextract.store.entities.backlog import merge_backlog
 from ontoextract.store.writer import Writer
 
 _WITHOUT_READING = ("unchanged", "forgotten", "refused", "failed", "unrelated")
@@ -101,7 +100,7 @@ class WatchCrawl:
 
     def _events_of(self, key: str) -> SeriesEvents:
         if key not in self._found:
-            merge_backlog(self._writer.ledger, with_spellings=False)
+            self._writer.merge(with_spellings=False)
             self._found[key] = find_series_events(self._writer.ledger, self._domain, self._series[key])
         return self._found[key]
 

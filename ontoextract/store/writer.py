@@ -43,9 +43,9 @@ class Writer:
         self.merge_problems: list[backlog.MergeProblem] = []
         """Those of all merges since the store was opened."""
 
-    def merge(self) -> None:
+    def merge(self, *, with_spellings: bool = True) -> None:
         """Bring the entities in line with the pages that have been stored."""
-        self.merge_problems += backlog.merge_backlog(self.ledger)
+        self.merge_problems += backlog.merge_backlog(self.ledger, with_spellings=with_spellings)
 
     def count_records(self) -> int:
         """Return the number of records, after merging the pages that have been stored."""
@@ -82,6 +82,9 @@ class Writer:
         The claims replace what the source said before, or else the given reading of a saved page. If the page names
         someone who is forgotten, the claims are redacted and its bytes are not kept.
         """
+        if self.ledger.backlog.has_origin(origin_of(document), domain.name):
+            # Whether the page has turned to another subject depends on the entity of its last version.
+            self.merge(with_spellings=False)
         with self.ledger.transaction():
             names = ForgottenList(self.ledger).names()
             has_forgotten_name = bool(names) and names.occur_in_document(document)

@@ -1,7 +1,7 @@
 """An event of many pages."""
 
 import pytest
-from support.quill_site import Keeper, mail, save
+from support.quill_site import Keeper, committee, dates, front, mail, save, save_site
 
 import ontoextract
 from ontoextract.domain.domain import load_domain
@@ -9,6 +9,8 @@ from ontoextract.services import pipeline
 from ontoextract.sources.source_reader import read_sources
 from ontoextract.store.entities import descriptions as entities
 from ontoextract.store.writer import open_writer
+
+NAMES = ("FERN", "MOSS", "REED", "SEDGE", "VETCH", "YEW")
 
 
 @pytest.fixture
@@ -76,3 +78,33 @@ def test_a_fault_in_one_merge_fails_that_page_alone_until_it_is_mended(keeper, m
     assert "9 pages: 8 unchanged, 1 failed." in result.stderr
     monkeypatch.undo()
     assert "holds 2 records" in keeper("ingest", other).stderr
+
+
+def ingest_unmerged(writer, folder):
+    return list(pipeline.ingest(read_sources([str(folder)]), load_domain(), writer))
+
+
+def test_a_site_that_turns_to_its_next_edition_within_one_run_keeps_both(keeper, tmp_path):
+    with open_writer(keeper.store) as writer:
+        ingest_unmerged(writer, save_site(tmp_path / "site"))
+        save(tmp_path / "site/index.html", front(2028), day=2)
+        save(tmp_path / "site/committee.html", committee(["Di Finch, Nib College", "Ed Rook, Wax Labs"]), day=2)
+        ingest_unmerged(writer, tmp_path / "site")
+    committees = {name: {one["name"] for one in event["committee"]} for name, event in keeper.events().items()}
+    assert committees == {"quill-2027": {"Ada Reed", "Bo Wren", "Cy Lark"}, "quill-2028": {"Di Finch", "Ed Rook"}}
+
+
+def test_the_ledger_can_be_read_while_pages_wait_to_be_merged(keeper, tmp_path):
+    listing = "<title>Upcoming conferences</title><h1>Upcoming conferences</h1><ul>{}</ul>"
+    entry = '<li><a href="https://{0}.example/">{0} 2027</a>: Conference on {0}s, {1} May 2027, Oslo, Norway'
+    entries = [entry.format(name, day) for day, name in enumerate(NAMES, start=1)]
+    keeper("ingest", save_site(tmp_path / "site"), save(tmp_path / "list.html", listing.format("".join(entries))))
+    assert len(keeper.events()) == 1 + len(NAMES)
+    with open_writer(keeper.store) as writer:
+        ingest_unmerged(writer, save(tmp_path / "list.html", listing.format("".join(entries[1:])), day=2))
+        ingest_unmerged(writer, save(tmp_path / "site/dates.html", dates("19 March"), day=2))
+        ingest_unmerged(writer, save(tmp_path / "nib.html", front(acronym="NIB", subject="Nibs", menu="")))
+        assert "nib.html" not in keeper("review", "--all", "--format", "jsonl").stdout
+        assert "fern-2027" not in keeper("review", "--all", "--format", "jsonl").stdout
+        assert "2027-03-19" in keeper("explain", "quill-2027").stdout
+        assert "no longer published" in keeper("explain", "fern-2027", status=2).stderr

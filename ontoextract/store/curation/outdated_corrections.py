@@ -72,7 +72,7 @@ def outdated_corrections(repository: MemberRepository, entity: str | None = None
 
 @contextmanager
 def newly_outdated(ledger: Ledger, domains: Sequence[Domain], found: list[OutdatedCorrection]) -> Iterator[None]:
-    """Add to `found` the corrections that pages overtake during the block. It must leave no merging postponed."""
+    """Add to `found` the corrections that pages overtake during the block. The block must end with a merge."""
 
     def find() -> list[OutdatedCorrection]:
         return [outdated for domain in domains for outdated in outdated_corrections(MemberRepository(ledger, domain))]

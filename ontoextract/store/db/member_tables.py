@@ -180,10 +180,11 @@ class MemberTable(Table):
         return bool(self._db.scalar(query, member, time))
 
     def unattached_sources(self, domain: str) -> list[str]:
-        """Return the source, as the user wrote it, of each current record that belongs to no entity."""
+        """Return the source, as the user wrote it, of each current record that the merge gave no entity."""
         return self._db.column(
             f"""SELECT given FROM {_WITH_READINGS} JOIN sources ON sources.id = source
-                WHERE entity IS NULL AND retired IS NULL AND domain = ? ORDER BY given""",
+                WHERE entity IS NULL AND retired IS NULL AND domain = ?
+                AND source NOT IN (SELECT source FROM backlog) ORDER BY given""",
             domain,
         )
 
@@ -238,6 +239,10 @@ class BacklogTable(Table):
 
     def domains(self) -> list[str]:
         return self._db.column("SELECT DISTINCT domain FROM backlog")
+
+    def has_origin(self, origin: str, domain: str) -> bool:
+        query = "SELECT 1 FROM backlog WHERE domain = ? AND source = (SELECT id FROM sources WHERE origin = ?)"
+        return bool(self._db.scalar(query, domain, origin))
 
     def of_domain(self, domain: str) -> dict[int, BacklogRow]:
         """Return the domain's rows by their ids, oldest first."""

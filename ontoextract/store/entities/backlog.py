@@ -26,7 +26,7 @@ class MergeProblem(NamedTuple):
     is_failure: bool = False
 
 
-def merge_backlog(ledger: Ledger, *, with_spellings: bool = True) -> list[MergeProblem]:
+def merge_backlog(ledger: Ledger, *, with_spellings: bool) -> list[MergeProblem]:
     """Merge what the pages in the backlog affect. A domain that cannot be loaded keeps its backlog.
 
     Grouping the spellings takes time in proportion to the store, so a caller that merges often leaves it for later.

@@ -251,6 +251,8 @@ class MemberRepository:
         self, claims: Claims, record: NamedNode, profile: MatchProfile, old: dict[int, Member]
     ) -> int | None:
         """Return the old member that a new record continues: one that matches it, or else one with the same key."""
+        if not old:
+            return None
         blocking_keys = set(profile.blocking_keys)
         for member_id, member in old.items():
             before = member.profile

@@ -23,6 +23,8 @@ def review(
         for path in ledger.entities.records(domain, only=entity):
             repository.clear_cache()  # So that memory does not grow with the store.
             record = ReviewedRecord(repository, path)
+            if not record.members:  # A running ingest has taken its last page away.
+                continue
             times[path] = record_times(record, today)
             for remark in record_remarks(record, below):
                 yield remark, stake_of(remark, times[path], today, record)
