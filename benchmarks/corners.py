@@ -11,9 +11,11 @@ import gc
 import random
 import sys
 import tempfile
+from collections import defaultdict
 from collections.abc import Callable
 from datetime import date, timedelta
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,9 +27,10 @@ from ontoextract.domain.domain import load_domain
 from ontoextract.errors import SourceError
 from ontoextract.services import pipeline
 from ontoextract.sources.source_reader import read_sources
+from ontoextract.store.db.claims_codec import decode_claims
 from ontoextract.store.writer import open_writer
 
-ROUNDS = 3
+ROUNDS = 5
 START = date(2027, 6, 14)
 
 
@@ -111,16 +114,26 @@ def ingest(files: list[Path], store: Path) -> None:
                 raise result
 
 
-def measure(case: str, size: int) -> tuple[float, float]:
-    """Report the cost of a store of this size, and return that of one more page: with start-up, and without."""
-    with tempfile.TemporaryDirectory() as folder:
-        files, store = write_pages(case, range(size + 2 * ROUNDS), Path(folder)), Path(folder, "store")
-        building = cpu_seconds(partial(ingest, files[:size], store))
-        command = min(run("ingest", file, "--store", store).cpu_seconds for file in files[size : size + ROUNDS])
-        work = min(cpu_seconds(partial(ingest, [file], store)) for file in files[size + ROUNDS :])
-    detail = f"{work:.2f} s without start-up; all {size} took {building:.1f} s"
-    report(f"{case}: one more page after {size}", f"{command:.2f} s", detail)
-    return command, work
+def measure(case: str, sizes: list[int], folder: Path) -> None:
+    """Report the cost of one more page in a small store and in a large one."""
+    further, building = {}, {}
+    for size in sizes:
+        files = write_pages(case, range(size + 2 * ROUNDS), folder / str(size))
+        building[size] = cpu_seconds(partial(ingest, files[:size], folder / f"{size}.store"))
+        further[size] = iter(files[size:])
+
+    commands, works = defaultdict(list), defaultdict(list)
+    # The stores take turns, so that whatever else the machine does slows both alike.
+    for _, size in product(range(ROUNDS), sizes):
+        store = folder / f"{size}.store"
+        commands[size].append(run("ingest", next(further[size]), "--store", store).cpu_seconds)
+        decode_claims.cache_clear()  # A command starts with none of the pages loaded.
+        works[size].append(cpu_seconds(partial(ingest, [next(further[size])], store)))
+    for size in sizes:
+        detail = f"{min(works[size]):.2f} s without start-up; all {size} took {building[size]:.1f} s"
+        report(f"{case}: one more page after {size}", f"{min(commands[size]):.2f} s", detail)
+    command, work = (min(costs[sizes[1]]) / min(costs[sizes[0]]) for costs in (commands, works))
+    report(f"{case}: the many against the few", f"{command:.2f} ×", f"{work:.2f} × without start-up")
 
 
 def main(sizes: dict[str, int]) -> None:
@@ -129,13 +142,12 @@ def main(sizes: dict[str, int]) -> None:
         # This loads the domain and the gazetteer.
         ingest(write_pages("spellings", range(1), Path(folder)), Path(folder, "store"))
     for case, size in sizes.items():
-        few, many = (measure(case, count) for count in (max(size // 10, 1), size))
-        command, work = (large / small for large, small in zip(many, few, strict=True))
-        report(f"{case}: the many against the few", f"{command:.2f} ×", f"{work:.2f} × without start-up")
+        with tempfile.TemporaryDirectory() as folder:
+            measure(case, [size // 10, size], Path(folder))
 
 
 if __name__ == "__main__":
     wanted = [argument.partition("=") for argument in sys.argv[1:] or CASES]
     if not all(case in CASES and (pages.isdecimal() or not equals) for case, equals, pages in wanted):
         sys.exit(__doc__)
-    main({case: int(pages or 0) or CASES[case].size for case, _, pages in wanted})
+    main({case: max(int(pages or CASES[case].size), 10) for case, _, pages in wanted})
