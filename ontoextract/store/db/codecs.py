@@ -11,6 +11,7 @@ import re
 import zlib
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
+from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -284,12 +285,15 @@ def encode_value(value: Value) -> str | list[str]:
     return [value.value, f"@{value.language}" if value.language else value.datatype.value]
 
 
+_named_node = lru_cache(maxsize=2000)(NamedNode)  # Most of a page's terms are those of the vocabulary.
+
+
 def decode_value(stored: str | list[str]) -> Any:
-    return NamedNode(stored) if isinstance(stored, str) else _decode_literal(*stored)
+    return _named_node(stored) if isinstance(stored, str) else _decode_literal(*stored)
 
 
 def _decode_literal(text: str, kind: str) -> Literal:
-    return Literal(text, language=kind[1:]) if kind.startswith("@") else Literal(text, datatype=NamedNode(kind))
+    return Literal(text, language=kind[1:]) if kind.startswith("@") else Literal(text, datatype=_named_node(kind))
 
 
 def encode_text(text: MaskedText | None) -> bytes | None:

@@ -102,7 +102,7 @@ class NeighbourSearch:
             self._scans[key] += 1
             is_alone = self._scans[key] <= _MAX_SCANS_OF_KEY and self._is_and_was_alone(member_id, profile)
             for other in others:
-                if other in unrelated:
+                if other in unrelated or other in self._found:
                     continue
                 theirs = members.profile(other)
                 if profile.is_distinct_from(theirs) or (
@@ -111,6 +111,7 @@ class NeighbourSearch:
                     unrelated.add(other)
                 else:
                     yield other
+                    yield from self._entity_members(other)  # These need no comparing.
 
     def _is_and_was_alone(self, member_id: int, profile: MatchProfile) -> bool:
         """A record that has just left a site may have matched others by that site's values, so all are followed."""
