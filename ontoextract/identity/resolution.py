@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from ontoextract.domain.graph.identity_rules import MatchRule
 from ontoextract.identity.blocking_index import Units
-from ontoextract.identity.clustering import ClusterConstraint, Clusters, cluster_units
+from ontoextract.identity.clustering import cluster_units
+from ontoextract.identity.clusters import ClusterConstraint, Clusters
 from ontoextract.identity.match_profiles import MatchProfile
 from ontoextract.identity.placements import Placement, place_groups
 from ontoextract.identity.site_grouping import SiteGroup, group_sites

@@ -1,6 +1,7 @@
 """The shortcuts of entity resolution change no result, and leave few pairs to compare."""
 
 import random
+from dataclasses import replace
 from itertools import product
 
 import pytest
@@ -8,7 +9,7 @@ from support.readings import SCI, science
 
 from ontoextract.claims.page_location import PageLocation
 from ontoextract.identity import name_variants
-from ontoextract.identity.clustering import ClusterConstraint
+from ontoextract.identity.clusters import ClusterConstraint
 from ontoextract.identity.match_profiles import MatchProfile
 from ontoextract.identity.resolution import resolve_entities
 from ontoextract.identity.value_index import Compared, ValueIndex
@@ -86,6 +87,36 @@ def test_the_clusters_are_the_same_without_reasons():
         records = random_records(seed, 8)
         given = records, random_constraints(seed, records)
         assert resolve_entities(*given, with_reasons=False).clusters == resolve_entities(*given).clusters
+
+
+def contradicting_calls(seed, count):
+    """Return calls for one event that give one of two days and cities, or none. They are entries of lists."""
+    rng, known = random.Random(seed), {"shape:acronym": ["quill"], "sci:year": ["2027"], "shape:title": ["quill"]}
+    options = {"schema:startDate": ["2027-06-14", "2027-11-01"], "shape:city": ["porto", "oslo"]}
+    chosen = ({name: rng.choice([*values, values[0], None]) for name, values in options.items()} for _ in range(count))
+    return [
+        replace(
+            record(number, known | {name: [one] for name, one in values.items() if one}), list_location=PageLocation()
+        )
+        for number, values in enumerate(chosen)
+    ]
+
+
+def test_calls_that_contradict_each_other_are_clustered_the_same_without_reasons():
+    for seed in range(200):
+        records = contradicting_calls(seed, 7)
+        assert resolve_entities(records, with_reasons=False).clusters == resolve_entities(records).clusters
+
+
+def test_one_wrong_call_and_one_that_says_little_need_no_edge_for_each_pair(monkeypatch):
+    vague = {"shape:acronym": ["quill"], "sci:year": ["2027"], "shape:title": ["quill"]}
+    usual = vague | {"schema:startDate": ["2027-06-14"], "shape:city": ["porto"]}
+    wrong = vague | {"schema:startDate": ["2027-11-01"], "shape:city": ["oslo"]}
+    records = [record(number, values) for number, values in enumerate([*[usual] * 200, wrong, vague])]
+    tried, satisfies = [], MatchProfile.satisfies
+    monkeypatch.setattr(MatchProfile, "satisfies", lambda *given: tried.append(given) or satisfies(*given))
+    assert len(resolve_entities(records, with_reasons=False).clusters) == 1
+    assert len(tried) < 30 * len(records)
 
 
 def test_two_records_match_if_a_match_holds_in_either_direction():

@@ -11,7 +11,7 @@ from pyoxigraph import NamedNode
 from support.readings import SCI, deadline, document, event, extended_science, member, place, reading, science, topic
 
 from ontoextract.claims.claims import make_claims
-from ontoextract.identity.clustering import ClusterConstraint
+from ontoextract.identity.clusters import ClusterConstraint
 from ontoextract.identity.merge import merge_members
 from ontoextract.identity.placements import Placement
 from ontoextract.identity.record_edits import CorrectionError

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from ontoextract.domain.graph.identity_rules import OPAQUE
-from ontoextract.identity.clustering import ClusterConstraint
+from ontoextract.identity.clusters import ClusterConstraint
 from ontoextract.identity.match_profiles import MatchProfile
 from ontoextract.identity.node_keys import digest, node_key, propose_path
 from ontoextract.identity.placements import Placement
