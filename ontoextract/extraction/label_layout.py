@@ -12,8 +12,8 @@ from operator import attrgetter
 from typing import Literal as OneOf
 
 from ontoextract.common.text import Span
-from ontoextract.domain.extractors.concepts import Mention
 from ontoextract.domain.extractors.settings import Settings
+from ontoextract.domain.extractors.term_trie import Mention
 from ontoextract.page.model import Block, Cell, Page, Role, Sentences
 from ontoextract.recognizers.scene import Datum
 

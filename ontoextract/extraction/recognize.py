@@ -10,9 +10,9 @@ from cssselect import SelectorError
 from pyoxigraph import Literal, NamedNode
 
 from ontoextract.common.text import Span
-from ontoextract.domain.extractors.concepts import Mention
 from ontoextract.domain.extractors.declarations import Call, DataExtractor, Selector
 from ontoextract.domain.extractors.signals import needed_by
+from ontoextract.domain.extractors.term_trie import Mention
 from ontoextract.errors import PageTooLargeError
 from ontoextract.extraction.candidate import Candidate
 from ontoextract.extraction.needs import ROLE_TRAITS
@@ -24,7 +24,7 @@ from ontoextract.page.size_limits import MAX_CANDIDATES
 from ontoextract.rdf.namespaces import local_name
 from ontoextract.recognizers.page_features import find_selected
 from ontoextract.recognizers.registry import RECOGNIZERS
-from ontoextract.recognizers.scene import NO_TRAITS, Datum, Value
+from ontoextract.recognizers.scene import Datum, Value
 
 _START = attrgetter("start")
 _Found = TypeVar("_Found")
@@ -135,4 +135,4 @@ def _as_data(matches: Iterable[re.Match[str]]) -> Iterator[Datum]:
             facets: dict[str, Value] = {"value": match[0], **groups}
             yield Datum(match.start(), match.end(), facets, dict.fromkeys(groups, 1.0))
         else:
-            yield Datum(match.start(), match.end(), {"value": match[0]}, NO_TRAITS)
+            yield Datum(match.start(), match.end(), {"value": match[0]}, {})

@@ -14,13 +14,13 @@ from typing import NamedTuple, Protocol
 from pyoxigraph import Literal, NamedNode
 
 from ontoextract.common.text import Span
-from ontoextract.domain.extractors.concepts import Lexicon, Mention
+from ontoextract.domain.extractors.concepts import Lexicon
+from ontoextract.domain.extractors.term_trie import Mention
 from ontoextract.page.model import Page
 
 Value = str | int | bool | Literal | NamedNode
 _TERMS = (Literal, NamedNode)
 _START, _END = attrgetter("start"), attrgetter("end")
-NO_TRAITS: Mapping[str, float] = {}
 Side = OneOf["before", "after", "around"]
 """Where a date without a year lies in relation to the date that anchors it."""
 
@@ -137,7 +137,7 @@ class Scene:
     def _as_data(self, mentions: Iterable[Mention]) -> list[Datum]:
         text = self.page.text
         return [
-            Datum(start, end, {"value": text[start:end] if meaning is None else meaning}, NO_TRAITS)
+            Datum(start, end, {"value": text[start:end] if meaning is None else meaning}, {})
             for start, end, meaning in mentions
         ]
 

@@ -3,19 +3,18 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 from itertools import accumulate
 from operator import attrgetter
-from typing import NamedTuple
 
 from pyoxigraph import Literal, NamedNode
 
-from ontoextract.common.sentences import Abbreviations, sentence_end
 from ontoextract.common.text import WORD, fold
 from ontoextract.domain.extractors.settings import compile_settings
 from ontoextract.domain.extractors.signal_names import interned, term_iri
+from ontoextract.domain.extractors.term_trie import GAP, Meaning, Mention, TrieNode, TrieWalk
 from ontoextract.rdf.namespaces import EX, WORDS
 from ontoextract.rdf.turtle import Triples
 
@@ -25,18 +24,11 @@ _MIN_SHARE_OF_SECOND_LANGUAGE = 0.25
 _MIN_WORDS_TO_DETECT_LANGUAGE = 4
 _ACCENTED_LETTER = re.compile("[À-ÖØ-öø-ÿ]")
 
-_GAP = "*"
-_MAX_WORDS_IN_GAP = 4
 _TERM_PART = re.compile(rf"(?<!\S)\*(?:{WORD.pattern})(?!\*)|(?:{WORD.pattern})\*?|\*")
 _WORD_AS_SEPARATOR = re.compile(f"({WORD.pattern})")
-_NEVER_INSIDE_TERM = re.compile(r"[\n\t!?;|]")
-_FULL_STOP = sentence_end(".", abbreviations=Abbreviations.NONE, needs_capital=False)  # for the gap between two words
-_MAX_ABBREVIATION_LENGTH = 4
 _MAX_STEM_LENGTH = 30
 _MAX_CACHED_WORDS = 200_000
 _START = attrgetter("start")
-
-Meaning = NamedNode | Literal | None
 
 
 # The `repr` of `Phrase` and `Concept` is hashed into the keys of a store's search index.
@@ -56,12 +48,6 @@ class Concept:
     iri: NamedNode
     phrases: tuple[Phrase, ...]
     includes: tuple[NamedNode, ...]
-    meaning: Meaning
-
-
-class Mention(NamedTuple):
-    start: int
-    end: int
     meaning: Meaning
 
 
@@ -164,12 +150,8 @@ def _compile_concept(triples: Triples, iri: NamedNode) -> Concept:
     return Concept(iri, tuple(phrases), tuple(includes), meaning if isinstance(meaning, NamedNode | Literal) else None)
 
 
-@dataclass(eq=False, slots=True)
-class _TrieNode:
-    children: dict[str, "_TrieNode"] = field(default_factory=dict)
-    """By folded word, by stem ending in `*`, by ending that starts with `*`, or under the gap."""
-    terms: list[tuple[NamedNode, Phrase]] = field(default_factory=list)
-    """The terms that end here, each with its concept."""
+_Term = tuple[NamedNode, Phrase]
+"""A term with its concept."""
 
 
 class ConceptIndex:
@@ -178,7 +160,7 @@ class ConceptIndex:
     def __init__(self, concepts: dict[NamedNode, Concept], languages: Sequence[str]) -> None:
         self._concepts = concepts
         self._languages = {None, *languages}
-        self._root = _TrieNode()
+        self._root: TrieNode[_Term] = TrieNode()
         self._all_keys: set[str] = set()
         self._keys_by_word: dict[str, tuple[str, ...]] = {}
         self._iris = frozenset(concepts)
@@ -190,13 +172,13 @@ class ConceptIndex:
                 if phrase.language in self._languages:
                     self._add(concept.iri, phrase)
         self._included = frozenset(self._included_by)
-        self._endings = sorted(key[1:] for key in self._all_keys if key.startswith("*") and key != _GAP)
+        self._endings = sorted(key[1:] for key in self._all_keys if key.startswith("*") and key != GAP)
 
     def _add(self, concept: NamedNode, phrase: Phrase) -> None:
         node = self._root
         for key in _TERM_PART.findall(fold(phrase.text)):
             self._all_keys.add(key)
-            node = node.children.get(key) or node.children.setdefault(key, _TrieNode())
+            node = node.children.get(key) or node.children.setdefault(key, TrieNode())
         node.terms.append((concept, phrase))
 
     def terms(self, concept: NamedNode) -> list[str]:
@@ -218,7 +200,8 @@ class ConceptIndex:
         offsets = list(accumulate(map(len, pieces)))
         positive: dict[NamedNode, list[Mention]] = defaultdict(list)
         negative: dict[NamedNode, list[Mention]] = defaultdict(list)
-        for node, mentions in _TrieWalk(text, offsets[::2], offsets[1::2], keys).from_root(self._root).items():
+        walk: TrieWalk[_Term] = TrieWalk(text, offsets[::2], offsets[1::2], keys)
+        for node, mentions in walk.from_root(self._root).items():
             for concept, phrase in node.terms:
                 if fitting := _in_exact_case(mentions, phrase, text) if phrase.exact_case else mentions:
                     (negative if phrase.negative else positive)[concept] += fitting
@@ -247,55 +230,6 @@ class ConceptIndex:
 def _in_exact_case(mentions: list[Mention], phrase: Phrase, text: str) -> list[Mention]:
     written = WORD.findall(phrase.text)
     return [mention for mention in mentions if WORD.findall(text, mention.start, mention.end) == written]
-
-
-class _TrieWalk:
-    """Follows a trie from each word of a text. A word has a start, an end, and the keys of the trie that match it."""
-
-    def __init__(self, text: str, starts: list[int], ends: list[int], keys: list[tuple[str, ...]]) -> None:
-        self._text = text
-        self._starts = starts
-        self._ends = ends
-        self._keys = [*keys, ()]
-        self._reached: dict[_TrieNode, list[Mention]] = defaultdict(list)
-
-    def from_root(self, root: _TrieNode) -> dict[_TrieNode, list[Mention]]:
-        """Return the nodes at which terms end, each with the spans that lead there. These have no meaning yet."""
-        first_words = root.children
-        for index, keys in enumerate(self._keys):
-            for key in keys:
-                if key in first_words:
-                    self._arrive(first_words[key], self._starts[index], index)
-        return self._reached
-
-    def _arrive(self, node: _TrieNode, start: int, index: int) -> None:
-        """Note that the text from `start` to the word at `index` leads to the node, and go on from there."""
-        if node.terms:
-            self._reached[node].append(Mention(start, self._ends[index], None))
-        if children := node.children:
-            for key in self._keys[index + 1]:
-                if key in children and self._runs_on(index):
-                    self._arrive(children[key], start, index + 1)
-            if _GAP in children:
-                self._cross_gap(children[_GAP], start, index)
-
-    def _runs_on(self, index: int) -> bool:
-        """Return whether a term may continue from this word to the next."""
-        end = self._ends[index]
-        separator = self._text[end : self._starts[index + 1]]
-        if separator == " ":
-            return True
-        is_full_stop = end - self._starts[index] > _MAX_ABBREVIATION_LENGTH and _FULL_STOP.search(separator)
-        return not is_full_stop and not _NEVER_INSIDE_TERM.search(separator)
-
-    def _cross_gap(self, gap: _TrieNode, start: int, index: int) -> None:
-        for after in range(index + 1, min(index + _MAX_WORDS_IN_GAP + 2, len(self._ends))):
-            for key in self._keys[after]:
-                if key in gap.children:
-                    skipped = self._text[self._ends[index] : self._starts[after]]
-                    if _FULL_STOP.search(skipped) or _NEVER_INSIDE_TERM.search(skipped):
-                        return
-                    self._arrive(gap.children[key], start, after)
 
 
 class Mentions:
