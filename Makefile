@@ -61,6 +61,7 @@ $(VENV)/axe-%.installed: | $(BIN)/python
 
 bench: $(VENV)/bench.installed
 	$(BIN)/python benchmarks/speed.py $(PAGES)
+	$(BIN)/python benchmarks/start_up.py $$(find $(PAGES) -name "*.html" | sort | head -5)
 	$(BIN)/python benchmarks/focus.py
 	$(BIN)/python benchmarks/corners.py
 	$(BIN)/python benchmarks/quiet_night.py

@@ -21,6 +21,7 @@ from ontoextract.rdf.namespaces import WEB
 from ontoextract.services import pipeline, reading
 from ontoextract.sources.document import Document
 from ontoextract.sources.source_reader import read_sources
+from ontoextract.store.db.claims_codec import decode_claims
 from ontoextract.store.writer import open_writer
 
 ROUNDS = 3
@@ -32,6 +33,7 @@ def main(folder: str) -> None:
     domain = load_domain()
 
     def ingest(store: Path) -> None:
+        decode_claims.cache_clear()  # It would remember the last round's pages.
         with open_writer(store) as writer:
             results = list(pipeline.ingest(read_sources([folder]), domain, writer))
         assert not all(isinstance(result, SourceError) for result in results)
@@ -41,6 +43,7 @@ def main(folder: str) -> None:
     read.sort(key=lambda pair: pair[1].kind == WEB.Auxiliary)  # Ingest stores these last too.
 
     def write(store: Path) -> None:
+        decode_claims.cache_clear()
         with open_writer(store) as writer:
             writer.remember_domain(domain)
             for document, claims in read:
