@@ -9,7 +9,7 @@ from pyoxigraph import Literal, NamedNode
 from ontoextract.common.safe_text import has_web_scheme
 from ontoextract.common.text import Span, words
 from ontoextract.page.html.selectors import select
-from ontoextract.page.html.tree import Element, parse_html
+from ontoextract.page.html.tree import Element, parse_as_written
 from ontoextract.page.model import Page, Region, Role
 from ontoextract.rdf.namespaces import XSD
 from ontoextract.recognizers.scene import Arguments, Datum, Scene, Value
@@ -100,7 +100,7 @@ def find_selected(page: Page, css: str | None, xpath: str | None) -> Iterator[Da
     if not page.html:
         return
     position = 0
-    for selected in select(parse_html(page.html), css, xpath):
+    for selected in select(parse_as_written(page.html), css, xpath):
         if not isinstance(selected, str | Element):
             continue
         pieces = [selected] if isinstance(selected, str) else map(str, select(selected, None, ".//text()"))

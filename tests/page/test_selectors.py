@@ -2,9 +2,12 @@
 
 import pytest
 from parsel import Selector
+from support.extracting import document
 
 from ontoextract.page.html.selectors import select
-from ontoextract.page.html.tree import parse_as_written
+from ontoextract.page.html.tree import parse_as_written, parse_html
+from ontoextract.page.page_reader import read_page
+from ontoextract.recognizers.page_features import find_selected
 
 ROOT = parse_as_written('<p class="due date">1 <b>May</b></p><a href="/cfp">Call</a>')
 
@@ -30,3 +33,22 @@ def test_broken_xpath_is_named():
 @pytest.mark.parametrize("html", ["", " \0 ", "<!-- only a comment -->"])
 def test_a_page_without_elements_has_a_root(html):
     assert parse_as_written(html).tag == "html"
+
+
+@pytest.mark.parametrize(
+    ("html", "css"),
+    [
+        ("<html><body><p>Leek</p><p>Pea</p></body></html><p>Advert</p>", "body > p:last-child"),
+        ("<p>Leek</br> soup</p><p>Pea<br></p>", "p:has(br)"),
+        ("<p><font>Pea</font></p>" + "<font>" * 3000 + "Leek", "p > font"),
+    ],
+    ids=["after the end", "closing break", "deep nesting"],
+)
+def test_a_data_extractor_selects_in_broken_markup_as_parsel_does(html, css):
+    expected = Selector(text=html, type="html").css(css).xpath("string()").getall()
+    assert [datum.text for datum in find_selected(read_page(document(html)), css, None)] == expected != []
+
+
+def test_a_page_that_needs_no_repair_is_parsed_once():
+    html = "<html><body><p>Leek</p></body>\n</html>\n"
+    assert parse_html(html) is parse_as_written(html)
