@@ -1,7 +1,7 @@
 """The result of extraction on one page: facts with their evidence, the candidates that lost, and problems."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Literal as OneOf
 
@@ -70,6 +70,7 @@ class PageExtraction:
     facts: tuple[Fact, ...] = ()
     """In the order in which views should list them. A link to a part, and a part's class, have no evidence."""
     rivals: Iterable[Rival] = field(default=(), compare=False, repr=False)
+    """Made on demand from all that extraction worked out, the domain included. See `detached`."""
     problems: tuple[Problem, ...] = ()
     written: date | None = None
     """The day on which a mail was sent, or the mail that it forwards."""
@@ -79,3 +80,7 @@ class PageExtraction:
     def kind(self) -> NamedNode:
         """One of the six kinds of page, such as `web:Content`."""
         return self.verdicts[0].kind
+
+    def detached(self) -> "PageExtraction":
+        """Return a copy with its rivals made, which is small enough to keep or to send to another process."""
+        return replace(self, rivals=tuple(self.rivals))

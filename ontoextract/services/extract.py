@@ -99,4 +99,4 @@ def _unrendered(
     document: Document, extraction: PageExtraction, claims: Claims, _: Domain
 ) -> tuple[Document, PageExtraction, Claims]:
     """Leave the rendering to the parent: an explanation holds the ontology, which is too large to send back."""
-    return document, extraction, claims
+    return document, extraction.detached(), claims

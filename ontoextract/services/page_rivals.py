@@ -79,6 +79,6 @@ class PageRivalFinder:
         if not reading or not version or not (document := ledger.pages.document(version)):
             return None
         try:
-            return process_document(document, self._domain(graph))[1]
+            return process_document(document, self._domain(graph))[1].detached()
         except SourceError:
             return None  # The entry is still worth showing, and `rebuild` names a page that can no longer be read.
