@@ -41,7 +41,7 @@ def digest(inputs: Iterable[str | bytes]) -> str:
     """Return a hash of the inputs and of Python's version."""
     hashed = sha256()
     for part in (sys.version, *inputs):
-        content = os.fsencode(part)
+        content = part if isinstance(part, bytes) else part.encode("utf-8", "surrogatepass")
         hashed.update(b"%d:" % len(content))
         hashed.update(content)
     return hashed.hexdigest()
