@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from urllib.parse import unquote, urlsplit
 
 from pyoxigraph import NamedNode
@@ -21,6 +22,7 @@ DEFAULT_DOMAIN = "science"
 OUR_ADDRESS = "https://w3id.org/ontoextract/"
 """A shipped domain's ontology IRI is this followed by its name."""
 
+_TEMPORARY_PREFIX = "ontoextract-temporary-domain-"
 _NEVER_REUSED = {EX.Wrapper, EX.SiteWrapper, EX.Case, EX.Field, EX.InformationExtractor, EX.Rule, OWL.Ontology}
 """`ex:reuses` takes definitions only, and nothing that would read a page by itself."""
 
@@ -52,6 +54,11 @@ class DomainFolders:
         """The IRI by which another domain imports this one."""
         return OUR_ADDRESS + self.name if self.reference == self.name else Path(self.reference).as_uri()
 
+    @property
+    def is_temporary(self) -> bool:
+        """Whether it is in a `temporary_folder`. A worker has only the path to tell that by."""
+        return any(part.startswith(_TEMPORARY_PREFIX) for part in self.ontologies.parts)
+
     def read_ontologies(self) -> Triples:
         """Return the statements of the core and the lineage, and what they name in the library or reused domains."""
         library = [LIBRARY, *find_files([LIBRARY.with_suffix("")])]
@@ -77,6 +84,11 @@ class DomainFolders:
         """Return the lineage's query files. An extension's query replaces an imported one of the same name."""
         paths = find_files((domain.queries for domain in self.lineage), "*.rq")
         return list({path.stem: path for path in paths}.values())
+
+
+def temporary_folder() -> TemporaryDirectory[str]:
+    """Return a folder for domains that no later run will load."""
+    return TemporaryDirectory(prefix=_TEMPORARY_PREFIX)
 
 
 def shipped_domains() -> list[str]:

@@ -51,7 +51,9 @@ class PartCache:
 
     @cached_property
     def _files(self) -> list[_File] | None:
-        return self._read_files()
+        """The files that make the key, or None if nothing is to be kept."""
+        # The entries of a temporary domain would only displace others, and `learn` tries out words of pages in one.
+        return None if self._folders.is_temporary else self._read_files()
 
     @cached_property
     def _key(self) -> str:

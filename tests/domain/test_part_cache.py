@@ -7,10 +7,12 @@ from pyoxigraph import NamedNode
 from support.running import ontoextract
 from support.unprivileged import make_read_only, unprivileged_command
 
+from ontoextract.authoring.trial_domains import extended
 from ontoextract.domain import part_cache
 from ontoextract.domain.domain import Domain
 from ontoextract.domain.folders import SHIPPED, locate, shipped_domains
 from ontoextract.errors import KnowledgeError, KnowledgeWarning
+from ontoextract.workers.cluster.domain_bundle import bundle_domain
 
 PREFIXES = """
 @prefix : <https://mine.example/> .
@@ -117,3 +119,16 @@ def test_a_read_only_cache_does_no_harm(mine, tmp_path):
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert ("acronym" in done.stdout, done.stderr) == (True, "")
     assert set(tmp_path.glob("cache/*/*")) == entries != set()
+
+
+def test_a_trial_domain_and_a_bundle_leave_no_entries(mine, tmp_path):
+    with extended(next_run(mine), PREFIXES + ':thing rdfs:comment "words of a page" .') as trial:
+        assert trial.ontology.label(THING) == "first"
+    assert next_run(bundle_domain(locate(mine)).unpack()).ontology.label(THING) == "first"
+    assert list(tmp_path.glob("cache/*/*")) == []
+
+
+def test_a_domain_is_loaded_where_the_locale_is_not_utf_8(monkeypatch):
+    for name, value in {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}.items():
+        monkeypatch.setenv(name, value)
+    assert "acronym" in ontoextract("extract", SHIPPED / "tests/science/cases/pages/impossible-date.html").stdout

@@ -4,7 +4,6 @@ import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from pyoxigraph import NamedNode
 
@@ -26,6 +25,7 @@ from ontoextract.authoring.scaffold import name_in_iris, require_empty
 from ontoextract.authoring.trial_domains import extended
 from ontoextract.claims.outputs import as_json
 from ontoextract.domain.domain import Domain, load_domain
+from ontoextract.domain.folders import temporary_folder
 from ontoextract.errors import SourceError, UsageError
 from ontoextract.rdf.namespaces import Namespace, local_name
 from ontoextract.services import reading
@@ -53,7 +53,7 @@ def draft_domain(folder: Path, paths: Sequence[Path], class_name: str | None, ex
         known = ", ".join(plan.about.key for plan in plans)
         raise UsageError(f"the examples label no property of {local_name(class_)}: use the keys {known}")
 
-    with TemporaryDirectory(prefix="ontoextract-") as scratch:
+    with temporary_folder() as scratch:
         base = Path(scratch)
         _write(base, f"ontologies/{_DRAFTED}/wrapper.ttl", wrapper_turtle(schema, class_, plans))
         (base / "shapes").mkdir()

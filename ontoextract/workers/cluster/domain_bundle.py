@@ -13,7 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import quote
 
-from ontoextract.domain.folders import CORE, DomainFolders, resolve_import
+from ontoextract.domain.folders import CORE, DomainFolders, resolve_import, temporary_folder
 from ontoextract.errors import OntoextractError
 from ontoextract.rdf.namespaces import EX, OWL
 from ontoextract.rdf.turtle import Triples
@@ -73,7 +73,7 @@ def _portable_turtle(path: Path, domain: DomainFolders, imports: dict[DomainFold
 @cache
 def _write_files(files: bytes) -> TemporaryDirectory[str]:
     """Write a bundle's files to a temporary folder, which the cache keeps alive until the process ends."""
-    folder = TemporaryDirectory(prefix="ontoextract-")
+    folder = temporary_folder()
     for name, turtle in json.loads(zlib.decompress(files)).items():
         (path := Path(folder.name, name)).parent.mkdir(parents=True, exist_ok=True)
         path.write_text(turtle, encoding="utf-8")
