@@ -112,6 +112,15 @@ def test_a_namesake_is_grouped_without_the_others(writer, monkeypatch):
     assert (writer.count_records(), sizes) == (10, [1])
 
 
+def test_namesakes_get_their_iris_in_the_order_of_their_pages(writer):
+    for letter in "bcdfgh":
+        put(writer, f"{letter}.example/", {"acronym": "QUILL", "year": 2027, "name": f"Conference on {letter}ink"})
+    writer.merge()
+    table = writer.ledger.members
+    paths = [table.entity(member_id) for member_id in sorted(table.of_domain("science"))]
+    assert paths == ["event/quill-2027", *(f"event/quill-2027-{number}" for number in range(2, 7))]
+
+
 def call(rng):
     """Return one of a few calls for one event, which repeat and contradict each other."""
     due, track = rng.choice([("2027-03-05", "main")] * 3 + [("2027-03-19", "main"), ("2027-03-05", "posters")])

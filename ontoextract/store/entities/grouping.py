@@ -92,8 +92,11 @@ class Grouping:
         inherited = self._inherited_iris(clusters, before)
         assigned: dict[int, str] = {}
         taken: set[str] = set()
-        # Clusters that keep an IRI go first, so that one that has split off can tell which IRIs are free.
-        for cluster, iris in sorted(zip(clusters, inherited, strict=True), key=lambda pair: not pair[1]):
+        # Clusters that keep an IRI go first, so that one that has split off can tell which IRIs are free. New IRIs
+        # are minted in the order in which the pages came, since the older of two stays when they are merged.
+        for cluster, iris in sorted(
+            zip(clusters, inherited, strict=True), key=lambda pair: (not pair[1], min(pair[0]))
+        ):
             entity = iris[0] if iris else self._free_iri(cluster, taken)
             entity = self._replace_if_provisional(entity, cluster)
             assigned |= dict.fromkeys(cluster, entity)
@@ -167,7 +170,7 @@ class Grouping:
             is_primary = self._members.profile(member_id).is_primary
             return OPAQUE in paths[member_id], member_id not in self._front_pages, not is_primary
 
-        chosen_id = min(cluster, key=unfitness)
+        chosen_id = min(sorted(cluster), key=unfitness)
         chosen, blocking_keys = self._members.member(chosen_id), self._members.profile(chosen_id).blocking_keys
         record_key = blocking_keys[0] if blocking_keys else node_key(chosen.facts, chosen.node, domain)
         key = digest(None if is_by_hand(chosen) else chosen.source, record_key)
