@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 from support.quill_site import Keeper, save
 
+from ontoextract.store.reader import open_ledger
+
 BANNER = "<p>QUILL 2027: Conference on Quill Systems<p>14-17 June 2027, Porto, Portugal"
 INVITATION = "<p>We invite submissions of original research papers. Papers are reviewed by the program committee."
 MAIN = {("submission", "main", "2027-03-05"), ("notification", "main", "2027-04-20")}
@@ -185,11 +187,14 @@ def test_a_tracks_deadline_can_be_corrected_and_keeps_its_iri(keeper, tmp_path):
     assert any("quill-2027/submission-posters>" in triple and "2027-05-03" in triple for triple in keeper.quads())
 
 
-def test_hints_stay_in_the_pages_claims(keeper, tmp_path):
+def test_hints_stay_in_the_ledger(keeper, tmp_path):
     ingest(keeper, tmp_path, {"cfp": ("Call for Papers", CALL), "posters": ("Call for Posters", LATER)})
-    hinted = [quad for quad in keeper.quads() if "extractors#pageTrackKey> " in quad]
-    assert hinted
-    assert all("/source/" in quad.split()[0] for quad in hinted)
+    with open_ledger(keeper.store) as ledger:
+        stored = {fact.property.value for _, facts in ledger.readings.graphs() for fact in facts}
+    assert any(iri.endswith("extractors#pageTrackKey") for iri in stored)
+    published = [quad for quad in keeper.quads() if "/ontology/" not in quad.rsplit("<", 1)[1]]
+    assert any("web#quote>" in quad for quad in published)
+    assert not [quad for quad in published if "extractors#pageTrackKey" in quad or "web#strength" in quad]
 
 
 @pytest.mark.parametrize(

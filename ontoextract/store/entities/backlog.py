@@ -70,10 +70,12 @@ def _merge_isolating_faults(
 def _merge(members: MemberRepository, rows: list[BacklogRow], with_spellings: bool) -> list[MergeProblem]:
     ledger = members.ledger
     regrouped = Grouping(members).regroup(member_id for row in rows for member_id in row.members)
-    # An entity that only the regrouping has changed is most likely the last page's doing.
-    causes = dict.fromkeys(regrouped, Cause(rows[-1].source))
+    causes: dict[str, Cause] = {}  # In the order of the pages, which the history then has too.
     for row in rows:
         causes |= dict.fromkeys([*row.entities, *members.entities_of(row.members)], Cause(row.source))
+    for entity in regrouped:
+        # One that only the regrouping has changed is put down to the page that affected its successor, or to the last.
+        causes.setdefault(entity, causes.get(ledger.iris.follow(entity), Cause(rows[-1].source)))
 
     writer = EntityWriter(members, Cause())
     withheld = writer.prepare_entities(causes)
