@@ -46,9 +46,11 @@ class Contest:
         self._leaders = {winner.slot: winner for winner in settled}
         single_values = (fact for slot, winner in self._leaders.items() if not slot.key for fact in winner.record_facts)
         self._entity = Facts(Fact(_ENTITY, fact.property, fact.value) for fact in single_values)
-        self._tally = cache(lambda slot: _Tally(self.slots[slot]))
+        # Referring to `self` would make a cycle, which keeps all the pages' claims until a full garbage collection.
+        slots = self.slots
+        self._tally = cache(lambda slot: _Tally(slots[slot]))
         self._tally_of_kind = cache(
-            lambda slot, kind: _Tally([rival for rival in self.slots[slot] if sources[rival.member] is kind])
+            lambda slot, kind: _Tally([rival for rival in slots[slot] if sources[rival.member] is kind])
         )
 
     def strength(self, tests: Iterable[ValueTest], candidate: CandidateValue) -> float:

@@ -49,7 +49,7 @@ class EntityWriter:
         self._domain = members.domain
         self._cause = cause
         self._prepared: dict[str, _Merge] = {}
-        """The entities that `prepare_entities` has merged."""
+        """The entities that `prepare_entities` has merged, until they are saved."""
         self._pending: dict[str, Cause] = {}
         """The entities that must be saved, each with the cause."""
         self._unsettled: dict[str, Cause] = {}
@@ -86,7 +86,8 @@ class EntityWriter:
         while self._pending:
             pending, self._pending = self._pending, {}
             for entity, cause in pending.items():
-                self._save_entity(entity, self._prepared.get(entity) or self._merge_uncached(entity), cause)
+                merge = self._prepared.pop(entity) if entity in self._prepared else self._merge_uncached(entity)
+                self._save_entity(entity, merge, cause)
             self._settle_variants()
         save_shared_nodes(self._ledger, self._domain, sorted(self._changed_nodes))
         self._changed_nodes.clear()
