@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from pyoxigraph import Literal, NamedNode, QuerySolutions, QueryTriples
+from pyoxigraph import Literal, NamedNode, QueryTriples
 
 from ontoextract.domain.domain import Domain
 from ontoextract.domain.graph.schemes import SchemeLink
 from ontoextract.rdf.facts import Fact, Facts, Value
+from ontoextract.rdf.queries import select
 from ontoextract.rdf.turtle import Term
 
 ShortcutParts = dict[tuple[NamedNode, NamedNode], NamedNode]
@@ -32,8 +33,7 @@ def pick_shortcut_parts(facts: Facts, domain: Domain) -> ShortcutParts:
 
 def _first_parts(query: str, facts: Facts, domain: Domain) -> dict[Term | None, dict[NamedNode, NamedNode]]:
     """Return the first part that the query lists, by case and record."""
-    rows = facts.store.query(query, prefixes=domain.shapes.triples.prefixes)
-    assert isinstance(rows, QuerySolutions)
+    rows = select(facts.store, query, prefixes=domain.shapes.triples.prefixes)
     parts: dict[Term | None, dict[NamedNode, NamedNode]] = {}
     for row in rows:
         parts.setdefault(row["case"], {}).setdefault(row["this"], row["part"])

@@ -1,6 +1,7 @@
 """Write claims as a source's named graph, with one flat evidence node for each value, and read them back."""
 
 from collections.abc import Collection, Iterable, Iterator
+from functools import cache
 from typing import Any, cast
 
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, parse
@@ -36,9 +37,9 @@ def graph_turtle(graph: NamedNode, facts: Iterable[Fact], *, with_strength: bool
     """Return the facts as relative Turtle, followed by an evidence node in this graph for each that has evidence."""
     lines: list[str] = []
     nodes: list[str] = []
-    texts, path = _TermTexts(), path_of(graph)
+    text_of, path = cache(relative_term), path_of(graph)
     for subject, property_, value, evidence in facts:
-        about, predicate, stated = texts[subject], texts[property_], texts[value]
+        about, predicate, stated = text_of(subject), text_of(property_), text_of(value)
         lines.append(f"{about} {predicate} {stated} .\n")
         if not evidence:
             continue
@@ -46,7 +47,7 @@ def graph_turtle(graph: NamedNode, facts: Iterable[Fact], *, with_strength: bool
             f"<{path}#evidence/{len(nodes) + 1}> a <{_WEB}InformationFound> ; <{_WEB}about> {about} ; "
             f"<{_WEB}property> {predicate} ; <{_WEB}value> {stated} ; <{_WEB}quote> {Literal(evidence.quote)} ; "
             f"<{_WEB}start> {evidence.start} ; <{_WEB}end> {evidence.end} ; "
-            f"<{_WEB}extractor> {texts[evidence.extractor]} ; <{_WEB}confidence> {evidence.confidence:.3f}"
+            f"<{_WEB}extractor> {text_of(evidence.extractor)} ; <{_WEB}confidence> {evidence.confidence:.3f}"
         )
         if with_strength and evidence.uncalibrated is not None:
             node += f" ; <{_WEB}strength> {evidence.uncalibrated:.2f}"
@@ -64,14 +65,6 @@ def published_turtle(graph: NamedNode, facts: Facts, hints: Collection[NamedNode
         hinted -= {fact.value for fact in kept}
         kept = [fact for fact in kept if fact.subject not in hinted]
     return graph_turtle(graph, kept, with_strength=False)
-
-
-class _TermTexts(dict[Value, str]):
-    """Each term in relative Turtle, written once."""
-
-    def __missing__(self, term: Value) -> str:
-        text = self[term] = relative_term(term)
-        return text
 
 
 def move_to_graph(facts: Facts, old: NamedNode, new: NamedNode) -> Facts:

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import date, datetime, time
 from functools import partial
 from heapq import nsmallest
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from pyoxigraph import DefaultGraph, NamedNode, QuerySolutions
+from pyoxigraph import NamedNode
 
 from ontoextract.claims.record_views import Json
 from ontoextract.domain.domain import Domain
@@ -16,6 +16,7 @@ from ontoextract.domain.graph.views import Views
 from ontoextract.events.event import DBLP_STREAMS, SCI, Deadline, Event
 from ontoextract.rdf.facts import SURE
 from ontoextract.rdf.namespaces import OWL, SCHEMA
+from ontoextract.rdf.queries import select
 from ontoextract.rdf.turtle import Triples
 from ontoextract.store.format_1 import EvidenceFromClaims
 from ontoextract.store.record_scan import scan_records
@@ -70,30 +71,21 @@ def read_events(snapshot: Snapshot, domain: Domain) -> list[Event]:
 
 def commonest_topics(snapshot: Snapshot, limit: int) -> list[str]:
     """Return the names of the topics that most events have."""
-    rows = _select(snapshot, f"SELECT ?topic (COUNT(*) AS ?count) {{ ?event {SCI.topic} ?topic }} GROUP BY ?topic")
+    rows = select(snapshot.graph, f"SELECT ?topic (COUNT(*) AS ?count) {{ ?event {SCI.topic} ?topic }} GROUP BY ?topic")
     commonest = nsmallest(limit, rows, key=lambda row: (-int(row["count"].value), row["topic"].value))
-    return list(dict.fromkeys(name.value for row in commonest for name in _values(snapshot, row["topic"], SCHEMA.name)))
+    return list(dict.fromkeys(name.value for row in commonest for name in snapshot.values(row["topic"], SCHEMA.name)))
 
 
 def _topics_of(snapshot: Snapshot, event: NamedNode) -> list[str]:
-    names = (name for topic in _values(snapshot, event, SCI.topic) for name in _values(snapshot, topic, SCHEMA.name))
+    topics = (topic for topic in snapshot.values(event, SCI.topic) if isinstance(topic, NamedNode))
+    names = (name for topic in topics for name in snapshot.values(topic, SCHEMA.name))
     return sorted((name.value for name in names), key=str.casefold)
-
-
-def _values(snapshot: Snapshot, node: NamedNode, property_: NamedNode) -> list[Any]:
-    return [quad.object for quad in snapshot.graph.quads_for_pattern(node, property_, None, DefaultGraph())]
-
-
-def _select(snapshot: Snapshot, query: str) -> QuerySolutions:
-    rows = snapshot.graph.query(query)
-    assert isinstance(rows, QuerySolutions)
-    return rows
 
 
 def _areas_by_event(snapshot: Snapshot) -> defaultdict[str, set[NamedNode]]:
     """Return the research areas of each event's topics, by the event's IRI. Records do not have them."""
     areas = defaultdict(set)
-    for row in _select(snapshot, _AREAS_QUERY):
+    for row in select(snapshot.graph, _AREAS_QUERY):
         areas[row["event"].value].add(row["area"])
     return areas
 
@@ -101,7 +93,7 @@ def _areas_by_event(snapshot: Snapshot) -> defaultdict[str, set[NamedNode]]:
 def _linked_dblp_keys(snapshot: Snapshot) -> dict[str, str]:
     """Return the dblp key that `link` has attached to each series, by its IRI. The watch list's comes before it."""
     pattern = f"?series {OWL.sameAs} ?iri FILTER EXISTS {{ ?event {SCI.inSeries} ?series }}"
-    rows = _select(snapshot, f"SELECT ?series ?iri {{ {pattern} FILTER isIRI(?iri) }} ORDER BY DESC(?iri)")
+    rows = select(snapshot.graph, f"SELECT ?series ?iri {{ {pattern} FILTER isIRI(?iri) }} ORDER BY DESC(?iri)")
     return {
         series.value: iri.value.removeprefix(DBLP_STREAMS) for series, iri in rows if iri.value.startswith(DBLP_STREAMS)
     }

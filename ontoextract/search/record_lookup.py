@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from pyoxigraph import DefaultGraph, NamedNode, QuerySolutions
+from pyoxigraph import DefaultGraph, NamedNode
 
 from ontoextract.common.text import Span, words
 from ontoextract.domain.domain import Domain
 from ontoextract.errors import OntoextractError
 from ontoextract.rdf.namespaces import PROV, WEB
+from ontoextract.rdf.queries import select
 from ontoextract.search.search_types import PassageRecord, PassageSource
 from ontoextract.store.entities.merged_records import MergedRecords
 from ontoextract.store.snapshots.pointer import Snapshot
@@ -67,8 +68,7 @@ class RecordLookup:
 
     @cached_property
     def _entities_by_graph(self) -> dict[str, set[str]]:
-        rows = self._graph.query(_ENTITIES_BY_GRAPH)
-        assert isinstance(rows, QuerySolutions)
+        rows = select(self._graph, _ENTITIES_BY_GRAPH)
         entities: dict[str, set[str]] = {}
         for graph, entity in rows:
             entities.setdefault(self._path(graph), set()).add(self._path(entity))
@@ -92,11 +92,11 @@ class RecordLookup:
 
     def _evidence_extent(self, claim: object, graph: NamedNode) -> Span:
         """Return the span from a claim's first quote to its last."""
-        rows = self._graph.query(
+        rows = select(
+            self._graph,
             f"""SELECT (MIN(?start) AS ?first) (MAX(?end) AS ?last) {{
-                GRAPH {graph} {{ [] {WEB.about} {claim} ; {WEB.start} ?start ; {WEB.end} ?end }} }}"""
+                GRAPH {graph} {{ [] {WEB.about} {claim} ; {WEB.start} ?start ; {WEB.end} ?end }} }}""",
         )
-        assert isinstance(rows, QuerySolutions)
         return Span(*(int(offset.value) if offset else 0 for offset in next(rows)))
 
     def _path(self, node: object) -> str:

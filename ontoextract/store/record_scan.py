@@ -9,13 +9,14 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
-from pyoxigraph import NamedNode, QuerySolutions, Store
+from pyoxigraph import NamedNode, Store
 
 from ontoextract.claims.record_views import Json, json_value
 from ontoextract.domain.graph.ontology import Ontology
 from ontoextract.domain.graph.views import ViewField, Views
 from ontoextract.rdf.facts import Value
 from ontoextract.rdf.namespaces import SCHEMA, local_name
+from ontoextract.rdf.queries import select
 
 _Path = tuple[NamedNode, ...]
 
@@ -54,7 +55,7 @@ class _Scan:
     def types(self) -> dict[Value, str]:
         """Return the name of each record's most specific class."""
         pattern = f"?node a {self._class} LATERAL {{ ?node a ?class }}"
-        classes = [row["class"] for row in self._select(f"SELECT DISTINCT ?class {{ {pattern} }}")]
+        classes = [row["class"] for row in select(self._graph, f"SELECT DISTINCT ?class {{ {pattern} }}")]
         numbered = " ".join(f"({class_} '{number}')" for number, class_ in enumerate(classes))
         pattern = f"{{ {pattern} }} VALUES (?class ?number) {{ {numbered} }}"
 
@@ -63,7 +64,7 @@ class _Scan:
             most_specific = self._ontology.most_specific(classes[int(number)] for number in numbers.split())
             return local_name((most_specific or self._class).value)
 
-        rows = self._select(f"SELECT ?node (GROUP_CONCAT(?number) AS ?numbers) {{ {pattern} }} GROUP BY ?node")
+        rows = select(self._graph, f"SELECT ?node (GROUP_CONCAT(?number) AS ?numbers) {{ {pattern} }} GROUP BY ?node")
         return {node: name(numbers.value) for node, numbers in rows}
 
     def objects(self, trail: _Path, fields: Sequence[ViewField], steps: int = 0) -> dict[Value, list[Json]]:
@@ -76,7 +77,7 @@ class _Scan:
         pattern = f"?n0 a {self._class} {_chain(trail, [f'?n{n}' for n in range(start + 1)])} {' '.join(optional)}"
 
         found: dict[Value, dict[Value, Json]] = defaultdict(dict)
-        for row in self._select(f"SELECT {' '.join(variables)} {{ {pattern} }}"):
+        for row in select(self._graph, f"SELECT {' '.join(variables)} {{ {pattern} }}"):
             holder, *values = row
             node = values.pop(0) if steps else holder
             described: Json = {"id": node.value}
@@ -94,14 +95,9 @@ class _Scan:
         if field.fields:
             return self.objects(trail + field.path, field.fields, len(field.path))
         values = defaultdict[Value, list[object]](list)
-        for node, value in self._select(f"SELECT ?node ?value {{ {_follow(field.path, '?node', '?value')} }}"):
+        for node, value in select(self._graph, f"SELECT ?node ?value {{ {_follow(field.path, '?node', '?value')} }}"):
             values[node].append(json_value(value, self._ontology))
         return values
-
-    def _select(self, query: str) -> QuerySolutions:
-        rows = self._graph.query(query)
-        assert isinstance(rows, QuerySolutions)
-        return rows
 
 
 def _optional(path: _Path, start: str, end: str) -> str:

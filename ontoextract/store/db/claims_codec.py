@@ -46,7 +46,14 @@ def decode_claims(graph: NamedNode, data: bytes) -> Facts:
             quote, start, end, extractor, confidence, strength, *spans = found
             highlights = codecs.decode_spans(spans) if spans else ()
             evidence = Evidence(
-                quote, start, end, terms[extractor], confidence, (), graph, None, strength, (), highlights
+                quote,
+                start,
+                end,
+                terms[extractor],
+                confidence,
+                graph=graph,
+                uncalibrated=strength,
+                highlights=highlights,
             )
         facts.append(Fact(terms[subject], terms[property_], terms[value], evidence))
     return Facts(facts)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ontoextract.store.db import codecs
 from ontoextract.store.db.codecs import SummaryLine
-from ontoextract.store.db.connection import Table
+from ontoextract.store.db.connection import Connection, Table
 from ontoextract.store.db.entity_tables import WITH_ABSORBED
 from ontoextract.store.db.source_state_table import STATES_GRAPH
 
@@ -147,6 +147,14 @@ class RevisionTable(Table):
             )
 
 
+def stored_graphs(connection: Connection, table: str, changed_after: int | None) -> Iterator[tuple[str, bytes]]:
+    """Return the path and encoded claims of a table's graphs: all, or those that changed after a journal entry."""
+    query = f"SELECT graph, claims FROM {table}"
+    if changed_after is None:
+        return connection.execute(query)
+    return connection.execute(f"{query} WHERE graph IN (SELECT graph FROM journal WHERE entry > ?)", changed_after)
+
+
 class JournalTable(Table):
     """An outbox of the changes that no snapshot includes yet. `EntityTable.save` adds the entries for entities."""
 
@@ -186,12 +194,7 @@ class JournalTable(Table):
 
     def graphs(self, changed_after: int | None = None) -> Iterator[GraphRow]:
         """Yield the named graphs that are no readings: all, or those that changed after an entry."""
-        if changed_after is None:
-            rows = self._db.execute("SELECT graph, claims FROM graphs")
-        else:
-            query = "SELECT graph, claims FROM graphs WHERE graph IN (SELECT graph FROM journal WHERE entry > ?)"
-            rows = self._db.execute(query, changed_after)
-        for graph, claims in rows:
+        for graph, claims in stored_graphs(self._db, "graphs", changed_after):
             yield GraphRow(graph, codecs.decompress_text(claims))
         query = """SELECT value FROM settings WHERE name = ?1
                    AND (?2 IS NULL OR name IN (SELECT graph FROM journal WHERE entry > ?2))"""

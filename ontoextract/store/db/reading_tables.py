@@ -15,6 +15,7 @@ from ontoextract.rdf.facts import Facts, local, path_of
 from ontoextract.store.db import codecs
 from ontoextract.store.db.claims_codec import decode_claims, encode_claims
 from ontoextract.store.db.connection import Table
+from ontoextract.store.db.history_tables import stored_graphs
 from ontoextract.store.db.source_tables import PageVersion
 
 
@@ -109,12 +110,7 @@ class ReadingTable(Table):
 
     def graphs(self, changed_after: int | None = None) -> Iterator[tuple[NamedNode, Facts]]:
         """Yield the name and the facts of each graph, or of those that changed after an entry of the journal."""
-        if changed_after is None:
-            rows = self._db.execute("SELECT graph, claims FROM readings")
-        else:
-            query = "SELECT graph, claims FROM readings WHERE graph IN (SELECT graph FROM journal WHERE entry > ?)"
-            rows = self._db.execute(query, changed_after)
-        for graph, claims in rows:
+        for graph, claims in stored_graphs(self._db, "readings", changed_after):
             yield local(graph), decode_claims(local(graph), claims)
 
     def details(self, reading: int) -> ReadingDetails:

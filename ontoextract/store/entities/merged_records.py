@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from pyoxigraph import DefaultGraph, Literal, NamedNode, Quad, QuerySolutions, Store
+from pyoxigraph import DefaultGraph, Literal, NamedNode, Quad, Store
 
 from ontoextract.claims.derived_facts import derive_shortcuts
 from ontoextract.claims.provenance import Statement, statements_of
@@ -13,6 +13,7 @@ from ontoextract.domain.domain import Domain
 from ontoextract.identity.node_keys import leaf_values
 from ontoextract.rdf.facts import Evidence, Fact, Facts, Value
 from ontoextract.rdf.namespaces import PROV, RDF, WEB, XSD
+from ontoextract.rdf.queries import select
 from ontoextract.store.format_1 import EvidenceFromClaims
 from ontoextract.store.snapshots.pointer import Snapshot
 
@@ -36,8 +37,7 @@ class MergedRecords:
         self._format_1_evidence = EvidenceFromClaims(snapshot.graph)
         # A shared node has a link to each of its many claims, so reading it for every record would be quadratic.
         self._statements = lru_cache(_MAX_CACHED_NODES)(self._read_statements)
-        rows = self._graph.query(_ENTITIES_QUERY % Literal(domain.name))
-        assert isinstance(rows, QuerySolutions)
+        rows = select(self._graph, _ENTITIES_QUERY % Literal(domain.name))
         self.entities: dict[NamedNode, None] = dict.fromkeys(row["entity"] for row in rows)
         """The entities' IRIs, as an ordered set."""
 

@@ -17,7 +17,7 @@ from ontoextract.store.db.ledger import Ledger
 from ontoextract.store.db.name_tables import Outcome, SpellingRow
 from ontoextract.store.entities.descriptions import EntityWriter
 from ontoextract.store.entities.history import Cause
-from ontoextract.store.entities.members import MemberRepository, open_members
+from ontoextract.store.entities.members import open_members
 from ontoextract.store.entities.redirects import linked_paths
 
 
@@ -51,29 +51,29 @@ def join_spellings(writer: EntityWriter) -> None:
     """Group one domain's spellings, and update the redirects and the descriptions that this changes."""
     for rule in writer.members.domain.identity.by_class.values():
         if rule.naming and rule.class_:
-            _SpellingJoiner(writer.members, rule).run(rule.class_.value, writer)
+            _SpellingJoiner(writer, rule).run(rule.class_.value)
 
 
 class _SpellingJoiner:
-    def __init__(self, members: MemberRepository, rule: IdentityRule) -> None:
+    def __init__(self, writer: EntityWriter, rule: IdentityRule) -> None:
         assert rule.naming
-        self._members = members
-        self._ledger = members.ledger
+        self._writer = writer
+        self._ledger = writer.members.ledger
         self._fingerprint = rule.naming.fingerprint
         self._vocabulary = vocabulary_of(rule.naming)
         names = {authority.name for authority in rule.authorities}
         self._register = next((row for row in self._ledger.registers.all() if row.authority in names), None)
 
-    def run(self, class_: str, writer: EntityWriter) -> None:
+    def run(self, class_: str) -> None:
         ledger = self._ledger
         self._index_register()
-        rows = ledger.spellings.of_class(self._members.domain.name, class_)
+        rows = ledger.spellings.of_class(self._writer.members.domain.name, class_)
         outcomes = self._outcomes(rows)
         changed = [row for row in rows if outcomes[row.path] != row.outcome]
         moved = linked_paths(ledger, [row.path for row in changed if outcomes[row.path].cluster != row.outcome.cluster])
         for row in changed:
             ledger.spellings.set_outcome(row.path, outcomes[row.path])
-        writer.update_redirects(moved, renamed=[row.path for row in changed])
+        self._writer.update_redirects(moved, renamed=[row.path for row in changed])
 
     def _index_register(self) -> None:
         """Make the register's keys, if it is new or the domain's words have changed."""

@@ -13,7 +13,9 @@ from pathlib import Path
 import pyoxigraph
 from pyoxigraph import DefaultGraph, NamedNode, Quad, Store
 
+from ontoextract.claims.provenance import statements_of
 from ontoextract.domain.vocabularies import VOCABULARY_PREFIX
+from ontoextract.rdf.facts import Value
 from ontoextract.store.db.codecs import decode_pointer, decode_pointer_format, encode_pointer
 from ontoextract.store.db.evidence_file import EvidenceFile
 from ontoextract.store.db.migrations import refuse_newer_format
@@ -35,6 +37,11 @@ class Snapshot:
 
     def default_graph(self) -> Iterator[Quad]:
         return self.graph.quads_for_pattern(None, None, None, DefaultGraph())
+
+    def values(self, node: NamedNode, property_: NamedNode, graph: NamedNode | None = None) -> Iterator[Value]:
+        """Return a node's values for a property, in a named graph or else in the default graph."""
+        quads = self.graph.quads_for_pattern(node, property_, None, graph or DefaultGraph())
+        return (value for _, _, value in statements_of(quads))
 
     def source_graphs(self) -> Iterator[NamedNode]:
         """Yield the names of the graphs that hold data: all but those of the vocabularies."""

@@ -79,8 +79,7 @@ class SiteData:
 
     def values(self, node: NamedNode, property_: NamedNode, graph: NamedNode | None = None) -> Iterator[Value]:
         """Return a node's values for a property, in a named graph or else in the default graph."""
-        quads = self.graph.quads_for_pattern(node, property_, None, graph or DefaultGraph())
-        return (value for _, _, value in statements_of(quads))
+        return self.snapshot.values(node, property_, graph)
 
     def subjects(self, property_: NamedNode, value: Value) -> Iterator[NamedNode]:
         """Return the nodes that have this value for a property, in the default graph."""

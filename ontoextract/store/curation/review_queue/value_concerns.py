@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from pyoxigraph import QuerySolution, QuerySolutions
+from pyoxigraph import QuerySolution
 
 from ontoextract.claims.provenance import relative_term
 from ontoextract.claims.validation import violation_in
@@ -12,6 +12,7 @@ from ontoextract.domain.graph.review_rules import RecordCheck
 from ontoextract.extraction.page_extraction import AMBIGUITIES, Problem
 from ontoextract.identity.candidate_values import Member, Slot
 from ontoextract.rdf.facts import path_of
+from ontoextract.rdf.queries import select
 from ontoextract.store.curation.outdated_corrections import overtaken_slots
 from ontoextract.store.curation.review_queue.remarks import ReviewRemark, SourcedValue
 from ontoextract.store.curation.review_queue.reviewed_record import ReviewedRecord
@@ -140,8 +141,7 @@ def _is_unsure(record: ReviewedRecord, slot: Slot, below: float) -> bool:
 
 
 def _select(record: ReviewedRecord, check: RecordCheck) -> list[QuerySolution]:
-    rows = record.merged.facts.store.query(check.query, prefixes=record.domain.prefixes)
-    assert isinstance(rows, QuerySolutions)
+    rows = select(record.merged.facts.store, check.query, prefixes=record.domain.prefixes)
     return [row for row in rows if row["this"] == record.node]
 
 
